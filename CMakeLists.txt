@@ -1,0 +1,14 @@
+cmake_minimum_required(VERSION 3.22)
+project(cudalab VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "A terminal lab that teaches CUDA through its failures")
+
+include(cmake/Compiler.cmake)
+include(cmake/Libraries.cmake)
+include(cmake/Modules.cmake)
+enable_testing()
+
+foreach(folder src/wire src/lab src/text tui src/cli
+               src/runtime/trace src/runtime/ptx src/runtime/sim src/runtime/checks
+               src/runtime/shim tests)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,40 @@
+# Each source folder is one target. Code writes #include "sim/memory.h", and that resolves only in
+# a target that links `sim`, so the build itself enforces the direction of dependencies.
+
+# Where the libraries that are loaded into a student's program go, in the build tree and once
+# installed. The stand-ins have a folder of their own, which only the `sim` backend searches.
+set(CUDALAB_RUNTIME_DIR lib/cudalab)
+set(CUDALAB_STAND_IN_DIR ${CUDALAB_RUNTIME_DIR}/sim)
+
+# cudalab_module(NAME STATIC|OBJECT|SHARED SOURCES file... USES target...)
+function(cudalab_module name type)
+  cmake_parse_arguments(PARSE_ARGV 2 module "" "" "SOURCES;USES")
+  set(view ${PROJECT_BINARY_DIR}/include/${name})
+  file(MAKE_DIRECTORY ${view})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${name} SYMBOLIC)
+
+  add_library(${name} ${type} ${module_SOURCES})
+  target_include_directories(${name} PUBLIC ${view})
+  target_link_libraries(${name} PUBLIC ${module_USES})
+endfunction()
+
+# cudalab_runtime_library(TARGET FOLDER): places a shared library that students' programs load.
+function(cudalab_runtime_library target folder)
+  set_target_properties(${target} PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
+    INSTALL_RPATH "$ORIGIN;$ORIGIN/..")
+  install(TARGETS ${target} LIBRARY DESTINATION ${folder})
+endfunction()
+
+# cudalab_test(NAME SOURCES file... USES target...): a cmocka program, run by CTest. It finds the
+# checkout and the build tree through SOURCE_DIR and BUILD_DIR.
+function(cudalab_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;USES")
+  add_executable(test-${name} ${test_SOURCES})
+  target_link_libraries(test-${name} PRIVATE PkgConfig::CMOCKA ${test_USES})
+  target_compile_definitions(test-${name} PRIVATE
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+  add_test(NAME ${name} COMMAND test-${name})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+endfunction()

@@ -1,0 +1,62 @@
+// What the simulator tells the tool, from inside the student's program. Every function is safe
+// from any thread and keeps no pointer that it is given.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "wire/finding.h"
+
+// A place in host code: a numbered backtrace, which the tool turns into a source line. 0 is none.
+typedef uint32_t WireSite;
+
+// Device code has a file and a line, from the PTX; host code has only a site.
+typedef struct {
+    const char *file;
+    uint32_t line;
+    WireSite site;
+} WirePlace;
+
+typedef struct {
+    WirePlace place;
+    const char *note; // "allocated here"
+} WireRelated;
+
+typedef struct {
+    FindingKind kind;
+    Severity severity;
+    WirePlace place;
+    const char *message;
+    const char *kernel; // as the source spells it; NULL outside a kernel
+    WireSite launch;    // the host call that started the device work, if any
+    bool fatal;         // this is the fault that later calls report as a sticky error
+    const WireRelated *related;
+    size_t related_count;
+} WireFinding;
+
+// The site of the CUDA call that this thread is inside.
+WireSite wire_current_site(void);
+
+// Sends a finding at once, so that a later crash cannot lose it, and returns its number.
+uint32_t wire_report_finding(const WireFinding *finding);
+
+// Says that a finding has now happened `count` times in all. A new `message` replaces the first
+// one; NULL keeps it.
+void wire_report_repeats(uint32_t finding, uint64_t count, const char *message);
+
+// Sends a remark on how to read the result, such as that event times are not a GPU's.
+void wire_report_note(const char *text);
+
+// Ends the run as `unsupported`, after flushing its output. `what` completes the sentence
+// "the simulator does not support ...".
+_Noreturn void wire_report_unsupported(const char *what, WirePlace place);
+
+// The tracer calls the listener when host code raises SIGSEGV, before it reports the crash. A
+// listener that returns true has made the address accessible, and the instruction runs again.
+typedef bool (*WireFaultListener)(const void *address, bool write, WireSite site);
+void wire_listen_for_faults(WireFaultListener listener);
+
+// Returns a C++ symbol as the source spells it, without result or parameters: "matmul<32>". The
+// caller frees it with g_free.
+char *wire_demangle(const char *symbol);

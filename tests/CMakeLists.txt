@@ -1,0 +1,3 @@
+foreach(folder support wire run lab cli text tui ptx sim)
+  add_subdirectory(${folder})
+endforeach()
