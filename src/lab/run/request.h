@@ -1,0 +1,59 @@
+// What to build and how to run it. A request owns everything in it, and its fields are set
+// directly: strings and vectors come from g_malloc.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lab/run/backend.h"
+
+typedef struct {
+    double seconds;
+    double build_seconds;
+    uint64_t output_bytes; // standard output and standard error together
+    uint64_t memory_bytes; // resident, in all the program's processes
+    uint32_t processes;
+} RunLimits;
+
+#define RUN_DEFAULT_LIMITS                          \
+    ((RunLimits){.seconds = 60,                     \
+                 .build_seconds = 300,              \
+                 .output_bytes = UINT64_C(8) << 20, \
+                 .memory_bytes = UINT64_C(4) << 30, \
+                 .processes = 64})
+
+typedef struct {
+    char *name;       // the user's name for the file, which results and nvcc's messages use
+    GBytes *contents; // NULL for a file on disk, of which `name` is the path
+} RunFile;
+
+typedef struct {
+    GPtrArray *sources; // of RunFile, to compile
+    GPtrArray *extras;  // of RunFile, put beside the sources for them to include
+    GStrv flags;        // for nvcc, after those of each source's "// nvcc:" line; may be NULL
+    bool optimize;      // -O2 -lineinfo in place of -G
+    GStrv args;         // the program's arguments, without its name; may be NULL
+    Backend backend;
+    RunLimits limits;
+    GBytes *input; // standard input; NULL is an empty one
+    int input_fd;  // or, if not -1, a descriptor to use as standard input, which stays open
+} RunRequest;
+
+// No sources yet, the backend `auto` and the default limits.
+RunRequest *run_request_new(void);
+RunRequest *run_request_copy(const RunRequest *request);
+void run_request_free(RunRequest *request);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunRequest, run_request_free)
+
+// Adds a source on disk. It includes files from its own folder, and the program is built and run
+// in the current one.
+void run_request_add_path(RunRequest *request, const char *path);
+
+// Adds a source that exists only as text. With no source on disk, the program is built and run in
+// an empty folder of its own. Equal names and texts share one cached build.
+void run_request_add_text(RunRequest *request, const char *name, const char *text);
+
+// Adds a file that the sources include by the last part of `name`. With NULL for `text`, it is
+// read from the path `name`.
+void run_request_add_extra(RunRequest *request, const char *name, const char *text);

@@ -1,0 +1,121 @@
+#include "lab/run/result.h"
+
+#include <signal.h>
+#include <string.h>
+
+static void finding_clear(void *data) {
+    Finding *finding = data;
+    g_free(finding->related);
+}
+
+static void run_result_clear(void *data) {
+    RunResult *result = data;
+    g_bytes_unref(result->output);
+    g_bytes_unref(result->errors);
+    g_array_unref(result->calls);
+    g_array_unref(result->findings);
+    g_ptr_array_unref(result->notes);
+    g_free((void *)result->stopped_in);
+    g_string_chunk_free(result->strings);
+}
+
+RunResult *run_result_new(Backend backend) {
+    RunResult *result = g_atomic_rc_box_new(RunResult);
+    *result = (RunResult){
+        .backend = backend,
+        .outcome = OUTCOME_EXITED,
+        .output = g_bytes_new_static("", 0),
+        .errors = g_bytes_new_static("", 0),
+        .calls = g_array_new(false, false, sizeof(Call)),
+        .findings = g_array_new(false, false, sizeof(Finding)),
+        .notes = g_ptr_array_new(),
+        .limits = RUN_DEFAULT_LIMITS,
+        .build_log = "",
+        .strings = g_string_chunk_new(4096),
+    };
+    g_array_set_clear_func(result->findings, finding_clear);
+    return result;
+}
+
+RunResult *run_result_ref(RunResult *result) {
+    return g_atomic_rc_box_acquire(result);
+}
+
+void run_result_unref(RunResult *result) {
+    g_atomic_rc_box_release_full(result, run_result_clear);
+}
+
+const char *run_result_keep(RunResult *result, const char *text) {
+    if (!text)
+        return NULL;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return g_string_chunk_insert_const(result->strings, valid);
+}
+
+const Call *run_result_first_failure(const RunResult *result) {
+    for (guint i = 0; i < result->calls->len; i++) {
+        const Call *call = &g_array_index(result->calls, Call, i);
+        if (call->failed)
+            return call;
+    }
+    return NULL;
+}
+
+bool run_result_succeeded(const RunResult *result) {
+    for (guint i = 0; i < result->findings->len; i++)
+        if (g_array_index(result->findings, Finding, i).severity == SEVERITY_ERROR)
+            return false;
+    return result->outcome == OUTCOME_EXITED && result->code == 0 &&
+           !run_result_first_failure(result);
+}
+
+char *run_output_text(GBytes *bytes) {
+    gsize size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    return size ? g_utf8_make_valid(data, (gssize)size) : g_strdup("");
+}
+
+static const char *const outcome_names[] = {
+    [OUTCOME_BUILD_FAILED] = "build-failed", [OUTCOME_EXITED] = "exited",
+    [OUTCOME_SIGNALLED] = "signalled",       [OUTCOME_TIMED_OUT] = "timed-out",
+    [OUTCOME_OVER_LIMIT] = "over-limit",     [OUTCOME_UNSUPPORTED] = "unsupported",
+};
+
+const char *outcome_name(Outcome outcome) {
+    return outcome_names[outcome];
+}
+
+bool outcome_parse(const char *name, Outcome *outcome) {
+    for (Outcome each = 0; each < G_N_ELEMENTS(outcome_names); each++) {
+        if (strcmp(name, outcome_names[each]) == 0) {
+            *outcome = each;
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *limit_name(Limit limit) {
+    static const char *const names[] = {
+        [LIMIT_NONE] = "none",     [LIMIT_TIME] = "time",     [LIMIT_BUILD_TIME] = "build-time",
+        [LIMIT_OUTPUT] = "output", [LIMIT_MEMORY] = "memory", [LIMIT_PROCESSES] = "processes",
+    };
+    return names[limit];
+}
+
+const char *signal_name(int signal) {
+    const char *short_name = sigabbrev_np(signal);
+    g_autofree char *name =
+        short_name ? g_strconcat("SIG", short_name, NULL) : g_strdup_printf("signal %d", signal);
+    return g_intern_string(name);
+}
+
+bool signal_parse(const char *name, int *signal) {
+    for (int each = 1; each < NSIG; each++) {
+        if (strcmp(name, signal_name(each)) == 0) {
+            *signal = each;
+            return true;
+        }
+    }
+    return false;
+}

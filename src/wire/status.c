@@ -1,0 +1,64 @@
+#include "wire/status.h"
+
+#include <stddef.h>
+#include <string.h>
+
+typedef struct {
+    const char *name;
+    int number;
+    const char *string;
+} Status;
+
+// Each table ends at the entry with no name.
+#define STATUS(name, number, string) {#name, number, string},
+static const Status runtime_statuses[] = {
+#include "wire/statuses/cudart.def"
+    {0}};
+static const Status driver_statuses[] = {
+#include "wire/statuses/cuda.def"
+    {0}};
+static const Status cublas_statuses[] = {
+#include "wire/statuses/cublas.def"
+    {0}};
+#undef STATUS
+
+static const Status *const families[] = {
+    [STATUS_RUNTIME] = runtime_statuses,
+    [STATUS_DRIVER] = driver_statuses,
+    [STATUS_CUBLAS] = cublas_statuses,
+};
+
+// cudaErrorNotReady and CUDA_ERROR_NOT_READY.
+enum { NOT_READY = 600 };
+
+static const Status *find(StatusFamily family, int number) {
+    const Status *status = families[family];
+    while (status->name && status->number != number)
+        status++;
+    return status;
+}
+
+const char *status_name(StatusFamily family, int status) {
+    return find(family, status)->name;
+}
+
+const char *status_string(StatusFamily family, int status) {
+    return find(family, status)->string;
+}
+
+bool status_parse(const char *name, StatusFamily *family, int *status) {
+    for (StatusFamily each = STATUS_RUNTIME; each <= STATUS_CUBLAS; each++) {
+        for (const Status *entry = families[each]; entry->name; entry++) {
+            if (strcmp(name, entry->name) == 0) {
+                *family = each;
+                *status = entry->number;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool status_is_failure(StatusFamily family, int status) {
+    return status != 0 && (family == STATUS_CUBLAS || status != NOT_READY);
+}
