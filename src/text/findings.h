@@ -1,0 +1,13 @@
+// What the simulator saw that hardware keeps silent about.
+#pragma once
+
+#include "lab/run/result.h"
+#include "text/page.h"
+
+// The text of a file that a finding names, or NULL. It stays the callee's.
+typedef const char *(*SourceLookup)(const char *file, const void *user_data);
+
+// A line that counts the findings and credits the simulator, then each with its related lines and
+// usual repair. With a `lookup`, which may be NULL, it quotes the lines that it names.
+void show_findings(Page *page, Side side, const RunResult *run, SourceLookup lookup,
+                   const void *user_data);

@@ -1,0 +1,13 @@
+// What programs printed. Both layouts are bounded, whatever the output's size, and say what they
+// leave out; print_foreign prints all of it.
+#pragma once
+
+#include "lab/course/output.h"
+#include "text/pair.h"
+
+// One stream, as it was printed.
+void show_output(Page *page, GBytes *stream);
+
+// Two runs' standard output with the differing numbers marked, side by side where that fits, and
+// then their standard error.
+void show_output_diff(Page *page, const RunPair *pair, Tolerance tolerance);
