@@ -1,0 +1,4 @@
+cudalab_module(support STATIC
+  SOURCES check.c program.c scratch.c
+  USES PkgConfig::CMOCKA PkgConfig::GIO PkgConfig::JANSSON)
+target_compile_definitions(support PRIVATE CUDALAB_PATH="${PROJECT_BINARY_DIR}/cudalab")

@@ -1,0 +1,26 @@
+// A course: a folder that holds lessons/, broken/ and fixed/. Loading one reads only its YAML
+// files. The course owns its entries and their lessons.
+#pragma once
+
+#include "lab/course/lesson.h"
+
+// A lesson's place in the course. One that is malformed keeps its place, and hides no other.
+typedef struct {
+    char *id;
+    char *chapter;   // the chapter's title
+    Lesson *lesson;  // NULL if it could not be loaded
+    GError *problem; // why not; otherwise NULL
+} CourseEntry;
+
+typedef struct {
+    char *root;
+    GPtrArray *entries; // of CourseEntry, in the course's order
+} Course;
+
+// Loads the course in `folder`. With NULL, it loads the one that belongs to this executable.
+Course *course_load(const char *folder, GError **error);
+void course_free(Course *course);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Course, course_free)
+
+// Returns a lesson by its id, or fails with its problem or with the nearest id that there is.
+const Lesson *course_find(const Course *course, const char *id, GError **error);
