@@ -30,7 +30,6 @@ __global__ void run(Job *job) {
   job->status =
       cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, N, N, N, &job->alpha,
                   job->a, N, job->b, N, &job->beta, job->c, N);
-  cudaDeviceSynchronize();
   take_trace(job);
   cublasDestroy(handle);
 }
