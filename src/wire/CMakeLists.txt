@@ -2,7 +2,10 @@
 # is a shared library. The tool reads the same tables from a static twin.
 set(vocabulary finding.c status.c)
 
-cudalab_module(wire SHARED SOURCES ${vocabulary} USES PkgConfig::GLIB)
+cudalab_module(wire SHARED
+  SOURCES ${vocabulary} demangle.c event.c ledger.c report.c site.c
+  USES PkgConfig::GLIB)
+target_link_libraries(wire PRIVATE -l:libstdc++.so.6)
 set_target_properties(wire PROPERTIES OUTPUT_NAME cudalab-wire)
 cudalab_runtime_library(wire ${CUDALAB_RUNTIME_DIR})
 

@@ -1,0 +1,51 @@
+// Turns a kernel's or a variable's symbol back into the name that the source gives it.
+#include <glib.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "wire/report.h"
+
+// The C++ runtime's demangler, which has no C header.
+char *cxa_demangle(const char *symbol, char *buffer, size_t *length,
+                   int *status) __asm__("__cxa_demangle");
+
+// With -rdc, a static symbol S becomes "__nv_static_N_", N characters that name its file, "_", S.
+static const char *skip_file_prefix(const char *symbol) {
+    static const char prefix[] = "__nv_static_";
+    if (!g_str_has_prefix(symbol, prefix))
+        return symbol;
+    char *file = NULL;
+    const size_t length = strtoul(symbol + strlen(prefix), &file, 10);
+    return length < strlen(file) && length + 2 < strlen(file) ? file + length + 2 : symbol;
+}
+
+// Cuts "void sum<unsigned int>(int*)" down to what lies between the last space and the last
+// parenthesis that no bracket encloses.
+static char *bare_name(const char *declaration) {
+    const char *start = declaration;
+    const char *end = declaration + strlen(declaration);
+    const bool is_function = g_str_has_suffix(declaration, ")");
+    int depth = 0;
+    for (const char *at = declaration; *at; at++) {
+        if (depth == 0 && *at == ' ')
+            start = at + 1;
+        if (depth == 0 && *at == '(' && is_function)
+            end = at;
+        depth += (strchr("<({[", *at) != NULL) - (strchr(">)}]", *at) != NULL);
+    }
+    return start < end ? g_strndup(start, (gsize)(end - start)) : g_strdup(declaration);
+}
+
+char *wire_demangle(const char *symbol) {
+    symbol = skip_file_prefix(symbol);
+    // Without the test, a C name such as "f" would be read as a type.
+    char *demangled =
+        g_str_has_prefix(symbol, "_Z") ? cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
+    if (!demangled)
+        return g_strdup(symbol);
+
+    g_autoptr(GString) declaration = g_string_new(demangled);
+    free(demangled);
+    g_string_replace(declaration, "(anonymous namespace)::", "", 0);
+    return bare_name(declaration->str);
+}

@@ -1,0 +1,172 @@
+// Every event that a program sends, but for its sites.
+#include "wire/report.h"
+
+#include <glib.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "wire/call.h"
+#include "wire/event.h"
+#include "wire/ledger.h"
+
+static _Thread_local WireCall *current_call;
+static _Atomic WireFaultListener fault_listener;
+
+WireCall *wire_current_call(void) {
+    return current_call;
+}
+
+void wire_set_current_call(WireCall *call) {
+    current_call = call;
+}
+
+WireSite wire_current_site(void) {
+    WireCall *call = current_call;
+    if (!call)
+        return 0;
+    if (!call->site)
+        call->site = wire_site_of_frame(call->frame);
+    return call->site;
+}
+
+static void add_count(WireEvent *event, const char *key, uint64_t count) {
+    wire_event_number(event, key, (int64_t)MIN(count, INT64_MAX));
+}
+
+static void add_place(WireEvent *event, WirePlace place) {
+    if (place.file) {
+        wire_event_string(event, "file", place.file);
+        wire_event_number(event, "line", place.line);
+    }
+    if (place.site)
+        wire_event_number(event, "site", place.site);
+}
+
+static void add_call(WireEvent *event, const WireCall *call) {
+    wire_event_string(event, "api", call->api);
+    wire_event_number(event, "family", call->family);
+    wire_event_number(event, "call_site", call->site);
+
+    const WireLaunch *launch = &call->launch;
+    if (launch->kernel) {
+        wire_event_string(event, "kernel", launch->kernel);
+        wire_event_numbers(event, "grid", launch->grid, G_N_ELEMENTS(launch->grid));
+        wire_event_numbers(event, "block", launch->block, G_N_ELEMENTS(launch->block));
+        add_count(event, "shared_bytes", launch->shared_bytes);
+        wire_event_string(event, "stream", launch->stream[0] ? launch->stream : NULL);
+    }
+}
+
+void wire_report_start(void) {
+    WireEvent event;
+    wire_event_begin(&event, "start");
+    wire_event_number(&event, "format", WIRE_FORMAT);
+    wire_event_send(&event);
+
+    // The first walk of a stack allocates, which a signal handler could not.
+    const WireFrame nowhere = {0};
+    wire_site_of_frame(&nowhere);
+}
+
+bool wire_count_call(bool failed) {
+    return ledger->calls++ < WIRE_RECORDED_CALLS ||
+           (failed && ledger->late_failures++ < WIRE_RECORDED_LATE_FAILURES);
+}
+
+void wire_report_call(const char *arguments, int status) {
+    wire_current_site();
+    WireEvent event;
+    wire_event_begin(&event, "call");
+    add_call(&event, current_call);
+    wire_event_string(&event, "arguments", arguments);
+    wire_event_number(&event, "status", status);
+    wire_event_send(&event);
+}
+
+void wire_report_total(void) {
+    WireEvent event;
+    wire_event_begin(&event, "total");
+    add_count(&event, "calls", ledger->calls);
+    wire_event_send(&event);
+}
+
+static void report_end(const char *kind, const char *what, WirePlace place) {
+    wire_report_total();
+    wire_current_site();
+    WireEvent event;
+    wire_event_begin(&event, kind);
+    wire_event_string(&event, "what", what);
+    add_place(&event, place);
+    if (current_call)
+        add_call(&event, current_call);
+    wire_event_send(&event);
+}
+
+void wire_report_stop(WireSite site) {
+    if (current_call && !current_call->site)
+        current_call->site = site;
+    report_end("stop", NULL, (WirePlace){.site = site});
+}
+
+_Noreturn void wire_report_unsupported(const char *what, WirePlace place) {
+    (void)fflush(stdout);
+    if (wire_is_connected())
+        report_end("unsupported", what, place);
+    else
+        (void)fprintf(stderr, "cudalab: the simulator does not support %s\n", what);
+    _exit(EXIT_FAILURE);
+}
+
+static void report_related(uint32_t finding, const WireRelated *related) {
+    WireEvent event;
+    wire_event_begin(&event, "related");
+    wire_event_number(&event, "finding", finding);
+    add_place(&event, related->place);
+    wire_event_string(&event, "note", related->note);
+    wire_event_send(&event);
+}
+
+uint32_t wire_report_finding(const WireFinding *finding) {
+    const uint32_t number = ++ledger->findings;
+    WireEvent event;
+    wire_event_begin(&event, "finding");
+    wire_event_number(&event, "finding", number);
+    wire_event_string(&event, "kind", finding_kind_name(finding->kind));
+    wire_event_string(&event, "severity", severity_name(finding->severity));
+    add_place(&event, finding->place);
+    wire_event_string(&event, "message", finding->message);
+    wire_event_string(&event, "kernel", finding->kernel);
+    wire_event_number(&event, "launch_site", finding->launch);
+    wire_event_flag(&event, "fatal", finding->fatal);
+    wire_event_send(&event);
+
+    for (size_t i = 0; i < finding->related_count; i++)
+        report_related(number, &finding->related[i]);
+    return number;
+}
+
+void wire_report_repeats(uint32_t finding, uint64_t count, const char *message) {
+    WireEvent event;
+    wire_event_begin(&event, "repeats");
+    wire_event_number(&event, "finding", finding);
+    add_count(&event, "count", count);
+    wire_event_string(&event, "message", message);
+    wire_event_send(&event);
+}
+
+void wire_report_note(const char *text) {
+    WireEvent event;
+    wire_event_begin(&event, "note");
+    wire_event_string(&event, "text", text);
+    wire_event_send(&event);
+}
+
+void wire_listen_for_faults(WireFaultListener listener) {
+    fault_listener = listener;
+}
+
+bool wire_offer_fault(const void *address, bool write, WireSite site) {
+    const WireFaultListener listener = fault_listener;
+    return listener && listener(address, write, site);
+}

@@ -1,0 +1,112 @@
+#include "wire/site.h"
+
+#include <link.h>
+#include <pthread.h>
+
+#include "wire/event.h"
+#include "wire/ledger.h"
+
+// A program with so many sites that a new one finds no slot this near its own gets no number for
+// it.
+enum { LONGEST_PROBE = 64 };
+
+typedef struct {
+    uintptr_t start;
+    uintptr_t size;
+} Span;
+
+static struct {
+    uintptr_t bias; // an address in memory, less the same address in the file
+    Span code;
+} program;
+
+static bool span_holds(Span span, uintptr_t address, size_t size) {
+    return span.size >= size && address - span.start <= span.size - size;
+}
+
+// The loader lists the executable first.
+static int note_program(struct dl_phdr_info *object, size_t size, void *data) {
+    (void)size;
+    (void)data;
+    program.bias = object->dlpi_addr;
+    for (int i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD && segment->p_flags & PF_X)
+            program.code = (Span){program.bias + segment->p_vaddr, segment->p_memsz};
+    }
+    return 1;
+}
+
+__attribute__((constructor)) static void find_program(void) {
+    dl_iterate_phdr(note_program, NULL);
+}
+
+static uint64_t hash_frames(const uint32_t *frames, size_t count) {
+    uint64_t hash = count;
+    for (size_t i = 0; i < count; i++) {
+        hash = (hash ^ frames[i]) * UINT64_C(0x9e3779b97f4a7c15);
+        hash ^= hash >> 32;
+    }
+    return hash ? hash : 1;
+}
+
+static void send_site(WireSite site, const uint32_t *frames, size_t count) {
+    WireEvent event;
+    wire_event_begin(&event, "site");
+    wire_event_number(&event, "site", site);
+    wire_event_numbers(&event, "frames", frames, count);
+    wire_event_send(&event);
+}
+
+WireSite wire_site_of_addresses(const uintptr_t *addresses, size_t count) {
+    uint32_t frames[WIRE_DEEPEST_SITE];
+    size_t depth = 0;
+    for (size_t i = 0; i < count && depth < WIRE_DEEPEST_SITE; i++)
+        if (span_holds(program.code, addresses[i], 1))
+            frames[depth++] = (uint32_t)(addresses[i] - program.bias);
+    if (depth == 0)
+        return 0;
+
+    const uint64_t hash = hash_frames(frames, depth);
+    for (uint64_t probe = 0; probe < LONGEST_PROBE; probe++) {
+        const size_t slot = (hash + probe) % LEDGER_SITES;
+        const WireSite site = (WireSite)slot + 1;
+        uint64_t held = ledger->sites[slot];
+        if (held == 0 && atomic_compare_exchange_strong(&ledger->sites[slot], &held, hash)) {
+            send_site(site, frames, depth);
+            return site;
+        }
+        if (held == hash)
+            return site;
+    }
+    return 0;
+}
+
+static Span this_threads_stack(void) {
+    static _Thread_local Span stack;
+    pthread_attr_t attributes;
+    if (stack.size == 0 && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        void *start = NULL;
+        pthread_attr_getstack(&attributes, &start, &stack.size);
+        pthread_attr_destroy(&attributes);
+        stack.start = (uintptr_t)start;
+    }
+    return stack;
+}
+
+// Code without frame pointers, such as the C library's, leaves any value where the caller's frame
+// should be. The walk goes on only while that leads up this thread's stack.
+__attribute__((no_sanitize("address", "alignment"))) WireSite
+wire_site_of_frame(const WireFrame *frame) {
+    const Span stack = this_threads_stack();
+    uintptr_t addresses[WIRE_DEEPEST_SITE];
+    size_t count = 0;
+    while (count < WIRE_DEEPEST_SITE) {
+        addresses[count++] = frame->return_address - 1; // inside the call, not after it
+        const uintptr_t caller = (uintptr_t)frame->caller;
+        if (caller <= (uintptr_t)frame || !span_holds(stack, caller, sizeof *frame))
+            break;
+        frame = frame->caller;
+    }
+    return wire_site_of_addresses(addresses, count);
+}

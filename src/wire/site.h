@@ -1,0 +1,20 @@
+// Numbers the places in host code from which calls are made. A site is the part of a backtrace
+// that lies in the program's own executable; it is sent once, and then referred to by its number.
+#pragma once
+
+#include "wire/report.h"
+
+enum { WIRE_DEEPEST_SITE = 96 };
+
+// What a function that keeps a frame pointer leaves on the stack.
+typedef struct WireFrame {
+    const struct WireFrame *caller;
+    uintptr_t return_address;
+} WireFrame;
+
+// The site of these instructions, innermost first. It is safe in a signal handler.
+WireSite wire_site_of_addresses(const uintptr_t *addresses, size_t count);
+
+// The site that a frame of this thread was called from. Following frame pointers, which cudalab's
+// builds keep, is cheap enough to do for each of millions of calls, as unwinding is not.
+WireSite wire_site_of_frame(const WireFrame *frame);
