@@ -22,5 +22,11 @@ Course *course_load(const char *folder, GError **error);
 void course_free(Course *course);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Course, course_free)
 
-// Returns a lesson by its id, or fails with its problem or with the nearest id that there is.
+// The lessons' ids, in order. The caller frees the vector.
+GStrv course_ids(const Course *course);
+
+// Returns the entry with this id, or fails and names the nearest.
+const CourseEntry *course_entry(const Course *course, const char *id, GError **error);
+
+// The same for the entry's lesson, failing also with its problem.
 const Lesson *course_find(const Course *course, const char *id, GError **error);

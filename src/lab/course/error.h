@@ -9,4 +9,5 @@ GQuark course_error_quark(void);
 typedef enum {
     COURSE_ERROR_NOT_FOUND, // no such course, lesson, step or case
     COURSE_ERROR_MALFORMED,
+    COURSE_ERROR_NO_PATCH, // GNU patch is not installed
 } CourseError;

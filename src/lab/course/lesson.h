@@ -3,31 +3,8 @@
 #pragma once
 
 #include "lab/course/error.h"
+#include "lab/course/expectation.h"
 #include "lab/course/output.h"
-#include "lab/run/result.h"
-
-typedef enum {
-    OUTPUT_UNCHECKED,
-    OUTPUT_RIGHT,
-    OUTPUT_WRONG,
-    OUTPUT_UNDEFINED, // it rests on a race, or on memory that nothing wrote
-} OutputClaim;
-
-// What one step does on one case. A NULL string or vector claims nothing.
-typedef struct {
-    unsigned case_number;
-    Outcome outcome;
-    bool checks_code;
-    int code; // the exit status or the signal, as in a RunResult
-    char *crash_in;
-    GStrv build_errors;     // alternatives
-    char *failing_api;      // of the first call to fail; with NULL, none may
-    GStrv failing_statuses; // alternatives
-    bool checks_findings;
-    bool findings[FINDING_KIND_COUNT]; // all of these must be there; with none set, none may be
-    GStrv prints;
-    OutputClaim output;
-} Expectation;
 
 typedef struct {
     char *title;
@@ -41,14 +18,17 @@ typedef struct {
 } Step;
 
 typedef struct {
-    GStrv args; // never NULL
+    GStrv args;        // never NULL
+    Expectation fixed; // what the fixed program does with them
 } Case;
 
 typedef struct {
     char *id;
-    char *root; // the course's folder
     char *title;
     char *summary;
+    char *text_path;
+    char *broken_path;
+    char *fixed_path;
     GStrv files; // paths of what goes beside the source; never NULL
     RunLimits limits;
     Tolerance tolerance;
@@ -69,7 +49,10 @@ static inline unsigned lesson_fixed_step(const Lesson *lesson) {
     return lesson->step_count + 1;
 }
 
-// The rest read the disk at each call, so they see edits. Text comes back as UTF-8 with plain
+// Fails, naming the numbers that there are, unless the lesson has this step and this case.
+bool lesson_has(const Lesson *lesson, unsigned step, unsigned case_number, GError **error);
+
+// These two read the disk at each call, so they see edits. Text comes back as UTF-8 with plain
 // newlines and no byte-order mark, and the caller frees it.
 
 // lesson.md.

@@ -1,6 +1,6 @@
 // Compares what two programs printed. Numbers are compared by value, within a tolerance, and NaN
-// never matches, not even itself. Other text must be the same, but for the amount of blank space
-// within a line and blank lines at the end.
+// never matches, not even itself. Other text must be the same, but for blank space between words
+// and blank lines at the end.
 #pragma once
 
 #include <glib.h>

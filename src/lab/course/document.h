@@ -1,0 +1,55 @@
+// Reads a YAML file as typed values that know their lines. The first mistake is kept and later
+// ones are dropped, while reading goes on with fallbacks. So a reader is written straight through,
+// and asks at its end whether all was well.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct Document Document;
+
+// A node of a document, which must outlive it. A key that is absent, or has nothing after its
+// colon, gives a value that is not present.
+typedef struct {
+    Document *document;
+    int node;         // libyaml's number for it; 0 if it is not present
+    size_t line;      // from 1
+    const char *name; // its key, or the key of the list that it is in
+} Value;
+
+// A list of names that ends in NULL.
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// Parses a file whose `format` is at most `newest_format`, and returns its top level. The caller
+// ends with document_close, whatever happened.
+Value document_open(const char *path, int newest_format);
+
+// Frees the document, and reports its first mistake as "PATH:LINE: ...".
+bool document_close(Value root, GError **error);
+
+// Records a mistake at a value's line. The message is whole sentences.
+void value_refuse(Value value, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// Records that a value is not one of `choices`, which are a kind of `thing`, and names the nearest.
+void value_refuse_choice(Value value, const char *thing, const char *const *choices);
+
+static inline bool value_present(Value value) {
+    return value.node != 0;
+}
+
+// Checks that a mapping has only these keys, each at most once.
+void value_allow_keys(Value mapping, const char *const *keys);
+Value value_optional(Value mapping, const char *key);
+Value value_required(Value mapping, const char *key);
+
+// A lone text counts as a list of one.
+unsigned value_length(Value list);
+Value value_item(Value list, unsigned index);
+
+// Each gives its fallback, or NULL, for a value that is not present or is wrong.
+const char *value_text(Value value); // the document's own
+GStrv value_texts(Value list);       // the caller's to free
+bool value_flag(Value value, bool fallback);
+int value_integer(Value value, int least, int most, int fallback);
+double value_number(Value value, double least, double most, double fallback);
+int value_choice(Value value, const char *thing, const char *const *choices, int fallback);

@@ -1,0 +1,198 @@
+#include "lab/course/lesson.h"
+
+#include <string.h>
+
+enum { LESSON_FORMAT = 1, A_DAY = 24 * 60 * 60, A_MILLION = 1000 * 1000 };
+
+// Blanks at the ends go, so that YAML's block texts need no care.
+static char *read_prose(Value value) {
+    const char *text = value_text(value);
+    return g_strstrip(g_strdup(text ? text : ""));
+}
+
+static GStrv read_list(Value list) {
+    return value_present(list) ? value_texts(list) : g_new0(char *, 1);
+}
+
+// Returns the path of a file that must exist. `blamed` is the value that asks for it.
+static char *needed_file(Value blamed, const char *folder, const char *name) {
+    char *path = g_build_filename(folder, name, NULL);
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        value_refuse(blamed, "The lesson needs %s, and there is no such file.", path);
+    return path;
+}
+
+static char *read_file_name(Value value, const char *folder) {
+    const char *name = value_text(value);
+    if (!name)
+        return NULL;
+    g_auto(GStrv) parts = g_strsplit(name, "/", -1);
+    if (g_path_is_absolute(name) || g_strv_contains((const char *const *)parts, ".."))
+        value_refuse(value, "\"%s\" must name a file inside %s.", name, folder);
+    return needed_file(value, folder, name);
+}
+
+static GStrv read_files(Value list, const char *root) {
+    GStrv paths = g_new0(char *, value_length(list) + 1);
+    for (unsigned i = 0; i < value_length(list); i++)
+        paths[i] = read_file_name(value_item(list, i), root);
+    return paths;
+}
+
+static uint64_t read_size(Value value, int shift, uint64_t fallback) {
+    return (uint64_t)value_integer(value, 1, A_MILLION, (int)(fallback >> shift)) << shift;
+}
+
+static RunLimits read_limits(Value value) {
+    value_allow_keys(value, NAMES("seconds", "output_kb", "memory_mb", "processes"));
+    RunLimits limits = RUN_DEFAULT_LIMITS;
+    limits.seconds = value_number(value_optional(value, "seconds"), 0.1, A_DAY, limits.seconds);
+    limits.output_bytes = read_size(value_optional(value, "output_kb"), 10, limits.output_bytes);
+    limits.memory_bytes = read_size(value_optional(value, "memory_mb"), 20, limits.memory_bytes);
+    limits.processes = (uint32_t)read_size(value_optional(value, "processes"), 0, limits.processes);
+    return limits;
+}
+
+static Tolerance read_tolerance(Value value) {
+    value_allow_keys(value, NAMES("absolute", "relative"));
+    Tolerance tolerance;
+    tolerance.absolute = value_number(value_optional(value, "absolute"), 0, A_MILLION, 0);
+    tolerance.relative = value_number(value_optional(value, "relative"), 0, 1, 0);
+    return tolerance;
+}
+
+static void read_cases(Lesson *lesson, Value list) {
+    if (value_length(list) == 0)
+        list.node = 0; // one case, all of whose keys are absent
+    lesson->case_count = MAX(value_length(list), 1);
+    lesson->cases = g_new0(Case, lesson->case_count);
+    for (unsigned i = 0; i < lesson->case_count; i++) {
+        Value entry = value_item(list, i);
+        value_allow_keys(entry, NAMES("args", "code"));
+        lesson->cases[i].args = read_list(value_optional(entry, "args"));
+        lesson->cases[i].fixed =
+            expectation_of_fixed(i + 1, value_integer(value_optional(entry, "code"), 0, 255, 0));
+    }
+}
+
+static unsigned read_nonzero_length(Value list) {
+    unsigned length = value_length(list);
+    if (length == 0)
+        value_refuse(list, "\"%s\" needs at least one entry.", list.name);
+    return length;
+}
+
+static char *read_patch(Value entry, unsigned step, const char *folder) {
+    if (step > 1)
+        return read_file_name(value_required(entry, "patch"), folder);
+    Value patch = value_optional(entry, "patch");
+    if (value_present(patch))
+        value_refuse(patch, "The first step is the broken program itself, and has no \"patch\".");
+    return NULL;
+}
+
+static Step read_step(Value entry, unsigned number, const char *patches, unsigned case_count) {
+    value_allow_keys(entry,
+                     NAMES("title", "symptom", "repair", "hints", "patch", "detour", "expect"));
+    Step step = {0};
+    step.title = read_prose(value_required(entry, "title"));
+    step.symptom = read_prose(value_optional(entry, "symptom"));
+    step.repair = read_prose(value_optional(entry, "repair"));
+    step.hints = read_list(value_optional(entry, "hints"));
+    step.patch = read_patch(entry, number, patches);
+    step.detour = value_flag(value_optional(entry, "detour"), false);
+
+    Value expect = value_required(entry, "expect");
+    step.expectation_count = read_nonzero_length(expect);
+    step.expectations = g_new0(Expectation, step.expectation_count);
+    for (unsigned i = 0; i < step.expectation_count; i++)
+        step.expectations[i] = expectation_read(value_item(expect, i), case_count);
+    return step;
+}
+
+static void read_steps(Lesson *lesson, Value list, const char *folder) {
+    g_autofree char *patches = g_build_filename(folder, "steps", NULL);
+    lesson->step_count = read_nonzero_length(list);
+    lesson->steps = g_new0(Step, lesson->step_count);
+    for (unsigned i = 0; i < lesson->step_count; i++)
+        lesson->steps[i] = read_step(value_item(list, i), i + 1, patches, lesson->case_count);
+}
+
+static char *needed_source(Value blamed, const char *root, const char *folder, const char *id) {
+    g_autofree char *name = g_strdup_printf("%s/%s.cu", folder, id);
+    return needed_file(blamed, root, name);
+}
+
+Lesson *lesson_load(const char *root, const char *id, GError **error) {
+    g_autofree char *folder = g_build_filename(root, "lessons", id, NULL);
+    g_autofree char *path = g_build_filename(folder, "lesson.yaml", NULL);
+    Value top = document_open(path, LESSON_FORMAT);
+    value_allow_keys(
+        top, NAMES("format", "title", "summary", "files", "limits", "tolerance", "cases", "steps"));
+
+    g_autoptr(Lesson) lesson = g_atomic_rc_box_new0(Lesson);
+    lesson->id = g_strdup(id);
+    lesson->title = read_prose(value_required(top, "title"));
+    lesson->summary = read_prose(value_optional(top, "summary"));
+    lesson->files = read_files(value_optional(top, "files"), root);
+    lesson->limits = read_limits(value_optional(top, "limits"));
+    lesson->tolerance = read_tolerance(value_optional(top, "tolerance"));
+    read_cases(lesson, value_optional(top, "cases"));
+    read_steps(lesson, value_required(top, "steps"), folder);
+    lesson->text_path = needed_file(top, folder, "lesson.md");
+    lesson->broken_path = needed_source(top, root, "broken", id);
+    lesson->fixed_path = needed_source(top, root, "fixed", id);
+    return document_close(top, error) ? g_steal_pointer(&lesson) : NULL;
+}
+
+bool lesson_has(const Lesson *lesson, unsigned step, unsigned case_number, GError **error) {
+    if (step < 1 || step > lesson_fixed_step(lesson)) {
+        g_set_error(error, COURSE_ERROR, COURSE_ERROR_NOT_FOUND,
+                    "%s has no step %u: its last step is %u.", lesson->id, step,
+                    lesson->step_count);
+        return false;
+    }
+    if (case_number < 1 || case_number > lesson->case_count) {
+        g_set_error(error, COURSE_ERROR, COURSE_ERROR_NOT_FOUND,
+                    "%s has no case %u: its last case is %u.", lesson->id, case_number,
+                    lesson->case_count);
+        return false;
+    }
+    return true;
+}
+
+static void step_clear(Step *step) {
+    g_free(step->title);
+    g_free(step->symptom);
+    g_free(step->repair);
+    g_strfreev(step->hints);
+    g_free(step->patch);
+    for (unsigned i = 0; i < step->expectation_count; i++)
+        expectation_clear(&step->expectations[i]);
+    g_free(step->expectations);
+}
+
+static void lesson_clear(void *data) {
+    Lesson *lesson = data;
+    g_free(lesson->id);
+    g_free(lesson->title);
+    g_free(lesson->summary);
+    g_free(lesson->text_path);
+    g_free(lesson->broken_path);
+    g_free(lesson->fixed_path);
+    g_strfreev(lesson->files);
+    for (unsigned i = 0; i < lesson->case_count; i++)
+        g_strfreev(lesson->cases[i].args);
+    g_free(lesson->cases);
+    for (unsigned i = 0; i < lesson->step_count; i++)
+        step_clear(&lesson->steps[i]);
+    g_free(lesson->steps);
+}
+
+Lesson *lesson_ref(const Lesson *lesson) {
+    return g_atomic_rc_box_acquire((Lesson *)lesson);
+}
+
+void lesson_unref(Lesson *lesson) {
+    g_atomic_rc_box_release_full(lesson, lesson_clear);
+}
