@@ -15,7 +15,7 @@ steps:
       - outcome: build-failed
         build_error:
           - Unsupported gpu architecture 'sm_20'
-          - Value 'sm_20' is not defined for option 'gpu-architecture'
+          - Value 'sm_20' is not defined for option 'gpu-architecture' # early CUDA 12
 
   - title: cuBLAS is for the host
     patch: 02-drop-the-architecture.patch
@@ -33,7 +33,8 @@ steps:
       - outcome: build-failed
         build_error:
           - calling a __host__ function("cublasCreate_v2") from a __global__ function
-          - Unresolved extern function 'cublasCreate_v2'
+          - Unresolved extern function 'cublasCreate_v2' # CUDA 12
+          - Undefined reference to 'cublasCreate_v2' # CUDA 12, with -rdc=true
 
   - title: A launch from a kernel needs linking
     patch: 03-device-sgemm.patch
