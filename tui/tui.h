@@ -2,9 +2,9 @@
 #pragma once
 
 #include "lab/course/course.h"
-#include "lab/run/backend.h"
 
-// Runs until the user quits, and leaves the terminal as it was. It opens at `lesson`, or at the
-// list if that is NULL. It fails, before it draws anything, where there is no usable terminal.
-// Call setlocale first.
-bool tui_run(const Course *course, const Lesson *lesson, Backend backend, GError **error);
+// Runs until the user quits, and leaves the terminal as it was and no process behind. It opens at
+// `lesson`, or at the list if that is NULL. It fails, before it draws anything, if the terminal
+// cannot show it. SIGINT, SIGTERM and SIGHUP end the process, after that same cleaning up. Call
+// setlocale first.
+bool tui_run(const Course *course, const Lesson *lesson, const RunOptions *options, GError **error);

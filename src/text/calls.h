@@ -10,3 +10,6 @@ void show_calls(Page *page, const RunResult *run);
 // Two runs' calls side by side, like beside like. A program that did not build has none: see
 // show_build_log. Each line's `subjects` are the Calls that it shows.
 void show_call_diff(Page *page, const RunPair *pair);
+
+// Adds a call as a source would write it, with all its arguments.
+void add_call(Line *line, const Call *call);

@@ -8,6 +8,7 @@
 typedef const char *(*SourceLookup)(const char *file, const void *user_data);
 
 // A line that counts the findings and credits the simulator, then each with its related lines and
-// usual repair. With a `lookup`, which may be NULL, it quotes the lines that it names.
+// usual repair. With a `lookup`, which may be NULL, it quotes the lines that it names. A run
+// on a GPU, or a failed build, adds nothing.
 void show_findings(Page *page, Side side, const RunResult *run, SourceLookup lookup,
                    const void *user_data);

@@ -146,6 +146,13 @@ void line_wash(Line *line, Wash wash) {
     }
 }
 
+size_t line_indentation(const Line *line) {
+    size_t count = 0;
+    while (count < line_length(line) && line_cell(line, count)->character == ' ')
+        count++;
+    return count;
+}
+
 void line_link(Line *line, Side side, const char *file, uint32_t number) {
     if (file != NULL)
         line->links[side] = (Link){g_intern_string(file), number};

@@ -75,6 +75,9 @@ void line_justify(Line *line, const Line *tail, int width);
 void line_mark(Line *line, size_t start, size_t end, Wash wash);
 void line_wash(Line *line, Wash wash);
 
+// The number of spaces that the line starts with.
+size_t line_indentation(const Line *line);
+
 void line_link(Line *line, Side side, const char *file, uint32_t number);
 
 // The line's characters as UTF-8, which the caller frees.

@@ -1,5 +1,5 @@
 // Markdown as styled lines. Prose is wrapped; code and diagrams are kept as they are, and so may
-// be wider than the page. Each heading is a landmark.
+// be wider than the page. Headings of the first two levels are landmarks.
 #pragma once
 
 #include "text/page.h"

@@ -4,11 +4,14 @@
 #include "lab/run/result.h"
 #include "text/page.h"
 
-// Adds a few words: "exit 0", "SIGSEGV at line 31", "build failed".
+// Adds a word or two: "exit 0", "SIGSEGV", "build failed".
 void add_outcome(Line *line, const RunResult *run);
 
 // Adds "line 31", or "a.cu:31" if `main_file` is another file or NULL.
 void add_place(Line *line, Ink ink, Place place, const char *main_file);
+
+// Links the lines from `first` to the end of the page.
+void link_lines(Page *page, size_t first, Side side, Place place);
 
 // A sentence or two on how the run ended: its exit, crash or limit, or what the simulator lacks.
 void show_outcome(Page *page, Side side, const RunResult *run);

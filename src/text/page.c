@@ -61,9 +61,7 @@ static size_t row_end(const Line *body, size_t start, int room) {
     return line_length(body);
 }
 
-void page_wrap(Page *page, const Line *lead, const Line *body) {
-    const int indent = lead != NULL ? lead->width : 0;
-    const int room = MAX(page->width - indent, NARROWEST);
+void page_wrap_hanging(Page *page, const Line *lead, const Line *body, int indent) {
     size_t start = 0;
     do {
         Line *row = page_add(page);
@@ -75,11 +73,15 @@ void page_wrap(Page *page, const Line *lead, const Line *body) {
         } else if (lead != NULL) {
             line_append(row, lead);
         }
-        const size_t end = row_end(body, start, room);
+        const size_t end = row_end(body, start, MAX(page->width - row->width, NARROWEST));
         line_append_range(row, body, start, end);
         for (start = end; start < line_length(body) && is_space(body, start);)
             start++;
     } while (start < line_length(body));
+}
+
+void page_wrap(Page *page, const Line *lead, const Line *body) {
+    page_wrap_hanging(page, lead, body, lead != NULL ? lead->width : 0);
 }
 
 void page_say_under(Page *page, const Line *lead, Ink ink, const char *text) {

@@ -31,8 +31,9 @@ void page_gap(Page *page);
 void page_rule(Page *page);
 
 // Adds `body`, broken between words to fit. The first line starts with `lead`, which may be NULL,
-// and the others are indented as far. All have the body's links.
+// and the others are indented as far, or by `indent`. All have the body's links.
 void page_wrap(Page *page, const Line *lead, const Line *body);
+void page_wrap_hanging(Page *page, const Line *lead, const Line *body, int indent);
 
 // Adds wrapped prose, in which `backquotes` mark code. The second form hangs it from a label.
 void page_say(Page *page, Ink ink, const char *text);

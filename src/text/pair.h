@@ -1,4 +1,5 @@
-// Two runs that are shown against each other, and the heads of their columns.
+// Two runs that are shown against each other, and the heads that stand over listings and columns.
+// Heads at the top of a page are pinned.
 #pragma once
 
 #include "lab/run/result.h"
@@ -9,8 +10,13 @@ typedef struct {
     const RunResult *runs[SIDE_COUNT];
 } RunPair;
 
-// Adds the heads of two columns and a rule under them. At the top of a page, they are pinned.
+// Adds a rule with a title in it, or one over each of two columns.
+void show_head(Page *page, const Line *title);
 void show_column_heads(Page *page, int left_width, const Line *left, const Line *right);
 
-// The same, with each run's title and outcome for its head.
+// One rule for a unified diff, which says whose lines are - and whose are +.
+void show_unified_head(Page *page, const Line *left, const Line *right);
+
+// The same two, with each run's title and outcome for its head.
 void show_pair_heads(Page *page, int left_width, const RunPair *pair);
+void show_unified_pair_head(Page *page, const RunPair *pair);

@@ -1,0 +1,211 @@
+#include "text/calls.h"
+
+#include <string.h>
+
+#include "text/align.h"
+#include "text/fold.h"
+#include "text/outcome.h"
+
+enum { SIGN_WIDTH = 2, LEAST_ARGUMENTS = 14 };
+
+// One run's rows, and how wide their parts are.
+typedef struct {
+    const RunResult *run;
+    Side side;
+    GArray *rows;
+    int number_width;
+    int name_width;
+    int status_width;
+    int needed_width; // for every row to take one line
+} CallList;
+
+static const CallRow *row_at(const CallList *list, size_t index) {
+    return &g_array_index(list->rows, CallRow, index);
+}
+
+static Place place_of(const CallList *list, const CallRow *row) {
+    if (row->kind == ROW_STOP && list->run->stopped_at.file != NULL)
+        return list->run->stopped_at;
+    return row->call != NULL ? row->call->place : (Place){0};
+}
+
+static bool is_marked(const CallRow *row) {
+    return row->kind == ROW_FIRST_FAILURE || row->kind == ROW_STOP;
+}
+
+// "✗ 30 "
+static Line *lead_of(const CallList *list, const CallRow *row) {
+    static const char *const brackets[] = {
+        [LOOP_NONE] = " ", [LOOP_FIRST] = "╭", [LOOP_MIDDLE] = "│", [LOOP_LAST] = "╰"};
+    Line *lead = line_of(INK_RULE, is_marked(row) ? "" : brackets[row->loop]);
+    if (row->kind == ROW_STOP && list->run->outcome == OUTCOME_UNSUPPORTED)
+        line_add(lead, INK_WARNING_STRONG, "!");
+    else if (is_marked(row))
+        line_add(lead, INK_BAD_STRONG, "✗");
+    const Place place = place_of(list, row);
+    if (place.line > 0)
+        line_addf(lead, INK_FAINT, " %*u", list->number_width, place.line);
+    line_pad(lead, SIGN_WIDTH + list->number_width + 1);
+    return lead;
+}
+
+static bool is_chevron_launch(const Call *call) {
+    return call->kernel != NULL && call->shape != NULL && strcmp(call->api, "launch") == 0;
+}
+
+static void add_name(Line *line, Ink ink, const Call *call) {
+    if (is_chevron_launch(call)) {
+        line_add(line, ink, call->kernel);
+        line_addf(line, INK_CUDA, "<<<%s>>>", call->shape);
+    } else {
+        line_add(line, ink, call->api);
+    }
+}
+
+// "cudaMalloc ×6"
+static Line *name_of(const CallList *list, const CallRow *row) {
+    Line *name = line_new();
+    if (row->kind == ROW_GAP) {
+        line_add(name, INK_FAINT, "… ");
+        line_add_count(name, INK_FAINT, row->count);
+        line_add(name, INK_FAINT, " more calls");
+    } else if (row->call == NULL) {
+        const bool built = list->run->outcome != OUTCOME_BUILD_FAILED;
+        line_add(name, INK_STRONG, built ? "host code" : "nvcc");
+    } else {
+        add_name(name, is_marked(row) ? INK_STRONG : INK_PLAIN, row->call);
+        if (row->count > 1) {
+            line_add(name, INK_NUMBER, " ×");
+            line_add_count(name, INK_NUMBER, row->count);
+        }
+    }
+    return name;
+}
+
+static Line *status_of(const CallList *list, const CallRow *row) {
+    Line *status = line_new();
+    if (row->kind == ROW_STOP)
+        add_outcome(status, list->run);
+    else if (row->kind == ROW_FIRST_FAILURE)
+        line_add(status, INK_BAD_STRONG, row->call->status_name);
+    else if (row->kind == ROW_CALL)
+        line_add(status, row->call->failed ? INK_BAD : INK_GOOD, row->call->status_name);
+    return status;
+}
+
+static CallList call_list(const RunResult *run, Side side) {
+    CallList list = {.run = run, .side = side, .rows = fold_calls(run), .number_width = 2};
+    for (size_t i = 0; i < list.rows->len; i++) {
+        g_autofree char *number = g_strdup_printf("%u", place_of(&list, row_at(&list, i)).line);
+        g_autoptr(Line) name = name_of(&list, row_at(&list, i));
+        g_autoptr(Line) status = status_of(&list, row_at(&list, i));
+        list.number_width = MAX(list.number_width, (int)strlen(number));
+        list.name_width = MAX(list.name_width, name->width);
+        list.status_width = MAX(list.status_width, status->width);
+        list.needed_width = MAX(list.needed_width, name->width + 1 + status->width);
+    }
+    list.needed_width += SIGN_WIDTH + list.number_width + 1;
+    return list;
+}
+
+static void call_list_clear(CallList *list) {
+    g_array_unref(list->rows);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CallList, call_list_clear)
+
+// With room, a row is three columns: name, status and arguments. Without, the status stands at
+// the right edge, on a line of its own if it must.
+static void show_row(Page *page, const CallList *list, const CallRow *row) {
+    g_autoptr(Line) lead = lead_of(list, row);
+    g_autoptr(Line) body = name_of(list, row);
+    g_autoptr(Line) status = status_of(list, row);
+    const int room = page->width - lead->width;
+    const int status_column = list->name_width + 2;
+    const int arguments_column = status_column + list->status_width + 2;
+
+    if (status_column + list->status_width <= room) {
+        line_pad(body, status_column);
+    } else {
+        line_add(body, INK_PLAIN, " ");
+        line_pad(body, room - status->width);
+        if (body->width + status->width > room)
+            line_add(body, INK_PLAIN, " ");
+    }
+    line_append(body, status);
+    if (row->call != NULL && arguments_column + LEAST_ARGUMENTS <= room) {
+        line_pad(body, arguments_column);
+        line_add(body, INK_FAINT, row->call->arguments);
+        line_clip(body, room);
+    }
+
+    const Place place = place_of(list, row);
+    line_link(body, list->side, place.file, place.line);
+    body->subjects[list->side] = row->call;
+    body->landmark = is_marked(row);
+    page_wrap_hanging(page, lead, body, MAX(lead->width, page->width - status->width));
+}
+
+static void show_no_calls(Page *page, const CallList *list) {
+    if (list->rows->len == 0)
+        line_add(page_add(page), INK_FAINT, "  no CUDA calls");
+}
+
+void show_calls(Page *page, const RunResult *run) {
+    g_auto(CallList) list = call_list(run, SIDE_LEFT);
+    show_no_calls(page, &list);
+    for (size_t i = 0; i < list.rows->len; i++)
+        show_row(page, &list, row_at(&list, i));
+}
+
+void add_call(Line *line, const Call *call) {
+    add_name(line, INK_STRONG, call);
+    if (!is_chevron_launch(call) || *call->arguments != '\0')
+        line_addf(line, INK_PLAIN, "(%s)", call->arguments);
+}
+
+static uint32_t call_likeness(size_t left, size_t right, const void *user_data) {
+    const CallList *const *lists = user_data;
+    const CallRow *a = row_at(lists[SIDE_LEFT], left);
+    const CallRow *b = row_at(lists[SIDE_RIGHT], right);
+    if (a->call == NULL || b->call == NULL)
+        return a->call == b->call && a->kind == b->kind;
+    if (strcmp(a->call->api, b->call->api) != 0)
+        return 0;
+    return 4U + (g_strcmp0(a->call->kernel, b->call->kernel) == 0) + (a->count == b->count) +
+           (strcmp(a->call->arguments, b->call->arguments) == 0);
+}
+
+// Halves, unless one list needs more than half and the other can spare it.
+static int left_width_for(int room, const CallList *left, const CallList *right) {
+    const int spare = room - left->needed_width - right->needed_width;
+    if (spare < 0)
+        return room / 2;
+    return CLAMP(room / 2, left->needed_width, left->needed_width + spare);
+}
+
+void show_call_diff(Page *page, const RunPair *pair) {
+    g_auto(CallList) left = call_list(pair->runs[SIDE_LEFT], SIDE_LEFT);
+    g_auto(CallList) right = call_list(pair->runs[SIDE_RIGHT], SIDE_RIGHT);
+    const CallList *lists[SIDE_COUNT] = {&left, &right};
+    const int room = page_columns_room(page);
+    const int left_width = left_width_for(room, &left, &right);
+    show_pair_heads(page, left_width, pair);
+
+    g_autoptr(GArray) pairings =
+        align(left.rows->len, right.rows->len, call_likeness, (void *)lists);
+    for (size_t i = 0; i < MAX(pairings->len, 1); i++) {
+        g_autoptr(Page) left_column = page_new(left_width);
+        g_autoptr(Page) right_column = page_new(room - left_width);
+        const Pairing pairing = i < pairings->len ? g_array_index(pairings, Pairing, i)
+                                                  : (Pairing){ALIGN_NONE, ALIGN_NONE};
+        if (i == 0) {
+            show_no_calls(left_column, &left);
+            show_no_calls(right_column, &right);
+        }
+        if (pairing.left != ALIGN_NONE)
+            show_row(left_column, &left, row_at(&left, pairing.left));
+        if (pairing.right != ALIGN_NONE)
+            show_row(right_column, &right, row_at(&right, pairing.right));
+        page_beside(page, left_column, right_column);
+    }
+}

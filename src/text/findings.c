@@ -1,0 +1,117 @@
+#include "text/findings.h"
+
+#include "text/outcome.h"
+#include "text/syntax.h"
+
+enum { MAX_FINDINGS = 200 };
+
+typedef struct {
+    Side side;
+    SourceLookup lookup;
+    const void *user_data;
+} Quoter;
+
+// Returns the source line at `place`, coloured and without its indentation, or NULL.
+static Line *source_line(const Quoter *quoter, Place place) {
+    if (quoter->lookup == NULL || place.file == NULL)
+        return NULL;
+    const char *source = quoter->lookup(place.file, quoter->user_data);
+    g_autoptr(Page) lines = page_new(0);
+    show_cuda(lines, source != NULL ? source : "");
+    if (place.line == 0 || place.line > page_length(lines))
+        return NULL;
+    const Line *whole = page_line(lines, place.line - 1);
+    Line *line = line_new();
+    line_append_range(line, whole, line_indentation(whole), line_length(whole));
+    return line;
+}
+
+// "   24 │ cudaMalloc(&rows, size);   ← allocated here", or the place and note alone.
+static void show_place(Page *page, const Quoter *quoter, Place place, const char *note) {
+    g_autoptr(Line) lead = line_new();
+    g_autoptr(Line) body = source_line(quoter, place);
+    if (body != NULL) {
+        line_addf(lead, INK_FAINT, "%6u", place.line);
+        line_add(lead, INK_RULE, " │ ");
+        // No-break spaces keep the note in one piece.
+        g_auto(GStrv) words = g_strsplit(note != NULL ? note : "", " ", 0);
+        g_autofree char *joined = g_strjoinv("\u00A0", words);
+        if (note != NULL)
+            line_addf(body, INK_ACCENT, "  ←\u00A0%s", joined);
+    } else if (note != NULL) {
+        line_add(lead, INK_RULE, "  ↳ ");
+        body = line_new();
+        add_place(body, INK_ACCENT, place, NULL);
+        line_addf(body, INK_PLAIN, "%s%s", place.file != NULL ? ": " : "", note);
+    } else {
+        return;
+    }
+    line_link(body, quoter->side, place.file, place.line);
+    page_wrap(page, lead, body);
+}
+
+static void show_headline(Page *page, const Finding *finding) {
+    const bool error = finding->severity == SEVERITY_ERROR;
+    const Ink ink = error ? INK_BAD_STRONG : INK_WARNING_STRONG;
+    g_autoptr(Line) lead = line_of(ink, error ? "✗ " : "! ");
+    g_autoptr(Line) headline = line_of(ink, finding_kind_title(finding->kind));
+    if (finding->count > 1) {
+        line_add(headline, INK_NUMBER, " ×");
+        line_add_count(headline, INK_NUMBER, finding->count);
+    }
+    line_addf(headline, INK_FAINT, "  %s", severity_name(finding->severity));
+    if (finding->kernel != NULL)
+        line_addf(headline, INK_FAINT, " in %s", finding->kernel);
+    if (finding->place.file != NULL)
+        line_add(headline, INK_FAINT, " at ");
+    add_place(headline, INK_ACCENT, finding->place, NULL);
+    headline->landmark = true;
+    page_wrap(page, lead, headline);
+}
+
+static bool is_related(const Finding *finding, Place place) {
+    for (size_t i = 0; i < finding->related_count; i++) {
+        const Place other = finding->related[i].place;
+        if (other.line == place.line && g_strcmp0(other.file, place.file) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void show_finding(Page *page, const Quoter *quoter, const Finding *finding) {
+    const size_t first = page_length(page);
+    show_headline(page, finding);
+    g_autoptr(Line) indent = line_of(INK_PLAIN, "  ");
+    page_say_under(page, indent, INK_PLAIN, finding->message);
+    link_lines(page, first, quoter->side, finding->place);
+
+    show_place(page, quoter, finding->place, NULL);
+    for (size_t i = 0; i < finding->related_count; i++)
+        show_place(page, quoter, finding->related[i].place, finding->related[i].note);
+    if (finding->launch.file != NULL && !is_related(finding, finding->launch))
+        show_place(page, quoter, finding->launch, "launched here");
+
+    g_autoptr(Line) label = line_of(INK_GOOD, "  Usual repair: ");
+    page_say_under(page, label, INK_PLAIN, finding_kind_repair(finding->kind));
+}
+
+void show_findings(Page *page, Side side, const RunResult *run, SourceLookup lookup,
+                   const void *user_data) {
+    const guint count = run->findings->len;
+    if (run->backend != BACKEND_SIM || run->outcome == OUTCOME_BUILD_FAILED)
+        return;
+    if (count == 0)
+        page_say(page, INK_FAINT, "No findings from the simulator.");
+    else
+        page_sayf(page, INK_FAINT, "%u finding%s from the simulator:", count, count > 1 ? "s" : "");
+
+    const Quoter quoter = {side, lookup, user_data};
+    for (size_t i = 0; i < MIN(count, MAX_FINDINGS); i++) {
+        page_gap(page);
+        show_finding(page, &quoter, &g_array_index(run->findings, Finding, i));
+    }
+    if (count > MAX_FINDINGS) {
+        page_gap(page);
+        page_sayf(page, INK_FAINT, "… and %u more findings", count - MAX_FINDINGS);
+    }
+}
