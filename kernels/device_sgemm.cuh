@@ -48,7 +48,7 @@ __device__ inline bool sgemm_knows(cublasOperation_t op) {
 // parent's local or shared memory.
 //
 // This returns once the work is queued. Calls from one block run in order, but
-// the calling kernel never sees C: read it in a kernel launched into
+// the caller cannot wait for C: read it in a kernel launched into
 // cudaStreamTailLaunch, or on the host once the caller has finished.
 __device__ inline cublasStatus_t
 device_sgemm(cublasOperation_t transa, cublasOperation_t transb, int m, int n,
