@@ -84,6 +84,8 @@ static void show_finding(Page *page, const Quoter *quoter, const Finding *findin
     g_autoptr(Line) indent = line_of(INK_PLAIN, "  ");
     page_say_under(page, indent, INK_PLAIN, finding->message);
     link_lines(page, first, quoter->side, finding->place);
+    for (size_t i = first + 1; i < page_length(page); i++)
+        page_line(page, i)->continues = true;
 
     show_place(page, quoter, finding->place, NULL);
     for (size_t i = 0; i < finding->related_count; i++)

@@ -86,6 +86,18 @@ void line_addf(Line *line, Ink ink, const char *format, ...) {
     line_add(line, ink, text);
 }
 
+void line_add_prose(Line *line, Ink ink, const char *text) {
+    g_autofree char *flat = g_strstrip(g_strdelimit(g_strdup(text), "\r\n", ' '));
+    g_auto(GStrv) parts = g_strsplit(flat, "`", 0);
+    for (size_t i = 0; parts[i] != NULL; i++) {
+        const bool opened = i % 2 == 1;
+        const bool closed = parts[i + 1] != NULL;
+        if (opened && !closed)
+            line_add(line, ink, "`");
+        line_add(line, opened && closed ? INK_CODE : ink, parts[i]);
+    }
+}
+
 void line_repeat(Line *line, Ink ink, const char *text, int times) {
     for (int i = 0; i < times; i++)
         line_add(line, ink, text);

@@ -55,6 +55,9 @@ void line_add(Line *line, Ink ink, const char *text);
 void line_addf(Line *line, Ink ink, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void line_repeat(Line *line, Ink ink, const char *text, int times);
 
+// Adds text in which `backquotes` mark code and a line break is a space.
+void line_add_prose(Line *line, Ink ink, const char *text);
+
 // Adds 1,234,567.
 void line_add_count(Line *line, Ink ink, uint64_t count);
 

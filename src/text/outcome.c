@@ -77,8 +77,9 @@ void show_notes(Page *page, const RunResult *run) {
 
 // nvcc writes `a.cu(12): error: ...`, the host compiler `a.cu:12:5: error: ...`, and the driver
 // `nvcc fatal   : ...`.
-static const char DIAGNOSTIC[] = "^(?:(?<file>[^ ].*?)[(:](?<line>\\d+)(?:\\)|:\\d+)?: )?"
-                                 "(?:\\w+ )??(?<severity>(?:fatal )?error|fatal|warning)[^:]*:";
+static const char DIAGNOSTIC[] =
+    "^(?:(?<file>[^ ].*?)[(:](?<line>\\d+)(?:\\)|:\\d+)?: )?"
+    "(?:nvcc |ptxas |nvlink )?(?<severity>(?:fatal |catastrophic )?error|fatal|warning)[^:]*:";
 
 // Returns the line styled, and sets `place` if the line opens a message.
 static Line *diagnostic_line(const GRegex *diagnostic, const char *text, Place *place) {
@@ -130,7 +131,8 @@ static void show_advice(Page *page, const Call *call, const char *sign, const ch
     if (call->place.file != NULL)
         line_addf(headline, INK_PLAIN, " at line %u", call->place.line);
     line_add(headline, INK_PLAIN, ": ");
-    line_addf(headline, INK_STRONG, "%s.", advice.meaning);
+    line_add_prose(headline, INK_STRONG, advice.meaning);
+    line_add(headline, INK_STRONG, ".");
     if (origin != NULL)
         line_addf(headline, INK_PLAIN, " %s", origin);
     page_wrap(page, lead, headline);

@@ -1,7 +1,5 @@
 #include "text/page.h"
 
-#include <string.h>
-
 static const char DIVIDER[] = " │ ";
 enum { DIVIDER_WIDTH = 3, NARROWEST = 2 }; // one wide character
 
@@ -85,16 +83,8 @@ void page_wrap(Page *page, const Line *lead, const Line *body) {
 }
 
 void page_say_under(Page *page, const Line *lead, Ink ink, const char *text) {
-    g_autofree char *flat = g_strstrip(g_strdelimit(g_strdup(text), "\r\n", ' '));
-    g_auto(GStrv) parts = g_strsplit(flat, "`", 0);
     g_autoptr(Line) body = line_new();
-    for (size_t i = 0; parts[i] != NULL; i++) {
-        const bool opened = i % 2 == 1;
-        const bool closed = parts[i + 1] != NULL;
-        if (opened && !closed)
-            line_add(body, ink, "`");
-        line_add(body, opened && closed ? INK_CODE : ink, parts[i]);
-    }
+    line_add_prose(body, ink, text);
     page_wrap(page, lead, body);
 }
 

@@ -35,7 +35,7 @@ void page_rule(Page *page);
 void page_wrap(Page *page, const Line *lead, const Line *body);
 void page_wrap_hanging(Page *page, const Line *lead, const Line *body, int indent);
 
-// Adds wrapped prose, in which `backquotes` mark code. The second form hangs it from a label.
+// Adds wrapped prose, as line_add_prose reads it. The last form hangs it from a label.
 void page_say(Page *page, Ink ink, const char *text);
 void page_sayf(Page *page, Ink ink, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void page_say_under(Page *page, const Line *lead, Ink ink, const char *text);

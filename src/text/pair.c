@@ -53,3 +53,8 @@ void show_unified_pair_head(Page *page, const RunPair *pair) {
     g_autoptr(Line) right = run_title(pair, SIDE_RIGHT);
     show_unified_head(page, left, right);
 }
+
+void show_run_head(Page *page, const RunPair *pair, Side side) {
+    g_autoptr(Line) title = run_title(pair, side);
+    show_head(page, title);
+}

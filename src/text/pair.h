@@ -20,3 +20,6 @@ void show_unified_head(Page *page, const Line *left, const Line *right);
 // The same two, with each run's title and outcome for its head.
 void show_pair_heads(Page *page, int left_width, const RunPair *pair);
 void show_unified_pair_head(Page *page, const RunPair *pair);
+
+// The head of one run alone.
+void show_run_head(Page *page, const RunPair *pair, Side side);

@@ -1,0 +1,110 @@
+#include "tui/app.h"
+
+void app_init(App *app, const Course *course, Workshop *workshop) {
+    *app = (App){.course = course,
+                 .workshop = workshop,
+                 .studies = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)study_free),
+                 .search = {.pattern = g_string_new(NULL)}};
+    app_show(app, VIEW_LIST);
+}
+
+void app_clear(App *app) {
+    for (ViewId view = 0; view < VIEW_COUNT; view++)
+        pager_clear(&app->panes[view].pager);
+    g_hash_table_unref(app->studies);
+    g_string_free(app->search.pattern, TRUE);
+}
+
+const Comparison *app_comparison(const App *app) {
+    return app->study != NULL ? study_trial(app->study)->comparison : NULL;
+}
+
+RunPair app_run_pair(const App *app) {
+    const Comparison *comparison = app_comparison(app);
+    return (RunPair){.titles = {study_step_name(app->study, app->study->step), "fixed"},
+                     .runs = {comparison->broken.run, comparison->fixed.run}};
+}
+
+void app_show(App *app, ViewId view) {
+    app->view = view;
+    app->search.row = NO_ROW;
+    if (view > VIEW_LIST) {
+        app->panes[view].state = PANE_NEW;
+        return;
+    }
+    if (view != app->beneath)
+        app->jumped_from = VIEW_SOURCE;
+    app->beneath = view;
+}
+
+void app_open_lesson(App *app, const Lesson *lesson) {
+    app->study = g_hash_table_lookup(app->studies, lesson);
+    if (app->study == NULL) {
+        app->study = study_new(lesson, app->workshop);
+        g_hash_table_insert(app->studies, (void *)lesson, app->study);
+    }
+    search_end(&app->search);
+    app_show(app, VIEW_LESSON);
+    app_go(app, app->study->step, app->study->case_number);
+    app->stepped = app->study->step > 1;
+    app->panes[VIEW_LESSON].state = PANE_NEW;
+    app->panes[VIEW_SOURCE].state = PANE_NEW;
+    app->source = (SourceChoice){.layout = app->source.layout};
+}
+
+void app_close_lesson(App *app) {
+    study_cancel(app->study);
+    app->study = NULL;
+    app->hinting = false;
+    search_end(&app->search);
+    app_show(app, VIEW_LIST);
+}
+
+void app_go(App *app, unsigned step, unsigned case_number) {
+    if (step != app->study->step) {
+        app->stepped = true;
+        app->hinting = false;
+        app->source.showing = SHOW_DIFF;
+        app->source.target = (Link){0};
+        app->panes[VIEW_LESSON].state = PANE_NEW;
+        app->panes[VIEW_SOURCE].state = PANE_NEW;
+    }
+    study_go(app->study, step, case_number);
+    app_results_changed(app);
+}
+
+void app_refill(App *app, ViewId view) {
+    if (app->panes[view].state == PANE_FRESH)
+        app->panes[view].state = PANE_STALE;
+}
+
+void app_results_changed(App *app) {
+    for (ViewId view = 0; view < VIEW_COUNT; view++) {
+        if (view_of(view)->needs_results || view == VIEW_STEP)
+            app->panes[view].state = PANE_NEW;
+    }
+}
+
+bool app_can_follow(const App *app, Side side) {
+    const Line *line = view_of(app->view)->needs_results ? pager_selected(app_pager(app)) : NULL;
+    if (line == NULL || line->links[side].line == 0)
+        return false;
+    const char *file = line->links[side].file;
+    return study_is_program(app->study, file) || study_extra(app->study, file) != NULL;
+}
+
+void app_follow(App *app, Side side) {
+    const Link link = pager_selected(app_pager(app))->links[side];
+    const ExtraFile *extra = study_extra(app->study, link.file);
+    guint index = 0;
+    if (g_ptr_array_find(app->study->extras, extra, &index))
+        app->source.showing = SHOW_EXTRA + index;
+    else
+        app->source.showing = side == SIDE_LEFT ? SHOW_DIFF : SHOW_FIXED;
+    app->source.target = (Link){g_intern_string(extra ? extra->name : app->study->file), link.line};
+    app->panes[VIEW_SOURCE].state = PANE_NEW;
+
+    const ViewId from = app->view;
+    app_show(app, VIEW_SOURCE);
+    app->jumped_from = from;
+}

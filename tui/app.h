@@ -1,0 +1,75 @@
+// The state of the interface, and the moves between its screens.
+#pragma once
+
+#include "lab/course/course.h"
+#include "text/pair.h"
+#include "tui/search.h"
+#include "tui/study.h"
+#include "tui/view.h"
+
+typedef enum {
+    PANE_NEW,   // to be filled, and opened at its first row
+    PANE_STALE, // to be filled again, keeping the reader's place
+    PANE_FRESH,
+} PaneState;
+
+// A view's page, and the reader's place in it.
+typedef struct {
+    Pager pager;
+    PaneState state;
+} Pane;
+
+// What the Source tab shows. The extra files follow SHOW_EXTRA, in order.
+typedef enum { SHOW_DIFF, SHOW_STEP, SHOW_FIXED, SHOW_EXTRA } Showing;
+
+typedef enum { LAYOUT_AUTOMATIC, LAYOUT_SIDE_BY_SIDE, LAYOUT_UNIFIED } LayoutChoice;
+
+typedef struct {
+    unsigned showing;
+    bool against_next; // the diff is with the next step, not with the fixed program
+    LayoutChoice layout;
+    Link target; // the line to open at, after Enter on a call or a finding
+} SourceChoice;
+
+struct App {
+    const Course *course;
+    Workshop *workshop;
+    GHashTable *studies; // from Lesson to Study, for every lesson that has been opened
+    Study *study;        // the open one; NULL in the list
+
+    ViewId view;
+    ViewId beneath;     // the tab or the list, which VIEW_STEP and VIEW_HELP cover
+    ViewId jumped_from; // the tab that Escape returns to from a source line; else VIEW_SOURCE
+    Pane panes[VIEW_COUNT];
+    SourceChoice source;
+    Search search;
+    bool stepped; // the lesson's text opens at the step's part, and no longer at its start
+    bool hinting; // the hints stand in place of the notes
+    bool quitting;
+};
+
+void app_init(App *app, const Course *course, Workshop *workshop);
+void app_clear(App *app);
+
+static inline const Pager *app_pager(const App *app) {
+    return &app->panes[app->view].pager;
+}
+
+// The open lesson's results for its step and case; NULL until there are any.
+const Comparison *app_comparison(const App *app);
+RunPair app_run_pair(const App *app);
+
+void app_show(App *app, ViewId view);
+void app_open_lesson(App *app, const Lesson *lesson);
+void app_close_lesson(App *app);
+void app_go(App *app, unsigned step, unsigned case_number);
+
+// Has a page written again, keeping the reader's place.
+void app_refill(App *app, ViewId view);
+
+// Has the pages that show results written anew.
+void app_results_changed(App *app);
+
+// Whether the selected line links to a file of the lesson's on that side, and going there.
+bool app_can_follow(const App *app, Side side);
+void app_follow(App *app, Side side);

@@ -1,0 +1,172 @@
+// The middle of the screen: the view's page, with its cursor and scroll bar, and the notes.
+
+#include "tui/actions.h"
+#include "tui/layout.h"
+#include "tui/progress.h"
+#include "tui/story.h"
+
+enum { BESIDE_WIDTH = 116, BESIDE_PAGE_WIDTH = 72, BESIDE_GAP = 3, HEAD_HEIGHT = 1 };
+
+static bool is_waiting(const App *app) {
+    return view_of(app->view)->needs_results && app_comparison(app) == NULL;
+}
+
+// Writes the current view's page if it is out of date, and returns the row to open it at.
+static size_t refresh_pane(App *app, int width) {
+    const View *view = view_of(app->view);
+    Pane *pane = &app->panes[app->view];
+    if (pane->state == PANE_FRESH && pane->pager.page->width == width)
+        return NO_ROW;
+
+    Page *page = page_new(width);
+    if (is_waiting(app)) {
+        show_progress(page, app->study);
+        pager_load(&pane->pager, page, NULL);
+        return NO_ROW;
+    }
+    view->fill(app, page);
+    const bool opening = pane->state == PANE_NEW;
+    pane->state = PANE_FRESH;
+    app->search.row = NO_ROW;
+    if (!opening) {
+        pager_reload(&pane->pager, page);
+        return NO_ROW;
+    }
+    pager_load(&pane->pager, page, view->is_stop);
+    return view->first_row != NULL ? view->first_row(app, &pane->pager) : NO_ROW;
+}
+
+// As many of the latest hints as fit.
+static Page *hints_of(const Study *study, int width, int room) {
+    for (unsigned first = 0;; first++) {
+        g_autoptr(Page) hints = page_new(width);
+        show_hints(hints, study, first);
+        if ((int)page_length(hints) <= room || first + 1 >= study->hints_seen[study->step])
+            return g_steal_pointer(&hints);
+    }
+}
+
+static Page *notes_of(const App *app, int width, int room) {
+    const View *view = view_of(app->view);
+    if (app->hinting && app->view < TAB_COUNT)
+        return hints_of(app->study, width, room);
+    Page *notes = page_new(width);
+    if (view->annotate != NULL && !is_waiting(app))
+        view->annotate(app, pager_selected(app_pager(app)), notes);
+    return notes;
+}
+
+// A click selects a line, and a click on the selected line is Enter, for the side that was hit.
+static void click_side(App *app, int row, Side side) {
+    Pager *pager = &app->panes[app->view].pager;
+    if (!pager_is_selected(pager, (size_t)row))
+        pager_select(pager, (size_t)row);
+    else if (can_open(app, 0))
+        open_selected(app, 0);
+    else if (app_can_follow(app, side))
+        app_follow(app, side);
+    else if (app_can_follow(app, SIDE_RIGHT - side))
+        app_follow(app, SIDE_RIGHT - side);
+}
+
+static void click_left(App *app, int row) {
+    click_side(app, row, SIDE_LEFT);
+}
+
+static void click_right(App *app, int row) {
+    click_side(app, row, SIDE_RIGHT);
+}
+
+static void add_panned(Line *row, const Line *line, int pan, int width) {
+    size_t start = 0;
+    for (int hidden = 0; hidden < pan && start < line_length(line); start++)
+        hidden += line_cell(line, start)->width;
+    const int edge = row->width + width;
+    line_append_range(row, line, start, line_length(line));
+    line_clip(row, edge);
+    line_pad(row, edge);
+}
+
+static bool is_on_thumb(const Pager *pager, int y) {
+    const size_t height = (size_t)pager->height;
+    const size_t rows = page_length(pager->page) - pager->page->pinned;
+    if (rows <= height)
+        return false;
+    const size_t length = MAX(height * height / rows, 1);
+    const size_t start = (pager->top - pager->page->pinned) * (height - length) / (rows - height);
+    return (size_t)y >= start && (size_t)y < start + length;
+}
+
+static Line *lay_out_row(Frame *frame, const App *app, int y) {
+    const Pager *pager = app_pager(app);
+    const size_t index = pager->top + (size_t)y;
+    const int width = pager->page->width;
+    Line *row = page_add(frame->screen);
+    if (index < page_length(pager->page)) {
+        const bool selected = pager_is_selected(pager, index);
+        line_add(row, INK_KEY, selected ? "▌" : " ");
+        line_pad(row, frame->margin);
+        add_panned(row, page_line(pager->page, index), pager->pan, width);
+        search_mark(&app->search, row);
+        for (size_t i = 0; selected && i < line_length(row); i++) {
+            if (line_cell(row, i)->wash < WASH_CURSOR)
+                line_mark(row, i, i + 1, WASH_CURSOR);
+        }
+        const int middle = frame->margin + width / 2;
+        frame_add_hotspot(frame, 0, middle, click_left, (int)index);
+        frame_add_hotspot(frame, middle, row->width, click_right, (int)index);
+    }
+    line_pad(row, 2 * frame->margin + width - 1);
+    line_add(row, INK_RULE, is_on_thumb(pager, y) ? "┃" : " ");
+    return row;
+}
+
+// The page's own head if it has one. Under the tabs, a bare rule otherwise.
+static void lay_out_head(Frame *frame, const App *app) {
+    const Page *page = app_pager(app)->page;
+    Line *row = frame_add_row(frame);
+    if (page->pinned > 0)
+        line_append(row, page_line(page, 0));
+    else if (app->view < TAB_COUNT)
+        line_repeat(row, INK_RULE, "─", page->width);
+}
+
+static void lay_out_notes(Frame *frame, const App *app, const Page *notes, int height) {
+    Line *rule = frame_add_row(frame);
+    g_autoptr(Line) more = line_new();
+    if (height < (int)page_length(notes))
+        line_add_prose(more, INK_FAINT, app->study != NULL ? " `s` shows the rest" : " …");
+    line_repeat(rule, INK_RULE, "─", notes->width - more->width);
+    line_append(rule, more);
+    for (size_t i = 0; i < (size_t)height; i++)
+        line_append(frame_add_row(frame), page_line(notes, i));
+}
+
+void lay_out_body(Frame *frame, App *app, int height) {
+    const bool beside = view_of(app->view)->notes_beside && frame_width(frame) >= BESIDE_WIDTH;
+    const int page_width = beside ? BESIDE_PAGE_WIDTH : frame_width(frame);
+    const int notes_column = beside ? frame->margin + page_width + BESIDE_GAP : 0;
+    Pager *pager = &app->panes[app->view].pager;
+    height -= HEAD_HEIGHT;
+
+    // The notes depend on the selected line, and the room for the page on the notes.
+    const size_t first_row = refresh_pane(app, page_width);
+    pager_select(pager, first_row);
+    const int room =
+        MAX(height / 2 - 1, height - (int)(page_length(pager->page) - pager->page->pinned) - 1);
+    g_autoptr(Page) notes = notes_of(app, frame_width(frame) - notes_column, room);
+    const int notes_height = beside ? 0 : MIN((int)page_length(notes), room);
+    pager_set_height(pager, height - (notes_height > 0 ? notes_height + 1 : 0));
+    pager_jump(pager, first_row);
+
+    lay_out_head(frame, app);
+    for (int y = 0; y < pager->height; y++) {
+        Line *row = lay_out_row(frame, app, y);
+        if (beside)
+            line_add(row, INK_RULE, "│  ");
+        if (beside && (size_t)y < page_length(notes))
+            line_append(row, page_line(notes, (size_t)y));
+    }
+    if (notes_height > 0)
+        lay_out_notes(frame, app, notes, notes_height);
+}

@@ -1,0 +1,73 @@
+#include "tui/story.h"
+
+enum { LABEL_WIDTH = 9 };
+
+static bool is_detour(const Lesson *lesson, unsigned step) {
+    return step <= lesson->step_count && lesson->steps[step - 1].detour;
+}
+
+void add_step_sign(Line *line, const Lesson *lesson, unsigned step, unsigned current) {
+    const bool here = step == current;
+    if (step == lesson_fixed_step(lesson))
+        line_add(line, here ? INK_GOOD_STRONG : INK_FAINT, "✓");
+    else if (is_detour(lesson, step))
+        line_add(line, here ? INK_WARNING_STRONG : INK_WARNING, "◇");
+    else if (step <= current)
+        line_add(line, here ? INK_KEY : INK_ACCENT, "●");
+    else
+        line_add(line, INK_FAINT, "○");
+}
+
+void add_step_title(Line *line, Ink ink, const Lesson *lesson, unsigned step) {
+    if (is_detour(lesson, step))
+        line_add(line, INK_WARNING, "Detour: ");
+    const bool fixed = step == lesson_fixed_step(lesson);
+    line_add_prose(line, ink, fixed ? "The fixed program" : lesson->steps[step - 1].title);
+}
+
+void show_steps(Page *page, const Lesson *lesson, unsigned current) {
+    for (unsigned step = 1; step <= lesson_fixed_step(lesson); step++) {
+        g_autoptr(Line) lead = line_new();
+        add_step_sign(lead, lesson, step, current);
+        if (step <= lesson->step_count)
+            line_addf(lead, INK_FAINT, " %u ", step);
+        line_pad(lead, 4);
+        g_autoptr(Line) title = line_new();
+        add_step_title(title, step == current ? INK_STRONG : INK_PLAIN, lesson, step);
+        page_wrap(page, lead, title);
+    }
+}
+
+static void show_labelled(Page *page, Ink ink, const char *label, const char *text) {
+    g_autoptr(Line) lead = line_of(ink, label);
+    line_pad(lead, MAX(LABEL_WIDTH, lead->width + 1));
+    page_say_under(page, lead, INK_PLAIN, text);
+}
+
+void show_symptom(Page *page, const Study *study) {
+    const Step *step = study_step(study);
+    if (step != NULL)
+        show_labelled(page, INK_BAD, "Symptom", step->symptom);
+    else
+        show_labelled(page, INK_GOOD, "Fixed",
+                      "Every repair is in. The steps are judged against what this program prints.");
+}
+
+void show_repair(Page *page, const Study *study) {
+    const Step *step = study_step(study);
+    if (step != NULL)
+        show_labelled(page, INK_GOOD, "Repair", step->repair);
+}
+
+void show_hints(Page *page, const Study *study, unsigned first) {
+    const Step *step = study_step(study);
+    for (unsigned i = first; step != NULL && i < study->hints_seen[study->step]; i++) {
+        g_autofree char *label = g_strdup_printf("Hint %u/%u", i + 1, g_strv_length(step->hints));
+        show_labelled(page, INK_WARNING, label, step->hints[i]);
+    }
+}
+
+void show_problem(Page *page, const GError *error) {
+    g_autoptr(Line) lead = line_of(INK_BAD_STRONG, "✗ ");
+    page_say_under(page, lead, INK_PLAIN, error->message);
+}

@@ -1,0 +1,137 @@
+// The main loop. Each thing that can happen changes the state and asks for a new frame, which is
+// drawn once nothing more is waiting.
+
+#include "tui/tui.h"
+
+#include <glib-unix.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "tui/actions.h"
+#include "tui/keys.h"
+#include "tui/layout.h"
+#include "tui/progress.h"
+
+typedef struct {
+    App app;
+    Terminal *terminal;
+    Frame *frame;
+    bool undrawn; // the frame is newer than the screen
+    guint ticker; // while a run's progress is on show
+    int signal;   // that ended the loop, or 0
+} Loop;
+
+static void update(Loop *loop) {
+    g_clear_pointer(&loop->frame, frame_free);
+    loop->frame = lay_out(&loop->app, terminal_size());
+    loop->undrawn = true;
+}
+
+static void handle(Loop *loop, Event event) {
+    App *app = &loop->app;
+    if (event.key == PRESS_CLICK) {
+        app->search.typing = false;
+        frame_click(loop->frame, app, event.row, event.column);
+    } else if (app->search.typing && event.key != CONTROL('c') && event.key != CONTROL('z')) {
+        search_type(&app->search, &app->panes[app->view].pager, event.key);
+    } else {
+        const Binding *binding = binding_for(app, event.key);
+        if (binding != NULL)
+            binding->act(app, binding->argument);
+    }
+}
+
+static gboolean end_by_signal(Loop *loop, int signal) {
+    loop->signal = signal;
+    loop->app.quitting = true;
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean on_input(int descriptor G_GNUC_UNUSED, GIOCondition condition, void *user_data) {
+    Loop *loop = user_data;
+    if (condition & (G_IO_HUP | G_IO_ERR | G_IO_NVAL))
+        return end_by_signal(loop, SIGHUP);
+    for (Event event; !loop->app.quitting && terminal_read(loop->terminal, &event);) {
+        handle(loop, event);
+        update(loop);
+    }
+    // Even with no event, the terminal may have told its colours.
+    loop->undrawn = true;
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean on_hangup(void *loop) {
+    return end_by_signal(loop, SIGHUP);
+}
+
+static gboolean on_interrupt(void *loop) {
+    return end_by_signal(loop, SIGINT);
+}
+
+static gboolean on_terminate(void *loop) {
+    return end_by_signal(loop, SIGTERM);
+}
+
+static gboolean on_change(void *user_data) {
+    Loop *loop = user_data;
+    if (!loop->app.quitting)
+        update(loop);
+    return G_SOURCE_CONTINUE;
+}
+
+static void on_results(void *user_data) {
+    Loop *loop = user_data;
+    app_results_changed(&loop->app);
+    update(loop);
+}
+
+// An idle screen has no timer, and so costs nothing.
+static void tick_while_running(Loop *loop) {
+    if (!is_running(&loop->app, 0))
+        g_clear_handle_id(&loop->ticker, g_source_remove);
+    else if (loop->ticker == 0)
+        loop->ticker = g_timeout_add(PROGRESS_INTERVAL_MS, on_change, loop);
+}
+
+static void interact(Loop *loop) {
+    const guint input = g_unix_fd_add(STDIN_FILENO, G_IO_IN, on_input, loop);
+    update(loop);
+    while (!loop->app.quitting) {
+        if (loop->undrawn)
+            terminal_show(loop->terminal, loop->frame->screen);
+        loop->undrawn = false;
+        tick_while_running(loop);
+        g_main_context_iteration(NULL, TRUE);
+    }
+    g_clear_handle_id(&loop->ticker, g_source_remove);
+    g_source_remove(input);
+    frame_free(loop->frame);
+}
+
+bool tui_run(const Course *course, const Lesson *lesson, const RunOptions *options,
+             GError **error) {
+    // These come first, because ncurses takes the signals that nobody else has.
+    Loop loop = {0};
+    const guint handlers[] = {g_unix_signal_add(SIGHUP, on_hangup, &loop),
+                              g_unix_signal_add(SIGINT, on_interrupt, &loop),
+                              g_unix_signal_add(SIGTERM, on_terminate, &loop),
+                              g_unix_signal_add(SIGWINCH, on_change, &loop)};
+    Workshop workshop = {.options = options, .finished = on_results, .user_data = &loop};
+    loop.terminal = terminal_open(error);
+    const bool opened = loop.terminal != NULL;
+    if (opened) {
+        app_init(&loop.app, course, &workshop);
+        if (lesson != NULL)
+            app_open_lesson(&loop.app, lesson);
+        interact(&loop);
+        terminal_close(g_steal_pointer(&loop.terminal));
+        app_clear(&loop.app);
+    }
+    while (workshop.jobs > 0)
+        g_main_context_iteration(NULL, TRUE);
+    for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++)
+        g_source_remove(handlers[i]);
+    if (loop.signal != 0)
+        raise(loop.signal);
+    return opened;
+}

@@ -1,0 +1,57 @@
+// A view says what one screen shows. Scrolling, searching, keys and drawing are the same for all,
+// and are done elsewhere.
+#pragma once
+
+#include "tui/pager.h"
+
+typedef struct App App;
+
+// The tabs come first, in their order.
+typedef enum {
+    VIEW_LESSON,
+    VIEW_SOURCE,
+    VIEW_STATUSES,
+    VIEW_OUTPUT,
+    VIEW_FINDINGS,
+    TAB_COUNT,
+    VIEW_LIST = TAB_COUNT,
+    VIEW_STEP,
+    VIEW_HELP,
+    VIEW_COUNT
+} ViewId;
+
+// Only the first two are required.
+typedef struct {
+    const char *name;
+
+    // Writes the page, whenever what it shows or the screen's width has changed.
+    void (*fill)(const App *app, Page *page);
+
+    // The callbacks are held back until the step's programs have run.
+    bool needs_results;
+
+    // Whether the cursor can rest on a line.
+    LineTest is_stop;
+
+    // The row at which to open a new page.
+    size_t (*first_row)(const App *app, const Pager *pager);
+
+    // Writes the notes that stand under the page. `selected` may be NULL.
+    void (*annotate)(const App *app, const Line *selected, Page *notes);
+
+    // On a wide screen, the notes stand beside the page.
+    bool notes_beside;
+
+    // Adds to the tab's name a word on what it holds.
+    void (*badge)(const App *app, Line *tab);
+} View;
+
+extern const View lesson_view, source_view, statuses_view, output_view, findings_view, list_view,
+    step_view, help_view;
+
+const View *view_of(ViewId id);
+
+// Callbacks that several views share.
+bool is_landmark(const Line *line);
+bool is_linked(const Line *line);
+size_t first_landmark(const App *app, const Pager *pager);

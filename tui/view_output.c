@@ -1,0 +1,37 @@
+// The Output tab: what the step printed, against what the fixed program prints.
+
+#include "text/outcome.h"
+#include "text/output.h"
+#include "tui/app.h"
+
+static void fill(const App *app, Page *page) {
+    const RunPair pair = app_run_pair(app);
+    if (study_step(app->study) != NULL) {
+        show_output_diff(page, &pair, app->study->lesson->tolerance);
+        return;
+    }
+    show_run_head(page, &pair, SIDE_LEFT);
+    show_output(page, pair.runs[SIDE_LEFT]->output);
+    show_errors(page, pair.titles[SIDE_LEFT], pair.runs[SIDE_LEFT]);
+}
+
+static void annotate(const App *app, const Line *selected G_GNUC_UNUSED, Page *notes) {
+    const RunResult *run = app_comparison(app)->broken.run;
+    if (run->outcome != OUTCOME_EXITED)
+        show_outcome(notes, SIDE_LEFT, run);
+}
+
+static void badge(const App *app, Line *tab) {
+    if (app_comparison(app)->outputs_match)
+        line_add(tab, INK_GOOD, " ✓");
+    else
+        line_add(tab, INK_BAD, " ✗");
+}
+
+const View output_view = {
+    .name = "Output",
+    .fill = fill,
+    .needs_results = true,
+    .annotate = annotate,
+    .badge = badge,
+};

@@ -1,0 +1,73 @@
+// The Source tab: the step's program against the fixed one or the next step, or one file alone.
+
+#include "tui/view_source.h"
+
+#include "text/source.h"
+#include "tui/story.h"
+
+bool source_shows_diff(const App *app) {
+    return app->source.showing == SHOW_DIFF && study_step(app->study) != NULL;
+}
+
+bool source_is_side_by_side(const App *app, const Page *page) {
+    if (app->source.layout == LAYOUT_AUTOMATIC)
+        return diff_layout_for(page) == DIFF_SIDE_BY_SIDE;
+    return app->source.layout == LAYOUT_SIDE_BY_SIDE;
+}
+
+static void show_program(const App *app, Page *page, unsigned step, GError **error) {
+    g_autofree char *text = study_source(app->study, step, error);
+    if (text != NULL)
+        show_source(page, SIDE_LEFT,
+                    &(Source){study_step_name(app->study, step), app->study->file, text});
+}
+
+static void show_change(const App *app, Page *page, GError **error) {
+    const Study *study = app->study;
+    const unsigned other =
+        app->source.against_next ? study->step + 1 : lesson_fixed_step(study->lesson);
+    g_autofree char *before = study_source(study, study->step, error);
+    g_autofree char *after = before != NULL ? study_source(study, other, error) : NULL;
+    const Source sources[SIDE_COUNT] = {{study_step_name(study, study->step), study->file, before},
+                                        {study_step_name(study, other), study->file, after}};
+    const DiffLayout layout = source_is_side_by_side(app, page) ? DIFF_SIDE_BY_SIDE : DIFF_UNIFIED;
+    if (after != NULL)
+        show_source_diff(page, sources, layout, error);
+}
+
+static void fill(const App *app, Page *page) {
+    const Study *study = app->study;
+    const unsigned showing = app->source.showing;
+    g_autoptr(GError) error = NULL;
+    if (showing >= SHOW_EXTRA && showing - SHOW_EXTRA < study->extras->len) {
+        const ExtraFile *extra = g_ptr_array_index(study->extras, showing - SHOW_EXTRA);
+        show_source(page, SIDE_LEFT, &(Source){extra->name, extra->name, extra->text});
+    } else if (source_shows_diff(app)) {
+        show_change(app, page, &error);
+    } else {
+        show_program(app, page,
+                     showing == SHOW_FIXED ? lesson_fixed_step(study->lesson) : study->step,
+                     &error);
+    }
+    if (error != NULL)
+        show_problem(page, error);
+}
+
+static size_t first_row(const App *app, const Pager *pager) {
+    if (app->source.target.line > 0)
+        return pager_find_link(pager, SIDE_LEFT, app->source.target);
+    return first_landmark(app, pager);
+}
+
+static void annotate(const App *app, const Line *selected G_GNUC_UNUSED, Page *notes) {
+    if (source_shows_diff(app))
+        show_repair(notes, app->study);
+}
+
+const View source_view = {
+    .name = "Source",
+    .fill = fill,
+    .is_stop = is_linked,
+    .first_row = first_row,
+    .annotate = annotate,
+};

@@ -1,0 +1,10 @@
+// What the keys of the Source tab need to know of it.
+#pragma once
+
+#include "tui/app.h"
+
+// The fixed program has nothing to be compared with.
+bool source_shows_diff(const App *app);
+
+// Whether a diff on a page as wide as this one has two columns.
+bool source_is_side_by_side(const App *app, const Page *page);

@@ -1,0 +1,30 @@
+// All about the current step on one page, including whatever the notes had no room for.
+
+#include "text/outcome.h"
+#include "tui/app.h"
+#include "tui/story.h"
+
+static void show_part(Page *page, const char *title) {
+    page_gap(page);
+    g_autoptr(Line) head = line_of(INK_HEADING, title);
+    show_head(page, head);
+}
+
+static void fill(const App *app, Page *page) {
+    const Study *study = app->study;
+    show_part(page, "This step");
+    show_symptom(page, study);
+    show_hints(page, study, 0);
+    show_repair(page, study);
+
+    const Comparison *comparison = app_comparison(app);
+    if (comparison != NULL) {
+        show_part(page, "What happened");
+        show_outcome(page, SIDE_LEFT, comparison->broken.run);
+        show_first_failure(page, SIDE_LEFT, comparison->broken.run);
+    }
+    show_part(page, "All steps");
+    show_steps(page, study->lesson, study->step);
+}
+
+const View step_view = {.name = "Step", .fill = fill};
