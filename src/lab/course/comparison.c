@@ -121,7 +121,7 @@ static void on_prepared(G_GNUC_UNUSED GObject *source, GAsyncResult *async, void
 
 static bool prepare(Comparison *comparison, Backend *backend, GError **error) {
     const Lesson *lesson = comparison->lesson;
-    if (!lesson_has(lesson, comparison->step, comparison->case_number, error))
+    if (!lesson_has_case(lesson, comparison->case_number, error))
         return false;
     comparison->broken.source = lesson_source(lesson, comparison->step, error);
     if (!comparison->broken.source)

@@ -14,9 +14,8 @@ static GStrv read_list(Value list) {
     return value_present(list) ? value_texts(list) : g_new0(char *, 1);
 }
 
-// Returns the path of a file that must exist. `blamed` is the value that asks for it.
-static char *needed_file(Value blamed, const char *folder, const char *name) {
-    char *path = g_build_filename(folder, name, NULL);
+// Passes on the path of a file that must exist. `blamed` is the value that asks for it.
+static char *needed_file(Value blamed, char *path) {
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         value_refuse(blamed, "The lesson needs %s, and there is no such file.", path);
     return path;
@@ -29,7 +28,7 @@ static char *read_file_name(Value value, const char *folder) {
     g_auto(GStrv) parts = g_strsplit(name, "/", -1);
     if (g_path_is_absolute(name) || g_strv_contains((const char *const *)parts, ".."))
         value_refuse(value, "\"%s\" must name a file inside %s.", name, folder);
-    return needed_file(value, folder, name);
+    return needed_file(value, g_build_filename(folder, name, NULL));
 }
 
 static GStrv read_files(Value list, const char *root) {
@@ -118,11 +117,6 @@ static void read_steps(Lesson *lesson, Value list, const char *folder) {
         lesson->steps[i] = read_step(value_item(list, i), i + 1, patches, lesson->case_count);
 }
 
-static char *needed_source(Value blamed, const char *root, const char *folder, const char *id) {
-    g_autofree char *name = g_strdup_printf("%s/%s.cu", folder, id);
-    return needed_file(blamed, root, name);
-}
-
 Lesson *lesson_load(const char *root, const char *id, GError **error) {
     g_autofree char *folder = g_build_filename(root, "lessons", id, NULL);
     g_autofree char *path = g_build_filename(folder, "lesson.yaml", NULL);
@@ -132,6 +126,7 @@ Lesson *lesson_load(const char *root, const char *id, GError **error) {
 
     g_autoptr(Lesson) lesson = g_atomic_rc_box_new0(Lesson);
     lesson->id = g_strdup(id);
+    lesson->file_name = g_strconcat(id, ".cu", NULL);
     lesson->title = read_prose(value_required(top, "title"));
     lesson->summary = read_prose(value_optional(top, "summary"));
     lesson->files = read_files(value_optional(top, "files"), root);
@@ -139,26 +134,28 @@ Lesson *lesson_load(const char *root, const char *id, GError **error) {
     lesson->tolerance = read_tolerance(value_optional(top, "tolerance"));
     read_cases(lesson, value_optional(top, "cases"));
     read_steps(lesson, value_required(top, "steps"), folder);
-    lesson->text_path = needed_file(top, folder, "lesson.md");
-    lesson->broken_path = needed_source(top, root, "broken", id);
-    lesson->fixed_path = needed_source(top, root, "fixed", id);
+    lesson->text_path = needed_file(top, g_build_filename(folder, "lesson.md", NULL));
+    lesson->broken_path =
+        needed_file(top, g_build_filename(root, "broken", lesson->file_name, NULL));
+    lesson->fixed_path = needed_file(top, g_build_filename(root, "fixed", lesson->file_name, NULL));
     return document_close(top, error) ? g_steal_pointer(&lesson) : NULL;
 }
 
-bool lesson_has(const Lesson *lesson, unsigned step, unsigned case_number, GError **error) {
-    if (step < 1 || step > lesson_fixed_step(lesson)) {
-        g_set_error(error, COURSE_ERROR, COURSE_ERROR_NOT_FOUND,
-                    "%s has no step %u: its last step is %u.", lesson->id, step,
-                    lesson->step_count);
-        return false;
-    }
-    if (case_number < 1 || case_number > lesson->case_count) {
-        g_set_error(error, COURSE_ERROR, COURSE_ERROR_NOT_FOUND,
-                    "%s has no case %u: its last case is %u.", lesson->id, case_number,
-                    lesson->case_count);
-        return false;
-    }
-    return true;
+static bool has(const Lesson *lesson, const char *thing, unsigned number, unsigned count,
+                GError **error) {
+    if (number >= 1 && number <= count)
+        return true;
+    g_set_error(error, COURSE_ERROR, COURSE_ERROR_NOT_FOUND, "%s has no %s %u: its last is %u.",
+                lesson->id, thing, number, count);
+    return false;
+}
+
+bool lesson_has_step(const Lesson *lesson, unsigned step, GError **error) {
+    return has(lesson, "step", step, lesson->step_count, error);
+}
+
+bool lesson_has_case(const Lesson *lesson, unsigned case_number, GError **error) {
+    return has(lesson, "case", case_number, lesson->case_count, error);
 }
 
 static void step_clear(Step *step) {
@@ -175,6 +172,7 @@ static void step_clear(Step *step) {
 static void lesson_clear(void *data) {
     Lesson *lesson = data;
     g_free(lesson->id);
+    g_free(lesson->file_name);
     g_free(lesson->title);
     g_free(lesson->summary);
     g_free(lesson->text_path);

@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     char *id;
+    char *file_name; // ID.cu, as results name the source of every step
     char *title;
     char *summary;
     char *text_path;
@@ -49,8 +50,9 @@ static inline unsigned lesson_fixed_step(const Lesson *lesson) {
     return lesson->step_count + 1;
 }
 
-// Fails, naming the numbers that there are, unless the lesson has this step and this case.
-bool lesson_has(const Lesson *lesson, unsigned step, unsigned case_number, GError **error);
+// Each fails with a message that names the last number that there is.
+bool lesson_has_step(const Lesson *lesson, unsigned step, GError **error);
+bool lesson_has_case(const Lesson *lesson, unsigned case_number, GError **error);
 
 // These two read the disk at each call, so they see edits. Text comes back as UTF-8 with plain
 // newlines and no byte-order mark, and the caller frees it.
@@ -70,7 +72,6 @@ typedef struct {
 // Sets a request's backend, and the limits that the options give.
 void run_options_apply(const RunOptions *options, RunRequest *request);
 
-// A request to run `source`, under the name ID.cu, with the lesson's files and limits and a case's
-// arguments.
+// A request to run `source` with the lesson's files and limits and a case's arguments.
 RunRequest *lesson_request(const Lesson *lesson, const char *source, unsigned case_number,
                            const RunOptions *options);

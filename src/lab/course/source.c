@@ -78,10 +78,10 @@ static char *apply_patch(const char *source, const char *patch_path, GError **er
 }
 
 char *lesson_source(const Lesson *lesson, unsigned step, GError **error) {
-    if (!lesson_has(lesson, step, 1, error))
-        return NULL;
     if (step == lesson_fixed_step(lesson))
         return read_plain_text(lesson->fixed_path, error);
+    if (!lesson_has_step(lesson, step, error))
+        return NULL;
 
     char *source = read_plain_text(lesson->broken_path, error);
     for (unsigned i = 1; source && i < step; i++) {
@@ -109,9 +109,8 @@ void run_options_apply(const RunOptions *options, RunRequest *request) {
 
 RunRequest *lesson_request(const Lesson *lesson, const char *source, unsigned case_number,
                            const RunOptions *options) {
-    g_autofree char *name = g_strconcat(lesson->id, ".cu", NULL);
     RunRequest *request = run_request_new();
-    run_request_add_text(request, name, source);
+    run_request_add_text(request, lesson->file_name, source);
     for (GStrv path = lesson->files; *path; path++)
         run_request_add_extra(request, *path, NULL);
     request->args = g_strdupv(lesson->cases[case_number - 1].args);

@@ -66,3 +66,7 @@ typedef struct {
 
 Tally proof_tally(const Proof *proof);
 Tally verification_tally(const Verification *verification);
+
+static inline bool tally_passed(Tally tally) {
+    return tally.failed == 0 && tally.malformed == 0;
+}

@@ -1,0 +1,14 @@
+// What the commands that run programs share.
+#pragma once
+
+#include "cli/command.h"
+#include "text/page.h"
+
+// Builds and runs one program, with a line of progress. An interruption ends cudalab.
+RunResult *run_and_wait(const RunRequest *request, GError **error);
+
+// The first line of a result: its title, and at the right the backend that produced it.
+void show_title(Page *page, const Line *title, Backend backend);
+
+// What to type next, if a limit or the simulator is what ended the run.
+void show_way_out(Page *page, const RunResult *run);
