@@ -7,8 +7,14 @@ include(cmake/Libraries.cmake)
 include(cmake/Modules.cmake)
 enable_testing()
 
+# What a user needs, without the tests: the executable and the libraries that programs load.
+add_custom_target(product)
+
 foreach(folder src/wire src/lab src/text tui src/cli
                src/runtime/trace src/runtime/ptx src/runtime/sim src/runtime/checks
                src/runtime/shim tests)
   add_subdirectory(${folder})
 endforeach()
+
+add_dependencies(product cudalab)
+include(cmake/Packaging.cmake)

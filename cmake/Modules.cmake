@@ -24,6 +24,7 @@ function(cudalab_runtime_library target folder)
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
     INSTALL_RPATH "$ORIGIN;$ORIGIN/..")
   install(TARGETS ${target} LIBRARY DESTINATION ${folder})
+  add_dependencies(product ${target})
 endfunction()
 
 # cudalab_test(NAME SOURCES file... USES target...): a cmocka program, run by CTest. It finds the

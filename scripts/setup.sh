@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # What the other scripts share: installing packages, getting a toolkit and building. Each step is
 # silent when it has nothing to do, and speaks only on standard error, which keeps
 # `scripts/start ... --json` fit for a pipe.
@@ -11,9 +11,8 @@ readonly build_packages=(
     libglib2.0-dev libjansson-dev libyaml-dev libmd4c-dev libdw-dev libncurses-dev
     libopenblas-dev libcmocka-dev
 )
-# shellcheck disable=SC2034 # used by the scripts that source this one
-readonly test_packages=(tmux libxml2-utils dpkg-dev file) \
-    lint_packages=(git clang-format clang-tidy shellcheck)
+readonly test_packages=(tmux libxml2-utils dpkg-dev file)
+readonly lint_packages=(git clang-format clang-tidy shellcheck)
 
 say() { printf 'cudalab: %s\n' "$*" >&2; }
 
