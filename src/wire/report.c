@@ -104,8 +104,6 @@ static void report_end(const char *kind, const char *what, WirePlace place) {
 }
 
 void wire_report_stop(WireSite site) {
-    if (current_call && !current_call->site)
-        current_call->site = site;
     report_end("stop", NULL, (WirePlace){.site = site});
 }
 
