@@ -4,6 +4,9 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#define TRACER_LIBRARY "libcudalab-trace.so"
+#define STAND_IN_FOLDER "sim"
+
 // A request may say BACKEND_AUTO; a result never does.
 typedef enum { BACKEND_AUTO, BACKEND_GPU, BACKEND_SIM } Backend;
 

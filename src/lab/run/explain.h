@@ -3,10 +3,17 @@
 
 #include "lab/run/result.h"
 
+typedef enum {
+    BLAME_CALL,      // the call that returns the status
+    BLAME_KERNEL,    // an earlier kernel, whose fault every later call returns
+    BLAME_UNCERTAIN, // either
+} StatusBlame;
+
 // Both strings are static.
 typedef struct {
     const char *meaning; // a clause to follow the name: "a kernel used an address it does not own"
     const char *causes;  // whole sentences on the usual causes
+    StatusBlame blame;
 } StatusAdvice;
 
 // Any number gets an answer, if only a general one.

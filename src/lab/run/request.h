@@ -51,7 +51,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunRequest, run_request_free)
 void run_request_add_path(RunRequest *request, const char *path);
 
 // Adds a source that exists only as text. With no source on disk, the program is built and run in
-// an empty folder of its own. Equal names and texts share one cached build.
+// a folder of its own, which holds only the extras. Equal names and texts share one cached build.
 void run_request_add_text(RunRequest *request, const char *name, const char *text);
 
 // Adds a file that the sources include by the last part of `name`. With NULL for `text`, it is

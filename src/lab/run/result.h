@@ -45,6 +45,12 @@ typedef struct {
     const char *status_name; // "cudaSuccess"; NULL only in a call that never returned
     bool failed;
     Place place;
+
+    // A launch's shape, part by part.
+    uint32_t grid[3];
+    uint32_t block[3];
+    uint64_t shared_bytes;
+    const char *stream; // "stream#1"; NULL for the default one
 } Call;
 
 typedef struct {

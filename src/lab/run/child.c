@@ -1,0 +1,182 @@
+#include "lab/run/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include "lab/run/descriptor.h"
+#include "lab/run/error.h"
+
+enum { PIPE_BYTES = 65536 };
+
+// What is polled: the three pipes come first.
+enum { OUTPUT, ERRORS, EVENTS, KEEPER, CANCEL, WATCHED };
+
+typedef struct {
+    const ChildPlan *plan;
+    GPid keeper;
+    Descriptor from[KEEPER + 1];
+    GByteArray *kept[ERRORS + 1];
+    uint64_t output_bytes; // all that came, kept or not
+} Child;
+
+static void child_clear(Child *child) {
+    for (int i = OUTPUT; i <= KEEPER; i++)
+        descriptor_close(&child->from[i]);
+    for (int i = OUTPUT; i <= ERRORS; i++)
+        g_clear_pointer(&child->kept[i], g_byte_array_unref);
+    if (child->keeper)
+        TEMP_FAILURE_RETRY(waitpid(child->keeper, NULL, 0));
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Child, child_clear)
+
+static GStrv keeper_command(const ChildPlan *plan) {
+    char seconds[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_dtostr(seconds, sizeof seconds, plan->limits.seconds);
+    g_autofree char *keeper = g_build_filename(plan->runtime_folder, KEEPER_PROGRAM, NULL);
+    g_autofree char *bytes = g_strdup_printf("%" PRIu64, plan->limits.memory_bytes);
+    g_autofree char *processes = g_strdup_printf("%" PRIu32, plan->limits.processes);
+    g_autofree char *program = g_strdup_printf("/proc/self/fd/%d", CHILD_PROGRAM_FD);
+
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add_many(command, keeper, seconds, bytes, processes, plan->scratch, NULL);
+    g_strv_builder_addv(command, (const char **)plan->variables);
+    g_strv_builder_add_many(command, "--", plan->file ? plan->file : program, NULL);
+    g_strv_builder_addv(command, (const char **)plan->argv);
+    return g_strv_builder_end(command);
+}
+
+static bool cannot_start(const ChildPlan *plan, int number, GError **error) {
+    g_set_error(error, RUN_ERROR, RUN_ERROR_FAILED, "Cannot start %s: %s.", plan->argv[0],
+                g_strerror(number));
+    return false;
+}
+
+static bool start_keeper(Child *child, GError **error) {
+    const ChildPlan *plan = child->plan;
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
+        return cannot_start(plan, errno, error);
+    child->from[KEEPER] = ends[0];
+    g_auto(Descriptor) socket = ends[1];
+
+    if (pipe2(ends, O_CLOEXEC) < 0)
+        return cannot_start(plan, errno, error);
+    child->from[EVENTS] = ends[0];
+    g_auto(Descriptor) events = ends[1];
+
+    g_auto(Descriptor) runtime = open(plan->runtime_folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (runtime < 0)
+        return cannot_start(plan, errno, error);
+
+    const int ours[] = {socket, events, runtime, plan->program};
+    const int theirs[] = {KEEPER_SOCKET, CHILD_EVENTS_FD, CHILD_RUNTIME_FD, CHILD_PROGRAM_FD};
+    const gsize passed = G_N_ELEMENTS(ours) - (plan->file ? 1 : 0);
+    g_auto(GStrv) command = keeper_command(plan);
+    if (!g_spawn_async_with_pipes_and_fds(plan->folder, (const char *const *)command, NULL,
+                                          G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, plan->input, -1,
+                                          -1, ours, theirs, passed, &child->keeper, NULL,
+                                          &child->from[OUTPUT], &child->from[ERRORS], error))
+        return false;
+    for (int i = OUTPUT; i <= EVENTS; i++)
+        fcntl(child->from[i], F_SETFL, O_NONBLOCK);
+    return true;
+}
+
+static uint64_t output_limit(const Child *child) {
+    return MIN(child->plan->limits.output_bytes, G_MAXINT); // a GByteArray holds little more
+}
+
+static void keep_output(Child *child, int stream, const char *bytes, size_t size) {
+    const uint64_t before = child->output_bytes;
+    child->output_bytes += size;
+    if (before > output_limit(child))
+        return;
+    const uint64_t room = output_limit(child) - before;
+    g_byte_array_append(child->kept[stream], (const guint8 *)bytes, (guint)MIN(size, room));
+    if (size > room)
+        send(child->from[KEEPER], "", 1, MSG_NOSIGNAL);
+}
+
+// Says whether there may be more to read at once.
+static bool read_pipe(Child *child, int stream) {
+    char bytes[PIPE_BYTES];
+    const ssize_t size = TEMP_FAILURE_RETRY(read(child->from[stream], bytes, sizeof bytes));
+    if (size == 0)
+        descriptor_close(&child->from[stream]);
+    else if (size > 0 && stream != EVENTS)
+        keep_output(child, stream, bytes, (size_t)size);
+    else if (size > 0 && child->plan->listener)
+        child->plan->listener(bytes, (size_t)size, child->plan->user_data);
+    return size > 0;
+}
+
+// Returns once the keeper has its answer, by when no writer is left.
+static void collect(Child *child, GCancellable *cancellable) {
+    GPollFD cancel = {.fd = -1};
+    const bool can_cancel = g_cancellable_make_pollfd(cancellable, &cancel);
+    struct pollfd watched[WATCHED] = {0};
+    while (!watched[KEEPER].revents) {
+        for (int i = OUTPUT; i < WATCHED; i++)
+            watched[i] = (struct pollfd){i == CANCEL ? cancel.fd : child->from[i], POLLIN, 0};
+        poll(watched, WATCHED, -1);
+        for (int i = OUTPUT; i <= EVENTS; i++)
+            if (watched[i].revents)
+                read_pipe(child, i);
+        if (watched[CANCEL].revents) {
+            shutdown(child->from[KEEPER], SHUT_WR);
+            cancel.fd = -1;
+        }
+    }
+    if (can_cancel)
+        g_cancellable_release_fd(cancellable);
+
+    for (int i = OUTPUT; i <= EVENTS; i++)
+        while (read_pipe(child, i)) {
+        }
+}
+
+ChildResult *child_run(const ChildPlan *plan, GCancellable *cancellable, GError **error) {
+    g_auto(Child) child = {
+        .plan = plan,
+        .from = {-1, -1, -1, -1},
+        .kept = {g_byte_array_new(), g_byte_array_new()},
+    };
+    if (g_cancellable_set_error_if_cancelled(cancellable, error) || !start_keeper(&child, error))
+        return NULL;
+    collect(&child, cancellable);
+
+    KeeperReport report;
+    const ssize_t size =
+        TEMP_FAILURE_RETRY(recv(child.from[KEEPER], &report, sizeof report, MSG_WAITALL));
+    if (g_cancellable_set_error_if_cancelled(cancellable, error))
+        return NULL;
+    if (size != sizeof report) {
+        g_set_error(error, RUN_ERROR, RUN_ERROR_FAILED,
+                    "The process that watched over %s was killed. Try again.", plan->argv[0]);
+        return NULL;
+    }
+    if (report.start_error) {
+        cannot_start(plan, report.start_error, error);
+        return NULL;
+    }
+    if (child.output_bytes > output_limit(&child) && report.limit == LIMIT_NONE)
+        report.limit = LIMIT_OUTPUT;
+
+    ChildResult *result = g_new(ChildResult, 1);
+    *result = (ChildResult){
+        .report = report,
+        .output = g_byte_array_free_to_bytes(g_steal_pointer(&child.kept[OUTPUT])),
+        .errors = g_byte_array_free_to_bytes(g_steal_pointer(&child.kept[ERRORS])),
+    };
+    return result;
+}
+
+void child_result_free(ChildResult *result) {
+    g_bytes_unref(result->output);
+    g_bytes_unref(result->errors);
+    g_free(result);
+}

@@ -1,0 +1,270 @@
+#include "lab/run/events.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <string.h>
+
+#include "wire/protocol.h"
+
+enum { MOST_SITES = 1 << 16, MOST_CALLS = WIRE_RECORDED_CALLS + WIRE_RECORDED_LATE_FAILURES };
+
+struct EventReader {
+    RunResult *result;
+    Interpreter interpreter;
+    GString *line;        // as much of one as has come
+    GHashTable *sites;    // a Place for each number
+    GHashTable *findings; // for each number, one more than its index in the result
+    bool traced;
+};
+
+static json_int_t number_at(const json_t *event, const char *key) {
+    return json_integer_value(json_object_get(event, key));
+}
+
+static const char *string_at(const json_t *event, const char *key) {
+    const char *text = json_string_value(json_object_get(event, key));
+    return text ? text : "";
+}
+
+static void *handle_at(const json_t *event, const char *key) {
+    return GUINT_TO_POINTER((uint32_t)number_at(event, key));
+}
+
+// NULL for a string that is absent or empty.
+static const char *keep_text(EventReader *reader, const json_t *event, const char *key) {
+    const char *text = string_at(event, key);
+    if (!*text)
+        return NULL;
+    g_autofree char *translated =
+        reader->interpreter.translate(text, reader->interpreter.user_data);
+    return run_result_keep(reader->result, translated);
+}
+
+static const char *or_empty(const char *text) {
+    return text ? text : "";
+}
+
+static Place site_at(const EventReader *reader, const json_t *event, const char *key) {
+    const Place *place = g_hash_table_lookup(reader->sites, handle_at(event, key));
+    return place ? *place : (Place){0};
+}
+
+static Place place_of(EventReader *reader, const json_t *event) {
+    const char *file = keep_text(reader, event, "file");
+    return file ? (Place){file, (uint32_t)number_at(event, "line")}
+                : site_at(reader, event, "site");
+}
+
+static void read_start(EventReader *reader, const json_t *event) {
+    reader->traced = number_at(event, "format") == WIRE_FORMAT;
+}
+
+static void read_site(EventReader *reader, const json_t *event) {
+    if (g_hash_table_size(reader->sites) >= MOST_SITES)
+        return;
+    const json_t *frames = json_object_get(event, "frames");
+    Place *place = g_new0(Place, 1);
+    for (size_t i = 0; i < json_array_size(frames) && !place->file; i++)
+        *place = reader->interpreter.locate((uint32_t)json_integer_value(json_array_get(frames, i)),
+                                            reader->interpreter.user_data);
+    g_hash_table_insert(reader->sites, handle_at(event, "site"), place);
+}
+
+// As a program would write it: "256", "(16,16)" or "(4,4,4)".
+static void read_dim3(const json_t *sizes, uint32_t dim3[static 3], GString *shape) {
+    for (size_t axis = 0; axis < 3; axis++)
+        dim3[axis] = (uint32_t)json_integer_value(json_array_get(sizes, axis));
+    if (dim3[2] != 1)
+        g_string_append_printf(shape, "(%u,%u,%u)", dim3[0], dim3[1], dim3[2]);
+    else if (dim3[1] != 1)
+        g_string_append_printf(shape, "(%u,%u)", dim3[0], dim3[1]);
+    else
+        g_string_append_printf(shape, "%u", dim3[0]);
+}
+
+static void read_launch(EventReader *reader, const json_t *event, Call *call) {
+    g_autoptr(GString) shape = g_string_new(NULL);
+    read_dim3(json_object_get(event, "grid"), call->grid, shape);
+    g_string_append(shape, ", ");
+    read_dim3(json_object_get(event, "block"), call->block, shape);
+
+    call->shared_bytes = (uint64_t)number_at(event, "shared_bytes");
+    call->stream = keep_text(reader, event, "stream");
+    if (call->shared_bytes || call->stream)
+        g_string_append_printf(shape, ", %" PRIu64, call->shared_bytes);
+    if (call->stream)
+        g_string_append_printf(shape, ", %s", call->stream);
+    call->shape = run_result_keep(reader->result, shape->str);
+}
+
+// Reads all of a call but its status, and says whether the event has one.
+static bool read_call_start(EventReader *reader, const json_t *event, Call *call) {
+    const json_int_t family = number_at(event, "family");
+    if (!*string_at(event, "api") || family < STATUS_RUNTIME || family > STATUS_CUBLAS)
+        return false;
+    *call = (Call){
+        .api = keep_text(reader, event, "api"),
+        .arguments = or_empty(keep_text(reader, event, "arguments")),
+        .kernel = keep_text(reader, event, "kernel"),
+        .family = (StatusFamily)family,
+        .place = site_at(reader, event, "call_site"),
+    };
+    if (call->kernel)
+        read_launch(reader, event, call);
+    return true;
+}
+
+static void read_call(EventReader *reader, const json_t *event) {
+    Call call;
+    if (reader->result->calls->len >= MOST_CALLS || !read_call_start(reader, event, &call))
+        return;
+    call.status = (int)number_at(event, "status");
+    call.failed = status_is_failure(call.family, call.status);
+    call.status_name = status_name(call.family, call.status);
+    if (!call.status_name) {
+        g_autofree char *name = g_strdup_printf("status %d", call.status);
+        call.status_name = run_result_keep(reader->result, name);
+    }
+    g_array_append_val(reader->result->calls, call);
+}
+
+static void read_total(EventReader *reader, const json_t *event) {
+    const json_int_t total = number_at(event, "calls");
+    const guint recorded = reader->result->calls->len;
+    if (total > WIRE_RECORDED_CALLS && total > recorded)
+        reader->result->omitted_calls = (uint64_t)total - recorded;
+}
+
+// The first of these is the cause, and any other is another thread's or an effect.
+static void read_stop(EventReader *reader, const json_t *event) {
+    RunResult *result = reader->result;
+    if (result->stopped_at.file || result->stopped_in)
+        return;
+    // A call that starts with "__" is nvcc's, and would mean nothing to the user.
+    Call call;
+    if (read_call_start(reader, event, &call) && !g_str_has_prefix(call.api, "__"))
+        result->stopped_in = g_memdup2(&call, sizeof call);
+    result->stopped_at = place_of(reader, event);
+    if (!result->stopped_at.file && result->stopped_in)
+        result->stopped_at = result->stopped_in->place;
+}
+
+static void read_unsupported(EventReader *reader, const json_t *event) {
+    if (reader->result->unsupported)
+        return;
+    reader->result->unsupported = or_empty(keep_text(reader, event, "what"));
+    read_stop(reader, event);
+}
+
+static void add_note(RunResult *result, const char *note) {
+    if (!g_ptr_array_find_with_equal_func(result->notes, note, g_str_equal, NULL))
+        g_ptr_array_add(result->notes, (void *)note);
+}
+
+static void read_note(EventReader *reader, const json_t *event) {
+    if (reader->result->notes->len < MOST_NOTES && *string_at(event, "text"))
+        add_note(reader->result, keep_text(reader, event, "text"));
+}
+
+static void read_finding(EventReader *reader, const json_t *event) {
+    GArray *findings = reader->result->findings;
+    Finding finding = {.fatal = json_is_true(json_object_get(event, "fatal")), .count = 1};
+    if (!finding_kind_parse(string_at(event, "kind"), &finding.kind))
+        return;
+    if (findings->len >= (finding.fatal ? 2 * MOST_FINDINGS : MOST_FINDINGS)) {
+        add_note(reader->result, "There were more findings than are listed.");
+        return;
+    }
+    const bool warns = strcmp(string_at(event, "severity"), severity_name(SEVERITY_WARNING)) == 0;
+    finding.severity = warns ? SEVERITY_WARNING : SEVERITY_ERROR;
+    finding.place = place_of(reader, event);
+    finding.message = or_empty(keep_text(reader, event, "message"));
+    finding.kernel = keep_text(reader, event, "kernel");
+    finding.launch = site_at(reader, event, "launch_site");
+    g_array_append_val(findings, finding);
+    g_hash_table_insert(reader->findings, handle_at(event, "finding"),
+                        GUINT_TO_POINTER(findings->len));
+}
+
+static Finding *finding_of(const EventReader *reader, const json_t *event) {
+    const guint position =
+        GPOINTER_TO_UINT(g_hash_table_lookup(reader->findings, handle_at(event, "finding")));
+    return position ? &g_array_index(reader->result->findings, Finding, position - 1) : NULL;
+}
+
+static void read_related(EventReader *reader, const json_t *event) {
+    Finding *finding = finding_of(reader, event);
+    if (!finding || finding->related_count >= MOST_RELATED)
+        return;
+    finding->related = g_renew(Related, finding->related, finding->related_count + 1);
+    finding->related[finding->related_count++] =
+        (Related){place_of(reader, event), or_empty(keep_text(reader, event, "note"))};
+}
+
+static void read_repeats(EventReader *reader, const json_t *event) {
+    Finding *finding = finding_of(reader, event);
+    if (!finding)
+        return;
+    finding->count = (uint64_t)MAX(number_at(event, "count"), 1);
+    const char *message = keep_text(reader, event, "message");
+    if (message)
+        finding->message = message;
+}
+
+static const struct {
+    const char *name;
+    void (*read)(EventReader *reader, const json_t *event);
+} kinds[] = {
+    {"call", read_call},       {"site", read_site},
+    {"finding", read_finding}, {"related", read_related},
+    {"repeats", read_repeats}, {"note", read_note},
+    {"start", read_start},     {"total", read_total},
+    {"stop", read_stop},       {"unsupported", read_unsupported},
+};
+
+static void read_line(EventReader *reader) {
+    g_autofree char *text = g_utf8_make_valid(reader->line->str, (gssize)reader->line->len);
+    json_t *event = json_loads(text, 0, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (strcmp(string_at(event, "event"), kinds[i].name) == 0)
+            kinds[i].read(reader, event);
+    json_decref(event);
+}
+
+void event_reader_feed(EventReader *reader, const char *bytes, size_t size) {
+    while (size > 0) {
+        const char *newline = memchr(bytes, '\n', size);
+        const size_t length = newline ? (size_t)(newline - bytes) + 1 : size;
+        const size_t room = WIRE_LONGEST_EVENT - reader->line->len;
+        g_string_append_len(reader->line, bytes, (gssize)MIN(length, room));
+        if (newline) {
+            read_line(reader);
+            g_string_truncate(reader->line, 0);
+        }
+        bytes += length;
+        size -= length;
+    }
+}
+
+bool event_reader_was_traced(const EventReader *reader) {
+    return reader->traced;
+}
+
+EventReader *event_reader_new(RunResult *result, Interpreter interpreter) {
+    EventReader *reader = g_new(EventReader, 1);
+    *reader = (EventReader){
+        .result = result,
+        .interpreter = interpreter,
+        .line = g_string_new(NULL),
+        .sites = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .findings = g_hash_table_new(NULL, NULL),
+    };
+    return reader;
+}
+
+void event_reader_free(EventReader *reader) {
+    g_string_free(reader->line, true);
+    g_hash_table_unref(reader->sites);
+    g_hash_table_unref(reader->findings);
+    g_free(reader);
+}

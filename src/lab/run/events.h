@@ -1,0 +1,26 @@
+// Reads the wire's events into a RunResult. They come from a process that may have scribbled over
+// its own memory, so whatever makes no sense is passed over, and what is kept is bounded.
+#pragma once
+
+#include "lab/run/result.h"
+
+enum { MOST_FINDINGS = 1000, MOST_RELATED = 32, MOST_NOTES = 100 };
+
+// How the program's addresses and paths become the user's lines and names.
+typedef struct {
+    Place (*locate)(uint32_t address, void *user_data);    // no place, unless it is the user's code
+    char *(*translate)(const char *text, void *user_data); // the reader frees the result
+    void *user_data;
+} Interpreter;
+
+typedef struct EventReader EventReader;
+
+EventReader *event_reader_new(RunResult *result, Interpreter interpreter);
+void event_reader_free(EventReader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EventReader, event_reader_free)
+
+// Takes the stream in pieces of any size.
+void event_reader_feed(EventReader *reader, const char *bytes, size_t size);
+
+// Whether the tracer has said that it is in place.
+bool event_reader_was_traced(const EventReader *reader);

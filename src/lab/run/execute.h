@@ -1,0 +1,8 @@
+// Runs a built program under the tracer, on the job's backend.
+#pragma once
+
+#include "lab/run/build.h"
+
+// Fills in all of `result` that comes from running. Fails only if the program cannot be started,
+// or the run is cancelled.
+bool execute_build(const Job *job, const Build *build, RunResult *result, GError **error);

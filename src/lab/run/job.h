@@ -1,0 +1,27 @@
+// A request, with all that has been looked up for it: what each step of a run works from.
+#pragma once
+
+#include <gio/gio.h>
+
+#include "lab/run/run.h"
+#include "lab/run/source.h"
+#include "lab/run/toolkit.h"
+
+typedef struct {
+    const RunRequest *request;
+    GCancellable *cancellable;
+    RunProgress progress; // may be NULL
+    void *user_data;
+
+    Backend backend; // never BACKEND_AUTO
+    Toolkit *toolkit;
+    char *runtime_folder;
+    GPtrArray *sources; // of Source
+    GPtrArray *extras;  // of Source
+    bool on_disk;       // a source is, so the job's folder is the current one
+} Job;
+
+static inline void job_announce(const Job *job, RunStage stage) {
+    if (job->progress)
+        job->progress(stage, job->user_data);
+}

@@ -1,0 +1,204 @@
+// The keeper, as protocol.h describes it.
+#include <errno.h>
+#include <fcntl.h>
+#include <glib.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/sysinfo.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "lab/run/keeper/family.h"
+#include "lab/run/keeper/protocol.h"
+#include "lab/run/scratch.h"
+#include "wire/protocol.h"
+
+enum {
+    CENSUS_MILLISECONDS = 20,
+    // How long a program over a limit has to say where it is. The tracer needs next to none of it.
+    GRACE_MICROSECONDS = 2 * G_USEC_PER_SEC,
+    SPARE_THREADS = 4096,
+};
+
+typedef struct {
+    RunLimits limits;
+    const char *scratch;
+    char **command; // the variables, "--", the file and its arguments
+    pid_t program;  // 0 once it has ended
+    int signals;    // a signalfd
+    gint64 deadline;
+    bool stopping;
+    bool abandoned;
+    KeeperReport report;
+} Keeper;
+
+// Backstops for what could outrun the census: the kernel's own killer picks the program first, and
+// a fork bomb runs out of processes before the machine does.
+static void protect_machine(RunLimits limits) {
+    const int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+    G_GNUC_UNUSED const ssize_t ignored = write(score, "1000", strlen("1000"));
+
+    struct sysinfo machine = {0};
+    sysinfo(&machine);
+    const rlim_t threads = (rlim_t)machine.procs + limits.processes + SPARE_THREADS;
+    setrlimit(RLIMIT_NPROC, &(struct rlimit){threads, threads});
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+}
+
+// Returns only on failure.
+static void become_program(const Keeper *keeper) {
+    setsid(); // so that it can neither take the terminal nor signal us as its group
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    protect_machine(keeper->limits);
+
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    for (int number = 1; number < NSIG; number++)
+        (void)signal(number, SIG_DFL);
+
+    char **word = keeper->command;
+    for (; strcmp(*word, "--") != 0; word++)
+        putenv(*word);
+    execv(word[1], word + 2);
+}
+
+// Returns 0 or an errno. The pipe closes, with nothing in it, as the program starts.
+static int start_program(Keeper *keeper) {
+    int failure[2];
+    if (pipe2(failure, O_CLOEXEC) < 0 || (keeper->program = fork()) < 0)
+        return errno;
+    int error = 0;
+    if (keeper->program == 0) {
+        become_program(keeper);
+        error = errno;
+        _exit(write(failure[1], &error, sizeof error) < 0);
+    }
+    close(failure[1]);
+    const bool failed = read(failure[0], &error, sizeof error) > 0;
+    close(failure[0]);
+    return failed ? error : 0;
+}
+
+static void stop_program(Keeper *keeper, Limit limit) {
+    if (keeper->stopping)
+        return;
+    keeper->stopping = true;
+    keeper->report.limit = limit;
+    keeper->deadline = g_get_monotonic_time() + GRACE_MICROSECONDS;
+    kill(keeper->program, WIRE_STOP_SIGNAL);
+    kill(keeper->program, SIGCONT);
+}
+
+// Says whether the program may go on, if only to report where it is.
+static bool enforce_limits(Keeper *keeper) {
+    const Census census = family_census(keeper->limits.processes);
+    KeeperReport *report = &keeper->report;
+    report->peak_memory_bytes = MAX(report->peak_memory_bytes, census.memory_bytes);
+
+    if (census.processes > keeper->limits.processes) {
+        stop_program(keeper, LIMIT_PROCESSES);
+        return false;
+    }
+    if (census.memory_bytes > keeper->limits.memory_bytes)
+        stop_program(keeper, LIMIT_MEMORY);
+    if (g_get_monotonic_time() >= keeper->deadline && !keeper->stopping)
+        stop_program(keeper, LIMIT_TIME);
+    // One that ignores the request gets no more room than half as much again.
+    return g_get_monotonic_time() < keeper->deadline &&
+           census.memory_bytes / 3 * 2 <= keeper->limits.memory_bytes;
+}
+
+static void hear_tool(Keeper *keeper) {
+    char request = 0;
+    if (read(KEEPER_SOCKET, &request, 1) == 1)
+        stop_program(keeper, LIMIT_NONE);
+    else
+        keeper->abandoned = true;
+}
+
+static void hear_signal(Keeper *keeper) {
+    struct signalfd_siginfo signal;
+    if (read(keeper->signals, &signal, sizeof signal) > 0 && signal.ssi_signo != SIGCHLD)
+        keeper->abandoned = true;
+
+    int status = 0;
+    struct rusage usage;
+    for (pid_t ended; keeper->program && (ended = wait4(-1, &status, WNOHANG, &usage)) > 0;) {
+        if (ended == keeper->program) {
+            KeeperReport *report = &keeper->report;
+            report->wait_status = status;
+            report->peak_memory_bytes =
+                MAX(report->peak_memory_bytes, (uint64_t)usage.ru_maxrss * 1024);
+            keeper->program = 0;
+        }
+    }
+}
+
+static void watch(Keeper *keeper) {
+    gint64 next_census = 0;
+    while (keeper->program && !keeper->abandoned) {
+        if (g_get_monotonic_time() >= next_census) {
+            if (!enforce_limits(keeper))
+                return;
+            next_census = g_get_monotonic_time() + CENSUS_MILLISECONDS * G_TIME_SPAN_MILLISECOND;
+        }
+        struct pollfd heard[] = {{KEEPER_SOCKET, POLLIN, 0}, {keeper->signals, POLLIN, 0}};
+        poll(heard, G_N_ELEMENTS(heard), CENSUS_MILLISECONDS);
+        if (heard[0].revents)
+            hear_tool(keeper);
+        if (heard[1].revents)
+            hear_signal(keeper);
+    }
+}
+
+// What is meant for the tool's process group, such as Ctrl-C, must not end the keeper first.
+static int take_charge(void) {
+    setsid();
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    (void)signal(SIGCHLD, SIG_DFL);
+
+    sigset_t watched;
+    sigemptyset(&watched);
+    sigaddset(&watched, SIGCHLD);
+    sigaddset(&watched, SIGHUP);
+    sigaddset(&watched, SIGINT);
+    sigaddset(&watched, SIGTERM);
+    sigprocmask(SIG_BLOCK, &watched, NULL);
+    return signalfd(-1, &watched, SFD_CLOEXEC);
+}
+
+int main(int argc, char **argv) {
+    if (argc < 8 || fcntl(KEEPER_SOCKET, F_SETFD, FD_CLOEXEC) < 0) {
+        g_printerr(KEEPER_PROGRAM " is a part of cudalab, which starts it when it is needed.\n");
+        return 2;
+    }
+    Keeper keeper = {
+        .limits.seconds = g_ascii_strtod(argv[1], NULL),
+        .limits.memory_bytes = g_ascii_strtoull(argv[2], NULL, 10),
+        .limits.processes = (uint32_t)g_ascii_strtoull(argv[3], NULL, 10),
+        .scratch = argv[4],
+        .command = argv + 5,
+        .signals = take_charge(),
+        .report.wait_status = SIGKILL, // unless it is seen to end otherwise
+    };
+    keeper.deadline =
+        g_get_monotonic_time() + (gint64)(MIN(keeper.limits.seconds, G_MAXINT) * G_USEC_PER_SEC);
+
+    keeper.report.start_error = start_program(&keeper);
+    if (!keeper.report.start_error)
+        watch(&keeper);
+    if (!keeper.program && !keeper.stopping)
+        keeper.report.strays = family_census(keeper.limits.processes).processes;
+    family_end();
+
+    if (keeper.abandoned)
+        scratch_remove(keeper.scratch);
+    return send(KEEPER_SOCKET, &keeper.report, sizeof keeper.report, MSG_NOSIGNAL) < 0;
+}

@@ -1,0 +1,15 @@
+// Finds the user's source line for an instruction of the program, from its debug information.
+#pragma once
+
+#include "lab/run/build.h"
+
+typedef struct Lines Lines;
+
+// The places that are found keep their strings in `result`. All three must outlive the Lines.
+Lines *lines_new(const Job *job, const Build *build, RunResult *result);
+void lines_free(Lines *lines);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lines, lines_free)
+
+// The innermost line of the user's own that an address belongs to, through any functions of CUDA's
+// or the system's headers that were inlined there. No place, if there is none.
+Place lines_find(Lines *lines, uint32_t address);

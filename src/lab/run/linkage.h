@@ -1,0 +1,18 @@
+// How a built program reaches CUDA, read from its executable.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    GStrv libraries;     // NVIDIA's shared ones that it needs, by soname
+    bool static_runtime; // it has device code and a cudart of its own, which nothing can get before
+} Linkage;
+
+Linkage linkage_read(int program);
+
+void linkage_clear(Linkage *linkage);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Linkage, linkage_clear)
+
+// "cuFFT" for "libcufft.so.12"; NULL for a library that is not NVIDIA's. The string is static.
+const char *linkage_library_title(const char *soname);

@@ -1,0 +1,21 @@
+// Temporary folders, whose paths are plain enough to pass through nvcc's shell.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+// The characters that mean nothing to a shell, to nvcc or to the assembler.
+#define PLAIN_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "._-"
+
+// A folder's path. Freeing it removes the folder.
+typedef char ScratchFolder;
+
+ScratchFolder *scratch_folder_new(GError **error);
+void scratch_folder_free(ScratchFolder *folder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScratchFolder, scratch_folder_free)
+
+// Removes a folder and what is in it, following no link.
+void scratch_remove(const char *folder);
+
+// Writes a file that need not outlast a crash.
+bool scratch_put_file(const char *path, GBytes *contents, GError **error);
