@@ -1,0 +1,18 @@
+cudalab_module(sim OBJECT
+  SOURCES access.c block.c code.c decoder.c device.c frame.c grid.c kernel.c memory.c operands.c
+          program.c stack.c stream.c transfer.c warp.c
+          builtins/builtin.c builtins/child_launch.c builtins/heap.c builtins/print.c
+          forms/bits.c forms/compare.c forms/floating.c forms/form.c forms/format.c forms/half.c
+          forms/integer.c forms/resize.c
+          instructions/arithmetic.c instructions/atomic.c instructions/barrier.c
+          instructions/call.c instructions/collective.c instructions/compare.c
+          instructions/control.c instructions/convert.c instructions/load_store.c
+          instructions/memory_operand.c instructions/move.c instructions/rules.c
+          instructions/special.c
+  USES ptx m)
+
+# Loops over lanes must vectorise; integers wrap, and floats round as written, as a GPU's do; and a
+# register's bytes are read as whichever type an instruction names.
+target_compile_options(sim PUBLIC
+  -O3 -fopenmp-simd -fwrapv -ffp-contract=off -fno-math-errno -fno-trapping-math
+  -fno-strict-aliasing -fno-semantic-interposition)

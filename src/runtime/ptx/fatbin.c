@@ -1,0 +1,81 @@
+#include "ptx/fatbin.h"
+
+#include <stdint.h>
+#include <string.h>
+
+typedef struct {
+    uint32_t magic;
+    uint16_t version;
+    uint16_t header_size;
+    uint64_t entries_size;
+} Header;
+
+typedef struct {
+    uint16_t kind;
+    uint16_t version;
+    uint32_t header_size;
+    uint64_t payload_size;
+    uint32_t compressed_size;
+    uint32_t options_offset;
+    uint32_t code_version;
+    uint32_t architecture;
+} Entry;
+
+typedef struct {
+    uint32_t magic;
+    uint32_t version;
+    const void *fatbin;
+    const void *const *linked; // in a linked wrapper, each file's fatbin, and then NULL
+} Wrapper;
+
+static const char HEADER_MAGIC[] = "\x50\xED\x55\xBA";
+static const char WRAPPER_MAGIC[] = "\xB1\x43\x62\x46";
+enum { ENTRY_PTX = 1, WRAPPER_LINKED = 2 };
+
+bool fatbin_recognise(const void *image) {
+    return strncmp(image, HEADER_MAGIC, 4) == 0 || strncmp(image, WRAPPER_MAGIC, 4) == 0;
+}
+
+static FatbinContents find_in_fatbin(const char *fatbin, unsigned architecture, GArray *texts) {
+    Header header;
+    memcpy(&header, fatbin, sizeof header);
+    Entry best = {0};
+    const char *payload = NULL;
+    for (uint64_t at = 0; at + sizeof(Entry) <= header.entries_size;) {
+        Entry entry;
+        memcpy(&entry, fatbin + header.header_size + at, sizeof entry);
+        if (entry.header_size < sizeof entry)
+            break;
+        at += entry.header_size;
+        if (entry.kind == ENTRY_PTX && entry.architecture <= architecture &&
+            entry.architecture >= best.architecture) {
+            best = entry;
+            payload = fatbin + header.header_size + at;
+        }
+        at += entry.payload_size;
+    }
+
+    if (!payload)
+        return FATBIN_NO_PTX;
+    if (best.compressed_size != 0)
+        return FATBIN_COMPRESSED;
+    const PtxText text = {payload, strnlen(payload, best.payload_size)};
+    g_array_append_val(texts, text);
+    return FATBIN_HAS_PTX;
+}
+
+FatbinContents fatbin_find_ptx(const void *image, unsigned architecture, GArray *texts) {
+    if (strncmp(image, WRAPPER_MAGIC, 4) != 0)
+        return find_in_fatbin(image, architecture, texts);
+    const Wrapper *wrapper = image;
+    if (wrapper->version != WRAPPER_LINKED)
+        return find_in_fatbin(wrapper->fatbin, architecture, texts);
+
+    // libcudadevrt is among the linked files, and has no PTX that we need.
+    FatbinContents contents = FATBIN_NO_PTX;
+    for (const void *const *file = wrapper->linked; *file; file++) {
+        const FatbinContents found = find_in_fatbin(*file, architecture, texts);
+        contents = MIN(contents, found);
+    }
+    return contents;
+}

@@ -1,0 +1,52 @@
+// What the parser's files share. There is one function for each rule of the grammar, with the rule
+// as its comment.
+#pragma once
+
+#include "ptx/lexer.h"
+#include "ptx/module.h"
+#include "ptx/scope.h"
+
+// Braces may nest this deep, in a function, an operand or an initialiser.
+enum { PTX_MAX_NESTING = 64 };
+
+// A name that is not in scope where it is used, and so must be a label further on.
+typedef struct {
+    const char *name;
+    uint32_t label;
+} ForwardReference;
+
+typedef struct {
+    Lexer *lexer;
+    PtxModule *module;
+    Scopes *scopes;
+    uint32_t nesting;
+
+    // Inside a function.
+    PtxFunction *function;
+    GArray *forward_references;
+    GHashTable *locations; // the latest PtxLocation for each file, line and column
+    const PtxLocation *location;
+} Parser;
+
+PtxModule *ptx_module_new(void);
+PtxFunction *ptx_function_new(void);
+PtxVariable *ptx_variable_new(void);
+
+// Returns a copy that lives as long as the module.
+void *ptx_module_keep(PtxModule *module, const void *node, size_t size);
+
+// Each parser_enter is paired with a parser_leave, even when it fails the parse.
+void parser_enter(Parser *parser);
+void parser_leave(Parser *parser);
+
+// The state space that the current token names, or PTX_GENERIC.
+PtxSpace parser_space(const Parser *parser);
+
+const char *parse_name(Parser *parser);
+PtxType parse_type(Parser *parser);
+PtxOperand parse_number(Parser *parser);
+int64_t parse_offset(Parser *parser);
+void parse_variable(Parser *parser, PtxLinkage linkage, GPtrArray *into);
+void parse_function(Parser *parser, PtxLinkage linkage);
+const PtxOperand *parse_guard(Parser *parser);
+void parse_instruction(Parser *parser, const PtxOperand *guard, const char *opcode);

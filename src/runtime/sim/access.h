@@ -1,0 +1,20 @@
+// Finds what each lane's address points to, decides what an H100 would make of it, and announces
+// the access.
+#pragma once
+
+#include "sim/warp.h"
+
+// Moves the data of the running instruction. Each lane's bytes are at `data + offsets[lane]`.
+typedef void (*Mover)(const Access *access, uint8_t *data);
+
+// Runs a memory instruction. Returns the lanes that cannot go on: all of them, after a fault.
+LaneMask access_memory(Warp *warp, const Instruction *instruction, LaneMask lanes, Mover mover);
+
+// Runs a load or a store whose lanes all use this offset in their local memory.
+void access_stack(Warp *warp, const Instruction *instruction, uint32_t offset, LaneMask lanes);
+
+// Reads or writes on one thread's behalf, as printf does. Returns false after a fault.
+bool access_bytes(Warp *warp, uint32_t lane, AccessKind kind, uint64_t address, void *bytes, uint32_t size);
+
+// Reads a C string likewise; NULL after a fault. The caller frees it.
+char *access_read_string(Warp *warp, uint32_t lane, uint64_t address);

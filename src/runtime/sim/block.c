@@ -1,0 +1,123 @@
+#include "sim/block.h"
+
+#include <string.h>
+
+#include "sim/device.h"
+#include "sim/instructions/barrier.h"
+
+// A block that has done nothing but loop for this many turns lets others have a go, in case it is
+// waiting in a way that does not look like polling.
+enum { MAX_BUSY_ROUNDS = 256 };
+
+static void number_threads(Warp *warp, Dim3 size) {
+    FOR_LANES(lane) {
+        const Dim3 thread = dim3_position(size, warp->index * WARP_SIZE + lane);
+        warp->thread_index[0][lane] = thread.x;
+        warp->thread_index[1][lane] = thread.y;
+        warp->thread_index[2][lane] = thread.z;
+    }
+}
+
+static void lay_out_shared(Block *block) {
+    const GArray *arrays = block->grid->kernel->shared_arrays;
+    const uint64_t dynamic_size = block->grid->shape.dynamic_shared;
+    const SharedArray *dynamic = &g_array_index(arrays, SharedArray, arrays->len - 1);
+    block->shared_size = (uint32_t)round_up(dynamic->offset + dynamic_size, H100_SHARED_GRANULE);
+    block->shared = (uint8_t *)g_malloc(H100_SHARED_RESERVED + block->shared_size) + H100_SHARED_RESERVED;
+
+    block->array_count = arrays->len - (dynamic->symbol == NULL);
+    block->arrays = g_new(Region, block->array_count);
+    for (uint32_t i = 0; i < block->array_count; i++) {
+        const SharedArray *array = &g_array_index(arrays, SharedArray, i);
+        block->arrays[i] = (Region){
+            .address = SHARED_WINDOW + shared_address(i, array->offset),
+            .size = array == dynamic ? dynamic_size : array->size,
+            .data = block->shared + array->offset,
+            .kind = REGION_SHARED,
+            .symbol = array->symbol,
+            .allocated = array == dynamic ? block->grid->launched : (Place){0},
+        };
+    }
+}
+
+Block *block_new(Grid *grid) {
+    Block *block = g_new0(Block, 1);
+    block->grid = grid;
+    block->warp_count = (uint32_t)round_up(dim3_volume(grid->shape.block), WARP_SIZE) / WARP_SIZE;
+    block->warps = g_new0(Warp, block->warp_count);
+    for (uint32_t i = 0; i < block->warp_count; i++) {
+        block->warps[i].block = block;
+        block->warps[i].index = i;
+        number_threads(&block->warps[i], grid->shape.block);
+    }
+    lay_out_shared(block);
+    return block;
+}
+
+void block_free(Block *block) {
+    for (uint32_t i = 0; i < block->warp_count; i++)
+        stack_clear(&block->warps[i].stack);
+    g_free(block->warps);
+    g_free(block->arrays);
+    g_free(block->shared - H100_SHARED_RESERVED);
+    g_free(block);
+}
+
+void block_start(Block *block, uint64_t rank) {
+    const Shape shape = block->grid->shape;
+    block->index = dim3_position(shape.grid, rank);
+    block->live_threads = (uint32_t)dim3_volume(shape.block);
+    memset(block->barriers, 0, sizeof block->barriers);
+    memset(block->shared - H100_SHARED_RESERVED, 0, H100_SHARED_RESERVED + block->shared_size);
+    for (uint32_t i = 0; i < block->array_count; i++)
+        ANNOUNCE(region_created, &block->arrays[i]);
+    for (uint32_t i = 0; i < block->warp_count; i++) {
+        const uint32_t threads = MIN(block->live_threads - i * WARP_SIZE, WARP_SIZE);
+        warp_start(&block->warps[i], ALL_LANES >> (WARP_SIZE - threads));
+    }
+}
+
+// After a fault, threads are left wherever they were.
+void block_end(Block *block) {
+    for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+        while (warp->path_count > 0) {
+            const Path path = warp_take_path(warp, 0);
+            warp_exit(warp, path.frame, path.lanes);
+        }
+    }
+    for (uint32_t i = 0; i < block->array_count; i++)
+        ANNOUNCE(region_ending, &block->arrays[i]);
+}
+
+static void report_deadlock(Block *block) {
+    Warp *warp = block->warps;
+    while (!warp->alive)
+        warp++;
+    const Path *path = &warp->paths[0];
+    warp->frame = path->frame;
+    warp->instruction = path->next;
+    device_mishap(&(Mishap){MISHAP_DEADLOCK, FAULT_HANG, warp, .lane = lanes_first(path->lanes)});
+}
+
+BlockState block_run(Block *block) {
+    uint32_t busy_rounds = 0;
+    while (block->live_threads > 0 && !device.fault) {
+        const uint64_t changes = device.changes;
+        bool busy = false;
+        bool polled = false;
+        for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+            if (warp->alive && warp_run(warp)) {
+                busy = true;
+                polled |= warp->polled;
+            }
+        }
+
+        if (device.fault || block->live_threads == 0 || barrier_release(block))
+            continue;
+        if (!busy)
+            report_deadlock(block);
+        else if ((polled && device.changes == changes) || ++busy_rounds == MAX_BUSY_ROUNDS)
+            return BLOCK_STALLED;
+    }
+    return BLOCK_FINISHED;
+}

@@ -1,0 +1,43 @@
+// A thread block: its warps, its shared memory and its barriers.
+#pragma once
+
+#include "sim/grid.h"
+#include "sim/h100.h"
+#include "sim/warp.h"
+
+typedef struct {
+    uint32_t waiting;       // threads
+    uint32_t votes;         // waiting threads whose predicate is true, for bar.red
+    uint32_t arrived_warps; // those that came by bar.arrive and went on
+    uint32_t expected;      // threads; 0 for all that are alive
+} Barrier;
+
+struct Block {
+    Grid *grid;
+    Dim3 index;
+    uint32_t live_threads;
+    uint32_t warp_count;
+    Warp *warps;
+    Barrier barriers[H100_BARRIERS];
+
+    uint32_t array_count;
+    Region *arrays;       // the shared arrays, in the kernel's order
+    uint8_t *shared;      // H100_SHARED_RESERVED bytes before it can be touched too
+    uint32_t shared_size; // as the hardware rounds it up
+};
+
+typedef enum {
+    BLOCK_FINISHED, // or the device has stopped
+    BLOCK_STALLED,  // it seems to be waiting for something outside itself
+} BlockState;
+
+// One Block serves for many of a grid's blocks in turn, from block_start to block_end.
+Block *block_new(Grid *grid);
+void block_free(Block *block);
+void block_start(Block *block, uint64_t rank);
+BlockState block_run(Block *block);
+void block_end(Block *block);
+
+static inline Dim3 warp_thread(const Warp *warp, uint32_t lane) {
+    return (Dim3){warp->thread_index[0][lane], warp->thread_index[1][lane], warp->thread_index[2][lane]};
+}

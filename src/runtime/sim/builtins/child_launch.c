@@ -1,0 +1,84 @@
+// Dynamic parallelism: the part of the device runtime that launches grids from a kernel.
+#include <string.h>
+
+#include "sim/access.h"
+#include "sim/block.h"
+#include "sim/builtins/builtin.h"
+#include "sim/device.h"
+
+// The device runtime's statuses, which are cudaError_t's.
+enum { SUCCESS = 0, INVALID_VALUE = 1, INVALID_CONFIGURATION = 9, INVALID_DEVICE_FUNCTION = 98 };
+
+enum { STREAM_TAIL_LAUNCH = 3, FIRST_HANDLE = 0x100 };
+
+static uint64_t note_status(const Invocation *call, uint32_t status) {
+    if (status != SUCCESS)
+        call->warp->last_error[call->lane] = status;
+    return status;
+}
+
+static uint32_t check_launch(Function *function, Shape shape) {
+    if (!function || !function->ptx->is_kernel)
+        return INVALID_DEVICE_FUNCTION;
+    const Kernel *kernel = kernel_of(function);
+    const bool fits = shape_is_valid(shape) && kernel_accepts_block(kernel, shape.block) && kernel_accepts_shared(kernel, shape.dynamic_shared);
+    return fits ? SUCCESS : INVALID_CONFIGURATION;
+}
+
+// (kernel, grid, block, shared bytes). The caller writes the arguments into the buffer, or skips the
+// launch if there is none.
+uint64_t builtin_parameter_buffer(const Invocation *call) {
+    Grid *parent = call->warp->block->grid;
+    Function *function = function_at(invocation_integer(call, 0));
+    Shape shape = {.dynamic_shared = invocation_integer(call, 3)};
+    invocation_read(call, 1, &shape.grid, sizeof shape.grid);
+    invocation_read(call, 2, &shape.block, sizeof shape.block);
+    if (note_status(call, check_launch(function, shape)) != SUCCESS)
+        return 0;
+
+    Grid *child = grid_new(kernel_of(function), shape, warp_place(call->warp));
+    child->host_site = parent->host_site;
+    Region *buffer = memory_allocate(REGION_INTERNAL, child->parameters.size, child->launched);
+    if (!parent->unlaunched)
+        parent->unlaunched = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)grid_free);
+    g_hash_table_insert(parent->unlaunched, buffer, child);
+    return buffer->address;
+}
+
+// (buffer, stream)
+uint64_t builtin_launch(const Invocation *call) {
+    Grid *parent = call->warp->block->grid;
+    Region *buffer = memory_find(invocation_integer(call, 0), 0);
+    void *found = NULL;
+    if (!parent->unlaunched || !g_hash_table_steal_extended(parent->unlaunched, buffer, NULL, &found))
+        return note_status(call, INVALID_VALUE);
+
+    Grid *child = found;
+    memcpy(child->parameters.data, buffer->data, buffer->size);
+    memory_free(buffer, child->launched);
+    const bool tail = invocation_integer(call, 1) == STREAM_TAIL_LAUNCH;
+    g_queue_push_tail(tail ? &parent->tail_launches : &parent->children, child);
+    return SUCCESS;
+}
+
+uint64_t builtin_peek_at_last_error(const Invocation *call) {
+    return call->warp->last_error[call->lane];
+}
+
+uint64_t builtin_get_last_error(const Invocation *call) {
+    const uint64_t status = builtin_peek_at_last_error(call);
+    call->warp->last_error[call->lane] = SUCCESS;
+    return status;
+}
+
+// A stream or an event, which needs no state: see builtin_order_children.
+uint64_t builtin_create_handle(const Invocation *call) {
+    uint64_t handle = FIRST_HANDLE + call->warp->block->grid->handles++;
+    access_bytes(call->warp, call->lane, ACCESS_WRITE, invocation_integer(call, 0), &handle, sizeof handle);
+    return SUCCESS;
+}
+
+// Children run in the order of their launches, which meets any order that streams and events ask for.
+uint64_t builtin_order_children(const Invocation *call G_GNUC_UNUSED) {
+    return SUCCESS;
+}

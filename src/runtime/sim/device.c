@@ -1,0 +1,39 @@
+#include "sim/device.h"
+
+Device device;
+
+void device_init(void) {
+    memory_init(&device.memory);
+    device.functions = g_ptr_array_new();
+    device.streams = g_ptr_array_new();
+    device_reset();
+}
+
+void device_listen(Listener *listener) {
+    size_t count = 0;
+    while (device.listeners[count])
+        count++;
+    g_assert(count < MAX_LISTENERS);
+    device.listeners[count] = listener;
+}
+
+void device_reset(void) {
+    device.fault = FAULT_NONE;
+    device.heap_limit = UINT64_C(8) << 20;
+    device.stack_limit = 1024;
+}
+
+void device_mishap(const Mishap *mishap) {
+    ANNOUNCE(mishap, mishap);
+    if (mishap->fault)
+        device.fault = mishap->fault;
+}
+
+void device_unsupported(Place place, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *what = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    ANNOUNCE(unsupported, what, place);
+    g_error("the simulator does not support %s", what);
+}

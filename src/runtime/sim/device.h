@@ -1,0 +1,44 @@
+// The one simulated device. Its user must let only one thread at a time into the simulator.
+#pragma once
+
+#include "sim/hooks.h"
+#include "sim/memory.h"
+
+enum { MAX_LISTENERS = 16 };
+
+typedef struct {
+    Listener *listeners[MAX_LISTENERS + 1]; // ends with NULL
+    Memory memory;
+    GPtrArray *functions; // every Function, in the order of their addresses
+    GPtrArray *streams;   // those with work queued
+
+    Fault fault;
+    uint64_t heap_limit;
+    uint64_t stack_limit;
+    bool muted; // printf in kernels is dropped
+
+    uint64_t grids_started;
+    uint64_t changes;     // counts writes to global and shared memory, to tell progress from waiting
+    uint64_t nanoseconds; // a clock that only moves with the work done; it models no real GPU
+} Device;
+
+extern Device device;
+
+#define ANNOUNCE(event, ...)                                                   \
+    do {                                                                       \
+        for (Listener *const *each = device.listeners; *each; each++) \
+            if ((*each)->event)                                                \
+                (*each)->event(*each, __VA_ARGS__);                            \
+    } while (0)
+
+void device_init(void);
+void device_listen(Listener *listener);
+
+// Clears the fault and restores the limits.
+void device_reset(void);
+
+// Announces the mishap, and stops the device if it is a fault.
+void device_mishap(const Mishap *mishap);
+
+// The text completes "the simulator does not support ...".
+_Noreturn void device_unsupported(Place place, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,0 +1,73 @@
+#include "sim/frame.h"
+
+#include <string.h>
+
+static Frame *frame_new(const Code *code) {
+    Frame *frame = g_aligned_alloc0(1, sizeof(Frame) + code->registers_size, _Alignof(Frame));
+    for (guint i = 0; i < code->constants->len; i++) {
+        const Constant constant = g_array_index(code->constants, Constant, i);
+        const size_t size = constant.wide ? sizeof(uint64_t) : sizeof(uint32_t);
+        FOR_LANES(lane)
+            memcpy(frame->registers + constant.slot + lane * size, &constant.bits, size);
+    }
+    return frame;
+}
+
+// Frames are kept for the function's next call, which saves filling in their constants again.
+Frame *frame_enter(Function *function, Frame *caller, const Instruction *call, LaneMask lanes) {
+    Code *code = code_of(function);
+    Frame *frame = code->spare_frames ? code->spare_frames : frame_new(code);
+    code->spare_frames = frame->caller;
+
+    frame->function = function;
+    frame->caller = caller;
+    frame->call = call;
+    frame->lanes = lanes;
+    frame->depth = caller ? caller->depth + 1 : 0;
+    frame->stack_start = caller ? (uint32_t)round_up(caller->stack_end, code->stack_alignment) : 0;
+    frame->stack_end = frame->stack_start + code->stack_size;
+    return frame;
+}
+
+void frame_leave(Frame *frame, LaneMask lanes) {
+    frame->lanes &= ~lanes;
+    if (frame->lanes != 0)
+        return;
+    Code *code = frame->function->code;
+    frame->caller = code->spare_frames;
+    code->spare_frames = frame;
+}
+
+// Parts of the paths of the toolkit's and the host compiler's headers, wherever they are installed.
+static const char *const LIBRARY_FOLDERS[] = {
+    "/bin/../",     "/targets/x86_64-linux/", "/include/cccl/", "/include/thrust/", "/include/cub/",
+    "/include/cuda/", "/include/c++/",        "/lib/gcc/",      "/usr/include/",
+};
+
+static bool is_library_path(const char *path) {
+    for (size_t i = 0; i < G_N_ELEMENTS(LIBRARY_FOLDERS); i++)
+        if (strstr(path, LIBRARY_FOLDERS[i]))
+            return true;
+    return false;
+}
+
+static Place place_of(const Frame *frame, const PtxLocation *location) {
+    const char *path = location ? ptx_file_path(frame->function->unit->module, location) : NULL;
+    return path ? (Place){path, location->line, 0} : (Place){0};
+}
+
+bool frame_is_in_library(const Frame *frame, const Instruction *instruction) {
+    const Place place = place_of(frame, instruction->ptx->location);
+    return place.file && is_library_path(place.file);
+}
+
+Place frame_place(const Frame *frame, const Instruction *instruction) {
+    for (; frame; instruction = frame->call, frame = frame->caller) {
+        for (const PtxLocation *at = instruction->ptx->location; at; at = at->inlined_at) {
+            const Place place = place_of(frame, at);
+            if (place.file && !is_library_path(place.file))
+                return place;
+        }
+    }
+    return (Place){0};
+}

@@ -1,0 +1,93 @@
+#include "sim/grid.h"
+
+#include "sim/block.h"
+#include "sim/device.h"
+
+// For the clock alone, which is meant to be plausible and no more.
+enum { LAUNCH_NANOSECONDS = 2000, INSTRUCTIONS_PER_NANOSECOND = 500 };
+
+enum { WORKSPACE_SIZE = 8 };
+
+Grid *grid_new(Kernel *kernel, Shape shape, Place launched) {
+    if (kernel->function->ptx->uses_clusters)
+        device_unsupported(launched, "thread block clusters");
+    Grid *grid = g_new(Grid, 1);
+    *grid = (Grid){
+        .kernel = kernel,
+        .shape = shape,
+        .parameters = {.address = PARAMETER_WINDOW, .size = kernel->parameters_size, .kind = REGION_INTERNAL,
+                       .data = g_malloc0(round_up(kernel->parameters_size + 1, H100_ALLOCATION_GRANULE))},
+        .launched = launched,
+        .host_site = launched.site,
+    };
+    return grid;
+}
+
+void grid_free(Grid *grid) {
+    g_queue_clear_full(&grid->children, (GDestroyNotify)grid_free);
+    g_queue_clear_full(&grid->tail_launches, (GDestroyNotify)grid_free);
+    g_clear_pointer(&grid->unlaunched, g_hash_table_unref);
+    if (grid->workspace)
+        memory_free(grid->workspace, (Place){0});
+    g_free(grid->parameters.data);
+    g_free(grid);
+}
+
+// Blocks run one after another, each to its end. Only when one stalls does another start beside it,
+// up to the number that an H100 would hold, so blocks that wait for each other work as they would.
+static void run_blocks(Grid *grid) {
+    const uint64_t total = dim3_volume(grid->shape.grid);
+    const uint32_t capacity = H100_MULTIPROCESSORS * kernel_occupancy(grid->kernel, dim3_volume(grid->shape.block), grid->shape.dynamic_shared);
+    GQueue stalled = G_QUEUE_INIT;
+    Block *spare = NULL;
+
+    for (uint64_t started = 0; (started < total && !device.fault) || stalled.length > 0;) {
+        Block *block = NULL;
+        if (started < total && !device.fault && stalled.length < MAX(capacity, 1)) {
+            block = spare ? g_steal_pointer(&spare) : block_new(grid);
+            block_start(block, started++);
+        } else {
+            // Every block is waiting, perhaps for a child.
+            while (grid->children.length > 0)
+                grid_run(g_queue_pop_head(&grid->children));
+            block = g_queue_pop_head(&stalled);
+        }
+
+        if (block_run(block) == BLOCK_STALLED) {
+            g_queue_push_tail(&stalled, block);
+        } else {
+            block_end(block);
+            g_clear_pointer(&spare, block_free);
+            spare = block;
+        }
+    }
+    g_clear_pointer(&spare, block_free);
+}
+
+static void run_alone(Grid *grid) {
+    grid->serial = ++device.grids_started;
+    if (grid->cooperative)
+        grid->workspace = memory_allocate(REGION_INTERNAL, WORKSPACE_SIZE, grid->launched);
+    ANNOUNCE(grid_started, grid);
+    run_blocks(grid);
+    ANNOUNCE(grid_finished, grid);
+    device.nanoseconds += LAUNCH_NANOSECONDS + grid->instructions / INSTRUCTIONS_PER_NANOSECOND;
+}
+
+static void move_to_front(GQueue *agenda, GQueue *grids) {
+    while (grids->length > 0)
+        g_queue_push_head(agenda, g_queue_pop_tail(grids));
+}
+
+// Children run as late as they may, after their parent's last thread, so a parent that reads their
+// results too soon sees that it has. Tail launches follow once all the children are complete.
+void grid_run(Grid *grid) {
+    GQueue agenda = G_QUEUE_INIT;
+    for (; grid; grid = g_queue_pop_head(&agenda)) {
+        if (!device.fault)
+            run_alone(grid);
+        move_to_front(&agenda, &grid->tail_launches);
+        move_to_front(&agenda, &grid->children);
+        grid_free(grid);
+    }
+}

@@ -1,0 +1,29 @@
+// The limits of the card that the simulator stands in for: an H100 SXM with 80 GB.
+#pragma once
+
+#include <stdint.h>
+
+enum {
+    H100_ARCHITECTURE = 90,
+    H100_MULTIPROCESSORS = 132,
+    H100_THREADS_PER_MULTIPROCESSOR = 2048,
+    H100_BLOCKS_PER_MULTIPROCESSOR = 32,
+    H100_SHARED_PER_MULTIPROCESSOR = 228 * 1024,
+    H100_THREADS_PER_BLOCK = 1024,
+    H100_BLOCK_DEPTH = 64,
+    H100_GRID_WIDTH = INT32_MAX,
+    H100_GRID_HEIGHT = 65535, // and depth
+    H100_BARRIERS = 16,
+    H100_CLOCK_MHZ = 1980,
+    H100_BYTES_PER_NANOSECOND = 3000,
+
+    H100_SHARED_PER_BLOCK = 48 * 1024,
+    H100_SHARED_OPT_IN = 227 * 1024,
+    H100_SHARED_RESERVED = 1024, // lies just before each block's own shared memory
+    H100_SHARED_GRANULE = 128,
+
+    H100_ALLOCATION_GRANULE = 512,
+    H100_PAGE = 2 * 1024 * 1024,
+};
+
+#define H100_MEMORY UINT64_C(85017493504)

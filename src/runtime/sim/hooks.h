@@ -1,0 +1,119 @@
+// What the simulator announces as it runs. It judges nothing: checks listen here, and a listener
+// can change no result. Events and what they point to last only for the call.
+#pragma once
+
+#include "sim/lanes.h"
+#include "sim/memory.h"
+
+typedef struct Block Block;
+typedef struct Grid Grid;
+typedef struct Warp Warp;
+
+// What stops the device, and makes every later call fail.
+typedef enum {
+    FAULT_NONE,
+    FAULT_ILLEGAL_ADDRESS,
+    FAULT_MISALIGNED,
+    FAULT_ADDRESS_SPACE,
+    FAULT_BAD_JUMP,
+    FAULT_ASSERT,
+    FAULT_TRAP,
+    FAULT_HANG, // hardware would wait for ever
+} Fault;
+
+typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ATOMIC } AccessKind;
+
+// Lanes of one warp touch `size` bytes each, all inside one region. It is announced before it
+// happens.
+typedef struct {
+    _Alignas(32) uint32_t offsets[WARP_SIZE]; // from `start`; 0 for the lanes that take no part
+    Warp *warp;
+    Region *region;
+    uint64_t start; // the lowest byte touched, from the start of the region
+    uint64_t end;   // just past the highest
+    LaneMask lanes;
+    uint32_t size;
+    AccessKind kind;
+} Access;
+
+typedef enum {
+    STRAY_OUTSIDE,     // near `region`, but not inside it
+    STRAY_FREED,       // `region` is no more
+    STRAY_UNMAPPED,    // near no region
+    STRAY_STACK,       // outside the thread's local memory
+    STRAY_MISALIGNED,  // `region` may be NULL
+    STRAY_WRONG_SPACE, // the instruction does not work on that kind of memory
+} StrayCause;
+
+// One lane, or a library's kernel, touches memory that it should not.
+typedef struct {
+    StrayCause cause;
+    Fault fault; // FAULT_NONE where hardware lets it pass
+    const Warp *warp;
+    uint32_t lane;
+    AccessKind kind;
+    uint64_t address;
+    uint32_t size;
+    const Region *region;
+} Stray;
+
+// `height` rows of `width` bytes. In pageable host memory, `region` is NULL.
+typedef struct {
+    Region *region;
+    uint64_t offset;
+    uint64_t width;
+    uint64_t pitch;
+    uint64_t height;
+} Extent;
+
+typedef enum {
+    TRANSFER_COPY,    // `written` becomes what `read` is
+    TRANSFER_COMPUTE, // a library uses the values in `read`, or gives `written` new ones
+} TransferKind;
+
+// Work on a block of memory, by the runtime or a library. Either extent may be empty.
+typedef struct {
+    TransferKind kind;
+    Extent read;
+    Extent written;
+    const char *api;
+    HostSite site;
+} Transfer;
+
+typedef enum {
+    MISHAP_ASSERT,
+    MISHAP_TRAP,
+    MISHAP_STACK_OVERFLOW,
+    MISHAP_BAD_CALL,  // through a pointer that is no function's
+    MISHAP_BAD_FREE,  // of `address`
+    MISHAP_WARP_MASK, // `lanes` of the mask never come
+    MISHAP_DEADLOCK,
+} MishapKind;
+
+// Something other than an access goes wrong, at the instruction that `warp` is on.
+typedef struct {
+    MishapKind kind;
+    Fault fault;
+    const Warp *warp;
+    uint32_t lane;
+    LaneMask lanes;
+    uint64_t address;
+    const char *text; // of an assertion
+} Mishap;
+
+// Any callback may be NULL. A listener with state of its own has this as its first member.
+typedef struct Listener Listener;
+struct Listener {
+    void (*region_created)(Listener *self, Region *region);
+    void (*region_ending)(Listener *self, Region *region);
+    void (*transfer)(Listener *self, const Transfer *transfer);
+
+    void (*grid_started)(Listener *self, Grid *grid);
+    void (*grid_finished)(Listener *self, Grid *grid);
+    void (*access)(Listener *self, const Access *access);
+    void (*stray)(Listener *self, const Stray *stray);
+    void (*mishap)(Listener *self, const Mishap *mishap);
+
+    // The simulator cannot go on. Some listener must end the process.
+    void (*unsupported)(Listener *self, const char *what, Place place);
+};

@@ -1,0 +1,132 @@
+// atom, red and the fences. Lanes take their turns in order, and every write is seen at once.
+#include <float.h>
+#include <math.h>
+
+#include "sim/access.h"
+#include "sim/device.h"
+#include "sim/forms/format.h"
+#include "sim/instructions/memory_operand.h"
+#include "sim/instructions/rules.h"
+
+typedef enum { ADD, MINIMUM, MAXIMUM, INCREMENT, DECREMENT, AND, OR, XOR, EXCHANGE, COMPARE_AND_SWAP } Operation;
+static const char *const OPERATIONS[] = {"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas", NULL};
+
+static float flushed(float value) {
+    return fabsf(value) < FLT_MIN ? copysignf(0, value) : value;
+}
+
+static uint64_t add_halves(PtxType type, uint64_t a, uint64_t b) {
+    return format_encode(type, format_decode(type, a & 0xFFFF) + format_decode(type, b & 0xFFFF), ROUND_NEAREST_EVEN);
+}
+
+// In global memory, single precision flushes subnormal numbers to zero.
+static uint64_t add(PtxType type, uint64_t a, uint64_t b, bool in_shared) {
+    switch (type) {
+    case PTX_F32: {
+        const float x = float_from_bits((uint32_t)a);
+        const float y = float_from_bits((uint32_t)b);
+        return format_encode(type, in_shared ? x + y : flushed(flushed(x) + flushed(y)), ROUND_NEAREST_EVEN);
+    }
+    case PTX_F64:
+        return format_encode(type, double_from_bits(a) + double_from_bits(b), ROUND_NEAREST_EVEN);
+    case PTX_F16:
+    case PTX_BF16:
+        return add_halves(type, a, b);
+    case PTX_F16X2:
+    case PTX_BF16X2:
+        type = type == PTX_F16X2 ? PTX_F16 : PTX_BF16;
+        return add_halves(type, a, b) | add_halves(type, a >> 16, b >> 16) << 16;
+    default:
+        return a + b;
+    }
+}
+
+static bool is_less(PtxType type, uint64_t a, uint64_t b) {
+    if (type == PTX_S32)
+        return (int32_t)a < (int32_t)b;
+    return type == PTX_S64 ? (int64_t)a < (int64_t)b : a < b;
+}
+
+static uint64_t updated(const Access *access, uint64_t old, uint64_t b, uint64_t c) {
+    const Instruction *instruction = access->warp->instruction;
+    switch ((Operation)instruction->memory.operation) {
+    case ADD:
+        return add(instruction->type, old, b, access->region && access->region->kind == REGION_SHARED);
+    case MINIMUM:
+        return is_less(instruction->type, b, old) ? b : old;
+    case MAXIMUM:
+        return is_less(instruction->type, old, b) ? b : old;
+    case INCREMENT:
+        return old >= b ? 0 : old + 1;
+    case DECREMENT:
+        return old == 0 || old > b ? b : old - 1;
+    case AND:
+        return old & b;
+    case OR:
+        return old | b;
+    case XOR:
+        return old ^ b;
+    case EXCHANGE:
+        return b;
+    default:
+        return old == b ? c : old;
+    }
+}
+
+// An atomic that changes nothing is how a thread waits for a lock.
+static void move_atomically(const Access *access, uint8_t *data) {
+    Warp *warp = access->warp;
+    const Instruction *instruction = warp->instruction;
+    const uint64_t mask = UINT64_MAX >> (64 - 8 * access->size);
+    bool changed = false;
+    FOR_ACTIVE_LANES(lane, access->lanes) {
+        uint64_t old = 0;
+        memcpy(&old, data + access->offsets[lane], access->size);
+        const uint64_t b = warp_read(warp, instruction->sources[0], instruction->wide, lane);
+        const uint64_t c = warp_read(warp, instruction->sources[1], instruction->wide, lane);
+        const uint64_t value = updated(access, old, b & mask, c) & mask;
+        memcpy(data + access->offsets[lane], &value, access->size);
+        warp_write(warp, instruction->result, instruction->wide, lane, old);
+        changed |= value != old;
+    }
+    if (changed)
+        device.changes++;
+    else
+        warp_poll(warp);
+}
+
+static LaneMask execute_atomic(Warp *warp, const Instruction *instruction, LaneMask lanes) {
+    return access_memory(warp, instruction, lanes, move_atomically);
+}
+
+// red is atom without a result.
+void decode_atomic(Decoder *decoder) {
+    const uint32_t first = g_str_equal(decoder->mnemonic, "atom");
+    const int operation = decoder_take_one_of(decoder, OPERATIONS, -1);
+    decoder_take(decoder, "noftz");
+    Instruction instruction = {
+        .execute = execute_atomic,
+        .memory = memory_operand_take(decoder, ACCESS_ATOMIC, ORDER_RELAXED),
+        .type = decoder_take_type(decoder),
+    };
+    const PtxOperand *base = memory_operand_base(decoder, decoder_operand(decoder, first));
+    if (!base || operation < 0 || (operation != ADD && ptx_type_class(instruction.type) >= PTX_CLASS_FLOAT)) {
+        decoder_refuse(decoder);
+        return;
+    }
+
+    instruction.wide = type_is_wide(instruction.type);
+    instruction.memory.operation = (uint8_t)operation;
+    instruction.memory.element_size = (uint8_t)ptx_type_size(instruction.type);
+    memory_operand_set_address(decoder, &instruction.memory, base);
+    for (uint32_t i = 0; i < (operation == COMPARE_AND_SWAP ? 2 : 1); i++)
+        instruction.sources[i] = decoder_source(decoder, decoder_operand(decoder, first + 1 + i), instruction.type);
+    if (first > 0)
+        instruction.result = decoder_result(decoder, decoder_operand(decoder, 0), instruction.type);
+    decoder_emit(decoder, instruction);
+}
+
+void decode_fence(Decoder *decoder) {
+    decoder_take(decoder, "sc");
+    memory_operand_take(decoder, ACCESS_READ, ORDER_ACQUIRE_RELEASE);
+}

@@ -1,0 +1,16 @@
+// Instructions in which the lanes of a mask wait for each other and exchange values: shuffles, votes
+// and the like. The lanes may come by different paths, and even to different instructions.
+#pragma once
+
+#include "sim/decoder.h"
+#include "sim/warp.h"
+
+// Lets those lanes go on for which everyone in the mask has now come.
+void collective_settle(Warp *warp);
+
+// For a warp that can do nothing else: lets lanes go on without the ones that they wait for. Returns
+// false if no lane was waiting.
+bool collective_force(Warp *warp);
+
+// bar.warp.sync, which is a collective with nothing to exchange.
+void collective_decode_sync(Decoder *decoder);

@@ -1,0 +1,121 @@
+#include "sim/stream.h"
+
+#include "sim/device.h"
+
+// The driver's queue is finite too: the host waits for the oldest work when it is full.
+enum { MAX_QUEUED = 1024 };
+
+// A piece of work, or with no `run` a wait for another stream.
+typedef struct {
+    Work work;
+    Moment awaited;
+    GThread *thread;
+    gint returned;
+} Entry;
+
+struct Stream {
+    StreamKind kind;
+    GQueue queue; // of Entry
+    uint64_t finished;
+};
+
+typedef enum { DRIVE_MARKERS, DRIVE_WITHOUT_WAITING, DRIVE_ALL } Drive;
+
+Stream *stream_new(StreamKind kind) {
+    Stream *stream = g_new0(Stream, 1);
+    stream->kind = kind;
+    return stream;
+}
+
+static Moment last_moment(Stream *stream) {
+    return (Moment){stream, stream->finished + stream->queue.length};
+}
+
+static void *run_host_work(void *data) {
+    Entry *entry = data;
+    entry->work.run(entry->work.data);
+    g_atomic_int_set(&entry->returned, TRUE);
+    return NULL;
+}
+
+static bool drive_to(Moment moment, Drive drive);
+
+// Returns whether the entry is now finished.
+static bool drive_entry(Entry *entry, Drive drive) {
+    const Work *work = &entry->work;
+    if (!work->run)
+        return drive_to(entry->awaited, drive);
+    if (work->kind == WORK_HOST && (entry->thread || !device.fault)) {
+        if (!entry->thread && drive != DRIVE_MARKERS)
+            entry->thread = g_thread_new("host function", run_host_work, entry);
+        if (drive != DRIVE_ALL && !g_atomic_int_get(&entry->returned))
+            return false;
+        g_thread_join(entry->thread);
+    } else if (!device.fault) {
+        if (work->kind == WORK_DEVICE && drive == DRIVE_MARKERS)
+            return false;
+        work->run(work->data);
+    }
+    return true;
+}
+
+static bool drive_to(Moment moment, Drive drive) {
+    Stream *stream = moment.stream;
+    while (stream && stream->finished < moment.count) {
+        if (!drive_entry(g_queue_peek_head(&stream->queue), drive))
+            return false;
+        g_autofree Entry *entry = g_queue_pop_head(&stream->queue);
+        if (entry->work.release)
+            entry->work.release(entry->work.data);
+        stream->finished++;
+        if (stream->queue.length == 0)
+            g_ptr_array_remove(device.streams, stream);
+    }
+    return true;
+}
+
+static void enqueue(Stream *stream, Entry entry) {
+    if (stream->queue.length == 0)
+        g_ptr_array_add(device.streams, stream);
+    g_queue_push_tail(&stream->queue, g_memdup2(&entry, sizeof entry));
+}
+
+void stream_wait(Stream *stream, Moment moment) {
+    if (moment.stream && moment.stream != stream && moment.stream->finished < moment.count)
+        enqueue(stream, (Entry){.awaited = moment});
+}
+
+static bool waits_implicitly(const Stream *stream, const Stream *other) {
+    return (stream->kind == STREAM_LEGACY && other->kind == STREAM_BLOCKING) ||
+           (stream->kind == STREAM_BLOCKING && other->kind == STREAM_LEGACY);
+}
+
+Moment stream_end(Stream *stream) {
+    for (guint i = 0; i < device.streams->len; i++)
+        if (waits_implicitly(stream, device.streams->pdata[i]))
+            stream_wait(stream, last_moment(device.streams->pdata[i]));
+    return last_moment(stream);
+}
+
+void stream_submit(Stream *stream, Work work) {
+    const Moment before = stream_end(stream);
+    if (stream->queue.length >= MAX_QUEUED)
+        moment_reach((Moment){stream, before.count - MAX_QUEUED + 1});
+    enqueue(stream, (Entry){.work = work});
+}
+
+void moment_reach(Moment moment) {
+    drive_to(moment, DRIVE_ALL);
+}
+
+bool moment_poll(Moment moment) {
+    if (drive_to(moment, DRIVE_MARKERS))
+        return true;
+    drive_to(moment, DRIVE_WITHOUT_WAITING);
+    return false;
+}
+
+void streams_finish(void) {
+    while (device.streams->len > 0)
+        moment_reach(last_moment(device.streams->pdata[0]));
+}

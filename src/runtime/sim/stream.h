@@ -1,0 +1,53 @@
+// Streams: queues of work that runs at the latest moment that CUDA allows. Were a launch run at
+// once, every missing synchronise would go unseen.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct Stream Stream;
+
+// The point in a stream after its first `count` pieces of work. With no stream it is always past.
+typedef struct {
+    Stream *stream;
+    uint64_t count;
+} Moment;
+
+typedef enum {
+    WORK_DEVICE, // skipped once the device has a fault
+    WORK_MARKER, // takes no time, as recording an event does
+    WORK_HOST,   // runs in a thread of its own, as it may wait for the program's other threads
+} WorkKind;
+
+typedef struct {
+    WorkKind kind;
+    void (*run)(void *data);
+    GDestroyNotify release; // called whether or not the work ran; may be NULL
+    void *data;
+} Work;
+
+typedef enum {
+    STREAM_LEGACY,      // the default stream, which waits for every blocking stream
+    STREAM_BLOCKING,    // and which they wait for
+    STREAM_NON_BLOCKING,
+} StreamKind;
+
+// A stream lasts as long as the process, since moments refer to it.
+Stream *stream_new(StreamKind kind);
+
+void stream_submit(Stream *stream, Work work);
+
+// Makes the stream's later work wait for the moment.
+void stream_wait(Stream *stream, Moment moment);
+
+// The moment after all that the stream, and whatever it must wait for, has been given so far.
+Moment stream_end(Stream *stream);
+
+// Runs the work up to the moment, and no more.
+void moment_reach(Moment moment);
+
+// Answers a query. Work that is found unfinished is set going, so that a polling loop ends.
+bool moment_poll(Moment moment);
+
+void streams_finish(void);
