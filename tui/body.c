@@ -93,7 +93,8 @@ static bool is_on_thumb(const Pager *pager, int y) {
     if (rows <= height)
         return false;
     const size_t length = MAX(height * height / rows, 1);
-    const size_t start = (pager->top - pager->page->pinned) * (height - length) / (rows - height);
+    const size_t hidden = MIN(pager->top - pager->page->pinned, rows - height);
+    const size_t start = hidden * (height - length) / (rows - height);
     return (size_t)y >= start && (size_t)y < start + length;
 }
 
@@ -121,12 +122,15 @@ static Line *lay_out_row(Frame *frame, const App *app, int y) {
     return row;
 }
 
-// The page's own head if it has one. Under the tabs, a bare rule otherwise.
+// The head of the part that is in sight. Under the tabs, a bare rule if there is none.
 static void lay_out_head(Frame *frame, const App *app) {
     const Page *page = app_pager(app)->page;
+    size_t above = MIN(app_pager(app)->top, page_length(page));
+    while (above > 0 && !page_line(page, above - 1)->head)
+        above--;
     Line *row = frame_add_row(frame);
-    if (page->pinned > 0)
-        line_append(row, page_line(page, 0));
+    if (above > 0)
+        line_append(row, page_line(page, above - 1));
     else if (app->view < TAB_COUNT)
         line_repeat(row, INK_RULE, "─", page->width);
 }

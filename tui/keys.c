@@ -14,7 +14,7 @@ static const Binding lesson_keys[] = {
     {{'4'}, .act = show_view, VIEW_OUTPUT, in_lesson},
     {{'5'}, .act = show_view, VIEW_FINDINGS, in_lesson},
     {{PRESS_RIGHT, 'L', PRESS_TAB}, .act = turn_tab, +1, on_tab,
-        .help = {"→ ← L H", "next, previous tab"}, .prompt = {9, "tab", "next tab"}},
+        .help = {"→ ← L H", "next, previous tab (or tab)"}, .prompt = {9, "tab", "next tab"}},
     {{PRESS_LEFT, 'H', PRESS_BACK_TAB}, .act = turn_tab, -1, on_tab},
     {{PRESS_ENTER, PRESS_RIGHT, 'l'}, .act = open_selected, 0, can_open,
         .help = {"enter", "open; go to the line"}, .prompt = {2, "enter", "open"}},
@@ -25,7 +25,7 @@ static const Binding lesson_keys[] = {
     {{'h'}, .act = next_hint, 0, has_hints,
         .help = {"h", "a hint, then a stronger one"}, .prompt = {5, "h", "hint"}},
     {{'s'}, .act = toggle_view, VIEW_STEP, in_lesson,
-        .help = {"s", "symptom, repair and cause"}, .prompt = {7, "s", "step"}},
+        .help = {"s", "symptom, repair and cause"}, .prompt = {7, "s", "symptom"}},
     {{'c'}, .act = go_case, +1, has_cases,
         .help = {"c C", "next, previous case"}, .prompt = {6, "c", "case"}},
     {{'C'}, .act = go_case, -1, has_cases},
@@ -37,8 +37,8 @@ static const Binding lesson_keys[] = {
 
 static const Binding source_keys[] = {
     {{'d'}, .act = diff_with_next, true, can_diff_with,
-        .help = {"d", "diff with next step or fixed"}, .prompt = {4, "d", "next change"}},
-    {{'d'}, .act = diff_with_next, false, can_diff_with, .prompt = {4, "d", "all changes"}},
+        .help = {"d", "diff with next step or fixed"}, .prompt = {4, "d", "diff to next"}},
+    {{'d'}, .act = diff_with_next, false, can_diff_with, .prompt = {4, "d", "diff to fixed"}},
     {{'v'}, .act = toggle_layout, 0, shows_diff,
         .help = {"v", "one column or two"}, .prompt = {11, "v", "layout"}},
     {{'o'}, .act = next_file, 0, has_other_file,

@@ -37,7 +37,8 @@ static size_t end_of(const Pager *pager, size_t row) {
 }
 
 static void set_top(Pager *pager, ptrdiff_t top) {
-    const ptrdiff_t last = (ptrdiff_t)page_length(pager->page) - pager->height;
+    const ptrdiff_t last =
+        MAX((ptrdiff_t)page_length(pager->page) - pager->height, (ptrdiff_t)pager->anchor);
     pager->top = (size_t)MAX(MIN(top, last), (ptrdiff_t)pager->page->pinned);
 }
 
@@ -59,7 +60,8 @@ void pager_clear(Pager *pager) {
 
 void pager_load(Pager *pager, Page *page, LineTest is_stop) {
     pager_clear(pager);
-    *pager = (Pager){page, is_stop, MAX(pager->height, 1), page->pinned, NO_ROW, 0};
+    *pager = (Pager){
+        .page = page, .is_stop = is_stop, .height = MAX(pager->height, 1), .top = page->pinned};
     pager->cursor = next_stop(pager, page->pinned - 1, +1);
 }
 
@@ -165,6 +167,7 @@ void pager_jump(Pager *pager, size_t row) {
     if (!has_row(pager, row))
         return;
     if (pager->cursor == NO_ROW) {
+        pager->anchor = page_length(pager->page) > (size_t)pager->height ? row : 0;
         set_top(pager, (ptrdiff_t)row);
         return;
     }

@@ -13,6 +13,7 @@ typedef struct {
     LineTest is_stop; // NULL for a page with no cursor
     int height;
     size_t top;
+    size_t anchor; // a row that was jumped to may stay at the top, however near the end it is
     size_t cursor; // NO_ROW if there is nowhere to stop
     int pan;       // columns hidden on the left
 } Pager;

@@ -22,7 +22,10 @@ static void annotate(const App *app, const Line *selected G_GNUC_UNUSED, Page *n
 }
 
 static void badge(const App *app, Line *tab) {
-    if (app_comparison(app)->outputs_match)
+    const RunPair pair = app_run_pair(app);
+    if (pair_is_unsupported(&pair))
+        line_add(tab, INK_WARNING, " ?");
+    else if (app_comparison(app)->outputs_match)
         line_add(tab, INK_GOOD, " ✓");
     else
         line_add(tab, INK_BAD, " ✗");

@@ -102,7 +102,9 @@ void show_findings(Page *page, Side side, const RunResult *run, SourceLookup loo
     const guint count = run->findings->len;
     if (run->backend != BACKEND_SIM || run->outcome == OUTCOME_BUILD_FAILED)
         return;
-    if (count == 0)
+    if (count == 0 && run->outcome == OUTCOME_UNSUPPORTED)
+        page_say(page, INK_FAINT, "No findings from the simulator, as far as it got.");
+    else if (count == 0)
         page_say(page, INK_FAINT, "No findings from the simulator.");
     else
         page_sayf(page, INK_FAINT, "%u finding%s from the simulator:", count, count > 1 ? "s" : "");

@@ -30,6 +30,7 @@ typedef struct {
     int width;
     Link links[SIDE_COUNT];
     const void *subjects[SIDE_COUNT]; // what it shows, where the function that made it says so
+    bool head;                        // it titles what follows, up to the next head
     bool landmark;                    // a heading, change, failure or finding starts here
     bool continues;                   // the rest of the line above, which did not fit
 } Line;

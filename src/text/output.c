@@ -125,8 +125,8 @@ static uint32_t printed_likeness(size_t left, size_t right, const void *user_dat
     return 2 * HEAD_LINES + (actual->exact == expected->exact);
 }
 
-static bool is_blank(const Printed *printed) {
-    return printed->text[strspn(printed->text, " \t")] == '\0';
+static bool says_nothing(const Printed *printed) {
+    return printed == NULL || printed->text[strspn(printed->text, " \t")] == '\0';
 }
 
 static DiffRow row_of(Page *store, const Printed *actual, const Printed *expected,
@@ -137,7 +137,7 @@ static DiffRow row_of(Page *store, const Printed *actual, const Printed *expecte
         differences = output_line_differences(actual->text, expected->text, tolerance);
         row.changed = differences->len > 0;
     } else {
-        row.changed = !is_blank(actual != NULL ? actual : expected);
+        row.changed = !says_nothing(actual) || !says_nothing(expected);
     }
     if (actual != NULL)
         row.entries[SIDE_LEFT] = entry_of(store, actual, differences, SIDE_LEFT);
@@ -178,20 +178,23 @@ static void show_rows(Page *page, const RunPair *pair, int margin, const GArray 
 }
 
 static void show_verdict(Page *page, const RunPair *pair, size_t first_difference) {
-    Line *verdict = page_add(page);
-    const char *left = pair->titles[SIDE_LEFT];
-    if (first_difference == 0) {
+    g_autoptr(Line) verdict = line_new();
+    const RunResult *left = pair->runs[SIDE_LEFT];
+    if (pair_is_unsupported(pair)) {
+        line_add(verdict, INK_WARNING_STRONG, "! ");
+        line_add(verdict, INK_PLAIN, "The simulator stopped early, so the outputs prove nothing.");
+    } else if (first_difference == 0 && left->outcome != OUTCOME_BUILD_FAILED) {
         line_add(verdict, INK_GOOD_STRONG, "✓ ");
         line_add(verdict, INK_PLAIN, "The outputs match.");
-        return;
+    } else {
+        line_add(verdict, INK_BAD_STRONG, "✗ ");
+        if (g_bytes_get_size(left->output) > 0)
+            line_addf(verdict, INK_PLAIN, "The outputs differ, from line %zu.", first_difference);
+        else
+            line_addf(verdict, INK_PLAIN, "No output: %s %s.", pair->titles[SIDE_LEFT],
+                      left->outcome == OUTCOME_BUILD_FAILED ? "did not build" : "printed nothing");
     }
-    line_add(verdict, INK_BAD_STRONG, "✗ ");
-    if (pair->runs[SIDE_LEFT]->outcome == OUTCOME_BUILD_FAILED)
-        line_addf(verdict, INK_PLAIN, "No output: %s did not build.", left);
-    else if (g_bytes_get_size(pair->runs[SIDE_LEFT]->output) == 0)
-        line_addf(verdict, INK_PLAIN, "No output: %s printed nothing.", left);
-    else
-        line_addf(verdict, INK_PLAIN, "The outputs differ, from line %zu.", first_difference);
+    page_wrap(page, NULL, verdict);
 }
 
 void show_errors(Page *page, const char *title, const RunResult *run) {

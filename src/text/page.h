@@ -7,7 +7,7 @@
 typedef struct {
     GPtrArray *lines;
     int width;
-    size_t pinned; // this many lines at the top are heads, which stay while the rest scrolls
+    size_t pinned; // 1 if the first line is a head, which stays while the rest scrolls
 } Page;
 
 Page *page_new(int width);

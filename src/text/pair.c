@@ -2,6 +2,11 @@
 
 #include "text/outcome.h"
 
+bool pair_is_unsupported(const RunPair *pair) {
+    return pair->runs[SIDE_LEFT]->outcome == OUTCOME_UNSUPPORTED ||
+           pair->runs[SIDE_RIGHT]->outcome == OUTCOME_UNSUPPORTED;
+}
+
 static void add_title(Line *line, const Line *title, int edge) {
     line_add(line, INK_RULE, "─ ");
     line_append(line, title);
@@ -13,7 +18,9 @@ static void add_title(Line *line, const Line *title, int edge) {
 static Line *add_head(Page *page) {
     if (page_length(page) == 0)
         page->pinned = 1;
-    return page_add(page);
+    Line *head = page_add(page);
+    head->head = true;
+    return head;
 }
 
 void show_head(Page *page, const Line *title) {

@@ -10,6 +10,9 @@ typedef struct {
     const RunResult *runs[SIDE_COUNT];
 } RunPair;
 
+// Whether the simulator gave up on either program, so that their outputs prove nothing.
+bool pair_is_unsupported(const RunPair *pair);
+
 // Adds a rule with a title in it, or one over each of two columns.
 void show_head(Page *page, const Line *title);
 void show_column_heads(Page *page, int left_width, const Line *left, const Line *right);
