@@ -24,7 +24,7 @@ add_custom_command(OUTPUT ${course_copy}/lessons/course.yaml
   COMMENT "Copying the course"
   VERBATIM)
 add_custom_target(course-copy DEPENDS ${course_copy}/lessons/course.yaml)
-add_dependencies(cudalab course-copy trace)
+add_dependencies(cudalab course-copy)
 
 configure_file(cudalab.1.in ${PROJECT_BINARY_DIR}/share/man/man1/cudalab.1 @ONLY)
 

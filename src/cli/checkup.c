@@ -9,6 +9,7 @@
 #include "cli/running.h"
 #include "lab/course/course.h"
 #include "lab/course/judge.h"
+#include "lab/run/cache.h"
 #include "lab/run/gpu.h"
 #include "lab/run/toolkit.h"
 
@@ -129,13 +130,14 @@ static void examine_course(Checkup *checkup, const char *folder) {
 }
 
 static void examine_cache(Checkup *checkup) {
-    g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "cudalab", NULL);
-    if (g_mkdir_with_parents(folder, 0700) == 0 && access(folder, W_OK) == 0)
+    g_autofree char *folder = cache_folder("");
+    if (access(folder, W_OK) == 0)
         observe(checkup, "cache", HEALTH_OK, NULL, "in %s", folder);
     else
-        observe(checkup, "cache", HEALTH_PROBLEM,
+        observe(checkup, "cache", HEALTH_ABSENT,
                 "Set `XDG_CACHE_HOME` to a folder that you can write to.",
-                "Builds cannot be kept in %s: %s.", folder, g_strerror(errno));
+                "Every run builds afresh, as nothing can be kept in %s: %s.", folder,
+                g_strerror(errno));
 }
 
 static void try_backend(Checkup *checkup, const char *name, Backend backend) {
@@ -198,7 +200,7 @@ Checkup *checkup_perform(const char *course, Backend wanted) {
     checkup->backend = wanted == BACKEND_AUTO ? best : wanted;
 
     // Without these a trial would only repeat their problem. Findings always need the simulator.
-    if (is_healthy(checkup, NAMES("nvcc", "compiler", "simulator", "cache"))) {
+    if (is_healthy(checkup, NAMES("nvcc", "compiler", "simulator"))) {
         try_backend(checkup, "sim-trial", BACKEND_SIM);
         if (has_gpu && checkup->backend == BACKEND_GPU)
             try_backend(checkup, "gpu-trial", BACKEND_GPU);

@@ -104,8 +104,8 @@ static void show_next_step(Page *page, const Comparison *comparison) {
     if (*repair)
         page_say_under(page, lead, INK_PLAIN, repair);
     if (comparison->step < lesson->step_count)
-        page_sayf(page, INK_FAINT, "See what that does with `cudalab compare %s --step %u`.",
-                  lesson->id, comparison->step + 1);
+        page_sayf(page, INK_FAINT, "See what that does: `cudalab compare %s --step %u`", lesson->id,
+                  comparison->step + 1);
     else
         page_say(page, INK_FAINT, "This is the last step. `--source` shows the repair itself.");
 }
@@ -141,7 +141,8 @@ static bool print_comparison(const Comparison *comparison, const Verdict *fixed_
         show_next_step(page, comparison);
     } else {
         show_diagnosis(page, SIDE_RIGHT, &sources[SIDE_RIGHT], &comparison->fixed);
-        show_faults_of_fixed(page, fixed_verdict);
+        if (comparison->fixed.run->outcome != OUTCOME_UNSUPPORTED)
+            show_faults_of_fixed(page, fixed_verdict);
     }
     console_print(page);
     return true;

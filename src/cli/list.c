@@ -84,9 +84,7 @@ static void print_chapters(const Course *course) {
         show_entry(page, entry, longest_id + 4);
     }
     page_gap(page);
-    page_say(page, INK_FAINT,
-             "Open one with `cudalab LESSON`, or print it with `cudalab compare "
-             "LESSON`.");
+    page_say(page, INK_FAINT, "Open a lesson with: `cudalab LESSON`");
     console_print(page);
 }
 

@@ -1,0 +1,9 @@
+foreach(name compare doctor interrupts list manuals run usage verify)
+  cudalab_test(cli-${name} SOURCES ${name}.c USES support)
+  add_dependencies(test-cli-${name} product)
+endforeach()
+
+# The whole course, as the executable finds it by itself.
+add_test(NAME verify COMMAND cudalab verify --backend sim --junit ${PROJECT_BINARY_DIR}/verify.xml)
+set_tests_properties(verify PROPERTIES
+  ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")

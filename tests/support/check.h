@@ -11,6 +11,9 @@
 
 #include "support/program.h"
 
+// Opens a test that keeps no state between its parts.
+#define TEST(name) static void name(G_GNUC_UNUSED void **state)
+
 #define assert_contains(text, part) check_contains(text, part, true, __FILE__, __LINE__)
 #define assert_lacks(text, part) check_contains(text, part, false, __FILE__, __LINE__)
 #define assert_status(invocation, status) check_status(invocation, status, __FILE__, __LINE__)

@@ -16,6 +16,12 @@ Scratch *scratch_new(void) {
     return scratch;
 }
 
+Scratch *scratch_new_course(void) {
+    Scratch *scratch = scratch_new();
+    scratch_copy(scratch, ".", SAMPLE_COURSE);
+    return scratch;
+}
+
 void scratch_free(Scratch *scratch) {
     run_tool("rm", WORDS("-rf", "--", scratch->path));
     g_string_chunk_free(scratch->paths);
@@ -33,7 +39,7 @@ const char *scratch_path(Scratch *scratch, const char *name) {
 const char *scratch_write(Scratch *scratch, const char *name, const char *text) {
     const char *path = scratch_path(scratch, name);
     g_autoptr(GError) error = NULL;
-    g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0644, &error);
+    g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0644, &error);
     assert_no_error(error);
     return path;
 }

@@ -10,6 +10,10 @@ typedef struct {
 } Scratch;
 
 Scratch *scratch_new(void);
+
+// One that starts as a copy of the small course in tests/support/course.
+Scratch *scratch_new_course(void);
+
 void scratch_free(Scratch *scratch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, scratch_free)
 

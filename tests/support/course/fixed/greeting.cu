@@ -1,0 +1,7 @@
+#include <cstdio>
+
+#include "greeting.h"
+
+int main() {
+    puts(GREETING);
+}
