@@ -8,17 +8,38 @@
 
 enum { MOST_SITES = 1 << 16, MOST_CALLS = WIRE_RECORDED_CALLS + WIRE_RECORDED_LATE_FAILURES };
 
+typedef struct {
+    Place place;
+    uint32_t address; // of the call instruction itself, which may be in a header of CUDA's
+    const char *api;  // what the source calls here, once that is known
+} Site;
+
+// cuda_runtime.h has C++ overloads that pass their work to a function of another name.
+static const struct {
+    const char *overload;
+    const char *function;
+} overloads[] = {
+    {"cudaMallocHost", "cudaHostAlloc"},
+    {"cudaEventCreate", "cudaEventCreateWithFlags"},
+    {"cudaOccupancyMaxActiveBlocksPerMultiprocessor",
+     "cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags"},
+};
+
 struct EventReader {
     RunResult *result;
     Interpreter interpreter;
     GString *line;        // as much of one as has come
-    GHashTable *sites;    // a Place for each number
+    GHashTable *sites;    // a Site for each number
     GHashTable *findings; // for each number, one more than its index in the result
     bool traced;
 };
 
 static json_int_t number_at(const json_t *event, const char *key) {
     return json_integer_value(json_object_get(event, key));
+}
+
+static uint32_t element_at(const json_t *array, size_t index) {
+    return (uint32_t)json_integer_value(json_array_get(array, index));
 }
 
 static const char *string_at(const json_t *event, const char *key) {
@@ -45,8 +66,8 @@ static const char *or_empty(const char *text) {
 }
 
 static Place site_at(const EventReader *reader, const json_t *event, const char *key) {
-    const Place *place = g_hash_table_lookup(reader->sites, handle_at(event, key));
-    return place ? *place : (Place){0};
+    const Site *site = g_hash_table_lookup(reader->sites, handle_at(event, key));
+    return site ? site->place : (Place){0};
 }
 
 static Place place_of(EventReader *reader, const json_t *event) {
@@ -63,17 +84,35 @@ static void read_site(EventReader *reader, const json_t *event) {
     if (g_hash_table_size(reader->sites) >= MOST_SITES)
         return;
     const json_t *frames = json_object_get(event, "frames");
-    Place *place = g_new0(Place, 1);
-    for (size_t i = 0; i < json_array_size(frames) && !place->file; i++)
-        *place = reader->interpreter.locate((uint32_t)json_integer_value(json_array_get(frames, i)),
-                                            reader->interpreter.user_data);
-    g_hash_table_insert(reader->sites, handle_at(event, "site"), place);
+    Site *site = g_new(Site, 1);
+    *site = (Site){.address = element_at(frames, 0)};
+    for (size_t i = 0; i < json_array_size(frames) && !site->place.file; i++)
+        site->place =
+            reader->interpreter.locate(element_at(frames, i), reader->interpreter.user_data);
+    g_hash_table_insert(reader->sites, handle_at(event, "site"), site);
+}
+
+static const char *api_as_spelled(EventReader *reader, const json_t *event) {
+    const char *api = keep_text(reader, event, "api");
+    Site *site = g_hash_table_lookup(reader->sites, handle_at(event, "call_site"));
+    const Interpreter *interpreter = &reader->interpreter;
+    for (size_t i = 0; site && i < G_N_ELEMENTS(overloads); i++) {
+        if (strcmp(api, overloads[i].function) != 0)
+            continue;
+        const char *overload = overloads[i].overload;
+        if (!site->api)
+            site->api = interpreter->is_in_function(site->address, overload, interpreter->user_data)
+                            ? overload
+                            : api;
+        return site->api;
+    }
+    return api;
 }
 
 // As a program would write it: "256", "(16,16)" or "(4,4,4)".
 static void read_dim3(const json_t *sizes, uint32_t dim3[static 3], GString *shape) {
     for (size_t axis = 0; axis < 3; axis++)
-        dim3[axis] = (uint32_t)json_integer_value(json_array_get(sizes, axis));
+        dim3[axis] = element_at(sizes, axis);
     if (dim3[2] != 1)
         g_string_append_printf(shape, "(%u,%u,%u)", dim3[0], dim3[1], dim3[2]);
     else if (dim3[1] != 1)
@@ -103,7 +142,7 @@ static bool read_call_start(EventReader *reader, const json_t *event, Call *call
     if (!*string_at(event, "api") || family < STATUS_RUNTIME || family > STATUS_CUBLAS)
         return false;
     *call = (Call){
-        .api = keep_text(reader, event, "api"),
+        .api = api_as_spelled(reader, event),
         .arguments = or_empty(keep_text(reader, event, "arguments")),
         .kernel = keep_text(reader, event, "kernel"),
         .family = (StatusFamily)family,

@@ -118,6 +118,11 @@ static Place locate(uint32_t address, void *data) {
     return lines_find(origin->lines, address);
 }
 
+static bool is_in_function(uint32_t address, const char *name, void *data) {
+    const Origin *origin = data;
+    return lines_is_in_function(origin->lines, address, name);
+}
+
 static char *translate(const char *text, void *data) {
     const Origin *origin = data;
     return stage_translate(origin->job, origin->build->scratch, text);
@@ -196,7 +201,7 @@ bool execute_build(const Job *job, const Build *build, RunResult *result, GError
     g_autoptr(Lines) lines = lines_new(job, build, result);
     Origin origin = {job, build, lines};
     g_autoptr(EventReader) reader =
-        event_reader_new(result, (Interpreter){locate, translate, &origin});
+        event_reader_new(result, (Interpreter){locate, is_in_function, translate, &origin});
     g_autoptr(ChildResult) program = run_program(job, build, &linkage, reader, error);
     if (!program)
         return false;

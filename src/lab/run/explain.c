@@ -56,7 +56,8 @@ static void append_fault(GString *text, const Finding *fault, const char *file) 
 }
 
 static bool starts_device_work(const Call *call) {
-    const bool computes = call->family == STATUS_CUBLAS && strstr(call->arguments, ", n=");
+    const bool computes =
+        call->family == STATUS_CUBLAS && g_pattern_match_simple("handle#*, n=*", call->arguments);
     return call->kernel || computes || g_str_has_suffix(call->api, "GraphLaunch");
 }
 

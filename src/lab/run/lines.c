@@ -2,7 +2,7 @@
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "lab/run/stage.h"
 
@@ -85,7 +85,7 @@ static Place place_of_inlining(Lines *lines, Dwarf_Die *unit, Dwarf_Addr address
 
 static Place look_up(Lines *lines, Dwarf_Addr address) {
     Dwarf_Die unit;
-    if (!lines->dwarf || !find_unit(lines->dwarf, address, &unit))
+    if (!find_unit(lines->dwarf, address, &unit))
         return (Place){0};
     Dwarf_Line *row = dwarf_getsrc_die(&unit, address);
     int line = 0;
@@ -102,4 +102,17 @@ Place lines_find(Lines *lines, uint32_t address) {
         g_hash_table_insert(lines->found, GUINT_TO_POINTER(address), place);
     }
     return *place;
+}
+
+bool lines_is_in_function(Lines *lines, uint32_t address, const char *name) {
+    Dwarf_Die unit;
+    g_autofree Dwarf_Die *scopes = NULL;
+    const int count =
+        find_unit(lines->dwarf, address, &unit) ? dwarf_getscopes(&unit, address, &scopes) : 0;
+    for (int i = 0; i < count; i++) {
+        const char *found = dwarf_diename(&scopes[i]); // a block has none
+        if (found)
+            return strcspn(found, "<") == strlen(name) && g_str_has_prefix(found, name);
+    }
+    return false;
 }

@@ -13,3 +13,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lines, lines_free)
 // The innermost line of the user's own that an address belongs to, through any functions of CUDA's
 // or the system's headers that were inlined there. No place, if there is none.
 Place lines_find(Lines *lines, uint32_t address);
+
+// Whether an address is directly in a function, inlined or not, of this name or a template of it.
+bool lines_is_in_function(Lines *lines, uint32_t address, const char *name);

@@ -51,7 +51,7 @@ static inline uint64_t argument_word(const Registers *registers, unsigned index)
 }
 
 static inline void *word_as_pointer(uint64_t word) {
-    return (void *)word; // NOLINT(performance-no-int-to-ptr): it was one when it was passed
+    return (void *)word;
 }
 
 static inline void *argument_pointer(const Registers *registers, unsigned index) {
