@@ -36,17 +36,14 @@ void turn_tab(App *app, int direction) {
     show_view(app, ((int)app->view + TAB_COUNT + direction) % TAB_COUNT);
 }
 
-static const Lesson *selected_lesson(const App *app) {
-    const Line *line = app->view == VIEW_LIST ? pager_selected(app_pager(app)) : NULL;
-    return line != NULL ? ((const CourseEntry *)line->subjects[SIDE_LEFT])->lesson : NULL;
-}
-
 bool can_open(const App *app, UNUSED) {
-    return selected_lesson(app) != NULL;
+    const View *view = view_of(app->view);
+    const Line *line = pager_selected(app_pager(app));
+    return view->open != NULL && line != NULL && (view->opens == NULL || view->opens(line));
 }
 
 void open_selected(App *app, UNUSED) {
-    app_open_lesson(app, selected_lesson(app));
+    view_of(app->view)->open(app, pager_selected(app_pager(app)));
 }
 
 bool can_follow(const App *app, int side) {
@@ -73,10 +70,8 @@ bool has_cases(const App *app, UNUSED) {
     return in_lesson(app, 0) && app->study->lesson->case_count > 1;
 }
 
-void go_case(App *app, int direction) {
-    const unsigned count = app->study->lesson->case_count;
-    const unsigned index = (app->study->case_number - 1 + count + (unsigned)direction) % count;
-    app_go(app, app->study->step, index + 1);
+void next_case(App *app, UNUSED) {
+    app_go(app, app->study->step, app->study->case_number % app->study->lesson->case_count + 1);
 }
 
 bool has_hints(const App *app, UNUSED) {

@@ -18,7 +18,7 @@ void follow(App *app, int side);
 bool has_step(const App *app, int direction);
 void go_step(App *app, int direction);
 bool has_cases(const App *app, int unused);
-void go_case(App *app, int direction);
+void next_case(App *app, int unused);
 bool has_hints(const App *app, int unused);
 void next_hint(App *app, int unused);
 bool is_idle(const App *app, int unused);

@@ -66,6 +66,7 @@ void app_go(App *app, unsigned step, unsigned case_number) {
         app->hinting = false;
         app->source.showing = SHOW_DIFF;
         app->source.target = (Link){0};
+        app->panes[VIEW_STEP].state = PANE_NEW;
         app->panes[VIEW_LESSON].state = PANE_NEW;
         app->panes[VIEW_SOURCE].state = PANE_NEW;
     }
@@ -80,8 +81,10 @@ void app_refill(App *app, ViewId view) {
 
 void app_results_changed(App *app) {
     for (ViewId view = 0; view < VIEW_COUNT; view++) {
-        if (view_of(view)->needs_results || view == VIEW_STEP)
+        if (view_of(view)->needs_results)
             app->panes[view].state = PANE_NEW;
+        else if (view > VIEW_LIST)
+            app_refill(app, view);
     }
 }
 

@@ -38,7 +38,7 @@ struct App {
     Study *study;        // the open one; NULL in the list
 
     ViewId view;
-    ViewId beneath;     // the tab or the list, which VIEW_STEP and VIEW_HELP cover
+    ViewId beneath;     // the tab or the list, whether or not another view covers it
     ViewId jumped_from; // the tab that Escape returns to from a source line; else VIEW_SOURCE
     Pane panes[VIEW_COUNT];
     SourceChoice source;

@@ -5,7 +5,7 @@
 #include "tui/progress.h"
 #include "tui/story.h"
 
-enum { BESIDE_WIDTH = 116, BESIDE_PAGE_WIDTH = 72, BESIDE_GAP = 3, HEAD_HEIGHT = 1 };
+enum { BESIDE_WIDTH = 116, BESIDE_PAGE_WIDTH = 62, RULE_HEIGHT = 1 };
 
 static bool is_waiting(const App *app) {
     return view_of(app->view)->needs_results && app_comparison(app) == NULL;
@@ -105,7 +105,7 @@ static Line *lay_out_row(Frame *frame, const App *app, int y) {
     Line *row = page_add(frame->screen);
     if (index < page_length(pager->page)) {
         const bool selected = pager_is_selected(pager, index);
-        line_add(row, INK_KEY, selected ? "▌" : " ");
+        line_add(row, INK_KEY, selected ? "▌" : "");
         line_pad(row, frame->margin);
         add_panned(row, page_line(pager->page, index), pager->pan, width);
         search_mark(&app->search, row);
@@ -118,7 +118,8 @@ static Line *lay_out_row(Frame *frame, const App *app, int y) {
         frame_add_hotspot(frame, middle, row->width, click_right, (int)index);
     }
     line_pad(row, 2 * frame->margin + width - 1);
-    line_add(row, INK_RULE, is_on_thumb(pager, y) ? "┃" : " ");
+    line_add(row, INK_RULE, is_on_thumb(pager, y) ? "┃" : "");
+    line_pad(row, 2 * frame->margin + width);
     return row;
 }
 
@@ -146,31 +147,50 @@ static void lay_out_notes(Frame *frame, const App *app, const Page *notes, int h
         line_append(frame_add_row(frame), page_line(notes, i));
 }
 
-void lay_out_body(Frame *frame, App *app, int height) {
-    const bool beside = view_of(app->view)->notes_beside && frame_width(frame) >= BESIDE_WIDTH;
-    const int page_width = beside ? BESIDE_PAGE_WIDTH : frame_width(frame);
-    const int notes_column = beside ? frame->margin + page_width + BESIDE_GAP : 0;
+// The notes depend on the selected line, and the room for the page on the notes. They may take
+// half of the height, and whatever else the page does not need.
+static void lay_out_stacked(Frame *frame, App *app, int height) {
     Pager *pager = &app->panes[app->view].pager;
-    height -= HEAD_HEIGHT;
-
-    // The notes depend on the selected line, and the room for the page on the notes.
-    const size_t first_row = refresh_pane(app, page_width);
+    const size_t first_row = refresh_pane(app, frame_width(frame));
     pager_select(pager, first_row);
-    const int room =
-        MAX(height / 2 - 1, height - (int)(page_length(pager->page) - pager->page->pinned) - 1);
-    g_autoptr(Page) notes = notes_of(app, frame_width(frame) - notes_column, room);
-    const int notes_height = beside ? 0 : MIN((int)page_length(notes), room);
-    pager_set_height(pager, height - (notes_height > 0 ? notes_height + 1 : 0));
+    const int page_height = (int)(page_length(pager->page) - pager->page->pinned);
+    const int room = MAX(height / 2, height - page_height) - RULE_HEIGHT;
+    g_autoptr(Page) notes = notes_of(app, frame_width(frame), room);
+    const int notes_height = MIN((int)page_length(notes), room);
+    pager_set_height(pager, notes_height > 0 ? height - notes_height - RULE_HEIGHT : height);
     pager_jump(pager, first_row);
 
     lay_out_head(frame, app);
-    for (int y = 0; y < pager->height; y++) {
-        Line *row = lay_out_row(frame, app, y);
-        if (beside)
-            line_add(row, INK_RULE, "│  ");
-        if (beside && (size_t)y < page_length(notes))
-            line_append(row, page_line(notes, (size_t)y));
-    }
+    for (int y = 0; y < pager->height; y++)
+        lay_out_row(frame, app, y);
     if (notes_height > 0)
         lay_out_notes(frame, app, notes, notes_height);
+}
+
+static void lay_out_beside(Frame *frame, App *app, int height) {
+    Pager *pager = &app->panes[app->view].pager;
+    const size_t first_row = refresh_pane(app, BESIDE_PAGE_WIDTH);
+    pager_set_height(pager, height);
+    pager_jump(pager, first_row);
+    g_autoptr(Line) divider = line_of(INK_RULE, "│  ");
+    const int room = frame_width(frame) - BESIDE_PAGE_WIDTH - frame->margin - divider->width;
+    g_autoptr(Page) notes = notes_of(app, MIN(room, READING_WIDTH), height);
+    if (pager_selected(pager) != NULL)
+        view_of(app->view)->preview(pager_selected(pager), notes);
+
+    lay_out_head(frame, app);
+    for (int y = 0; y < height; y++) {
+        Line *row = lay_out_row(frame, app, y);
+        line_append(row, divider);
+        if ((size_t)y < page_length(notes))
+            line_append(row, page_line(notes, (size_t)y));
+        line_clip(row, frame->screen->width - frame->margin);
+    }
+}
+
+void lay_out_body(Frame *frame, App *app, int height) {
+    if (view_of(app->view)->preview != NULL && frame_width(frame) >= BESIDE_WIDTH)
+        lay_out_beside(frame, app, height - RULE_HEIGHT);
+    else
+        lay_out_stacked(frame, app, height - RULE_HEIGHT);
 }

@@ -93,7 +93,7 @@ static void add_case(Frame *frame, Line *row, const Study *study) {
     line_clip(label, MAX(right_edge(frame) - row->width - 1, 0));
     line_pad(row, right_edge(frame) - label->width);
     if (study->lesson->case_count > 1)
-        frame_add_hotspot(frame, row->width, right_edge(frame), go_case, +1);
+        frame_add_hotspot(frame, row->width, right_edge(frame), toggle_view, VIEW_CASES);
     line_append(row, label);
 }
 

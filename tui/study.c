@@ -13,8 +13,12 @@ static size_t trial_count(const Lesson *lesson) {
     return (size_t)lesson_fixed_step(lesson) * lesson->case_count;
 }
 
+static Trial *trial_of(const Study *study, unsigned case_number) {
+    return &study->trials[(study->step - 1) * study->lesson->case_count + case_number - 1];
+}
+
 static Trial *current_trial(const Study *study) {
-    return &study->trials[(study->step - 1) * study->lesson->case_count + study->case_number - 1];
+    return trial_of(study, study->case_number);
 }
 
 static void trial_clear(Trial *trial) {
@@ -129,6 +133,10 @@ void study_rerun(Study *study) {
 
 const Trial *study_trial(const Study *study) {
     return current_trial(study);
+}
+
+const Trial *study_trial_of(const Study *study, unsigned case_number) {
+    return trial_of(study, case_number);
 }
 
 const Step *study_step(const Study *study) {

@@ -51,7 +51,9 @@ void study_go(Study *study, unsigned step, unsigned case_number);
 void study_rerun(Study *study);
 void study_cancel(Study *study);
 
+// The current step's trial, on the current case or on any.
 const Trial *study_trial(const Study *study);
+const Trial *study_trial_of(const Study *study, unsigned case_number);
 
 // The current step; NULL on the fixed program.
 const Step *study_step(const Study *study);

@@ -150,6 +150,23 @@ static Key character_key(wint_t character) {
     return character == '\n' ? PRESS_ENTER : character == '\b' ? PRESS_BACKSPACE : (Key)character;
 }
 
+// A key that the terminal's description lacks, such as Ctrl-Up, comes as "ESC [ 1 ; 5 A". Taken
+// one by one, those would be Escape and five other commands.
+static bool skip_unknown_key(void) {
+    wint_t input = 0;
+    const int kind = wget_wch(stdscr, &input);
+    if (kind == OK && (input == '[' || input == 'O')) {
+        while (wget_wch(stdscr, &input) == OK && input < '@') {
+        }
+        return true;
+    }
+    if (kind == OK)
+        unget_wch((wchar_t)input);
+    else if (kind == KEY_CODE_YES)
+        ungetch((int)input);
+    return false;
+}
+
 bool terminal_read(Terminal *terminal, Event *event) {
     *event = (Event){0};
     while (event->key == 0) {
@@ -161,7 +178,7 @@ bool terminal_read(Terminal *terminal, Event *event) {
             *event = named_key_event(terminal, (int)input);
         else if (terminal->answer != NULL)
             hear_answer(terminal, input);
-        else
+        else if (input != PRESS_ESCAPE || !skip_unknown_key())
             event->key = character_key(input);
     }
     return true;

@@ -5,7 +5,8 @@ const View *view_of(ViewId id) {
         [VIEW_LESSON] = &lesson_view,     [VIEW_SOURCE] = &source_view,
         [VIEW_STATUSES] = &statuses_view, [VIEW_OUTPUT] = &output_view,
         [VIEW_FINDINGS] = &findings_view, [VIEW_LIST] = &list_view,
-        [VIEW_STEP] = &step_view,         [VIEW_HELP] = &help_view,
+        [VIEW_STEP] = &step_view,         [VIEW_CASES] = &cases_view,
+        [VIEW_HELP] = &help_view,
     };
     return views[id];
 }
@@ -16,6 +17,10 @@ bool is_landmark(const Line *line) {
 
 bool is_linked(const Line *line) {
     return line->landmark || line->links[SIDE_LEFT].line > 0 || line->links[SIDE_RIGHT].line > 0;
+}
+
+bool has_subject(const Line *line) {
+    return line->subjects[SIDE_LEFT] != NULL || line->subjects[SIDE_RIGHT] != NULL;
 }
 
 size_t first_landmark(const App *app G_GNUC_UNUSED, const Pager *pager) {

@@ -6,6 +6,9 @@
 
 typedef struct App App;
 
+// Prose in longer lines than this is tiring.
+enum { READING_WIDTH = 96 };
+
 // The tabs come first, in their order.
 typedef enum {
     VIEW_LESSON,
@@ -15,7 +18,8 @@ typedef enum {
     VIEW_FINDINGS,
     TAB_COUNT,
     VIEW_LIST = TAB_COUNT,
-    VIEW_STEP,
+    VIEW_STEP, // this and the rest cover a tab or the list, until they are put away
+    VIEW_CASES,
     VIEW_HELP,
     VIEW_COUNT
 } ViewId;
@@ -39,19 +43,24 @@ typedef struct {
     // Writes the notes that stand under the page. `selected` may be NULL.
     void (*annotate)(const App *app, const Line *selected, Page *notes);
 
-    // On a wide screen, the notes stand beside the page.
-    bool notes_beside;
+    // With this, a wide screen has the notes beside the page, and this goes on where they end.
+    void (*preview)(const Line *selected, Page *notes);
+
+    // What Enter does with the selected line, other than follow its link.
+    void (*open)(App *app, const Line *selected);
+    LineTest opens; // NULL if every line does
 
     // Adds to the tab's name a word on what it holds.
     void (*badge)(const App *app, Line *tab);
 } View;
 
 extern const View lesson_view, source_view, statuses_view, output_view, findings_view, list_view,
-    step_view, help_view;
+    step_view, cases_view, help_view;
 
 const View *view_of(ViewId id);
 
 // Callbacks that several views share.
 bool is_landmark(const Line *line);
 bool is_linked(const Line *line);
+bool has_subject(const Line *line);
 size_t first_landmark(const App *app, const Pager *pager);

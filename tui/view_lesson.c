@@ -6,8 +6,6 @@
 #include "tui/app.h"
 #include "tui/story.h"
 
-enum { READING_WIDTH = 96 };
-
 static void fill(const App *app, Page *page) {
     g_autoptr(GError) error = NULL;
     g_autofree char *markdown = lesson_text(app->study->lesson, &error);

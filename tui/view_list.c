@@ -2,8 +2,11 @@
 
 #include <string.h>
 
+#include "text/markdown.h"
 #include "tui/app.h"
 #include "tui/story.h"
+
+enum { WIDTH_WITH_STEPS = 72 };
 
 static const char WELCOME[] = "Each lesson is a broken CUDA program. Watch it fail, find out why, "
                               "and repair it one step at a time.";
@@ -28,7 +31,7 @@ static void show_entry(Page *page, const CourseEntry *entry, size_t number, int 
         line_add_prose(line, INK_PLAIN, entry->lesson->title);
         line_addf(steps, INK_FAINT, "%u step%s", count, count == 1 ? " " : "s");
     }
-    if (line->width + steps->width < page->width)
+    if (page->width >= WIDTH_WITH_STEPS)
         line_justify(line, steps, page->width);
     line_clip(line, page->width);
 }
@@ -52,8 +55,16 @@ static void fill(const App *app, Page *page) {
     }
 }
 
-static bool is_stop(const Line *line) {
-    return line->subjects[SIDE_LEFT] != NULL;
+static const Lesson *lesson_of(const Line *line) {
+    return ((const CourseEntry *)line->subjects[SIDE_LEFT])->lesson;
+}
+
+static bool opens(const Line *line) {
+    return lesson_of(line) != NULL;
+}
+
+static void open_lesson(App *app, const Line *selected) {
+    app_open_lesson(app, lesson_of(selected));
 }
 
 static void annotate(const App *app, const Line *selected, Page *notes) {
@@ -71,6 +82,18 @@ static void annotate(const App *app, const Line *selected, Page *notes) {
     show_steps(notes, entry->lesson, study != NULL ? study->step : 0);
 }
 
+// The lesson's opening: its text from after the title up to the next heading.
+static void preview(const Line *selected, Page *notes) {
+    g_autofree char *markdown = opens(selected) ? lesson_text(lesson_of(selected), NULL) : NULL;
+    if (markdown == NULL)
+        return;
+    char *next_heading = strstr(markdown, "\n## ");
+    if (next_heading != NULL)
+        *next_heading = '\0';
+    page_gap(notes);
+    show_markdown(notes, markdown + (*markdown == '#' ? strcspn(markdown, "\n") : 0));
+}
+
 // The program may have started in a lesson.
 static size_t first_row(const App *app, const Pager *pager) {
     for (size_t row = 0; row < page_length(pager->page); row++) {
@@ -84,8 +107,10 @@ static size_t first_row(const App *app, const Pager *pager) {
 const View list_view = {
     .name = "Lessons",
     .fill = fill,
-    .is_stop = is_stop,
+    .is_stop = has_subject,
     .first_row = first_row,
     .annotate = annotate,
-    .notes_beside = true,
+    .preview = preview,
+    .open = open_lesson,
+    .opens = opens,
 };

@@ -7,7 +7,9 @@
 static void show_failed_build(Page *page, const RunPair *pair, Side side) {
     if (pair->runs[side]->outcome != OUTCOME_BUILD_FAILED)
         return;
-    show_run_head(page, pair, side);
+    g_autoptr(Line) head = line_of(INK_STRONG, pair->titles[side]);
+    line_add(head, INK_FAINT, ": what nvcc said");
+    show_head(page, head);
     show_build_log(page, side, pair->runs[side]);
     page_gap(page);
 }
@@ -43,8 +45,7 @@ static void fill(const App *app, Page *page) {
 }
 
 static bool is_stop(const Line *line) {
-    return is_linked(line) || line->subjects[SIDE_LEFT] != NULL ||
-           line->subjects[SIDE_RIGHT] != NULL;
+    return is_linked(line) || has_subject(line);
 }
 
 // Where no call failed, the trouble is elsewhere, and the notes say where to look.
