@@ -101,8 +101,10 @@ static void show_step(Page *page, StepChecks step) {
 void show_proof(Page *page, const Proof *proof) {
     const Lesson *lesson = proof->entry->lesson;
     line_add(page_add(page), INK_HEADING, proof->entry->id);
-    if (!lesson)
+    if (!lesson) {
         line_add(page_add(page), INK_BAD_STRONG, "  ✗ This lesson is malformed.");
+        return;
+    }
 
     const Check *const *checks = (const Check *const *)proof->checks->pdata;
     for (guint first = 0, end = 0; first < proof->checks->len; first = end) {

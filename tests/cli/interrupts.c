@@ -5,7 +5,7 @@
 #include "support/check.h"
 #include "support/scratch.h"
 
-#define MISBEHAVE SOURCE_DIR "/tests/cli/misbehave.cu"
+static const char MISBEHAVE[] = SOURCE_DIR "/tests/cli/misbehave.cu";
 
 enum { PROCESSES = 8, PATIENCE_SECONDS = 120 }; // "fork" makes that many, and each writes its id
 

@@ -97,7 +97,8 @@ TEST(the_course_is_found_from_the_executable) {
 
 TEST(the_build_tree_has_the_whole_course) {
     g_autoptr(Invocation) checkout = cudalab("list", "--json", "--course", SOURCE_DIR);
-    g_autoptr(Invocation) copy = cudalab("list", "--json", "--course", BUILD_DIR "/share/cudalab");
+    const char *folder = BUILD_DIR "/share/cudalab";
+    g_autoptr(Invocation) copy = cudalab("list", "--json", "--course", folder);
     assert_status(copy, 0);
     assert_string_equal(copy->out, checkout->out);
 }

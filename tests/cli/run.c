@@ -2,7 +2,8 @@
 #include "support/check.h"
 #include "support/scratch.h"
 
-#define MISBEHAVE SOURCE_DIR "/tests/cli/misbehave.cu"
+static const char MISBEHAVE[] = SOURCE_DIR "/tests/cli/misbehave.cu";
+
 #define RUN "run", MISBEHAVE, "--backend", "sim"
 
 TEST(arguments_and_input_reach_the_program_as_they_are) {

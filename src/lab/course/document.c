@@ -198,6 +198,25 @@ double value_number(Value value, double least, double most, double fallback) {
 
 // Documents
 
+// libyaml's words for the commonest slips do not say what to change.
+static const char *syntax_advice(const char *bytes, size_t line) {
+    static const struct {
+        const char *pattern;
+        const char *advice;
+    } slips[] = {
+        {"^ *\t", " Indent with spaces, not tabs."},
+        {"^```", " Remove this Markdown fence."},
+        {"[-:\\[,] +[`@%]", " Put quotes around a text that starts with `, @ or %."},
+        {"^[^{]*: [^{]*: ", " Put quotes around a text that has a colon in it."},
+    };
+    g_auto(GStrv) lines = g_strsplit(bytes, "\n", -1);
+    for (size_t i = 0; line <= g_strv_length(lines) && i < G_N_ELEMENTS(slips); i++)
+        if (g_regex_match_simple(slips[i].pattern, lines[line - 1], G_REGEX_RAW, 0))
+            return slips[i].advice;
+    bool pasted = strstr(bytes, ":\u00A0") || strstr(bytes, "\n\u00A0");
+    return pasted ? " The file has no-break spaces, as from a web page: make them plain." : "";
+}
+
 static void refuse_syntax(Value root, const yaml_parser_t *parser, const char *bytes) {
     if (parser->error == YAML_READER_ERROR) {
         for (size_t i = 0; i < parser->problem_offset; i++)
@@ -206,13 +225,14 @@ static void refuse_syntax(Value root, const yaml_parser_t *parser, const char *b
         return;
     }
 
-    // An open quote or bracket is noticed long after the line that needs mending.
     root.line = parser->problem_mark.line + 1;
-    if (parser->context && parser->context_mark.line != parser->problem_mark.line)
+    const char *advice = syntax_advice(bytes, root.line);
+    // An open quote or bracket is noticed long after the line that needs mending.
+    if (!*advice && parser->context && parser->context_mark.line + 1 != root.line)
         value_refuse(root, "This is not valid YAML: %s, %s that starts on line %zu.",
                      parser->problem, parser->context, parser->context_mark.line + 1);
     else
-        value_refuse(root, "This is not valid YAML: %s.", parser->problem);
+        value_refuse(root, "This is not valid YAML: %s.%s", parser->problem, advice);
 }
 
 // libyaml itself takes CRLF and byte-order marks.

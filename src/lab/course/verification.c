@@ -64,35 +64,31 @@ static void add_checks(Proof *proof, const Lesson *lesson) {
         add_check(proof, lesson_fixed_step(lesson), &lesson->cases[i].fixed);
 }
 
+static void queue_check(Schedule *schedule, GQueue *queue, const Lesson *lesson, Check *check) {
+    g_autoptr(GError) error = NULL;
+    g_autofree char *source = lesson_source(lesson, check->step, &error);
+    if (!error) {
+        Job *job = g_new(Job, 1);
+        *job = (Job){schedule, check,
+                     lesson_request(lesson, source, check->case_number, &schedule->options)};
+        g_queue_push_tail(queue, job);
+    } else if (g_error_matches(error, COURSE_ERROR, COURSE_ERROR_MALFORMED)) {
+        check->verdict = verdict_new();
+        g_ptr_array_add(check->verdict->failures, g_strdup(error->message));
+    } else if (!schedule->error) {
+        schedule->error = g_steal_pointer(&error);
+    }
+}
+
 // A program's other cases would only wait for its build, so each program's first case goes ahead.
 static void queue_checks(Schedule *schedule, const Proof *proof) {
-    const Lesson *lesson = proof->entry->lesson;
     GQueue other_cases = G_QUEUE_INIT;
-    g_autofree char *source = NULL;
-    g_autoptr(GError) error = NULL;
-    unsigned step = 0;
-
+    unsigned last_step = 0;
     for (guint i = 0; i < proof->checks->len; i++) {
         Check *check = g_ptr_array_index(proof->checks, i);
-        bool first_case = check->step != step;
-        if (first_case) {
-            step = check->step;
-            g_free(source);
-            g_clear_error(&error);
-            source = lesson_source(lesson, step, &error);
-        }
-
-        if (source) {
-            Job *job = g_new(Job, 1);
-            *job = (Job){schedule, check,
-                         lesson_request(lesson, source, check->case_number, &schedule->options)};
-            g_queue_push_tail(first_case ? &schedule->waiting : &other_cases, job);
-        } else if (g_error_matches(error, COURSE_ERROR, COURSE_ERROR_MALFORMED)) {
-            check->verdict = verdict_new();
-            g_ptr_array_add(check->verdict->failures, g_strdup(error->message));
-        } else if (!schedule->error) {
-            schedule->error = g_error_copy(error);
-        }
+        GQueue *queue = check->step == last_step ? &other_cases : &schedule->waiting;
+        queue_check(schedule, queue, proof->entry->lesson, check);
+        last_step = check->step;
     }
     while (!g_queue_is_empty(&other_cases))
         g_queue_push_tail(&schedule->waiting, g_queue_pop_head(&other_cases));
