@@ -70,6 +70,8 @@ Wait *wait_begin(void) {
 }
 
 void wait_end(Wait *wait) {
+    while (g_main_context_iteration(NULL, false))
+        continue; // a signal may have come with the last result
     wait_hush(wait);
     for (size_t i = 0; i < G_N_ELEMENTS(INTERRUPTS); i++)
         g_clear_handle_id(&wait->watches[i].source, g_source_remove);
