@@ -65,10 +65,15 @@ bool backend_resolve(Backend wanted, Backend *backend, GError **error) {
     return true;
 }
 
-static bool holds_runtime(const char *folder) {
-    g_autofree char *keeper = g_build_filename(folder, KEEPER_PROGRAM, NULL);
-    g_autofree char *tracer = g_build_filename(folder, TRACER_LIBRARY, NULL);
-    return g_file_test(keeper, G_FILE_TEST_EXISTS) && g_file_test(tracer, G_FILE_TEST_EXISTS);
+// The first of the runtime's parts that a folder lacks, or NULL.
+static const char *missing_part(const char *folder) {
+    static const char *const parts[] = {KEEPER_PROGRAM, TRACER_LIBRARY, STAND_IN_FOLDER};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        g_autofree char *path = g_build_filename(folder, parts[i], NULL);
+        if (!g_file_test(path, G_FILE_TEST_EXISTS))
+            return parts[i];
+    }
+    return NULL;
 }
 
 static char *expected_runtime_folder(void) {
@@ -79,17 +84,19 @@ static char *expected_runtime_folder(void) {
     g_autofree char *executable = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(executable ? executable : ".");
     g_autofree char *built = g_canonicalize_filename(RUNTIME_DIR, folder);
-    return holds_runtime(built) ? g_steal_pointer(&built)
-                                : g_canonicalize_filename("../" RUNTIME_DIR, folder);
+    return g_file_test(built, G_FILE_TEST_IS_DIR)
+               ? g_steal_pointer(&built)
+               : g_canonicalize_filename("../" RUNTIME_DIR, folder);
 }
 
 char *backend_runtime_folder(GError **error) {
     g_autofree char *folder = expected_runtime_folder();
-    if (!holds_runtime(folder)) {
-        g_set_error(error, RUN_ERROR, RUN_ERROR_NO_RUNTIME,
-                    "Parts of cudalab are missing: %s should hold " TRACER_LIBRARY
-                    " and " KEEPER_PROGRAM ". Build or install cudalab again.",
-                    folder);
+    const char *missing = missing_part(folder);
+    if (missing) {
+        g_set_error(
+            error, RUN_ERROR, RUN_ERROR_NO_RUNTIME,
+            "A part of cudalab is missing: %s should hold %s. Build or install cudalab again.",
+            folder, missing);
         return NULL;
     }
     return g_steal_pointer(&folder);
