@@ -15,7 +15,8 @@ static void parse_registers(Parser *parser) {
         const uint32_t first = registers->len;
         uint32_t count = 1;
         if (lexer_accept(lexer, "<")) {
-            count = (uint32_t)lexer_expect_integer(lexer, MAX_REGISTERS - MIN(first, MAX_REGISTERS));
+            count =
+                (uint32_t)lexer_expect_integer(lexer, MAX_REGISTERS - MIN(first, MAX_REGISTERS));
             lexer_expect(lexer, ">");
             scopes_bind_range(parser->scopes, name, first, count);
         } else {

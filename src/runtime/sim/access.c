@@ -37,8 +37,8 @@ static inline Region *region_near(const Warp *warp, uint64_t address) {
     return memory_nearest(address);
 }
 
-// Fills in the offsets, and the lowest and highest address. Returns false if some lane is misaligned
-// or too far from the others.
+// Fills in the offsets, and the lowest and highest address. Returns false if some lane is
+// misaligned or too far from the others.
 static inline bool measure(Request *request, LaneMask lanes, uint64_t *lowest, uint64_t *highest) {
     Access *access = &request->access;
     const void *addresses = warp_register(access->warp, request->instruction->memory.address);
@@ -67,7 +67,8 @@ static inline bool measure(Request *request, LaneMask lanes, uint64_t *lowest, u
         bits |= (uint32_t)distances[lane];
     }
     FOR_LANES(lane)
-        access->offsets[lane] = ((uint32_t)distances[lane] - (uint32_t)least) & lanes_select(lanes, lane);
+        access->offsets[lane] =
+            ((uint32_t)distances[lane] - (uint32_t)least) & lanes_select(lanes, lane);
 
     const uint64_t anchor = address_of(request, first);
     *lowest = anchor + (uint64_t)(int64_t)least;
@@ -76,7 +77,7 @@ static inline bool measure(Request *request, LaneMask lanes, uint64_t *lowest, u
     return far == 0 && ((anchor | bits) & (access->size - 1)) == 0;
 }
 
-static bool is_on_stack(const Warp *warp, uint64_t address, uint32_t size) {
+static bool is_on_stack(const Warp *warp, uint64_t address, uint64_t size) {
     const uint64_t offset = address - (LOCAL_WINDOW + STACK_ORIGIN);
     return offset < WINDOW_SIZE && offset + size <= warp->frame->stack_end;
 }
@@ -120,7 +121,8 @@ static inline bool try_together(Request *request, LaneMask lanes) {
         return false;
 
     if (is_in_window(lowest, LOCAL_WINDOW)) {
-        if (access->kind == ACCESS_ATOMIC || !is_on_stack(warp, lowest, access->size) || !is_on_stack(warp, highest, access->size))
+        if (access->kind == ACCESS_ATOMIC || !is_on_stack(warp, lowest, access->size) ||
+            !is_on_stack(warp, highest, access->size))
             return false;
         const uint32_t start = (uint32_t)lowest - STACK_ORIGIN;
         if (lowest == highest)
@@ -156,19 +158,18 @@ static uint8_t *diagnose(Stray *stray) {
         stray->cause = STRAY_WRONG_SPACE;
         stray->fault = FAULT_ADDRESS_SPACE;
     } else if (is_in_window(stray->address, LOCAL_WINDOW)) {
-        // Hardware has set aside the whole stack limit, however little of it is in use.
+        // Hardware sets aside the whole stack limit, however little is in use, and more below it.
         const int64_t place = (int64_t)(uint32_t)stray->address - STACK_ORIGIN;
         stray->cause = STRAY_STACK;
-        if (place < 0 && (uint64_t)-place + warp->frame->stack_end <= device.stack_limit)
-            stray->fault = FAULT_NONE;
-        if (place >= 0 && (uint64_t)place < device.stack_limit)
+        if (place < (int64_t)device.stack_limit)
             stray->fault = FAULT_NONE;
     } else if (!region) {
         stray->cause = STRAY_UNMAPPED;
     } else if (region->kind == REGION_SHARED) {
         const int64_t place = region->data - warp->block->shared + offset;
         stray->cause = STRAY_OUTSIDE;
-        if (place >= -H100_SHARED_RESERVED && place + stray->size <= warp->block->shared_size) {
+        if (place >= -H100_SHARED_RESERVED &&
+            place + (int64_t)stray->size <= warp->block->shared_size) {
             stray->fault = FAULT_NONE;
             return warp->block->shared + place;
         }
@@ -192,7 +193,11 @@ static uint8_t *report_stray(Stray stray) {
 // A stray that hardware forgives reads zeros and writes nowhere, unless its bytes are kept.
 static void move_stray(Request *request, uint32_t lane, uint64_t address) {
     Access *access = &request->access;
-    uint8_t *data = report_stray((Stray){.warp = access->warp, .lane = lane, .kind = access->kind, .address = address, .size = access->size});
+    uint8_t *data = report_stray((Stray){.warp = access->warp,
+                                         .lane = lane,
+                                         .kind = access->kind,
+                                         .address = address,
+                                         .size = access->size});
     if (device.fault)
         return;
     _Alignas(MAX_ACCESS_SIZE) uint8_t nowhere[MAX_ACCESS_SIZE] = {0};
@@ -249,7 +254,8 @@ LaneMask access_memory(Warp *warp, const Instruction *instruction, LaneMask lane
     return lanes;
 }
 
-bool access_bytes(Warp *warp, uint32_t lane, AccessKind kind, uint64_t address, void *bytes, uint32_t size) {
+bool access_bytes(Warp *warp, uint32_t lane, AccessKind kind, uint64_t address, void *bytes,
+                  uint32_t size) {
     Region *region = region_near(warp, address);
     if (is_on_stack(warp, address, size)) {
         if (kind == ACCESS_READ)
@@ -258,12 +264,20 @@ bool access_bytes(Warp *warp, uint32_t lane, AccessKind kind, uint64_t address, 
             stack_write(&warp->stack, lane, (uint32_t)address - STACK_ORIGIN, bytes, size);
     } else if (region && region_holds(region, address, size)) {
         const uint64_t start = address - region->address;
-        const Access access = {.warp = warp, .region = region, .start = start, .end = start + size, .lanes = LANE_BITS[lane], .size = size, .kind = kind};
+        const Access access = {.warp = warp,
+                               .region = region,
+                               .start = start,
+                               .end = start + size,
+                               .lanes = LANE_BITS[lane],
+                               .size = size,
+                               .kind = kind};
         ANNOUNCE(access, &access);
-        memcpy(kind == ACCESS_READ ? bytes : region->data + start, kind == ACCESS_READ ? region->data + start : bytes, size);
+        memcpy(kind == ACCESS_READ ? bytes : region->data + start,
+               kind == ACCESS_READ ? region->data + start : bytes, size);
     } else {
         memset(bytes, 0, size);
-        report_stray((Stray){.warp = warp, .lane = lane, .kind = kind, .address = address, .size = size});
+        report_stray(
+            (Stray){.warp = warp, .lane = lane, .kind = kind, .address = address, .size = size});
     }
     return !device.fault;
 }
@@ -271,7 +285,8 @@ bool access_bytes(Warp *warp, uint32_t lane, AccessKind kind, uint64_t address, 
 char *access_read_string(Warp *warp, uint32_t lane, uint64_t address) {
     GString *text = g_string_new(NULL);
     char character = 0;
-    while (access_bytes(warp, lane, ACCESS_READ, address + text->len, &character, 1) && character != '\0')
+    while (access_bytes(warp, lane, ACCESS_READ, address + text->len, &character, 1) &&
+           character != '\0')
         g_string_append_c(text, character);
     return g_string_free(text, device.fault != FAULT_NONE);
 }

@@ -14,7 +14,8 @@ LaneMask access_memory(Warp *warp, const Instruction *instruction, LaneMask lane
 void access_stack(Warp *warp, const Instruction *instruction, uint32_t offset, LaneMask lanes);
 
 // Reads or writes on one thread's behalf, as printf does. Returns false after a fault.
-bool access_bytes(Warp *warp, uint32_t lane, AccessKind kind, uint64_t address, void *bytes, uint32_t size);
+bool access_bytes(Warp *warp, uint32_t lane, AccessKind kind, uint64_t address, void *bytes,
+                  uint32_t size);
 
 // Reads a C string likewise; NULL after a fault. The caller frees it.
 char *access_read_string(Warp *warp, uint32_t lane, uint64_t address);

@@ -4,6 +4,7 @@
 
 #include "sim/device.h"
 #include "sim/instructions/barrier.h"
+#include "sim/instructions/collective.h"
 
 // A block that has done nothing but loop for this many turns lets others have a go, in case it is
 // waiting in a way that does not look like polling.
@@ -23,7 +24,8 @@ static void lay_out_shared(Block *block) {
     const uint64_t dynamic_size = block->grid->shape.dynamic_shared;
     const SharedArray *dynamic = &g_array_index(arrays, SharedArray, arrays->len - 1);
     block->shared_size = (uint32_t)round_up(dynamic->offset + dynamic_size, H100_SHARED_GRANULE);
-    block->shared = (uint8_t *)g_malloc(H100_SHARED_RESERVED + block->shared_size) + H100_SHARED_RESERVED;
+    block->shared =
+        (uint8_t *)g_malloc(H100_SHARED_RESERVED + block->shared_size) + H100_SHARED_RESERVED;
 
     block->array_count = arrays->len - (dynamic->symbol == NULL);
     block->arrays = g_new(Region, block->array_count);
@@ -89,14 +91,28 @@ void block_end(Block *block) {
         ANNOUNCE(region_ending, &block->arrays[i]);
 }
 
+// Lanes that wait for an absent member of their mask are the likelier cause, as they hold up
+// barriers.
 static void report_deadlock(Block *block) {
-    Warp *warp = block->warps;
-    while (!warp->alive)
-        warp++;
-    const Path *path = &warp->paths[0];
-    warp->frame = path->frame;
-    warp->instruction = path->next;
-    device_mishap(&(Mishap){MISHAP_DEADLOCK, FAULT_HANG, warp, .lane = lanes_first(path->lanes)});
+    Warp *blamed = NULL;
+    Path stuck = {0};
+    for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+        for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++) {
+            if (!blamed || (path->state == PATH_GATHERING && stuck.state != PATH_GATHERING)) {
+                blamed = warp;
+                stuck = *path;
+            }
+        }
+    }
+    g_assert(blamed);
+    blamed->frame = stuck.frame;
+    blamed->instruction = stuck.next;
+    Mishap mishap = {MISHAP_DEADLOCK, FAULT_HANG, blamed, .lane = lanes_first(stuck.lanes)};
+    if (stuck.state == PATH_GATHERING) {
+        mishap.kind = MISHAP_WARP_MASK;
+        mishap.lanes = collective_absentees(blamed, &stuck);
+    }
+    device_mishap(&mishap);
 }
 
 BlockState block_run(Block *block) {

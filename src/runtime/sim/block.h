@@ -39,5 +39,6 @@ BlockState block_run(Block *block);
 void block_end(Block *block);
 
 static inline Dim3 warp_thread(const Warp *warp, uint32_t lane) {
-    return (Dim3){warp->thread_index[0][lane], warp->thread_index[1][lane], warp->thread_index[2][lane]};
+    return (Dim3){warp->thread_index[0][lane], warp->thread_index[1][lane],
+                  warp->thread_index[2][lane]};
 }

@@ -5,7 +5,8 @@
 #include "sim/instructions/rules.h"
 #include "sim/warp.h"
 
-static LaneMask execute_unsupported(Warp *warp, const Instruction *instruction, LaneMask lanes G_GNUC_UNUSED) {
+static LaneMask execute_unsupported(Warp *warp, const Instruction *instruction,
+                                    LaneMask lanes G_GNUC_UNUSED) {
     device_unsupported(warp_place(warp), "%s", (const char *)instruction->detail);
 }
 
@@ -13,7 +14,8 @@ static void emit_widenings(Decoder *decoder) {
     for (guint i = 0; i < decoder->widenings->len; i++) {
         const Widening widening = g_array_index(decoder->widenings, Widening, i);
         const char sign = ptx_type_class(widening.type) == PTX_CLASS_SIGNED ? 's' : 'u';
-        decoder_apply(decoder, widening.to, SOURCES(widening.from), "cvt.u64.%c%u", sign, 8 * ptx_type_size(widening.type));
+        decoder_apply(decoder, widening.to, SOURCES(widening.from), "cvt.u64.%c%u", sign,
+                      8 * ptx_type_size(widening.type));
     }
     g_array_set_size(decoder->widenings, 0);
 }
@@ -41,7 +43,8 @@ static void decode_instruction(Decoder *decoder, const PtxInstruction *ptx) {
     g_ptr_array_set_size(decoder->modifiers, 0);
     if (decoder->refusal) {
         g_array_set_size(decoder->instructions, start);
-        decoder_emit(decoder, (Instruction){execute_unsupported, .detail = g_steal_pointer(&decoder->refusal)});
+        decoder_emit(decoder, (Instruction){execute_unsupported,
+                                            .detail = g_steal_pointer(&decoder->refusal)});
     }
 }
 
@@ -59,7 +62,8 @@ static void link_branches(Code *code, const GArray *labels, const uint32_t *star
     for (uint32_t i = 0; i < code->instruction_count; i++) {
         Instruction *instruction = &code->instructions[i];
         if (!instruction->execute && !instruction->compute)
-            instruction->target = code->instructions + starts[g_array_index(labels, uint32_t, instruction->number)];
+            instruction->target =
+                code->instructions + starts[g_array_index(labels, uint32_t, instruction->number)];
     }
 }
 
@@ -70,7 +74,8 @@ static void decode_body(Decoder *decoder) {
     g_autofree uint32_t *starts = g_new(uint32_t, count + 1);
     for (guint i = 0; i <= count; i++) {
         starts[i] = decoder->instructions->len;
-        const PtxInstruction *ptx = i < count ? &g_array_index(function->instructions, PtxInstruction, i) : &FINAL_RETURN;
+        const PtxInstruction *ptx =
+            i < count ? &g_array_index(function->instructions, PtxInstruction, i) : &FINAL_RETURN;
         if (!g_str_equal(ptx->opcode, PTX_BRANCH_TARGETS))
             decode_instruction(decoder, ptx);
     }

@@ -31,6 +31,19 @@ typedef enum {
 
 typedef enum { SCOPE_BLOCK, SCOPE_DEVICE } Scope;
 
+typedef enum {
+    ATOMIC_ADD,
+    ATOMIC_MINIMUM,
+    ATOMIC_MAXIMUM,
+    ATOMIC_INCREMENT,
+    ATOMIC_DECREMENT,
+    ATOMIC_AND,
+    ATOMIC_OR,
+    ATOMIC_XOR,
+    ATOMIC_EXCHANGE,
+    ATOMIC_COMPARE_AND_SWAP,
+} AtomicOperation;
+
 typedef struct {
     int64_t offset; // added to `address`
     Slot address;   // narrow for the shared and local spaces, and wide for the others
@@ -40,7 +53,7 @@ typedef struct {
     Scope scope;
     uint8_t element_size;
     uint8_t elements;
-    uint8_t operation; // of an atomic
+    uint8_t operation; // an AtomicOperation
 } MemoryOperand;
 
 enum { MAX_SOURCES = 4 };

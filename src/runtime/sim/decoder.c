@@ -92,13 +92,16 @@ Instruction *decoder_emit(Decoder *decoder, Instruction instruction) {
     return &g_array_index(decoder->instructions, Instruction, decoder->instructions->len - 1);
 }
 
-Instruction *decoder_emit_form(Decoder *decoder, const Form *form, Slot result, const Slot sources[MAX_SOURCES]) {
-    Instruction instruction = {.compute = form->compute, .result = result, .wide = type_is_wide(form->result)};
+Instruction *decoder_emit_form(Decoder *decoder, const Form *form, Slot result,
+                               const Slot sources[MAX_SOURCES]) {
+    Instruction instruction = {
+        .compute = form->compute, .result = result, .wide = type_is_wide(form->result)};
     memcpy(instruction.sources, sources, sizeof instruction.sources);
     return decoder_emit(decoder, instruction);
 }
 
-Slot decoder_apply(Decoder *decoder, Slot result, const Slot sources[MAX_SOURCES], const char *format, ...) {
+Slot decoder_apply(Decoder *decoder, Slot result, const Slot sources[MAX_SOURCES],
+                   const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *opcode = g_strdup_vprintf(format, arguments);

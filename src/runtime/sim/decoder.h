@@ -1,8 +1,9 @@
 // Turns one PTX instruction into one or a few of the simulator's. There is a rule for each mnemonic
 // that is more than a form, and these are the rules' tools.
 //
-// A rule must take every modifier of the opcode. One that is left over, or an operand of a kind that
-// the rule does not expect, makes the instruction unsupported: nothing runs with a meaning ignored.
+// A rule must take every modifier of the opcode. One that is left over, or an operand of a kind
+// that the rule does not expect, makes the instruction unsupported: nothing runs with a meaning
+// ignored.
 #pragma once
 
 #include "sim/code.h"
@@ -66,10 +67,12 @@ const PtxOperand *decoder_split_pair(const PtxOperand *operand, const PtxOperand
 
 // The pointer is good until the next instruction is emitted.
 Instruction *decoder_emit(Decoder *decoder, Instruction instruction);
-Instruction *decoder_emit_form(Decoder *decoder, const Form *form, Slot result, const Slot sources[MAX_SOURCES]);
+Instruction *decoder_emit_form(Decoder *decoder, const Form *form, Slot result,
+                               const Slot sources[MAX_SOURCES]);
 
 // Emits the form that the format names, or refuses. Returns `result`.
-Slot decoder_apply(Decoder *decoder, Slot result, const Slot sources[MAX_SOURCES], const char *format, ...) G_GNUC_PRINTF(4, 5);
+Slot decoder_apply(Decoder *decoder, Slot result, const Slot sources[MAX_SOURCES],
+                   const char *format, ...) G_GNUC_PRINTF(4, 5);
 #define SOURCES(...) ((const Slot[MAX_SOURCES]){__VA_ARGS__})
 
 // Operands, in operands.c. Each slot has the width of `type`, whatever the register's own.

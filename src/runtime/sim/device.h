@@ -18,17 +18,17 @@ typedef struct {
     bool muted; // printf in kernels is dropped
 
     uint64_t grids_started;
-    uint64_t changes;     // counts writes to global and shared memory, to tell progress from waiting
+    uint64_t changes; // counts writes to global and shared memory, to tell progress from waiting
     uint64_t nanoseconds; // a clock that only moves with the work done; it models no real GPU
 } Device;
 
 extern Device device;
 
-#define ANNOUNCE(event, ...)                                                   \
-    do {                                                                       \
+#define ANNOUNCE(event, ...)                                          \
+    do {                                                              \
         for (Listener *const *each = device.listeners; *each; each++) \
-            if ((*each)->event)                                                \
-                (*each)->event(*each, __VA_ARGS__);                            \
+            if ((*each)->event)                                       \
+                (*each)->event(*each, __VA_ARGS__);                   \
     } while (0)
 
 void device_init(void);

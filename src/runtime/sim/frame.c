@@ -40,8 +40,9 @@ void frame_leave(Frame *frame, LaneMask lanes) {
 
 // Parts of the paths of the toolkit's and the host compiler's headers, wherever they are installed.
 static const char *const LIBRARY_FOLDERS[] = {
-    "/bin/../",     "/targets/x86_64-linux/", "/include/cccl/", "/include/thrust/", "/include/cub/",
-    "/include/cuda/", "/include/c++/",        "/lib/gcc/",      "/usr/include/",
+    "/bin/../",      "/targets/x86_64-linux/", "/include/cccl/", "/include/thrust/",
+    "/include/cub/", "/include/cuda/",         "/include/c++/",  "/lib/gcc/",
+    "/usr/include/",
 };
 
 static bool is_library_path(const char *path) {

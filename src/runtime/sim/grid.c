@@ -15,8 +15,11 @@ Grid *grid_new(Kernel *kernel, Shape shape, Place launched) {
     *grid = (Grid){
         .kernel = kernel,
         .shape = shape,
-        .parameters = {.address = PARAMETER_WINDOW, .size = kernel->parameters_size, .kind = REGION_INTERNAL,
-                       .data = g_malloc0(round_up(kernel->parameters_size + 1, H100_ALLOCATION_GRANULE))},
+        .parameters = {.address = PARAMETER_WINDOW,
+                       .size = kernel->parameters_size,
+                       .kind = REGION_INTERNAL,
+                       .data = g_malloc0(
+                           round_up(kernel->parameters_size + 1, H100_ALLOCATION_GRANULE))},
         .launched = launched,
         .host_site = launched.site,
     };
@@ -37,7 +40,9 @@ void grid_free(Grid *grid) {
 // up to the number that an H100 would hold, so blocks that wait for each other work as they would.
 static void run_blocks(Grid *grid) {
     const uint64_t total = dim3_volume(grid->shape.grid);
-    const uint32_t capacity = H100_MULTIPROCESSORS * kernel_occupancy(grid->kernel, dim3_volume(grid->shape.block), grid->shape.dynamic_shared);
+    const uint32_t capacity =
+        H100_MULTIPROCESSORS *
+        kernel_occupancy(grid->kernel, dim3_volume(grid->shape.block), grid->shape.dynamic_shared);
     GQueue stalled = G_QUEUE_INIT;
     Block *spare = NULL;
 
@@ -48,8 +53,8 @@ static void run_blocks(Grid *grid) {
             block_start(block, started++);
         } else {
             // Every block is waiting, perhaps for a child.
-            while (grid->children.length > 0)
-                grid_run(g_queue_pop_head(&grid->children));
+            for (Grid *child = NULL; (child = g_queue_pop_head(&grid->children)); grid_free(child))
+                grid_run(child);
             block = g_queue_pop_head(&stalled);
         }
 
@@ -83,11 +88,12 @@ static void move_to_front(GQueue *agenda, GQueue *grids) {
 // results too soon sees that it has. Tail launches follow once all the children are complete.
 void grid_run(Grid *grid) {
     GQueue agenda = G_QUEUE_INIT;
-    for (; grid; grid = g_queue_pop_head(&agenda)) {
+    for (Grid *next = grid; next; next = g_queue_pop_head(&agenda)) {
         if (!device.fault)
-            run_alone(grid);
-        move_to_front(&agenda, &grid->tail_launches);
-        move_to_front(&agenda, &grid->children);
-        grid_free(grid);
+            run_alone(next);
+        move_to_front(&agenda, &next->tail_launches);
+        move_to_front(&agenda, &next->children);
+        if (next != grid)
+            grid_free(next);
     }
 }

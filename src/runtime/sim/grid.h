@@ -18,7 +18,7 @@ struct Grid {
     Region *workspace;     // the counter behind grid.sync()
     GQueue children;       // of Grid
     GQueue tail_launches;
-    uint64_t handles; // streams and events that its threads have made
+    uint64_t handles;       // streams and events that its threads have made
     GHashTable *unlaunched; // parameter buffer to the Grid that it is for
 };
 
@@ -26,5 +26,5 @@ struct Grid {
 Grid *grid_new(Kernel *kernel, Shape shape, Place launched);
 void grid_free(Grid *grid);
 
-// Runs the grid and all that it launches, or as much as comes before a fault, and frees it.
+// Runs the grid and all that it launches, or as much as comes before a fault.
 void grid_run(Grid *grid);

@@ -15,11 +15,16 @@ typedef enum {
     FAULT_ILLEGAL_ADDRESS,
     FAULT_MISALIGNED,
     FAULT_ADDRESS_SPACE,
-    FAULT_BAD_JUMP,
     FAULT_ASSERT,
-    FAULT_TRAP,
+    FAULT_LAUNCH_FAILURE,
     FAULT_HANG, // hardware would wait for ever
 } Fault;
+
+// A call in host code that has asked for some work.
+typedef struct {
+    const char *api;
+    HostSite site;
+} Caller;
 
 typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ATOMIC } AccessKind;
 
@@ -43,17 +48,19 @@ typedef enum {
     STRAY_STACK,       // outside the thread's local memory
     STRAY_MISALIGNED,  // `region` may be NULL
     STRAY_WRONG_SPACE, // the instruction does not work on that kind of memory
+    STRAY_HOST,        // host code follows a pointer to device memory
 } StrayCause;
 
-// One lane, or a library's kernel, touches memory that it should not.
+// A thread touches memory that it should not. With no warp, it is a library's kernel or the host.
 typedef struct {
     StrayCause cause;
     Fault fault; // FAULT_NONE where hardware lets it pass
     const Warp *warp;
     uint32_t lane;
+    Caller caller;
     AccessKind kind;
     uint64_t address;
-    uint32_t size;
+    uint64_t size;
     const Region *region;
 } Stray;
 
@@ -76,8 +83,7 @@ typedef struct {
     TransferKind kind;
     Extent read;
     Extent written;
-    const char *api;
-    HostSite site;
+    Caller caller;
 } Transfer;
 
 typedef enum {
@@ -101,12 +107,33 @@ typedef struct {
     const char *text; // of an assertion
 } Mishap;
 
+typedef enum {
+    MISUSE_FREE,      // `address` is not the start of an allocation that this call frees
+    MISUSE_RANGE,     // `size` bytes from `address` are not all in one allocation
+    MISUSE_DIRECTION, // `address` is not on the side that the copy's kind says
+    MISUSE_SYMBOL,    // `address` is not a device variable's stand-in on the host
+} MisuseKind;
+
+// A call is refused because of a pointer that it was given.
+typedef struct {
+    MisuseKind kind;
+    Caller caller;
+    AccessKind role; // whether the call would have read or written there
+    uint64_t address;
+    uint64_t size;
+} Misuse;
+
 // Any callback may be NULL. A listener with state of its own has this as its first member.
 typedef struct Listener Listener;
 struct Listener {
     void (*region_created)(Listener *self, Region *region);
     void (*region_ending)(Listener *self, Region *region);
     void (*transfer)(Listener *self, const Transfer *transfer);
+    void (*misuse)(Listener *self, const Misuse *misuse);
+
+    // A call returns to the program; and the program ends, `cleanly` if none of its calls failed.
+    void (*call_returning)(Listener *self, bool failed);
+    void (*program_ending)(Listener *self, bool cleanly);
 
     void (*grid_started)(Listener *self, Grid *grid);
     void (*grid_finished)(Listener *self, Grid *grid);

@@ -15,12 +15,14 @@ typedef struct {
 static void reach(Reach *walk, const Definition *definition) {
     if (!definition)
         return;
-    const void *key = definition->function ? (const void *)definition->function : definition->variable;
+    const void *key =
+        definition->function ? (const void *)definition->function : definition->variable;
     if (g_hash_table_add(walk->seen, (void *)key))
         g_array_append_vals(walk->pending, definition, 1);
 }
 
-static void reach_operands(Reach *walk, const Unit *unit, const PtxOperand *operands, size_t count) {
+static void reach_operands(Reach *walk, const Unit *unit, const PtxOperand *operands,
+                           size_t count) {
     for (const PtxOperand *operand = operands; count-- > 0; operand++) {
         if (operand->kind == PTX_OPERAND_VARIABLE) {
             const Definition definition = unit_resolve(unit, operand->variable);
@@ -41,14 +43,16 @@ static void visit(Reach *walk, Definition definition) {
         const GArray *instructions = definition.function->ptx->instructions;
         for (guint i = 0; i < instructions->len; i++) {
             const PtxInstruction *instruction = &g_array_index(instructions, PtxInstruction, i);
-            reach_operands(walk, definition.unit, instruction->operands, instruction->operand_count);
+            reach_operands(walk, definition.unit, instruction->operands,
+                           instruction->operand_count);
         }
     } else if (definition.variable->space == PTX_SHARED) {
         g_array_append_val(walk->shared, definition);
     } else {
         const GArray *relocations = definition.variable->relocations;
         for (guint i = 0; i < relocations->len; i++)
-            reach(walk, unit_find(definition.unit, g_array_index(relocations, PtxRelocation, i).symbol));
+            reach(walk,
+                  unit_find(definition.unit, g_array_index(relocations, PtxRelocation, i).symbol));
     }
 }
 
@@ -70,7 +74,8 @@ static void set_shared_address(Kernel *kernel, Definition definition, uint32_t o
         shared_address(kernel->shared_arrays->len, offset);
 }
 
-// The static arrays come first. Every `extern __shared__` array is the one dynamic array after them.
+// The static arrays come first. Every `extern __shared__` array is the one dynamic array after
+// them.
 static void lay_out_shared(Kernel *kernel) {
     g_autoptr(GArray) variables = find_shared_variables(kernel->function);
     uint64_t end = 0;
@@ -85,7 +90,8 @@ static void lay_out_shared(Kernel *kernel) {
         end = round_up(end, variable->alignment) + variable->size;
         if (end > H100_SHARED_OPT_IN || kernel->shared_arrays->len + 1 == MAX_SHARED_ARRAYS)
             device_unsupported((Place){0}, "this many shared arrays in one kernel");
-        const SharedArray array = {variable->name, (uint32_t)(end - variable->size), (uint32_t)variable->size};
+        const SharedArray array = {variable->name, (uint32_t)(end - variable->size),
+                                   (uint32_t)variable->size};
         set_shared_address(kernel, definition, array.offset);
         g_array_append_val(kernel->shared_arrays, array);
     }
@@ -100,7 +106,8 @@ static void lay_out_shared(Kernel *kernel) {
     }
     g_array_append_val(kernel->shared_arrays, dynamic);
     kernel->static_shared = dynamic.symbol ? dynamic.offset : (uint32_t)end;
-    kernel->max_dynamic_shared = H100_SHARED_PER_BLOCK - MIN(kernel->static_shared, H100_SHARED_PER_BLOCK);
+    kernel->max_dynamic_shared =
+        H100_SHARED_PER_BLOCK - MIN(kernel->static_shared, H100_SHARED_PER_BLOCK);
 }
 
 static void lay_out_parameters(Kernel *kernel) {
@@ -153,14 +160,17 @@ static bool is_within(Dim3 size, Dim3 most) {
 
 bool shape_is_valid(Shape shape) {
     return is_within(shape.grid, (Dim3){H100_GRID_WIDTH, H100_GRID_HEIGHT, H100_GRID_HEIGHT}) &&
-           is_within(shape.block, (Dim3){H100_THREADS_PER_BLOCK, H100_THREADS_PER_BLOCK, H100_BLOCK_DEPTH}) &&
+           is_within(shape.block,
+                     (Dim3){H100_THREADS_PER_BLOCK, H100_THREADS_PER_BLOCK, H100_BLOCK_DEPTH}) &&
            dim3_volume(shape.block) <= H100_THREADS_PER_BLOCK;
 }
 
 uint32_t kernel_occupancy(const Kernel *kernel, uint64_t threads, uint64_t dynamic_shared) {
-    if (threads == 0 || threads > kernel_max_threads(kernel) || !kernel_accepts_shared(kernel, dynamic_shared))
+    if (threads == 0 || threads > kernel_max_threads(kernel) ||
+        !kernel_accepts_shared(kernel, dynamic_shared))
         return 0;
-    const uint64_t shared = H100_SHARED_RESERVED + round_up(kernel->static_shared + dynamic_shared, H100_SHARED_GRANULE);
+    const uint64_t shared = H100_SHARED_RESERVED +
+                            round_up(kernel->static_shared + dynamic_shared, H100_SHARED_GRANULE);
     const uint64_t by_threads = H100_THREADS_PER_MULTIPROCESSOR / round_up(threads, WARP_SIZE);
     const uint64_t by_shared = H100_SHARED_PER_MULTIPROCESSOR / shared;
     const uint64_t fewer = MIN(by_threads, by_shared);

@@ -12,8 +12,8 @@ typedef uint32_t LaneMask;
 
 #define FOR_LANES(lane) for (uint32_t lane = 0; (lane) < WARP_SIZE; (lane)++)
 
-#define FOR_ACTIVE_LANES(lane, lanes)                                               \
-    for (uint32_t lane = 0, lane##_rest = (lanes);                                  \
+#define FOR_ACTIVE_LANES(lane, lanes)                                   \
+    for (uint32_t lane = 0, lane##_rest = (lanes);                      \
          lane##_rest != 0 && ((lane) = lanes_first(lane##_rest), true); \
          lane##_rest &= lane##_rest - 1)
 

@@ -36,9 +36,9 @@ static uint8_t *obtain_backing(const Region *region) {
     if (!is_mapped(region))
         return g_malloc0(backing_size(region));
     const bool fixed = region_is_host_visible(region);
-    void *data =
-        mmap(fixed ? (void *)region->address : NULL, backing_size(region), PROT_READ | PROT_WRITE,
-             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (fixed ? MAP_FIXED_NOREPLACE : 0), -1, 0);
+    void *data = mmap(
+        fixed ? (void *)region->address : NULL, backing_size(region), PROT_READ | PROT_WRITE,
+        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (fixed ? MAP_FIXED_NOREPLACE : 0), -1, 0);
     if (data == MAP_FAILED)
         device_unsupported(region->allocated, "more memory mappings than this computer allows");
     return data;
@@ -183,14 +183,16 @@ GPtrArray *memory_live_regions(void) {
 // An H100 maps memory in 2 MiB pages and packs small allocations into them, so it notices only an
 // address on a page that nothing else is using.
 bool region_forgives(const Region *region, int64_t offset) {
-    if (!region->data && (region->size >= LARGE || device.memory.device_bytes == 0))
+    if (region->kind == REGION_CONSTANT)
+        return true;
+    if (!region->data && device.memory.device_bytes == 0)
         return false;
     if (offset < 0)
         return (uint64_t)-offset <= region->allocated_before + H100_ALLOCATION_GRANULE;
     return (uint64_t)offset <= region->size + H100_PAGE;
 }
 
-bool region_has_slack(const Region *region, int64_t offset, uint32_t size) {
+bool region_has_slack(const Region *region, int64_t offset, uint64_t size) {
     return region->data && region->kind != REGION_REGISTERED && offset >= 0 &&
            (uint64_t)offset + size <= backing_size(region);
 }

@@ -81,7 +81,7 @@ GPtrArray *memory_live_regions(void);
 bool region_forgives(const Region *region, int64_t offset);
 
 // Whether the bytes past its end, up to this offset, keep what is written to them.
-bool region_has_slack(const Region *region, int64_t offset, uint32_t size);
+bool region_has_slack(const Region *region, int64_t offset, uint64_t size);
 
 bool region_is_host_visible(const Region *region);
 

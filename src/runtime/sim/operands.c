@@ -25,12 +25,14 @@ Slot decoder_scratch(Decoder *decoder) {
 
 Slot decoder_constant(Decoder *decoder, uint64_t bits, PtxType type) {
     const bool wide = type_is_wide(type);
-    Slot slot = GPOINTER_TO_UINT(g_hash_table_lookup(decoder->constants[wide], GSIZE_TO_POINTER(bits)));
+    Slot slot =
+        GPOINTER_TO_UINT(g_hash_table_lookup(decoder->constants[wide], GSIZE_TO_POINTER(bits)));
     if (slot == NO_SLOT) {
         slot = decoder_new_slot(decoder, wide);
         const Constant constant = {slot, wide, bits};
         g_array_append_val(decoder->code->constants, constant);
-        g_hash_table_insert(decoder->constants[wide], GSIZE_TO_POINTER(bits), GUINT_TO_POINTER(slot));
+        g_hash_table_insert(decoder->constants[wide], GSIZE_TO_POINTER(bits),
+                            GUINT_TO_POINTER(slot));
     }
     return slot;
 }
@@ -41,7 +43,8 @@ StackVariable decoder_stack_variable(Decoder *decoder, const PtxVariable *variab
     if (!g_hash_table_lookup_extended(decoder->stack_offsets, variable, NULL, &offset)) {
         const uint64_t start = round_up(code->stack_size, MAX(variable->alignment, STACK_WORD));
         if (start + variable->size > MAX_STACK_SIZE)
-            device_unsupported((Place){0}, "more than %d bytes of local memory in a function", MAX_STACK_SIZE);
+            device_unsupported((Place){0}, "more than %d bytes of local memory in a function",
+                               MAX_STACK_SIZE);
         code->stack_size = (uint32_t)round_up(start + variable->size, STACK_WORD);
         code->stack_alignment = MAX(code->stack_alignment, variable->alignment);
         offset = GSIZE_TO_POINTER(start);
@@ -120,7 +123,8 @@ static bool is_constant(Decoder *decoder, const PtxOperand *operand, PtxType typ
 }
 
 static LaneMask execute_stack_address(Warp *warp, const Instruction *instruction, LaneMask lanes) {
-    warp_broadcast(warp, instruction, lanes, STACK_ORIGIN + warp->frame->stack_start + instruction->number);
+    warp_broadcast(warp, instruction, lanes,
+                   STACK_ORIGIN + warp->frame->stack_start + instruction->number);
     return 0;
 }
 
@@ -129,7 +133,8 @@ static LaneMask execute_shared_address(Warp *warp, const Instruction *instructio
     const uint64_t index = instruction->number;
     const uint32_t address = index < addresses->len ? g_array_index(addresses, uint32_t, index) : 0;
     if (address == 0)
-        device_unsupported(warp_place(warp), "shared arrays in a function that the kernel reaches only through another kernel's pointer");
+        device_unsupported(warp_place(warp), "shared arrays in a function that the kernel reaches "
+                                             "only through another kernel's pointer");
     warp_broadcast(warp, instruction, lanes, address);
     return 0;
 }
@@ -145,7 +150,8 @@ static void work_out(Decoder *decoder, Slot result, const PtxOperand *operand, P
         decoder_refuse(decoder);
     } else if (operand->variable->space == PTX_SHARED) {
         instruction.execute = execute_shared_address;
-        instruction.number = variable_shared_index(unit_resolve(decoder->function->unit, operand->variable));
+        instruction.number =
+            variable_shared_index(unit_resolve(decoder->function->unit, operand->variable));
     } else {
         instruction.execute = execute_stack_address;
         instruction.number = decoder_stack_variable(decoder, operand->variable).offset;
@@ -156,7 +162,9 @@ static void work_out(Decoder *decoder, Slot result, const PtxOperand *operand, P
 Slot decoder_source(Decoder *decoder, const PtxOperand *operand, PtxType type) {
     uint64_t bits = 0;
     if (is_constant(decoder, operand, type, &bits))
-        return decoder_constant(decoder, (bits + (uint64_t)operand->offset) ^ (operand->negated ? UINT32_MAX : 0), type);
+        return decoder_constant(
+            decoder, (bits + (uint64_t)operand->offset) ^ (operand->negated ? UINT32_MAX : 0),
+            type);
 
     Slot slot = NO_SLOT;
     if (operand->kind == PTX_OPERAND_REGISTER) {
@@ -170,15 +178,20 @@ Slot decoder_source(Decoder *decoder, const PtxOperand *operand, PtxType type) {
 
     if (operand->offset != 0) {
         const Slot offset = decoder_constant(decoder, (uint64_t)operand->offset, type);
-        slot = decoder_apply(decoder, decoder_scratch(decoder), SOURCES(slot, offset), "add.u%d", type_is_wide(type) ? 64 : 32);
+        slot = decoder_apply(decoder, decoder_scratch(decoder), SOURCES(slot, offset), "add.u%d",
+                             type_is_wide(type) ? 64 : 32);
     }
-    return operand->negated ? decoder_apply(decoder, decoder_scratch(decoder), SOURCES(slot), "not.pred") : slot;
+    return operand->negated
+               ? decoder_apply(decoder, decoder_scratch(decoder), SOURCES(slot), "not.pred")
+               : slot;
 }
 
 void decoder_move(Decoder *decoder, Slot result, const PtxOperand *operand, PtxType type) {
     uint64_t bits = 0;
-    if (operand->kind == PTX_OPERAND_REGISTER || operand->offset != 0 || operand->negated || is_constant(decoder, operand, type, &bits))
-        decoder_apply(decoder, result, SOURCES(decoder_source(decoder, operand, type)), "mov.b%d", type_is_wide(type) ? 64 : 32);
+    if (operand->kind == PTX_OPERAND_REGISTER || operand->offset != 0 || operand->negated ||
+        is_constant(decoder, operand, type, &bits))
+        decoder_apply(decoder, result, SOURCES(decoder_source(decoder, operand, type)), "mov.b%d",
+                      type_is_wide(type) ? 64 : 32);
     else
         work_out(decoder, result, operand, type);
 }

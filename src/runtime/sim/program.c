@@ -66,7 +66,8 @@ void program_add(Program *program, PtxModule *module) {
     for (guint i = 0; i < module->functions->len; i++) {
         const PtxFunction *ptx = module->functions->pdata[i];
         if (ptx->has_body)
-            define(unit, ptx->name, ptx->linkage, (Definition){unit, .function = function_new(unit, ptx)});
+            define(unit, ptx->name, ptx->linkage,
+                   (Definition){unit, .function = function_new(unit, ptx)});
     }
 }
 
@@ -83,7 +84,8 @@ const Definition *program_find(const Program *program, const char *name) {
 }
 
 Definition unit_resolve(const Unit *unit, const PtxVariable *variable) {
-    const Definition *found = variable->linkage == PTX_INTERNAL ? NULL : unit_find(unit, variable->name);
+    const Definition *found =
+        variable->linkage == PTX_INTERNAL ? NULL : unit_find(unit, variable->name);
     return found && found->variable ? *found : (Definition){unit, .variable = variable};
 }
 

@@ -73,5 +73,6 @@ void stack_store(Stack *stack, uint32_t offset, uint32_t size, const void *value
 
 void stack_copy(Stack *stack, uint32_t to, uint32_t from, uint32_t size, LaneMask lanes) {
     for (uint32_t at = 0; at < size; at += STACK_WORD)
-        lanes_blend32(stack->rows[(to + at) / STACK_WORD], stack->rows[(from + at) / STACK_WORD], lanes);
+        lanes_blend32(stack->rows[(to + at) / STACK_WORD], stack->rows[(from + at) / STACK_WORD],
+                      lanes);
 }

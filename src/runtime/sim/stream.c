@@ -19,7 +19,9 @@ struct Stream {
     uint64_t finished;
 };
 
-typedef enum { DRIVE_MARKERS, DRIVE_WITHOUT_WAITING, DRIVE_ALL } Drive;
+typedef enum { DRIVE_MARKERS, DRIVE_WITHOUT_WAITING, DRIVE_ALL, DRIVE_DEVICE_ONLY } Drive;
+
+static _Thread_local bool is_host_work_thread;
 
 Stream *stream_new(StreamKind kind) {
     Stream *stream = g_new0(Stream, 1);
@@ -33,6 +35,7 @@ static Moment last_moment(Stream *stream) {
 
 static void *run_host_work(void *data) {
     Entry *entry = data;
+    is_host_work_thread = true;
     entry->work.run(entry->work.data);
     g_atomic_int_set(&entry->returned, TRUE);
     return NULL;
@@ -45,6 +48,8 @@ static bool drive_entry(Entry *entry, Drive drive) {
     const Work *work = &entry->work;
     if (!work->run)
         return drive_to(entry->awaited, drive);
+    if (work->kind == WORK_HOST && drive == DRIVE_DEVICE_ONLY)
+        return !entry->thread;
     if (work->kind == WORK_HOST && (entry->thread || !device.fault)) {
         if (!entry->thread && drive != DRIVE_MARKERS)
             entry->thread = g_thread_new("host function", run_host_work, entry);
@@ -118,4 +123,14 @@ bool moment_poll(Moment moment) {
 void streams_finish(void) {
     while (device.streams->len > 0)
         moment_reach(last_moment(device.streams->pdata[0]));
+}
+
+void streams_abandon(void) {
+    while (device.streams->len > 0 &&
+           drive_to(last_moment(device.streams->pdata[0]), DRIVE_DEVICE_ONLY))
+        continue;
+}
+
+bool stream_is_host_work_thread(void) {
+    return is_host_work_thread;
 }

@@ -28,8 +28,8 @@ typedef struct {
 } Work;
 
 typedef enum {
-    STREAM_LEGACY,      // the default stream, which waits for every blocking stream
-    STREAM_BLOCKING,    // and which they wait for
+    STREAM_LEGACY,   // the default stream, which waits for every blocking stream
+    STREAM_BLOCKING, // and which they wait for
     STREAM_NON_BLOCKING,
 } StreamKind;
 
@@ -51,3 +51,8 @@ void moment_reach(Moment moment);
 bool moment_poll(Moment moment);
 
 void streams_finish(void);
+
+// For the end of the program: runs the device's work, but no more of the program's own functions.
+void streams_abandon(void);
+
+bool stream_is_host_work_thread(void);

@@ -1,5 +1,5 @@
-// Work on blocks of memory that runs no kernel of the program's: copies, fills, and the accesses of
-// a library. Callers have checked the bounds.
+// Work on blocks of memory that runs no kernel of the program's: copies and fills, whose callers
+// have checked the bounds, and the accesses of a library.
 #pragma once
 
 #include "sim/hooks.h"
@@ -11,12 +11,6 @@ typedef struct {
     uint64_t pitch;
     uint64_t height;
 } Rows;
-
-// Who asked for the work.
-typedef struct {
-    const char *api;
-    HostSite site;
-} Caller;
 
 static inline Rows rows_flat(uint64_t address, uint64_t size) {
     return (Rows){address, size, size, 1};
@@ -33,6 +27,15 @@ void transfer_copy(Rows to, Rows from, Caller caller);
 // Repeats the low `element_size` bytes of `value`.
 void transfer_fill(Rows to, uint32_t value, uint32_t element_size, Caller caller);
 
-// Announces that a library is about to use, or to set, the values in the rows.
-void transfer_note_read(Rows rows, Caller caller);
-void transfer_note_write(Rows rows, Caller caller);
+// Memory that a library's kernel works on, in a form that host code can compute with.
+typedef struct {
+    Rows rows;
+    AccessKind kind; // ACCESS_ATOMIC for memory that is read and then written
+    void *data;      // NULL after a fault
+    bool is_copy;
+} Loan;
+
+// Unlike a copy, a library does not check its pointers, so this does what an H100 would with them.
+Loan transfer_borrow(Rows rows, AccessKind kind, Caller caller);
+void transfer_give_back(Loan *loan);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loan, transfer_give_back)

@@ -57,7 +57,8 @@ static inline void compute(uint8_t *registers, const Instruction *instruction, v
                          registers + sources[2], registers + sources[3]);
 }
 
-static void blend(Warp *warp, const Instruction *instruction, const LaneValues *values, LaneMask lanes) {
+static void blend(Warp *warp, const Instruction *instruction, const LaneValues *values,
+                  LaneMask lanes) {
     if (instruction->wide)
         lanes_blend64(warp_register(warp, instruction->result), values->wide, lanes);
     else
@@ -117,7 +118,8 @@ static void run_path(Warp *warp, Path path, const Instruction *stop) {
                 next = instruction->target;
                 continue;
             }
-            warp_add_path(warp, (Path){lanes, yields ? PATH_YIELDED : PATH_READY, path.frame, instruction->target});
+            warp_add_path(warp, (Path){lanes, yields ? PATH_YIELDED : PATH_READY, path.frame,
+                                       instruction->target});
             if (yields)
                 warp->patience = PATIENCE;
             left = lanes;
@@ -168,14 +170,10 @@ bool warp_run(Warp *warp) {
     while (!device.fault) {
         collective_settle(warp);
         const Path *chosen = choose_path(warp);
-        if (chosen) {
-            const Path path = warp_take_path(warp, (uint32_t)(chosen - warp->paths));
-            run_path(warp, path, meeting_point(warp, path.frame));
-        } else if (wake_yielded_paths(warp)) {
-            return true;
-        } else if (!collective_force(warp)) {
-            return false;
-        }
+        if (!chosen)
+            return wake_yielded_paths(warp);
+        const Path path = warp_take_path(warp, (uint32_t)(chosen - warp->paths));
+        run_path(warp, path, meeting_point(warp, path.frame));
     }
     return false;
 }

@@ -31,7 +31,8 @@ void invocation_read(const Invocation *call, uint32_t index, void *to, size_t si
     if (index >= call->arguments->len)
         return;
     const StackVariable argument = g_array_index(call->arguments, StackVariable, index);
-    stack_read(&call->warp->stack, call->lane, call->warp->frame->stack_start + argument.offset, to, MIN(size, argument.size));
+    stack_read(&call->warp->stack, call->lane, call->warp->frame->stack_start + argument.offset, to,
+               MIN(size, argument.size));
 }
 
 uint64_t invocation_integer(const Invocation *call, uint32_t index) {

@@ -21,12 +21,13 @@ static uint32_t check_launch(Function *function, Shape shape) {
     if (!function || !function->ptx->is_kernel)
         return INVALID_DEVICE_FUNCTION;
     const Kernel *kernel = kernel_of(function);
-    const bool fits = shape_is_valid(shape) && kernel_accepts_block(kernel, shape.block) && kernel_accepts_shared(kernel, shape.dynamic_shared);
+    const bool fits = shape_is_valid(shape) && kernel_accepts_block(kernel, shape.block) &&
+                      kernel_accepts_shared(kernel, shape.dynamic_shared);
     return fits ? SUCCESS : INVALID_CONFIGURATION;
 }
 
-// (kernel, grid, block, shared bytes). The caller writes the arguments into the buffer, or skips the
-// launch if there is none.
+// (kernel, grid, block, shared bytes). The caller writes the arguments into the buffer, or skips
+// the launch if there is none.
 uint64_t builtin_parameter_buffer(const Invocation *call) {
     Grid *parent = call->warp->block->grid;
     Function *function = function_at(invocation_integer(call, 0));
@@ -50,7 +51,8 @@ uint64_t builtin_launch(const Invocation *call) {
     Grid *parent = call->warp->block->grid;
     Region *buffer = memory_find(invocation_integer(call, 0), 0);
     void *found = NULL;
-    if (!parent->unlaunched || !g_hash_table_steal_extended(parent->unlaunched, buffer, NULL, &found))
+    if (!parent->unlaunched ||
+        !g_hash_table_steal_extended(parent->unlaunched, buffer, NULL, &found))
         return note_status(call, INVALID_VALUE);
 
     Grid *child = found;
@@ -74,11 +76,13 @@ uint64_t builtin_get_last_error(const Invocation *call) {
 // A stream or an event, which needs no state: see builtin_order_children.
 uint64_t builtin_create_handle(const Invocation *call) {
     uint64_t handle = FIRST_HANDLE + call->warp->block->grid->handles++;
-    access_bytes(call->warp, call->lane, ACCESS_WRITE, invocation_integer(call, 0), &handle, sizeof handle);
+    access_bytes(call->warp, call->lane, ACCESS_WRITE, invocation_integer(call, 0), &handle,
+                 sizeof handle);
     return SUCCESS;
 }
 
-// Children run in the order of their launches, which meets any order that streams and events ask for.
+// Children run in the order of their launches, which meets any order that streams and events ask
+// for.
 uint64_t builtin_order_children(const Invocation *call G_GNUC_UNUSED) {
     return SUCCESS;
 }

@@ -3,7 +3,8 @@
 #include "sim/device.h"
 
 uint64_t builtin_malloc(const Invocation *call) {
-    const Region *region = memory_allocate(REGION_HEAP, invocation_integer(call, 0), warp_place(call->warp));
+    const Region *region =
+        memory_allocate(REGION_HEAP, invocation_integer(call, 0), warp_place(call->warp));
     return region ? region->address : 0;
 }
 
@@ -13,6 +14,7 @@ uint64_t builtin_free(const Invocation *call) {
     if (region && region->kind == REGION_HEAP && region->address == address)
         memory_free(region, warp_place(call->warp));
     else if (address != 0)
-        device_mishap(&(Mishap){MISHAP_BAD_FREE, FAULT_NONE, call->warp, call->lane, .address = address});
+        device_mishap(&(Mishap){MISHAP_BAD_FREE, FAULT_LAUNCH_FAILURE, call->warp, call->lane,
+                                .address = address});
     return 0;
 }

@@ -21,7 +21,8 @@ static uint64_t next_argument(Arguments *arguments, uint32_t size) {
     arguments->next = round_up(arguments->next, size);
     // With no arguments at all the list is a null pointer, and hardware prints rubbish.
     if (arguments->next >= ARENA_START)
-        access_bytes(arguments->call->warp, arguments->call->lane, ACCESS_READ, arguments->next, &value, size);
+        access_bytes(arguments->call->warp, arguments->call->lane, ACCESS_READ, arguments->next,
+                     &value, size);
     arguments->next += size;
     arguments->count++;
     return value;
@@ -30,20 +31,26 @@ static uint64_t next_argument(Arguments *arguments, uint32_t size) {
 // The specification is the program's own, cut down to one conversion whose type is checked here.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
-static void convert(GString *text, const char *specification, char conversion, Arguments *arguments) {
+static void convert(GString *text, const char *specification, char conversion,
+                    Arguments *arguments) {
     const bool is_long = strpbrk(specification, "lzjt") != NULL;
     if (conversion == 's') {
         const uint64_t address = next_argument(arguments, sizeof address);
-        g_autofree char *string = address ? access_read_string(arguments->call->warp, arguments->call->lane, address) : NULL;
+        g_autofree char *string =
+            address ? access_read_string(arguments->call->warp, arguments->call->lane, address)
+                    : NULL;
         g_string_append_printf(text, specification, string ? string : "(null)");
     } else if (conversion == 'p') {
-        g_string_append_printf(text, specification, (void *)next_argument(arguments, sizeof(void *)));
+        g_string_append_printf(text, specification,
+                               (void *)next_argument(arguments, sizeof(void *)));
     } else if (strchr("eEfFgGaA", conversion)) {
-        g_string_append_printf(text, specification, double_from_bits(next_argument(arguments, sizeof(double))));
+        g_string_append_printf(text, specification,
+                               double_from_bits(next_argument(arguments, sizeof(double))));
     } else if (is_long) {
         g_string_append_printf(text, specification, next_argument(arguments, sizeof(uint64_t)));
     } else {
-        g_string_append_printf(text, specification, (uint32_t)next_argument(arguments, sizeof(uint32_t)));
+        g_string_append_printf(text, specification,
+                               (uint32_t)next_argument(arguments, sizeof(uint32_t)));
     }
 }
 #pragma GCC diagnostic pop
@@ -54,7 +61,8 @@ static const char *format_conversion(GString *text, const char *percent, Argumen
     const char *at = percent + 1;
     for (; *at != '\0' && strchr("-+ #.*0123456789", *at); at++) {
         if (*at == '*')
-            g_string_append_printf(specification, "%d", (int32_t)next_argument(arguments, sizeof(int32_t)));
+            g_string_append_printf(specification, "%d",
+                                   (int32_t)next_argument(arguments, sizeof(int32_t)));
         else
             g_string_append_c(specification, *at);
     }
@@ -105,8 +113,10 @@ uint64_t builtin_assert_fail(const Invocation *call) {
     const Dim3 block = warp->block->index;
     const Dim3 thread = warp_thread(warp, call->lane);
     if (!device.muted)
-        (void)fprintf(stderr, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
-                      file, (uint32_t)invocation_integer(call, 2), function, block.x, block.y, block.z, thread.x, thread.y, thread.z, condition);
+        (void)fprintf(stderr,
+                      "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
+                      file, (uint32_t)invocation_integer(call, 2), function, block.x, block.y,
+                      block.z, thread.x, thread.y, thread.z, condition);
     device_mishap(&(Mishap){MISHAP_ASSERT, FAULT_ASSERT, warp, call->lane, .text = condition});
     return 0;
 }

@@ -1,11 +1,11 @@
 // Moves, logic, shifts and bit fields.
 #include "sim/forms/define.h"
 
-#define LOGIC(T)                     \
-    UNARY(mov_##T, T, T, a);         \
-    UNARY(not_##T, T, T, ~a);        \
+#define LOGIC(T)                       \
+    UNARY(mov_##T, T, T, a);           \
+    UNARY(not_##T, T, T, ~a);          \
     BINARY(and_##T, T, T, T, (a & b)); \
-    BINARY(or_##T, T, T, T, a | b);  \
+    BINARY(or_##T, T, T, T, a | b);    \
     BINARY(xor_##T, T, T, T, a ^ b)
 
 LOGIC(pred);
@@ -15,8 +15,8 @@ LOGIC(b64);
 
 // Unlike x86, a GPU does not take the amount modulo the width. It is widened to the type's own
 // size because vector shifts need that.
-#define SHIFTS(B, U, S, AMOUNT)                                                \
-    UNARY(cnot_##B, B, B, a == 0);                                             \
+#define SHIFTS(B, U, S, AMOUNT)                                                         \
+    UNARY(cnot_##B, B, B, a == 0);                                                      \
     BINARY(shl_##B, B, B, u32, (a << ((AMOUNT)b & (BITS(B) - 1))) & -(B)(b < BITS(B))); \
     BINARY(shr_##B, B, B, u32, (a >> ((AMOUNT)b & (BITS(B) - 1))) & -(B)(b < BITS(B))); \
     BINARY(shr_##U, U, U, u32, (a >> ((AMOUNT)b & (BITS(U) - 1))) & -(U)(b < BITS(U))); \
@@ -73,16 +73,17 @@ static u32 shift_to_top(u32 significant, u32 width) {
 }
 
 // A position or a length is the low byte of its operand.
-#define FIELDS(B, U, S)                                                                       \
-    UNARY(popc_##B, u32, B, __builtin_popcountll(a));                                         \
-    UNARY(clz_##B, u32, B, BITS(B) - significant_bits(a));                                    \
-    UNARY(brev_##B, B, B, reversed(a) >> (64 - BITS(B)));                                     \
-    UNARY(bfind_##U, u32, U, significant_bits(a) - 1);                                        \
-    UNARY(bfind_##S, u32, S, significant_bits((U)(a < 0 ? ~a : a)) - 1);                      \
-    UNARY(bfind_shiftamt_##U, u32, U, shift_to_top(significant_bits(a), BITS(U)));            \
-    UNARY(bfind_shiftamt_##S, u32, S, shift_to_top(significant_bits((U)(a < 0 ? ~a : a)), BITS(S))); \
-    TERNARY(bfe_##U, U, U, u8, u8, extract(a, b, c));                                         \
-    TERNARY(bfe_##S, S, S, u8, u8, extract_signed(a, b, c));                                  \
+#define FIELDS(B, U, S)                                                            \
+    UNARY(popc_##B, u32, B, __builtin_popcountll(a));                              \
+    UNARY(clz_##B, u32, B, BITS(B) - significant_bits(a));                         \
+    UNARY(brev_##B, B, B, reversed(a) >> (64 - BITS(B)));                          \
+    UNARY(bfind_##U, u32, U, significant_bits(a) - 1);                             \
+    UNARY(bfind_##S, u32, S, significant_bits((U)(a < 0 ? ~a : a)) - 1);           \
+    UNARY(bfind_shiftamt_##U, u32, U, shift_to_top(significant_bits(a), BITS(U))); \
+    UNARY(bfind_shiftamt_##S, u32, S,                                              \
+          shift_to_top(significant_bits((U)(a < 0 ? ~a : a)), BITS(S)));           \
+    TERNARY(bfe_##U, U, U, u8, u8, extract(a, b, c));                              \
+    TERNARY(bfe_##S, S, S, u8, u8, extract_signed(a, b, c));                       \
     QUATERNARY(bfi_##B, B, B, B, u8, u8, insert(a, b, c, d))
 
 FIELDS(b32, u32, s32);
@@ -111,7 +112,8 @@ static u32 find_nth_set(u32 mask, u32 base, s32 n) {
 
 TERNARY(fns_b32, b32, b32, u32, s32, find_nth_set(a, b, c));
 
-// Each hexadecimal digit of `selectors` picks a byte; its top bit asks for that byte's sign instead.
+// Each hexadecimal digit of `selectors` picks a byte; its top bit asks for that byte's sign
+// instead.
 static u32 permute(u64 bytes, u32 selectors) {
     u32 result = 0;
     for (u32 i = 0; i < 4; i++, selectors >>= 4) {
@@ -122,8 +124,9 @@ static u32 permute(u64 bytes, u32 selectors) {
 }
 
 // A mode is four sets of selectors, of which the low bits of `c` choose one.
-#define PERMUTATION(mode, selectors) \
-    TERNARY(prmt_b32_##mode, b32, b32, b32, b32, permute(joined(a, b), (u32)(UINT64_C(selectors) >> 16 * (c & 3))))
+#define PERMUTATION(mode, selectors)             \
+    TERNARY(prmt_b32_##mode, b32, b32, b32, b32, \
+            permute(joined(a, b), (u32)(UINT64_C(selectors) >> 16 * (c & 3))))
 
 TERNARY(prmt_b32, b32, b32, b32, b32, permute(joined(a, b), c));
 PERMUTATION(f4e, 0x6543543243213210);
@@ -136,7 +139,8 @@ PERMUTATION(rc16, 0x3232101032321010);
 static u32 look_up(u32 a, u32 b, u32 c, u32 table) {
     u32 result = 0;
     for (u32 row = 0; row < 8; row++)
-        result |= (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c) & -(table >> row & 1);
+        result |=
+            (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c) & -(table >> row & 1);
     return result;
 }
 

@@ -22,14 +22,14 @@
     COMPARISON(hs, T, a >= b)
 
 // With a NaN, the comparisons that end in u are true and the others false.
-#define FLOAT_ORDER(T)                          \
-    ORDER(T);                                   \
-    COMPARISON(equ, T, !((a < b) | (a > b)));   \
-    COMPARISON(neu, T, a != b);                 \
-    COMPARISON(ltu, T, !(a >= b));              \
-    COMPARISON(leu, T, !(a > b));               \
-    COMPARISON(gtu, T, !(a <= b));              \
-    COMPARISON(geu, T, !(a < b));               \
+#define FLOAT_ORDER(T)                                \
+    ORDER(T);                                         \
+    COMPARISON(equ, T, !((a < b) | (a > b)));         \
+    COMPARISON(neu, T, a != b);                       \
+    COMPARISON(ltu, T, !(a >= b));                    \
+    COMPARISON(leu, T, !(a > b));                     \
+    COMPARISON(gtu, T, !(a <= b));                    \
+    COMPARISON(geu, T, !(a < b));                     \
     COMPARISON(num, T, !__builtin_isunordered(a, b)); \
     COMPARISON(nan, T, __builtin_isunordered(a, b))
 

@@ -43,19 +43,19 @@ typedef double lane_f64;
 #define TRUTH(condition) (-(pred)(condition))
 #define BITS(type) (8U * (uint32_t)sizeof(type))
 
-#define QUATERNARY(name, R, A, B, C, D, expression)                                              \
-    static void compute_##name(void *result, const void *as, const void *bs, const void *cs,     \
-                               const void *ds) {                                                 \
-        _Pragma("omp simd") for (uint32_t lane = 0; lane < WARP_SIZE; lane++) {                  \
-            G_GNUC_UNUSED const A a = (A)((const lane_##A *)as)[lane];                           \
-            G_GNUC_UNUSED const B b = (B)((const lane_##B *)bs)[lane];                           \
-            G_GNUC_UNUSED const C c = (C)((const lane_##C *)cs)[lane];                           \
-            G_GNUC_UNUSED const D d = (D)((const lane_##D *)ds)[lane];                           \
-            ((lane_##R *)result)[lane] = (lane_##R)(R)(expression);                              \
-        }                                                                                        \
-    }                                                                                            \
-    static const Form form_##name = {                                                            \
-        #name, compute_##name, TYPE_##R, {TYPE_##A, TYPE_##B, TYPE_##C, TYPE_##D}};              \
+#define QUATERNARY(name, R, A, B, C, D, expression)                                          \
+    static void compute_##name(void *result, const void *as, const void *bs, const void *cs, \
+                               const void *ds) {                                             \
+        _Pragma("omp simd") for (uint32_t lane = 0; lane < WARP_SIZE; lane++) {              \
+            G_GNUC_UNUSED const A a = (A)((const lane_##A *)as)[lane];                       \
+            G_GNUC_UNUSED const B b = (B)((const lane_##B *)bs)[lane];                       \
+            G_GNUC_UNUSED const C c = (C)((const lane_##C *)cs)[lane];                       \
+            G_GNUC_UNUSED const D d = (D)((const lane_##D *)ds)[lane];                       \
+            ((lane_##R *)result)[lane] = (lane_##R)(R)(expression);                          \
+        }                                                                                    \
+    }                                                                                        \
+    static const Form form_##name = {                                                        \
+        #name, compute_##name, TYPE_##R, {TYPE_##A, TYPE_##B, TYPE_##C, TYPE_##D}};          \
     __attribute__((section("forms"), used)) static const Form *const entry_##name = &form_##name
 
 #define TERNARY(name, R, A, B, C, expression) QUATERNARY(name, R, A, B, C, none, expression)

@@ -21,32 +21,32 @@ static f64 canonical_f64(f64 value) {
 #define GREATER(a, b) (isnan(b) || (a) > (b) || ((a) == (b) && !signbit(a)) ? (a) : (b))
 
 // F is the suffix of the type's functions in <math.h>.
-#define FLOATING(T, F)                                                \
-    BINARY(add_##T, T, T, T, canonical_##T(a + b));                   \
-    BINARY(sub_##T, T, T, T, canonical_##T(a - b));                   \
-    BINARY(mul_##T, T, T, T, canonical_##T((a * b)));                 \
-    BINARY(div_##T, T, T, T, canonical_##T(a / b));                   \
-    TERNARY(fma_##T, T, T, T, T, canonical_##T(fma##F(a, b, c)));     \
-    TERNARY(mad_##T, T, T, T, T, canonical_##T(fma##F(a, b, c)));     \
-    UNARY(rcp_##T, T, T, canonical_##T(1 / a));                       \
-    UNARY(sqrt_##T, T, T, canonical_##T(sqrt##F(a)));                 \
-    UNARY(neg_##T, T, T, canonical_##T(-a));                          \
-    UNARY(abs_##T, T, T, canonical_##T(fabs##F(a)));                  \
-    BINARY(min_##T, T, T, T, canonical_##T(LESSER(a, b)));            \
-    BINARY(max_##T, T, T, T, canonical_##T(GREATER(a, b)));           \
-    BINARY(copysign_##T, T, T, T, copysign##F(b, a));                 \
-    UNARY(rsqrt_approx_##T, T, T, canonical_##T((T)(1 / sqrt(a))));   \
-    UNARY(rcp_approx_##T, T, T, canonical_##T(1 / a));                \
-    UNARY(testp_finite_##T, pred, T, TRUTH(isfinite(a) != 0));        \
-    UNARY(testp_infinite_##T, pred, T, TRUTH(isinf(a) != 0));         \
-    UNARY(testp_number_##T, pred, T, TRUTH(!isnan(a)));               \
-    UNARY(testp_notanumber_##T, pred, T, TRUTH(isnan(a) != 0));       \
-    UNARY(testp_normal_##T, pred, T, TRUTH(isnormal(a) || a == 0));   \
+#define FLOATING(T, F)                                                         \
+    BINARY(add_##T, T, T, T, canonical_##T(a + b));                            \
+    BINARY(sub_##T, T, T, T, canonical_##T(a - b));                            \
+    BINARY(mul_##T, T, T, T, canonical_##T((a * b)));                          \
+    BINARY(div_##T, T, T, T, canonical_##T(a / b));                            \
+    TERNARY(fma_##T, T, T, T, T, canonical_##T(fma##F(a, b, c)));              \
+    TERNARY(mad_##T, T, T, T, T, canonical_##T(fma##F(a, b, c)));              \
+    UNARY(rcp_##T, T, T, canonical_##T(1 / a));                                \
+    UNARY(sqrt_##T, T, T, canonical_##T(sqrt##F(a)));                          \
+    UNARY(neg_##T, T, T, canonical_##T(-a));                                   \
+    UNARY(abs_##T, T, T, canonical_##T(fabs##F(a)));                           \
+    BINARY(min_##T, T, T, T, canonical_##T(LESSER(a, b)));                     \
+    BINARY(max_##T, T, T, T, canonical_##T(GREATER(a, b)));                    \
+    BINARY(copysign_##T, T, T, T, copysign##F(b, a));                          \
+    UNARY(rsqrt_approx_##T, T, T, canonical_##T((T)(1 / sqrt(a))));            \
+    UNARY(rcp_approx_##T, T, T, canonical_##T(1 / a));                         \
+    UNARY(testp_finite_##T, pred, T, TRUTH(isfinite(a) != 0));                 \
+    UNARY(testp_infinite_##T, pred, T, TRUTH(isinf(a) != 0));                  \
+    UNARY(testp_number_##T, pred, T, TRUTH(!isnan(a)));                        \
+    UNARY(testp_notanumber_##T, pred, T, TRUTH(isnan(a) != 0));                \
+    UNARY(testp_normal_##T, pred, T, TRUTH(isnormal(a) || a == 0));            \
     UNARY(testp_subnormal_##T, pred, T, TRUTH(fpclassify(a) == FP_SUBNORMAL)); \
-    UNARY(cvt_rni_##T##_##T, T, T, canonical_##T(rint##F(a)));        \
-    UNARY(cvt_rzi_##T##_##T, T, T, canonical_##T(trunc##F(a)));       \
-    UNARY(cvt_rmi_##T##_##T, T, T, canonical_##T(floor##F(a)));       \
-    UNARY(cvt_rpi_##T##_##T, T, T, canonical_##T(ceil##F(a)));        \
+    UNARY(cvt_rni_##T##_##T, T, T, canonical_##T(rint##F(a)));                 \
+    UNARY(cvt_rzi_##T##_##T, T, T, canonical_##T(trunc##F(a)));                \
+    UNARY(cvt_rmi_##T##_##T, T, T, canonical_##T(floor##F(a)));                \
+    UNARY(cvt_rpi_##T##_##T, T, T, canonical_##T(ceil##F(a)));                 \
     UNARY(saturate_##T, T, T, a > 0 ? MIN(a, 1) : 0)
 
 FLOATING(f32, f);
@@ -59,7 +59,8 @@ BINARY(min_NaN_f32, f32, f32, f32, canonical_f32(isunordered(a, b) ? NAN : LESSE
 BINARY(max_NaN_f32, f32, f32, f32, canonical_f32(isunordered(a, b) ? NAN : GREATER(a, b)));
 
 // It multiplies by a reciprocal, which is zero for a divisor past 2^126.
-BINARY(div_approx_f32, f32, f32, f32, canonical_f32(fabsf(b) > 0x1p126F ? a * copysignf(0, b) : a / b));
+BINARY(div_approx_f32, f32, f32, f32,
+       canonical_f32(fabsf(b) > 0x1p126F ? a * copysignf(0, b) : a / b));
 BINARY(div_full_f32, f32, f32, f32, canonical_f32(a / b));
 UNARY(sqrt_approx_f32, f32, f32, canonical_f32(sqrtf(a)));
 UNARY(sin_approx_f32, f32, f32, canonical_f32(sinf(a)));

@@ -69,10 +69,12 @@ static uint64_t encode_finite(Format format, long double value, Rounding roundin
     if (exponent > 2 * bias)
         return infinity - !rounds_outward(rounding, negative, 0, UINT64_MAX);
 
-    // A subnormal number keeps fewer bits. A carry out of the fraction rightly lands in the exponent.
+    // A subnormal number keeps fewer bits. A carry out of the fraction rightly lands in the
+    // exponent.
     const int dropped = 63 - format.fraction_bits + MAX(1 - exponent, 0);
     const uint64_t kept = dropped < 64 ? parts.significand >> dropped : 0;
-    const uint64_t rest = dropped <= 64 ? parts.significand << (64 - dropped) : parts.significand != 0;
+    const uint64_t rest =
+        dropped <= 64 ? parts.significand << (64 - dropped) : parts.significand != 0;
     return ((uint64_t)MAX(exponent - 1, 0) << format.fraction_bits) + kept +
            rounds_outward(rounding, negative, kept, rest);
 }

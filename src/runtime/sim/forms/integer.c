@@ -4,28 +4,29 @@
 typedef __int128 s128;
 typedef unsigned __int128 u128;
 
-// T is the type and W one twice as wide. A GPU does not trap on division: by zero it gives all ones.
-#define ARITHMETIC(T, W)                                                            \
-    BINARY(add_##T, T, T, T, a + b);                                                \
-    BINARY(sub_##T, T, T, T, a - b);                                                \
-    BINARY(mul_lo_##T, T, T, T, (a * b));                                           \
-    BINARY(mul_hi_##T, T, T, T, ((W)a * b) >> BITS(T));                             \
-    TERNARY(mad_lo_##T, T, T, T, T, (a * b) + c);                                   \
-    TERNARY(mad_hi_##T, T, T, T, T, (T)(((W)a * b) >> BITS(T)) + c);                \
-    BINARY(min_##T, T, T, T, MIN(a, b));                                            \
-    BINARY(max_##T, T, T, T, MAX(a, b));                                            \
+// T is the type and W one twice as wide. A GPU does not trap on division: by zero it gives all
+// ones.
+#define ARITHMETIC(T, W)                                             \
+    BINARY(add_##T, T, T, T, a + b);                                 \
+    BINARY(sub_##T, T, T, T, a - b);                                 \
+    BINARY(mul_lo_##T, T, T, T, (a * b));                            \
+    BINARY(mul_hi_##T, T, T, T, ((W)a * b) >> BITS(T));              \
+    TERNARY(mad_lo_##T, T, T, T, T, (a * b) + c);                    \
+    TERNARY(mad_hi_##T, T, T, T, T, (T)(((W)a * b) >> BITS(T)) + c); \
+    BINARY(min_##T, T, T, T, MIN(a, b));                             \
+    BINARY(max_##T, T, T, T, MAX(a, b));                             \
     TERNARY(sad_##T, T, T, T, T, c + (a < b ? b - a : a - b))
 
-#define UNSIGNED(T, W)                                  \
-    ARITHMETIC(T, W);                                   \
-    BINARY(div_##T, T, T, T, b == 0 ? (T)-1 : a / b);   \
+#define UNSIGNED(T, W)                                \
+    ARITHMETIC(T, W);                                 \
+    BINARY(div_##T, T, T, T, b == 0 ? (T)-1 : a / b); \
     BINARY(rem_##T, T, T, T, b == 0 ? (T)-1 : a % b)
 
-#define SIGNED(T, W)                                                  \
-    ARITHMETIC(T, W);                                                 \
-    BINARY(div_##T, T, T, T, b == 0 ? -1 : b == -1 ? -a : a / b);     \
-    BINARY(rem_##T, T, T, T, b == 0 ? -1 : b == -1 ? 0 : a % b);      \
-    UNARY(neg_##T, T, T, -a);                                         \
+#define SIGNED(T, W)                                              \
+    ARITHMETIC(T, W);                                             \
+    BINARY(div_##T, T, T, T, b == 0 ? -1 : b == -1 ? -a : a / b); \
+    BINARY(rem_##T, T, T, T, b == 0 ? -1 : b == -1 ? 0 : a % b);  \
+    UNARY(neg_##T, T, T, -a);                                     \
     UNARY(abs_##T, T, T, a < 0 ? -a : a)
 
 UNSIGNED(u16, u32);
@@ -35,9 +36,9 @@ SIGNED(s16, s32);
 SIGNED(s32, s64);
 SIGNED(s64, s128);
 
-#define WIDENING(T, W)                         \
-    BINARY(mul_wide_##T, W, T, T, (W)a * b);   \
-    TERNARY(mad_wide_##T, W, T, T, W, (W)a * b + c)
+#define WIDENING(T, W)                      \
+    BINARY(mul_wide_##T, W, T, T, (W)a *b); \
+    TERNARY(mad_wide_##T, W, T, T, W, (W)a *b + c)
 
 WIDENING(u16, u32);
 WIDENING(u32, u64);
@@ -56,19 +57,19 @@ BINARY(max_relu_s32, s32, s32, s32, a < 0 && b < 0 ? 0 : MAX(a, b));
 
 // The 48-bit product of the low 24 bits.
 #define PRODUCT_24(T) ((s64)((T)((u32)a << 8) >> 8) * ((T)((u32)b << 8) >> 8))
-#define MULTIPLY_24(T)                                                \
-    BINARY(mul24_lo_##T, T, T, T, PRODUCT_24(T));                     \
-    BINARY(mul24_hi_##T, T, T, T, PRODUCT_24(T) >> 16);               \
-    TERNARY(mad24_lo_##T, T, T, T, T, PRODUCT_24(T) + c);             \
+#define MULTIPLY_24(T)                                    \
+    BINARY(mul24_lo_##T, T, T, T, PRODUCT_24(T));         \
+    BINARY(mul24_hi_##T, T, T, T, PRODUCT_24(T) >> 16);   \
+    TERNARY(mad24_lo_##T, T, T, T, T, PRODUCT_24(T) + c); \
     TERNARY(mad24_hi_##T, T, T, T, T, (PRODUCT_24(T) >> 16) + c)
 
 MULTIPLY_24(u32);
 MULTIPLY_24(s32);
 
 // Sums with a carry in `c`, and the carries that they give. For a difference it is a borrow.
-#define CARRYING(T, W)                                               \
-    TERNARY(addc_##T, T, T, T, u32, a + b + c);                      \
-    TERNARY(subc_##T, T, T, T, u32, a - b - c);                      \
+#define CARRYING(T, W)                                                  \
+    TERNARY(addc_##T, T, T, T, u32, a + b + c);                         \
+    TERNARY(subc_##T, T, T, T, u32, a - b - c);                         \
     TERNARY(addc_carry_##T, u32, T, T, u32, ((W)a + b + c) >> BITS(T)); \
     TERNARY(subc_carry_##T, u32, T, T, u32, (W)a < (W)b + c)
 
@@ -76,14 +77,14 @@ CARRYING(u32, u64);
 CARRYING(u64, u128);
 
 // Dot products of the bytes, or of a's halves with two of b's bytes. A and B are the parts' types.
-#define PART(T, value, index) ((s32)(T)((value) >> ((index) * BITS(T))))
-#define DOT_PRODUCTS(types, A, HALF, B)                                                          \
-    TERNARY(dp4a_##types, u32, u32, u32, u32,                                                    \
-            c + (u32)(PART(A, a, 0) * PART(B, b, 0) + PART(A, a, 1) * PART(B, b, 1) +            \
-                      PART(A, a, 2) * PART(B, b, 2) + PART(A, a, 3) * PART(B, b, 3)));           \
-    TERNARY(dp2a_lo_##types, u32, u32, u32, u32,                                                 \
-            c + (u32)(PART(HALF, a, 0) * PART(B, b, 0) + PART(HALF, a, 1) * PART(B, b, 1)));     \
-    TERNARY(dp2a_hi_##types, u32, u32, u32, u32,                                                 \
+#define PART(T, value, index) ((s32)(T)((value) >> ((index)*BITS(T))))
+#define DOT_PRODUCTS(types, A, HALF, B)                                                      \
+    TERNARY(dp4a_##types, u32, u32, u32, u32,                                                \
+            c + (u32)(PART(A, a, 0) * PART(B, b, 0) + PART(A, a, 1) * PART(B, b, 1) +        \
+                      PART(A, a, 2) * PART(B, b, 2) + PART(A, a, 3) * PART(B, b, 3)));       \
+    TERNARY(dp2a_lo_##types, u32, u32, u32, u32,                                             \
+            c + (u32)(PART(HALF, a, 0) * PART(B, b, 0) + PART(HALF, a, 1) * PART(B, b, 1))); \
+    TERNARY(dp2a_hi_##types, u32, u32, u32, u32,                                             \
             c + (u32)(PART(HALF, a, 0) * PART(B, b, 2) + PART(HALF, a, 1) * PART(B, b, 3)))
 
 DOT_PRODUCTS(u32_u32, u8, u16, u8);
@@ -92,12 +93,13 @@ DOT_PRODUCTS(s32_u32, s8, s16, u8);
 DOT_PRODUCTS(s32_s32, s8, s16, s8);
 
 // Two 16-bit integers in one register.
-#define EACH_HALF(T, operation) \
-    ((u32)(u16)operation(PART(T, a, 0), PART(T, b, 0)) | (u32)operation(PART(T, a, 1), PART(T, b, 1)) << 16)
+#define EACH_HALF(T, operation)                          \
+    ((u32)(u16)operation(PART(T, a, 0), PART(T, b, 0)) | \
+     (u32)operation(PART(T, a, 1), PART(T, b, 1)) << 16)
 #define SUM(x, y) ((x) + (y))
-#define PAIRS(T)                                              \
-    BINARY(add_##T##x2, u32, u32, u32, EACH_HALF(T, SUM));    \
-    BINARY(min_##T##x2, u32, u32, u32, EACH_HALF(T, MIN));    \
+#define PAIRS(T)                                           \
+    BINARY(add_##T##x2, u32, u32, u32, EACH_HALF(T, SUM)); \
+    BINARY(min_##T##x2, u32, u32, u32, EACH_HALF(T, MIN)); \
     BINARY(max_##T##x2, u32, u32, u32, EACH_HALF(T, MAX))
 
 PAIRS(u16);

@@ -28,7 +28,8 @@ void decode_arithmetic(Decoder *decoder) {
         return;
     }
     const char *floating = floating_type(decoder->ptx->opcode);
-    const int rounding = floating ? HOST_ROUNDINGS[decoder_take_one_of(decoder, ROUNDINGS, 0)] : FE_TONEAREST;
+    const int rounding =
+        floating ? HOST_ROUNDINGS[decoder_take_one_of(decoder, ROUNDINGS, 0)] : FE_TONEAREST;
     const bool flush = floating && decoder_take(decoder, "ftz");
     const bool saturate = floating && decoder_take(decoder, "sat");
     g_autofree char *opcode = decoder_take_rest(decoder);
@@ -41,9 +42,11 @@ void decode_arithmetic(Decoder *decoder) {
     Slot sources[MAX_SOURCES] = {NO_SLOT};
     uint32_t count = 0;
     for (; count < MAX_SOURCES && form->sources[count] != PTX_NO_TYPE; count++) {
-        sources[count] = decoder_source(decoder, decoder_operand(decoder, count + 1), form->sources[count]);
+        sources[count] =
+            decoder_source(decoder, decoder_operand(decoder, count + 1), form->sources[count]);
         if (flush)
-            sources[count] = decoder_apply(decoder, decoder_scratch(decoder), SOURCES(sources[count]), "flush.%s", floating);
+            sources[count] = decoder_apply(decoder, decoder_scratch(decoder),
+                                           SOURCES(sources[count]), "flush.%s", floating);
     }
     decoder_expect_operands(decoder, count + 1);
 
@@ -74,13 +77,18 @@ void decode_carry(Decoder *decoder) {
     Slot a = decoder_source(decoder, decoder_operand(decoder, 1), type);
     Slot b = decoder_source(decoder, decoder_operand(decoder, 2), type);
     if (multiplies) {
-        const char *half = decoder_take(decoder, "lo") ? "lo" : decoder_take(decoder, "hi") ? "hi" : "";
-        a = decoder_apply(decoder, decoder_scratch(decoder), SOURCES(a, b), "mul.%s.%s", half, ptx_type_name(type));
+        const char *half = decoder_take(decoder, "lo")   ? "lo"
+                           : decoder_take(decoder, "hi") ? "hi"
+                                                         : "";
+        a = decoder_apply(decoder, decoder_scratch(decoder), SOURCES(a, b), "mul.%s.%s", half,
+                          ptx_type_name(type));
         b = decoder_source(decoder, decoder_operand(decoder, 3), type);
     }
     const Slot carry = uses_carry ? decoder->carry : decoder_constant(decoder, 0, PTX_U32);
-    const Slot total = decoder_apply(decoder, decoder_scratch(decoder), SOURCES(a, b, carry), "%s.u%u", sum, bits);
+    const Slot total =
+        decoder_apply(decoder, decoder_scratch(decoder), SOURCES(a, b, carry), "%s.u%u", sum, bits);
     if (sets_carry)
         decoder_apply(decoder, decoder->carry, SOURCES(a, b, carry), "%s.carry.u%u", sum, bits);
-    decoder_apply(decoder, decoder_result(decoder, decoder_operand(decoder, 0), type), SOURCES(total), "mov.b%u", bits);
+    decoder_apply(decoder, decoder_result(decoder, decoder_operand(decoder, 0), type),
+                  SOURCES(total), "mov.b%u", bits);
 }

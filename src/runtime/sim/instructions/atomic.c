@@ -8,15 +8,17 @@
 #include "sim/instructions/memory_operand.h"
 #include "sim/instructions/rules.h"
 
-typedef enum { ADD, MINIMUM, MAXIMUM, INCREMENT, DECREMENT, AND, OR, XOR, EXCHANGE, COMPARE_AND_SWAP } Operation;
-static const char *const OPERATIONS[] = {"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas", NULL};
+// In the order of AtomicOperation.
+static const char *const OPERATIONS[] = {"add", "min", "max",  "inc", "dec", "and",
+                                         "or",  "xor", "exch", "cas", NULL};
 
 static float flushed(float value) {
     return fabsf(value) < FLT_MIN ? copysignf(0, value) : value;
 }
 
 static uint64_t add_halves(PtxType type, uint64_t a, uint64_t b) {
-    return format_encode(type, format_decode(type, a & 0xFFFF) + format_decode(type, b & 0xFFFF), ROUND_NEAREST_EVEN);
+    return format_encode(type, format_decode(type, a & 0xFFFF) + format_decode(type, b & 0xFFFF),
+                         ROUND_NEAREST_EVEN);
 }
 
 // In global memory, single precision flushes subnormal numbers to zero.
@@ -25,7 +27,8 @@ static uint64_t add(PtxType type, uint64_t a, uint64_t b, bool in_shared) {
     case PTX_F32: {
         const float x = float_from_bits((uint32_t)a);
         const float y = float_from_bits((uint32_t)b);
-        return format_encode(type, in_shared ? x + y : flushed(flushed(x) + flushed(y)), ROUND_NEAREST_EVEN);
+        return format_encode(type, in_shared ? x + y : flushed(flushed(x) + flushed(y)),
+                             ROUND_NEAREST_EVEN);
     }
     case PTX_F64:
         return format_encode(type, double_from_bits(a) + double_from_bits(b), ROUND_NEAREST_EVEN);
@@ -49,24 +52,25 @@ static bool is_less(PtxType type, uint64_t a, uint64_t b) {
 
 static uint64_t updated(const Access *access, uint64_t old, uint64_t b, uint64_t c) {
     const Instruction *instruction = access->warp->instruction;
-    switch ((Operation)instruction->memory.operation) {
-    case ADD:
-        return add(instruction->type, old, b, access->region && access->region->kind == REGION_SHARED);
-    case MINIMUM:
+    switch ((AtomicOperation)instruction->memory.operation) {
+    case ATOMIC_ADD:
+        return add(instruction->type, old, b,
+                   access->region && access->region->kind == REGION_SHARED);
+    case ATOMIC_MINIMUM:
         return is_less(instruction->type, b, old) ? b : old;
-    case MAXIMUM:
+    case ATOMIC_MAXIMUM:
         return is_less(instruction->type, old, b) ? b : old;
-    case INCREMENT:
+    case ATOMIC_INCREMENT:
         return old >= b ? 0 : old + 1;
-    case DECREMENT:
+    case ATOMIC_DECREMENT:
         return old == 0 || old > b ? b : old - 1;
-    case AND:
+    case ATOMIC_AND:
         return old & b;
-    case OR:
+    case ATOMIC_OR:
         return old | b;
-    case XOR:
+    case ATOMIC_XOR:
         return old ^ b;
-    case EXCHANGE:
+    case ATOMIC_EXCHANGE:
         return b;
     default:
         return old == b ? c : old;
@@ -110,7 +114,8 @@ void decode_atomic(Decoder *decoder) {
         .type = decoder_take_type(decoder),
     };
     const PtxOperand *base = memory_operand_base(decoder, decoder_operand(decoder, first));
-    if (!base || operation < 0 || (operation != ADD && ptx_type_class(instruction.type) >= PTX_CLASS_FLOAT)) {
+    if (!base || operation < 0 ||
+        (operation != ATOMIC_ADD && ptx_type_class(instruction.type) >= PTX_CLASS_FLOAT)) {
         decoder_refuse(decoder);
         return;
     }
@@ -119,8 +124,9 @@ void decode_atomic(Decoder *decoder) {
     instruction.memory.operation = (uint8_t)operation;
     instruction.memory.element_size = (uint8_t)ptx_type_size(instruction.type);
     memory_operand_set_address(decoder, &instruction.memory, base);
-    for (uint32_t i = 0; i < (operation == COMPARE_AND_SWAP ? 2 : 1); i++)
-        instruction.sources[i] = decoder_source(decoder, decoder_operand(decoder, first + 1 + i), instruction.type);
+    for (uint32_t i = 0; i < (operation == ATOMIC_COMPARE_AND_SWAP ? 2 : 1); i++)
+        instruction.sources[i] =
+            decoder_source(decoder, decoder_operand(decoder, first + 1 + i), instruction.type);
     if (first > 0)
         instruction.result = decoder_result(decoder, decoder_operand(decoder, 0), instruction.type);
     decoder_emit(decoder, instruction);

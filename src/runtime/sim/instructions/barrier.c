@@ -12,7 +12,8 @@ static const char *const PURPOSES[] = {"popc", "and", "or", "sync", "arrive", NU
 
 static LaneMask execute_barrier(Warp *warp, const Instruction *instruction, LaneMask lanes) {
     const uint32_t first = lanes_first(lanes);
-    const uint32_t number = warp_read(warp, instruction->sources[NUMBER], false, first) % H100_BARRIERS;
+    const uint32_t number =
+        warp_read(warp, instruction->sources[NUMBER], false, first) % H100_BARRIERS;
     Barrier *barrier = &warp->block->barriers[number];
     barrier->expected = (uint32_t)warp_read(warp, instruction->sources[THREADS], false, first);
     if (instruction->number == ARRIVE) {
@@ -22,7 +23,8 @@ static LaneMask execute_barrier(Warp *warp, const Instruction *instruction, Lane
 
     barrier->waiting += lanes_count(lanes);
     if (instruction->number != SYNC)
-        barrier->votes += lanes_count(lanes & lanes_where(warp_register(warp, instruction->sources[VOTE])));
+        barrier->votes +=
+            lanes_count(lanes & lanes_where(warp_register(warp, instruction->sources[VOTE])));
     warp->at_barrier[number] |= lanes;
     warp_add_path(warp, (Path){lanes, PATH_AT_BARRIER, warp->frame, instruction});
     return lanes;
@@ -44,7 +46,9 @@ static bool is_complete(const Block *block, uint32_t number) {
 static uint32_t verdict(const Barrier *barrier, Purpose purpose) {
     if (purpose == COUNT_VOTES)
         return barrier->votes;
-    return (purpose == ALL_VOTED ? barrier->votes == barrier->waiting : barrier->votes > 0) ? UINT32_MAX : 0;
+    return (purpose == ALL_VOTED ? barrier->votes == barrier->waiting : barrier->votes > 0)
+               ? UINT32_MAX
+               : 0;
 }
 
 static void release_warp(Warp *warp, const Barrier *barrier, LaneMask waiting) {
@@ -54,7 +58,8 @@ static void release_warp(Warp *warp, const Barrier *barrier, LaneMask waiting) {
         const Path path = warp_take_path(warp, i);
         warp->frame = path.frame;
         if (path.next->number != SYNC)
-            warp_broadcast(warp, path.next, path.lanes, verdict(barrier, (Purpose)path.next->number));
+            warp_broadcast(warp, path.next, path.lanes,
+                           verdict(barrier, (Purpose)path.next->number));
         warp_add_path(warp, (Path){path.lanes, PATH_READY, path.frame, path.next + 1});
     }
 }
@@ -89,12 +94,17 @@ void decode_barrier(Decoder *decoder) {
 
     const uint32_t count = decoder->ptx->operand_count;
     Instruction instruction = {execute_barrier, .number = (uint64_t)purpose};
-    instruction.sources[NUMBER] = decoder_source(decoder, decoder_operand(decoder, reduces), PTX_U32);
-    instruction.sources[THREADS] = count > 1 + 2 * reduces ? decoder_source(decoder, decoder_operand(decoder, reduces + 1), PTX_U32)
-                                                           : decoder_constant(decoder, 0, PTX_U32);
+    instruction.sources[NUMBER] =
+        decoder_source(decoder, decoder_operand(decoder, reduces), PTX_U32);
+    instruction.sources[THREADS] =
+        count > 1 + 2 * reduces
+            ? decoder_source(decoder, decoder_operand(decoder, reduces + 1), PTX_U32)
+            : decoder_constant(decoder, 0, PTX_U32);
     if (reduces) {
-        instruction.result = decoder_result(decoder, decoder_operand(decoder, 0), decoder_take_type(decoder));
-        instruction.sources[VOTE] = decoder_source(decoder, decoder_operand(decoder, count - 1), PTX_PRED);
+        instruction.result =
+            decoder_result(decoder, decoder_operand(decoder, 0), decoder_take_type(decoder));
+        instruction.sources[VOTE] =
+            decoder_source(decoder, decoder_operand(decoder, count - 1), PTX_PRED);
     }
     decoder_emit(decoder, instruction);
 }

@@ -15,11 +15,13 @@ typedef struct {
     GArray *results;
 } Call;
 
-static void pass(Warp *warp, const Frame *to, const GArray *targets, const Frame *from, const GArray *sources, LaneMask lanes) {
+static void pass(Warp *warp, const Frame *to, const GArray *targets, const Frame *from,
+                 const GArray *sources, LaneMask lanes) {
     for (guint i = 0; i < MIN(targets->len, sources->len); i++) {
         const StackVariable target = g_array_index(targets, StackVariable, i);
         const StackVariable source = g_array_index(sources, StackVariable, i);
-        stack_copy(&warp->stack, to->stack_start + target.offset, from->stack_start + source.offset, MIN(target.size, source.size), lanes);
+        stack_copy(&warp->stack, to->stack_start + target.offset, from->stack_start + source.offset,
+                   MIN(target.size, source.size), lanes);
     }
 }
 
@@ -32,8 +34,9 @@ static void fail(Warp *warp, MishapKind kind, Fault fault, LaneMask lanes, uint6
 static void enter(Warp *warp, const Instruction *instruction, Function *callee, LaneMask lanes) {
     const Call *call = instruction->detail;
     Frame *caller = warp->frame;
-    if (caller->depth >= MAX(device.stack_limit / MIN_FRAME_SIZE, MIN_DEPTH_LIMIT) || caller->stack_end > MAX_STACK_SIZE) {
-        fail(warp, MISHAP_STACK_OVERFLOW, FAULT_ILLEGAL_ADDRESS, lanes, 0);
+    if (caller->depth >= MAX(device.stack_limit / MIN_FRAME_SIZE, MIN_DEPTH_LIMIT) ||
+        caller->stack_end > MAX_STACK_SIZE) {
+        fail(warp, MISHAP_STACK_OVERFLOW, FAULT_LAUNCH_FAILURE, lanes, 0);
         return;
     }
     Frame *frame = frame_enter(callee, caller, instruction, lanes);
@@ -58,7 +61,7 @@ static LaneMask execute_indirect_call(Warp *warp, const Instruction *instruction
         if (callee && !callee->ptx->is_kernel)
             enter(warp, instruction, callee, alike);
         else
-            fail(warp, MISHAP_BAD_CALL, FAULT_BAD_JUMP, alike, address);
+            fail(warp, MISHAP_BAD_CALL, FAULT_ILLEGAL_ADDRESS, alike, address);
         rest &= ~alike;
     }
     return lanes;
@@ -70,7 +73,8 @@ static LaneMask execute_builtin(Warp *warp, const Instruction *instruction, Lane
         const uint64_t value = call->builtin(&(Invocation){warp, lane, call->arguments});
         for (guint i = 0; i < call->results->len; i++) {
             const StackVariable result = g_array_index(call->results, StackVariable, i);
-            stack_write(&warp->stack, lane, warp->frame->stack_start + result.offset, &value, MIN(result.size, sizeof value));
+            stack_write(&warp->stack, lane, warp->frame->stack_start + result.offset, &value,
+                        MIN(result.size, sizeof value));
         }
         // Every lane that fails an assertion says so.
         if (device.fault && device.fault != FAULT_ASSERT)
@@ -85,11 +89,13 @@ static LaneMask execute_builtin(Warp *warp, const Instruction *instruction, Lane
 // Takes the operand at `*index` if it is a list.
 static GArray *take_variables(Decoder *decoder, uint32_t *index) {
     GArray *variables = g_array_new(FALSE, FALSE, sizeof(StackVariable));
-    if (*index >= decoder->ptx->operand_count || decoder_operand(decoder, *index)->kind != PTX_OPERAND_LIST)
+    if (*index >= decoder->ptx->operand_count ||
+        decoder_operand(decoder, *index)->kind != PTX_OPERAND_LIST)
         return variables;
     const PtxOperand *list = decoder_operand(decoder, (*index)++);
     for (uint32_t i = 0; i < list->item_count; i++) {
-        if (list->items[i].kind != PTX_OPERAND_VARIABLE || list->items[i].variable->space != PTX_PARAM) {
+        if (list->items[i].kind != PTX_OPERAND_VARIABLE ||
+            list->items[i].variable->space != PTX_PARAM) {
             decoder_refuse_for(decoder, "a call whose arguments are not .param variables");
             break;
         }
@@ -122,7 +128,8 @@ void decode_call(Decoder *decoder) {
     decoder_emit(decoder, instruction);
 }
 
-static LaneMask execute_return(Warp *warp, const Instruction *instruction G_GNUC_UNUSED, LaneMask lanes) {
+static LaneMask execute_return(Warp *warp, const Instruction *instruction G_GNUC_UNUSED,
+                               LaneMask lanes) {
     Frame *frame = warp->frame;
     if (!frame->caller) {
         warp_exit(warp, frame, lanes);

@@ -29,7 +29,8 @@ static void finish(Warp *warp, const Instruction *instruction, LaneMask lanes, L
     if (!collective->answer)
         return;
     FOR_ACTIVE_LANES(lane, lanes) {
-        const Answer answer = collective->answer((Turn){warp, instruction, lane, warp->members[lane] & gathered});
+        const Answer answer =
+            collective->answer((Turn){warp, instruction, lane, warp->members[lane] & gathered});
         warp_write(warp, instruction->result, false, lane, answer.value);
         warp_write(warp, collective->flag, false, lane, answer.flag ? UINT32_MAX : 0);
     }
@@ -55,7 +56,8 @@ static LaneMask gathered_for(const Warp *warp, const Instruction *instruction, L
     const Collective *wanted = instruction->detail;
     LaneMask gathered = 0;
     for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++)
-        if (path->state == PATH_GATHERING && ((const Collective *)path->next->detail)->answer == wanted->answer)
+        if (path->state == PATH_GATHERING &&
+            ((const Collective *)path->next->detail)->answer == wanted->answer)
             FOR_ACTIVE_LANES(lane, path->lanes)
                 gathered |= warp->members[lane] == members ? LANE_BITS[lane] : 0;
     return gathered;
@@ -92,19 +94,9 @@ void collective_settle(Warp *warp) {
         release(warp, gathered);
 }
 
-bool collective_force(Warp *warp) {
-    for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++) {
-        if (path->state != PATH_GATHERING)
-            continue;
-        const uint32_t lane = lanes_first(path->lanes);
-        const LaneMask gathered = gathered_for(warp, path->next, warp->members[lane]);
-        warp->frame = path->frame;
-        warp->instruction = path->next;
-        device_mishap(&(Mishap){MISHAP_WARP_MASK, FAULT_NONE, warp, lane, .lanes = warp->members[lane] & warp->alive & ~gathered});
-        release(warp, gathered);
-        return true;
-    }
-    return false;
+LaneMask collective_absentees(const Warp *warp, const Path *path) {
+    const LaneMask members = warp->members[lanes_first(path->lanes)];
+    return members & warp->alive & ~gathered_for(warp, path->next, members);
 }
 
 // The mask is always the last operand. `result` is NO_TYPE for an instruction with no result.
@@ -114,17 +106,20 @@ static Instruction take_collective(Decoder *decoder, Answer (*answer)(Turn), Ptx
     Instruction instruction = {execute_collective, .detail = collective};
     if (!decoder_take(decoder, "sync"))
         decoder_refuse(decoder);
-    instruction.sources[MEMBERS] = decoder_source(decoder, decoder_operand(decoder, decoder->ptx->operand_count - 1U), PTX_B32);
+    instruction.sources[MEMBERS] = decoder_source(
+        decoder, decoder_operand(decoder, decoder->ptx->operand_count - 1U), PTX_B32);
     if (result != PTX_NO_TYPE) {
         const PtxOperand *flag = NULL;
-        instruction.result = decoder_result(decoder, decoder_split_pair(decoder_operand(decoder, 0), &flag), result);
+        instruction.result =
+            decoder_result(decoder, decoder_split_pair(decoder_operand(decoder, 0), &flag), result);
         collective->flag = flag ? decoder_result(decoder, flag, PTX_PRED) : NO_SLOT;
     }
     return instruction;
 }
 
 // For "OPERATION.MODE.TYPE d, a, mask". `answers` are in the order of `modes`.
-static Instruction take_exchange(Decoder *decoder, const char *const *modes, Answer (*const *answers)(Turn), PtxType result, PtxType offer) {
+static Instruction take_exchange(Decoder *decoder, const char *const *modes,
+                                 Answer (*const *answers)(Turn), PtxType result, PtxType offer) {
     const int mode = decoder_take_one_of(decoder, modes, -1);
     if (mode < 0)
         decoder_refuse(decoder);
@@ -153,7 +148,8 @@ static Shuffle shuffle_of(Turn turn) {
     const int32_t bounds = (int32_t)warp_read(turn.warp, sources[SHUFFLE_BOUNDS], false, turn.lane);
     const int32_t segment_mask = bounds >> 8 & 31;
     const int32_t first = (int32_t)turn.lane & segment_mask;
-    return (Shuffle){(int32_t)turn.lane, (int32_t)(warp_read(turn.warp, sources[SHUFFLE_LANE], false, turn.lane) & 31),
+    return (Shuffle){(int32_t)turn.lane,
+                     (int32_t)(warp_read(turn.warp, sources[SHUFFLE_LANE], false, turn.lane) & 31),
                      segment_mask, first, first | (bounds & 31 & ~segment_mask)};
 }
 
@@ -190,11 +186,15 @@ static Answer shuffle_index(Turn turn) {
 
 void decode_shuffle(Decoder *decoder) {
     static const char *const MODES[] = {"up", "down", "bfly", "idx", NULL};
-    static Answer (*const ANSWERS[])(Turn) = {shuffle_up, shuffle_down, shuffle_butterfly, shuffle_index};
-    Instruction instruction = take_exchange(decoder, MODES, ANSWERS, PTX_B32, decoder_take_type(decoder));
+    static Answer (*const ANSWERS[])(Turn) = {shuffle_up, shuffle_down, shuffle_butterfly,
+                                              shuffle_index};
+    Instruction instruction =
+        take_exchange(decoder, MODES, ANSWERS, PTX_B32, decoder_take_type(decoder));
     decoder_expect_operands(decoder, 5);
-    instruction.sources[SHUFFLE_LANE] = decoder_source(decoder, decoder_operand(decoder, 2), PTX_B32);
-    instruction.sources[SHUFFLE_BOUNDS] = decoder_source(decoder, decoder_operand(decoder, 3), PTX_B32);
+    instruction.sources[SHUFFLE_LANE] =
+        decoder_source(decoder, decoder_operand(decoder, 2), PTX_B32);
+    instruction.sources[SHUFFLE_BOUNDS] =
+        decoder_source(decoder, decoder_operand(decoder, 3), PTX_B32);
     decoder_emit(decoder, instruction);
 }
 
@@ -236,25 +236,27 @@ static Answer match_all(Turn turn) {
 void decode_vote(Decoder *decoder) {
     static const char *const MODES[] = {"ballot", "all", "any", "uni", NULL};
     static Answer (*const ANSWERS[])(Turn) = {vote_ballot, vote_all, vote_any, vote_uniform};
-    decoder_emit(decoder, take_exchange(decoder, MODES, ANSWERS, decoder_take_type(decoder), PTX_PRED));
+    decoder_emit(decoder,
+                 take_exchange(decoder, MODES, ANSWERS, decoder_take_type(decoder), PTX_PRED));
 }
 
 void decode_match(Decoder *decoder) {
     static const char *const MODES[] = {"any", "all", NULL};
     static Answer (*const ANSWERS[])(Turn) = {match_any, match_all};
-    decoder_emit(decoder, take_exchange(decoder, MODES, ANSWERS, PTX_B32, decoder_take_type(decoder)));
+    decoder_emit(decoder,
+                 take_exchange(decoder, MODES, ANSWERS, PTX_B32, decoder_take_type(decoder)));
 }
 
 // Flipping the sign bit makes signed values compare as unsigned ones.
-#define REDUCTION(name, start, step)                                                    \
-    static Answer name(Turn turn) {                                                     \
+#define REDUCTION(name, start, step)                                                          \
+    static Answer name(Turn turn) {                                                           \
         G_GNUC_UNUSED const uint32_t flip = turn.instruction->type == PTX_S32 ? 1U << 31 : 0; \
-        uint32_t total = start;                                                         \
-        FOR_ACTIVE_LANES(lane, turn.present) {                                          \
-            const uint32_t value = (uint32_t)turn.warp->offers[lane];                   \
-            total = step;                                                               \
-        }                                                                               \
-        return (Answer){.value = total};                                                \
+        uint32_t total = start;                                                               \
+        FOR_ACTIVE_LANES(lane, turn.present) {                                                \
+            const uint32_t value = (uint32_t)turn.warp->offers[lane];                         \
+            total = step;                                                                     \
+        }                                                                                     \
+        return (Answer){.value = total};                                                      \
     }
 
 REDUCTION(reduce_add, 0, total + value)
@@ -266,7 +268,8 @@ REDUCTION(reduce_xor, 0, total ^ value)
 
 void decode_reduce(Decoder *decoder) {
     static const char *const MODES[] = {"add", "min", "max", "and", "or", "xor", NULL};
-    static Answer (*const ANSWERS[])(Turn) = {reduce_add, reduce_min, reduce_max, reduce_and, reduce_or, reduce_xor};
+    static Answer (*const ANSWERS[])(Turn) = {reduce_add, reduce_min, reduce_max,
+                                              reduce_and, reduce_or,  reduce_xor};
     const PtxType type = decoder_take_type(decoder);
     if (type == PTX_F32)
         decoder_refuse(decoder);
@@ -288,6 +291,7 @@ static LaneMask execute_activemask(Warp *warp, const Instruction *instruction, L
 }
 
 void decode_activemask(Decoder *decoder) {
-    const Slot result = decoder_result(decoder, decoder_operand(decoder, 0), decoder_take_type(decoder));
+    const Slot result =
+        decoder_result(decoder, decoder_operand(decoder, 0), decoder_take_type(decoder));
     decoder_emit(decoder, (Instruction){execute_activemask, .result = result});
 }

@@ -1,5 +1,5 @@
-// Instructions in which the lanes of a mask wait for each other and exchange values: shuffles, votes
-// and the like. The lanes may come by different paths, and even to different instructions.
+// Instructions in which the lanes of a mask wait for each other and exchange values: shuffles,
+// votes and the like. The lanes may come by different paths, and even to different instructions.
 #pragma once
 
 #include "sim/decoder.h"
@@ -8,9 +8,8 @@
 // Lets those lanes go on for which everyone in the mask has now come.
 void collective_settle(Warp *warp);
 
-// For a warp that can do nothing else: lets lanes go on without the ones that they wait for. Returns
-// false if no lane was waiting.
-bool collective_force(Warp *warp);
+// The lanes that a gathering path is still waiting for.
+LaneMask collective_absentees(const Warp *warp, const Path *path);
 
 // bar.warp.sync, which is a collective with nothing to exchange.
 void collective_decode_sync(Decoder *decoder);

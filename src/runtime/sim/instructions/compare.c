@@ -28,7 +28,8 @@ static Comparison take_comparison(Decoder *decoder) {
         .flush = decoder_take(decoder, "ftz"),
         .type = decoder_take_type(decoder),
     };
-    comparison.relation = decoder->modifiers->len > 0 ? g_ptr_array_remove_index(decoder->modifiers, 0) : "";
+    comparison.relation =
+        decoder->modifiers->len > 0 ? g_ptr_array_remove_index(decoder->modifiers, 0) : "";
     decoder_expect_operands(decoder, comparison.combination ? 4 : 3);
     comparison.a = decoder_source(decoder, decoder_operand(decoder, 1), comparison.type);
     comparison.b = decoder_source(decoder, decoder_operand(decoder, 2), comparison.type);
@@ -45,11 +46,13 @@ static bool is_half(PtxType type) {
 static Slot comparable(Decoder *decoder, const Comparison *comparison, Slot value, bool upper) {
     const char *type = ptx_type_name(element_of(comparison->type));
     if (upper)
-        value = decoder_apply(decoder, decoder_scratch(decoder), SOURCES(value, decoder_constant(decoder, 16, PTX_U32)), "shr.b32");
+        value = decoder_apply(decoder, decoder_scratch(decoder),
+                              SOURCES(value, decoder_constant(decoder, 16, PTX_U32)), "shr.b32");
     if (comparison->flush)
         value = decoder_apply(decoder, decoder_scratch(decoder), SOURCES(value), "flush.%s", type);
     if (is_half(comparison->type))
-        value = decoder_apply(decoder, decoder_scratch(decoder), SOURCES(value), "cvt.f32.%s", type);
+        value =
+            decoder_apply(decoder, decoder_scratch(decoder), SOURCES(value), "cvt.f32.%s", type);
     return value;
 }
 
@@ -63,14 +66,16 @@ static Slot compare(Decoder *decoder, const Comparison *comparison, Slot result,
 static Slot combine(Decoder *decoder, const Comparison *comparison, Slot truth) {
     if (!comparison->combination)
         return truth;
-    return decoder_apply(decoder, decoder_scratch(decoder), SOURCES(truth, comparison->c), "%s.pred", comparison->combination);
+    return decoder_apply(decoder, decoder_scratch(decoder), SOURCES(truth, comparison->c),
+                         "%s.pred", comparison->combination);
 }
 
 // The second of "p|q" is the opposite of the first or, for a pair, the result for its upper half.
 void decode_set_predicate(Decoder *decoder) {
     const Comparison comparison = take_comparison(decoder);
     const PtxOperand *q = NULL;
-    const Slot p = decoder_result(decoder, decoder_split_pair(decoder_operand(decoder, 0), &q), PTX_PRED);
+    const Slot p =
+        decoder_result(decoder, decoder_split_pair(decoder_operand(decoder, 0), &q), PTX_PRED);
     if (!q && !comparison.combination) {
         compare(decoder, &comparison, p, false);
         return;
@@ -79,10 +84,12 @@ void decode_set_predicate(Decoder *decoder) {
     const Slot truth = compare(decoder, &comparison, decoder_scratch(decoder), false);
     const Slot first = combine(decoder, &comparison, truth);
     if (q) {
-        const Slot other = is_pair(comparison.type)
-                               ? compare(decoder, &comparison, decoder_scratch(decoder), true)
-                               : decoder_apply(decoder, decoder_scratch(decoder), SOURCES(truth), "not.pred");
-        decoder_apply(decoder, decoder_result(decoder, q, PTX_PRED), SOURCES(combine(decoder, &comparison, other)), "mov.pred");
+        const Slot other =
+            is_pair(comparison.type)
+                ? compare(decoder, &comparison, decoder_scratch(decoder), true)
+                : decoder_apply(decoder, decoder_scratch(decoder), SOURCES(truth), "not.pred");
+        decoder_apply(decoder, decoder_result(decoder, q, PTX_PRED),
+                      SOURCES(combine(decoder, &comparison, other)), "mov.pred");
     }
     decoder_apply(decoder, p, SOURCES(first), "mov.pred");
 }
@@ -98,11 +105,15 @@ void decode_set(Decoder *decoder) {
 
     Slot halves[2] = {NO_SLOT, decoder_constant(decoder, 0, PTX_U32)};
     for (int half = 0; half <= pair; half++) {
-        const Slot truth = combine(decoder, &comparison, compare(decoder, &comparison, decoder_scratch(decoder), half == 1));
+        const Slot truth =
+            combine(decoder, &comparison,
+                    compare(decoder, &comparison, decoder_scratch(decoder), half == 1));
         const Slot value = decoder_constant(decoder, yes << 16 * half, PTX_U32);
-        halves[half] = decoder_apply(decoder, decoder_scratch(decoder), SOURCES(truth, value), "and.b32");
+        halves[half] =
+            decoder_apply(decoder, decoder_scratch(decoder), SOURCES(truth, value), "and.b32");
     }
-    decoder_apply(decoder, decoder_result(decoder, decoder_operand(decoder, 0), type), SOURCES(halves[0], halves[1]), "or.b32");
+    decoder_apply(decoder, decoder_result(decoder, decoder_operand(decoder, 0), type),
+                  SOURCES(halves[0], halves[1]), "or.b32");
 }
 
 static void select_by(Decoder *decoder, PtxType type, Slot truth) {
@@ -120,7 +131,8 @@ void decode_select(Decoder *decoder) {
 
 void decode_select_by_sign(Decoder *decoder) {
     const PtxType type = decoder_take_type(decoder);
-    Comparison sign = {"ge", .flush = decoder_take(decoder, "ftz"), .type = decoder_take_type(decoder)};
+    Comparison sign = {"ge", .flush = decoder_take(decoder, "ftz"),
+                       .type = decoder_take_type(decoder)};
     sign.a = decoder_source(decoder, decoder_operand(decoder, 3), sign.type);
     sign.b = decoder_constant(decoder, 0, sign.type);
     select_by(decoder, type, compare(decoder, &sign, decoder_scratch(decoder), false));

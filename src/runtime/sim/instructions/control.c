@@ -13,9 +13,11 @@ static void emit_branch(Decoder *decoder, const PtxOperand *label) {
 void decode_branch(Decoder *decoder) {
     const PtxFunction *function = decoder->function->ptx;
     const PtxOperand *label = decoder_operand(decoder, 0);
-    const ptrdiff_t following = decoder->ptx - (const PtxInstruction *)function->instructions->data + 1;
+    const ptrdiff_t following =
+        decoder->ptx - (const PtxInstruction *)function->instructions->data + 1;
     decoder_take(decoder, "uni");
-    if (label->kind != PTX_OPERAND_LABEL || g_array_index(function->labels, uint32_t, label->index) != following)
+    if (label->kind != PTX_OPERAND_LABEL ||
+        g_array_index(function->labels, uint32_t, label->index) != following)
         emit_branch(decoder, label);
 }
 
@@ -25,7 +27,8 @@ static LaneMask execute_indexed_branch(Warp *warp, const Instruction *instructio
         const uint64_t index = warp_read(warp, instruction->sources[0], false, lane);
         if (index >= instruction->number)
             device_unsupported(warp_place(warp), "a jump past the end of a table of branches");
-        warp_add_path(warp, (Path){LANE_BITS[lane], PATH_READY, warp->frame, instruction + 1 + index});
+        warp_add_path(warp,
+                      (Path){LANE_BITS[lane], PATH_READY, warp->frame, instruction + 1 + index});
     }
     return lanes;
 }
@@ -41,19 +44,22 @@ static const PtxInstruction *branch_targets(const PtxFunction *function, const P
 }
 
 void decode_indexed_branch(Decoder *decoder) {
-    const PtxInstruction *table = branch_targets(decoder->function->ptx, decoder_operand(decoder, 1));
+    const PtxInstruction *table =
+        branch_targets(decoder->function->ptx, decoder_operand(decoder, 1));
     decoder_take(decoder, "uni");
     if (!table || !decoder_take(decoder, "idx")) {
         decoder_refuse(decoder);
         return;
     }
     const Slot index = decoder_source(decoder, decoder_operand(decoder, 0), PTX_U32);
-    decoder_emit(decoder, (Instruction){execute_indexed_branch, .sources = {index}, .number = table->operand_count});
+    decoder_emit(decoder, (Instruction){execute_indexed_branch, .sources = {index},
+                                        .number = table->operand_count});
     for (uint32_t i = 0; i < table->operand_count; i++)
         emit_branch(decoder, &table->operands[i]);
 }
 
-static LaneMask execute_exit(Warp *warp, const Instruction *instruction G_GNUC_UNUSED, LaneMask lanes) {
+static LaneMask execute_exit(Warp *warp, const Instruction *instruction G_GNUC_UNUSED,
+                             LaneMask lanes) {
     warp_exit(warp, warp->frame, lanes);
     return lanes;
 }
@@ -63,7 +69,7 @@ void decode_exit(Decoder *decoder) {
 }
 
 static LaneMask execute_trap(Warp *warp, const Instruction *instruction, LaneMask lanes) {
-    device_mishap(&(Mishap){MISHAP_TRAP, FAULT_TRAP, warp, .lane = lanes_first(lanes)});
+    device_mishap(&(Mishap){MISHAP_TRAP, FAULT_LAUNCH_FAILURE, warp, .lane = lanes_first(lanes)});
     return execute_exit(warp, instruction, lanes);
 }
 
@@ -78,7 +84,8 @@ static LaneMask execute_sleep(Warp *warp, const Instruction *instruction, LaneMa
 }
 
 void decode_sleep(Decoder *decoder) {
-    const Slot time = decoder_source(decoder, decoder_operand(decoder, 0), decoder_take_type(decoder));
+    const Slot time =
+        decoder_source(decoder, decoder_operand(decoder, 0), decoder_take_type(decoder));
     decoder_emit(decoder, (Instruction){execute_sleep, .sources = {time}});
 }
 

@@ -69,7 +69,8 @@ static uint64_t to_float(const Conversion *conversion, long double value) {
         value = value > 0 ? MIN(value, 1) : 0;
     if (conversion->rectify && signbit(value) && !isnan(value))
         value = 0;
-    const Rounding rounding = conversion->to_whole_number ? ROUND_NEAREST_EVEN : conversion->rounding;
+    const Rounding rounding =
+        conversion->to_whole_number ? ROUND_NEAREST_EVEN : conversion->rounding;
     const uint64_t bits = format_encode(conversion->to, value, rounding);
     const long double rounded = format_decode(conversion->to, bits);
     if (conversion->keep_finite && isinf(rounded))
@@ -91,7 +92,8 @@ static uint64_t convert(const Conversion *conversion, uint64_t bits) {
 static LaneMask execute_convert(Warp *warp, const Instruction *instruction, LaneMask lanes) {
     const Conversion *conversion = instruction->detail;
     FOR_ACTIVE_LANES(lane, lanes) {
-        const uint64_t bits = warp_read(warp, instruction->sources[0], type_is_wide(conversion->from), lane);
+        const uint64_t bits =
+            warp_read(warp, instruction->sources[0], type_is_wide(conversion->from), lane);
         warp_write(warp, instruction->result, instruction->wide, lane, convert(conversion, bits));
     }
     return 0;
@@ -100,7 +102,8 @@ static LaneMask execute_convert(Warp *warp, const Instruction *instruction, Lane
 static Conversion take_conversion(Decoder *decoder) {
     const int whole = decoder_take_one_of(decoder, WHOLE_ROUNDINGS, -1);
     Conversion conversion = {
-        .rounding = (Rounding)(whole >= 0 ? whole : decoder_take_one_of(decoder, FLOAT_ROUNDINGS, 0)),
+        .rounding =
+            (Rounding)(whole >= 0 ? whole : decoder_take_one_of(decoder, FLOAT_ROUNDINGS, 0)),
         .to_whole_number = whole >= 0,
         .flush = decoder_take(decoder, "ftz"),
         .saturate = decoder_take(decoder, "sat"),
@@ -114,9 +117,11 @@ static Conversion take_conversion(Decoder *decoder) {
     return conversion;
 }
 
-static Slot emit_conversion(Decoder *decoder, Conversion conversion, Slot result, uint32_t operand) {
+static Slot emit_conversion(Decoder *decoder, Conversion conversion, Slot result,
+                            uint32_t operand) {
     const Slot source = decoder_source(decoder, decoder_operand(decoder, operand), conversion.from);
-    decoder_emit(decoder, (Instruction){execute_convert, .result = result, .sources = {source}, .wide = type_is_wide(conversion.to),
+    decoder_emit(decoder, (Instruction){execute_convert, .result = result, .sources = {source},
+                                        .wide = type_is_wide(conversion.to),
                                         .detail = g_memdup2(&conversion, sizeof conversion)});
     return result;
 }
@@ -127,7 +132,9 @@ void decode_convert(Decoder *decoder) {
         g_ptr_array_set_size(decoder->modifiers, 0);
         decoder_expect_operands(decoder, 2);
         const Slot source = decoder_source(decoder, decoder_operand(decoder, 1), form->sources[0]);
-        decoder_emit_form(decoder, form, decoder_result(decoder, decoder_operand(decoder, 0), form->result), SOURCES(source));
+        decoder_emit_form(decoder, form,
+                          decoder_result(decoder, decoder_operand(decoder, 0), form->result),
+                          SOURCES(source));
         return;
     }
 

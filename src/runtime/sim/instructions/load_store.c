@@ -8,14 +8,15 @@
 #include "sim/instructions/rules.h"
 
 // Lanes that take no part have offset 0, so they can harmlessly read along with the rest.
-#define GATHER(values, Element)                                   \
-    FOR_LANES(lane) {                                             \
-        Element element;                                          \
+#define GATHER(values, Element)                                         \
+    FOR_LANES(lane) {                                                   \
+        Element element;                                                \
         memcpy(&element, data + access->offsets[lane], sizeof element); \
-        (values)[lane] = element;                                 \
+        (values)[lane] = element;                                       \
     }
 
-static inline void gather(const Access *access, const uint8_t *restrict data, uint32_t size, LaneValues *restrict values) {
+static inline void gather(const Access *access, const uint8_t *restrict data, uint32_t size,
+                          LaneValues *restrict values) {
     if (size == sizeof(uint32_t))
         GATHER(values->narrow, uint32_t)
     else if (size == sizeof(uint64_t))
@@ -79,13 +80,15 @@ static LaneMask execute_store(Warp *warp, const Instruction *instruction, LaneMa
 }
 
 static LaneMask execute_on_stack(Warp *warp, const Instruction *instruction, LaneMask lanes) {
-    access_stack(warp, instruction, warp->frame->stack_start + (uint32_t)instruction->memory.offset, lanes);
+    access_stack(warp, instruction, warp->frame->stack_start + (uint32_t)instruction->memory.offset,
+                 lanes);
     return 0;
 }
 
 static LaneMask execute_load_parameter(Warp *warp, const Instruction *instruction, LaneMask lanes) {
     uint64_t value = 0;
-    memcpy(&value, warp->block->grid->parameters.data + instruction->memory.offset, instruction->memory.element_size);
+    memcpy(&value, warp->block->grid->parameters.data + instruction->memory.offset,
+           instruction->memory.element_size);
     warp_broadcast(warp, instruction, lanes, value);
     return 0;
 }
@@ -94,7 +97,8 @@ static LaneMask execute_load_parameter(Warp *warp, const Instruction *instructio
 static bool take_shortcut(Decoder *decoder, Instruction *instruction, const PtxOperand *base) {
     MemoryOperand *memory = &instruction->memory;
     const uint64_t size = (uint64_t)memory->element_size * memory->elements;
-    if (base->kind != PTX_OPERAND_VARIABLE || base->offset < 0 || (uint64_t)base->offset + size > base->variable->size)
+    if (base->kind != PTX_OPERAND_VARIABLE || base->offset < 0 ||
+        (uint64_t)base->offset + size > base->variable->size)
         return false;
 
     uint32_t start = 0;
@@ -116,7 +120,8 @@ static bool take_shortcut(Decoder *decoder, Instruction *instruction, const PtxO
 }
 
 // Returns the elements' slots in the instruction's sources.
-static Instruction emit_access(Decoder *decoder, AccessKind kind, const PtxOperand *address, const PtxOperand *values) {
+static Instruction emit_access(Decoder *decoder, AccessKind kind, const PtxOperand *address,
+                               const PtxOperand *values) {
     Instruction instruction = {
         .execute = kind == ACCESS_READ ? execute_load : execute_store,
         .memory = memory_operand_take(decoder, kind, ORDER_WEAK),
@@ -134,7 +139,8 @@ static Instruction emit_access(Decoder *decoder, AccessKind kind, const PtxOpera
     instruction.memory.elements = elements;
     instruction.memory.element_size = (uint8_t)ptx_type_size(instruction.type);
     for (uint32_t i = 0; i < elements; i++)
-        instruction.sources[i] = (kind == ACCESS_READ ? decoder_result : decoder_source)(decoder, listed ? &values->items[i] : values, instruction.type);
+        instruction.sources[i] = (kind == ACCESS_READ ? decoder_result : decoder_source)(
+            decoder, listed ? &values->items[i] : values, instruction.type);
     if (!take_shortcut(decoder, &instruction, base))
         memory_operand_set_address(decoder, &instruction.memory, base);
     decoder_emit(decoder, instruction);
@@ -142,10 +148,12 @@ static Instruction emit_access(Decoder *decoder, AccessKind kind, const PtxOpera
 }
 
 void decode_load(Decoder *decoder) {
-    const Instruction load = emit_access(decoder, ACCESS_READ, decoder_operand(decoder, 1), decoder_operand(decoder, 0));
+    const Instruction load =
+        emit_access(decoder, ACCESS_READ, decoder_operand(decoder, 1), decoder_operand(decoder, 0));
     if (load.type == PTX_S8 || load.type == PTX_S16)
         for (uint32_t i = 0; i < load.memory.elements; i++)
-            decoder_apply(decoder, load.sources[i], SOURCES(load.sources[i]), "cvt.s32.%s", ptx_type_name(load.type));
+            decoder_apply(decoder, load.sources[i], SOURCES(load.sources[i]), "cvt.s32.%s",
+                          ptx_type_name(load.type));
 }
 
 void decode_store(Decoder *decoder) {

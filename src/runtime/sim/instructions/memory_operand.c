@@ -1,7 +1,8 @@
 #include "sim/instructions/memory_operand.h"
 
 // In the order of Order.
-static const char *const ORDERS[] = {"weak", "volatile", "relaxed", "acquire", "release", "acq_rel", NULL};
+static const char *const ORDERS[] = {"weak",    "volatile", "relaxed", "acquire",
+                                     "release", "acq_rel",  NULL};
 static const char *const WIDE_SCOPES[] = {"gpu", "gl", "sys", NULL};
 static const char *const CACHE_HINTS[] = {"ca", "cg", "cs", "lu", "cv", "nc", "wb", "wt", NULL};
 
@@ -22,7 +23,8 @@ MemoryOperand memory_operand_take(Decoder *decoder, AccessKind kind, Order unsta
         .kind = kind,
         .space = decoder_take_space(decoder),
         .order = (Order)decoder_take_one_of(decoder, ORDERS, (int)unstated),
-        .scope = decoder_take(decoder, "cta") || decoder_take(decoder, "cluster") ? SCOPE_BLOCK : SCOPE_DEVICE,
+        .scope = decoder_take(decoder, "cta") || decoder_take(decoder, "cluster") ? SCOPE_BLOCK
+                                                                                  : SCOPE_DEVICE,
         .elements = 1,
     };
 }

@@ -24,61 +24,61 @@ static uint64_t block_rank(const Block *block) {
     return ((uint64_t)block->index.z * size.y + block->index.y) * size.x + block->index.x;
 }
 
-#define AXES(SPECIAL, name, value)         \
+#define AXES(SPECIAL, name, value)           \
     SPECIAL(name##_x, #name ".x", (value).x) \
     SPECIAL(name##_y, #name ".y", (value).y) \
     SPECIAL(name##_z, #name ".z", (value).z)
 
 // Those that are the same in every lane. Without clusters, each block is a cluster of its own. The
 // driver passes grid.sync() its counter in two of the environment registers.
-#define UNIFORM_REGISTERS(SPECIAL)                                                    \
-    AXES(SPECIAL, ntid, grid->shape.block)                                            \
-    AXES(SPECIAL, ctaid, warp->block->index)                                          \
-    AXES(SPECIAL, nctaid, grid->shape.grid)                                           \
-    AXES(SPECIAL, clusterid, warp->block->index)                                      \
-    AXES(SPECIAL, nclusterid, grid->shape.grid)                                       \
-    SPECIAL(cluster_ctarank, "cluster_ctarank", 0)                                    \
-    SPECIAL(cluster_nctarank, "cluster_nctarank", 1)                                  \
-    SPECIAL(is_explicit_cluster, "is_explicit_cluster", 0)                            \
-    SPECIAL(warpid, "warpid", warp->index)                                            \
-    SPECIAL(nwarpid, "nwarpid", H100_THREADS_PER_MULTIPROCESSOR / WARP_SIZE)          \
-    SPECIAL(smid, "smid", block_rank(warp->block) % H100_MULTIPROCESSORS)             \
-    SPECIAL(nsmid, "nsmid", H100_MULTIPROCESSORS)                                     \
-    SPECIAL(gridid, "gridid", grid->serial)                                           \
-    SPECIAL(clock, "clock", (uint32_t)read_cycles())                                  \
-    SPECIAL(clock64, "clock64", read_cycles())                                        \
-    SPECIAL(globaltimer, "globaltimer", read_nanoseconds())                           \
-    SPECIAL(dynamic_smem_size, "dynamic_smem_size", grid->shape.dynamic_shared)       \
-    SPECIAL(envreg1, "envreg1", workspace_of(grid) >> 32)                             \
+#define UNIFORM_REGISTERS(SPECIAL)                                              \
+    AXES(SPECIAL, ntid, grid->shape.block)                                      \
+    AXES(SPECIAL, ctaid, warp->block->index)                                    \
+    AXES(SPECIAL, nctaid, grid->shape.grid)                                     \
+    AXES(SPECIAL, clusterid, warp->block->index)                                \
+    AXES(SPECIAL, nclusterid, grid->shape.grid)                                 \
+    SPECIAL(cluster_ctarank, "cluster_ctarank", 0)                              \
+    SPECIAL(cluster_nctarank, "cluster_nctarank", 1)                            \
+    SPECIAL(is_explicit_cluster, "is_explicit_cluster", 0)                      \
+    SPECIAL(warpid, "warpid", warp->index)                                      \
+    SPECIAL(nwarpid, "nwarpid", H100_THREADS_PER_MULTIPROCESSOR / WARP_SIZE)    \
+    SPECIAL(smid, "smid", block_rank(warp->block) % H100_MULTIPROCESSORS)       \
+    SPECIAL(nsmid, "nsmid", H100_MULTIPROCESSORS)                               \
+    SPECIAL(gridid, "gridid", grid->serial)                                     \
+    SPECIAL(clock, "clock", (uint32_t)read_cycles())                            \
+    SPECIAL(clock64, "clock64", read_cycles())                                  \
+    SPECIAL(globaltimer, "globaltimer", read_nanoseconds())                     \
+    SPECIAL(dynamic_smem_size, "dynamic_smem_size", grid->shape.dynamic_shared) \
+    SPECIAL(envreg1, "envreg1", workspace_of(grid) >> 32)                       \
     SPECIAL(envreg2, "envreg2", (uint32_t)workspace_of(grid))
 
-#define DEFINE(name, text, value)                                                               \
+#define DEFINE(name, text, value)                                                                \
     static LaneMask execute_##name(Warp *warp, const Instruction *instruction, LaneMask lanes) { \
-        G_GNUC_UNUSED const Grid *grid = warp->block->grid;                                     \
-        warp_broadcast(warp, instruction, lanes, value);                                        \
-        return 0;                                                                               \
+        G_GNUC_UNUSED const Grid *grid = warp->block->grid;                                      \
+        warp_broadcast(warp, instruction, lanes, value);                                         \
+        return 0;                                                                                \
     }
 UNIFORM_REGISTERS(DEFINE)
 
 // Those that differ from lane to lane.
-#define LANE_REGISTERS(SPECIAL)                                      \
-    SPECIAL(tid_x, "tid.x", warp->thread_index[0][lane])             \
-    SPECIAL(tid_y, "tid.y", warp->thread_index[1][lane])             \
-    SPECIAL(tid_z, "tid.z", warp->thread_index[2][lane])             \
-    SPECIAL(laneid, "laneid", lane)                                  \
-    SPECIAL(lanemask_eq, "lanemask_eq", LANE_BITS[lane])             \
-    SPECIAL(lanemask_lt, "lanemask_lt", LANE_BITS[lane] - 1)         \
-    SPECIAL(lanemask_le, "lanemask_le", 2 * LANE_BITS[lane] - 1)     \
-    SPECIAL(lanemask_ge, "lanemask_ge", ~(LANE_BITS[lane] - 1))      \
+#define LANE_REGISTERS(SPECIAL)                                  \
+    SPECIAL(tid_x, "tid.x", warp->thread_index[0][lane])         \
+    SPECIAL(tid_y, "tid.y", warp->thread_index[1][lane])         \
+    SPECIAL(tid_z, "tid.z", warp->thread_index[2][lane])         \
+    SPECIAL(laneid, "laneid", lane)                              \
+    SPECIAL(lanemask_eq, "lanemask_eq", LANE_BITS[lane])         \
+    SPECIAL(lanemask_lt, "lanemask_lt", LANE_BITS[lane] - 1)     \
+    SPECIAL(lanemask_le, "lanemask_le", 2 * LANE_BITS[lane] - 1) \
+    SPECIAL(lanemask_ge, "lanemask_ge", ~(LANE_BITS[lane] - 1))  \
     SPECIAL(lanemask_gt, "lanemask_gt", ~(2 * LANE_BITS[lane] - 1))
 
-#define DEFINE_BY_LANE(name, text, value)                                                       \
+#define DEFINE_BY_LANE(name, text, value)                                                        \
     static LaneMask execute_##name(Warp *warp, const Instruction *instruction, LaneMask lanes) { \
-        uint32_t values[WARP_SIZE];                                                             \
-        FOR_LANES(lane)                                                                         \
-            values[lane] = value;                                                               \
-        lanes_blend32(warp_register(warp, instruction->result), values, lanes);                 \
-        return 0;                                                                               \
+        uint32_t values[WARP_SIZE];                                                              \
+        FOR_LANES(lane)                                                                          \
+            values[lane] = value;                                                                \
+        lanes_blend32(warp_register(warp, instruction->result), values, lanes);                  \
+        return 0;                                                                                \
     }
 LANE_REGISTERS(DEFINE_BY_LANE)
 
@@ -93,7 +93,8 @@ static const struct {
 
 void special_decode(Decoder *decoder, const char *name, Instruction move) {
     for (size_t i = 0; i < G_N_ELEMENTS(SPECIAL_REGISTERS); i++) {
-        if (g_str_equal(name, SPECIAL_REGISTERS[i].name) && (SPECIAL_REGISTERS[i].may_be_wide || !move.wide)) {
+        if (g_str_equal(name, SPECIAL_REGISTERS[i].name) &&
+            (SPECIAL_REGISTERS[i].may_be_wide || !move.wide)) {
             move.execute = SPECIAL_REGISTERS[i].execute;
             decoder_emit(decoder, move);
             return;

@@ -1,0 +1,46 @@
+#include "checks/byte_set.h"
+
+#include <glib.h>
+
+ByteSet *byte_set_new(uint64_t size) {
+    ByteSet *set = g_try_malloc0(sizeof *set + (size / 64 + 1) * sizeof *set->words);
+    if (set)
+        set->size = set->missing = size;
+    return set;
+}
+
+// The bits of the word that holds `start` which lie in the range.
+static uint64_t bits_from(uint64_t start, uint64_t end) {
+    const uint64_t bits = UINT64_MAX << start % 64;
+    return end / 64 == start / 64 ? bits & ~(UINT64_MAX << end % 64) : bits;
+}
+
+static uint64_t next_word(uint64_t byte) {
+    return (byte | 63) + 1;
+}
+
+void byte_set_add(ByteSet *set, uint64_t start, uint64_t end) {
+    for (; start < end; start = next_word(start)) {
+        const uint64_t added = bits_from(start, end) & ~set->words[start / 64];
+        set->words[start / 64] |= added;
+        set->missing -= (uint64_t)__builtin_popcountll(added);
+    }
+}
+
+void byte_set_remove(ByteSet *set, uint64_t start, uint64_t end) {
+    for (; start < end; start = next_word(start)) {
+        const uint64_t removed = bits_from(start, end) & set->words[start / 64];
+        set->words[start / 64] &= ~removed;
+        set->missing += (uint64_t)__builtin_popcountll(removed);
+    }
+}
+
+uint64_t byte_set_find(const ByteSet *set, uint64_t start, uint64_t end, bool present) {
+    for (; start < end; start = next_word(start)) {
+        const uint64_t word = set->words[start / 64];
+        const uint64_t found = bits_from(start, end) & (present ? word : ~word);
+        if (found != 0)
+            return start / 64 * 64 + (uint64_t)__builtin_ctzll(found);
+    }
+    return end;
+}

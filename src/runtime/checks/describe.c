@@ -1,0 +1,87 @@
+#include "checks/describe.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "sim/block.h"
+#include "wire/report.h"
+
+static const char *const VERBS[] = {
+    [ACCESS_READ] = "reads",
+    [ACCESS_WRITE] = "writes",
+    [ACCESS_ATOMIC] = "updates",
+};
+
+char *describe_thread(const Warp *warp, uint32_t lane) {
+    const Dim3 thread = warp_thread(warp, lane);
+    const Dim3 block = warp->block->index;
+    return g_strdup_printf("thread (%u,%u,%u) of block (%u,%u,%u)", thread.x, thread.y, thread.z,
+                           block.x, block.y, block.z);
+}
+
+char *describe_bytes(uint64_t count) {
+    return g_strdup_printf("%" PRIu64 " byte%s", count, count == 1 ? "" : "s");
+}
+
+static char *describe_action(const char *actor, AccessKind kind, uint64_t size) {
+    g_autofree char *bytes = describe_bytes(size);
+    return g_strjoin(" ", actor, VERBS[kind], bytes, NULL);
+}
+
+char *describe_access(const Warp *warp, uint32_t lane, AccessKind kind, uint64_t size) {
+    g_autofree char *thread = describe_thread(warp, lane);
+    return describe_action(thread, kind, size);
+}
+
+char *describe_stray(const Stray *stray) {
+    if (stray->warp)
+        return describe_access(stray->warp, stray->lane, stray->kind, stray->size);
+    return describe_action(stray->caller.api, stray->kind, stray->size);
+}
+
+// A variable that is declared inside a function has the function's name before its own.
+static char *variable_name(const char *symbol) {
+    g_autofree char *name = wire_demangle(symbol);
+    const char *colon = strrchr(name, ':');
+    return g_strdup(colon ? colon + 1 : name);
+}
+
+static const char *noun_for(const Region *region) {
+    switch (region->kind) {
+    case REGION_DEVICE:
+        return region->pitch ? "pitched allocation" : "allocation";
+    case REGION_MANAGED:
+        return "managed allocation";
+    case REGION_PINNED:
+    case REGION_REGISTERED:
+        return "pinned host buffer";
+    case REGION_HEAP:
+        return "block of the device's heap";
+    case REGION_CONSTANT:
+        return "__constant__ variable";
+    case REGION_SHARED:
+        return region->allocated.file || region->allocated.site ? "dynamic shared array"
+                                                                : "shared array";
+    case REGION_INTERNAL:
+        return "list of parameters";
+    default:
+        return "__device__ variable";
+    }
+}
+
+// "An" goes before the numbers that are read with a vowel first: 8, 11, 18, 80, 11000 and so on.
+static const char *article_for(uint64_t number) {
+    while (number >= 1000)
+        number /= 1000;
+    return number == 8 || number == 11 || number == 18 || number / 10 == 8 || number / 100 == 8
+               ? "an"
+               : "a";
+}
+
+char *describe_region(const Region *region) {
+    if (!region->symbol)
+        return g_strdup_printf("%s %" PRIu64 "-byte %s", article_for(region->size), region->size,
+                               noun_for(region));
+    g_autofree char *name = variable_name(region->symbol);
+    return g_strdup_printf("the %" PRIu64 "-byte %s %s", region->size, noun_for(region), name);
+}

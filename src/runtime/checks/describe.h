@@ -1,0 +1,19 @@
+// The phrases that findings share. The caller frees each.
+#pragma once
+
+#include "sim/hooks.h"
+
+// "thread (188,0,0) of block (2,0,0)"
+char *describe_thread(const Warp *warp, uint32_t lane);
+
+// "thread (188,0,0) of block (2,0,0) reads 4 bytes"
+char *describe_access(const Warp *warp, uint32_t lane, AccessKind kind, uint64_t size);
+
+// The same, or "cublasSgemm reads 400 bytes".
+char *describe_stray(const Stray *stray);
+
+// "a 2800-byte allocation", "the 1024-byte shared array tile"
+char *describe_region(const Region *region);
+
+// "1 byte", "4 bytes"
+char *describe_bytes(uint64_t count);

@@ -1,0 +1,182 @@
+#include "checks/findings.h"
+
+#include <string.h>
+
+#include "sim/block.h"
+#include "wire/report.h"
+
+// More than anyone reads, and few enough to keep the tool quick.
+enum { MAX_FINDINGS = 500 };
+
+typedef struct {
+    FindingKind kind;
+    bool fatal;
+    Place place;
+    Place origin;
+    const char *symbol;
+
+    uint32_t number;
+    uint64_t count;
+    uint64_t count_sent;
+} Tally;
+
+struct Findings {
+    Listener listener;
+    GHashTable *tallies; // a set of Tally
+    bool counts_changed;
+    bool overflowed;
+};
+
+static guint tally_hash(const void *data) {
+    const Tally *tally = data;
+    return (tally->place.line * 31 + tally->place.site) * 31 + tally->origin.site + tally->kind;
+}
+
+static bool same_place(Place a, Place b) {
+    return a.line == b.line && a.site == b.site && g_strcmp0(a.file, b.file) == 0;
+}
+
+static gboolean tally_equal(const void *left, const void *right) {
+    const Tally *a = left;
+    const Tally *b = right;
+    return a->kind == b->kind && a->fatal == b->fatal && a->symbol == b->symbol &&
+           same_place(a->place, b->place) && same_place(a->origin, b->origin);
+}
+
+// Code with no line of the student's, such as Thrust's kernels, counts as the line that launched
+// it.
+static Place place_of(const Finding *finding) {
+    if (!finding->warp)
+        return finding->place;
+    const Place place = warp_place(finding->warp);
+    return place.file ? place : finding->warp->block->grid->launched;
+}
+
+static Tally tally_for(const Finding *finding) {
+    const Region *region = finding->region;
+    return (Tally){
+        .kind = finding->kind,
+        .fatal = finding->fatal,
+        .place = place_of(finding),
+        .origin = region ? region->allocated : (Place){0},
+        .symbol = region ? region->symbol : NULL,
+        .count = MAX(finding->count, 1),
+        .count_sent = 1,
+    };
+}
+
+bool findings_repeat(Findings *findings, const Finding *finding) {
+    const Tally key = tally_for(finding);
+    Tally *tally = g_hash_table_lookup(findings->tallies, &key);
+    if (tally) {
+        tally->count += key.count;
+        findings->counts_changed = true;
+    }
+    return tally || (findings->overflowed && !finding->fatal);
+}
+
+static WirePlace on_wire(Place place) {
+    return (WirePlace){place.file, place.line, place.site};
+}
+
+static size_t relate(WireRelated related[MAX_RELATED], size_t count, Place place,
+                     const char *note) {
+    if (!note || (!place.file && !place.site))
+        return count;
+    related[count] = (WireRelated){on_wire(place), note};
+    return count + 1;
+}
+
+static uint32_t send(const Finding *finding, Place place, const char *message) {
+    const Region *region = finding->region;
+    const Grid *grid = finding->warp ? finding->warp->block->grid : NULL;
+    WireRelated related[MAX_RELATED];
+    size_t count = relate(related, 0, finding->related.place, finding->related.note);
+    if (region && !same_place(region->allocated, place))
+        count = relate(related, count, region->allocated,
+                       region->kind == REGION_SHARED ? "its size is set by this launch"
+                                                     : "allocated here");
+    if (region && !region->data)
+        count = relate(related, count, region->freed, "freed here");
+    if (grid && !(region && same_place(region->allocated, grid->launched)))
+        count = relate(related, count, grid->launched, "launched here");
+
+    g_autofree char *kernel = grid ? wire_demangle(grid->kernel->function->ptx->name) : NULL;
+    return wire_report_finding(&(WireFinding){
+        .kind = finding->kind,
+        .severity = finding->severity,
+        .place = on_wire(place),
+        .message = message,
+        .kernel = kernel,
+        .launch = grid             ? grid->host_site
+                  : finding->fatal ? place.site
+                                   : 0,
+        .fatal = finding->fatal,
+        .related = related,
+        .related_count = count,
+    });
+}
+
+void findings_report(Findings *findings, const Finding *finding, const char *format, ...) {
+    if (findings_repeat(findings, finding))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    Tally tally = tally_for(finding);
+    tally.number = send(finding, tally.place, message);
+    g_hash_table_add(findings->tallies, g_memdup2(&tally, sizeof tally));
+    findings->counts_changed = true;
+    if (g_hash_table_size(findings->tallies) == MAX_FINDINGS) {
+        findings->overflowed = true;
+        wire_report_note("There were too many findings, and the later ones are left out.");
+    }
+}
+
+// Before the program runs on, as it may crash. Large counts go only when they have grown by a
+// share, so that a long loop of faulty calls sends little.
+static void send_counts(Findings *findings, bool exactly) {
+    if (!findings->counts_changed && !exactly)
+        return;
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, findings->tallies);
+    for (void *key = NULL; g_hash_table_iter_next(&iterator, &key, NULL);) {
+        Tally *tally = key;
+        if (tally->count > tally->count_sent + (exactly ? 0 : tally->count_sent / 64)) {
+            wire_report_repeats(tally->number, tally->count, NULL);
+            tally->count_sent = tally->count;
+        }
+    }
+    findings->counts_changed = false;
+}
+
+static void on_call_returning(Listener *self, bool failed G_GNUC_UNUSED) {
+    send_counts((Findings *)self, false);
+}
+
+static void on_program_ending(Listener *self, bool cleanly G_GNUC_UNUSED) {
+    send_counts((Findings *)self, true);
+}
+
+Findings *findings_new(void) {
+    Findings *findings = g_new0(Findings, 1);
+    findings->listener =
+        (Listener){.call_returning = on_call_returning, .program_ending = on_program_ending};
+    findings->tallies = g_hash_table_new(tally_hash, tally_equal);
+    return findings;
+}
+
+Listener *findings_listener(Findings *findings) {
+    return &findings->listener;
+}
+
+Finding finding_for_stray(FindingKind kind, const Stray *stray) {
+    return (Finding){kind, .fatal = stray->fault != FAULT_NONE, .warp = stray->warp,
+                     .place = {.site = stray->caller.site}, .region = stray->region};
+}
+
+Finding finding_for_mishap(FindingKind kind, const Mishap *mishap) {
+    return (Finding){kind, .fatal = mishap->fault != FAULT_NONE, .warp = mishap->warp};
+}

@@ -1,0 +1,42 @@
+// Sends findings to the tool, and folds the repeats of each into a count.
+#pragma once
+
+#include "sim/hooks.h"
+#include "wire/finding.h"
+
+typedef struct Findings Findings;
+
+enum { MAX_RELATED = 4 };
+
+typedef struct {
+    Place place;
+    const char *note;
+} Related;
+
+// Findings repeat each other if they agree in kind, in place, in being fatal, and in where their
+// region comes from.
+typedef struct {
+    FindingKind kind;
+    Severity severity;
+    bool fatal;
+    const Warp *warp; // its instruction is the place; with no warp, `place` is
+    Place place;
+    const Region *region; // where it was allocated and freed become related places
+    uint64_t count;       // how many threads or allocations it stands for; 0 means 1
+    Related related;      // one more, if it has a note
+} Finding;
+
+Findings *findings_new(void);
+Listener *findings_listener(Findings *findings);
+
+// Counts the finding and returns true if it has been reported already, which spares the caller
+// from describing it.
+bool findings_repeat(Findings *findings, const Finding *finding);
+
+// Reports a finding, or counts it if it is a repeat.
+void findings_report(Findings *findings, const Finding *finding, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+// The finding for a stray access or a mishap, as far as the event says.
+Finding finding_for_stray(FindingKind kind, const Stray *stray);
+Finding finding_for_mishap(FindingKind kind, const Mishap *mishap);

@@ -1,0 +1,77 @@
+#include "checks/padding.h"
+
+#include <string.h>
+
+enum { MAX_ALIGNMENT = 16, MAX_STRUCT_SIZE = 256 };
+
+static bool is_gap(const ByteSet *written, uint64_t start, uint64_t end) {
+    return start > 0 && end <= written->size && byte_set_has(written, start - 1) &&
+           byte_set_find(written, start, end, true) == end &&
+           (end == written->size || byte_set_has(written, end));
+}
+
+// Padding follows a member and stops at a boundary larger than itself. In an array it comes again.
+bool padding_surrounds(const ByteSet *written, uint64_t byte) {
+    uint64_t start = byte;
+    while (start > 0 && byte - start < MAX_ALIGNMENT && !byte_set_has(written, start - 1))
+        start--;
+    const uint64_t end =
+        byte_set_find(written, byte, MIN(byte + MAX_ALIGNMENT, written->size), true);
+    const uint64_t alignment = UINT64_C(1) << g_bit_storage(end - start);
+    if (alignment > MAX_ALIGNMENT || end % alignment != 0 || !is_gap(written, start, end))
+        return false;
+
+    for (uint64_t size = alignment; size <= MAX_STRUCT_SIZE; size += alignment)
+        if (is_gap(written, start + size, end + size) ||
+            (size < start && is_gap(written, start - size, end - size)))
+            return true;
+    // A lone struct. A gap at its very end is more likely an array's last element.
+    return written->size <= MAX_STRUCT_SIZE &&
+           (end < written->size || end - start != sizeof(float));
+}
+
+static bool mentions(const PtxOperand *operands, size_t count, const bool *carriers) {
+    for (const PtxOperand *operand = operands; count-- > 0; operand++)
+        if (operand->kind == PTX_OPERAND_REGISTER
+                ? carriers[operand->index]
+                : operand->item_count > 0 &&
+                      mentions(operand->items, operand->item_count, carriers))
+            return true;
+    return false;
+}
+
+static void mark(const PtxOperand *operand, bool *carriers) {
+    if (operand->kind == PTX_OPERAND_REGISTER)
+        carriers[operand->index] = true;
+    for (uint32_t i = 0; i < operand->item_count; i++)
+        mark(&operand->items[i], carriers);
+}
+
+static bool only_rearranges(const char *opcode) {
+    static const char *const PREFIXES[] = {"mov.", "cvt.u", "prmt.", "bfi."};
+    for (size_t i = 0; i < G_N_ELEMENTS(PREFIXES); i++)
+        if (g_str_has_prefix(opcode, PREFIXES[i]) && !strstr(opcode, ".f"))
+            return true;
+    return false;
+}
+
+// Follows the values through the instructions after the load, in the order of the text.
+bool padding_load_only_copies(const Warp *warp) {
+    const PtxFunction *function = warp->frame->function->ptx;
+    const PtxInstruction *load = warp->instruction->ptx;
+    const PtxInstruction *end =
+        &g_array_index(function->instructions, PtxInstruction, function->instructions->len);
+    g_autofree bool *carriers = g_new0(bool, function->registers->len);
+    mark(&load->operands[0], carriers);
+
+    for (const PtxInstruction *next = load + 1; next < end; next++) {
+        if (next->operand_count < 2 ||
+            !mentions(next->operands + 1, next->operand_count - 1U, carriers))
+            continue;
+        if (only_rearranges(next->opcode))
+            mark(&next->operands[0], carriers);
+        else if (!g_str_has_prefix(next->opcode, "st."))
+            return false;
+    }
+    return true;
+}

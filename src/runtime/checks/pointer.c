@@ -1,0 +1,71 @@
+// Finds pointers that lead nowhere, and pointers used on the wrong side of the bus.
+#include <inttypes.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "checks/check.h"
+
+// An index added to a null pointer stays below this, and nothing is ever mapped so low.
+enum { NEAR_NULL = 1 << 22 };
+
+static bool is_host_memory(uint64_t address) {
+    const uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
+    unsigned char resident = 0;
+    return mincore((void *)(address / page * page), page, &resident) == 0;
+}
+
+static void report_unmapped(Findings *findings, const Stray *stray) {
+    const bool on_host = is_host_memory(stray->address);
+    const Finding finding =
+        finding_for_stray(on_host ? FINDING_HOST_POINTER : FINDING_BAD_ADDRESS, stray);
+    g_autofree char *access = describe_stray(stray);
+    if (on_host)
+        findings_report(findings, &finding,
+                        "%s of the host's memory, which the device cannot reach", access);
+    else if (stray->address == 0)
+        findings_report(findings, &finding, "%s through a null pointer", access);
+    else if (stray->address < NEAR_NULL)
+        findings_report(findings, &finding,
+                        "%s at address %" PRIu64 ", which looks like a null pointer plus an index",
+                        access, stray->address);
+    else
+        findings_report(findings, &finding,
+                        "%s at address 0x%" PRIx64 ", which is far from any array", access,
+                        stray->address);
+}
+
+static void report_host_access(Findings *findings, const Stray *stray) {
+    const Finding finding = finding_for_stray(FINDING_DEVICE_POINTER, stray);
+    g_autofree char *region = describe_region(stray->region);
+    findings_report(findings, &finding, "host code %s %s, which is in the device's memory",
+                    stray->kind == ACCESS_READ ? "reads" : "writes", region);
+}
+
+static void on_stray(Listener *self, const Stray *stray) {
+    if (stray->cause == STRAY_UNMAPPED) {
+        report_unmapped(findings_of(self), stray);
+    } else if (stray->cause == STRAY_HOST) {
+        report_host_access(findings_of(self), stray);
+    } else if (stray->cause == STRAY_WRONG_SPACE) {
+        const Finding finding = finding_for_stray(FINDING_BAD_ADDRESS, stray);
+        g_autofree char *access = describe_stray(stray);
+        findings_report(findings_of(self), &finding,
+                        "%s of a local variable; atomics work only on global and shared memory",
+                        access);
+    }
+}
+
+static void on_mishap(Listener *self, const Mishap *mishap) {
+    if (mishap->kind != MISHAP_BAD_CALL)
+        return;
+    const bool on_host = is_host_memory(mishap->address);
+    const Finding finding =
+        finding_for_mishap(on_host ? FINDING_HOST_POINTER : FINDING_BAD_ADDRESS, mishap);
+    g_autofree char *thread = describe_thread(mishap->warp, mishap->lane);
+    findings_report(findings_of(self), &finding, "%s calls through a pointer to %s", thread,
+                    on_host ? "a host function" : "no function");
+}
+
+Check *pointer_check_new(void) {
+    return check_new((Listener){.stray = on_stray, .mishap = on_mishap});
+}

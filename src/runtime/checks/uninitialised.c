@@ -1,0 +1,204 @@
+// Finds reads of global and shared memory that nothing has written. A region's shadow is the set of
+// its bytes that are written. Memory that the host can write directly has none, and is not checked.
+#include <inttypes.h>
+
+#include "checks/check.h"
+#include "checks/padding.h"
+
+// Up to this span, a warp's read is first tried as one range.
+enum { DENSE_SPAN = 1024 };
+
+typedef struct {
+    Check check;
+    GHashTable *only_copies; // Instruction to padding_load_only_copies
+} UninitialisedCheck;
+
+// NULL if all of the region counts as written.
+static ByteSet *incomplete_shadow(const Region *region) {
+    ByteSet *written = region ? region->shadows[SHADOW_WRITTEN] : NULL;
+    return written && written->missing > 0 ? written : NULL;
+}
+
+static void on_region_created(Listener *self G_GNUC_UNUSED, Region *region) {
+    if (region->kind == REGION_DEVICE || region->kind == REGION_HEAP ||
+        region->kind == REGION_SHARED)
+        region->shadows[SHADOW_WRITTEN] = byte_set_new(region->size);
+}
+
+static void on_region_ending(Listener *self G_GNUC_UNUSED, Region *region) {
+    g_clear_pointer(&region->shadows[SHADOW_WRITTEN], g_free);
+}
+
+static bool only_copies(UninitialisedCheck *check, const Warp *warp) {
+    void *answer = NULL;
+    if (!g_hash_table_lookup_extended(check->only_copies, warp->instruction, NULL, &answer)) {
+        answer = GINT_TO_POINTER(padding_load_only_copies(warp));
+        g_hash_table_insert(check->only_copies, (void *)warp->instruction, answer);
+    }
+    return answer != NULL;
+}
+
+// A read of which some part is written is a struct or a vector with a gap in it, and is let be.
+static LaneMask lanes_reading_unwritten(UninitialisedCheck *check, const Access *access,
+                                        const ByteSet *written) {
+    if (access->end - access->start <= DENSE_SPAN &&
+        byte_set_find(written, access->start, access->end, false) == access->end)
+        return 0;
+    LaneMask lanes = 0;
+    FOR_ACTIVE_LANES(lane, access->lanes) {
+        const uint64_t start = access->start + access->offsets[lane];
+        if (byte_set_has(written, start) ||
+            byte_set_find(written, start, start + access->size, true) < start + access->size)
+            continue;
+        if (access->kind == ACCESS_ATOMIC || !only_copies(check, access->warp) ||
+            !padding_surrounds(written, start))
+            lanes |= LANE_BITS[lane];
+    }
+    return lanes;
+}
+
+static void check_read(UninitialisedCheck *check, const Access *access, const ByteSet *written) {
+    const Warp *warp = access->warp;
+    const LaneMask lanes = lanes_reading_unwritten(check, access, written);
+    // CUB fills a whole tile from a partial one, and later ignores what it does not need.
+    if (lanes == 0 || (access->kind == ACCESS_READ && access->region->kind == REGION_SHARED &&
+                       frame_is_in_library(warp->frame, warp->instruction)))
+        return;
+    const Finding finding = {FINDING_UNINITIALISED, .warp = warp, .region = access->region,
+                             .count = lanes_count(lanes)};
+    if (findings_repeat(check->check.findings, &finding))
+        return;
+
+    const uint32_t lane = lanes_first(lanes);
+    g_autofree char *action = describe_access(warp, lane, access->kind, access->size);
+    g_autofree char *region = describe_region(access->region);
+    findings_report(check->check.findings, &finding,
+                    "%s that nothing has written, at offset %" PRIu64 " of %s", action,
+                    access->start + access->offsets[lane], region);
+}
+
+static bool is_consecutive(const Access *access) {
+    uint32_t difference = 0;
+    FOR_LANES(lane)
+        difference |= access->offsets[lane] ^ lane * access->size;
+    return difference == 0 && access->lanes == ALL_LANES;
+}
+
+static void note_write(const Access *access, ByteSet *written) {
+    if (is_consecutive(access)) {
+        byte_set_add(written, access->start, access->end);
+        return;
+    }
+    FOR_ACTIVE_LANES(lane, access->lanes) {
+        const uint64_t start = access->start + access->offsets[lane];
+        byte_set_add(written, start, start + access->size);
+    }
+}
+
+static void on_access(Listener *self, const Access *access) {
+    ByteSet *written = incomplete_shadow(access->region);
+    if (!written)
+        return;
+    if (access->kind == ACCESS_READ ||
+        (access->kind == ACCESS_ATOMIC &&
+         access->warp->instruction->memory.operation != ATOMIC_EXCHANGE))
+        check_read((UninitialisedCheck *)self, access, written);
+    if (access->kind != ACCESS_READ)
+        note_write(access, written);
+}
+
+// The unwritten bytes of an extent.
+typedef struct {
+    uint64_t count;
+    uint64_t first;
+} Holes;
+
+static Holes find_holes(const Extent *extent, const ByteSet *written, bool allow_padding) {
+    Holes holes = {0};
+    for (uint64_t row = 0; row < extent->height; row++) {
+        uint64_t at = extent->offset + row * extent->pitch;
+        const uint64_t end = at + extent->width;
+        while ((at = byte_set_find(written, at, end, false)) < end) {
+            const uint64_t stop = byte_set_find(written, at, end, true);
+            if (!allow_padding || !padding_surrounds(written, at)) {
+                holes.first = holes.count == 0 ? at : holes.first;
+                holes.count += stop - at;
+            }
+            at = stop;
+        }
+    }
+    return holes;
+}
+
+// A correct program may copy back a buffer that it has only partly filled, so that is a warning.
+static void check_transfer(Findings *findings, const Transfer *transfer, const ByteSet *written) {
+    const bool is_copy = transfer->kind == TRANSFER_COPY;
+    const Extent *read = &transfer->read;
+    const Holes holes = find_holes(read, written, is_copy);
+    if (holes.count == 0)
+        return;
+    const uint64_t total = read->width * read->height;
+    const Finding finding = {FINDING_UNINITIALISED,
+                             is_copy && holes.count < total ? SEVERITY_WARNING : SEVERITY_ERROR,
+                             .place = {.site = transfer->caller.site}, .region = read->region};
+    g_autofree char *bytes = describe_bytes(total);
+    g_autofree char *region = describe_region(read->region);
+    if (holes.count == total)
+        findings_report(findings, &finding,
+                        "%s reads %s of %s, and nothing has written any of them",
+                        transfer->caller.api, bytes, region);
+    else
+        findings_report(findings, &finding,
+                        "%s reads %s of %s, and nothing has written %" PRIu64
+                        " of them, the first at offset %" PRIu64,
+                        transfer->caller.api, bytes, region, holes.count, holes.first);
+}
+
+static void note_extent(const Extent *extent, ByteSet *written) {
+    for (uint64_t row = 0; row < extent->height; row++) {
+        const uint64_t start = extent->offset + row * extent->pitch;
+        byte_set_add(written, start, start + extent->width);
+    }
+}
+
+// What was unwritten stays so in its copy. The two extents have the same shape.
+static void copy_holes(const Extent *to, ByteSet *copy, const Extent *from,
+                       const ByteSet *original) {
+    for (uint64_t row = 0; row < from->height; row++) {
+        const uint64_t source = from->offset + row * from->pitch;
+        const uint64_t target = to->offset + row * to->pitch;
+        const uint64_t end = source + from->width;
+        for (uint64_t at = source; (at = byte_set_find(original, at, end, false)) < end;) {
+            const uint64_t stop = byte_set_find(original, at, end, true);
+            byte_set_remove(copy, target + (at - source), target + (stop - source));
+            at = stop;
+        }
+    }
+}
+
+static void on_transfer(Listener *self, const Transfer *transfer) {
+    const Region *target = transfer->written.region;
+    const ByteSet *source = incomplete_shadow(transfer->read.region);
+    ByteSet *written = target ? target->shadows[SHADOW_WRITTEN] : NULL;
+    const bool stays_on_device =
+        transfer->kind == TRANSFER_COPY && target && !region_is_host_visible(target);
+
+    if (source && !stays_on_device)
+        check_transfer(findings_of(self), transfer, source);
+    if (incomplete_shadow(target))
+        note_extent(&transfer->written, written);
+    if (source && written && stays_on_device)
+        copy_holes(&transfer->written, written, &transfer->read, source);
+}
+
+Check *uninitialised_check_new(void) {
+    UninitialisedCheck *check = g_new0(UninitialisedCheck, 1);
+    check->check.listener = (Listener){
+        .region_created = on_region_created,
+        .region_ending = on_region_ending,
+        .transfer = on_transfer,
+        .access = on_access,
+    };
+    check->only_copies = g_hash_table_new(NULL, NULL);
+    return &check->check;
+}

@@ -1,0 +1,83 @@
+#include "shim/allocation.h"
+
+#include "sim/h100.h"
+
+Status allocation_new(void **pointer, RegionKind kind, size_t size) {
+    if (!pointer)
+        return cudaErrorInvalidValue;
+    *pointer = NULL;
+    if (size == 0 || device.fault)
+        return shim_sticky_status();
+    const Region *region = memory_allocate(kind, size, (Place){.site = shim_caller().site});
+    return region ? ANSWER(pointer, (void *)region->address) : cudaErrorMemoryAllocation;
+}
+
+Status allocation_new_pitched(void **pointer, size_t *pitch, size_t row_size, size_t rows) {
+    if (!pitch)
+        return cudaErrorInvalidValue;
+    const uint64_t rounded = round_up(MIN(row_size, H100_MEMORY + 1), H100_ALLOCATION_GRANULE);
+    const Status status =
+        allocation_new(pointer, REGION_DEVICE, rows_span((Rows){0, rounded, rounded, rows}));
+    if (status != cudaSuccess)
+        return status;
+    Region *region = memory_find((uint64_t)*pointer, 0);
+    if (region) {
+        region->pitch = rounded;
+        region->row_size = row_size;
+    }
+    return ANSWER(pitch, region ? rounded : 0);
+}
+
+static Region *find_allocation(uint64_t address, RegionKind kind) {
+    Region *region = memory_find(address, 0);
+    if (!region || region->address != address)
+        return NULL;
+    return region->kind == kind || (region->kind == REGION_MANAGED && kind == REGION_DEVICE)
+               ? region
+               : NULL;
+}
+
+static Status refuse_free(const void *pointer) {
+    return shim_refuse(cudaErrorInvalidValue, MISUSE_FREE, ACCESS_WRITE, (uint64_t)pointer, 0);
+}
+
+Status allocation_free(void *pointer, RegionKind kind) {
+    if (!pointer || shim_synchronise() != cudaSuccess)
+        return shim_sticky_status();
+    Region *region = find_allocation((uint64_t)pointer, kind);
+    if (!region)
+        return refuse_free(pointer);
+    memory_free(region, (Place){.site = shim_caller().site});
+    return cudaSuccess;
+}
+
+static void run_free(void *data) {
+    const Misuse *request = data;
+    Region *region = find_allocation(request->address, REGION_DEVICE);
+    if (region)
+        memory_free(region, (Place){.site = request->caller.site});
+    else
+        ANNOUNCE(misuse, request);
+}
+
+Status allocation_free_in_order(void *pointer, const Queue *queue) {
+    if (!queue)
+        return cudaErrorInvalidResourceHandle;
+    if (!pointer)
+        return cudaSuccess;
+    if (!find_allocation((uint64_t)pointer, REGION_DEVICE))
+        return refuse_free(pointer);
+    // It is a misuse only if something else has freed the memory by the time that its turn comes.
+    const Misuse request = {MISUSE_FREE, shim_caller(), .address = (uint64_t)pointer};
+    stream_submit(queue->stream,
+                  (Work){WORK_MARKER, run_free, g_free, g_memdup2(&request, sizeof request)});
+    return cudaSuccess;
+}
+
+Status allocation_report_usage(size_t *available, size_t *total) {
+    if (available)
+        *available = H100_MEMORY - MIN(device.memory.device_bytes, H100_MEMORY);
+    if (total)
+        *total = H100_MEMORY;
+    return cudaSuccess;
+}

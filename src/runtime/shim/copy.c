@@ -1,0 +1,119 @@
+#include "shim/copy.h"
+
+#include <string.h>
+
+typedef struct {
+    Rows to;
+    Rows from;
+    uint32_t value; // of a fill
+    uint32_t element_size;
+    Caller caller;
+    void *staged; // the source's bytes, if they had to be taken at once
+} Job;
+
+static bool is_pageable(Rows rows) {
+    return !memory_nearest(rows.address);
+}
+
+static bool is_on_host(Rows rows) {
+    const Region *region = memory_nearest(rows.address);
+    return !region || region_is_host_visible(region);
+}
+
+// CUDA knows its own memory by the address, and trusts the kind only to say what must be its own.
+static Status check_end(Rows rows, AccessKind role, bool on_device) {
+    const uint64_t span = rows_span(rows);
+    if (rows.address == 0 || (on_device && is_pageable(rows)))
+        return shim_refuse(cudaErrorInvalidValue, MISUSE_DIRECTION, role, rows.address, span);
+    if (!is_pageable(rows) && !memory_find(rows.address, span))
+        return shim_refuse(cudaErrorInvalidValue, MISUSE_RANGE, role, rows.address, span);
+    return cudaSuccess;
+}
+
+// Memory may have been freed in another stream's order since the job was queued.
+static bool is_still_there(Rows rows, AccessKind role, Caller caller) {
+    if (is_pageable(rows) || memory_find(rows.address, rows_span(rows)))
+        return true;
+    ANNOUNCE(misuse, &(Misuse){MISUSE_RANGE, caller, role, rows.address, rows_span(rows)});
+    return false;
+}
+
+static void run_copy(void *data) {
+    const Job *job = data;
+    if (is_still_there(job->to, ACCESS_WRITE, job->caller) &&
+        is_still_there(job->from, ACCESS_READ, job->caller))
+        transfer_copy(job->to, job->from, job->caller);
+}
+
+static void run_fill(void *data) {
+    const Job *job = data;
+    if (is_still_there(job->to, ACCESS_WRITE, job->caller))
+        transfer_fill(job->to, job->value, job->element_size, job->caller);
+}
+
+static void job_free(void *data) {
+    Job *job = data;
+    g_free(job->staged);
+    g_free(job);
+}
+
+static Status submit(void (*run)(void *), Job job, const Queue *queue, bool wait) {
+    job.caller = shim_caller();
+    stream_submit(queue->stream, (Work){WORK_DEVICE, run, job_free, g_memdup2(&job, sizeof job)});
+    return wait ? queue_synchronise(queue) : cudaSuccess;
+}
+
+// An asynchronous copy takes pageable memory's bytes before it returns.
+static void stage(Job *job) {
+    const Rows from = job->from;
+    uint8_t *staged = g_malloc_n(from.height, from.width);
+    for (uint64_t row = 0; row < from.height; row++)
+        memcpy(staged + row * from.width, rows_data(from) + row * from.pitch, from.width);
+    job->staged = staged;
+    job->from = (Rows){(uint64_t)staged, from.width, from.width, from.height};
+}
+
+Status copy_rows(Rows to, Rows from, CopyKind kind, Timing timing) {
+    if (rows_span(to) == 0)
+        return cudaSuccess;
+    if ((uint32_t)kind > COPY_DEFAULT)
+        return cudaErrorInvalidMemcpyDirection;
+    if (to.width > to.pitch || from.width > from.pitch)
+        return to.height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
+    if (!timing.queue)
+        return cudaErrorInvalidResourceHandle;
+    Status status =
+        check_end(to, ACCESS_WRITE, kind == COPY_HOST_TO_DEVICE || kind == COPY_DEVICE_TO_DEVICE);
+    if (status == cudaSuccess)
+        status = check_end(from, ACCESS_READ,
+                           kind == COPY_DEVICE_TO_HOST || kind == COPY_DEVICE_TO_DEVICE);
+    if (status != cudaSuccess)
+        return status;
+
+    Job job = {.to = to, .from = from};
+    const bool wait = timing.asynchronous ? is_pageable(to) : is_on_host(to) || is_on_host(from);
+    if (!wait && is_pageable(from))
+        stage(&job);
+    return submit(run_copy, job, timing.queue, wait);
+}
+
+Status copy_bytes(const void *to, const void *from, size_t size, CopyKind kind, Timing timing) {
+    return copy_rows(rows_flat((uint64_t)to, size), rows_flat((uint64_t)from, size), kind, timing);
+}
+
+// Even cudaMemset makes the host wait only where the memory is the host's own.
+Status copy_fill(Rows to, uint32_t value, uint32_t element_size, Timing timing) {
+    if (rows_span(to) == 0)
+        return cudaSuccess;
+    if (to.width > to.pitch || to.address % element_size != 0)
+        return cudaErrorInvalidValue;
+    if (!timing.queue)
+        return cudaErrorInvalidResourceHandle;
+    const Status status = check_end(to, ACCESS_WRITE, true);
+    if (status != cudaSuccess)
+        return status;
+    const RegionKind kind = memory_nearest(to.address)->kind;
+    return submit(run_fill, (Job){.to = to, .value = value, .element_size = element_size},
+                  timing.queue,
+                  !timing.asynchronous && (kind == REGION_PINNED || kind == REGION_REGISTERED));
+}

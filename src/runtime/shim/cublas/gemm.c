@@ -1,0 +1,130 @@
+// C = alpha op(A) op(B) + beta C, alone and in batches.
+#include "shim/cublas/blas.h"
+
+typedef struct {
+    const uint8_t *start;
+    int leading;
+    int64_t stride; // in elements, from one matrix of a batch to the next
+} Matrix;
+
+typedef struct {
+    Routine routine;
+    Operation a_operation, b_operation;
+    int m, n, k;
+    Matrix a, b, c;
+    int count;
+    Scalar alpha, beta;
+} Gemm;
+
+static Loan borrow(const Gemm *gemm, Matrix matrix, int index, Operation operation, int rows,
+                   int columns, AccessKind kind) {
+    const void *start = (const void *)((uint64_t)matrix.start +
+                                       (uint64_t)(index * matrix.stride * gemm->routine.precision));
+    if (operation == AS_IS)
+        return blas_borrow_matrix(&gemm->routine, start, rows, columns, matrix.leading, kind);
+    return blas_borrow_matrix(&gemm->routine, start, columns, rows, matrix.leading, kind);
+}
+
+// With nothing to multiply, A and B are not read, and C is only scaled.
+static void multiply(const Gemm *gemm, int index, double alpha, double beta) {
+    const int k = alpha == 0 ? 0 : gemm->k;
+    g_auto(Loan) a = k > 0
+                         ? borrow(gemm, gemm->a, index, gemm->a_operation, gemm->m, k, ACCESS_READ)
+                         : (Loan){0};
+    g_auto(Loan) b = k > 0
+                         ? borrow(gemm, gemm->b, index, gemm->b_operation, k, gemm->n, ACCESS_READ)
+                         : (Loan){0};
+    g_auto(Loan) c = borrow(gemm, gemm->c, index, AS_IS, gemm->m, gemm->n, blas_output_kind(beta));
+    if (device.fault)
+        return;
+    const enum CBLAS_TRANSPOSE a_transpose = blas_transpose(gemm->a_operation);
+    const enum CBLAS_TRANSPOSE b_transpose = blas_transpose(gemm->b_operation);
+    if (gemm->routine.precision == SINGLE)
+        cblas_sgemm(CblasColMajor, a_transpose, b_transpose, gemm->m, gemm->n, k, (float)alpha,
+                    a.data, gemm->a.leading, b.data, gemm->b.leading, (float)beta, c.data,
+                    gemm->c.leading);
+    else
+        cblas_dgemm(CblasColMajor, a_transpose, b_transpose, gemm->m, gemm->n, k, alpha, a.data,
+                    gemm->a.leading, b.data, gemm->b.leading, beta, c.data, gemm->c.leading);
+}
+
+static void run_gemm(void *data) {
+    const Gemm *gemm = data;
+    const double alpha = blas_scalar_value(&gemm->routine, gemm->alpha);
+    const double beta = blas_scalar_value(&gemm->routine, gemm->beta);
+    for (int index = 0; index < gemm->count && !device.fault; index++)
+        multiply(gemm, index, alpha, beta);
+}
+
+// The place in SGEMM's list of the first argument that is illegal, or 0.
+static int first_illegal_parameter(const Gemm *gemm) {
+    const bool illegal[] = {
+        [1] = (uint32_t)gemm->a_operation > CONJUGATED,
+        [2] = (uint32_t)gemm->b_operation > CONJUGATED,
+        [3] = gemm->m < 0,
+        [4] = gemm->n < 0,
+        [5] = gemm->k < 0,
+        [8] = gemm->a.leading < MAX(gemm->a_operation == AS_IS ? gemm->m : gemm->k, 1),
+        [10] = gemm->b.leading < MAX(gemm->b_operation == AS_IS ? gemm->k : gemm->n, 1),
+        [13] = gemm->c.leading < MAX(gemm->m, 1),
+        [14] = gemm->count < 0,
+    };
+    for (size_t parameter = 1; parameter < G_N_ELEMENTS(illegal); parameter++)
+        if (illegal[parameter])
+            return (int)parameter;
+    return 0;
+}
+
+static BlasStatus submit(const Handle *handle, const char *name, Gemm gemm, const void *alpha,
+                         const void *beta) {
+    const int illegal = first_illegal_parameter(&gemm);
+    if (illegal > 0)
+        return blas_illegal_value(name, illegal);
+    if (gemm.m == 0 || gemm.n == 0 || gemm.count == 0)
+        return CUBLAS_STATUS_SUCCESS;
+    if (!alpha || !beta)
+        return CUBLAS_STATUS_INVALID_VALUE;
+    gemm.alpha = blas_scalar(handle, gemm.routine.precision, alpha);
+    gemm.beta = blas_scalar(handle, gemm.routine.precision, beta);
+    const bool multiplies = gemm.k > 0 && (gemm.alpha.on_device || gemm.alpha.value != 0);
+    if (!gemm.c.start || (multiplies && (!gemm.a.start || !gemm.b.start)))
+        return CUBLAS_STATUS_INVALID_VALUE;
+    return blas_submit(handle, run_gemm, &gemm.routine, sizeof gemm);
+}
+
+#define GEMMS(letter, PRECISION)                                                                   \
+    BlasStatus cublas##letter##gemm_v2(const Handle *handle, Operation a_operation,                \
+                                       Operation b_operation, int m, int n, int k,                 \
+                                       const void *alpha, const void *a, int lda, const void *b,   \
+                                       int ldb, const void *beta, void *c, int ldc) {              \
+        const Gemm gemm = {{.precision = PRECISION},                                               \
+                           a_operation,                                                            \
+                           b_operation,                                                            \
+                           m,                                                                      \
+                           n,                                                                      \
+                           k,                                                                      \
+                           {a, lda, 0},                                                            \
+                           {b, ldb, 0},                                                            \
+                           {c, ldc, 0},                                                            \
+                           .count = 1};                                                            \
+        return BLAS_CALL(handle, submit(handle, #letter "GEMM", gemm, alpha, beta));               \
+    }                                                                                              \
+    BlasStatus cublas##letter##gemmStridedBatched(                                                 \
+        const Handle *handle, Operation a_operation, Operation b_operation, int m, int n, int k,   \
+        const void *alpha, const void *a, int lda, int64_t a_stride, const void *b, int ldb,       \
+        int64_t b_stride, const void *beta, void *c, int ldc, int64_t c_stride, int count) {       \
+        const Gemm gemm = {{.precision = PRECISION},                                               \
+                           a_operation,                                                            \
+                           b_operation,                                                            \
+                           m,                                                                      \
+                           n,                                                                      \
+                           k,                                                                      \
+                           {a, lda, a_stride},                                                     \
+                           {b, ldb, b_stride},                                                     \
+                           {c, ldc, c_stride},                                                     \
+                           .count = count};                                                        \
+        return BLAS_CALL(handle, submit(handle, #letter "gemmStridedBatched", gemm, alpha, beta)); \
+    }
+
+GEMMS(S, SINGLE)
+GEMMS(D, DOUBLE)

@@ -1,0 +1,3 @@
+#include "shim/cudart/runtime.h"
+
+const int RUNTIME_MAJOR = MAJOR;

@@ -1,0 +1,24 @@
+// Launching kernels and setting their attributes, for the runtime and the driver alike.
+#pragma once
+
+#include "shim/queue.h"
+#include "sim/kernel.h"
+
+typedef struct {
+    Kernel *kernel;
+    Shape shape;
+    const Queue *queue;
+    bool cooperative;
+
+    // A pointer to each argument; or else all of them, laid out as the kernel expects.
+    void *const *arguments;
+    const void *packed;
+    size_t packed_size;
+} Launch;
+
+// Nothing can check the arguments' types, or even how many there are: each is read at the size that
+// the kernel declares.
+Status launch_submit(const Launch *launch);
+
+// The attributes have the same numbers in both APIs.
+Status launch_set_attribute(Kernel *kernel, int attribute, int value);

@@ -1,0 +1,126 @@
+#include "shim/shim.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "checks/checks.h"
+#include "shim/image.h"
+#include "shim/queue.h"
+#include "wire/call.h"
+#include "wire/report.h"
+
+_Thread_local bool shim_per_thread_default;
+
+static struct {
+    GRecMutex lock;
+    pid_t owner; // 0 until the first call
+    bool some_call_failed;
+} shim;
+
+static void on_unsupported(Listener *self G_GNUC_UNUSED, const char *what, Place place) {
+    const HostSite site = place.file || place.site ? place.site : wire_current_site();
+    wire_report_unsupported(what, (WirePlace){place.file, place.line, site});
+}
+
+static bool on_host_fault(const void *address, bool write, WireSite site) {
+    const Region *region = memory_nearest((uint64_t)address);
+    if (region && (!region->data || !region_is_host_visible(region))) {
+        const Stray stray = {
+            .cause = region_is_host_visible(region) ? STRAY_FREED : STRAY_HOST,
+            .caller = {.site = site},
+            .kind = write ? ACCESS_WRITE : ACCESS_READ,
+            .address = (uint64_t)address,
+            .region = region,
+        };
+        ANNOUNCE(stray, &stray);
+    }
+    return false;
+}
+
+static void start(void) {
+    static Listener listener = {.unsupported = on_unsupported};
+    shim.owner = getpid();
+    device_init();
+    device_listen(&listener);
+    checks_attach();
+    wire_listen_for_faults(on_host_fault);
+}
+
+// A GPU runs the work that nothing has waited for, and its output is lost. Its faults are still
+// worth finding. A library's destructor runs after the program's own, which may free memory.
+__attribute__((destructor)) static void stop(void) {
+    if (shim.owner != getpid() || !g_rec_mutex_trylock(&shim.lock))
+        return;
+    device.muted = true;
+    streams_abandon();
+    ANNOUNCE(program_ending, !shim.some_call_failed && !device.fault);
+    g_rec_mutex_unlock(&shim.lock);
+}
+
+void shim_enter(void) {
+    if (stream_is_host_work_thread())
+        wire_report_unsupported("CUDA calls from a stream's callback, which CUDA forbids",
+                                (WirePlace){.site = wire_current_site()});
+    g_rec_mutex_lock(&shim.lock);
+    if (shim.owner == 0)
+        start();
+}
+
+void shim_leave(bool failed) {
+    ANNOUNCE(call_returning, failed);
+    shim.some_call_failed |= failed;
+    shim_per_thread_default = false;
+    g_rec_mutex_unlock(&shim.lock);
+}
+
+Caller shim_caller(void) {
+    const WireCall *call = wire_current_call();
+    return (Caller){call ? call->api : "a CUDA call", wire_current_site()};
+}
+
+Status shim_sticky_status(void) {
+    static const Status STATUSES[] = {
+        [FAULT_NONE] = cudaSuccess,
+        [FAULT_ILLEGAL_ADDRESS] = cudaErrorIllegalAddress,
+        [FAULT_MISALIGNED] = cudaErrorMisalignedAddress,
+        [FAULT_ADDRESS_SPACE] = cudaErrorInvalidAddressSpace,
+        [FAULT_ASSERT] = cudaErrorAssert,
+        [FAULT_LAUNCH_FAILURE] = cudaErrorLaunchFailure,
+        [FAULT_HANG] = cudaErrorLaunchTimeout, // as a GPU with a watchdog reports it
+    };
+    return STATUSES[device.fault];
+}
+
+Status shim_synchronise(void) {
+    streams_finish();
+    return shim_sticky_status();
+}
+
+void shim_reset(void) {
+    streams_finish();
+    g_autoptr(GPtrArray) regions = memory_live_regions();
+    for (guint i = 0; i < regions->len; i++) {
+        Region *region = regions->pdata[i];
+        if (!region->symbol)
+            memory_free(region, (Place){.site = shim_caller().site});
+    }
+    queue_forget_handles();
+    images_reset();
+    device_reset();
+}
+
+Status shim_refuse(Status status, MisuseKind kind, AccessKind role, uint64_t address,
+                   uint64_t size) {
+    const Misuse misuse = {kind, shim_caller(), role, address, size};
+    ANNOUNCE(misuse, &misuse);
+    return status;
+}
+
+void shim_unsupported(const char *what) {
+    wire_report_unsupported(what, (WirePlace){.site = wire_current_site()});
+}
+
+void shim_missing(const char *symbol) {
+    const WireCall *call = wire_current_call();
+    shim_unsupported(call ? call->api : symbol);
+}
