@@ -33,7 +33,8 @@ steps:
       - outcome: exited
         code: 1
         first_failure: {api: cuCtxSynchronize, status: [CUDA_ERROR_ILLEGAL_ADDRESS]}
-        findings: [out-of-bounds, bad-address]
+        findings: [out-of-bounds]
+        prints: ["blocks 16, threads 256, loops 1048592"]
 
   - title: A count where bytes belong
     patch: 03-match-the-types.patch
