@@ -70,10 +70,12 @@ TEST(fetches_a_toolkit_only_once) {
     assert_status(first, 0);
     assert_contains(first->err, "Fetching CUDA 13.0");
     assert_contains(first->out, "/.local/share/cudalab/cuda/bin/nvcc]");
+    assert_contains(machine_log(machine), "probe.cu");
 
     g_autoptr(Invocation) second = start(machine);
     assert_string_equal(second->err, "");
     assert_string_equal(second->out, first->out);
+    assert_lacks(machine_log(machine), "probe.cu");
 }
 
 TEST(stops_and_shows_why_when_a_step_fails) {
