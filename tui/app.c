@@ -25,6 +25,14 @@ RunPair app_run_pair(const App *app) {
                      .runs = {comparison->broken.run, comparison->fixed.run}};
 }
 
+const char *app_source_of(const char *file, const void *user_data) {
+    const App *app = user_data;
+    if (study_is_program(app->study, file))
+        return app_comparison(app)->broken.source;
+    const ExtraFile *extra = study_extra(app->study, file);
+    return extra != NULL ? extra->text : NULL;
+}
+
 void app_show(App *app, ViewId view) {
     app->view = view;
     app->search.row = NO_ROW;

@@ -59,6 +59,9 @@ static inline const Pager *app_pager(const App *app) {
 const Comparison *app_comparison(const App *app);
 RunPair app_run_pair(const App *app);
 
+// A SourceLookup for those results' left side, whose data is the App.
+const char *app_source_of(const char *file, const void *user_data);
+
 void app_show(App *app, ViewId view);
 void app_open_lesson(App *app, const Lesson *lesson);
 void app_close_lesson(App *app);

@@ -5,7 +5,7 @@
 #include "tui/progress.h"
 #include "tui/story.h"
 
-enum { BESIDE_WIDTH = 116, BESIDE_PAGE_WIDTH = 62, RULE_HEIGHT = 1 };
+enum { BESIDE_WIDTH = 116, BESIDE_PAGE_WIDTH = 62, RULE_HEIGHT = 1, SPARE_ROWS = 5 };
 
 static bool is_waiting(const App *app) {
     return view_of(app->view)->needs_results && app_comparison(app) == NULL;
@@ -118,7 +118,7 @@ static Line *lay_out_row(Frame *frame, const App *app, int y) {
         frame_add_hotspot(frame, middle, row->width, click_right, (int)index);
     }
     line_pad(row, 2 * frame->margin + width - 1);
-    line_add(row, INK_RULE, is_on_thumb(pager, y) ? "┃" : "");
+    line_add(row, INK_RULE, is_on_thumb(pager, y) ? "▐" : "");
     line_pad(row, 2 * frame->margin + width);
     return row;
 }
@@ -139,8 +139,10 @@ static void lay_out_head(Frame *frame, const App *app) {
 static void lay_out_notes(Frame *frame, const App *app, const Page *notes, int height) {
     Line *rule = frame_add_row(frame);
     g_autoptr(Line) more = line_new();
-    if (height < (int)page_length(notes))
-        line_add_prose(more, INK_FAINT, app->study != NULL ? " `s` shows the rest" : " …");
+    if (height < (int)page_length(notes)) {
+        line_pad(more, 1);
+        line_add_prose(more, INK_FAINT, app->study != NULL ? "`s` shows the rest" : "…");
+    }
     line_repeat(rule, INK_RULE, "─", notes->width - more->width);
     line_append(rule, more);
     for (size_t i = 0; i < (size_t)height; i++)
@@ -148,7 +150,8 @@ static void lay_out_notes(Frame *frame, const App *app, const Page *notes, int h
 }
 
 // The notes depend on the selected line, and the room for the page on the notes. They may take
-// half of the height, and whatever else the page does not need.
+// half of the height, and whatever else the page does not need. On a short screen, the symptom
+// takes their place if it is vacant.
 static void lay_out_stacked(Frame *frame, App *app, int height) {
     Pager *pager = &app->panes[app->view].pager;
     const size_t first_row = refresh_pane(app, frame_width(frame));
@@ -156,6 +159,9 @@ static void lay_out_stacked(Frame *frame, App *app, int height) {
     const int page_height = (int)(page_length(pager->page) - pager->page->pinned);
     const int room = MAX(height / 2, height - page_height) - RULE_HEIGHT;
     g_autoptr(Page) notes = notes_of(app, frame_width(frame), room);
+    if (page_length(notes) == 0 && !frame->tall && on_tab(app, 0) &&
+        page_height + SPARE_ROWS <= height)
+        show_symptom(notes, app->study);
     const int notes_height = MIN((int)page_length(notes), room);
     pager_set_height(pager, notes_height > 0 ? height - notes_height - RULE_HEIGHT : height);
     pager_jump(pager, first_row);

@@ -1,6 +1,6 @@
 #include "tui/frame.h"
 
-enum { ROOMY_WIDTH = 90 };
+enum { ROOMY_WIDTH = 90, TALL_HEIGHT = 30 };
 
 typedef struct {
     int row;
@@ -15,6 +15,7 @@ Frame *frame_new(Size size) {
     *frame = (Frame){.screen = page_new(size.width),
                      .height = size.height,
                      .margin = size.width >= ROOMY_WIDTH ? 2 : 1,
+                     .tall = size.height >= TALL_HEIGHT,
                      .hotspots = g_array_new(FALSE, FALSE, sizeof(Hotspot))};
     return frame;
 }

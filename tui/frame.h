@@ -9,6 +9,7 @@ typedef struct {
     Page *screen;
     int height;
     int margin; // columns left free at each side
+    bool tall;  // there is room for the step's symptom, and for empty rows
     GArray *hotspots;
 } Frame;
 

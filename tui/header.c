@@ -5,7 +5,7 @@
 #include "tui/progress.h"
 #include "tui/story.h"
 
-enum { TALL_HEIGHT = 28, SYMPTOM_ROWS = 2, LONGEST_TRACK = 12 };
+enum { SYMPTOM_ROWS = 2, LONGEST_TRACK = 12 };
 
 static int right_edge(const Frame *frame) {
     return frame->screen->width - frame->margin;
@@ -79,6 +79,7 @@ static void lay_out_symptom(Frame *frame, const Study *study) {
             line_add(row, INK_FAINT, " …");
         line_clip(row, right_edge(frame));
     }
+    frame_add_row(frame);
 }
 
 // "case 2/3: 64 16", in as many words as there is room for.
@@ -126,11 +127,10 @@ void lay_out_header(Frame *frame, const App *app) {
     lay_out_title(frame, app);
     if (app->study == NULL || app->view == VIEW_HELP)
         return;
-    const bool tall = frame->height >= TALL_HEIGHT;
-    if (tall)
+    if (frame->tall)
         frame_add_row(frame);
     lay_out_step(frame, app->study);
-    if (tall)
+    if (frame->tall)
         lay_out_symptom(frame, app->study);
     lay_out_tabs(frame, app);
 }

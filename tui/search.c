@@ -1,6 +1,6 @@
 #include "tui/search.h"
 
-enum { LONGEST_PATTERN = 200, NO_BREAK_SPACE = 0xA0 };
+enum { LONGEST_PATTERN = 200 };
 
 static bool has_capital(const char *pattern) {
     for (; *pattern != '\0'; pattern = g_utf8_next_char(pattern)) {
@@ -16,9 +16,8 @@ static size_t find(const Search *search, const Line *line, size_t start) {
     for (; start < line_length(line) && search->pattern->len > 0; start++) {
         const char *wanted = search->pattern->str;
         for (size_t i = start; i < line_length(line) && *wanted != '\0'; i++) {
-            gunichar found = line_cell(line, i)->character;
-            found = found == NO_BREAK_SPACE ? ' ' : exact ? found : g_unichar_tolower(found);
-            if (found != g_utf8_get_char(wanted))
+            const gunichar found = line_cell(line, i)->character;
+            if ((exact ? found : g_unichar_tolower(found)) != g_utf8_get_char(wanted))
                 break;
             wanted = g_utf8_next_char(wanted);
         }

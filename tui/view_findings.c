@@ -4,21 +4,13 @@
 #include "text/outcome.h"
 #include "tui/app.h"
 
-static const char *source_of(const char *file, const void *user_data) {
-    const App *app = user_data;
-    if (study_is_program(app->study, file))
-        return app_comparison(app)->broken.source;
-    const ExtraFile *extra = study_extra(app->study, file);
-    return extra != NULL ? extra->text : NULL;
-}
-
 static void fill(const App *app, Page *page) {
     const RunResult *run = app_comparison(app)->broken.simulated;
     if (run->outcome == OUTCOME_BUILD_FAILED)
         page_say(page, INK_FAINT,
                  "The program did not build, so the simulator has not seen it run. nvcc's message "
                  "is in tab 3.");
-    show_findings(page, SIDE_LEFT, run, source_of, app);
+    show_findings(page, SIDE_LEFT, run, app_source_of, app);
 }
 
 // A run that was cut short may have had more to find.

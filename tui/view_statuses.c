@@ -1,6 +1,7 @@
 // The Statuses tab: both programs' calls, with the first failure explained beneath.
 
 #include "text/calls.h"
+#include "text/findings.h"
 #include "text/outcome.h"
 #include "tui/app.h"
 
@@ -64,29 +65,38 @@ static void show_leads(Page *notes, const Comparison *comparison) {
                        "keeps silent about (tab 5).");
 }
 
-static void annotate(const App *app, const Line *selected, Page *notes) {
-    const Comparison *comparison = app_comparison(app);
-    const RunResult *run = comparison->broken.run;
-    const Call *first_failure = run_result_first_failure(run);
-    const Call *call = NULL;
-    for (Side side = 0; selected != NULL && call == NULL && side < SIDE_COUNT; side++)
-        call = selected->subjects[side];
+static const Call *call_on(const Line *line) {
+    if (line == NULL)
+        return NULL;
+    return line->subjects[line->subjects[SIDE_LEFT] != NULL ? SIDE_LEFT : SIDE_RIGHT];
+}
 
-    if (call != NULL) {
-        Line *line = page_add(notes);
-        line_add(line, INK_FAINT, "› ");
+// What the selected line is about comes first, since the end may not fit.
+static void annotate(const App *app, const Line *selected, Page *notes) {
+    const RunResult *run = app_comparison(app)->broken.run;
+    const Call *first_failure = run_result_first_failure(run);
+    const Call *call = call_on(selected);
+    if (call != NULL && *call->arguments != '\0') {
+        g_autoptr(Line) lead = line_of(INK_FAINT, "› ");
+        g_autoptr(Line) line = line_new();
         add_call(line, call);
-        line_clip(line, notes->width);
+        page_wrap(notes, lead, line);
     }
-    if (run->outcome != OUTCOME_EXITED || first_failure == NULL)
+
+    const bool on_failure = call != NULL && call->failed;
+    const bool stopped = run->outcome != OUTCOME_EXITED;
+    if (!on_failure && (stopped || first_failure == NULL))
         show_outcome(notes, SIDE_LEFT, run);
-    if (call != NULL && call->failed &&
-        (first_failure == NULL || call->status != first_failure->status))
+    if (on_failure && (first_failure == NULL || call->status != first_failure->status))
         show_status(notes, call);
     else if (first_failure != NULL)
         show_first_failure(notes, SIDE_LEFT, run);
-    else if (run->outcome == OUTCOME_EXITED)
-        show_leads(notes, comparison);
+    else if (!stopped)
+        show_leads(notes, app_comparison(app));
+    if (on_failure && stopped)
+        show_outcome(notes, SIDE_LEFT, run);
+    if (call != NULL && call == first_failure)
+        show_fault_trail(notes, SIDE_LEFT, run, app_source_of, app);
 }
 
 static bool is_left_landmark(const Line *line) {

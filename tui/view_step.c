@@ -1,5 +1,6 @@
 // All about the current step on one page, including whatever the notes had no room for.
 
+#include "text/findings.h"
 #include "text/outcome.h"
 #include "tui/app.h"
 #include "tui/story.h"
@@ -22,6 +23,7 @@ static void fill(const App *app, Page *page) {
         show_part(page, "What happened");
         show_outcome(page, SIDE_LEFT, comparison->broken.run);
         show_first_failure(page, SIDE_LEFT, comparison->broken.run);
+        show_fault_trail(page, SIDE_LEFT, comparison->broken.run, app_source_of, app);
     }
     show_part(page, "All steps");
     show_steps(page, study->lesson, study->step);

@@ -6,7 +6,7 @@
 #include "text/fold.h"
 #include "text/outcome.h"
 
-enum { SIGN_WIDTH = 2, LEAST_ARGUMENTS = 14 };
+enum { SIGN_WIDTH = 2, COLUMN_GAP = 2, LEAST_ARGUMENTS = 14 };
 
 // One run's rows, and how wide their parts are.
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     int number_width;
     int name_width;
     int status_width;
-    int needed_width; // for every row to take one line
+    int *needed_widths; // for each row to fit on one line
 } CallList;
 
 static const CallRow *row_at(const CallList *list, size_t index) {
@@ -95,6 +95,7 @@ static Line *status_of(const CallList *list, const CallRow *row) {
 
 static CallList call_list(const RunResult *run, Side side) {
     CallList list = {.run = run, .side = side, .rows = fold_calls(run), .number_width = 2};
+    list.needed_widths = g_new(int, list.rows->len);
     for (size_t i = 0; i < list.rows->len; i++) {
         g_autofree char *number = g_strdup_printf("%u", place_of(&list, row_at(&list, i)).line);
         g_autoptr(Line) name = name_of(&list, row_at(&list, i));
@@ -102,47 +103,67 @@ static CallList call_list(const RunResult *run, Side side) {
         list.number_width = MAX(list.number_width, (int)strlen(number));
         list.name_width = MAX(list.name_width, name->width);
         list.status_width = MAX(list.status_width, status->width);
-        list.needed_width = MAX(list.needed_width, name->width + 1 + status->width);
+        list.needed_widths[i] = name->width + 1 + status->width;
     }
-    list.needed_width += SIGN_WIDTH + list.number_width + 1;
+    for (size_t i = 0; i < list.rows->len; i++)
+        list.needed_widths[i] += SIGN_WIDTH + list.number_width + 1;
     return list;
 }
 
 static void call_list_clear(CallList *list) {
     g_array_unref(list->rows);
+    g_free(list->needed_widths);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CallList, call_list_clear)
 
-// With room, a row is three columns: name, status and arguments. Without, the status stands at
-// the right edge, on a line of its own if it must.
+// Three columns: the name, the status and, if some would show, the arguments.
+static void show_roomy(Page *text, const CallList *list, const CallRow *row, const Line *name,
+                       const Line *status) {
+    Line *line = page_add(text);
+    line_append(line, name);
+    line_pad(line, list->name_width + COLUMN_GAP);
+    line_append(line, status);
+    const int arguments_column = list->name_width + list->status_width + 2 * COLUMN_GAP;
+    if (row->call != NULL && arguments_column + LEAST_ARGUMENTS <= text->width) {
+        line_pad(line, arguments_column);
+        line_add(line, INK_FAINT, row->call->arguments);
+        line_clip(line, text->width);
+    }
+}
+
+// The status stands at the right edge. Where it would meet the name, a success is only "ok", and
+// a failure goes on a line of its own.
+static void show_tight(Page *text, const CallRow *row, const Line *name, const Line *status) {
+    page_wrap(text, NULL, name);
+    Line *last = page_line(text, page_length(text) - 1);
+    g_autoptr(Line) ok = line_of(INK_GOOD, "ok");
+    if (last->width + status->width >= text->width && row->kind == ROW_CALL &&
+        row->call->status == 0)
+        status = ok;
+    if (last->width + status->width >= text->width) {
+        last = page_add(text);
+        last->continues = true;
+    }
+    line_pad(last, text->width - status->width);
+    line_append(last, status);
+}
+
 static void show_row(Page *page, const CallList *list, const CallRow *row) {
     g_autoptr(Line) lead = lead_of(list, row);
-    g_autoptr(Line) body = name_of(list, row);
+    g_autoptr(Line) name = name_of(list, row);
     g_autoptr(Line) status = status_of(list, row);
-    const int room = page->width - lead->width;
-    const int status_column = list->name_width + 2;
-    const int arguments_column = status_column + list->status_width + 2;
+    g_autoptr(Page) text = page_new(page->width - lead->width);
+    if (list->name_width + COLUMN_GAP + list->status_width <= text->width)
+        show_roomy(text, list, row, name, status);
+    else
+        show_tight(text, row, name, status);
 
-    if (status_column + list->status_width <= room) {
-        line_pad(body, status_column);
-    } else {
-        line_add(body, INK_PLAIN, " ");
-        line_pad(body, room - status->width);
-        if (body->width + status->width > room)
-            line_add(body, INK_PLAIN, " ");
-    }
-    line_append(body, status);
-    if (row->call != NULL && arguments_column + LEAST_ARGUMENTS <= room) {
-        line_pad(body, arguments_column);
-        line_add(body, INK_FAINT, row->call->arguments);
-        line_clip(body, room);
-    }
-
-    const Place place = place_of(list, row);
-    line_link(body, list->side, place.file, place.line);
-    body->subjects[list->side] = row->call;
-    body->landmark = is_marked(row);
-    page_wrap_hanging(page, lead, body, MAX(lead->width, page->width - status->width));
+    link_lines(text, 0, list->side, place_of(list, row));
+    page_line(text, 0)->subjects[list->side] = row->call;
+    page_line(text, 0)->landmark = is_marked(row);
+    g_autoptr(Line) indent = line_new();
+    line_pad(indent, lead->width);
+    page_nest(page, lead, indent, text);
 }
 
 static void show_no_calls(Page *page, const CallList *list) {
@@ -159,8 +180,7 @@ void show_calls(Page *page, const RunResult *run) {
 
 void add_call(Line *line, const Call *call) {
     add_name(line, INK_STRONG, call);
-    if (!is_chevron_launch(call) || *call->arguments != '\0')
-        line_addf(line, INK_PLAIN, "(%s)", call->arguments);
+    line_addf(line, INK_PLAIN, "(%s)", call->arguments);
 }
 
 static uint32_t call_likeness(size_t left, size_t right, const void *user_data) {
@@ -175,12 +195,32 @@ static uint32_t call_likeness(size_t left, size_t right, const void *user_data) 
            (strcmp(a->call->arguments, b->call->arguments) == 0);
 }
 
-// Halves, unless one list needs more than half and the other can spare it.
+// How many rows would be cramped at a width. A failure counts twice.
+static int cramping(const CallList *list, int width) {
+    int total = 0;
+    for (size_t i = 0; i < list->rows->len; i++) {
+        const Call *call = row_at(list, i)->call;
+        if (list->needed_widths[i] > width)
+            total += call != NULL && call->failed ? 2 : 1;
+    }
+    return total;
+}
+
+// The division that cramps least, and of those the nearest to halves.
 static int left_width_for(int room, const CallList *left, const CallList *right) {
-    const int spare = room - left->needed_width - right->needed_width;
-    if (spare < 0)
-        return room / 2;
-    return CLAMP(room / 2, left->needed_width, left->needed_width + spare);
+    int best = room / 2;
+    int least = INT_MAX;
+    for (int shift = 0; shift <= room / 8; shift++) {
+        for (int sign = 1; sign >= -1; sign -= 2) {
+            const int width = room / 2 + sign * shift;
+            const int cost = cramping(left, width) + cramping(right, room - width);
+            if (cost < least) {
+                least = cost;
+                best = width;
+            }
+        }
+    }
+    return best;
 }
 
 void show_call_diff(Page *page, const RunPair *pair) {

@@ -1,5 +1,6 @@
 #include "text/findings.h"
 
+#include "lab/run/explain.h"
 #include "text/outcome.h"
 #include "text/syntax.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     Side side;
     SourceLookup lookup;
     const void *user_data;
+    const char *file; // that goes without saying
 } Quoter;
 
 // Returns the source line at `place`, coloured and without its indentation, or NULL.
@@ -33,6 +35,8 @@ static void show_place(Page *page, const Quoter *quoter, Place place, const char
     if (body != NULL) {
         line_addf(lead, INK_FAINT, "%6u", place.line);
         line_add(lead, INK_RULE, " │ ");
+        if (g_strcmp0(place.file, quoter->file) != 0)
+            line_addf(body, INK_FAINT, "  (%s)", place.file);
         // No-break spaces keep the note in one piece.
         g_auto(GStrv) words = g_strsplit(note != NULL ? note : "", " ", 0);
         g_autofree char *joined = g_strjoinv("\u00A0", words);
@@ -48,6 +52,18 @@ static void show_place(Page *page, const Quoter *quoter, Place place, const char
     }
     line_link(body, quoter->side, place.file, place.line);
     page_wrap(page, lead, body);
+}
+
+void show_fault_trail(Page *page, Side side, const RunResult *run, SourceLookup lookup,
+                      const void *user_data) {
+    g_autoptr(Explanation) explanation = explain_first_failure(run);
+    if (explanation == NULL || explanation->fault == NULL)
+        return;
+    const Quoter quoter = {side, lookup, user_data, explanation->call->place.file};
+    page_gap(page);
+    show_place(page, &quoter, explanation->fault->launch, "launched here");
+    show_place(page, &quoter, explanation->fault->place, "went wrong here");
+    show_place(page, &quoter, explanation->call->place, "reported here");
 }
 
 static void show_headline(Page *page, const Finding *finding) {
@@ -93,8 +109,9 @@ static void show_finding(Page *page, const Quoter *quoter, const Finding *findin
     if (finding->launch.file != NULL && !is_related(finding, finding->launch))
         show_place(page, quoter, finding->launch, "launched here");
 
-    g_autoptr(Line) label = line_of(INK_GOOD, "  Usual repair: ");
-    page_say_under(page, label, INK_PLAIN, finding_kind_repair(finding->kind));
+    g_autoptr(Line) repair = line_of(INK_GOOD, "Usual repair: ");
+    line_add_prose(repair, INK_PLAIN, finding_kind_repair(finding->kind));
+    page_wrap(page, indent, repair);
 }
 
 void show_findings(Page *page, Side side, const RunResult *run, SourceLookup lookup,
@@ -109,10 +126,10 @@ void show_findings(Page *page, Side side, const RunResult *run, SourceLookup loo
     else
         page_sayf(page, INK_FAINT, "%u finding%s from the simulator:", count, count > 1 ? "s" : "");
 
-    const Quoter quoter = {side, lookup, user_data};
     for (size_t i = 0; i < MIN(count, MAX_FINDINGS); i++) {
+        const Finding *finding = &g_array_index(run->findings, Finding, i);
         page_gap(page);
-        show_finding(page, &quoter, &g_array_index(run->findings, Finding, i));
+        show_finding(page, &(Quoter){side, lookup, user_data, finding->place.file}, finding);
     }
     if (count > MAX_FINDINGS) {
         page_gap(page);

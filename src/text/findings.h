@@ -7,6 +7,10 @@
 // The text of a file that a finding names, or NULL. It stays the callee's.
 typedef const char *(*SourceLookup)(const char *file, const void *user_data);
 
+// Quotes the way from a kernel's fault to the call that reported it, if the simulator saw one.
+void show_fault_trail(Page *page, Side side, const RunResult *run, SourceLookup lookup,
+                      const void *user_data);
+
 // A line that counts the findings and credits the simulator, then each with its related lines and
 // usual repair. With a `lookup`, which may be NULL, it quotes the lines that it names. A run
 // on a GPU, or a failed build, adds nothing.

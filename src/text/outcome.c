@@ -137,8 +137,9 @@ static void show_advice(Page *page, const Call *call, const char *sign, const ch
         line_addf(headline, INK_PLAIN, " %s", origin);
     page_wrap(page, lead, headline);
 
-    g_autoptr(Line) indent = line_of(INK_PLAIN, "  ");
-    page_say_under(page, indent, INK_FAINT, advice.causes);
+    g_autoptr(Line) causes = line_of(INK_ACCENT, "  Usual causes: ");
+    line_add_prose(causes, INK_PLAIN, advice.causes);
+    page_wrap_hanging(page, NULL, causes, lead->width);
 }
 
 void show_first_failure(Page *page, Side side, const RunResult *run) {

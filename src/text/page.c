@@ -2,6 +2,7 @@
 
 static const char DIVIDER[] = " │ ";
 enum { DIVIDER_WIDTH = 3, NARROWEST = 2 }; // one wide character
+enum { NO_BREAK_SPACE = 0xA0 };
 
 Page *page_new(int width) {
     Page *page = g_new0(Page, 1);
@@ -59,6 +60,14 @@ static size_t row_end(const Line *body, size_t start, int room) {
     return line_length(body);
 }
 
+// Once the row is settled they have done their job, and would only defeat a search.
+static void drop_no_break_spaces(Line *row) {
+    for (size_t i = 0; i < line_length(row); i++) {
+        if (line_cell(row, i)->character == NO_BREAK_SPACE)
+            line_cell(row, i)->character = ' ';
+    }
+}
+
 void page_wrap_hanging(Page *page, const Line *lead, const Line *body, int indent) {
     size_t start = 0;
     do {
@@ -73,6 +82,7 @@ void page_wrap_hanging(Page *page, const Line *lead, const Line *body, int inden
         }
         const size_t end = row_end(body, start, MAX(page->width - row->width, NARROWEST));
         line_append_range(row, body, start, end);
+        drop_no_break_spaces(row);
         for (start = end; start < line_length(body) && is_space(body, start);)
             start++;
     } while (start < line_length(body));

@@ -39,6 +39,24 @@ static void two_lists_are_folded_and_aligned(void **state G_GNUC_UNUSED) {
     assert_int_equal(failure->links[SIDE_RIGHT].line, 31);
 }
 
+static void a_narrow_list_shortens_only_success(void **state G_GNUC_UNUSED) {
+    g_autoptr(RunResult) run = run_result_new(BACKEND_SIM);
+    add_calls(run, 1, "cudaDeviceSynchronize", 7, 0);
+    add_calls(run, 1, "cudaFree", 8, 0);
+    add_calls(run, 1, "cudaFree", 9, ILLEGAL_ADDRESS);
+    add_calls(run, 1, "launch", 10, 0);
+    g_array_index(run->calls, Call, 3).kernel = "multiply<32>";
+    g_array_index(run->calls, Call, 3).shape = "(2,2), (32,32)";
+    g_autoptr(Page) page = page_new(32);
+    show_calls(page, run);
+    assert_page_equal(page, "   7 cudaDeviceSynchronize    ok\n"
+                            "   8 cudaFree        cudaSuccess\n"
+                            "✗  9 cudaFree\n"
+                            "         cudaErrorIllegalAddress\n"
+                            "  10 multiply<32><<<(2,2),\n"
+                            "     (32,32)>>>      cudaSuccess\n");
+}
+
 static void a_loop_of_several_calls_is_shown_once(void **state G_GNUC_UNUSED) {
     g_autoptr(RunResult) run = run_result_new(BACKEND_SIM);
     for (int i = 0; i < 40000; i++) {
@@ -166,7 +184,7 @@ static void a_finding_shows_its_lines_count_and_repair(void **state G_GNUC_UNUSE
                                "✗ Use after free ×1,200  error in fill at a.cu:2\n"
                                "  thread 9 writes ^[[2J\n"
                                "     2 │ p[9] = 1;\n"
-                               "     1 │ alloc(p);  ←\u00A0allocated\u00A0here\n"
+                               "     1 │ alloc(p);  ← allocated here\n"
                                "  ↳ a.cu:40: launched here\n"
                                "  Usual repair: Free");
     assert_int_equal(line_with(page, "alloc(p)")->links[SIDE_LEFT].line, 1);
@@ -175,6 +193,7 @@ static void a_finding_shows_its_lines_count_and_repair(void **state G_GNUC_UNUSE
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_lists_are_folded_and_aligned),
+        cmocka_unit_test(a_narrow_list_shortens_only_success),
         cmocka_unit_test(a_loop_of_several_calls_is_shown_once),
         cmocka_unit_test(folding_counts_every_call_and_keeps_the_failure),
         cmocka_unit_test(a_crash_names_its_signal_line_and_call),

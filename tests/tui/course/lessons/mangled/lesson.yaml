@@ -1,0 +1,2 @@
+format: 1
+titel: A misspelt key

@@ -1,0 +1,5 @@
+#pragma once
+
+__global__ void twice(int *values) {
+    values[threadIdx.x] *= 2;
+}
