@@ -74,20 +74,29 @@ static void examine_tool(Checkup *checkup, const char *name, const char *program
 
 // Returns whether programs can run on a GPU.
 static bool examine_gpu(Checkup *checkup, Backend wanted) {
+    const Health without = wanted == BACKEND_GPU ? HEALTH_PROBLEM : HEALTH_ABSENT;
     g_autoptr(GError) error = NULL;
     const Gpu *gpu = gpu_find(&error);
-    if (gpu)
-        observe(checkup, "gpu", HEALTH_OK, NULL, "%s (sm_%u%u, %.0f GB), driver for CUDA %u.%u",
-                gpu->name, gpu->major, gpu->minor, (double)gpu->memory_bytes / (1 << 30),
-                gpu->driver_major, gpu->driver_minor);
-    else if (wanted == BACKEND_GPU)
-        observe(checkup, "gpu", HEALTH_PROBLEM,
-                "Install NVIDIA's driver until `nvidia-smi` shows a card, or use `--backend sim`.",
-                "%s", error->message);
-    else
-        observe(checkup, "gpu", HEALTH_ABSENT, "None is needed: programs run on the simulator.",
-                "%s", error->message);
-    return gpu != NULL;
+    if (!gpu) {
+        observe(
+            checkup, "gpu", without,
+            wanted == BACKEND_GPU
+                ? "Install NVIDIA's driver until `nvidia-smi` shows a card, or use `--backend sim`."
+                : "None is needed: programs run on the simulator.",
+            "%s", error->message);
+        return false;
+    }
+
+    // A card or a driver may be too old for the toolkit.
+    Backend backend = BACKEND_AUTO;
+    if (!backend_resolve(BACKEND_GPU, &backend, &error)) {
+        observe(checkup, "gpu", without, NULL, "%s", error->message);
+        return false;
+    }
+    observe(checkup, "gpu", HEALTH_OK, NULL, "%s (sm_%u%u, %.0f GB), driver for CUDA %u.%u",
+            gpu->name, gpu->major, gpu->minor, (double)gpu->memory_bytes / (1 << 30),
+            gpu->driver_major, gpu->driver_minor);
+    return true;
 }
 
 static bool has_file_starting(const char *folder, const char *prefix) {

@@ -1,7 +1,8 @@
-foreach(name compare doctor interrupts list manuals run usage verify)
+foreach(name compare doctor gpu interrupts list manuals run usage verify)
   cudalab_test(cli-${name} SOURCES ${name}.c USES support)
   add_dependencies(test-cli-${name} product)
 endforeach()
+add_dependencies(test-cli-gpu pretend-driver)
 
 # The whole course, as the executable finds it by itself.
 add_test(NAME verify COMMAND cudalab verify --backend sim --junit ${PROJECT_BINARY_DIR}/verify.xml)

@@ -50,7 +50,7 @@ TEST(fails_when_a_fixed_program_is_spoiled) {
     const char *file = "fixed/squares.cu";
     assert_spoiled(file, "threadIdx.x * threadIdx.x", "threadIdx.x",
                    "Case 1: Expected exit status 0.");
-    assert_spoiled(file, "cudaFree(device);", "", "Cases 1, 2: Expected no finding, but got leak");
+    assert_spoiled(file, "cudaFree(device);", "", "Case 2: Expected no finding, but got leak");
     assert_spoiled(file, "cudaFree(device);", "cudaFree(device); cudaSetDevice(99);",
                    "cudaSetDevice at line 17 gave cudaErrorInvalidDevice");
     assert_spoiled(file, "return 2;", "return two;",
