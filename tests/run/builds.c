@@ -77,6 +77,17 @@ TEST(text_is_built_and_run_beside_its_extras) {
     assert_string_equal(call_at(result, 0)->place.file, "show.h");
 }
 
+TEST(the_users_own_sanitizer_and_rpath_get_along_with_the_stand_ins) {
+    g_autoptr(Toolkit) toolkit = toolkit_find(NULL);
+    g_autoptr(RunRequest) request = request_source("own.cu", "int main() { return cudaFree(0); }");
+    request->flags = g_strdupv((char **)WORDS("-Xcompiler=-fsanitize=address",
+                                              "-Xlinker=--disable-new-dtags,-rpath", "-Xlinker",
+                                              toolkit->library_folder));
+    g_autoptr(RunResult) result = run_request(request);
+    assert_prints(result, "");
+    assert_int_equal(result->calls->len, 1);
+}
+
 TEST(a_build_has_a_time_limit) {
     g_autoptr(RunRequest) request = request_source("slow.cu", "int main() {}\n");
     request->limits.build_seconds = 1e-6;
@@ -181,6 +192,7 @@ int main(void) {
         cmocka_unit_test(hostile_paths_work_and_results_use_the_users_names),
         cmocka_unit_test(each_source_includes_from_its_own_folder),
         cmocka_unit_test(text_is_built_and_run_beside_its_extras),
+        cmocka_unit_test(the_users_own_sanitizer_and_rpath_get_along_with_the_stand_ins),
         cmocka_unit_test(a_build_has_a_time_limit),
         cmocka_unit_test(a_static_runtime_is_unsupported_by_name),
         cmocka_unit_test(a_library_with_no_stand_in_is_unsupported_only_if_it_is_used),

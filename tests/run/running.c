@@ -45,7 +45,10 @@ GError *run_refused(const RunRequest *request) {
 
 RunResult *run_scene(const char *program, const char *scene) {
     g_autoptr(RunRequest) request = request_scene(program, scene);
-    return run_request(request);
+    RunResult *result = run_request(request);
+    if (result->outcome == OUTCOME_BUILD_FAILED)
+        fail_msg("%s", result->build_log);
+    return result;
 }
 
 void check_marked(Place place, const char *program, const char *mark, const char *file, int line) {

@@ -54,7 +54,7 @@ static Toolkit *find_with(const char *variable, const char *value, GError **erro
 TEST(the_first_that_is_new_enough_is_found_and_asked_only_once) {
     Scratch *scratch = *state;
     pretend_toolkit(scratch, "old", "11.8.89");
-    const char *nvcc = pretend_toolkit(scratch, "new", "12.4.131");
+    const char *nvcc = pretend_toolkit(scratch, "new-Layout", "12.4.131");
     assert_int_equal(symlink(nvcc, scratch_path(scratch, "links/nvcc")), 0);
     g_autofree char *path =
         g_strjoin(":", scratch_path(scratch, "old/bin"), scratch_path(scratch, "links"), NULL);
@@ -63,12 +63,12 @@ TEST(the_first_that_is_new_enough_is_found_and_asked_only_once) {
         g_autoptr(Toolkit) toolkit = find_with("PATH", path, NULL);
         assert_string_equal(toolkit->version, "12.4.131");
         assert_int_equal(toolkit->major * 10 + toolkit->minor, 124);
-        assert_true(g_str_has_suffix(toolkit->nvcc, "/new/bin/nvcc"));
-        assert_true(g_str_has_suffix(toolkit->include_folder, "/new/include"));
-        assert_true(g_str_has_suffix(toolkit->library_folder, "/new/lib"));
+        assert_true(g_str_has_suffix(toolkit->nvcc, "/new-Layout/bin/nvcc"));
+        assert_true(g_str_has_suffix(toolkit->include_folder, "/new-Layout/include"));
+        assert_true(g_str_has_suffix(toolkit->library_folder, "/new-Layout/lib"));
         assert_false(toolkit->has_cublas);
     }
-    g_autofree char *asked = read_file(scratch_path(scratch, "new/asked"));
+    g_autofree char *asked = read_file(scratch_path(scratch, "new-Layout/asked"));
     assert_string_equal(asked, "--version\n--dryrun\n");
 }
 

@@ -21,6 +21,9 @@
     "alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:max_malloc_fill_size=0:"                  \
     "allocator_may_return_null=1:protect_shadow_gap=0"
 
+// For a program that the user builds with AddressSanitizer, which would object to the tracer.
+#define SANITIZED_PROGRAM_OPTIONS "verify_asan_link_order=0:protect_shadow_gap=0"
+
 static bool has_stand_in(const Job *job, const char *soname) {
     g_autofree char *path = g_build_filename(job->runtime_folder, STAND_IN_FOLDER, soname, NULL);
     return g_file_test(path, G_FILE_TEST_EXISTS);
@@ -44,7 +47,7 @@ static const char *sanitizer_library(void) {
 }
 
 // The user's own entries stay, after ours.
-static void add_search_path(GStrvBuilder *variables, const char *name, const char *ours) {
+static void add_to_list(GStrvBuilder *variables, const char *name, const char *ours) {
     const char *theirs = g_getenv(name);
     g_autofree char *variable =
         g_strconcat(name, "=", ours, theirs && *theirs ? ":" : NULL, theirs, NULL);
@@ -62,6 +65,8 @@ static GStrv program_variables(const Job *job, const Linkage *linkage) {
     if (sanitizer_library()) {
         g_string_printf(preload, "%s:", sanitizer_library());
         g_strv_builder_add(variables, SANITIZER_OPTIONS);
+    } else {
+        add_to_list(variables, "ASAN_OPTIONS", SANITIZED_PROGRAM_OPTIONS);
     }
     g_autofree char *runtime = g_strdup_printf("/proc/self/fd/%d/", CHILD_RUNTIME_FD);
     g_string_append_printf(preload, "%s" TRACER_LIBRARY, runtime);
@@ -70,11 +75,11 @@ static GStrv program_variables(const Job *job, const Linkage *linkage) {
         g_autofree char *stand_ins = g_strconcat(runtime, STAND_IN_FOLDER, NULL);
         for (char **soname = linkage->libraries; *soname; soname++)
             g_string_append_printf(preload, ":%s/%s", stand_ins, *soname);
-        add_search_path(variables, "LD_LIBRARY_PATH", stand_ins);
+        add_to_list(variables, "LD_LIBRARY_PATH", stand_ins);
     } else if (!toolkit_is_systems(job->toolkit)) {
-        add_search_path(variables, "LD_LIBRARY_PATH", job->toolkit->library_folder);
+        add_to_list(variables, "LD_LIBRARY_PATH", job->toolkit->library_folder);
     }
-    add_search_path(variables, "LD_PRELOAD", preload->str);
+    add_to_list(variables, "LD_PRELOAD", preload->str);
     return g_strv_builder_end(variables);
 }
 

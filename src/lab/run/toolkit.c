@@ -74,7 +74,7 @@ static char *find_include_folder(const char *answer) {
 
 // nvcc looks in lib64, where NVIDIA's wheels have only a lib.
 static char *find_library_folder(const char *answer) {
-    g_autofree char *named = match("^#\\$ LIBRARIES=.*-L([^\"\\n]*[^\"\\s])", answer);
+    g_autofree char *named = match("^#\\$ LIBRARIES=.*[\" ]-L([^\"\\n]*[^\"\\s])", answer);
     if (named && g_str_has_suffix(named, "64") && !g_file_test(named, G_FILE_TEST_IS_DIR))
         named[strlen(named) - strlen("64")] = '\0';
     return named && has_file(named, "libcudart.so*") ? realpath(named, NULL) : NULL;
