@@ -12,6 +12,7 @@ typedef struct {
     _Atomic uint64_t late_failures;
     _Atomic uint32_t findings;
     _Atomic uint64_t sites[LEDGER_SITES]; // an open hash set of backtraces; 0 is a free slot
+    atomic_bool sent[LEDGER_SITES];
 } Ledger;
 
 // Set as the library is loaded.

@@ -50,6 +50,17 @@ static uint64_t hash_frames(const uint32_t *frames, size_t count) {
     return hash ? hash : 1;
 }
 
+// A site's number is one more than its slot.
+static WireSite number_site(uint64_t hash) {
+    for (uint64_t probe = 0; probe < LONGEST_PROBE; probe++) {
+        const size_t slot = (hash + probe) % LEDGER_SITES;
+        uint64_t held = 0;
+        if (atomic_compare_exchange_strong(&ledger->sites[slot], &held, hash) || held == hash)
+            return (WireSite)slot + 1;
+    }
+    return 0;
+}
+
 static void send_site(WireSite site, const uint32_t *frames, size_t count) {
     WireEvent event;
     wire_event_begin(&event, "site");
@@ -67,19 +78,13 @@ WireSite wire_site_of_addresses(const uintptr_t *addresses, size_t count) {
     if (depth == 0)
         return 0;
 
-    const uint64_t hash = hash_frames(frames, depth);
-    for (uint64_t probe = 0; probe < LONGEST_PROBE; probe++) {
-        const size_t slot = (hash + probe) % LEDGER_SITES;
-        const WireSite site = (WireSite)slot + 1;
-        uint64_t held = ledger->sites[slot];
-        if (held == 0 && atomic_compare_exchange_strong(&ledger->sites[slot], &held, hash)) {
-            send_site(site, frames, depth);
-            return site;
-        }
-        if (held == hash)
-            return site;
+    // A number must not be used before it has been sent, so threads that meet here each send it.
+    const WireSite site = number_site(hash_frames(frames, depth));
+    if (site && !ledger->sent[site - 1]) {
+        send_site(site, frames, depth);
+        ledger->sent[site - 1] = true;
     }
-    return 0;
+    return site;
 }
 
 static Span this_threads_stack(void) {

@@ -116,8 +116,9 @@ TEST(waiting_on_a_query_is_no_failure_and_no_flood) {
 TEST(no_call_of_any_thread_is_lost) {
     g_autoptr(RunResult) result = run_scene(CALLS, "threads");
     assert_int_equal(result->calls->len, 2000);
-    for (guint i = 0; i < result->calls->len; i += 100)
-        assert_marked(call_at(result, i)->place, CALLS, "thread");
+    for (guint i = 0; i < result->calls->len; i++)
+        assert_int_equal(call_at(result, i)->place.line, call_at(result, 0)->place.line);
+    assert_marked(call_at(result, 0)->place, CALLS, "thread");
 }
 
 static void link_into(Scratch *scratch, const char *name, const char *folder, const char *file) {
