@@ -35,25 +35,25 @@ static RunResult *run_to_limit(const RunRequest *request, Outcome outcome, Limit
 }
 
 // On a busy machine, a short limit may come before the program has got going.
-static RunResult *time_out_once_ready(const char *scene) {
+static RunResult *time_out_once_ready(const char *scene, bool in_call) {
     g_autoptr(RunRequest) request = request_scene(TROUBLES, scene);
     for (int tenths = 3;; tenths *= 2) {
         assert_true(tenths < PATIENCE_SECONDS * 10);
         request->limits.seconds = tenths / 10.0;
         g_autoptr(RunResult) result = run_to_limit(request, OUTCOME_TIMED_OUT, LIMIT_TIME);
-        if (g_bytes_get_size(result->output) > 0 && result->stopped_at.file)
+        if (g_bytes_get_size(result->output) > 0 && (result->stopped_in || !in_call))
             return g_steal_pointer(&result);
     }
 }
 
 TEST(a_program_that_loops_is_stopped_with_its_line) {
-    g_autoptr(RunResult) result = time_out_once_ready("loop");
+    g_autoptr(RunResult) result = time_out_once_ready("loop", false);
     assert_marked(result->stopped_at, TROUBLES, "loop");
     assert_null(result->stopped_in);
 }
 
 TEST(a_program_that_waits_for_an_endless_kernel_names_the_call) {
-    g_autoptr(RunResult) result = time_out_once_ready("endless kernel");
+    g_autoptr(RunResult) result = time_out_once_ready("endless kernel", true);
     assert_marked(result->stopped_at, TROUBLES, "endless kernel");
     g_autofree char *summary = explain_outcome(result);
     assert_contains(summary, "waiting in cudaDeviceSynchronize.");

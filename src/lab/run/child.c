@@ -75,10 +75,14 @@ static bool start_keeper(Child *child, GError **error) {
     const int ours[] = {socket, events, runtime, plan->program};
     const int theirs[] = {KEEPER_SOCKET, CHILD_EVENTS_FD, CHILD_RUNTIME_FD, CHILD_PROGRAM_FD};
     const gsize passed = G_N_ELEMENTS(ours) - (plan->file ? 1 : 0);
+    // To GLib, descriptor 0 means that none is given.
+    const bool inherits = plan->input == STDIN_FILENO;
+    const GSpawnFlags flags =
+        G_SPAWN_DO_NOT_REAP_CHILD | (inherits ? G_SPAWN_CHILD_INHERITS_STDIN : 0);
     g_auto(GStrv) command = keeper_command(plan);
-    if (!g_spawn_async_with_pipes_and_fds(plan->folder, (const char *const *)command, NULL,
-                                          G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, plan->input, -1,
-                                          -1, ours, theirs, passed, &child->keeper, NULL,
+    if (!g_spawn_async_with_pipes_and_fds(plan->folder, (const char *const *)command, NULL, flags,
+                                          NULL, NULL, inherits ? -1 : plan->input, -1, -1, ours,
+                                          theirs, passed, &child->keeper, NULL,
                                           &child->from[OUTPUT], &child->from[ERRORS], error))
         return false;
     for (int i = OUTPUT; i <= EVENTS; i++)
