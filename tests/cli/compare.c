@@ -39,6 +39,14 @@ TEST(picks_a_step_and_a_case) {
     assert_json_int(refusal->json, "fixed.code", 2);
 }
 
+TEST(needs_no_writable_working_directory) {
+    g_autoptr(Scratch) course = scratch_new_course();
+    g_autoptr(Invocation) run =
+        invoke((Launch){.folder = "/proc"}, WORDS("compare", "squares", "--step", "2", "--backend",
+                                                  "sim", "--course", course->path));
+    assert_status(run, 0);
+}
+
 TEST(tells_the_story_of_a_step) {
     g_autoptr(Scratch) course = scratch_new_course();
     g_autoptr(Invocation) run = compare(course, "squares");
@@ -81,6 +89,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(prints_both_runs_as_json),
         cmocka_unit_test(picks_a_step_and_a_case),
+        cmocka_unit_test(needs_no_writable_working_directory),
         cmocka_unit_test(tells_the_story_of_a_step),
         cmocka_unit_test(shows_a_failed_build_and_brings_the_lessons_files),
         cmocka_unit_test(fails_when_the_fixed_program_does),

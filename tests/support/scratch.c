@@ -1,5 +1,7 @@
 #include "support/scratch.h"
 
+#include <unistd.h>
+
 #include "support/check.h"
 
 static void run_tool(const char *tool, const char *const *arguments) {
@@ -39,7 +41,8 @@ const char *scratch_path(Scratch *scratch, const char *name) {
 const char *scratch_write(Scratch *scratch, const char *name, const char *text) {
     const char *path = scratch_path(scratch, name);
     g_autoptr(GError) error = NULL;
-    g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0644, &error);
+    unlink(path); // replacing a file would wait for the disk
+    g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0644, &error);
     assert_no_error(error);
     return path;
 }

@@ -32,12 +32,14 @@ char *lesson_text(const Lesson *lesson, GError **error) {
     return read_plain_text(lesson->text_path, error);
 }
 
-// Runs GNU patch on `file`, whatever names the diff has in its header.
+// Runs GNU patch on `file`, whatever names the diff has in its header. It keeps a temporary
+// file in its working directory, and ours may be read-only.
 static char *run_patch(const char *file, const char *diff, GError **error) {
-    g_autoptr(GSubprocess) process = g_subprocess_new(
-        G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
-            G_SUBPROCESS_FLAGS_STDERR_PIPE,
-        NULL, "patch", "--unified", "--force", "--output=-", "--reject-file=-", "--", file, NULL);
+    g_autoptr(GSubprocess) process =
+        g_subprocess_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
+                             G_SUBPROCESS_FLAGS_STDERR_PIPE,
+                         NULL, "patch", "--directory", g_get_tmp_dir(), "--unified", "--force",
+                         "--output=-", "--reject-file=-", "--", file, NULL);
     if (!process) {
         g_set_error(error, COURSE_ERROR, COURSE_ERROR_NO_PATCH,
                     "A lesson's steps need GNU patch, which could not be started. Install it "
