@@ -91,7 +91,7 @@ static void annotate(const App *app, const Line *selected, Page *notes) {
         show_status(notes, call);
     else if (first_failure != NULL)
         show_first_failure(notes, SIDE_LEFT, run);
-    else if (!stopped)
+    else if (!stopped && app_comparison(app)->fixed.run->outcome == OUTCOME_EXITED)
         show_leads(notes, app_comparison(app));
     if (on_failure && stopped)
         show_outcome(notes, SIDE_LEFT, run);

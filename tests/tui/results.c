@@ -26,7 +26,7 @@ static void the_first_failure_is_marked_and_explained(void **state) {
     see(screen, "▌✗ 12 cudaMemcpy +cudaErrorIllegalAddress │ +12 cudaMemcpy +cudaSuccess");
     see(screen, "cudaErrorIllegalAddress \\(700\\) from cudaMemcpy at line 12");
     press(screen, "s");
-    see(screen, "4 │ values.* ← went wrong here\n +12 │ cudaMemcpy.*\n?.*← reported here");
+    see(screen, "4 │ values.* ← went wrong here.*\n +12 │ cudaMemcpy.*\n?.*← reported here");
     press(screen, "s");
     press(screen, "Enter");
     see(screen, "▌12 +cudaMemcpy\\(values");

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PAUSE_MS = 15, PATIENCE_ROUNDS = 4000, MOUSE_OFFSET = 32 };
+enum { PAUSE_MS = 15, PATIENCE_ROUNDS = 3000, MOUSE_OFFSET = 32 };
 
 int screen_new(void **state) {
     Screen *screen = g_new(Screen, 1);

@@ -134,7 +134,7 @@ static void a_closed_window_leaves_nothing(void **state) {
 
 static void ctrl_z_lends_the_terminal_to_the_shell(void **state) {
     Screen *screen = *state;
-    screen_open(screen, (Setting){0});
+    screen_open(screen, (Setting){.environment = WORDS("TERM=xterm-256color")});
     press(screen, "C-z");
     see_shell(screen, 128 + SIGTSTP);
     resize(screen, 100, 30);
