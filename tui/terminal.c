@@ -23,7 +23,8 @@ struct Terminal {
     SCREEN *screen;
     Palette palette;
     bool unicode;
-    GString *answer; // as much of the answer as has come; NULL outside it
+    GArray *mouse_events; // that have not been read yet, oldest first
+    GString *answer;      // as much of the answer as has come; NULL outside it
 };
 
 static const char *capability(const char *name) {
@@ -79,7 +80,10 @@ Terminal *terminal_open(GError **error) {
     mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
 
     Terminal *terminal = g_new(Terminal, 1);
-    *terminal = (Terminal){screen, choose_palette(), g_get_charset(NULL), NULL};
+    *terminal = (Terminal){.screen = screen,
+                           .palette = choose_palette(),
+                           .unicode = g_get_charset(NULL),
+                           .mouse_events = g_array_new(FALSE, FALSE, sizeof(Event))};
     return terminal;
 }
 
@@ -90,6 +94,7 @@ void terminal_close(Terminal *terminal) {
     delscreen(terminal->screen);
     if (terminal->answer != NULL)
         g_string_free(terminal->answer, TRUE);
+    g_array_unref(terminal->mouse_events);
     g_free(terminal);
 }
 
@@ -114,15 +119,17 @@ static void hear_answer(Terminal *terminal, wint_t character) {
         terminal->palette = g_ascii_xdigit_value(*parts[2]) >= 8 ? PALETTE_LIGHT : PALETTE_DARK;
 }
 
-static Event mouse_event(void) {
-    MEVENT mouse = {0};
-    if (getmouse(&mouse) != OK)
-        return (Event){0};
-    const Key key = mouse.bstate & BUTTON1_PRESSED   ? PRESS_CLICK
-                    : mouse.bstate & BUTTON4_PRESSED ? PRESS_WHEEL_UP
-                    : mouse.bstate & BUTTON5_PRESSED ? PRESS_WHEEL_DOWN
-                                                     : 0;
-    return (Event){key, mouse.y, mouse.x};
+// ncurses announces a whole run of mouse reports as one key, and hands them over newest first.
+static void collect_mouse_events(Terminal *terminal) {
+    for (MEVENT mouse; getmouse(&mouse) == OK;) {
+        const Key key = mouse.bstate & BUTTON1_PRESSED   ? PRESS_CLICK
+                        : mouse.bstate & BUTTON4_PRESSED ? PRESS_WHEEL_UP
+                        : mouse.bstate & BUTTON5_PRESSED ? PRESS_WHEEL_DOWN
+                                                         : 0;
+        const Event event = {key, mouse.y, mouse.x};
+        if (key != 0)
+            g_array_prepend_val(terminal->mouse_events, event);
+    }
 }
 
 static Event named_key_event(Terminal *terminal, int code) {
@@ -136,7 +143,7 @@ static Event named_key_event(Terminal *terminal, int code) {
         {KEY_F(1), PRESS_F1},     {KEY_ENTER, PRESS_ENTER},   {KEY_BACKSPACE, PRESS_BACKSPACE},
     };
     if (code == KEY_MOUSE)
-        return mouse_event();
+        collect_mouse_events(terminal);
     if (code == KEY_BACKGROUND && terminal->answer == NULL)
         terminal->answer = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
@@ -170,6 +177,11 @@ static bool skip_unknown_key(void) {
 bool terminal_read(Terminal *terminal, Event *event) {
     *event = (Event){0};
     while (event->key == 0) {
+        if (terminal->mouse_events->len > 0) {
+            *event = g_array_index(terminal->mouse_events, Event, 0);
+            g_array_remove_index(terminal->mouse_events, 0);
+            break;
+        }
         wint_t input = 0;
         const int kind = wget_wch(stdscr, &input);
         if (kind == ERR)

@@ -137,18 +137,20 @@ static void help_fits_one_small_screen(void **state) {
 
 static void the_mouse_scrolls_and_clicks(void **state) {
     Screen *screen = open_list(state, 80);
-    use_mouse(screen, LEFT_BUTTON, "unruly");
+    use_mouse(screen, LEFT_BUTTON, 1, "unruly");
     see(screen, "▌ 2  unruly");
-    use_mouse(screen, LEFT_BUTTON, "sums");
-    see(screen, "▌ 1  sums");
-    use_mouse(screen, LEFT_BUTTON, "sums");
-    use_mouse(screen, WHEEL_DOWN, "The opening words");
+    use_mouse(screen, LEFT_BUTTON, 2, "sums");
+    use_mouse(screen, WHEEL_DOWN, 3, "The opening words");
+    see(screen, "^ ─+\n Step 1: spelling");
+    use_mouse(screen, WHEEL_UP, 2, "Step 1: spelling");
     see(screen, "^ ─+\n The opening words");
-    use_mouse(screen, LEFT_BUTTON, "○");
+    use_mouse(screen, WHEEL_DOWN, 100, "The opening words");
+    see(screen, "The last words");
+    use_mouse(screen, LEFT_BUTTON, 1, "○");
     see(screen, "Step 3/3");
-    use_mouse(screen, LEFT_BUTTON, "Source");
+    use_mouse(screen, LEFT_BUTTON, 1, "Source");
     see(screen, "\\[2 Source\\]");
-    use_mouse(screen, LEFT_BUTTON, "q back");
+    use_mouse(screen, LEFT_BUTTON, 1, "q back");
     see(screen, "q quit");
     quit(screen);
 }

@@ -45,7 +45,7 @@ static void a_finding_leads_into_an_extra_file(void **state) {
     press(screen, "Enter");
     see(screen, "─ twice.cuh ─(.*\n)+▌ 4 +values\\[threadIdx.x\\] \\*= 2;");
     press(screen, "Escape");
-    use_mouse(screen, LEFT_BUTTON, "twice<<<");
+    use_mouse(screen, LEFT_BUTTON, 1, "twice<<<");
     see(screen, "▌ +11 │ twice<<<");
     press(screen, "Enter");
     see(screen, "▌11- +twice");

@@ -76,7 +76,16 @@ void press(const Screen *screen, const char *keys) {
     g_free(screen_tmux(screen, (const char *const *)words));
 }
 
-void use_mouse(const Screen *screen, int button, const char *on_text) {
+static void add_report(GString *reports, bool sgr, int button, bool released, int row, int column) {
+    if (sgr)
+        g_string_append_printf(reports, "\033[<%d;%d;%d%c", button, column, row,
+                               released ? 'm' : 'M');
+    else
+        g_string_append_printf(reports, "\033[M%c%c%c", MOUSE_OFFSET + (released ? 3 : button),
+                               MOUSE_OFFSET + column, MOUSE_OFFSET + row);
+}
+
+void use_mouse(const Screen *screen, int button, int times, const char *on_text) {
     g_autofree char *pattern = g_regex_escape_string(on_text, -1);
     see(screen, pattern);
     g_autofree char *text = screen_text(screen, false);
@@ -88,14 +97,13 @@ void use_mouse(const Screen *screen, int button, const char *on_text) {
     }
     // The terminal's description, not tmux, decides which of two encodings ncurses expects.
     g_autofree char *mode = screen_tmux(screen, WORDS("display", "-p", "#{mouse_sgr_flag}"));
-    for (int released = 0; released <= (button == LEFT_BUTTON); released++) {
-        g_autofree char *report =
-            *mode == '1'
-                ? g_strdup_printf("\033[<%d;%d;%d%c", button, column, row, released ? 'm' : 'M')
-                : g_strdup_printf("\033[M%c%c%c", MOUSE_OFFSET + (released ? 3 : button),
-                                  MOUSE_OFFSET + column, MOUSE_OFFSET + row);
-        g_free(screen_tmux(screen, WORDS("send-keys", "-l", "--", report)));
+    g_autoptr(GString) reports = g_string_new(NULL);
+    for (int i = 0; i < times; i++) {
+        add_report(reports, *mode == '1', button, false, row, column);
+        if (button == LEFT_BUTTON)
+            add_report(reports, *mode == '1', button, true, row, column);
     }
+    g_free(screen_tmux(screen, WORDS("send-keys", "-l", "--", reports->str)));
 }
 
 void resize(const Screen *screen, int width, int height) {

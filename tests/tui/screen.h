@@ -39,8 +39,9 @@ char *screen_text(const Screen *screen, bool codes);
 // Keys as tmux names them, parted by spaces: "j j Enter C-z".
 void press(const Screen *screen, const char *keys);
 
+// All the reports arrive at once, as they do from a touchpad or over a network.
 enum { LEFT_BUTTON = 0, WHEEL_UP = 64, WHEEL_DOWN = 65 };
-void use_mouse(const Screen *screen, int button, const char *on_text);
+void use_mouse(const Screen *screen, int button, int times, const char *on_text);
 
 void resize(const Screen *screen, int width, int height);
 

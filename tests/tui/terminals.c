@@ -141,7 +141,7 @@ static void ctrl_z_lends_the_terminal_to_the_shell(void **state) {
     press(screen, "Enter");
     see(screen, "\\A(.*\n){29}.{90,}q quit");
     press(screen, "Down");
-    use_mouse(screen, LEFT_BUTTON, "mangled");
+    use_mouse(screen, LEFT_BUTTON, 1, "mangled");
     see(screen, "▌  3  mangled");
     quit(screen);
 }
