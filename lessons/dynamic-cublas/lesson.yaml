@@ -79,5 +79,6 @@ steps:
       - Make take_trace __global__, and launch it with <<<1, 1, 0, cudaStreamTailLaunch>>>.
     expect:
       - outcome: exited
+        findings: [race]
         prints: [256 of 256 values match host cuBLAS]
         output: undefined

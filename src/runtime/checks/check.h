@@ -11,7 +11,7 @@ typedef struct {
 } Check;
 
 // Which of a region's shadows belongs to which check.
-enum { SHADOW_WRITTEN };
+enum { SHADOW_WRITTEN, SHADOW_HISTORY };
 
 #define CHECK(name) Check *name##_check_new(void);
 #include "checks/checks.def"

@@ -12,11 +12,17 @@ static const char *const VERBS[] = {
     [ACCESS_ATOMIC] = "updates",
 };
 
-char *describe_thread(const Warp *warp, uint32_t lane) {
-    const Dim3 thread = warp_thread(warp, lane);
-    const Dim3 block = warp->block->index;
+char *describe_position(Dim3 thread, Dim3 block) {
     return g_strdup_printf("thread (%u,%u,%u) of block (%u,%u,%u)", thread.x, thread.y, thread.z,
                            block.x, block.y, block.z);
+}
+
+char *describe_thread(const Warp *warp, uint32_t lane) {
+    return describe_position(warp_thread(warp, lane), warp->block->index);
+}
+
+const char *describe_verb(AccessKind kind) {
+    return VERBS[kind];
 }
 
 char *describe_bytes(uint64_t count) {

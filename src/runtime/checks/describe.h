@@ -2,8 +2,10 @@
 #pragma once
 
 #include "sim/hooks.h"
+#include "sim/kernel.h"
 
 // "thread (188,0,0) of block (2,0,0)"
+char *describe_position(Dim3 thread, Dim3 block);
 char *describe_thread(const Warp *warp, uint32_t lane);
 
 // "thread (188,0,0) of block (2,0,0) reads 4 bytes"
@@ -14,6 +16,9 @@ char *describe_stray(const Stray *stray);
 
 // "a 2800-byte allocation", "the 1024-byte shared array tile"
 char *describe_region(const Region *region);
+
+// "reads". This one is static.
+const char *describe_verb(AccessKind kind);
 
 // "1 byte", "4 bytes"
 char *describe_bytes(uint64_t count);

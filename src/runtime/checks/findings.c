@@ -13,6 +13,7 @@ typedef struct {
     bool fatal;
     Place place;
     Place origin;
+    Place related;
     const char *symbol;
 
     uint32_t number;
@@ -40,7 +41,8 @@ static gboolean tally_equal(const void *left, const void *right) {
     const Tally *a = left;
     const Tally *b = right;
     return a->kind == b->kind && a->fatal == b->fatal && a->symbol == b->symbol &&
-           same_place(a->place, b->place) && same_place(a->origin, b->origin);
+           same_place(a->place, b->place) && same_place(a->origin, b->origin) &&
+           same_place(a->related, b->related);
 }
 
 // Code with no line of the student's, such as Thrust's kernels, counts as the line that launched
@@ -59,6 +61,7 @@ static Tally tally_for(const Finding *finding) {
         .fatal = finding->fatal,
         .place = place_of(finding),
         .origin = region ? region->allocated : (Place){0},
+        .related = finding->related.place,
         .symbol = region ? region->symbol : NULL,
         .count = MAX(finding->count, 1),
         .count_sent = 1,
@@ -152,7 +155,7 @@ static void send_counts(Findings *findings, bool exactly) {
     findings->counts_changed = false;
 }
 
-static void on_call_returning(Listener *self, bool failed G_GNUC_UNUSED) {
+static void on_call_returning(Listener *self, const Failure *failure G_GNUC_UNUSED) {
     send_counts((Findings *)self, false);
 }
 

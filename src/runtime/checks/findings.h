@@ -13,8 +13,7 @@ typedef struct {
     const char *note;
 } Related;
 
-// Findings repeat each other if they agree in kind, in place, in being fatal, and in where their
-// region comes from.
+// Findings repeat each other if they agree in kind, in being fatal, and in all their places.
 typedef struct {
     FindingKind kind;
     Severity severity;

@@ -10,6 +10,7 @@ enum { DENSE_SPAN = 1024 };
 
 typedef struct {
     Check check;
+    GHashTable *last_filled; // Region to the site of the last call that wrote to a part of it
     GHashTable *only_copies; // Instruction to padding_load_only_copies
 } UninitialisedCheck;
 
@@ -25,7 +26,8 @@ static void on_region_created(Listener *self G_GNUC_UNUSED, Region *region) {
         region->shadows[SHADOW_WRITTEN] = byte_set_new(region->size);
 }
 
-static void on_region_ending(Listener *self G_GNUC_UNUSED, Region *region) {
+static void on_region_ending(Listener *self, Region *region) {
+    g_hash_table_remove(((UninitialisedCheck *)self)->last_filled, region);
     g_clear_pointer(&region->shadows[SHADOW_WRITTEN], g_free);
 }
 
@@ -50,8 +52,8 @@ static LaneMask lanes_reading_unwritten(UninitialisedCheck *check, const Access 
         if (byte_set_has(written, start) ||
             byte_set_find(written, start, start + access->size, true) < start + access->size)
             continue;
-        if (access->kind == ACCESS_ATOMIC || !only_copies(check, access->warp) ||
-            !padding_surrounds(written, start))
+        if (access->kind == ACCESS_ATOMIC || access->is_builtin ||
+            !only_copies(check, access->warp) || !padding_surrounds(written, start))
             lanes |= LANE_BITS[lane];
     }
     return lanes;
@@ -64,8 +66,11 @@ static void check_read(UninitialisedCheck *check, const Access *access, const By
     if (lanes == 0 || (access->kind == ACCESS_READ && access->region->kind == REGION_SHARED &&
                        frame_is_in_library(warp->frame, warp->instruction)))
         return;
-    const Finding finding = {FINDING_UNINITIALISED, .warp = warp, .region = access->region,
-                             .count = lanes_count(lanes)};
+    const HostSite filled =
+        GPOINTER_TO_UINT(g_hash_table_lookup(check->last_filled, access->region));
+    const Finding finding = {FINDING_UNINITIALISED,
+                             .related = {{.site = filled}, "this fills only part of it"},
+                             .warp = warp, .region = access->region, .count = lanes_count(lanes)};
     if (findings_repeat(check->check.findings, &finding))
         return;
 
@@ -189,6 +194,9 @@ static void on_transfer(Listener *self, const Transfer *transfer) {
         note_extent(&transfer->written, written);
     if (source && written && stays_on_device)
         copy_holes(&transfer->written, written, &transfer->read, source);
+    if (incomplete_shadow(target))
+        g_hash_table_insert(((UninitialisedCheck *)self)->last_filled, (void *)target,
+                            GUINT_TO_POINTER(transfer->caller.site));
 }
 
 Check *uninitialised_check_new(void) {
@@ -199,6 +207,7 @@ Check *uninitialised_check_new(void) {
         .transfer = on_transfer,
         .access = on_access,
     };
+    check->last_filled = g_hash_table_new(NULL, NULL);
     check->only_copies = g_hash_table_new(NULL, NULL);
     return &check->check;
 }

@@ -26,6 +26,7 @@ typedef struct {
     PtxType type;
     uint64_t size; // 0 for an array declared with []
     uint32_t alignment;
+    uint32_t ptx_line;
     bool managed;
     GByteArray *initial; // the leading bytes; the rest are zero
     GArray *relocations; // of PtxRelocation

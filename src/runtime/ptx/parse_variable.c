@@ -110,6 +110,7 @@ void parse_variable(Parser *parser, PtxLinkage linkage, GPtrArray *into) {
     PtxVariable *variable = ptx_variable_new();
     g_ptr_array_add(into, variable);
     variable->linkage = linkage;
+    variable->ptx_line = lexer->line;
     variable->space = parser_space(parser);
     if (variable->space == PTX_GENERIC)
         lexer_fail(lexer, "expected a state space but found '%.40s'", lexer->text->str);

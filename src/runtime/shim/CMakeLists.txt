@@ -59,7 +59,7 @@ function(stand_in library major)
   cudalab_runtime_library(${target} ${CUDALAB_STAND_IN_DIR})
 endfunction()
 
-entry_points(cudart copies.c device.c errors.c kernels.c memory.c registry.c streams.c)
+entry_points(cudart copies.c device.c errors.c kernels.c memory.c registry.c streams.c volumes.c)
 entry_points(cuda contexts.c memory.c modules.c streams.c)
 entry_points(cublas blas.c gemm.c gemv.c handles.c vector.c)
 target_link_libraries(cublas-entry-points PUBLIC PkgConfig::OPENBLAS)
@@ -69,9 +69,3 @@ foreach(major 12 13)
   stand_in(cudart ${major} cudart/version.c)
   stand_in(cublas ${major})
 endforeach()
-
-# Building the tool builds what it runs programs on.
-add_dependencies(cudalab cuda-1 cudart-12 cudart-13 cublas-12 cublas-13)
-if(TARGET device-avx2)
-  add_dependencies(cudalab device-avx2)
-endif()

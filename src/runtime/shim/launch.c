@@ -9,9 +9,28 @@ enum { ATTRIBUTE_MAX_DYNAMIC_SHARED = 8, ATTRIBUTE_SHARED_CARVEOUT = 9 };
 
 static Status check_shape(const Launch *launch) {
     const Shape shape = launch->shape;
-    if (!shape_is_valid(shape) || !kernel_accepts_block(launch->kernel, shape.block) ||
-        !kernel_accepts_shared(launch->kernel, shape.dynamic_shared))
-        return cudaErrorInvalidValue;
+    const Dim3 block = shape.block;
+    const Dim3 grid = shape.grid;
+    if (!shape_is_valid((Shape){{1, 1, 1}, block, 0}))
+        return shim_explain(launch->for_bad_shape,
+                            "a block of %u x %u x %u threads; a block has from 1 to %d in all, and "
+                            "at most %d along z",
+                            block.x, block.y, block.z, H100_THREADS_PER_BLOCK, H100_BLOCK_DEPTH);
+    if (!shape_is_valid(shape))
+        return shim_explain(launch->for_bad_shape,
+                            "a grid of %u x %u x %u blocks; each is at least 1, x is below 2^31, "
+                            "and y and z are at most %d",
+                            grid.x, grid.y, grid.z, H100_GRID_HEIGHT);
+    if (!kernel_accepts_block(launch->kernel, block))
+        return shim_explain(
+            cudaErrorInvalidValue,
+            "a block of %u x %u x %u threads, which the kernel's __launch_bounds__ rule out",
+            block.x, block.y, block.z);
+    if (!kernel_accepts_shared(launch->kernel, shape.dynamic_shared))
+        return shim_explain(cudaErrorInvalidValue,
+                            "%" G_GUINT64_FORMAT " bytes of dynamic shared memory; this kernel may "
+                            "have %u, unless cudaFuncSetAttribute allows more",
+                            shape.dynamic_shared, launch->kernel->max_dynamic_shared);
     const uint64_t resident =
         (uint64_t)H100_MULTIPROCESSORS *
         kernel_occupancy(launch->kernel, dim3_volume(shape.block), shape.dynamic_shared);
@@ -32,7 +51,10 @@ static Status fill_parameters(const Launch *launch, uint8_t *buffer) {
     const GPtrArray *parameters = kernel->function->ptx->parameters;
     for (guint i = 0; i < parameters->len; i++) {
         if (!launch->arguments || !launch->arguments[i])
-            return cudaErrorInvalidValue;
+            return shim_explain(
+                cudaErrorInvalidValue,
+                "the kernel has %u parameters, and the pointer to argument %u is null",
+                parameters->len, i + 1);
         const PtxVariable *parameter = parameters->pdata[i];
         memcpy(buffer + g_array_index(kernel->parameter_offsets, uint32_t, i), launch->arguments[i],
                parameter->size);

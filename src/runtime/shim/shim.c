@@ -15,6 +15,10 @@ static struct {
     GRecMutex lock;
     pid_t owner; // 0 until the first call
     bool some_call_failed;
+
+    // Of the call in progress.
+    bool misuse_announced;
+    char *reason;
 } shim;
 
 static void on_unsupported(Listener *self G_GNUC_UNUSED, const char *what, Place place) {
@@ -66,11 +70,28 @@ void shim_enter(void) {
         start();
 }
 
-void shim_leave(bool failed) {
-    ANNOUNCE(call_returning, failed);
-    shim.some_call_failed |= failed;
+void shim_leave(StatusFamily family, int status) {
+    if (status_is_failure(family, status)) {
+        const Failure failure = {shim_caller(), status_name(family, status), shim.reason,
+                                 shim.misuse_announced || device.fault};
+        ANNOUNCE(call_returning, &failure);
+        shim.some_call_failed = true;
+    } else {
+        ANNOUNCE(call_returning, NULL);
+    }
+    g_clear_pointer(&shim.reason, g_free);
+    shim.misuse_announced = false;
     shim_per_thread_default = false;
     g_rec_mutex_unlock(&shim.lock);
+}
+
+Status shim_explain(Status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_free(shim.reason);
+    shim.reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return status;
 }
 
 Caller shim_caller(void) {
@@ -113,6 +134,7 @@ Status shim_refuse(Status status, MisuseKind kind, AccessKind role, uint64_t add
                    uint64_t size) {
     const Misuse misuse = {kind, shim_caller(), role, address, size};
     ANNOUNCE(misuse, &misuse);
+    shim.misuse_announced = true;
     return status;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/device.h"
+#include "wire/status.h"
 
 // The runtime's statuses. The driver's have the same numbers, wherever both have the status.
 typedef enum {
@@ -13,7 +14,7 @@ typedef enum {
 
 // Every entry point runs between these two, which let one thread in at a time.
 void shim_enter(void);
-void shim_leave(bool failed);
+void shim_leave(StatusFamily family, int status);
 
 // The call that is in progress.
 Caller shim_caller(void);
@@ -30,6 +31,9 @@ void shim_reset(void);
 // Announces what is wrong with a pointer, and returns `status`.
 Status shim_refuse(Status status, MisuseKind kind, AccessKind role, uint64_t address,
                    uint64_t size);
+
+// Notes why the call fails, where the status alone would leave a student guessing, and returns it.
+Status shim_explain(Status status, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // The text completes "the simulator does not support ...".
 _Noreturn void shim_unsupported(const char *what);

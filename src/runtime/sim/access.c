@@ -30,7 +30,9 @@ static inline Region *region_near(const Warp *warp, uint64_t address) {
     Block *block = warp->block;
     if (is_in_window(address, SHARED_WINDOW)) {
         const uint32_t array = ((uint32_t)address >> SHARED_TAG_SHIFT) - 1;
-        return array < block->array_count ? &block->arrays[array] : NULL;
+        if (array < block->array_count)
+            return &block->arrays[array];
+        return array == RESERVED_SHARED_ARRAY ? &block->reserved : NULL;
     }
     if (is_in_window(address, PARAMETER_WINDOW))
         return &block->grid->parameters;
@@ -138,7 +140,7 @@ static inline bool try_together(Request *request, LaneMask lanes) {
     access->region = region;
     access->start = lowest - region->address;
     access->end = highest - region->address + access->size;
-    ANNOUNCE(access, access);
+    ANNOUNCE_TO(device.access_listeners, access, access);
     request->mover(access, region->data + access->start);
     return true;
 }
@@ -235,6 +237,7 @@ LaneMask access_memory(Warp *warp, const Instruction *instruction, LaneMask lane
     Request request;
     request.access.warp = warp;
     request.access.region = NULL;
+    request.access.is_builtin = false;
     request.access.kind = memory->kind;
     request.access.size = (uint32_t)memory->element_size * memory->elements;
     request.instruction = instruction;
@@ -270,7 +273,8 @@ bool access_bytes(Warp *warp, uint32_t lane, AccessKind kind, uint64_t address, 
                                .end = start + size,
                                .lanes = LANE_BITS[lane],
                                .size = size,
-                               .kind = kind};
+                               .kind = kind,
+                               .is_builtin = true};
         ANNOUNCE(access, &access);
         memcpy(kind == ACCESS_READ ? bytes : region->data + start,
                kind == ACCESS_READ ? region->data + start : bytes, size);

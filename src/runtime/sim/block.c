@@ -27,6 +27,12 @@ static void lay_out_shared(Block *block) {
     block->shared =
         (uint8_t *)g_malloc(H100_SHARED_RESERVED + block->shared_size) + H100_SHARED_RESERVED;
 
+    block->reserved = (Region){
+        .address = SHARED_WINDOW + reserved_shared_address(),
+        .size = H100_SHARED_RESERVED,
+        .data = block->shared - H100_SHARED_RESERVED,
+        .kind = REGION_INTERNAL,
+    };
     block->array_count = arrays->len - (dynamic->symbol == NULL);
     block->arrays = g_new(Region, block->array_count);
     for (uint32_t i = 0; i < block->array_count; i++) {
@@ -69,8 +75,10 @@ void block_start(Block *block, uint64_t rank) {
     const Shape shape = block->grid->shape;
     block->index = dim3_position(shape.grid, rank);
     block->live_threads = (uint32_t)dim3_volume(shape.block);
+    block->way_out = NULL;
     memset(block->barriers, 0, sizeof block->barriers);
     memset(block->shared - H100_SHARED_RESERVED, 0, H100_SHARED_RESERVED + block->shared_size);
+    ANNOUNCE(block_started, block);
     for (uint32_t i = 0; i < block->array_count; i++)
         ANNOUNCE(region_created, &block->arrays[i]);
     for (uint32_t i = 0; i < block->warp_count; i++) {
@@ -89,6 +97,7 @@ void block_end(Block *block) {
     }
     for (uint32_t i = 0; i < block->array_count; i++)
         ANNOUNCE(region_ending, &block->arrays[i]);
+    ANNOUNCE(block_ending, block);
 }
 
 // Lanes that wait for an absent member of their mask are the likelier cause, as they hold up
@@ -117,6 +126,7 @@ static void report_deadlock(Block *block) {
 
 BlockState block_run(Block *block) {
     uint32_t busy_rounds = 0;
+    ANNOUNCE(block_running, block);
     while (block->live_threads > 0 && !device.fault) {
         const uint64_t changes = device.changes;
         bool busy = false;

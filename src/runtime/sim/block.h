@@ -19,9 +19,12 @@ struct Block {
     uint32_t warp_count;
     Warp *warps;
     Barrier barriers[H100_BARRIERS];
+    const Instruction *way_out; // where in the kernel the threads that last exited turned to do so
+    void *shadow;               // for a listener
 
     uint32_t array_count;
     Region *arrays;       // the shared arrays, in the kernel's order
+    Region reserved;      // the bytes before them, which cooperative groups use
     uint8_t *shared;      // H100_SHARED_RESERVED bytes before it can be touched too
     uint32_t shared_size; // as the hardware rounds it up
 };
@@ -37,6 +40,10 @@ void block_free(Block *block);
 void block_start(Block *block, uint64_t rank);
 BlockState block_run(Block *block);
 void block_end(Block *block);
+
+static inline uint32_t reserved_shared_address(void) {
+    return shared_address(RESERVED_SHARED_ARRAY, 0) - H100_SHARED_RESERVED;
+}
 
 static inline Dim3 warp_thread(const Warp *warp, uint32_t lane) {
     return (Dim3){warp->thread_index[0][lane], warp->thread_index[1][lane],

@@ -29,8 +29,6 @@ typedef enum {
     ORDER_ACQUIRE_RELEASE,
 } Order;
 
-typedef enum { SCOPE_BLOCK, SCOPE_DEVICE } Scope;
-
 typedef enum {
     ATOMIC_ADD,
     ATOMIC_MINIMUM,
@@ -69,6 +67,7 @@ struct Instruction {
     Slot sources[MAX_SOURCES]; // or the elements that a load or a store moves
     bool wide;                 // the result, or for a warp's collective the value offered
     PtxType type;
+    uint32_t serial; // counts through every function
     union {
         MemoryOperand memory;
         uint64_t number;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "sim/device.h"
+
 void decoder_refuse_for(Decoder *decoder, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -86,6 +88,7 @@ const PtxOperand *decoder_split_pair(const PtxOperand *operand, const PtxOperand
 Instruction *decoder_emit(Decoder *decoder, Instruction instruction) {
     const PtxOperand *guard = decoder->ptx->guard;
     instruction.ptx = decoder->ptx;
+    instruction.serial = device.instructions_decoded++;
     instruction.guard = decoder->guard;
     instruction.guard_negation = guard && guard->negated ? ALL_LANES : 0;
     g_array_append_val(decoder->instructions, instruction);

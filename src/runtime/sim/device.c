@@ -9,12 +9,18 @@ void device_init(void) {
     device_reset();
 }
 
-void device_listen(Listener *listener) {
+static void append(Listener **listeners, Listener *listener) {
     size_t count = 0;
-    while (device.listeners[count])
+    while (listeners[count])
         count++;
     g_assert(count < MAX_LISTENERS);
-    device.listeners[count] = listener;
+    listeners[count] = listener;
+}
+
+void device_listen(Listener *listener) {
+    append(device.listeners, listener);
+    if (listener->access)
+        append(device.access_listeners, listener);
 }
 
 void device_reset(void) {

@@ -4,10 +4,11 @@
 #include "sim/hooks.h"
 #include "sim/memory.h"
 
-enum { MAX_LISTENERS = 16 };
+enum { MAX_LISTENERS = 24 };
 
 typedef struct {
-    Listener *listeners[MAX_LISTENERS + 1]; // ends with NULL
+    Listener *listeners[MAX_LISTENERS + 1];        // ends with NULL
+    Listener *access_listeners[MAX_LISTENERS + 1]; // those that want the most frequent event
     Memory memory;
     GPtrArray *functions; // every Function, in the order of their addresses
     GPtrArray *streams;   // those with work queued
@@ -17,6 +18,8 @@ typedef struct {
     uint64_t stack_limit;
     bool muted; // printf in kernels is dropped
 
+    uint32_t instructions_decoded;
+    uint64_t tasks_started;
     uint64_t grids_started;
     uint64_t changes; // counts writes to global and shared memory, to tell progress from waiting
     uint64_t nanoseconds; // a clock that only moves with the work done; it models no real GPU
@@ -24,11 +27,12 @@ typedef struct {
 
 extern Device device;
 
-#define ANNOUNCE(event, ...)                                          \
-    do {                                                              \
-        for (Listener *const *each = device.listeners; *each; each++) \
-            if ((*each)->event)                                       \
-                (*each)->event(*each, __VA_ARGS__);                   \
+#define ANNOUNCE(event, ...) ANNOUNCE_TO(device.listeners, event, __VA_ARGS__)
+#define ANNOUNCE_TO(listeners, event, ...)                       \
+    do {                                                         \
+        for (Listener *const *each = (listeners); *each; each++) \
+            if ((*each)->event)                                  \
+                (*each)->event(*each, __VA_ARGS__);              \
     } while (0)
 
 void device_init(void);

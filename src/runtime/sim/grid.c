@@ -75,7 +75,6 @@ static void run_alone(Grid *grid) {
         grid->workspace = memory_allocate(REGION_INTERNAL, WORKSPACE_SIZE, grid->launched);
     ANNOUNCE(grid_started, grid);
     run_blocks(grid);
-    ANNOUNCE(grid_finished, grid);
     device.nanoseconds += LAUNCH_NANOSECONDS + grid->instructions / INSTRUCTIONS_PER_NANOSECOND;
 }
 

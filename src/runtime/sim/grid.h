@@ -11,6 +11,8 @@ struct Grid {
     Place launched;     // in host code, or in the parent kernel
     HostSite host_site; // the host's launch that it comes from in the end
     bool cooperative;
+    uint64_t beside; // the serial of a parent that it may run at the same time as; or 0
+    uint64_t shadow; // for a listener
 
     // While it runs.
     uint64_t serial;

@@ -6,6 +6,7 @@
 #include "sim/memory.h"
 
 typedef struct Block Block;
+typedef struct Task Task;
 typedef struct Grid Grid;
 typedef struct Warp Warp;
 
@@ -26,6 +27,9 @@ typedef struct {
     HostSite site;
 } Caller;
 
+// Who sees an atomic or a fence.
+typedef enum { SCOPE_BLOCK, SCOPE_DEVICE } Scope;
+
 typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ATOMIC } AccessKind;
 
 // Lanes of one warp touch `size` bytes each, all inside one region. It is announced before it
@@ -39,6 +43,7 @@ typedef struct {
     LaneMask lanes;
     uint32_t size;
     AccessKind kind;
+    bool is_builtin; // the instruction is a call, to printf or the like
 } Access;
 
 typedef enum {
@@ -123,6 +128,14 @@ typedef struct {
     uint64_t size;
 } Misuse;
 
+// A call returns a status other than success.
+typedef struct {
+    Caller caller;
+    const char *status;
+    const char *reason; // NULL if the status says all that is known
+    bool announced;     // a fault or a misuse has told of the cause
+} Failure;
+
 // Any callback may be NULL. A listener with state of its own has this as its first member.
 typedef struct Listener Listener;
 struct Listener {
@@ -131,12 +144,23 @@ struct Listener {
     void (*transfer)(Listener *self, const Transfer *transfer);
     void (*misuse)(Listener *self, const Misuse *misuse);
 
-    // A call returns to the program; and the program ends, `cleanly` if none of its calls failed.
-    void (*call_returning)(Listener *self, bool failed);
+    // A call returns to the program, with `failure` NULL if it has succeeded.
+    void (*call_returning)(Listener *self, const Failure *failure);
+    // The program ends; `cleanly` if none of its calls failed.
     void (*program_ending)(Listener *self, bool cleanly);
 
+    void (*task_started)(Listener *self, const Task *task);
     void (*grid_started)(Listener *self, Grid *grid);
-    void (*grid_finished)(Listener *self, Grid *grid);
+    void (*child_launched)(Listener *self, Grid *child);
+    void (*block_started)(Listener *self, Block *block);
+    void (*block_running)(Listener *self, Block *block); // from its start, or again after a stall
+    void (*block_ending)(Listener *self, Block *block);
+
+    // Threads are about to pass one of their block's barriers; lanes pass __syncwarp, or a fence.
+    void (*barrier)(Listener *self, Block *block, uint32_t number);
+    void (*warp_synced)(Listener *self, Warp *warp, LaneMask lanes);
+    void (*fence)(Listener *self, Warp *warp, Scope scope);
+
     void (*access)(Listener *self, const Access *access);
     void (*stray)(Listener *self, const Stray *stray);
     void (*mishap)(Listener *self, const Mishap *mishap);

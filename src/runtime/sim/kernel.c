@@ -56,6 +56,12 @@ static void visit(Reach *walk, Definition definition) {
     }
 }
 
+static int by_declaration(const void *left, const void *right) {
+    const uint32_t a = ((const Definition *)left)->variable->ptx_line;
+    const uint32_t b = ((const Definition *)right)->variable->ptx_line;
+    return (a > b) - (a < b);
+}
+
 static GArray *find_shared_variables(Function *function) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Definition));
@@ -63,6 +69,7 @@ static GArray *find_shared_variables(Function *function) {
     reach(&walk, &(Definition){function->unit, .function = function});
     for (guint i = 0; i < pending->len; i++)
         visit(&walk, g_array_index(pending, Definition, i));
+    g_array_sort(walk.shared, by_declaration);
     return walk.shared;
 }
 
@@ -88,7 +95,7 @@ static void lay_out_shared(Kernel *kernel) {
             continue;
         }
         end = round_up(end, variable->alignment) + variable->size;
-        if (end > H100_SHARED_OPT_IN || kernel->shared_arrays->len + 1 == MAX_SHARED_ARRAYS)
+        if (end > H100_SHARED_OPT_IN || kernel->shared_arrays->len + 1 == RESERVED_SHARED_ARRAY)
             device_unsupported((Place){0}, "this many shared arrays in one kernel");
         const SharedArray array = {variable->name, (uint32_t)(end - variable->size),
                                    (uint32_t)variable->size};

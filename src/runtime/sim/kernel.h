@@ -16,7 +16,7 @@ typedef struct {
 
 // A shared address carries its array's number in its top byte, so an index that runs into the next
 // array is seen for what it is, while the bytes still lie side by side as they do on hardware.
-enum { SHARED_TAG_SHIFT = 24, SHARED_ORIGIN = 1 << 23, MAX_SHARED_ARRAYS = 255 };
+enum { SHARED_TAG_SHIFT = 24, SHARED_ORIGIN = 1 << 23, RESERVED_SHARED_ARRAY = 254 };
 
 typedef struct {
     const char *symbol;

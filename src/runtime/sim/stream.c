@@ -9,6 +9,7 @@ enum { MAX_QUEUED = 1024 };
 typedef struct {
     Work work;
     Moment awaited;
+    uint64_t submitted_after;
     GThread *thread;
     gint returned;
 } Entry;
@@ -17,6 +18,7 @@ struct Stream {
     StreamKind kind;
     GQueue queue; // of Entry
     uint64_t finished;
+    GHashTable *followed; // how far into each other stream its waits have reached; may be NULL
 };
 
 typedef enum { DRIVE_MARKERS, DRIVE_WITHOUT_WAITING, DRIVE_ALL, DRIVE_DEVICE_ONLY } Drive;
@@ -41,13 +43,46 @@ static void *run_host_work(void *data) {
     return NULL;
 }
 
+bool stream_follows(const Stream *stream, Moment moment) {
+    return stream == moment.stream ||
+           (stream->followed &&
+            GPOINTER_TO_SIZE(g_hash_table_lookup(stream->followed, moment.stream)) >= moment.count);
+}
+
+static void follow(void *other, void *count, void *data) {
+    Stream *stream = data;
+    if (!stream->followed)
+        stream->followed = g_hash_table_new(NULL, NULL);
+    if (!stream_follows(stream, (Moment){other, GPOINTER_TO_SIZE(count)}))
+        g_hash_table_insert(stream->followed, other, count);
+}
+
+static void announce_task(Stream *stream, const Entry *entry) {
+    Task task = {
+        ++device.tasks_started, {stream, stream->finished + 1}, entry->submitted_after, UINT64_MAX};
+    for (guint i = 0; i < device.streams->len; i++) {
+        const Entry *head = g_queue_peek_head(&((Stream *)device.streams->pdata[i])->queue);
+        task.settled = MIN(task.settled, head->submitted_after);
+    }
+    ANNOUNCE(task_started, &task);
+}
+
 static bool drive_to(Moment moment, Drive drive);
 
+static bool drive_wait(Stream *stream, Moment awaited, Drive drive) {
+    if (!drive_to(awaited, drive))
+        return false;
+    follow(awaited.stream, GSIZE_TO_POINTER(awaited.count), stream);
+    if (awaited.stream->followed)
+        g_hash_table_foreach(awaited.stream->followed, follow, stream);
+    return true;
+}
+
 // Returns whether the entry is now finished.
-static bool drive_entry(Entry *entry, Drive drive) {
+static bool drive_entry(Stream *stream, Entry *entry, Drive drive) {
     const Work *work = &entry->work;
     if (!work->run)
-        return drive_to(entry->awaited, drive);
+        return drive_wait(stream, entry->awaited, drive);
     if (work->kind == WORK_HOST && drive == DRIVE_DEVICE_ONLY)
         return !entry->thread;
     if (work->kind == WORK_HOST && (entry->thread || !device.fault)) {
@@ -59,6 +94,8 @@ static bool drive_entry(Entry *entry, Drive drive) {
     } else if (!device.fault) {
         if (work->kind == WORK_DEVICE && drive == DRIVE_MARKERS)
             return false;
+        if (work->kind == WORK_DEVICE)
+            announce_task(stream, entry);
         work->run(work->data);
     }
     return true;
@@ -67,7 +104,7 @@ static bool drive_entry(Entry *entry, Drive drive) {
 static bool drive_to(Moment moment, Drive drive) {
     Stream *stream = moment.stream;
     while (stream && stream->finished < moment.count) {
-        if (!drive_entry(g_queue_peek_head(&stream->queue), drive))
+        if (!drive_entry(stream, g_queue_peek_head(&stream->queue), drive))
             return false;
         g_autofree Entry *entry = g_queue_pop_head(&stream->queue);
         if (entry->work.release)
@@ -82,6 +119,7 @@ static bool drive_to(Moment moment, Drive drive) {
 static void enqueue(Stream *stream, Entry entry) {
     if (stream->queue.length == 0)
         g_ptr_array_add(device.streams, stream);
+    entry.submitted_after = device.tasks_started;
     g_queue_push_tail(&stream->queue, g_memdup2(&entry, sizeof entry));
 }
 

@@ -27,6 +27,16 @@ typedef struct {
     void *data;
 } Work;
 
+// A piece of the device's work, as it starts. Tasks are numbered from 1 in the order that they run.
+// Since they run only when the host waits, the host had waited for all that came before a task was
+// submitted.
+typedef struct Task {
+    uint64_t serial;
+    Moment end;
+    uint64_t submitted_after; // the last task before it was submitted
+    uint64_t settled;         // the last task before anything that is still queued was submitted
+} Task;
+
 typedef enum {
     STREAM_LEGACY,   // the default stream, which waits for every blocking stream
     STREAM_BLOCKING, // and which they wait for
@@ -43,6 +53,9 @@ void stream_wait(Stream *stream, Moment moment);
 
 // The moment after all that the stream, and whatever it must wait for, has been given so far.
 Moment stream_end(Stream *stream);
+
+// Whether the stream's running task is bound to follow a moment that came after it was submitted.
+bool stream_follows(const Stream *stream, Moment moment);
 
 // Runs the work up to the moment, and no more.
 void moment_reach(Moment moment);

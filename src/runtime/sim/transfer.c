@@ -85,7 +85,7 @@ static Loan borrow_stray(Rows rows, AccessKind kind, Caller caller) {
     const Overlap overlap = overlap_of(rows, region);
     if (overlap.size > 0)
         memcpy(copy + overlap.in_loan, region->data + overlap.in_region, overlap.size);
-    return (Loan){rows, kind, copy, true};
+    return (Loan){rows, kind, copy, true, caller};
 }
 
 Loan transfer_borrow(Rows rows, AccessKind kind, Caller caller) {
@@ -98,7 +98,7 @@ Loan transfer_borrow(Rows rows, AccessKind kind, Caller caller) {
     announce((Transfer){TRANSFER_COMPUTE, kind == ACCESS_WRITE ? (Extent){0} : extent,
                         kind == ACCESS_READ ? (Extent){0} : extent, caller},
              rows);
-    return (Loan){rows, kind, extent.region->data + extent.offset, false};
+    return (Loan){rows, kind, extent.region->data + extent.offset, false, caller};
 }
 
 void transfer_give_back(Loan *loan) {
@@ -108,7 +108,8 @@ void transfer_give_back(Loan *loan) {
     const Overlap overlap = overlap_of(loan->rows, region);
     if (loan->kind != ACCESS_READ && overlap.size > 0) {
         const Extent written = {region, overlap.in_region, overlap.size, overlap.size, 1};
-        ANNOUNCE(transfer, &(Transfer){TRANSFER_COMPUTE, .written = written});
+        ANNOUNCE(transfer,
+                 &(Transfer){TRANSFER_COMPUTE, .written = written, .caller = loan->caller});
         memcpy(region->data + overlap.in_region, (uint8_t *)loan->data + overlap.in_loan,
                overlap.size);
     }

@@ -33,6 +33,7 @@ typedef struct {
     AccessKind kind; // ACCESS_ATOMIC for memory that is read and then written
     void *data;      // NULL after a fault
     bool is_copy;
+    Caller caller;
 } Loan;
 
 // Unlike a copy, a library does not check its pointers, so this does what an H100 would with them.

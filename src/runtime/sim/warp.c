@@ -15,7 +15,7 @@ void warp_start(Warp *warp, LaneMask lanes) {
         warp->last_error[lane] = 0;
     warp->alive = lanes;
     warp->path_count = 0;
-    warp_add_path(warp, (Path){lanes, PATH_READY, frame, kernel->code->instructions});
+    warp_add_path(warp, (Path){lanes, PATH_READY, frame, .next = kernel->code->instructions});
 }
 
 void warp_add_path(Warp *warp, Path path) {
@@ -87,6 +87,7 @@ void warp_broadcast(Warp *warp, const Instruction *instruction, LaneMask lanes, 
 static void run_path(Warp *warp, Path path, const Instruction *stop) {
     uint8_t *const registers = path.frame->registers;
     const LaneMask resident = path.frame->lanes;
+    const uint32_t depth = path.frame->depth;
     const Instruction *next = path.next;
     uint64_t executed = 0;
     LaneMask left = 0;
@@ -116,17 +117,20 @@ static void run_path(Warp *warp, Path path, const Instruction *stop) {
             const bool yields = instruction->target < next && --warp->patience < 0;
             if (lanes == path.lanes && !yields) {
                 next = instruction->target;
+                path.via = instruction;
                 continue;
             }
             warp_add_path(warp, (Path){lanes, yields ? PATH_YIELDED : PATH_READY, path.frame,
-                                       instruction->target});
+                                       instruction->target, instruction});
             if (yields)
                 warp->patience = PATIENCE;
             left = lanes;
         }
     }
+    if ((left & ~warp->alive) && depth == 0)
+        warp->block->way_out = path.via ? path.via : next - 1;
     warp->block->grid->instructions += executed;
-    warp_add_path(warp, (Path){path.lanes & ~left, PATH_READY, path.frame, next});
+    warp_add_path(warp, (Path){path.lanes & ~left, PATH_READY, path.frame, next, path.via});
 }
 
 static bool is_behind(const Path *path, const Path *other) {

@@ -21,6 +21,7 @@ typedef struct {
     PathState state;
     Frame *frame;
     const Instruction *next;
+    const Instruction *via; // the last branch that it took, if that is known
 } Path;
 
 struct Warp {

@@ -11,7 +11,7 @@ void blas_enter(void) {
 }
 
 BlasStatus blas_leave(BlasStatus status) {
-    shim_leave(status != CUBLAS_STATUS_SUCCESS);
+    shim_leave(STATUS_CUBLAS, (int)status);
     return status;
 }
 

@@ -56,6 +56,26 @@ static void run_gemm(void *data) {
         multiply(gemm, index, alpha, beta);
 }
 
+enum { PARAMETER_LDA = 8, PARAMETER_LDB = 10, PARAMETER_LDC = 13 };
+
+static int rows_of_a(const Gemm *gemm) {
+    return gemm->a_operation == AS_IS ? gemm->m : gemm->k;
+}
+
+static int rows_of_b(const Gemm *gemm) {
+    return gemm->b_operation == AS_IS ? gemm->k : gemm->n;
+}
+
+static void explain_leading(const Gemm *gemm, int parameter) {
+    static const char FORMAT[] = "%s is %d, but each column of that matrix has %d elements";
+    if (parameter == PARAMETER_LDA)
+        shim_explain(cudaErrorInvalidValue, FORMAT, "lda", gemm->a.leading, rows_of_a(gemm));
+    else if (parameter == PARAMETER_LDB)
+        shim_explain(cudaErrorInvalidValue, FORMAT, "ldb", gemm->b.leading, rows_of_b(gemm));
+    else if (parameter == PARAMETER_LDC)
+        shim_explain(cudaErrorInvalidValue, FORMAT, "ldc", gemm->c.leading, gemm->m);
+}
+
 // The place in SGEMM's list of the first argument that is illegal, or 0.
 static int first_illegal_parameter(const Gemm *gemm) {
     const bool illegal[] = {
@@ -64,9 +84,9 @@ static int first_illegal_parameter(const Gemm *gemm) {
         [3] = gemm->m < 0,
         [4] = gemm->n < 0,
         [5] = gemm->k < 0,
-        [8] = gemm->a.leading < MAX(gemm->a_operation == AS_IS ? gemm->m : gemm->k, 1),
-        [10] = gemm->b.leading < MAX(gemm->b_operation == AS_IS ? gemm->k : gemm->n, 1),
-        [13] = gemm->c.leading < MAX(gemm->m, 1),
+        [PARAMETER_LDA] = gemm->a.leading < MAX(rows_of_a(gemm), 1),
+        [PARAMETER_LDB] = gemm->b.leading < MAX(rows_of_b(gemm), 1),
+        [PARAMETER_LDC] = gemm->c.leading < MAX(gemm->m, 1),
         [14] = gemm->count < 0,
     };
     for (size_t parameter = 1; parameter < G_N_ELEMENTS(illegal); parameter++)
@@ -78,8 +98,10 @@ static int first_illegal_parameter(const Gemm *gemm) {
 static BlasStatus submit(const Handle *handle, const char *name, Gemm gemm, const void *alpha,
                          const void *beta) {
     const int illegal = first_illegal_parameter(&gemm);
-    if (illegal > 0)
+    if (illegal > 0) {
+        explain_leading(&gemm, illegal);
         return blas_illegal_value(name, illegal);
+    }
     if (gemm.m == 0 || gemm.n == 0 || gemm.count == 0)
         return CUBLAS_STATUS_SUCCESS;
     if (!alpha || !beta)

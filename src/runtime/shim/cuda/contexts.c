@@ -5,7 +5,7 @@
 #include "wire/status.h"
 
 Status driver_leave(Status status) {
-    shim_leave(status_is_failure(STATUS_DRIVER, (int)status));
+    shim_leave(STATUS_DRIVER, (int)status);
     return status;
 }
 

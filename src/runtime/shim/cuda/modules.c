@@ -75,6 +75,7 @@ static Status launch(Launch request, void *handle, void *stream, void *const *ex
             return cudaErrorInvalidValue;
     }
     request.kernel = image_kernel_at(handle);
+    request.for_bad_shape = cudaErrorInvalidValue;
     request.queue = queue_named(stream);
     return launch_submit(&request);
 }

@@ -11,10 +11,9 @@ void runtime_enter(void) {
 }
 
 Status runtime_leave(Status status) {
-    const bool failed = status_is_failure(STATUS_RUNTIME, (int)status);
-    if (failed)
+    if (status_is_failure(STATUS_RUNTIME, (int)status))
         last_error = status;
-    shim_leave(failed);
+    shim_leave(STATUS_RUNTIME, (int)status);
     return status;
 }
 

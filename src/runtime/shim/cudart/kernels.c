@@ -35,10 +35,10 @@ static Status launch(const void *function, Shape shape, void **arguments, void *
                      bool cooperative) {
     if (!function)
         return cudaErrorInvalidDeviceFunction;
-    if (RUNTIME_MAJOR < 13 && !shape_is_valid(shape))
-        return cudaErrorInvalidConfiguration;
+    const Status for_bad_shape =
+        RUNTIME_MAJOR < 13 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue;
     return launch_submit(&(Launch){runtime_find_kernel(function), shape, queue_named(stream),
-                                   cooperative, .arguments = arguments});
+                                   cooperative, for_bad_shape, .arguments = arguments});
 }
 
 Status cudaLaunchKernel(const void *function, Dim3 grid, Dim3 block, void **arguments,

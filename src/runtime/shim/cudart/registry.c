@@ -29,7 +29,7 @@ static Registration *enrol(Module *module, const void *host, const char *symbol)
     if (!registrations)
         registrations = g_hash_table_new(NULL, NULL);
     g_hash_table_insert(registrations, (void *)host, registration);
-    shim_leave(false);
+    shim_leave(STATUS_RUNTIME, cudaSuccess);
     return registration;
 }
 

@@ -59,6 +59,8 @@ uint64_t builtin_launch(const Invocation *call) {
     memcpy(child->parameters.data, buffer->data, buffer->size);
     memory_free(buffer, child->launched);
     const bool tail = invocation_integer(call, 1) == STREAM_TAIL_LAUNCH;
+    child->beside = tail ? 0 : parent->serial;
+    ANNOUNCE(child_launched, child);
     g_queue_push_tail(tail ? &parent->tail_launches : &parent->children, child);
     return SUCCESS;
 }

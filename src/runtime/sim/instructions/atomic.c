@@ -132,7 +132,15 @@ void decode_atomic(Decoder *decoder) {
     decoder_emit(decoder, instruction);
 }
 
+static LaneMask execute_fence(Warp *warp, const Instruction *instruction,
+                              LaneMask lanes G_GNUC_UNUSED) {
+    ANNOUNCE(fence, warp, instruction->memory.scope);
+    return 0;
+}
+
 void decode_fence(Decoder *decoder) {
     decoder_take(decoder, "sc");
-    memory_operand_take(decoder, ACCESS_READ, ORDER_ACQUIRE_RELEASE);
+    decoder_emit(decoder,
+                 (Instruction){execute_fence, .memory = memory_operand_take(
+                                                  decoder, ACCESS_READ, ORDER_ACQUIRE_RELEASE)});
 }

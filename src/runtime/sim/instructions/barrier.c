@@ -1,5 +1,6 @@
 #include "sim/instructions/barrier.h"
 
+#include "sim/device.h"
 #include "sim/instructions/collective.h"
 #include "sim/instructions/rules.h"
 
@@ -26,7 +27,7 @@ static LaneMask execute_barrier(Warp *warp, const Instruction *instruction, Lane
         barrier->votes +=
             lanes_count(lanes & lanes_where(warp_register(warp, instruction->sources[VOTE])));
     warp->at_barrier[number] |= lanes;
-    warp_add_path(warp, (Path){lanes, PATH_AT_BARRIER, warp->frame, instruction});
+    warp_add_path(warp, (Path){lanes, PATH_AT_BARRIER, warp->frame, .next = instruction});
     return lanes;
 }
 
@@ -60,7 +61,7 @@ static void release_warp(Warp *warp, const Barrier *barrier, LaneMask waiting) {
         if (path.next->number != SYNC)
             warp_broadcast(warp, path.next, path.lanes,
                            verdict(barrier, (Purpose)path.next->number));
-        warp_add_path(warp, (Path){path.lanes, PATH_READY, path.frame, path.next + 1});
+        warp_add_path(warp, (Path){path.lanes, PATH_READY, path.frame, .next = path.next + 1});
     }
 }
 
@@ -69,6 +70,7 @@ bool barrier_release(Block *block) {
     for (uint32_t number = 0; number < H100_BARRIERS; number++) {
         if (!is_complete(block, number))
             continue;
+        ANNOUNCE(barrier, block, number);
         for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
             release_warp(warp, &block->barriers[number], warp->at_barrier[number]);
             warp->at_barrier[number] = 0;

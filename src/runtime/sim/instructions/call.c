@@ -42,7 +42,7 @@ static void enter(Warp *warp, const Instruction *instruction, Function *callee, 
     Frame *frame = frame_enter(callee, caller, instruction, lanes);
     stack_reserve(&warp->stack, frame->stack_end);
     pass(warp, frame, callee->code->parameters, caller, call->arguments, lanes);
-    warp_add_path(warp, (Path){lanes, PATH_READY, frame, callee->code->instructions});
+    warp_add_path(warp, (Path){lanes, PATH_READY, frame, .next = callee->code->instructions});
 }
 
 static LaneMask execute_call(Warp *warp, const Instruction *instruction, LaneMask lanes) {
@@ -137,7 +137,7 @@ static LaneMask execute_return(Warp *warp, const Instruction *instruction G_GNUC
     }
     const Call *call = frame->call->detail;
     pass(warp, frame->caller, call->results, frame, frame->function->code->results, lanes);
-    warp_add_path(warp, (Path){lanes, PATH_READY, frame->caller, frame->call + 1});
+    warp_add_path(warp, (Path){lanes, PATH_READY, frame->caller, .next = frame->call + 1});
     frame_leave(frame, lanes);
     return lanes;
 }

@@ -26,8 +26,16 @@ typedef struct {
 
 static void finish(Warp *warp, const Instruction *instruction, LaneMask lanes, LaneMask gathered) {
     const Collective *collective = instruction->detail;
-    if (!collective->answer)
+    if (!collective->answer) {
+        // Groups with masks of their own may pass the same instruction together.
+        for (LaneMask rest = lanes; rest != 0;) {
+            const uint32_t lane = lanes_first(rest);
+            const LaneMask group = (warp->members[lane] & gathered) | LANE_BITS[lane];
+            ANNOUNCE(warp_synced, warp, group);
+            rest &= ~group;
+        }
         return;
+    }
     FOR_ACTIVE_LANES(lane, lanes) {
         const Answer answer =
             collective->answer((Turn){warp, instruction, lane, warp->members[lane] & gathered});
@@ -44,7 +52,7 @@ static LaneMask execute_collective(Warp *warp, const Instruction *instruction, L
         expected |= warp->members[lane];
     }
     if (expected & warp->alive & ~lanes) {
-        warp_add_path(warp, (Path){lanes, PATH_GATHERING, warp->frame, instruction});
+        warp_add_path(warp, (Path){lanes, PATH_GATHERING, warp->frame, .next = instruction});
         return lanes;
     }
     finish(warp, instruction, lanes, lanes);
@@ -71,8 +79,9 @@ static void release(Warp *warp, LaneMask gathered) {
         const Path path = warp_take_path(warp, i);
         warp->frame = path.frame;
         finish(warp, path.next, lanes, gathered);
-        warp_add_path(warp, (Path){path.lanes & ~lanes, PATH_GATHERING, path.frame, path.next});
-        warp_add_path(warp, (Path){lanes, PATH_READY, path.frame, path.next + 1});
+        warp_add_path(warp,
+                      (Path){path.lanes & ~lanes, PATH_GATHERING, path.frame, .next = path.next});
+        warp_add_path(warp, (Path){lanes, PATH_READY, path.frame, .next = path.next + 1});
     }
 }
 

@@ -27,8 +27,8 @@ static LaneMask execute_indexed_branch(Warp *warp, const Instruction *instructio
         const uint64_t index = warp_read(warp, instruction->sources[0], false, lane);
         if (index >= instruction->number)
             device_unsupported(warp_place(warp), "a jump past the end of a table of branches");
-        warp_add_path(warp,
-                      (Path){LANE_BITS[lane], PATH_READY, warp->frame, instruction + 1 + index});
+        warp_add_path(warp, (Path){LANE_BITS[lane], PATH_READY, warp->frame,
+                                   .next = instruction + 1 + index});
     }
     return lanes;
 }

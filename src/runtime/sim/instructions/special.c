@@ -31,25 +31,26 @@ static uint64_t block_rank(const Block *block) {
 
 // Those that are the same in every lane. Without clusters, each block is a cluster of its own. The
 // driver passes grid.sync() its counter in two of the environment registers.
-#define UNIFORM_REGISTERS(SPECIAL)                                              \
-    AXES(SPECIAL, ntid, grid->shape.block)                                      \
-    AXES(SPECIAL, ctaid, warp->block->index)                                    \
-    AXES(SPECIAL, nctaid, grid->shape.grid)                                     \
-    AXES(SPECIAL, clusterid, warp->block->index)                                \
-    AXES(SPECIAL, nclusterid, grid->shape.grid)                                 \
-    SPECIAL(cluster_ctarank, "cluster_ctarank", 0)                              \
-    SPECIAL(cluster_nctarank, "cluster_nctarank", 1)                            \
-    SPECIAL(is_explicit_cluster, "is_explicit_cluster", 0)                      \
-    SPECIAL(warpid, "warpid", warp->index)                                      \
-    SPECIAL(nwarpid, "nwarpid", H100_THREADS_PER_MULTIPROCESSOR / WARP_SIZE)    \
-    SPECIAL(smid, "smid", block_rank(warp->block) % H100_MULTIPROCESSORS)       \
-    SPECIAL(nsmid, "nsmid", H100_MULTIPROCESSORS)                               \
-    SPECIAL(gridid, "gridid", grid->serial)                                     \
-    SPECIAL(clock, "clock", (uint32_t)read_cycles())                            \
-    SPECIAL(clock64, "clock64", read_cycles())                                  \
-    SPECIAL(globaltimer, "globaltimer", read_nanoseconds())                     \
-    SPECIAL(dynamic_smem_size, "dynamic_smem_size", grid->shape.dynamic_shared) \
-    SPECIAL(envreg1, "envreg1", workspace_of(grid) >> 32)                       \
+#define UNIFORM_REGISTERS(SPECIAL)                                                       \
+    AXES(SPECIAL, ntid, grid->shape.block)                                               \
+    AXES(SPECIAL, ctaid, warp->block->index)                                             \
+    AXES(SPECIAL, nctaid, grid->shape.grid)                                              \
+    AXES(SPECIAL, clusterid, warp->block->index)                                         \
+    AXES(SPECIAL, nclusterid, grid->shape.grid)                                          \
+    SPECIAL(cluster_ctarank, "cluster_ctarank", 0)                                       \
+    SPECIAL(cluster_nctarank, "cluster_nctarank", 1)                                     \
+    SPECIAL(is_explicit_cluster, "is_explicit_cluster", 0)                               \
+    SPECIAL(warpid, "warpid", warp->index)                                               \
+    SPECIAL(nwarpid, "nwarpid", H100_THREADS_PER_MULTIPROCESSOR / WARP_SIZE)             \
+    SPECIAL(smid, "smid", block_rank(warp->block) % H100_MULTIPROCESSORS)                \
+    SPECIAL(nsmid, "nsmid", H100_MULTIPROCESSORS)                                        \
+    SPECIAL(gridid, "gridid", grid->serial)                                              \
+    SPECIAL(clock, "clock", (uint32_t)read_cycles())                                     \
+    SPECIAL(clock64, "clock64", read_cycles())                                           \
+    SPECIAL(globaltimer, "globaltimer", read_nanoseconds())                              \
+    SPECIAL(dynamic_smem_size, "dynamic_smem_size", grid->shape.dynamic_shared)          \
+    SPECIAL(reserved_smem_offset_1, "reserved_smem_offset_1", reserved_shared_address()) \
+    SPECIAL(envreg1, "envreg1", workspace_of(grid) >> 32)                                \
     SPECIAL(envreg2, "envreg2", (uint32_t)workspace_of(grid))
 
 #define DEFINE(name, text, value)                                                                \

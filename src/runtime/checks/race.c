@@ -1,0 +1,359 @@
+// Finds data races: two accesses to one place, not both reads and not both atomic, that nothing
+// orders. It goes by what must happen, not by what did, so it needs no unlucky schedule.
+#include <string.h>
+
+#include "checks/check.h"
+#include "checks/race/history.h"
+#include "checks/race/report.h"
+#include "checks/race/sites.h"
+#include "sim/device.h"
+
+enum { MAX_DEFERRED = 4096, MAX_BULK = 256, RECENT_LOADS = 4 };
+
+typedef struct {
+    const Warp *warp;
+    const Region *region;
+    uint64_t start;
+    uint64_t end;
+    uint32_t site;
+} RecentLoad;
+
+typedef struct {
+    Check check;
+    Ordering *order;
+    Sites sites;
+    RecentLoad recent[RECENT_LOADS];
+    uint32_t loads;
+} RaceCheck;
+
+// One lane's part of an access.
+typedef struct {
+    const Access *access;
+    uint32_t lane;
+    Stamp stamp;
+} Touch;
+
+static History *history_of(Region *region) {
+    if (!region->shadows[SHADOW_HISTORY] && region->kind != REGION_INTERNAL)
+        region->shadows[SHADOW_HISTORY] = history_new(region->size);
+    return region->shadows[SHADOW_HISTORY];
+}
+
+static void on_region_ending(Listener *self G_GNUC_UNUSED, Region *region) {
+    History *history = g_steal_pointer(&region->shadows[SHADOW_HISTORY]);
+    if (history)
+        history_free(history);
+}
+
+static Party party_of(const RaceCheck *check, Stamp stamp, AccessKind kind) {
+    const Stint *stint = order_stint(check->order, stamp.time);
+    const Place place = sites_at(&check->sites, stamp.site)->place;
+    return (Party){kind == ACCESS_WRITE && stamp.strength == STRENGTH_ATOMIC ? ACCESS_ATOMIC : kind,
+                   place.file ? place : (Place){.site = stint->site}, stint->block,
+                   .thread = stamp.thread};
+}
+
+// Many threads may store one value, such as a flag, and the order does not matter.
+static bool stores_same_value(const Touch *touch, Stamp earlier) {
+    const Access *access = touch->access;
+    const Instruction *store = access->warp->instruction;
+    const uint32_t other = earlier.thread % WARP_SIZE;
+    const bool together = earlier.time == touch->stamp.time && earlier.site == touch->stamp.site &&
+                          earlier.thread / WARP_SIZE == access->warp->index &&
+                          other < touch->lane && lanes_have(access->lanes, other) &&
+                          access->offsets[other] == access->offsets[touch->lane];
+    const uint8_t *data = access->region->data + access->start + access->offsets[touch->lane];
+    for (uint32_t i = 0; i < store->memory.elements; i++, data += store->memory.element_size) {
+        const uint64_t value = warp_read(access->warp, store->sources[i], store->wide, touch->lane);
+        const uint64_t beside = warp_read(access->warp, store->sources[i], store->wide, other);
+        if (memcmp(&value, together ? (const void *)&beside : data, store->memory.element_size) !=
+            0)
+            return false;
+    }
+    return true;
+}
+
+// Sets `severity`, or returns false for a race that is an accepted idiom.
+static bool matters(const RaceCheck *check, const Touch *touch, Stamp earlier,
+                    AccessKind earlier_kind, Race *race) {
+    const Access *access = touch->access;
+    const Site *ours = sites_at(&check->sites, touch->stamp.site);
+    const Site *theirs = sites_at(&check->sites, earlier.site);
+    const bool we_read = access->kind == ACCESS_READ;
+    if (ours->in_library && theirs->in_library && race->relation != APART_IN_STREAMS)
+        return false;
+    if (access->kind == ACCESS_WRITE && earlier_kind == ACCESS_WRITE &&
+        earlier.strength != STRENGTH_ATOMIC && stores_same_value(touch, earlier))
+        return false;
+
+    // A lock that is released with no fence, or by a plain store, works on today's hardware.
+    bool doubtful = race->relation == APART_FOR_WANT_OF_FENCE ||
+                    (ours->sets_flag && theirs->swaps) || (ours->swaps && theirs->sets_flag);
+    if (we_read || earlier_kind == ACCESS_READ) {
+        if ((we_read ? ours : theirs)->peeks &&
+            (we_read ? earlier : touch->stamp).strength == STRENGTH_ATOMIC)
+            return false;
+        doubtful |= (we_read ? theirs : ours)->sets_flag && access->region->kind != REGION_SHARED &&
+                    race->relation <= APART_IN_GRID;
+    }
+    // Volatile accesses are meant to race, but within a warp they usually stand for a __syncwarp.
+    if (earlier.strength != STRENGTH_PLAIN && touch->stamp.strength != STRENGTH_PLAIN) {
+        if (race->relation != APART_IN_WARP || access->region->kind != REGION_SHARED ||
+            earlier.strength == STRENGTH_ATOMIC || touch->stamp.strength == STRENGTH_ATOMIC)
+            return false;
+        doubtful = true;
+    }
+    race->severity = doubtful ? SEVERITY_WARNING : SEVERITY_ERROR;
+    return true;
+}
+
+static Race race_at(const RaceCheck *check, const Touch *touch, Relation relation) {
+    const Access *access = touch->access;
+    return (Race){relation,
+                  SEVERITY_ERROR,
+                  access->region,
+                  access->start + access->offsets[touch->lane],
+                  access->warp,
+                  .later = {access->kind, .block = check->order->current.block,
+                            .thread = touch->stamp.thread}};
+}
+
+// Returns whether it has reported a race.
+static bool examine(RaceCheck *check, const Touch *touch, Stamp earlier, AccessKind earlier_kind) {
+    if (earlier.strength == STRENGTH_ATOMIC && touch->stamp.strength == STRENGTH_ATOMIC)
+        return false;
+    Race race = race_at(check, touch,
+                        order_relate(check->order, earlier, touch->access->warp, touch->lane));
+    if (race.relation == ORDERED || !matters(check, touch, earlier, earlier_kind, &race))
+        return false;
+    race.earlier = party_of(check, earlier, earlier_kind);
+    race_report(check->check.findings, &race);
+    return true;
+}
+
+// Of two reads, the one that a later write is less likely to be ordered after stays.
+static inline void note_read(const Ordering *order, Cell *cell, Stamp stamp) {
+    const Stamp kept = cell->read;
+    if (order_is_plain(order, kept, stamp.thread) ||
+        (kept.time >= order->current.start && kept.thread / WARP_SIZE == stamp.thread / WARP_SIZE))
+        cell->read = stamp;
+}
+
+static void check_lanes(RaceCheck *check, History *history, const Access *access, Stamp stamp) {
+    const Ordering *order = check->order;
+    bool reported = false;
+    FOR_ACTIVE_LANES(lane, access->lanes) {
+        stamp.thread = access->warp->index * WARP_SIZE + lane;
+        uint32_t count = 0;
+        Cell *cell =
+            history_cells(history, access->start + access->offsets[lane], access->size, &count);
+        for (; count-- > 0; cell++) {
+            if (!order_is_plain(order, cell->write, stamp.thread) && !reported)
+                reported = examine(check, &(Touch){access, lane, stamp}, cell->write, ACCESS_WRITE);
+            if (access->kind == ACCESS_READ) {
+                note_read(order, cell, stamp);
+                continue;
+            }
+            if (!order_is_plain(order, cell->read, stamp.thread) && !reported)
+                reported = examine(check, &(Touch){access, lane, stamp}, cell->read, ACCESS_READ);
+            cell->write = stamp;
+        }
+    }
+}
+
+static void drop_deferred_if_ordered(const Ordering *order, History *history) {
+    if (history->deferred_count > 0 &&
+        history->deferred[0].stamp.time < order->current.block->barrier)
+        history->deferred_count = 0;
+}
+
+static void settle_deferred(const Ordering *order, History *history) {
+    drop_deferred_if_ordered(order, history);
+    for (const DeferredRead *read = history->deferred; history->deferred_count > 0;
+         history->deferred_count--, read++) {
+        FOR_ACTIVE_LANES(lane, read->lanes) {
+            Stamp stamp = read->stamp;
+            stamp.thread += lane;
+            uint32_t count = 0;
+            for (Cell *cell =
+                     history_cells(history, read->start + read->offsets[lane], read->size, &count);
+                 count-- > 0; cell++)
+                note_read(order, cell, stamp);
+        }
+    }
+}
+
+static void defer(const Ordering *order, History *history, const Access *access, Stamp stamp) {
+    drop_deferred_if_ordered(order, history);
+    if (history->deferred_count == MAX_DEFERRED)
+        settle_deferred(order, history);
+    if (history->deferred_count == history->deferred_capacity) {
+        history->deferred_capacity = MAX(2 * history->deferred_capacity, 16);
+        history->deferred = g_renew(DeferredRead, history->deferred, history->deferred_capacity);
+    }
+    DeferredRead *read = &history->deferred[history->deferred_count++];
+    memcpy(read->offsets, access->offsets, sizeof read->offsets);
+    read->start = (uint32_t)access->start;
+    read->size = access->size;
+    read->lanes = access->lanes;
+    read->stamp = stamp;
+    read->stamp.thread = access->warp->index * WARP_SIZE;
+}
+
+static Party party_of_bulk(const BulkAccess *bulk) {
+    return (Party){bulk->kind, {.site = bulk->caller.site}, .api = bulk->caller.api};
+}
+
+static bool may_meet(const RaceCheck *check, const BulkAccess *bulk, AccessKind kind) {
+    return (bulk->kind != ACCESS_READ || kind != ACCESS_READ) &&
+           order_relate(check->order, (Stamp){.time = bulk->time}, NULL, 0) != ORDERED;
+}
+
+static void check_against_bulk(RaceCheck *check, const History *history, const Access *access) {
+    for (guint i = history->bulk->len; i-- > 0;) {
+        const BulkAccess *bulk = &g_array_index(history->bulk, BulkAccess, i);
+        if (bulk->time < check->order->task_horizon)
+            return;
+        if (access->end <= bulk->extent.offset ||
+            access->start >= bulk->extent.offset + bulk->extent.pitch * bulk->extent.height ||
+            !may_meet(check, bulk, access->kind))
+            continue;
+        FOR_ACTIVE_LANES(lane, access->lanes) {
+            if (!extent_contains(&bulk->extent, access->start + access->offsets[lane]))
+                continue;
+            Race race = race_at(
+                check, &(Touch){access, lane, {.thread = access->warp->index * WARP_SIZE + lane}},
+                APART_IN_STREAMS);
+            race.earlier = party_of_bulk(bulk);
+            race_report(check->check.findings, &race);
+            return;
+        }
+    }
+}
+
+// A loop round atomicCAS starts with a plain read, as does a test before atomicMin.
+static void watch_for_peeks(RaceCheck *check, const Access *access, uint32_t site) {
+    if (access->kind == ACCESS_READ)
+        check->recent[check->loads++ % RECENT_LOADS] =
+            (RecentLoad){access->warp, access->region, access->start, access->end, site};
+    if (access->kind != ACCESS_ATOMIC)
+        return;
+    sites_at(&check->sites, site)->swaps =
+        access->warp->instruction->memory.operation >= ATOMIC_EXCHANGE;
+    for (const RecentLoad *load = check->recent; load < check->recent + RECENT_LOADS; load++)
+        if (load->warp == access->warp && load->region == access->region &&
+            load->start < access->end && access->start < load->end)
+            sites_at(&check->sites, load->site)->peeks = true;
+}
+
+static Strength strength_of(const Instruction *instruction) {
+    if (instruction->memory.order == ORDER_WEAK)
+        return STRENGTH_PLAIN;
+    return instruction->memory.order == ORDER_VOLATILE ? STRENGTH_VOLATILE : STRENGTH_ATOMIC;
+}
+
+static void on_access(Listener *self, const Access *access) {
+    RaceCheck *check = (RaceCheck *)self;
+    Ordering *order = check->order;
+    if (order->exhausted || access->is_builtin)
+        return;
+    const Strength strength = strength_of(access->warp->instruction);
+    if (strength != STRENGTH_PLAIN)
+        order_note_strong(order, access);
+    History *history = history_of(access->region);
+    if (!history)
+        return;
+    const Stamp stamp = {order->now, 0, strength, sites_number(&check->sites, access->warp)};
+    watch_for_peeks(check, access, stamp.site);
+
+    if (access->kind == ACCESS_READ && access->region->kind == REGION_SHARED &&
+        history->last_write < order->current.block->barrier) {
+        defer(order, history, access, stamp);
+        return;
+    }
+    if (access->kind != ACCESS_READ) {
+        settle_deferred(order, history);
+        history->last_write = order->now;
+    }
+    check_lanes(check, history, access, stamp);
+    if (history->bulk)
+        check_against_bulk(check, history, access);
+}
+
+static bool find_stamp_in(const RaceCheck *check, const History *history, const BulkAccess *bulk,
+                          Race *race) {
+    const Extent *extent = &bulk->extent;
+    for (uint64_t row = 0; row < extent->height; row++) {
+        const uint64_t start = extent->offset + row * extent->pitch;
+        for (race->offset = start; race->offset < start + extent->width;) {
+            const Page *page = history->pages[race->offset >> PAGE_SIZE_BITS];
+            const uint32_t step = page ? page->cell_size_bits : PAGE_SIZE_BITS;
+            const Cell cell =
+                page ? page->cells[(race->offset & ((1U << PAGE_SIZE_BITS) - 1)) >> step]
+                     : (Cell){0};
+            const bool written = order_relate(check->order, cell.write, NULL, 0) != ORDERED;
+            if (written || (bulk->kind != ACCESS_READ &&
+                            order_relate(check->order, cell.read, NULL, 0) != ORDERED)) {
+                race->earlier = written ? party_of(check, cell.write, ACCESS_WRITE)
+                                        : party_of(check, cell.read, ACCESS_READ);
+                return true;
+            }
+            race->offset = ((race->offset >> step) + 1) << step;
+        }
+    }
+    return false;
+}
+
+static bool find_bulk_in(const RaceCheck *check, const History *history, const BulkAccess *bulk,
+                         Race *race) {
+    for (guint i = 0; history->bulk && i < history->bulk->len; i++) {
+        const BulkAccess *earlier = &g_array_index(history->bulk, BulkAccess, i);
+        if (may_meet(check, earlier, bulk->kind) &&
+            extents_meet(&earlier->extent, &bulk->extent, &race->offset)) {
+            race->earlier = party_of_bulk(earlier);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_extent(RaceCheck *check, const Extent *extent, AccessKind kind, Caller caller) {
+    const Ordering *order = check->order;
+    const bool has_rivals = order->task_horizon < order->task_started;
+    const bool will_have_rivals = device.streams->len > 1;
+    History *history =
+        extent->region && (has_rivals || will_have_rivals) ? history_of(extent->region) : NULL;
+    if (!history)
+        return;
+
+    const BulkAccess bulk = {*extent, kind, order->now, caller};
+    Race race = {APART_IN_STREAMS, SEVERITY_ERROR, extent->region, .later = party_of_bulk(&bulk)};
+    if (has_rivals &&
+        (find_bulk_in(check, history, &bulk, &race) || find_stamp_in(check, history, &bulk, &race)))
+        race_report(check->check.findings, &race);
+    if (!will_have_rivals)
+        return;
+    if (!history->bulk)
+        history->bulk = g_array_new(FALSE, FALSE, sizeof(BulkAccess));
+    if (history->bulk->len == MAX_BULK)
+        g_array_remove_range(history->bulk, 0, MAX_BULK / 2);
+    g_array_append_val(history->bulk, bulk);
+}
+
+static void on_transfer(Listener *self, const Transfer *transfer) {
+    RaceCheck *check = (RaceCheck *)self;
+    if (check->order->exhausted)
+        return;
+    check_extent(check, &transfer->read, ACCESS_READ, transfer->caller);
+    check_extent(check, &transfer->written, ACCESS_WRITE, transfer->caller);
+}
+
+Check *race_check_new(void) {
+    RaceCheck *check = g_new0(RaceCheck, 1);
+    check->check.listener =
+        (Listener){.region_ending = on_region_ending, .transfer = on_transfer, .access = on_access};
+    check->order = order_new();
+    sites_init(&check->sites);
+    device_listen(&check->order->listener);
+    return &check->check;
+}

@@ -1,0 +1,240 @@
+#include "checks/race/order.h"
+
+#include "wire/report.h"
+
+typedef struct {
+    uint64_t serial;
+    Moment end;
+    Tick start;
+} PastTask;
+
+static Tick tick(Ordering *order) {
+    if (order->now == UINT32_MAX - 1 && !order->exhausted) {
+        order->exhausted = true;
+        wire_report_note("The run was too long to follow, and its later races are not looked for.");
+    }
+    return order->now += !order->exhausted;
+}
+
+static void block_order_clear(void *data) {
+    g_free(((BlockOrder *)data)->warps);
+}
+
+static void stint_clear(void *data) {
+    const Stint *stint = data;
+    if (stint->block)
+        g_rc_box_release_full(stint->block, block_order_clear);
+}
+
+static void begin_stint(Ordering *order, BlockOrder *block) {
+    order->current.start = tick(order);
+    order->current.block = block;
+    if (block)
+        g_rc_box_acquire(block);
+    g_array_append_val(order->stints, order->current);
+}
+
+const Stint *order_stint(const Ordering *order, Tick time) {
+    const Stint *stints = (const Stint *)order->stints->data;
+    guint low = 0;
+    for (guint high = order->stints->len; high - low > 1;) {
+        const guint middle = low + (high - low) / 2;
+        *(stints[middle].start <= time ? &low : &high) = middle;
+    }
+    return &stints[low];
+}
+
+// Drops the past once that frees as much as it moves.
+static void forget_settled(Ordering *order, guint first_unsettled) {
+    order->settled = g_array_index(order->tasks, PastTask, first_unsettled).start;
+    if (first_unsettled >= order->tasks->len / 2)
+        g_array_remove_range(order->tasks, 0, first_unsettled);
+    const guint old_stints =
+        (guint)(order_stint(order, order->settled) - (Stint *)order->stints->data);
+    if (old_stints >= order->stints->len / 2)
+        g_array_remove_range(order->stints, 0, old_stints);
+}
+
+static void on_task_started(Listener *self, const Task *task) {
+    Ordering *order = (Ordering *)self;
+    order->current = (Stint){.task = task->serial, .task_end = task->end};
+    begin_stint(order, NULL);
+    g_array_append_vals(order->tasks, &(PastTask){task->serial, task->end, order->now}, 1);
+
+    const PastTask *tasks = (const PastTask *)order->tasks->data;
+    const PastTask *unordered = &tasks[task->submitted_after + 1 - tasks[0].serial];
+    while (unordered->serial < task->serial && stream_follows(task->end.stream, unordered->end))
+        unordered++;
+    order->horizon = order->task_horizon = unordered->start;
+    order->task_submitted = tasks[task->submitted_after + 1 - tasks[0].serial].start;
+    order->task_started = order->now;
+    forget_settled(order, (guint)(task->settled + 1 - tasks[0].serial));
+}
+
+// A grid's shadow is when it was launched, if its parent may still be running; or else when it
+// began.
+static void on_child_launched(Listener *self, Grid *child) {
+    child->shadow = tick((Ordering *)self);
+}
+
+static void on_grid_started(Listener *self, Grid *grid) {
+    if (grid->beside == 0)
+        grid->shadow = tick((Ordering *)self);
+}
+
+static void on_block_started(Listener *self, Block *block) {
+    BlockOrder *state = g_rc_box_new0(BlockOrder);
+    state->grid_serial = block->grid->serial;
+    state->index = block->index;
+    state->size = block->grid->shape.block;
+    state->barrier = tick((Ordering *)self);
+    state->warps = g_new0(WarpOrder, block->warp_count);
+    block->shadow = state;
+}
+
+static void on_block_running(Listener *self, Block *block) {
+    Ordering *order = (Ordering *)self;
+    order->current.site = block->grid->host_site;
+    begin_stint(order, block->shadow);
+    const bool alone = order->task_horizon == order->task_started;
+    order->horizon = alone ? (Tick)block->grid->shadow : order->task_horizon;
+}
+
+static void on_block_ending(Listener *self G_GNUC_UNUSED, Block *block) {
+    BlockOrder *state = block->shadow;
+    bool published = false;
+    for (WarpOrder *warp = state->warps; warp < state->warps + block->warp_count; warp++) {
+        g_clear_pointer(&warp->pairs, g_free);
+        published |= warp->published[PUBLISHED_TO_DEVICE] || warp->published[SIGNALLED];
+    }
+    if (!published)
+        g_clear_pointer(&state->warps, g_free);
+    g_rc_box_release_full(g_steal_pointer(&block->shadow), block_order_clear);
+}
+
+// What any warp has learnt, all now know.
+static void on_barrier(Listener *self, Block *block, uint32_t number G_GNUC_UNUSED) {
+    BlockOrder *state = block->shadow;
+    state->barrier = tick((Ordering *)self);
+    for (uint32_t i = 0; i < block->warp_count; i++)
+        state->acquired = MAX(state->acquired, state->warps[i].acquired);
+}
+
+static WarpOrder *order_of(const Warp *warp) {
+    return &((BlockOrder *)warp->block->shadow)->warps[warp->index];
+}
+
+static void on_warp_synced(Listener *self, Warp *warp, LaneMask lanes) {
+    WarpOrder *state = order_of(warp);
+    const Tick now = tick((Ordering *)self);
+    if ((warp->alive & ~lanes) == 0) {
+        state->synced = now;
+        return;
+    }
+    if (!state->pairs)
+        state->pairs = g_malloc0_n(WARP_SIZE, sizeof *state->pairs);
+    Tick known[WARP_SIZE];
+    FOR_LANES(other)
+        known[other] = now & lanes_select(lanes, other);
+    FOR_ACTIVE_LANES(lane, lanes)
+        FOR_LANES(other)
+            known[other] = MAX(known[other], state->pairs[lane][other]);
+    FOR_ACTIVE_LANES(lane, lanes)
+        FOR_LANES(other)
+            state->pairs[lane][other] = known[other];
+}
+
+// A thread publishes its own accesses, and those that the last barrier put before it.
+static void publish(Ordering *order, const Warp *warp, Publicity publicity) {
+    BlockOrder *block = warp->block->shadow;
+    order_of(warp)->published[publicity] = tick(order);
+    block->published[publicity] = block->barrier;
+}
+
+static void on_fence(Listener *self, Warp *warp, Scope scope) {
+    publish((Ordering *)self, warp, PUBLISHED_TO_BLOCK);
+    if (scope == SCOPE_DEVICE)
+        publish((Ordering *)self, warp, PUBLISHED_TO_DEVICE);
+}
+
+void order_note_strong(Ordering *order, const Access *access) {
+    const MemoryOperand *memory = &access->warp->instruction->memory;
+    if (memory->order == ORDER_RELEASE || memory->order == ORDER_ACQUIRE_RELEASE)
+        on_fence(&order->listener, access->warp, memory->scope);
+    if (access->kind == ACCESS_ATOMIC && memory->operation >= ATOMIC_EXCHANGE)
+        publish(order, access->warp, SIGNALLED);
+    if (access->kind != ACCESS_WRITE)
+        order_of(access->warp)->acquired = tick(order);
+}
+
+static bool is_published(const BlockOrder *block, Stamp access, Publicity publicity) {
+    return access.time < block->published[publicity] ||
+           (block->warps &&
+            access.time < block->warps[access.thread / WARP_SIZE].published[publicity]);
+}
+
+// For two accesses that nothing but fences and atomics could order.
+static Relation relate_by_fences(const BlockOrder *theirs, Stamp earlier, const Warp *warp,
+                                 Relation otherwise) {
+    const BlockOrder *ours = warp->block->shadow;
+    if (MAX(ours->acquired, order_of(warp)->acquired) <= earlier.time)
+        return otherwise;
+    if (earlier.strength == STRENGTH_ATOMIC ||
+        is_published(theirs, earlier, theirs == ours ? PUBLISHED_TO_BLOCK : PUBLISHED_TO_DEVICE))
+        return ORDERED;
+    return is_published(theirs, earlier, SIGNALLED) ? APART_FOR_WANT_OF_FENCE : otherwise;
+}
+
+static Relation relate_in_block(const BlockOrder *block, Stamp earlier, const Warp *warp,
+                                uint32_t lane) {
+    if (earlier.time < block->barrier)
+        return ORDERED;
+    if (earlier.thread / WARP_SIZE != warp->index)
+        return relate_by_fences(block, earlier, warp, APART_IN_BLOCK);
+    const WarpOrder *state = order_of(warp);
+    const uint32_t other = earlier.thread % WARP_SIZE;
+    if (other == lane || earlier.time < state->synced ||
+        (state->pairs && earlier.time < state->pairs[lane][other]))
+        return ORDERED;
+    return relate_by_fences(block, earlier, warp, APART_IN_WARP);
+}
+
+// The grids that one kernel launches are taken to be ordered among themselves.
+Relation order_relate(const Ordering *order, Stamp earlier, const Warp *warp, uint32_t lane) {
+    if (earlier.time < order->task_submitted)
+        return ORDERED;
+    const Stint *stint = order_stint(order, earlier.time);
+    if (stint->task != order->current.task)
+        return stream_follows(order->current.task_end.stream, stint->task_end) ? ORDERED
+                                                                               : APART_IN_STREAMS;
+    if (!warp || !stint->block)
+        return ORDERED;
+
+    const Grid *grid = warp->block->grid;
+    if (stint->block == warp->block->shadow)
+        return relate_in_block(stint->block, earlier, warp, lane);
+    if (stint->block->grid_serial == grid->serial)
+        return relate_by_fences(stint->block, earlier, warp, APART_IN_GRID);
+    if (stint->block->grid_serial == grid->beside && earlier.time >= grid->shadow)
+        return relate_by_fences(stint->block, earlier, warp, APART_FROM_PARENT);
+    return ORDERED;
+}
+
+Ordering *order_new(void) {
+    Ordering *order = g_new0(Ordering, 1);
+    order->listener = (Listener){
+        .task_started = on_task_started,
+        .grid_started = on_grid_started,
+        .child_launched = on_child_launched,
+        .block_started = on_block_started,
+        .block_running = on_block_running,
+        .block_ending = on_block_ending,
+        .barrier = on_barrier,
+        .warp_synced = on_warp_synced,
+        .fence = on_fence,
+    };
+    order->stints = g_array_new(FALSE, FALSE, sizeof(Stint));
+    g_array_set_clear_func(order->stints, stint_clear);
+    order->tasks = g_array_new(FALSE, FALSE, sizeof(PastTask));
+    return order;
+}

@@ -1,0 +1,101 @@
+// Which accesses must happen before which, whatever order the simulator happened to run them in.
+//
+// One clock ticks at everything that can order accesses, and an access is stamped with the time and
+// its thread. Barriers, __syncwarp, launches and streams are followed exactly. Fences and atomics
+// are followed loosely, erring towards order: an access that a fence has published comes before
+// whatever follows another thread's later atomic, on any address. That needs no vector clocks.
+#pragma once
+
+#include "sim/block.h"
+#include "sim/stream.h"
+
+typedef uint32_t Tick; // 0 is never
+
+typedef enum { STRENGTH_PLAIN, STRENGTH_VOLATILE, STRENGTH_ATOMIC } Strength;
+
+enum { SITE_BITS = 20 };
+
+typedef struct {
+    Tick time;
+    uint32_t thread : 10; // its rank in the block
+    uint32_t strength : 2;
+    uint32_t site : SITE_BITS;
+} Stamp;
+
+// How far a thread has made its earlier accesses known. A lock that is released with no fence
+// signals, and no more.
+typedef enum { PUBLISHED_TO_BLOCK, PUBLISHED_TO_DEVICE, SIGNALLED, PUBLICITY_COUNT } Publicity;
+
+// Each time covers the accesses before it.
+typedef struct {
+    Tick synced;
+    Tick acquired;
+    Tick published[PUBLICITY_COUNT];
+    Tick (*pairs)[WARP_SIZE]; // for each lane, when it last met each other one; may be NULL
+} WarpOrder;
+
+typedef struct {
+    uint64_t grid_serial;
+    Dim3 index;
+    Dim3 size;
+    Tick barrier; // the last one, or the block's start
+    Tick acquired;
+    Tick published[PUBLICITY_COUNT];
+    WarpOrder *warps; // NULL once the block has ended, unless it has published something
+} BlockOrder;
+
+// A stretch of time in which one block ran, or with no block a copy or a library's kernel.
+typedef struct {
+    Tick start;
+    uint64_t task;
+    Moment task_end;
+    HostSite site; // the launch
+    BlockOrder *block;
+} Stint;
+
+typedef struct {
+    Listener listener;
+    Tick now;
+    Tick task_submitted;
+    Tick task_started;
+
+    // Nothing from before these times can race with anything to come, with the running task, or
+    // with the running grid.
+    Tick settled;
+    Tick task_horizon;
+    Tick horizon;
+
+    Stint current;
+    GArray *stints;
+    GArray *tasks;
+    bool exhausted; // the clock has run out
+} Ordering;
+
+typedef enum {
+    ORDERED,
+    APART_IN_WARP,
+    APART_IN_BLOCK,
+    APART_IN_GRID,
+    APART_FROM_PARENT,
+    APART_IN_STREAMS,
+    APART_FOR_WANT_OF_FENCE,
+} Relation;
+
+// The order follows the simulator through its own listener.
+Ordering *order_new(void);
+
+// Notes what an atomic or volatile access orders, before it is stamped.
+void order_note_strong(Ordering *order, const Access *access);
+
+// How an earlier access stands to what a lane does now; or with no warp, to the running task.
+Relation order_relate(const Ordering *order, Stamp earlier, const Warp *warp, uint32_t lane);
+
+// The stint that a time at or after `settled` lies in.
+const Stint *order_stint(const Ordering *order, Tick time);
+
+// The common cases of ORDERED, for a thread of the running block.
+static inline bool order_is_plain(const Ordering *order, Stamp earlier, uint32_t thread) {
+    return earlier.time < order->horizon ||
+           (earlier.time >= order->current.start &&
+            (earlier.time < order->current.block->barrier || earlier.thread == thread));
+}

@@ -1,0 +1,28 @@
+// Numbers the instructions that touch memory, so that a stamp can say which one it came from, and
+// knows the idioms in which a race does no harm.
+#pragma once
+
+#include "sim/warp.h"
+
+typedef struct {
+    Place place;
+    bool in_library; // the instruction is one of CUDA's headers', whose races are deliberate
+    bool sets_flag;  // a store of a value that is the same for every thread of the grid
+    bool swaps;      // an atomic exchange or compare-and-swap, as takes a lock
+    bool peeks;      // a load that an atomic on the same address has been seen to follow
+} Site;
+
+typedef struct {
+    GArray *sites;   // of Site
+    GArray *numbers; // of uint32_t, by the instruction's serial; 0 if it has no site yet
+} Sites;
+
+void sites_init(Sites *sites);
+
+// The site of the instruction that the warp is on.
+uint32_t sites_number(Sites *sites, const Warp *warp);
+
+// The pointer is good until another site is numbered.
+static inline Site *sites_at(const Sites *sites, uint32_t number) {
+    return &g_array_index(sites->sites, Site, number);
+}
