@@ -27,6 +27,16 @@ function(cudalab_runtime_library target folder)
   add_dependencies(product ${target})
 endfunction()
 
+set(CUDALAB_TEST_CACHE ${PROJECT_BINARY_DIR}/test-cache CACHE PATH
+    "Where the tests keep nvcc's builds; two build trees may share one")
+
+# cudalab_test_cache(TEST): keeps a test's builds out of the user's own cache.
+function(cudalab_test_cache test)
+  set_tests_properties(${test} PROPERTIES
+    ENVIRONMENT "XDG_CACHE_HOME=${CUDALAB_TEST_CACHE};CUDALAB_CACHE_MB=1024"
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
 # cudalab_test(NAME SOURCES file... USES target...): a cmocka program, run by CTest. It finds the
 # checkout and the build tree through SOURCE_DIR and BUILD_DIR.
 function(cudalab_test name)
@@ -36,6 +46,5 @@ function(cudalab_test name)
   target_compile_definitions(test-${name} PRIVATE
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
   add_test(NAME ${name} COMMAND test-${name})
-  set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+  cudalab_test_cache(${name})
 endfunction()

@@ -6,5 +6,4 @@ add_dependencies(test-cli-gpu pretend-driver)
 
 # The whole course, as the executable finds it by itself.
 add_test(NAME verify COMMAND cudalab verify --backend sim --junit ${PROJECT_BINARY_DIR}/verify.xml)
-set_tests_properties(verify PROPERTIES
-  ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+cudalab_test_cache(verify)

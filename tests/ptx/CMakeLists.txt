@@ -1,0 +1,1 @@
+cudalab_test(ptx-parser SOURCES parser.c USES ptx support)

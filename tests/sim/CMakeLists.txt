@@ -1,0 +1,28 @@
+cudalab_test(sim-arithmetic SOURCES arithmetic.c USES device support)
+cudalab_test(sim-lesson-statuses SOURCES lesson_statuses.c USES support)
+add_dependencies(test-sim-lesson-statuses product)
+
+foreach(runner corpus scenarios)
+  add_executable(test-sim-${runner} ${runner}.c)
+  target_link_libraries(test-sim-${runner} PRIVATE support)
+  add_dependencies(test-sim-${runner} product)
+endforeach()
+
+# test_programs(RUNNER PATTERN [--optimize]) makes a test of each file, so that they run side by side.
+function(test_programs runner pattern)
+  file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${pattern})
+  # nvcc takes minutes over a debug build of Thrust's sorts.
+  if(NOT ARGN)
+    list(FILTER programs EXCLUDE REGEX thrust)
+  endif()
+  foreach(program ${programs})
+    add_test(NAME sim-${program}${ARGN}
+             COMMAND test-sim-${runner} ${CMAKE_CURRENT_SOURCE_DIR}/${program} ${ARGN})
+    cudalab_test_cache(sim-${program}${ARGN})
+  endforeach()
+endfunction()
+
+test_programs(corpus corpus/*/*.cu)
+test_programs(corpus corpus/programs/*.cu --optimize)
+test_programs(scenarios scenarios/*.cu)
+test_programs(scenarios scenarios/*.cu --optimize)

@@ -56,10 +56,15 @@ static void visit(Reach *walk, Definition definition) {
     }
 }
 
-static int by_declaration(const void *left, const void *right) {
-    const uint32_t a = ((const Definition *)left)->variable->ptx_line;
-    const uint32_t b = ((const Definition *)right)->variable->ptx_line;
-    return (a > b) - (a < b);
+// ptxas puts the most aligned first, and among those the smallest.
+static int in_layout_order(const void *left, const void *right) {
+    const PtxVariable *a = ((const Definition *)left)->variable;
+    const PtxVariable *b = ((const Definition *)right)->variable;
+    if (a->alignment != b->alignment)
+        return a->alignment > b->alignment ? -1 : 1;
+    if (a->size != b->size)
+        return a->size < b->size ? -1 : 1;
+    return (a->ptx_line > b->ptx_line) - (a->ptx_line < b->ptx_line);
 }
 
 static GArray *find_shared_variables(Function *function) {
@@ -69,7 +74,7 @@ static GArray *find_shared_variables(Function *function) {
     reach(&walk, &(Definition){function->unit, .function = function});
     for (guint i = 0; i < pending->len; i++)
         visit(&walk, g_array_index(pending, Definition, i));
-    g_array_sort(walk.shared, by_declaration);
+    g_array_sort(walk.shared, in_layout_order);
     return walk.shared;
 }
 

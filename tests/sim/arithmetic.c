@@ -1,0 +1,99 @@
+// Property tests for the simulator's own arithmetic, against the processor's or a plain loop.
+#include <fenv.h>
+#include <math.h>
+
+#include "checks/byte_set.h"
+#include "checks/race/history.h"
+#include "sim/forms/format.h"
+#include "support/check.h"
+
+enum { SEED = 90, TRIALS = 20000 };
+
+// Doubles around the whole range of a float, often with a short fraction so that ties come up.
+static double random_double(GRand *random) {
+    const int fraction_bits = g_rand_int_range(random, 20, 53);
+    const double fraction = floor(ldexp(g_rand_double_range(random, -2, 2), fraction_bits));
+    return ldexp(fraction, g_rand_int_range(random, -155, 131) - fraction_bits);
+}
+
+TEST(rounding_to_single_precision_matches_the_processors) {
+    static const int MODES[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
+    for (int trial = 0; trial < TRIALS; trial++) {
+        const Rounding rounding = (Rounding)(trial % 4);
+        const volatile double value = random_double(random);
+        fesetround(MODES[rounding]);
+        const volatile float rounded = (float)value;
+        fesetround(FE_TONEAREST);
+        uint32_t bits = 0;
+        memcpy(&bits, &(float){rounded}, sizeof bits);
+        assert_int_equal(format_encode(PTX_F32, value, rounding), bits);
+    }
+}
+
+TEST(every_16_bit_float_survives_a_round_trip) {
+    for (uint32_t bits = 0; bits <= UINT16_MAX; bits++) {
+        for (PtxType type = PTX_F16; type <= PTX_BF16; type++) {
+            const long double value = format_decode(type, bits);
+            assert_int_equal(format_encode(type, value, ROUND_UP), isnan(value) ? 0x7FFF : bits);
+        }
+    }
+    assert_true(format_decode(PTX_F16, 0x7BFF) == 65504);
+    assert_true(format_decode(PTX_F16, 0x0001) == 0x1p-24L);
+}
+
+TEST(a_byte_set_agrees_with_an_array_of_flags) {
+    enum { SIZE = 300 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
+    g_autofree ByteSet *set = byte_set_new(SIZE);
+    bool flags[SIZE] = {false};
+    for (int trial = 0; trial < TRIALS; trial++) {
+        const int start = g_rand_int_range(random, 0, SIZE + 1);
+        const int end = g_rand_int_range(random, start, SIZE + 1);
+        const bool present = g_rand_boolean(random);
+        const bool *found = memchr(flags + start, present, (size_t)(end - start));
+        assert_int_equal(byte_set_find(set, start, end, present), found ? found - flags : end);
+
+        (present ? byte_set_add : byte_set_remove)(set, start, end);
+        memset(flags + start, present, (size_t)(end - start));
+        uint64_t missing = 0;
+        for (int i = 0; i < SIZE; i++)
+            missing += !flags[i];
+        assert_int_equal(set->missing, missing);
+    }
+}
+
+static Extent random_extent(GRand *random, uint8_t *bytes, uint8_t mark) {
+    Extent extent = {.offset = g_rand_int_range(random, 0, 40),
+                     .width = g_rand_int_range(random, 1, 6),
+                     .height = g_rand_int_range(random, 1, 6)};
+    extent.pitch = extent.width + g_rand_int_range(random, 0, 10);
+    for (uint64_t row = 0; row < extent.height; row++)
+        for (uint64_t column = 0; column < extent.width; column++)
+            bytes[extent.offset + row * extent.pitch + column] |= mark;
+    return extent;
+}
+
+TEST(extents_meet_at_their_first_shared_byte) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
+    for (int trial = 0; trial < TRIALS; trial++) {
+        uint8_t bytes[128] = {0};
+        const Extent a = random_extent(random, bytes, 1);
+        const Extent b = random_extent(random, bytes, 2);
+        const uint8_t *shared = memchr(bytes, 3, sizeof bytes);
+        uint64_t offset = 0;
+        assert_int_equal(extents_meet(&a, &b, &offset), shared != NULL);
+        if (shared)
+            assert_int_equal(offset, shared - bytes);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(rounding_to_single_precision_matches_the_processors),
+        cmocka_unit_test(every_16_bit_float_survives_a_round_trip),
+        cmocka_unit_test(a_byte_set_agrees_with_an_array_of_flags),
+        cmocka_unit_test(extents_meet_at_their_first_shared_byte),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

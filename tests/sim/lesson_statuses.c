@@ -1,0 +1,58 @@
+// Checks that every step of the lessons gets, on the simulator, the statuses that it got on a GPU.
+// On a machine with one, `test-sim-lesson-statuses --record` prints lesson-statuses.txt afresh.
+#include <stdio.h>
+
+#include "support/check.h"
+#include "support/scratch.h"
+
+// CUDA 12 has another name for a launch of a shape that no GPU takes.
+static const char *status_of(json_t *call) {
+    const char *status = json_text_at(call, "status");
+    return g_str_equal(status, "cudaErrorInvalidConfiguration") ? "cudaErrorInvalidValue" : status;
+}
+
+static void append_check(GString *text, json_t *lesson, json_t *check) {
+    json_t *run = json_at(check, "run");
+    g_string_append_printf(text, "%s %s case %d: %s", json_text_at(lesson, "id"),
+                           json_text_at(check, "name"), (int)json_int_at(check, "case"),
+                           json_text_at(run, "outcome"));
+    size_t index = 0;
+    json_t *call = NULL;
+    json_array_foreach(json_at(run, "calls"), index, call) {
+        g_string_append_printf(text, " %s", json_text_at(call, "api"));
+        if (json_int_at(call, "code") != 0)
+            g_string_append_printf(text, "=%s", status_of(call));
+    }
+    g_string_append_c(text, '\n');
+}
+
+static char *statuses_on(const char *backend) {
+    g_autoptr(Invocation) verify = cudalab("verify", "--backend", backend, "--json");
+    GString *text = g_string_new(NULL);
+    size_t index = 0;
+    json_t *lesson = NULL;
+    json_array_foreach(json_at(verify->json, "lessons"), index, lesson)
+        for (size_t i = 0; i < json_size_at(lesson, "checks"); i++)
+            append_check(text, lesson, json_array_get(json_at(lesson, "checks"), i));
+    return g_string_free(text, FALSE);
+}
+
+TEST(the_simulator_gives_every_call_the_status_that_a_gpu_did) {
+    g_autofree char *recorded = read_file(SOURCE_DIR "/tests/sim/lesson-statuses.txt");
+    g_autofree char *simulated = statuses_on("sim");
+    g_auto(GStrv) expected = g_strsplit(recorded, "\n", -1);
+    g_auto(GStrv) actual = g_strsplit(simulated, "\n", -1);
+    for (size_t i = 0; expected[i] && actual[i]; i++)
+        assert_string_equal(actual[i], expected[i]);
+    assert_int_equal(g_strv_length(actual), g_strv_length(expected));
+}
+
+int main(int argc, char **argv) {
+    if (argc == 2 && g_str_equal(argv[1], "--record")) {
+        g_autofree char *text = statuses_on("gpu");
+        return fputs(text, stdout) < 0;
+    }
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_simulator_gives_every_call_the_status_that_a_gpu_did)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,171 @@
+// nvcc: -rdc=true
+// Blocks, child grids and streams that share global memory, with and without what orders them.
+#include "scenario.cuh"
+
+__global__ void increment(int *total) {
+    if (threadIdx.x == 0)
+        // not_atomic: error race which thread (0,0,0) of block (0,0,0) writes, and blocks run in no set
+        *total += 1;
+}
+
+SCENARIO(not_atomic, cudaSuccess) {
+    increment<<<2, 32>>>(zeros<int>(1));
+}
+
+SCENARIO(one_launch_after_another, cudaSuccess) {
+    int *total = zeros<int>(1);
+    increment<<<1, 32>>>(total);
+    increment<<<1, 32>>>(total);
+}
+
+__global__ void raise_flag(int *flag) {
+    *flag = 1;
+}
+
+SCENARIO(same_value, cudaSuccess) {
+    raise_flag<<<4, 64>>>(zeros<int>(1));
+}
+
+__global__ void watch_flag(int *flag) {
+    if (blockIdx.x == 0)
+        flag[0] = 1;
+    else
+        // flag_read_meanwhile: warning race blocks run in no set order
+        flag[1] = flag[0];
+}
+
+SCENARIO(flag_read_meanwhile, cudaSuccess) {
+    watch_flag<<<2, 1>>>(zeros<int>(2));
+}
+
+__global__ void last_one_wins(int *out) {
+    // different_values: error race which thread (0,0,0) of block (0,0,0) also writes
+    *out = threadIdx.x;
+}
+
+SCENARIO(different_values, cudaSuccess) {
+    last_one_wins<<<1, 2>>>(zeros<int>(1));
+}
+
+__global__ void multiply(int *product, int *least) {
+    int seen = *product, assumed;
+    do {
+        assumed = seen;
+        seen = atomicCAS(product, assumed, assumed * 3 + 1);
+    } while (seen != assumed);
+    if (-(int)blockIdx.x < *least)
+        atomicMin(least, -(int)blockIdx.x);
+}
+
+SCENARIO(read_before_an_atomic, cudaSuccess) {
+    multiply<<<4, 64>>>(zeros<int>(1), zeros<int>(1));
+}
+
+__global__ void under_lock(int *lock, int *total, bool fence) {
+    while (atomicCAS(lock, 0, 1) != 0)
+        continue;
+    // lock_without_fence: warning race only if there is a __threadfence
+    *total += 1;
+    if (fence)
+        __threadfence();
+    atomicExch(lock, 0);
+}
+
+SCENARIO(lock, cudaSuccess) {
+    under_lock<<<4, 64>>>(zeros<int>(1), zeros<int>(1), true);
+}
+
+SCENARIO(lock_without_fence, cudaSuccess) {
+    under_lock<<<4, 1>>>(zeros<int>(1), zeros<int>(1), false);
+}
+
+__global__ void last_block_sums(int *parts, unsigned *finished, bool fence) {
+    parts[blockIdx.x] = blockIdx.x;
+    if (fence)
+        __threadfence();
+    if (atomicAdd(finished, 1) == gridDim.x - 1)
+        // counter_without_fence: error race blocks run in no set order
+        parts[gridDim.x] = parts[0];
+}
+
+SCENARIO(counter, cudaSuccess) {
+    last_block_sums<<<4, 1>>>(zeros<int>(5), zeros<unsigned>(1), true);
+}
+
+SCENARIO(counter_without_fence, cudaSuccess) {
+    last_block_sums<<<4, 1>>>(zeros<int>(5), zeros<unsigned>(1), false);
+}
+
+__global__ void produce(int *data) {
+    // parent_reads_too_soon: error race in the parent grid, after the launch
+    data[0] = data[1] + 1;
+}
+
+__global__ void consume(int *data) {
+    // streams_apart: error race in another stream
+    data[2] = data[0];
+}
+
+__global__ void parent(int *data, bool tail) {
+    data[1] = 5;
+    produce<<<1, 1>>>(data);
+    if (tail)
+        consume<<<1, 1, 0, cudaStreamTailLaunch>>>(data);
+    else
+        data[2] = data[0];
+}
+
+SCENARIO(tail_launch, cudaSuccess) {
+    parent<<<1, 1>>>(zeros<int>(3), true);
+}
+
+SCENARIO(parent_reads_too_soon, cudaSuccess) {
+    parent<<<1, 1>>>(zeros<int>(3), false);
+}
+
+enum Link { NOTHING, EVENT, HOST, DEFAULT_STREAM };
+
+static void in_two_streams(Link link, bool copy) {
+    int *data = zeros<int>(3), *pinned = nullptr;
+    cudaStream_t first, second;
+    cudaEvent_t produced;
+    cudaMallocHost(&pinned, sizeof *pinned);
+    cudaStreamCreate(&first);
+    cudaStreamCreate(&second);
+    cudaEventCreate(&produced);
+
+    produce<<<1, 1, 0, first>>>(data);
+    cudaEventRecord(produced, first);
+    if (link == EVENT)
+        cudaStreamWaitEvent(second, produced);
+    if (link == HOST)
+        cudaStreamSynchronize(first);
+    if (link == DEFAULT_STREAM)
+        zeros<int>(1);
+    if (copy)
+        // copy_apart: error race cudaMemcpyAsync reads offset 0 of a 12-byte allocation
+        cudaMemcpyAsync(pinned, data, sizeof *pinned, cudaMemcpyDeviceToHost, second);
+    else
+        consume<<<1, 1, 0, second>>>(data);
+}
+
+SCENARIO(streams_apart, cudaSuccess) {
+    in_two_streams(NOTHING, false);
+}
+
+SCENARIO(copy_apart, cudaSuccess) {
+    in_two_streams(NOTHING, true);
+}
+
+SCENARIO(linked_by_an_event, cudaSuccess) {
+    in_two_streams(EVENT, false);
+    in_two_streams(EVENT, true);
+}
+
+SCENARIO(linked_by_the_host, cudaSuccess) {
+    in_two_streams(HOST, false);
+}
+
+SCENARIO(linked_by_the_default_stream, cudaSuccess) {
+    in_two_streams(DEFAULT_STREAM, false);
+}
