@@ -28,16 +28,14 @@ if(NOT CUDALAB_SANITIZE)
   set_target_properties(device-avx2 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()
 
-# The entry points of one of NVIDIA's libraries. Their prototypes and their lists of parameters are
-# NVIDIA's, not ours.
+# The entry points of one of NVIDIA's libraries. Their prototypes are in NVIDIA's headers.
 function(entry_points library)
   list(TRANSFORM ARGN PREPEND ${library}/)
   add_library(${library}-entry-points OBJECT ${ARGN} missing.c)
   target_link_libraries(${library}-entry-points PUBLIC device)
   target_compile_definitions(${library}-entry-points PRIVATE
     ENTRY_POINTS="wire/entry_points/${library}.def")
-  target_compile_options(${library}-entry-points PRIVATE
-    -Wno-missing-prototypes -Wno-unused-parameter)
+  target_compile_options(${library}-entry-points PRIVATE -Wno-missing-prototypes)
 endfunction()
 
 # stand_in(LIBRARY MAJOR [source...]) builds libLIBRARY.so.MAJOR. Programs ask for the runtime's and

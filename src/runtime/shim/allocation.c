@@ -12,6 +12,13 @@ Status allocation_new(void **pointer, RegionKind kind, size_t size) {
     return region ? ANSWER(pointer, (void *)region->address) : cudaErrorMemoryAllocation;
 }
 
+Status allocation_new_managed(void **pointer, size_t size, uint32_t flags) {
+    enum { ATTACH_GLOBAL = 1, ATTACH_HOST = 2 };
+    if (flags != ATTACH_GLOBAL && flags != ATTACH_HOST)
+        return cudaErrorInvalidValue;
+    return allocation_new(pointer, REGION_MANAGED, size);
+}
+
 Status allocation_new_pitched(void **pointer, size_t *pitch, size_t row_size, size_t rows) {
     if (!pitch)
         return cudaErrorInvalidValue;

@@ -94,8 +94,10 @@ Status context_create(void **context) {
 }
 
 Status context_destroy(void *context) {
+    if (!context)
+        return cudaErrorInvalidValue;
     if (!g_slist_find(contexts.created, context))
-        return context ? cudaErrorDeviceUninitialized : cudaErrorInvalidValue;
+        return cudaErrorDeviceUninitialized;
     if (context == context_current())
         context_pop(NULL);
     return release(context);

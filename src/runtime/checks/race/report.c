@@ -8,8 +8,7 @@ static const char *const WHAT_IS_MISSING[] = {
     [APART_IN_WARP] = "with no __syncwarp between them; the lanes of a warp need not run in step",
     [APART_IN_BLOCK] = "with no __syncthreads between them",
     [APART_IN_GRID] = "and blocks run in no set order",
-    [APART_FROM_PARENT] = "in the parent grid, after the launch; a child may run at any time until "
-                          "its parent has ended",
+    [APART_FROM_PARENT] = "in the parent grid, after the launch; a child may start at any time",
     [APART_IN_STREAMS] = "in another stream, and neither stream waits for the other",
     [APART_FOR_WANT_OF_FENCE] =
         "and atomics order the two only if there is a __threadfence before the release",

@@ -1,4 +1,6 @@
 // The driver's statuses, devices and contexts.
+#include <string.h>
+
 #include "shim/attributes.h"
 #include "shim/cuda/driver.h"
 #include "sim/h100.h"
@@ -63,11 +65,15 @@ Status cuDevicePrimaryCtxRelease_v2(int ordinal) {
     return ORDINAL_CALL(ordinal, context_release_primary());
 }
 
-Status cuCtxCreate_v2(void **context, uint32_t flags, int ordinal) {
+Status cuCtxCreate_v2(void **context, uint32_t flags G_GNUC_UNUSED, int ordinal) {
     return ORDINAL_CALL(ordinal, context_create(context));
 }
 
 Status cuCtxCreate_v4(void **context, const void *options, uint32_t flags, int ordinal) {
+    // CUctxCreateParams: execution affinities, their number, and a graphics context.
+    static const uint8_t NO_OPTIONS[sizeof(void *) + sizeof(int)];
+    if (options && memcmp(options, NO_OPTIONS, sizeof NO_OPTIONS) != 0)
+        shim_unsupported("contexts that are limited to a part of the device");
     return cuCtxCreate_v2(context, flags, ordinal);
 }
 

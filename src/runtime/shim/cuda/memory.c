@@ -3,16 +3,14 @@
 #include "shim/copy.h"
 #include "shim/cuda/driver.h"
 
-static Status allocate(void **pointer, RegionKind kind, size_t size) {
-    return size > 0 ? allocation_new(pointer, kind, size) : cudaErrorInvalidValue;
-}
-
 Status cuMemAlloc_v2(void **pointer, size_t size) {
-    return CONTEXT_CALL(allocate(pointer, REGION_DEVICE, size));
+    return CONTEXT_CALL(size > 0 ? allocation_new(pointer, REGION_DEVICE, size)
+                                 : cudaErrorInvalidValue);
 }
 
 Status cuMemAllocManaged(void **pointer, size_t size, uint32_t flags) {
-    return CONTEXT_CALL(allocate(pointer, REGION_MANAGED, size));
+    return CONTEXT_CALL(size > 0 ? allocation_new_managed(pointer, size, flags)
+                                 : cudaErrorInvalidValue);
 }
 
 Status cuMemAllocHost_v2(void **pointer, size_t size) {

@@ -3,7 +3,7 @@
 #include "shim/attributes.h"
 #include "shim/cudart/runtime.h"
 
-enum { HOST_FLAGS = 0x7, REGISTER_FLAGS = 0xF, ATTACH_GLOBAL = 1, ATTACH_HOST = 2 };
+enum { HOST_FLAGS = 0x7, REGISTER_FLAGS = 0xF };
 
 Status cudaMalloc(void **pointer, size_t size) {
     return RUNTIME_CALL(allocation_new(pointer, REGION_DEVICE, size));
@@ -20,9 +20,7 @@ Status cudaMallocPitch(void **pointer, size_t *pitch, size_t row_size, size_t ro
 }
 
 Status cudaMallocManaged(void **pointer, size_t size, uint32_t flags) {
-    return RUNTIME_CALL(flags == ATTACH_GLOBAL || flags == ATTACH_HOST
-                            ? allocation_new(pointer, REGION_MANAGED, size)
-                            : cudaErrorInvalidValue);
+    return RUNTIME_CALL(allocation_new_managed(pointer, size, flags));
 }
 
 Status cudaHostAlloc(void **pointer, size_t size, uint32_t flags) {

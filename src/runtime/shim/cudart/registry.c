@@ -60,21 +60,22 @@ Module *__cudaRegisterFatBinary(const void *fatbin) {
     return module;
 }
 
-void __cudaRegisterFatBinaryEnd(Module *module) {}
+void __cudaRegisterFatBinaryEnd(Module *module G_GNUC_UNUSED) {}
 
 // Queued work may still need the module, and the process is ending anyway.
-void __cudaUnregisterFatBinary(Module *module) {}
+void __cudaUnregisterFatBinary(Module *module G_GNUC_UNUSED) {}
 
-void __cudaRegisterFunction(Module *module, const void *host, const char *unused,
+void __cudaRegisterFunction(Module *module, const void *host, const char *name G_GNUC_UNUSED,
                             const char *symbol) {
     enrol(module, host, symbol);
 }
 
-void __cudaRegisterVar(Module *module, const void *host, const char *unused, const char *symbol) {
+void __cudaRegisterVar(Module *module, const void *host, const char *name G_GNUC_UNUSED,
+                       const char *symbol) {
     enrol(module, host, symbol);
 }
 
-void __cudaRegisterManagedVar(Module *module, void **host_pointer, const char *unused,
+void __cudaRegisterManagedVar(Module *module, void **host_pointer, const char *name G_GNUC_UNUSED,
                               const char *symbol) {
     Registration *registration = enrol(module, host_pointer, symbol);
     registration->host_pointer = host_pointer;
