@@ -24,5 +24,6 @@ endfunction()
 
 test_programs(corpus corpus/*/*.cu)
 test_programs(corpus corpus/programs/*.cu --optimize)
+test_programs(corpus instructions/*.cu)
 test_programs(scenarios scenarios/*.cu)
 test_programs(scenarios scenarios/*.cu --optimize)

@@ -16,22 +16,28 @@ static f64 canonical_f64(f64 value) {
     return value;
 }
 
+// The same, where an operand that is a NaN is passed along untouched, in preference to any other.
+#define PASSING_f32(operand, value) canonical_f32(value)
+#define PASSING_f64(operand, value) (isnan(operand) ? (operand) : (value))
+
 // A NaN loses to any number, and -0 is less than +0.
-#define LESSER(a, b) (isnan(b) || (a) < (b) || ((a) == (b) && signbit(a)) ? (a) : (b))
-#define GREATER(a, b) (isnan(b) || (a) > (b) || ((a) == (b) && !signbit(a)) ? (a) : (b))
+#define LESSER(a, b) \
+    ((isnan(b) && !isnan(a)) || (a) < (b) || ((a) == (b) && signbit(a)) ? (a) : (b))
+#define GREATER(a, b) \
+    ((isnan(b) && !isnan(a)) || (a) > (b) || ((a) == (b) && !signbit(a)) ? (a) : (b))
 
 // F is the suffix of the type's functions in <math.h>.
 #define FLOATING(T, F)                                                         \
-    BINARY(add_##T, T, T, T, canonical_##T(a + b));                            \
-    BINARY(sub_##T, T, T, T, canonical_##T(a - b));                            \
-    BINARY(mul_##T, T, T, T, canonical_##T((a * b)));                          \
+    BINARY(add_##T, T, T, T, PASSING_##T(b, a + b));                           \
+    BINARY(sub_##T, T, T, T, PASSING_##T(b, a - b));                           \
+    BINARY(mul_##T, T, T, T, PASSING_##T(b, (a * b)));                         \
     BINARY(div_##T, T, T, T, canonical_##T(a / b));                            \
-    TERNARY(fma_##T, T, T, T, T, canonical_##T(fma##F(a, b, c)));              \
-    TERNARY(mad_##T, T, T, T, T, canonical_##T(fma##F(a, b, c)));              \
+    TERNARY(fma_##T, T, T, T, T, PASSING_##T(b, fma##F(a, b, c)));             \
+    TERNARY(mad_##T, T, T, T, T, PASSING_##T(b, fma##F(a, b, c)));             \
     UNARY(rcp_##T, T, T, canonical_##T(1 / a));                                \
     UNARY(sqrt_##T, T, T, canonical_##T(sqrt##F(a)));                          \
-    UNARY(neg_##T, T, T, canonical_##T(-a));                                   \
-    UNARY(abs_##T, T, T, canonical_##T(fabs##F(a)));                           \
+    UNARY(neg_##T, T, T, PASSING_##T(a, -a));                                  \
+    UNARY(abs_##T, T, T, PASSING_##T(a, fabs##F(a)));                          \
     BINARY(min_##T, T, T, T, canonical_##T(LESSER(a, b)));                     \
     BINARY(max_##T, T, T, T, canonical_##T(GREATER(a, b)));                    \
     BINARY(copysign_##T, T, T, T, copysign##F(b, a));                          \

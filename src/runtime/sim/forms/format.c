@@ -79,6 +79,15 @@ static uint64_t encode_finite(Format format, long double value, Rounding roundin
            rounds_outward(rounding, negative, kept, rest);
 }
 
+uint64_t format_encode_nan(PtxType type, long double nan) {
+    const Format format = format_of(type);
+    uint64_t significand = 0;
+    memcpy(&significand, &nan, sizeof significand);
+    const uint64_t payload = significand << 1 >> (64 - format.fraction_bits);
+    return format_encode(type, copysignl(INFINITY, nan), ROUND_NEAREST_EVEN) |
+           payload << format.padding_bits;
+}
+
 uint64_t format_encode(PtxType type, long double value, Rounding rounding) {
     const Format format = format_of(type);
     const uint64_t sign = UINT64_C(1) << (format.exponent_bits + format.fraction_bits);

@@ -18,6 +18,9 @@ typedef enum {
 long double format_decode(PtxType type, uint64_t bits);
 uint64_t format_encode(PtxType type, long double value, Rounding rounding);
 
+// format_encode gives one NaN for all. This keeps the sign, and as much of the payload as fits.
+uint64_t format_encode_nan(PtxType type, long double nan);
+
 static inline float float_from_bits(uint32_t bits) {
     float value = 0;
     memcpy(&value, &bits, sizeof value);
@@ -28,4 +31,10 @@ static inline double double_from_bits(uint64_t bits) {
     double value = 0;
     memcpy(&value, &bits, sizeof value);
     return value;
+}
+
+static inline uint64_t double_to_bits(double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
 }

@@ -44,23 +44,26 @@ static Exact rectified(Exact value) {
 #define TWO(name, B, expression) BINARY(name, B, B, B, expression)
 #define THREE(name, B, expression) TERNARY(name, B, B, B, B, expression)
 
-#define HALF(T, TYPE, SMALLEST_NORMAL)                                                  \
-    OPERATION(add, T, TYPE, TWO, fused(x, 1, y));                                       \
-    OPERATION(sub, T, TYPE, TWO, fused(x, 1, -y));                                      \
-    OPERATION(mul, T, TYPE, TWO, (x * y));                                              \
-    OPERATION(fma, T, TYPE, THREE, fused(x, y, z));                                     \
-    OPERATION(fma_relu, T, TYPE, THREE, rectified(fused(x, y, z)));                     \
-    OPERATION(neg, T, TYPE, ONE, -x);                                                   \
-    OPERATION(abs, T, TYPE, ONE, fabsl(x));                                             \
-    OPERATION(min, T, TYPE, TWO, lesser(x, y));                                         \
-    OPERATION(max, T, TYPE, TWO, -lesser(-x, -y));                                      \
-    OPERATION(min_NaN, T, TYPE, TWO, isunordered(x, y) ? NAN : lesser(x, y));           \
-    OPERATION(max_NaN, T, TYPE, TWO, isunordered(x, y) ? NAN : -lesser(-x, -y));        \
-    OPERATION(ex2_approx, T, TYPE, ONE, exp2l(x));                                      \
-    OPERATION(tanh_approx, T, TYPE, ONE, tanhl(x));                                     \
-    OPERATION(saturate, T, TYPE, ONE, x > 0 ? MIN(x, 1) : 0);                           \
-    OPERATION(flush, T, TYPE, ONE, fabsl(x) < (SMALLEST_NORMAL) ? copysignl(0, x) : x); \
-    UNARY(cvt_f32_##T, f32, b16, format_decode(TYPE, a))
+#define HALF(T, TYPE, SMALLEST_NORMAL)                                           \
+    OPERATION(add, T, TYPE, TWO, fused(x, 1, y));                                \
+    OPERATION(sub, T, TYPE, TWO, fused(x, 1, -y));                               \
+    OPERATION(mul, T, TYPE, TWO, (x * y));                                       \
+    OPERATION(fma, T, TYPE, THREE, fused(x, y, z));                              \
+    OPERATION(fma_relu, T, TYPE, THREE, rectified(fused(x, y, z)));              \
+    OPERATION(neg, T, TYPE, ONE, -x);                                            \
+    OPERATION(abs, T, TYPE, ONE, fabsl(x));                                      \
+    OPERATION(min, T, TYPE, TWO, lesser(x, y));                                  \
+    OPERATION(max, T, TYPE, TWO, -lesser(-x, -y));                               \
+    OPERATION(min_NaN, T, TYPE, TWO, isunordered(x, y) ? NAN : lesser(x, y));    \
+    OPERATION(max_NaN, T, TYPE, TWO, isunordered(x, y) ? NAN : -lesser(-x, -y)); \
+    OPERATION(ex2_approx, T, TYPE, ONE, exp2l(x));                               \
+    OPERATION(tanh_approx, T, TYPE, ONE, tanhl(x));                              \
+    OPERATION(saturate, T, TYPE, ONE, x > 0 ? MIN(x, 1) : 0);                    \
+    OPERATION(flush, T, TYPE, ONE, fabsl(x) < (SMALLEST_NORMAL) ? copysignl(0, x) : x)
 
 HALF(f16, PTX_F16, 0x1p-14L);
 HALF(bf16, PTX_BF16, 0x1p-126L);
+
+// A bf16 is the top half of a float, so even its NaNs are only shifted.
+UNARY(cvt_f32_f16, b32, b16, format_encode(PTX_F32, format_decode(PTX_F16, a), ROUND_NEAREST_EVEN));
+UNARY(cvt_f32_bf16, b32, b16, (u32)a << 16);

@@ -1,6 +1,7 @@
 // Instructions that are a form, perhaps with modifiers that change how it rounds or carries.
 #include <fenv.h>
 #include <string.h>
+#include <xmmintrin.h>
 
 #include "sim/instructions/rules.h"
 #include "sim/warp.h"
@@ -12,6 +13,16 @@ static LaneMask execute_rounded(Warp *warp, const Instruction *instruction, Lane
     fesetround((int)instruction->number);
     warp_compute(warp, instruction, lanes);
     fesetround(FE_TONEAREST);
+    return 0;
+}
+
+// A result is flushed by its size before rounding, which may lift it to the least normal number.
+static LaneMask execute_rounded_and_flushed(Warp *warp, const Instruction *instruction,
+                                            LaneMask lanes) {
+    const unsigned mode = _MM_GET_FLUSH_ZERO_MODE();
+    _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+    execute_rounded(warp, instruction, lanes);
+    _MM_SET_FLUSH_ZERO_MODE(mode);
     return 0;
 }
 
@@ -53,7 +64,7 @@ void decode_arithmetic(Decoder *decoder) {
     const Slot result = decoder_result(decoder, decoder_operand(decoder, 0), form->result);
     Instruction *instruction = decoder_emit_form(decoder, form, result, sources);
     if (rounding != FE_TONEAREST) {
-        instruction->execute = execute_rounded;
+        instruction->execute = flush ? execute_rounded_and_flushed : execute_rounded;
         instruction->number = (uint64_t)rounding;
     }
     if (flush)

@@ -31,7 +31,7 @@ static uint64_t add(PtxType type, uint64_t a, uint64_t b, bool in_shared) {
                              ROUND_NEAREST_EVEN);
     }
     case PTX_F64:
-        return format_encode(type, double_from_bits(a) + double_from_bits(b), ROUND_NEAREST_EVEN);
+        return double_to_bits(double_from_bits(a) + double_from_bits(b));
     case PTX_F16:
     case PTX_BF16:
         return add_halves(type, a, b);

@@ -67,6 +67,9 @@ static uint64_t to_integer(const Conversion *conversion, long double value) {
 static uint64_t to_float(const Conversion *conversion, long double value) {
     if (conversion->saturate)
         value = value > 0 ? MIN(value, 1) : 0;
+    if (isnan(value) &&
+        (conversion->from == PTX_F64 || conversion->to == PTX_F64 || conversion->to == PTX_TF32))
+        return format_encode_nan(conversion->to, value);
     if (conversion->rectify && signbit(value) && !isnan(value))
         value = 0;
     const Rounding rounding =
@@ -82,8 +85,9 @@ static uint64_t to_float(const Conversion *conversion, long double value) {
 
 static uint64_t convert(const Conversion *conversion, uint64_t bits) {
     long double value = read_value(conversion->from, bits);
-    if (conversion->flush && conversion->from == PTX_F32 && fabsl(value) < FLT_MIN)
-        value = copysignl(0, value);
+    // Flushing is arithmetic, and so turns any NaN into the usual one.
+    if (conversion->flush && conversion->from == PTX_F32 && !(fabsl(value) >= FLT_MIN))
+        value = isnan(value) ? float_from_bits(0x7FFFFFFF) : copysignl(0, value);
     if (conversion->to_whole_number)
         value = whole_number(value, conversion->rounding);
     return is_float(conversion->to) ? to_float(conversion, value) : to_integer(conversion, value);
