@@ -79,6 +79,17 @@ TEST(every_number_has_advice_that_fits_into_a_sentence) {
                         "a kernel used an address it does not own");
 }
 
+TEST(an_invalid_value_has_only_the_causes_of_its_kind_of_call) {
+    const char *launch = call_advice(&(Call){"launch", .kernel = "fill", .status = 1}).causes;
+    const char *copy = call_advice(&(Call){"cudaMemcpyAsync", .status = 1}).causes;
+    assert_contains(launch, "1024 threads");
+    assert_lacks(launch, "direction");
+    assert_contains(copy, "direction");
+    assert_lacks(copy, "threads");
+    assert_contains(call_advice(&(Call){"cudaFreeHost", .status = 1}).causes, "freed before");
+    assert_contains(call_advice(&(Call){"cudaMemcpy", .status = 700}).causes, "given to a kernel");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_call_with_a_bad_argument_is_itself_to_blame),
@@ -86,6 +97,7 @@ int main(void) {
         cmocka_unit_test(a_wait_clears_only_its_own_stream),
         cmocka_unit_test(cublas_can_cause_a_fault_or_report_one),
         cmocka_unit_test(every_number_has_advice_that_fits_into_a_sentence),
+        cmocka_unit_test(an_invalid_value_has_only_the_causes_of_its_kind_of_call),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

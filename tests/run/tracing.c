@@ -60,6 +60,7 @@ static void check_launches(const RunRequest *request) {
     for (guint i = 0; i < G_N_ELEMENTS(marks); i++)
         assert_marked(call_at(result, 2 + i)->place, CALLS, marks[i]);
     assert_marked(call_at(result, 8)->place, CALLS, "driver");
+    assert_string_equal(call_at(result, 8)->arguments, "fill<<<4, (8,2), 128, stream#1>>>");
 }
 
 TEST(every_kind_of_launch_has_its_kernel_shape_and_line) {
@@ -111,6 +112,14 @@ TEST(waiting_on_a_query_is_no_failure_and_no_flood) {
     g_autoptr(RunResult) result = run_scene(CALLS, "waits");
     assert_null(run_result_first_failure(result));
     assert_in_range(result->calls->len, 4, 5);
+}
+
+TEST(a_stopwatch_that_is_read_too_soon_has_failed) {
+    g_autoptr(RunResult) result = run_scene(CALLS, "stopwatch");
+    const Call *failure = run_result_first_failure(result);
+    assert_non_null(failure);
+    assert_marked(failure->place, CALLS, "too soon");
+    assert_string_equal(failure->status_name, "cudaErrorNotReady");
 }
 
 TEST(no_call_of_any_thread_is_lost) {
@@ -172,6 +181,7 @@ int main(void) {
         cmocka_unit_test(waiting_on_a_query_is_no_failure_and_no_flood),
         cmocka_unit_test(no_call_of_any_thread_is_lost),
         cmocka_unit_test(the_tracer_works_over_the_real_runtime),
+        cmocka_unit_test(a_stopwatch_that_is_read_too_soon_has_failed),
     };
     return cmocka_run_group_tests(tests, use_built_runtime, NULL);
 }

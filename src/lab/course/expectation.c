@@ -85,7 +85,7 @@ static void check_failing_status(Value value) {
     if (!name || !status_parse(name, &family, &status)) {
         g_auto(GStrv) names = status_names();
         value_refuse_choice(value, "status", (const char *const *)names);
-    } else if (!status_is_failure(family, status)) {
+    } else if (status == 0) {
         value_refuse(value, "%s is not a failure.", name);
     }
 }

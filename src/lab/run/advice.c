@@ -1,6 +1,10 @@
 // What each status that a student can meet means, and what usually causes it.
 #include "lab/run/explain.h"
 
+#include <string.h>
+
+enum { INVALID_VALUE = 1 };
+
 typedef struct {
     int status;
     StatusAdvice advice;
@@ -15,10 +19,8 @@ static const Entry cuda_entries[] = {
       BLAME_CALL}},
     {1, // cudaErrorInvalidValue
      {"an argument is outside what the call accepts",
-      "In a copy: a size larger than the allocation, a direction that does not match the pointers, "
-      "or a pointer that is NULL or was freed. In a launch: more than 1024 threads in a block, a "
-      "dimension of 0, too much shared memory, or a missing argument. In a free: a pointer that "
-      "the matching allocator did not return, or one freed before.",
+      "A pointer that is NULL, freed or on the wrong side, a size that is too large, or flags that "
+      "the call does not know. cudaGetLastError only repeats an earlier call's status.",
       BLAME_CALL}},
     {2, // cudaErrorMemoryAllocation
      {"there is not enough memory for the allocation",
@@ -363,4 +365,26 @@ StatusAdvice status_advice(StatusFamily family, int status) {
         "it is returned.",
         BLAME_CALL,
     };
+}
+
+// Nearly any call can give cudaErrorInvalidValue, and each kind for reasons of its own.
+static const char *causes_of_invalid_value(const Call *call) {
+    if (call->kernel)
+        return "More than 1024 threads in a block (x * y * z), a dimension of 0, too much shared "
+               "memory, or a missing argument.";
+    if (strstr(call->api, "Memcpy"))
+        return "A size larger than the allocation, a direction that does not match the pointers, "
+               "or a pointer that is NULL or was freed.";
+    if (strstr(call->api, "Free"))
+        return "A pointer that the matching allocator did not return, or one that was freed "
+               "before.";
+    return NULL;
+}
+
+StatusAdvice call_advice(const Call *call) {
+    StatusAdvice advice = status_advice(call->family, call->status);
+    const bool invalid = call->family != STATUS_CUBLAS && call->status == INVALID_VALUE;
+    if (invalid && causes_of_invalid_value(call))
+        advice.causes = causes_of_invalid_value(call);
+    return advice;
 }

@@ -134,6 +134,12 @@ static void read_launch(EventReader *reader, const json_t *event, Call *call) {
     if (call->stream)
         g_string_append_printf(shape, ", %s", call->stream);
     call->shape = run_result_keep(reader->result, shape->str);
+
+    // cuLaunchKernel and its like take as arguments what <<<>>> has in its name.
+    if (g_strcmp0(call->api, "launch") != 0) {
+        g_autofree char *launch = g_strdup_printf("%s<<<%s>>>", call->kernel, call->shape);
+        call->arguments = run_result_keep(reader->result, launch);
+    }
 }
 
 // Reads all of a call but its status, and says whether the event has one.
@@ -153,12 +159,19 @@ static bool read_call_start(EventReader *reader, const json_t *event, Call *call
     return true;
 }
 
+// "Not ready" answers a query. From a stopwatch it means that the program got no time.
+static bool has_failed(const Call *call) {
+    return g_str_has_suffix(call->api, "ElapsedTime")
+               ? call->status != 0
+               : status_is_failure(call->family, call->status);
+}
+
 static void read_call(EventReader *reader, const json_t *event) {
     Call call;
     if (reader->result->calls->len >= MOST_CALLS || !read_call_start(reader, event, &call))
         return;
     call.status = (int)number_at(event, "status");
-    call.failed = status_is_failure(call.family, call.status);
+    call.failed = has_failed(&call);
     call.status_name = status_name(call.family, call.status);
     if (!call.status_name) {
         g_autofree char *name = g_strdup_printf("status %d", call.status);

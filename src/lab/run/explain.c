@@ -145,7 +145,7 @@ Explanation *explain_first_failure(const RunResult *result) {
     *explanation = (Explanation){
         .call = call,
         .index = (size_t)(call - call_at(result, 0)),
-        .advice = status_advice(call->family, call->status),
+        .advice = call_advice(call),
     };
     if (reports_fault(result, explanation->index)) {
         explanation->reports_earlier_fault = true;

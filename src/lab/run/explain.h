@@ -19,6 +19,9 @@ typedef struct {
 // Any number gets an answer, if only a general one.
 StatusAdvice status_advice(StatusFamily family, int status);
 
+// The same for a call's status, with only the causes that such a call can have.
+StatusAdvice call_advice(const Call *call);
+
 typedef struct {
     const Call *call; // the first that failed, inside the result: its name, number and line
     size_t index;     // its place in the result's calls

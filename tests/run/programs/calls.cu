@@ -100,6 +100,18 @@ static void waits() {
     cudaFree(values);
 }
 
+static void stopwatch() {
+    cudaEvent_t start, stop;
+    cudaEventCreate(&start);
+    cudaEventCreate(&stop);
+    cudaEventRecord(start);
+    int *values = allocated();
+    cudaEventRecord(stop);
+    float milliseconds = 0;
+    cudaEventElapsedTime(&milliseconds, start, stop); // [too soon]
+    cudaFree(values);
+}
+
 static void *work(void *) {
     for (int i = 0; i < 500; i++)
         cudaPeekAtLastError(); // [thread]
@@ -118,9 +130,9 @@ int main(int, char **argv) {
     const struct {
         const char *name;
         void (*play)();
-    } scenes[] = {{"memory", memory},  {"launches", launches}, {"blas", blas},
-                  {"fault", fault},    {"millions", millions}, {"waits", waits},
-                  {"threads", threads}};
+    } scenes[] = {{"memory", memory},   {"launches", launches},  {"blas", blas},
+                  {"fault", fault},     {"millions", millions},  {"waits", waits},
+                  {"threads", threads}, {"stopwatch", stopwatch}};
     for (const auto &scene : scenes)
         if (strcmp(argv[1], scene.name) == 0)
             scene.play();
