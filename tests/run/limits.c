@@ -2,7 +2,9 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
+#include "lab/run/descriptor.h"
 #include "lab/run/explain.h"
 #include "running.h"
 
@@ -82,13 +84,17 @@ TEST(input_comes_back_byte_for_byte_up_to_exactly_the_limit) {
     g_autoptr(RunResult) without = run_request(request);
     assert_prints(without, "");
 
-    request->input = g_bytes_new_static(bytes, sizeof bytes - 1);
+    g_autoptr(GBytes) sent = g_bytes_new_static(bytes, sizeof bytes - 1);
+    g_auto(Descriptor) input = memfd_create("input", MFD_CLOEXEC);
+    assert_int_equal(pwrite(input, bytes, sizeof bytes - 1, 0), sizeof bytes - 1);
+    request->input_fd = input;
     request->limits.output_bytes = sizeof bytes - 1;
     g_autoptr(RunResult) with = run_request(request);
-    assert_true(g_bytes_equal(with->output, request->input));
+    assert_true(g_bytes_equal(with->output, sent));
     assert_prints(with, "a\uFFFDb\uFFFD\033[2J");
 
     request->limits.output_bytes--;
+    lseek(input, 0, SEEK_SET);
     run_result_unref(run_to_limit(request, OUTCOME_OVER_LIMIT, LIMIT_OUTPUT));
 }
 

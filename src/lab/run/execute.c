@@ -1,9 +1,7 @@
 #include "lab/run/execute.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include "lab/run/child.h"
@@ -99,19 +97,6 @@ static GStrv program_arguments(const Job *job) {
     return g_strv_builder_end(arguments);
 }
 
-// A file in memory, unlike a pipe, needs no feeding while the program runs.
-static bool open_input(GBytes *input, Descriptor *file, GError **error) {
-    gsize size = 0;
-    const void *data = g_bytes_get_data(input, &size);
-    *file = memfd_create("input", MFD_CLOEXEC);
-    if (*file < 0 || pwrite(*file, data, size, 0) != (ssize_t)size) {
-        g_set_error(error, RUN_ERROR, RUN_ERROR_FAILED, "Cannot keep the program's input: %s.",
-                    g_strerror(errno));
-        return false;
-    }
-    return true;
-}
-
 typedef struct {
     const Job *job;
     const Build *build;
@@ -143,9 +128,6 @@ static ChildResult *run_program(const Job *job, const Build *build, const Linkag
     g_autoptr(ScratchFolder) scratch = job->on_disk ? NULL : scratch_folder_new(error);
     if (!job->on_disk && (!scratch || !extras_write(job->extras, scratch, error)))
         return NULL;
-    g_auto(Descriptor) input = -1;
-    if (request->input && !open_input(request->input, &input, error))
-        return NULL;
 
     g_auto(GStrv) argv = program_arguments(job);
     g_auto(GStrv) variables = program_variables(job, linkage);
@@ -156,7 +138,7 @@ static ChildResult *run_program(const Job *job, const Build *build, const Linkag
         .variables = (const char *const *)variables,
         .folder = scratch,
         .scratch = scratch ? scratch : "",
-        .input = request->input ? input : request->input_fd,
+        .input = request->input_fd,
         .limits = request->limits,
         .listener = feed_reader,
         .user_data = reader,

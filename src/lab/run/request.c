@@ -40,7 +40,6 @@ RunRequest *run_request_copy(const RunRequest *request) {
     copy->extras = g_ptr_array_copy(request->extras, run_file_copy, NULL);
     copy->flags = g_strdupv(request->flags);
     copy->args = g_strdupv(request->args);
-    copy->input = request->input ? g_bytes_ref(request->input) : NULL;
     return copy;
 }
 
@@ -49,7 +48,6 @@ void run_request_free(RunRequest *request) {
     g_ptr_array_unref(request->extras);
     g_strfreev(request->flags);
     g_strfreev(request->args);
-    g_bytes_unref(request->input);
     g_free(request);
 }
 

@@ -36,8 +36,7 @@ typedef struct {
     GStrv args;         // the program's arguments, without its name; may be NULL
     Backend backend;
     RunLimits limits;
-    GBytes *input; // standard input; NULL is an empty one
-    int input_fd;  // or, if not -1, a descriptor to use as standard input, which stays open
+    int input_fd; // standard input, which stays open; -1 for an empty one
 } RunRequest;
 
 // No sources yet, the backend `auto` and the default limits.
