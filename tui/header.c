@@ -18,7 +18,7 @@ static void lay_out_title(Frame *frame, const App *app) {
     if (app->study == NULL) {
         line_add(bar, INK_PLAIN, "  Learn CUDA through its failures");
         const guint count = app->course->entries->len;
-        line_addf(tail, INK_FAINT, "%u lesson%s", count, count == 1 ? "" : "s");
+        line_addf(tail, INK_FAINT, "%u lesson%s", count, plural(count));
     } else {
         line_add(bar, INK_FAINT, " › ");
         line_addf(bar, INK_STRONG, "%s  ", app->study->lesson->id);

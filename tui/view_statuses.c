@@ -88,7 +88,7 @@ static void annotate(const App *app, const Line *selected, Page *notes) {
     if (!on_failure && (stopped || first_failure == NULL))
         show_outcome(notes, SIDE_LEFT, run);
     if (on_failure && (first_failure == NULL || call->status != first_failure->status))
-        show_status(notes, call);
+        show_status(notes, run, call);
     else if (first_failure != NULL)
         show_first_failure(notes, SIDE_LEFT, run);
     else if (!stopped && app_comparison(app)->fixed.run->outcome == OUTCOME_EXITED)

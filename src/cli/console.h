@@ -25,8 +25,3 @@ json_t *json_text(const char *text);
 
 // The same for each of a list of strings.
 json_t *json_texts(char *const *texts, size_t count);
-
-// "s", unless `count` is 1.
-static inline const char *plural(size_t count) {
-    return count == 1 ? "" : "s";
-}

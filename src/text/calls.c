@@ -13,7 +13,8 @@ typedef struct {
     const RunResult *run;
     Side side;
     GArray *rows;
-    int number_width;
+    bool names_files; // since the calls are in several
+    int place_width;
     int name_width;
     int status_width;
     int *needed_widths; // for each row to fit on one line
@@ -29,6 +30,19 @@ static Place place_of(const CallList *list, const CallRow *row) {
     return row->call != NULL ? row->call->place : (Place){0};
 }
 
+// "30", or "main.cu:30"
+static Line *label_of(const CallList *list, const CallRow *row) {
+    const Place place = place_of(list, row);
+    Line *label = line_new();
+    if (place.file != NULL && list->names_files) {
+        g_autofree char *name = g_path_get_basename(place.file);
+        line_addf(label, INK_FAINT, "%s:", name);
+    }
+    if (place.line > 0)
+        line_addf(label, INK_FAINT, "%u", place.line);
+    return label;
+}
+
 static bool is_marked(const CallRow *row) {
     return row->kind == ROW_FIRST_FAILURE || row->kind == ROW_STOP;
 }
@@ -42,10 +56,10 @@ static Line *lead_of(const CallList *list, const CallRow *row) {
         line_add(lead, INK_WARNING_STRONG, "!");
     else if (is_marked(row))
         line_add(lead, INK_BAD_STRONG, "✗");
-    const Place place = place_of(list, row);
-    if (place.line > 0)
-        line_addf(lead, INK_FAINT, " %*u", list->number_width, place.line);
-    line_pad(lead, SIGN_WIDTH + list->number_width + 1);
+    g_autoptr(Line) label = label_of(list, row);
+    line_pad(lead, SIGN_WIDTH + list->place_width - label->width);
+    line_append(lead, label);
+    line_pad(lead, lead->width + 1);
     return lead;
 }
 
@@ -94,19 +108,20 @@ static Line *status_of(const CallList *list, const CallRow *row) {
 }
 
 static CallList call_list(const RunResult *run, Side side) {
-    CallList list = {.run = run, .side = side, .rows = fold_calls(run), .number_width = 2};
+    CallList list = {.run = run, .side = side, .rows = fold_calls(run), .place_width = 2};
+    list.names_files = run_result_only_file(run) == NULL;
     list.needed_widths = g_new(int, list.rows->len);
     for (size_t i = 0; i < list.rows->len; i++) {
-        g_autofree char *number = g_strdup_printf("%u", place_of(&list, row_at(&list, i)).line);
+        g_autoptr(Line) label = label_of(&list, row_at(&list, i));
         g_autoptr(Line) name = name_of(&list, row_at(&list, i));
         g_autoptr(Line) status = status_of(&list, row_at(&list, i));
-        list.number_width = MAX(list.number_width, (int)strlen(number));
+        list.place_width = MAX(list.place_width, label->width);
         list.name_width = MAX(list.name_width, name->width);
         list.status_width = MAX(list.status_width, status->width);
         list.needed_widths[i] = name->width + 1 + status->width;
     }
     for (size_t i = 0; i < list.rows->len; i++)
-        list.needed_widths[i] += SIGN_WIDTH + list.number_width + 1;
+        list.needed_widths[i] += SIGN_WIDTH + list.place_width + 1;
     return list;
 }
 
@@ -126,7 +141,7 @@ static void show_roomy(Page *text, const CallList *list, const CallRow *row, con
     const int arguments_column = list->name_width + list->status_width + 2 * COLUMN_GAP;
     if (row->call != NULL && arguments_column + LEAST_ARGUMENTS <= text->width) {
         line_pad(line, arguments_column);
-        line_add(line, INK_FAINT, row->call->arguments);
+        line_addf(line, INK_FAINT, "%s%s", row->varies ? "first: " : "", row->call->arguments);
         line_clip(line, text->width);
     }
 }

@@ -1,7 +1,10 @@
 #include "text/findings.h"
 
+#include <string.h>
+
 #include "lab/run/explain.h"
 #include "text/outcome.h"
+#include "text/split.h"
 #include "text/syntax.h"
 
 enum { MAX_FINDINGS = 200 };
@@ -15,14 +18,18 @@ typedef struct {
 
 // Returns the source line at `place`, coloured and without its indentation, or NULL.
 static Line *source_line(const Quoter *quoter, Place place) {
-    if (quoter->lookup == NULL || place.file == NULL)
+    if (quoter->lookup == NULL || place.file == NULL || place.line == 0)
         return NULL;
     const char *source = quoter->lookup(place.file, quoter->user_data);
-    g_autoptr(Page) lines = page_new(0);
-    show_cuda(lines, source != NULL ? source : "");
-    if (place.line == 0 || place.line > page_length(lines))
-        return NULL;
-    const Line *whole = page_line(lines, place.line - 1);
+    Splitter lines = split_lines(source, source != NULL ? strlen(source) : 0);
+    for (uint32_t number = 1; number <= place.line; number++) {
+        if (!split_next(&lines))
+            return NULL;
+    }
+    g_autofree char *text = g_strdup_printf("%.*s\n", (int)lines.size, lines.text);
+    g_autoptr(Page) coloured = page_new(0);
+    show_cuda(coloured, text);
+    const Line *whole = page_line(coloured, 0);
     Line *line = line_new();
     line_append_range(line, whole, line_indentation(whole), line_length(whole));
     return line;
@@ -124,7 +131,7 @@ void show_findings(Page *page, Side side, const RunResult *run, SourceLookup loo
     else if (count == 0)
         page_say(page, INK_FAINT, "No findings from the simulator.");
     else
-        page_sayf(page, INK_FAINT, "%u finding%s from the simulator:", count, count > 1 ? "s" : "");
+        page_sayf(page, INK_FAINT, "%u finding%s from the simulator:", count, plural(count));
 
     for (size_t i = 0; i < MIN(count, MAX_FINDINGS); i++) {
         const Finding *finding = &g_array_index(run->findings, Finding, i);

@@ -48,6 +48,11 @@ static void fold_loops(GArray *rows, size_t longest) {
         const size_t rounds = rounds_at(rows, start, period);
         for (size_t i = 0; i < period; i++) {
             CallRow row = *row_at(rows, start + i);
+            for (size_t round = 1; round < rounds; round++) {
+                const CallRow *again = row_at(rows, start + i + round * period);
+                row.varies |=
+                    again->varies || g_strcmp0(again->call->arguments, row.call->arguments) != 0;
+            }
             row.count *= rounds;
             row.loop = loop_part(i, period);
             *row_at(rows, kept++) = row;
@@ -83,8 +88,7 @@ GArray *fold_calls(const RunResult *run) {
     const Call *failure = run_result_first_failure(run);
     for (size_t i = 0; i < run->calls->len; i++) {
         const Call *call = &g_array_index(run->calls, Call, i);
-        add_row(rows,
-                (CallRow){call == failure ? ROW_FIRST_FAILURE : ROW_CALL, call, 1, LOOP_NONE});
+        add_row(rows, (CallRow){call == failure ? ROW_FIRST_FAILURE : ROW_CALL, call, .count = 1});
     }
     fold_loops(rows, 1);
     fold_loops(rows, LONGEST_LOOP);

@@ -18,6 +18,7 @@ typedef struct {
     const Call *call; // the first of those it stands for; NULL in a gap, and perhaps in a stop
     uint64_t count;
     LoopPart loop;
+    bool varies; // the calls that it stands for have different arguments
 } CallRow;
 
 enum { MAX_CALL_ROWS = 504 };

@@ -86,3 +86,8 @@ void line_link(Line *line, Side side, const char *file, uint32_t number);
 
 // The line's characters as UTF-8, which the caller frees.
 char *line_text(const Line *line);
+
+// "s", unless `count` is 1.
+static inline const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}

@@ -122,14 +122,19 @@ void show_build_log(Page *page, Side side, const RunResult *run) {
         page_sayf(page, INK_FAINT, "… and %zu more lines from nvcc", count - MAX_LOG_LINES);
 }
 
-static void show_advice(Page *page, const Call *call, const char *sign, const char *origin) {
-    const StatusAdvice advice = status_advice(call->family, call->status);
+static void show_advice(Page *page, const RunResult *run, const Call *call, const char *sign,
+                        const char *origin) {
+    const StatusAdvice advice = call_advice(call);
     g_autoptr(Line) lead = line_of(INK_BAD_STRONG, sign);
     g_autoptr(Line) headline = line_of(INK_BAD_STRONG, call->status_name);
     line_addf(headline, INK_BAD, " (%d)", call->status);
-    line_addf(headline, INK_PLAIN, " from %s", call->api);
+    if (call->kernel != NULL)
+        line_addf(headline, INK_PLAIN, " from the launch of %s", call->kernel);
+    else
+        line_addf(headline, INK_PLAIN, " from %s", call->api);
     if (call->place.file != NULL)
-        line_addf(headline, INK_PLAIN, " at line %u", call->place.line);
+        line_add(headline, INK_PLAIN, " at ");
+    add_place(headline, INK_PLAIN, call->place, run_result_only_file(run));
     line_add(headline, INK_PLAIN, ": ");
     line_add_prose(headline, INK_STRONG, advice.meaning);
     line_add(headline, INK_STRONG, ".");
@@ -147,10 +152,10 @@ void show_first_failure(Page *page, Side side, const RunResult *run) {
     if (explanation == NULL)
         return;
     const size_t first = page_length(page);
-    show_advice(page, explanation->call, "✗ ", explanation->origin);
+    show_advice(page, run, explanation->call, "✗ ", explanation->origin);
     link_lines(page, first, side, explanation->call->place);
 }
 
-void show_status(Page *page, const Call *call) {
-    show_advice(page, call, "· ", NULL);
+void show_status(Page *page, const RunResult *run, const Call *call) {
+    show_advice(page, run, call, "· ", NULL);
 }

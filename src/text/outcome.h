@@ -26,4 +26,4 @@ void show_build_log(Page *page, Side side, const RunResult *run);
 void show_first_failure(Page *page, Side side, const RunResult *run);
 
 // The same for any failed call, less the origin.
-void show_status(Page *page, const Call *call);
+void show_status(Page *page, const RunResult *run, const Call *call);

@@ -190,6 +190,33 @@ static void a_finding_shows_its_lines_count_and_repair(void **state G_GNUC_UNUSE
     assert_int_equal(line_with(page, "alloc(p)")->links[SIDE_LEFT].line, 1);
 }
 
+static void calls_in_several_files_are_named_by_file(void **state G_GNUC_UNUSED) {
+    g_autoptr(RunResult) run = run_result_new(BACKEND_SIM);
+    add_calls(run, 1, "cudaMalloc", 7, 0);
+    add_calls(run, 1, "cudaFree", 7, ILLEGAL_ADDRESS);
+    g_array_index(run->calls, Call, 1).place.file = "lib/pool.h";
+    g_autoptr(Page) page = page_new(200);
+    show_calls(page, run);
+    assert_page_equal(page, "    a.cu:7 cudaMalloc  cudaSuccess\n"
+                            "✗ pool.h:7 cudaFree    cudaErrorIllegalAddress\n");
+    show_first_failure(page, SIDE_LEFT, run);
+    assert_page_contains(page, "from cudaFree at lib/pool.h:7: ");
+}
+
+// "cudaFree ×2  device#1" would read as a double free.
+static void a_folded_row_says_when_its_arguments_are_only_the_firsts(void **state G_GNUC_UNUSED) {
+    g_autoptr(RunResult) run = run_result_new(BACKEND_SIM);
+    add_calls(run, 2, "cudaSetDevice", 7, 0);
+    add_calls(run, 2, "cudaFree", 8, 0);
+    const char *const arguments[] = {"0", "0", "device#1", "device#2"};
+    for (size_t i = 0; i < G_N_ELEMENTS(arguments); i++)
+        g_array_index(run->calls, Call, i).arguments = arguments[i];
+    g_autoptr(Page) page = page_new(80);
+    show_calls(page, run);
+    assert_page_equal(page, "   7 cudaSetDevice ×2  cudaSuccess  0\n"
+                            "   8 cudaFree ×2       cudaSuccess  first: device#1\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_lists_are_folded_and_aligned),
@@ -201,6 +228,8 @@ int main(void) {
         cmocka_unit_test(the_first_failure_is_explained),
         cmocka_unit_test(compiler_messages_link_to_their_lines),
         cmocka_unit_test(a_finding_shows_its_lines_count_and_repair),
+        cmocka_unit_test(calls_in_several_files_are_named_by_file),
+        cmocka_unit_test(a_folded_row_says_when_its_arguments_are_only_the_firsts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,5 @@
 #include "lab/run/result.h"
 
-#include <signal.h>
 #include <string.h>
 
 static void finding_clear(void *data) {
@@ -61,6 +60,17 @@ const Call *run_result_first_failure(const RunResult *result) {
     return NULL;
 }
 
+const char *run_result_only_file(const RunResult *result) {
+    const char *only = result->stopped_at.file;
+    for (guint i = 0; i < result->calls->len; i++) {
+        const char *file = g_array_index(result->calls, Call, i).place.file;
+        if (file && only && strcmp(file, only) != 0)
+            return NULL;
+        only = only ? only : file;
+    }
+    return only;
+}
+
 bool run_result_succeeded(const RunResult *result) {
     for (guint i = 0; i < result->findings->len; i++)
         if (g_array_index(result->findings, Finding, i).severity == SEVERITY_ERROR)
@@ -85,16 +95,6 @@ const char *outcome_name(Outcome outcome) {
     return outcome_names[outcome];
 }
 
-bool outcome_parse(const char *name, Outcome *outcome) {
-    for (Outcome each = 0; each < G_N_ELEMENTS(outcome_names); each++) {
-        if (strcmp(name, outcome_names[each]) == 0) {
-            *outcome = each;
-            return true;
-        }
-    }
-    return false;
-}
-
 const char *limit_name(Limit limit) {
     static const char *const names[] = {
         [LIMIT_NONE] = "none",     [LIMIT_TIME] = "time",     [LIMIT_BUILD_TIME] = "build-time",
@@ -108,14 +108,4 @@ const char *signal_name(int signal) {
     g_autofree char *name =
         short_name ? g_strconcat("SIG", short_name, NULL) : g_strdup_printf("signal %d", signal);
     return g_intern_string(name);
-}
-
-bool signal_parse(const char *name, int *signal) {
-    for (int each = 1; each < NSIG; each++) {
-        if (strcmp(name, signal_name(each)) == 0) {
-            *signal = each;
-            return true;
-        }
-    }
-    return false;
 }

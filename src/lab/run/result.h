@@ -113,6 +113,10 @@ const char *run_result_keep(RunResult *result, const char *text);
 // NULL if no call failed.
 const Call *run_result_first_failure(const RunResult *result);
 
+// The file that all the calls and the stop are in, so that a line's number is enough to name a
+// place; NULL if there are several or none.
+const char *run_result_only_file(const RunResult *result);
+
 // Whether the program exited with 0, no call failed and no finding is an error.
 bool run_result_succeeded(const RunResult *result);
 
@@ -122,7 +126,5 @@ char *run_output_text(GBytes *bytes);
 
 // The names that JSON and lessons use: "build-failed", "memory", "SIGSEGV". The strings are static.
 const char *outcome_name(Outcome outcome);
-bool outcome_parse(const char *name, Outcome *outcome);
 const char *limit_name(Limit limit);
 const char *signal_name(int signal);
-bool signal_parse(const char *name, int *signal);
