@@ -112,7 +112,8 @@ void app_follow(App *app, Side side) {
         app->source.showing = SHOW_EXTRA + index;
     else
         app->source.showing = side == SIDE_LEFT ? SHOW_DIFF : SHOW_FIXED;
-    app->source.target = (Link){g_intern_string(extra ? extra->name : app->study->file), link.line};
+    app->source.target =
+        (Link){g_intern_string(extra ? extra->name : app->study->lesson->file_name), link.line};
     app->panes[VIEW_SOURCE].state = PANE_NEW;
 
     const ViewId from = app->view;

@@ -53,20 +53,22 @@ Study *study_new(const Lesson *lesson, Workshop *workshop) {
                      .step = 1,
                      .case_number = 1,
                      .hints_seen = g_new0(unsigned, lesson_fixed_step(lesson) + 1),
-                     .file = g_strconcat(lesson->id, ".cu", NULL),
                      .extras = g_ptr_array_new_with_free_func((GDestroyNotify)extra_free),
                      .trials = g_new0(Trial, trial_count(lesson))};
     read_extras(study);
     return study;
 }
 
-void study_free(Study *study) {
+static void forget_trials(Study *study) {
     study_cancel(study);
     for (size_t i = 0; i < trial_count(study->lesson); i++)
         trial_clear(&study->trials[i]);
+}
+
+void study_free(Study *study) {
+    forget_trials(study);
     g_free(study->trials);
     g_ptr_array_unref(study->extras);
-    g_free(study->file);
     g_free(study->hints_seen);
     g_free(study);
 }
@@ -125,8 +127,9 @@ void study_go(Study *study, unsigned step, unsigned case_number) {
         start(study);
 }
 
+// Every step is made from the same files, so an edit outdates all their results.
 void study_rerun(Study *study) {
-    study_cancel(study);
+    forget_trials(study);
     read_extras(study);
     start(study);
 }
@@ -164,7 +167,7 @@ static bool is_named(const char *file, const char *name) {
 }
 
 bool study_is_program(const Study *study, const char *file) {
-    return is_named(file, study->file);
+    return is_named(file, study->lesson->file_name);
 }
 
 const ExtraFile *study_extra(const Study *study, const char *file) {

@@ -32,7 +32,6 @@ typedef struct {
     unsigned step; // up to lesson_fixed_step
     unsigned case_number;
     unsigned *hints_seen; // by step
-    char *file;           // the name that the programs run under
     GPtrArray *extras;    // of ExtraFile
     Trial *trials;
     Job *job; // the current trial's, while it runs

@@ -18,8 +18,9 @@ bool source_is_side_by_side(const App *app, const Page *page) {
 static void show_program(const App *app, Page *page, unsigned step, GError **error) {
     g_autofree char *text = study_source(app->study, step, error);
     if (text != NULL)
-        show_source(page, SIDE_LEFT,
-                    &(Source){study_step_name(app->study, step), app->study->file, text});
+        show_source(
+            page, SIDE_LEFT,
+            &(Source){study_step_name(app->study, step), app->study->lesson->file_name, text});
 }
 
 static void show_change(const App *app, Page *page, GError **error) {
@@ -28,8 +29,9 @@ static void show_change(const App *app, Page *page, GError **error) {
         app->source.against_next ? study->step + 1 : lesson_fixed_step(study->lesson);
     g_autofree char *before = study_source(study, study->step, error);
     g_autofree char *after = before != NULL ? study_source(study, other, error) : NULL;
-    const Source sources[SIDE_COUNT] = {{study_step_name(study, study->step), study->file, before},
-                                        {study_step_name(study, other), study->file, after}};
+    const Source sources[SIDE_COUNT] = {
+        {study_step_name(study, study->step), study->lesson->file_name, before},
+        {study_step_name(study, other), study->lesson->file_name, after}};
     const DiffLayout layout = source_is_side_by_side(app, page) ? DIFF_SIDE_BY_SIDE : DIFF_UNIFIED;
     if (after != NULL)
         show_source_diff(page, sources, layout, error);
@@ -53,10 +55,25 @@ static void fill(const App *app, Page *page) {
         show_problem(page, error);
 }
 
+// The first line of the step that its own repair changes; 0 if a file cannot be read.
+static uint32_t repaired_line(const Study *study) {
+    g_autofree char *before = study_source(study, study->step, NULL);
+    g_autofree char *after = study_source(study, study->step + 1, NULL);
+    if (before == NULL || after == NULL)
+        return 0;
+    uint32_t line = 1;
+    for (size_t i = 0; before[i] != '\0' && before[i] == after[i]; i++)
+        line += before[i] == '\n';
+    return line;
+}
+
+// A diff with the fixed program holds every repair, and opens at the one that is told beneath it.
 static size_t first_row(const App *app, const Pager *pager) {
-    if (app->source.target.line > 0)
-        return pager_find_link(pager, SIDE_LEFT, app->source.target);
-    return first_landmark(app, pager);
+    Link target = app->source.target;
+    if (target.line == 0 && source_shows_diff(app))
+        target = (Link){g_intern_string(app->study->lesson->file_name), repaired_line(app->study)};
+    const size_t row = target.line > 0 ? pager_find_link(pager, SIDE_LEFT, target) : NO_ROW;
+    return row != NO_ROW ? row : first_landmark(app, pager);
 }
 
 static void annotate(const App *app, const Line *selected G_GNUC_UNUSED, Page *notes) {

@@ -73,8 +73,10 @@ static void results_are_kept_until_a_rerun(void **state) {
     Screen *screen = *state;
     const char *course = scratch_copy(screen->scratch, "course", SOURCE_DIR "/tests/tui/course");
     screen_open(screen, (Setting){.course = course});
-    press(screen, "Enter n n 4");
-    see(screen, "doubled: 2 4 6 8");
+    press(screen, "Enter n n n 4");
+    see(screen, "The fixed program(.*\n)+.*doubled: 2 4 6 8");
+    press(screen, "p");
+    see(screen, "Step 3/3(.*\n)+.*doubled: 2 4 6 8");
     scratch_replace(screen->scratch, "course/fixed/sums.cu", "doubled", "edited");
     press(screen, "q");
     see(screen, "q quit");
@@ -82,6 +84,8 @@ static void results_are_kept_until_a_rerun(void **state) {
     see(screen, "on sim(.*\n)+.*doubled: 2 4 6 8");
     press(screen, "r");
     see(screen, "edited: 2 4 6 8");
+    press(screen, "n");
+    see(screen, "The fixed program(.*\n)+.*edited: 2 4 6 8");
     quit(screen);
 }
 
@@ -100,7 +104,9 @@ static void a_real_lesson_runs_to_its_fix(void **state) {
     screen_open(screen, (Setting){.course = SOURCE_DIR});
     press(screen, "/ p o i n t e r - m Enter Enter 3");
     see(screen, "✗ cudaErrorIllegalAddress \\(700\\) from");
-    press(screen, "n n n n n");
+    press(screen, "2");
+    see(screen, "▌30 .*allocate the table");
+    press(screen, "3 n n n n n");
     see(screen, "The fixed program(.*\n)+.*3 Statuses ✓\\] 4 Output ✓ +5 Findings \\(0\\)");
     quit(screen);
 }
