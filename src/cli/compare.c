@@ -103,9 +103,10 @@ static void show_next_step(Page *page, const Comparison *comparison) {
     page_gap(page);
     if (*repair)
         page_say_under(page, lead, INK_PLAIN, repair);
+    g_autofree char *same_case = g_strdup_printf(" --case %u", comparison->case_number);
     if (comparison->step < lesson->step_count)
-        page_sayf(page, INK_FAINT, "See what that does: `cudalab compare %s --step %u`", lesson->id,
-                  comparison->step + 1);
+        page_sayf(page, INK_FAINT, "See what that does: `cudalab compare %s --step %u%s`",
+                  lesson->id, comparison->step + 1, comparison->case_number > 1 ? same_case : "");
     else
         page_say(page, INK_FAINT, "This is the last step. `--source` shows the repair itself.");
 }

@@ -19,10 +19,11 @@ static RunRequest *request_from(const Arguments *arguments, GError **error) {
     g_autoptr(RunRequest) request = run_request_new();
     for (guint i = 0; i < arguments->words->len; i++) {
         const char *path = arguments->words->pdata[i];
-        if (i > 0 && !g_str_has_suffix(path, ".cu") && !g_file_test(path, G_FILE_TEST_EXISTS)) {
+        if (i > 0 && !g_regex_match_simple("\\.(c|cc|cpp|cu|cxx)\\z", path,
+                                           G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
             usage_error(error,
-                        "There is no file \"%s\". The program's own arguments go after "
-                        "\"--\".",
+                        "\"%s\" is not a CUDA, C or C++ source. The program's own arguments go "
+                        "after \"--\", and objects and libraries in --nvcc.",
                         path);
             return NULL;
         }

@@ -85,6 +85,12 @@ TEST(an_option_overrides_the_lessons_limit) {
     assert_json_text(run->json, "fixed.outcome", "over-limit");
 }
 
+TEST(the_way_to_the_next_step_keeps_the_case) {
+    g_autoptr(Scratch) course = scratch_new_course();
+    g_autoptr(Invocation) run = compare(course, "squares", "--case", "2");
+    assert_contains(run->out, "cudalab compare squares --step 2 --case 2\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(prints_both_runs_as_json),
@@ -94,6 +100,7 @@ int main(void) {
         cmocka_unit_test(shows_a_failed_build_and_brings_the_lessons_files),
         cmocka_unit_test(fails_when_the_fixed_program_does),
         cmocka_unit_test(an_option_overrides_the_lessons_limit),
+        cmocka_unit_test(the_way_to_the_next_step_keeps_the_case),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -89,6 +89,24 @@ TEST(a_failed_build_shows_what_nvcc_said) {
     assert_contains(run->out, "typo.cu(2): error: identifier \"missing\" is undefined");
 }
 
+TEST(a_data_file_after_the_source_is_not_compiled) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Invocation) run = cudalab(RUN, scratch_write(scratch, "input.txt", "5\n"));
+    assert_status(run, 2);
+    assert_contains(run->err, "arguments go after \"--\"");
+}
+
+TEST(a_forgotten_library_is_named_with_its_flag) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    const char *source = scratch_write(scratch, "blas.cu",
+                                       "extern \"C\" int cublasShutdown();\n"
+                                       "int main() { return cublasShutdown(); }\n");
+    g_autoptr(Invocation) run = cudalab("run", source, "--json");
+    assert_status(run, 1);
+    assert_int_equal(json_size_at(run->json, "notes"), 1);
+    assert_contains(json_text_at(run->json, "notes.0"), "// nvcc: -lcublas");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arguments_and_input_reach_the_program_as_they_are),
@@ -97,6 +115,8 @@ int main(void) {
         cmocka_unit_test(escape_codes_and_invalid_bytes_are_shown_and_not_sent),
         cmocka_unit_test(several_files_with_flags_from_a_folder_with_an_accent),
         cmocka_unit_test(a_failed_build_shows_what_nvcc_said),
+        cmocka_unit_test(a_data_file_after_the_source_is_not_compiled),
+        cmocka_unit_test(a_forgotten_library_is_named_with_its_flag),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

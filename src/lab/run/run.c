@@ -27,12 +27,24 @@ static bool job_prepare(Job *job, GError **error) {
     return backend_resolve(job->request->backend, &job->backend, error);
 }
 
+// The linker names the function that it misses, but not the flag that would bring it.
+static void note_missing_library(RunResult *result, const char *names, const char *flag) {
+    g_autofree char *pattern = g_strconcat("undefined reference to `", names, NULL);
+    if (!g_regex_match_simple(pattern, result->build_log, 0, 0))
+        return;
+    g_autofree char *note = g_strdup_printf(
+        "The program needs a library. Name it on the source's first line: `// nvcc: %s`", flag);
+    g_ptr_array_add(result->notes, (void *)run_result_keep(result, note));
+}
+
 static void describe_failed_build(RunResult *result, const Build *build) {
     result->outcome = build->timed_out ? OUTCOME_TIMED_OUT : OUTCOME_BUILD_FAILED;
     result->limit = build->timed_out ? LIMIT_BUILD_TIME : LIMIT_NONE;
     result->code = build->timed_out ? 0 : build->code;
     g_bytes_unref(result->errors);
     result->errors = g_bytes_new(build->log, strlen(build->log));
+    note_missing_library(result, "cublas[A-Z]", "-lcublas");
+    note_missing_library(result, "cu[A-Z]", "-lcuda");
 }
 
 RunResult *run_sync(const RunRequest *request, GCancellable *cancellable, RunProgress progress,
