@@ -61,8 +61,8 @@ steps:
   - title: The tiles are 16 x 16 whatever the block
     patch: 02-check-every-status.patch
     symptom: >-
-      The crash has become a message: the copy back gives cudaErrorIllegalAddress. The kernel
-      wrote past the end of its shared memory.
+      With blocks of 32 x 32 the crash has become a message: the copy back gives
+      cudaErrorIllegalAddress. The kernel wrote past the end of its shared memory.
     repair: It is tempting to raise TILE to 32, as the block is 32 wide. The next step tries that.
     hints:
       - The copy only reports the error. Which arrays does the kernel index without a guard?
