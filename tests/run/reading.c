@@ -41,6 +41,7 @@ static json_t *read_events(const char *events, size_t size, size_t piece) {
         event_reader_new(result, (Interpreter){.locate = locate, .translate = translate});
     for (size_t start = 0; start < size; start += piece)
         event_reader_feed(reader, bytes + start, MIN(piece, size - start));
+    event_reader_finish(reader);
     return run_result_to_json(result);
 }
 
@@ -107,7 +108,7 @@ TEST(a_scribbled_stream_still_gives_whole_json) {
     }
 }
 
-TEST(a_flood_of_findings_is_bounded_and_keeps_the_fatal_one) {
+TEST(a_flood_of_findings_is_bounded_and_keeps_the_fatal_one_first) {
     g_autoptr(GString) events = g_string_new(NULL);
     g_autofree char *endless = g_strnfill(1 << 20, 'x');
     g_string_append_printf(events, "{'event':'note','text':'%s'}\n", endless);
@@ -117,7 +118,7 @@ TEST(a_flood_of_findings_is_bounded_and_keeps_the_fatal_one) {
 
     json_t *run = read_events(events->str, events->len, 4096);
     assert_int_equal(json_size_at(run, "findings"), MOST_FINDINGS + 1);
-    assert_json_text(run, "findings.1000.kind", "bad-address");
+    assert_json_text(run, "findings.0.kind", "bad-address");
     assert_json_text(run, "notes.0", "There were more findings than are listed.");
     json_decref(run);
 }
@@ -127,7 +128,7 @@ int main(void) {
         cmocka_unit_test(the_json_has_the_fields_that_are_promised),
         cmocka_unit_test(the_stream_may_come_in_pieces_of_any_size),
         cmocka_unit_test(a_scribbled_stream_still_gives_whole_json),
-        cmocka_unit_test(a_flood_of_findings_is_bounded_and_keeps_the_fatal_one),
+        cmocka_unit_test(a_flood_of_findings_is_bounded_and_keeps_the_fatal_one_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,7 +26,7 @@ static Invocation *run_as_recorded(const Program *program, const char *flag, con
     Invocation *run = cudalab("run", program->path, "--backend", "sim", "--json", flag);
     g_autofree char *actual = record_of(run->json);
     g_autofree char *expected = read_record(program, suffix);
-    assert_string_equal(actual, expected);
+    assert_same_lines(actual, expected);
     return run;
 }
 

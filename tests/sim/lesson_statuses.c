@@ -40,11 +40,7 @@ static char *statuses_on(const char *backend) {
 TEST(the_simulator_gives_every_call_the_status_that_a_gpu_did) {
     g_autofree char *recorded = read_file(SOURCE_DIR "/tests/sim/lesson-statuses.txt");
     g_autofree char *simulated = statuses_on("sim");
-    g_auto(GStrv) expected = g_strsplit(recorded, "\n", -1);
-    g_auto(GStrv) actual = g_strsplit(simulated, "\n", -1);
-    for (size_t i = 0; expected[i] && actual[i]; i++)
-        assert_string_equal(actual[i], expected[i]);
-    assert_int_equal(g_strv_length(actual), g_strv_length(expected));
+    assert_same_lines(simulated, recorded);
 }
 
 int main(int argc, char **argv) {

@@ -11,6 +11,19 @@ void check_contains(const char *text, const char *part, bool wanted, const char 
     _fail(file, line);
 }
 
+// Shows only the first line that differs, as the texts may be long.
+void check_same_lines(const char *actual, const char *expected, const char *file, int line) {
+    size_t start = 0;
+    for (size_t at = 0; actual[at] == expected[at]; at++) {
+        if (actual[at] == '\0')
+            return;
+        start = actual[at] == '\n' ? at + 1 : start;
+    }
+    g_printerr("expected: %.*s\n     got: %.*s\n", (int)strcspn(expected + start, "\n"),
+               expected + start, (int)strcspn(actual + start, "\n"), actual + start);
+    _fail(file, line);
+}
+
 void check_status(const Invocation *invocation, int status, const char *file, int line) {
     if (invocation->status == status)
         return;

@@ -16,6 +16,7 @@
 
 #define assert_contains(text, part) check_contains(text, part, true, __FILE__, __LINE__)
 #define assert_lacks(text, part) check_contains(text, part, false, __FILE__, __LINE__)
+#define assert_same_lines(actual, expected) check_same_lines(actual, expected, __FILE__, __LINE__)
 #define assert_status(invocation, status) check_status(invocation, status, __FILE__, __LINE__)
 #define assert_no_error(error) check_no_error(error, __FILE__, __LINE__)
 
@@ -32,5 +33,6 @@ bool json_bool_at(json_t *root, const char *path);
 size_t json_size_at(json_t *root, const char *path);
 
 void check_contains(const char *text, const char *part, bool wanted, const char *file, int line);
+void check_same_lines(const char *actual, const char *expected, const char *file, int line);
 void check_status(const Invocation *invocation, int status, const char *file, int line);
 void check_no_error(const GError *error, const char *file, int line);

@@ -298,6 +298,15 @@ void event_reader_feed(EventReader *reader, const char *bytes, size_t size) {
     }
 }
 
+static int fatal_first(const void *left, const void *right) {
+    return ((const Finding *)right)->fatal - ((const Finding *)left)->fatal;
+}
+
+// The sort is stable.
+void event_reader_finish(EventReader *reader) {
+    g_array_sort(reader->result->findings, fatal_first);
+}
+
 bool event_reader_was_traced(const EventReader *reader) {
     return reader->traced;
 }

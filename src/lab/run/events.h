@@ -23,5 +23,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(EventReader, event_reader_free)
 // Takes the stream in pieces of any size.
 void event_reader_feed(EventReader *reader, const char *bytes, size_t size);
 
+// After the last event: moves the finding that stopped the device to the front of the rest.
+void event_reader_finish(EventReader *reader);
+
 // Whether the tracer has said that it is in place.
 bool event_reader_was_traced(const EventReader *reader);

@@ -193,6 +193,7 @@ bool execute_build(const Job *job, const Build *build, RunResult *result, GError
     if (!program)
         return false;
 
+    event_reader_finish(reader);
     replace_bytes(&result->output, program->output);
     replace_bytes(&result->errors, program->errors);
     result->peak_memory_bytes = program->report.peak_memory_bytes;

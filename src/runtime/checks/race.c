@@ -2,29 +2,10 @@
 // orders. It goes by what must happen, not by what did, so it needs no unlucky schedule.
 #include <string.h>
 
-#include "checks/check.h"
-#include "checks/race/history.h"
-#include "checks/race/report.h"
-#include "checks/race/sites.h"
+#include "checks/race/state.h"
 #include "sim/device.h"
 
-enum { MAX_DEFERRED = 4096, MAX_BULK = 256, RECENT_LOADS = 4 };
-
-typedef struct {
-    const Warp *warp;
-    const Region *region;
-    uint64_t start;
-    uint64_t end;
-    uint32_t site;
-} RecentLoad;
-
-typedef struct {
-    Check check;
-    Ordering *order;
-    Sites sites;
-    RecentLoad recent[RECENT_LOADS];
-    uint32_t loads;
-} RaceCheck;
+enum { MAX_DEFERRED = 4096 };
 
 // One lane's part of an access.
 typedef struct {
@@ -33,24 +14,10 @@ typedef struct {
     Stamp stamp;
 } Touch;
 
-static History *history_of(Region *region) {
-    if (!region->shadows[SHADOW_HISTORY] && region->kind != REGION_INTERNAL)
-        region->shadows[SHADOW_HISTORY] = history_new(region->size);
-    return region->shadows[SHADOW_HISTORY];
-}
-
 static void on_region_ending(Listener *self G_GNUC_UNUSED, Region *region) {
     History *history = g_steal_pointer(&region->shadows[SHADOW_HISTORY]);
     if (history)
         history_free(history);
-}
-
-static Party party_of(const RaceCheck *check, Stamp stamp, AccessKind kind) {
-    const Stint *stint = order_stint(check->order, stamp.time);
-    const Place place = sites_at(&check->sites, stamp.site)->place;
-    return (Party){kind == ACCESS_WRITE && stamp.strength == STRENGTH_ATOMIC ? ACCESS_ATOMIC : kind,
-                   place.file ? place : (Place){.site = stint->site}, stint->block,
-                   .thread = stamp.thread};
 }
 
 // Many threads may store one value, such as a flag, and the order does not matter.
@@ -126,7 +93,7 @@ static bool examine(RaceCheck *check, const Touch *touch, Stamp earlier, AccessK
                         order_relate(check->order, earlier, touch->access->warp, touch->lane));
     if (race.relation == ORDERED || !matters(check, touch, earlier, earlier_kind, &race))
         return false;
-    race.earlier = party_of(check, earlier, earlier_kind);
+    race.earlier = race_party(check, earlier, earlier_kind);
     race_report(check->check.findings, &race);
     return true;
 }
@@ -200,37 +167,6 @@ static void defer(const Ordering *order, History *history, const Access *access,
     read->stamp.thread = access->warp->index * WARP_SIZE;
 }
 
-static Party party_of_bulk(const BulkAccess *bulk) {
-    return (Party){bulk->kind, {.site = bulk->caller.site}, .api = bulk->caller.api};
-}
-
-static bool may_meet(const RaceCheck *check, const BulkAccess *bulk, AccessKind kind) {
-    return (bulk->kind != ACCESS_READ || kind != ACCESS_READ) &&
-           order_relate(check->order, (Stamp){.time = bulk->time}, NULL, 0) != ORDERED;
-}
-
-static void check_against_bulk(RaceCheck *check, const History *history, const Access *access) {
-    for (guint i = history->bulk->len; i-- > 0;) {
-        const BulkAccess *bulk = &g_array_index(history->bulk, BulkAccess, i);
-        if (bulk->time < check->order->task_horizon)
-            return;
-        if (access->end <= bulk->extent.offset ||
-            access->start >= bulk->extent.offset + bulk->extent.pitch * bulk->extent.height ||
-            !may_meet(check, bulk, access->kind))
-            continue;
-        FOR_ACTIVE_LANES(lane, access->lanes) {
-            if (!extent_contains(&bulk->extent, access->start + access->offsets[lane]))
-                continue;
-            Race race = race_at(
-                check, &(Touch){access, lane, {.thread = access->warp->index * WARP_SIZE + lane}},
-                APART_IN_STREAMS);
-            race.earlier = party_of_bulk(bulk);
-            race_report(check->check.findings, &race);
-            return;
-        }
-    }
-}
-
 // A loop round atomicCAS starts with a plain read, as does a test before atomicMin.
 static void watch_for_peeks(RaceCheck *check, const Access *access, uint32_t site) {
     if (access->kind == ACCESS_READ)
@@ -277,81 +213,13 @@ static void on_access(Listener *self, const Access *access) {
     }
     check_lanes(check, history, access, stamp);
     if (history->bulk)
-        check_against_bulk(check, history, access);
-}
-
-static bool find_stamp_in(const RaceCheck *check, const History *history, const BulkAccess *bulk,
-                          Race *race) {
-    const Extent *extent = &bulk->extent;
-    for (uint64_t row = 0; row < extent->height; row++) {
-        const uint64_t start = extent->offset + row * extent->pitch;
-        for (race->offset = start; race->offset < start + extent->width;) {
-            const Page *page = history->pages[race->offset >> PAGE_SIZE_BITS];
-            const uint32_t step = page ? page->cell_size_bits : PAGE_SIZE_BITS;
-            const Cell cell =
-                page ? page->cells[(race->offset & ((1U << PAGE_SIZE_BITS) - 1)) >> step]
-                     : (Cell){0};
-            const bool written = order_relate(check->order, cell.write, NULL, 0) != ORDERED;
-            if (written || (bulk->kind != ACCESS_READ &&
-                            order_relate(check->order, cell.read, NULL, 0) != ORDERED)) {
-                race->earlier = written ? party_of(check, cell.write, ACCESS_WRITE)
-                                        : party_of(check, cell.read, ACCESS_READ);
-                return true;
-            }
-            race->offset = ((race->offset >> step) + 1) << step;
-        }
-    }
-    return false;
-}
-
-static bool find_bulk_in(const RaceCheck *check, const History *history, const BulkAccess *bulk,
-                         Race *race) {
-    for (guint i = 0; history->bulk && i < history->bulk->len; i++) {
-        const BulkAccess *earlier = &g_array_index(history->bulk, BulkAccess, i);
-        if (may_meet(check, earlier, bulk->kind) &&
-            extents_meet(&earlier->extent, &bulk->extent, &race->offset)) {
-            race->earlier = party_of_bulk(earlier);
-            return true;
-        }
-    }
-    return false;
-}
-
-static void check_extent(RaceCheck *check, const Extent *extent, AccessKind kind, Caller caller) {
-    const Ordering *order = check->order;
-    const bool has_rivals = order->task_horizon < order->task_started;
-    const bool will_have_rivals = device.streams->len > 1;
-    History *history =
-        extent->region && (has_rivals || will_have_rivals) ? history_of(extent->region) : NULL;
-    if (!history)
-        return;
-
-    const BulkAccess bulk = {*extent, kind, order->now, caller};
-    Race race = {APART_IN_STREAMS, SEVERITY_ERROR, extent->region, .later = party_of_bulk(&bulk)};
-    if (has_rivals &&
-        (find_bulk_in(check, history, &bulk, &race) || find_stamp_in(check, history, &bulk, &race)))
-        race_report(check->check.findings, &race);
-    if (!will_have_rivals)
-        return;
-    if (!history->bulk)
-        history->bulk = g_array_new(FALSE, FALSE, sizeof(BulkAccess));
-    if (history->bulk->len == MAX_BULK)
-        g_array_remove_range(history->bulk, 0, MAX_BULK / 2);
-    g_array_append_val(history->bulk, bulk);
-}
-
-static void on_transfer(Listener *self, const Transfer *transfer) {
-    RaceCheck *check = (RaceCheck *)self;
-    if (check->order->exhausted)
-        return;
-    check_extent(check, &transfer->read, ACCESS_READ, transfer->caller);
-    check_extent(check, &transfer->written, ACCESS_WRITE, transfer->caller);
+        bulk_check_access(check, history, access);
 }
 
 Check *race_check_new(void) {
     RaceCheck *check = g_new0(RaceCheck, 1);
-    check->check.listener =
-        (Listener){.region_ending = on_region_ending, .transfer = on_transfer, .access = on_access};
+    check->check.listener = (Listener){
+        .region_ending = on_region_ending, .transfer = bulk_on_transfer, .access = on_access};
     check->order = order_new();
     sites_init(&check->sites);
     device_listen(&check->order->listener);

@@ -31,7 +31,7 @@ static uint64_t integer_value(int bits, int edge) {
     const uint64_t top = 1ull << (bits - 1), half = 1ull << bits / 2;
     const uint64_t edges[EDGES / 2] = {0,    1,        2,       3,       7,   128,
                                        half, half + 1, top / 2, top - 1, top, top / 64 + 1};
-    const uint64_t sized = random_bits() >> random_bits() % 64;
+    const uint64_t full = random_bits(), sized = full >> random_bits() % 64;
     const uint64_t magnitude = edge < EDGES ? edges[edge / 2] : sized;
     return edge % 2 ? -magnitude : magnitude;
 }
@@ -54,7 +54,7 @@ static uint64_t float_value(int exponent_bits, int fraction_bits, int edge) {
                                        all * unit + unit / 2};
     const uint64_t spread = random_bits() % 4 == 0 ? all : all < 72 ? all / 2 : 72;
     const uint64_t exponent = (all / 2 - spread / 8 + random_bits() % spread) % all;
-    const int zeros = random_bits() % 2 * (random_bits() % fraction_bits);
+    const int is_short = random_bits() % 2, zeros = is_short * (random_bits() % fraction_bits);
     const uint64_t random = exponent * unit + (random_bits() % unit >> zeros << zeros);
     return (uint64_t)(edge % 2) << (exponent_bits + fraction_bits) |
            (edge < EDGES ? edges[edge / 2] : random);

@@ -169,3 +169,14 @@ SCENARIO(linked_by_the_host, cudaSuccess) {
 SCENARIO(linked_by_the_default_stream, cudaSuccess) {
     in_two_streams(DEFAULT_STREAM, false);
 }
+
+__global__ void greet() {
+    // nobody_waits: warning lost-output the program ends without waiting
+    printf("hello\n");
+}
+
+SCENARIO(nobody_waits, cudaSuccess) {
+    greet<<<1, 2>>>();
+    printf("ends with %s\n", cudaGetErrorName(cudaGetLastError()));
+    exit(0);
+}

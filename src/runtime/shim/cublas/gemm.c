@@ -114,37 +114,32 @@ static BlasStatus submit(const Handle *handle, const char *name, Gemm gemm, cons
     return blas_submit(handle, run_gemm, &gemm.routine, sizeof gemm);
 }
 
+// The work for one of the entry points below, from its arguments.
+#define GEMM(PRECISION, a_stride, b_stride, c_stride, batch) \
+    ((Gemm){{.precision = PRECISION},                        \
+            a_operation,                                     \
+            b_operation,                                     \
+            m,                                               \
+            n,                                               \
+            k,                                               \
+            {a, lda, a_stride},                              \
+            {b, ldb, b_stride},                              \
+            {c, ldc, c_stride},                              \
+            .count = batch})
+
 #define GEMMS(letter, PRECISION)                                                                   \
     BlasStatus cublas##letter##gemm_v2(const Handle *handle, Operation a_operation,                \
                                        Operation b_operation, int m, int n, int k,                 \
                                        const void *alpha, const void *a, int lda, const void *b,   \
                                        int ldb, const void *beta, void *c, int ldc) {              \
-        const Gemm gemm = {{.precision = PRECISION},                                               \
-                           a_operation,                                                            \
-                           b_operation,                                                            \
-                           m,                                                                      \
-                           n,                                                                      \
-                           k,                                                                      \
-                           {a, lda, 0},                                                            \
-                           {b, ldb, 0},                                                            \
-                           {c, ldc, 0},                                                            \
-                           .count = 1};                                                            \
-        return BLAS_CALL(handle, submit(handle, #letter "GEMM", gemm, alpha, beta));               \
+        return BLAS_CALL(                                                                          \
+            handle, submit(handle, #letter "GEMM", GEMM(PRECISION, 0, 0, 0, 1), alpha, beta));     \
     }                                                                                              \
     BlasStatus cublas##letter##gemmStridedBatched(                                                 \
         const Handle *handle, Operation a_operation, Operation b_operation, int m, int n, int k,   \
         const void *alpha, const void *a, int lda, int64_t a_stride, const void *b, int ldb,       \
         int64_t b_stride, const void *beta, void *c, int ldc, int64_t c_stride, int count) {       \
-        const Gemm gemm = {{.precision = PRECISION},                                               \
-                           a_operation,                                                            \
-                           b_operation,                                                            \
-                           m,                                                                      \
-                           n,                                                                      \
-                           k,                                                                      \
-                           {a, lda, a_stride},                                                     \
-                           {b, ldb, b_stride},                                                     \
-                           {c, ldc, c_stride},                                                     \
-                           .count = count};                                                        \
+        const Gemm gemm = GEMM(PRECISION, a_stride, b_stride, c_stride, count);                    \
         return BLAS_CALL(handle, submit(handle, #letter "gemmStridedBatched", gemm, alpha, beta)); \
     }
 

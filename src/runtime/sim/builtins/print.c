@@ -95,7 +95,9 @@ uint64_t builtin_printf(const Invocation *call) {
         else
             g_string_append_c(text, *at++);
     }
-    if (!device.muted && !device.fault)
+    if (device.muted)
+        device_mishap(&(Mishap){MISHAP_LOST_OUTPUT, FAULT_NONE, call->warp, .lane = call->lane});
+    else if (!device.fault)
         (void)fwrite(text->str, 1, text->len, stdout);
     return arguments.count;
 }

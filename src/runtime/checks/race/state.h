@@ -1,0 +1,45 @@
+// What the two halves of the race check share: race.c has the accesses of threads, and bulk.c those
+// of copies and libraries.
+#pragma once
+
+#include "checks/check.h"
+#include "checks/race/history.h"
+#include "checks/race/report.h"
+#include "checks/race/sites.h"
+
+enum { RECENT_LOADS = 4 };
+
+typedef struct {
+    const Warp *warp;
+    const Region *region;
+    uint64_t start;
+    uint64_t end;
+    uint32_t site;
+} RecentLoad;
+
+typedef struct {
+    Check check;
+    Ordering *order;
+    Sites sites;
+    RecentLoad recent[RECENT_LOADS];
+    uint32_t loads;
+} RaceCheck;
+
+static inline History *history_of(Region *region) {
+    if (!region->shadows[SHADOW_HISTORY] && region->kind != REGION_INTERNAL)
+        region->shadows[SHADOW_HISTORY] = history_new(region->size);
+    return region->shadows[SHADOW_HISTORY];
+}
+
+static inline Party race_party(const RaceCheck *check, Stamp stamp, AccessKind kind) {
+    const Stint *stint = order_stint(check->order, stamp.time);
+    const Place place = sites_at(&check->sites, stamp.site)->place;
+    return (Party){kind == ACCESS_WRITE && stamp.strength == STRENGTH_ATOMIC ? ACCESS_ATOMIC : kind,
+                   place.file ? place : (Place){.site = stint->site}, stint->block,
+                   .thread = stamp.thread};
+}
+
+// Looks for an earlier copy in another stream that a warp's access races with.
+void bulk_check_access(RaceCheck *check, const History *history, const Access *access);
+
+void bulk_on_transfer(Listener *self, const Transfer *transfer);
