@@ -30,7 +30,7 @@ void show_way_out(Page *page, const RunResult *run) {
         [LIMIT_PROCESSES] = OPTION_PROCESS_LIMIT,
     };
     g_autoptr(Line) indent = line_of(INK_PLAIN, "  ");
-    if (run->limit != LIMIT_NONE) {
+    if (run->limit != LIMIT_NONE && run->limit != LIMIT_DEADLOCK) {
         const OptionText *option = &OPTION_TEXTS[options[run->limit]];
         g_autofree char *advice =
             g_strdup_printf("If it really needs more, raise the limit with `--%s %s`.",

@@ -116,6 +116,15 @@ _Noreturn void wire_report_unsupported(const char *what, WirePlace place) {
     _exit(EXIT_FAILURE);
 }
 
+_Noreturn void wire_report_deadlock(void) {
+    (void)fflush(stdout);
+    if (wire_is_connected())
+        report_end("deadlock", NULL, (WirePlace){.site = wire_current_site()});
+    else
+        (void)fputs("cudalab: a kernel will never end\n", stderr);
+    _exit(EXIT_FAILURE);
+}
+
 static void report_related(uint32_t finding, const WireRelated *related) {
     WireEvent event;
     wire_event_begin(&event, "related");

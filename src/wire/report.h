@@ -52,6 +52,10 @@ void wire_report_note(const char *text);
 // "the simulator does not support ...".
 _Noreturn void wire_report_unsupported(const char *what, WirePlace place);
 
+// Ends the run as timed out, without the wait: the call that this thread is inside would never
+// return.
+_Noreturn void wire_report_deadlock(void);
+
 // The tracer calls the listener when host code raises SIGSEGV, before it reports the crash. A
 // listener that returns true has made the address accessible, and the instruction runs again.
 typedef bool (*WireFaultListener)(const void *address, bool write, WireSite site);

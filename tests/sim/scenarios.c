@@ -63,7 +63,13 @@ static void gives_its_findings(void **state) {
     }
 
     g_autofree char *ending = g_strdup_printf("ends with %s\n", scenario->status);
-    assert_json_text(run->json, "stdout", ending);
+    if (g_str_equal(scenario->status, "never")) {
+        assert_json_text(run->json, "outcome", "timed-out");
+        assert_json_text(run->json, "limit", "deadlock");
+        assert_json_text(run->json, "stopped.api", "cudaDeviceSynchronize");
+    } else {
+        assert_json_text(run->json, "stdout", ending);
+    }
     if (json_array_size(findings) > 0)
         fail_msg("findings that the scenario does not claim: %s",
                  json_dumps(findings, JSON_INDENT(1)));

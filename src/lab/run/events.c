@@ -208,6 +208,11 @@ static void read_unsupported(EventReader *reader, const json_t *event) {
     read_stop(reader, event);
 }
 
+static void read_deadlock(EventReader *reader, const json_t *event) {
+    reader->result->limit = LIMIT_DEADLOCK;
+    read_stop(reader, event);
+}
+
 static void add_note(RunResult *result, const char *note) {
     if (!g_ptr_array_find_with_equal_func(result->notes, note, g_str_equal, NULL))
         g_ptr_array_add(result->notes, (void *)note);
@@ -267,11 +272,12 @@ static const struct {
     const char *name;
     void (*read)(EventReader *reader, const json_t *event);
 } kinds[] = {
-    {"call", read_call},       {"site", read_site},
-    {"finding", read_finding}, {"related", read_related},
-    {"repeats", read_repeats}, {"note", read_note},
-    {"start", read_start},     {"total", read_total},
-    {"stop", read_stop},       {"unsupported", read_unsupported},
+    {"call", read_call},         {"site", read_site},
+    {"finding", read_finding},   {"related", read_related},
+    {"repeats", read_repeats},   {"note", read_note},
+    {"start", read_start},       {"total", read_total},
+    {"stop", read_stop},         {"unsupported", read_unsupported},
+    {"deadlock", read_deadlock},
 };
 
 static void read_line(EventReader *reader) {

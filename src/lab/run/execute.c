@@ -150,6 +150,8 @@ static ChildResult *run_program(const Job *job, const Build *build, const Linkag
 static void set_outcome(RunResult *result, const KeeperReport *report) {
     if (result->unsupported) {
         result->outcome = OUTCOME_UNSUPPORTED;
+    } else if (result->limit == LIMIT_DEADLOCK) {
+        result->outcome = OUTCOME_TIMED_OUT;
     } else if (report->limit != LIMIT_NONE) {
         result->outcome = report->limit == LIMIT_TIME ? OUTCOME_TIMED_OUT : OUTCOME_OVER_LIMIT;
         result->limit = report->limit;

@@ -209,7 +209,9 @@ static void append_limit(GString *text, const RunResult *result) {
         return;
     }
     g_string_append(text, "The program was stopped");
-    if (result->limit == LIMIT_PROCESSES) {
+    if (result->limit == LIMIT_DEADLOCK) {
+        g_string_append(text, " because a kernel will never end; on a GPU it would hang");
+    } else if (result->limit == LIMIT_PROCESSES) {
         g_string_append_printf(text, " for having more than %" PRIu32 " processes at once",
                                limits->processes);
     } else if (result->limit == LIMIT_OUTPUT) {
@@ -224,7 +226,8 @@ static void append_limit(GString *text, const RunResult *result) {
     }
     if (result->stopped_at.file || result->stopped_in) {
         g_string_append(text, ". It was");
-        append_whereabouts(text, result, result->limit == LIMIT_TIME ? "waiting in" : "inside");
+        append_whereabouts(text, result,
+                           result->outcome == OUTCOME_TIMED_OUT ? "waiting in" : "inside");
     }
 }
 

@@ -97,8 +97,13 @@ const char *outcome_name(Outcome outcome) {
 
 const char *limit_name(Limit limit) {
     static const char *const names[] = {
-        [LIMIT_NONE] = "none",     [LIMIT_TIME] = "time",     [LIMIT_BUILD_TIME] = "build-time",
-        [LIMIT_OUTPUT] = "output", [LIMIT_MEMORY] = "memory", [LIMIT_PROCESSES] = "processes",
+        [LIMIT_NONE] = "none",
+        [LIMIT_TIME] = "time",
+        [LIMIT_BUILD_TIME] = "build-time",
+        [LIMIT_DEADLOCK] = "deadlock",
+        [LIMIT_OUTPUT] = "output",
+        [LIMIT_MEMORY] = "memory",
+        [LIMIT_PROCESSES] = "processes",
     };
     return names[limit];
 }

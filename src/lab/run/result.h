@@ -24,6 +24,7 @@ typedef enum {
     LIMIT_NONE,
     LIMIT_TIME,       // with OUTCOME_TIMED_OUT
     LIMIT_BUILD_TIME, // likewise
+    LIMIT_DEADLOCK,   // likewise: the simulator has proved that no time would be enough
     LIMIT_OUTPUT,     // with OUTCOME_OVER_LIMIT, as are the rest
     LIMIT_MEMORY,
     LIMIT_PROCESSES,

@@ -50,7 +50,7 @@ static bool matters(const RaceCheck *check, const Touch *touch, Stamp earlier,
     if (ours->in_library && theirs->in_library && race->relation != APART_IN_STREAMS)
         return false;
     if (access->kind == ACCESS_WRITE && earlier_kind == ACCESS_WRITE &&
-        earlier.strength != STRENGTH_ATOMIC && stores_same_value(touch, earlier))
+        theirs->strength != STRENGTH_ATOMIC && stores_same_value(touch, earlier))
         return false;
 
     // A lock that is released with no fence, or by a plain store, works on today's hardware.
@@ -58,15 +58,15 @@ static bool matters(const RaceCheck *check, const Touch *touch, Stamp earlier,
                     (ours->sets_flag && theirs->swaps) || (ours->swaps && theirs->sets_flag);
     if (we_read || earlier_kind == ACCESS_READ) {
         if ((we_read ? ours : theirs)->peeks &&
-            (we_read ? earlier : touch->stamp).strength == STRENGTH_ATOMIC)
+            (we_read ? theirs : ours)->strength == STRENGTH_ATOMIC)
             return false;
         doubtful |= (we_read ? theirs : ours)->sets_flag && access->region->kind != REGION_SHARED &&
                     race->relation <= APART_IN_GRID;
     }
     // Volatile accesses are meant to race, but within a warp they usually stand for a __syncwarp.
-    if (earlier.strength != STRENGTH_PLAIN && touch->stamp.strength != STRENGTH_PLAIN) {
+    if (theirs->strength != STRENGTH_PLAIN && ours->strength != STRENGTH_PLAIN) {
         if (race->relation != APART_IN_WARP || access->region->kind != REGION_SHARED ||
-            earlier.strength == STRENGTH_ATOMIC || touch->stamp.strength == STRENGTH_ATOMIC)
+            theirs->strength == STRENGTH_ATOMIC || ours->strength == STRENGTH_ATOMIC)
             return false;
         doubtful = true;
     }
@@ -87,10 +87,12 @@ static Race race_at(const RaceCheck *check, const Touch *touch, Relation relatio
 
 // Returns whether it has reported a race.
 static bool examine(RaceCheck *check, const Touch *touch, Stamp earlier, AccessKind earlier_kind) {
-    if (earlier.strength == STRENGTH_ATOMIC && touch->stamp.strength == STRENGTH_ATOMIC)
+    const bool was_atomic = sites_at(&check->sites, earlier.site)->strength == STRENGTH_ATOMIC;
+    if (was_atomic && sites_at(&check->sites, touch->stamp.site)->strength == STRENGTH_ATOMIC)
         return false;
-    Race race = race_at(check, touch,
-                        order_relate(check->order, earlier, touch->access->warp, touch->lane));
+    Race race =
+        race_at(check, touch,
+                order_relate(check->order, earlier, was_atomic, touch->access->warp, touch->lane));
     if (race.relation == ORDERED || !matters(check, touch, earlier, earlier_kind, &race))
         return false;
     race.earlier = race_party(check, earlier, earlier_kind);
@@ -99,32 +101,71 @@ static bool examine(RaceCheck *check, const Touch *touch, Stamp earlier, AccessK
 }
 
 // Of two reads, the one that a later write is less likely to be ordered after stays.
-static inline void note_read(const Ordering *order, Cell *cell, Stamp stamp) {
+static inline void note_read(Landmarks marks, Cell *cell, Stamp stamp) {
     const Stamp kept = cell->read;
-    if (order_is_plain(order, kept, stamp.thread) ||
-        (kept.time >= order->current.start && kept.thread / WARP_SIZE == stamp.thread / WARP_SIZE))
+    if (kept.time < marks.horizon ||
+        (kept.time >= marks.stint &&
+         (kept.time < marks.barrier || kept.thread / WARP_SIZE == stamp.thread / WARP_SIZE)))
         cell->read = stamp;
 }
 
-static void check_lanes(RaceCheck *check, History *history, const Access *access, Stamp stamp) {
-    const Ordering *order = check->order;
-    bool reported = false;
-    FOR_ACTIVE_LANES(lane, access->lanes) {
-        stamp.thread = access->warp->index * WARP_SIZE + lane;
-        uint32_t count = 0;
-        Cell *cell =
-            history_cells(history, access->start + access->offsets[lane], access->size, &count);
-        for (; count-- > 0; cell++) {
-            if (!order_is_plain(order, cell->write, stamp.thread) && !reported)
-                reported = examine(check, &(Touch){access, lane, stamp}, cell->write, ACCESS_WRITE);
-            if (access->kind == ACCESS_READ) {
-                note_read(order, cell, stamp);
-                continue;
-            }
-            if (!order_is_plain(order, cell->read, stamp.thread) && !reported)
-                reported = examine(check, &(Touch){access, lane, stamp}, cell->read, ACCESS_READ);
+// Records the lanes' accesses to whole words for as long as each is plainly in order, which is
+// nearly always to the end. Returns the lanes that are left. `writes` is a constant in each copy.
+__attribute__((always_inline)) static inline LaneMask note_plain_words(Landmarks marks,
+                                                                       const History *history,
+                                                                       const Access *access,
+                                                                       Stamp stamp, bool writes) {
+    const uint64_t start = access->start;
+    const uint32_t first_thread = stamp.thread;
+    LaneMask rest = access->lanes;
+    for (; rest != 0; rest &= rest - 1) {
+        const uint32_t lane = lanes_first(rest);
+        Cell *cell = history_word(history, start + access->offsets[lane]);
+        stamp.thread = first_thread + lane;
+        if (!cell || !order_is_plain(marks, cell->write, stamp.thread) ||
+            (writes && !order_is_plain(marks, cell->read, stamp.thread)))
+            break;
+        if (writes)
             cell->write = stamp;
+        else
+            note_read(marks, cell, stamp);
+    }
+    return rest;
+}
+
+// Returns whether it, or an earlier lane, has reported a race.
+G_GNUC_NO_INLINE static bool check_lane(RaceCheck *check, History *history, const Touch *touch,
+                                        bool reported) {
+    const Access *access = touch->access;
+    const Landmarks marks = order_landmarks(check->order);
+    uint32_t count = 0;
+    Cell *cell =
+        history_cells(history, access->start + access->offsets[touch->lane], access->size, &count);
+    for (; count-- > 0; cell++) {
+        if (!reported && !order_is_plain(marks, cell->write, touch->stamp.thread))
+            reported = examine(check, touch, cell->write, ACCESS_WRITE);
+        if (access->kind == ACCESS_READ) {
+            note_read(marks, cell, touch->stamp);
+            continue;
         }
+        if (!reported && !order_is_plain(marks, cell->read, touch->stamp.thread))
+            reported = examine(check, touch, cell->read, ACCESS_READ);
+        cell->write = touch->stamp;
+    }
+    return reported;
+}
+
+static void check_lanes(RaceCheck *check, History *history, const Access *access, Stamp stamp) {
+    const Landmarks marks = order_landmarks(check->order);
+    LaneMask rest = access->lanes;
+    if (access->size == 1U << WORD_SIZE_BITS)
+        rest = access->kind == ACCESS_READ ? note_plain_words(marks, history, access, stamp, false)
+                                           : note_plain_words(marks, history, access, stamp, true);
+    bool reported = false;
+    FOR_ACTIVE_LANES(lane, rest) {
+        Touch touch = {access, lane, stamp};
+        touch.stamp.thread += lane;
+        reported = check_lane(check, history, &touch, reported);
     }
 }
 
@@ -145,7 +186,7 @@ static void settle_deferred(const Ordering *order, History *history) {
             for (Cell *cell =
                      history_cells(history, read->start + read->offsets[lane], read->size, &count);
                  count-- > 0; cell++)
-                note_read(order, cell, stamp);
+                note_read(order_landmarks(order), cell, stamp);
         }
     }
 }
@@ -164,7 +205,6 @@ static void defer(const Ordering *order, History *history, const Access *access,
     read->size = access->size;
     read->lanes = access->lanes;
     read->stamp = stamp;
-    read->stamp.thread = access->warp->index * WARP_SIZE;
 }
 
 // A loop round atomicCAS starts with a plain read, as does a test before atomicMin.
@@ -182,24 +222,20 @@ static void watch_for_peeks(RaceCheck *check, const Access *access, uint32_t sit
             sites_at(&check->sites, load->site)->peeks = true;
 }
 
-static Strength strength_of(const Instruction *instruction) {
-    if (instruction->memory.order == ORDER_WEAK)
-        return STRENGTH_PLAIN;
-    return instruction->memory.order == ORDER_VOLATILE ? STRENGTH_VOLATILE : STRENGTH_ATOMIC;
-}
-
 static void on_access(Listener *self, const Access *access) {
     RaceCheck *check = (RaceCheck *)self;
     Ordering *order = check->order;
     if (order->exhausted || access->is_builtin)
         return;
-    const Strength strength = strength_of(access->warp->instruction);
-    if (strength != STRENGTH_PLAIN)
+    if (access->warp->instruction->memory.order != ORDER_WEAK)
         order_note_strong(order, access);
     History *history = history_of(access->region);
     if (!history)
         return;
-    const Stamp stamp = {order->now, 0, strength, sites_number(&check->sites, access->warp)};
+    const Stamp stamp = {order->now, (uint16_t)(access->warp->index * WARP_SIZE),
+                         (uint16_t)sites_number(&check->sites, access->warp)};
+    if (stamp.site == 0)
+        order_exhaust(order);
     watch_for_peeks(check, access, stamp.site);
 
     if (access->kind == ACCESS_READ && access->region->kind == REGION_SHARED &&

@@ -71,6 +71,8 @@ void shim_enter(void) {
 }
 
 void shim_leave(StatusFamily family, int status) {
+    if (device.fault == FAULT_HANG)
+        wire_report_deadlock();
     if (status_is_failure(family, status)) {
         const Failure failure = {shim_caller(), status_name(family, status), shim.reason,
                                  shim.misuse_announced || device.fault};
@@ -107,7 +109,7 @@ Status shim_sticky_status(void) {
         [FAULT_ADDRESS_SPACE] = cudaErrorInvalidAddressSpace,
         [FAULT_ASSERT] = cudaErrorAssert,
         [FAULT_LAUNCH_FAILURE] = cudaErrorLaunchFailure,
-        [FAULT_HANG] = cudaErrorLaunchTimeout, // as a GPU with a watchdog reports it
+        [FAULT_HANG] = cudaErrorLaunchTimeout, // the program never sees it
     };
     return STATUSES[device.fault];
 }

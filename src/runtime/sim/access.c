@@ -137,6 +137,9 @@ static inline bool try_together(Request *request, LaneMask lanes) {
     Region *region = region_near(warp, lowest);
     if (!region || !region_holds(region, lowest, highest - lowest + access->size))
         return false;
+    // Another host thread may be about to write there.
+    if (request->instruction->memory.order != ORDER_WEAK && region_is_host_visible(region))
+        device.changes++;
     access->region = region;
     access->start = lowest - region->address;
     access->end = highest - region->address + access->size;

@@ -76,6 +76,7 @@ void block_start(Block *block, uint64_t rank) {
     block->index = dim3_position(shape.grid, rank);
     block->live_threads = (uint32_t)dim3_volume(shape.block);
     block->way_out = NULL;
+    block->repetition = (Repetition){0};
     memset(block->barriers, 0, sizeof block->barriers);
     memset(block->shared - H100_SHARED_RESERVED, 0, H100_SHARED_RESERVED + block->shared_size);
     ANNOUNCE(block_started, block);
@@ -100,14 +101,17 @@ void block_end(Block *block) {
     ANNOUNCE(block_ending, block);
 }
 
-// Lanes that wait for an absent member of their mask are the likelier cause, as they hold up
-// barriers.
-static void report_deadlock(Block *block) {
+// Threads at a barrier are held up by those that wait for a mask, and both by those that spin.
+static int blame_for(const Path *path) {
+    return path->state == PATH_AT_BARRIER ? 1 : path->state == PATH_GATHERING ? 2 : 3;
+}
+
+void block_report_hang(Block *block) {
     Warp *blamed = NULL;
     Path stuck = {0};
     for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
         for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++) {
-            if (!blamed || (path->state == PATH_GATHERING && stuck.state != PATH_GATHERING)) {
+            if (!blamed || blame_for(path) > blame_for(&stuck)) {
                 blamed = warp;
                 stuck = *path;
             }
@@ -120,6 +124,9 @@ static void report_deadlock(Block *block) {
     if (stuck.state == PATH_GATHERING) {
         mishap.kind = MISHAP_WARP_MASK;
         mishap.lanes = collective_absentees(blamed, &stuck);
+    } else if (stuck.state != PATH_AT_BARRIER) {
+        mishap.kind = MISHAP_ENDLESS_LOOP;
+        blamed->instruction = stuck.via ? stuck.via : stuck.next;
     }
     device_mishap(&mishap);
 }
@@ -141,7 +148,7 @@ BlockState block_run(Block *block) {
         if (device.fault || block->live_threads == 0 || barrier_release(block))
             continue;
         if (!busy)
-            report_deadlock(block);
+            block_report_hang(block);
         else if ((polled && device.changes == changes) || ++busy_rounds == MAX_BUSY_ROUNDS)
             return BLOCK_STALLED;
     }

@@ -3,6 +3,7 @@
 
 #include "sim/grid.h"
 #include "sim/h100.h"
+#include "sim/repetition.h"
 #include "sim/warp.h"
 
 typedef struct {
@@ -20,7 +21,8 @@ struct Block {
     Warp *warps;
     Barrier barriers[H100_BARRIERS];
     const Instruction *way_out; // where in the kernel the threads that last exited turned to do so
-    void *shadow;               // for a listener
+    Repetition repetition;
+    void *shadow; // for a listener
 
     uint32_t array_count;
     Region *arrays;       // the shared arrays, in the kernel's order
@@ -40,6 +42,9 @@ void block_free(Block *block);
 void block_start(Block *block, uint64_t rank);
 BlockState block_run(Block *block);
 void block_end(Block *block);
+
+// Stops the device, and blames one of the threads that can never go on.
+void block_report_hang(Block *block);
 
 static inline uint32_t reserved_shared_address(void) {
     return shared_address(RESERVED_SHARED_ARRAY, 0) - H100_SHARED_RESERVED;

@@ -36,6 +36,16 @@ void grid_free(Grid *grid) {
     g_free(grid);
 }
 
+static void check_for_hang(const Grid *grid, const GQueue *stalled) {
+    for (const GList *each = stalled->head; each; each = each->next)
+        if (!repetition_is_proved(&((const Block *)each->data)->repetition))
+            return;
+    // On a GPU, that work might run at the same time and end the wait.
+    if (device.streams->len > 1 || grid->beside != 0)
+        device_unsupported(grid->launched, "a kernel that spins while it waits for another one");
+    block_report_hang(stalled->head->data);
+}
+
 // Blocks run one after another, each to its end. Only when one stalls does another start beside it,
 // up to the number that an H100 would hold, so blocks that wait for each other work as they would.
 static void run_blocks(Grid *grid) {
@@ -55,10 +65,13 @@ static void run_blocks(Grid *grid) {
             // Every block is waiting, perhaps for a child.
             for (Grid *child = NULL; (child = g_queue_pop_head(&grid->children)); grid_free(child))
                 grid_run(child);
+            if (!device.fault)
+                check_for_hang(grid, &stalled);
             block = g_queue_pop_head(&stalled);
         }
 
         if (block_run(block) == BLOCK_STALLED) {
+            repetition_observe(&block->repetition, block);
             g_queue_push_tail(&stalled, block);
         } else {
             block_end(block);

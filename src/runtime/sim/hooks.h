@@ -99,6 +99,7 @@ typedef enum {
     MISHAP_BAD_FREE,  // of `address`
     MISHAP_WARP_MASK, // `lanes` of the mask never come
     MISHAP_DEADLOCK,
+    MISHAP_ENDLESS_LOOP,
     MISHAP_LOST_OUTPUT,
 } MishapKind;
 

@@ -128,6 +128,30 @@ __global__ void half_shuffle(int *out) {
     out[threadIdx.x] = value;
 }
 
-SCENARIO(hangs_on_its_mask, cudaErrorLaunchTimeout) {
+SCENARIO(hangs_on_its_mask, never) {
     half_shuffle<<<1, 32>>>(zeros<int>(32));
+}
+
+__global__ void wait_for_flag(volatile int *flag, unsigned setter) {
+    if (blockIdx.x == setter)
+        *flag = 1;
+    // nobody_sets_the_flag: error deadlock goes round this loop for ever
+    while (*flag == 0) {}
+}
+
+SCENARIO(last_block_sets_the_flag, cudaSuccess) {
+    wait_for_flag<<<100, 64>>>(zeros<int>(1), 99);
+}
+
+SCENARIO(nobody_sets_the_flag, never) {
+    wait_for_flag<<<100, 64>>>(zeros<int>(1), 100);
+}
+
+__global__ void wait_a_while(volatile int *flag) {
+    for (int tries = 0; *flag == 0 && tries < 100000; tries++) {}
+    for (const long long start = clock64(); *flag == 0 && clock64() < start + 10000000;) {}
+}
+
+SCENARIO(gives_up_in_the_end, cudaSuccess) {
+    wait_a_while<<<2, 1>>>(zeros<int>(1));
 }

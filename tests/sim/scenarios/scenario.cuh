@@ -1,6 +1,7 @@
 // A test program is a set of scenarios, and runs the one that its argument names.
 //
-//   SCENARIO(name, status)      defines one, after which the device must report that status
+//   SCENARIO(name, status)      defines one, after which the device must report that status,
+//                               or `never` if the run must end in a deadlock
 //   // name: SEVERITY KIND TEXT  says that it gives this finding on the next line, and it gives no others
 #pragma once
 

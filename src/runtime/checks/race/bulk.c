@@ -11,7 +11,7 @@ static Party party_of_bulk(const BulkAccess *bulk) {
 
 static bool may_meet(const RaceCheck *check, const BulkAccess *bulk, AccessKind kind) {
     return (bulk->kind != ACCESS_READ || kind != ACCESS_READ) &&
-           order_relate(check->order, (Stamp){.time = bulk->time}, NULL, 0) != ORDERED;
+           order_is_in_rival_task(check->order, bulk->time);
 }
 
 void bulk_check_access(RaceCheck *check, const History *history, const Access *access) {
@@ -48,9 +48,9 @@ static bool find_stamp_in(const RaceCheck *check, const History *history, const 
             const Cell cell =
                 page ? page->cells[(race->offset & ((1U << PAGE_SIZE_BITS) - 1)) >> step]
                      : (Cell){0};
-            const bool written = order_relate(check->order, cell.write, NULL, 0) != ORDERED;
+            const bool written = order_is_in_rival_task(check->order, cell.write.time);
             if (written || (bulk->kind != ACCESS_READ &&
-                            order_relate(check->order, cell.read, NULL, 0) != ORDERED)) {
+                            order_is_in_rival_task(check->order, cell.read.time))) {
                 race->earlier = written ? race_party(check, cell.write, ACCESS_WRITE)
                                         : race_party(check, cell.read, ACCESS_READ);
                 return true;

@@ -61,6 +61,14 @@ static inline Cell *history_cells(History *history, uint64_t offset, uint32_t si
     return &page->cells[(offset & ((1U << PAGE_SIZE_BITS) - 1)) >> page->cell_size_bits];
 }
 
+// The cell of an aligned word, or NULL unless its page has one for each word.
+static inline Cell *history_word(const History *history, uint64_t offset) {
+    Page *page = history->pages[offset >> PAGE_SIZE_BITS];
+    if (!page || page->cell_size_bits != WORD_SIZE_BITS)
+        return NULL;
+    return &page->cells[(offset & ((1U << PAGE_SIZE_BITS) - 1)) >> WORD_SIZE_BITS];
+}
+
 bool extent_contains(const Extent *extent, uint64_t offset);
 
 // Finds a byte that is in both.

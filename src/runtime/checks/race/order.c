@@ -8,11 +8,16 @@ typedef struct {
     Tick start;
 } PastTask;
 
+void order_exhaust(Ordering *order) {
+    if (!order->exhausted)
+        wire_report_note(
+            "The run was too large to follow, and its later races are not looked for.");
+    order->exhausted = true;
+}
+
 static Tick tick(Ordering *order) {
-    if (order->now == UINT32_MAX - 1 && !order->exhausted) {
-        order->exhausted = true;
-        wire_report_note("The run was too long to follow, and its later races are not looked for.");
-    }
+    if (order->now == UINT32_MAX)
+        order_exhaust(order);
     return order->now += !order->exhausted;
 }
 
@@ -66,7 +71,6 @@ static void on_task_started(Listener *self, const Task *task) {
     while (unordered->serial < task->serial && stream_follows(task->end.stream, unordered->end))
         unordered++;
     order->horizon = order->task_horizon = unordered->start;
-    order->task_submitted = tasks[task->submitted_after + 1 - tasks[0].serial].start;
     order->task_started = order->now;
     forget_settled(order, (guint)(task->settled + 1 - tasks[0].serial));
 }
@@ -173,51 +177,48 @@ static bool is_published(const BlockOrder *block, Stamp access, Publicity public
             access.time < block->warps[access.thread / WARP_SIZE].published[publicity]);
 }
 
-// For two accesses that nothing but fences and atomics could order.
-static Relation relate_by_fences(const BlockOrder *theirs, Stamp earlier, const Warp *warp,
-                                 Relation otherwise) {
-    const BlockOrder *ours = warp->block->shadow;
-    if (MAX(ours->acquired, order_of(warp)->acquired) <= earlier.time)
-        return otherwise;
-    if (earlier.strength == STRENGTH_ATOMIC ||
-        is_published(theirs, earlier, theirs == ours ? PUBLISHED_TO_BLOCK : PUBLISHED_TO_DEVICE))
-        return ORDERED;
-    return is_published(theirs, earlier, SIGNALLED) ? APART_FOR_WANT_OF_FENCE : otherwise;
+static bool is_synced(const WarpOrder *warp, Stamp earlier, uint32_t lane) {
+    const uint32_t other = earlier.thread % WARP_SIZE;
+    return other == lane || earlier.time < warp->synced ||
+           (warp->pairs && earlier.time < warp->pairs[lane][other]);
 }
 
-static Relation relate_in_block(const BlockOrder *block, Stamp earlier, const Warp *warp,
-                                uint32_t lane) {
-    if (earlier.time < block->barrier)
+// By barriers and launches alone. The grids that one kernel launches are taken to be ordered among
+// themselves.
+static Relation relate_in_task(const BlockOrder *theirs, Stamp earlier, const Warp *warp,
+                               uint32_t lane) {
+    const Grid *grid = warp->block->grid;
+    if (theirs->grid_serial != grid->serial)
+        return theirs->grid_serial == grid->beside && earlier.time >= grid->shadow
+                   ? APART_FROM_PARENT
+                   : ORDERED;
+    if (theirs != warp->block->shadow)
+        return APART_IN_GRID;
+    if (earlier.time < theirs->barrier)
         return ORDERED;
     if (earlier.thread / WARP_SIZE != warp->index)
-        return relate_by_fences(block, earlier, warp, APART_IN_BLOCK);
-    const WarpOrder *state = order_of(warp);
-    const uint32_t other = earlier.thread % WARP_SIZE;
-    if (other == lane || earlier.time < state->synced ||
-        (state->pairs && earlier.time < state->pairs[lane][other]))
-        return ORDERED;
-    return relate_by_fences(block, earlier, warp, APART_IN_WARP);
+        return APART_IN_BLOCK;
+    return is_synced(order_of(warp), earlier, lane) ? ORDERED : APART_IN_WARP;
 }
 
-// The grids that one kernel launches are taken to be ordered among themselves.
-Relation order_relate(const Ordering *order, Stamp earlier, const Warp *warp, uint32_t lane) {
-    if (earlier.time < order->task_submitted)
-        return ORDERED;
-    const Stint *stint = order_stint(order, earlier.time);
-    if (stint->task != order->current.task)
-        return stream_follows(order->current.task_end.stream, stint->task_end) ? ORDERED
-                                                                               : APART_IN_STREAMS;
-    if (!warp || !stint->block)
-        return ORDERED;
+bool order_is_in_rival_task(const Ordering *order, Tick time) {
+    return time >= order->task_horizon && time < order->task_started &&
+           !stream_follows(order->current.task_end.stream, order_stint(order, time)->task_end);
+}
 
-    const Grid *grid = warp->block->grid;
-    if (stint->block == warp->block->shadow)
-        return relate_in_block(stint->block, earlier, warp, lane);
-    if (stint->block->grid_serial == grid->serial)
-        return relate_by_fences(stint->block, earlier, warp, APART_IN_GRID);
-    if (stint->block->grid_serial == grid->beside && earlier.time >= grid->shadow)
-        return relate_by_fences(stint->block, earlier, warp, APART_FROM_PARENT);
-    return ORDERED;
+Relation order_relate(const Ordering *order, Stamp earlier, bool was_atomic, const Warp *warp,
+                      uint32_t lane) {
+    if (earlier.time < order->task_started)
+        return order_is_in_rival_task(order, earlier.time) ? APART_IN_STREAMS : ORDERED;
+    const BlockOrder *theirs = order_stint(order, earlier.time)->block;
+    const BlockOrder *ours = warp->block->shadow;
+    const Relation relation = relate_in_task(theirs, earlier, warp, lane);
+    if (relation == ORDERED || MAX(ours->acquired, order_of(warp)->acquired) <= earlier.time)
+        return relation;
+    if (was_atomic ||
+        is_published(theirs, earlier, theirs == ours ? PUBLISHED_TO_BLOCK : PUBLISHED_TO_DEVICE))
+        return ORDERED;
+    return is_published(theirs, earlier, SIGNALLED) ? APART_FOR_WANT_OF_FENCE : relation;
 }
 
 Ordering *order_new(void) {

@@ -11,15 +11,10 @@
 
 typedef uint32_t Tick; // 0 is never
 
-typedef enum { STRENGTH_PLAIN, STRENGTH_VOLATILE, STRENGTH_ATOMIC } Strength;
-
-enum { SITE_BITS = 20 };
-
 typedef struct {
     Tick time;
-    uint32_t thread : 10; // its rank in the block
-    uint32_t strength : 2;
-    uint32_t site : SITE_BITS;
+    uint16_t thread; // its rank in the block
+    uint16_t site;   // see sites.h
 } Stamp;
 
 // How far a thread has made its earlier accesses known. A lock that is released with no fence
@@ -56,7 +51,6 @@ typedef struct {
 typedef struct {
     Listener listener;
     Tick now;
-    Tick task_submitted;
     Tick task_started;
 
     // Nothing from before these times can race with anything to come, with the running task, or
@@ -68,7 +62,7 @@ typedef struct {
     Stint current;
     GArray *stints;
     GArray *tasks;
-    bool exhausted; // the clock has run out
+    bool exhausted;
 } Ordering;
 
 typedef enum {
@@ -87,15 +81,33 @@ Ordering *order_new(void);
 // Notes what an atomic or volatile access orders, before it is stamped.
 void order_note_strong(Ordering *order, const Access *access);
 
-// How an earlier access stands to what a lane does now; or with no warp, to the running task.
-Relation order_relate(const Ordering *order, Stamp earlier, const Warp *warp, uint32_t lane);
+// How an earlier access stands to what a lane does now.
+Relation order_relate(const Ordering *order, Stamp earlier, bool was_atomic, const Warp *warp,
+                      uint32_t lane);
+
+// Whether something happened in another task, which the running one need not follow.
+bool order_is_in_rival_task(const Ordering *order, Tick time);
+
+// Gives up on the rest of the run, and says so.
+void order_exhaust(Ordering *order);
 
 // The stint that a time at or after `settled` lies in.
 const Stint *order_stint(const Ordering *order, Tick time);
 
+// The times that decide the common cases, copied out so that a loop keeps them in registers.
+typedef struct {
+    Tick horizon;
+    Tick stint;
+    Tick barrier;
+} Landmarks;
+
+static inline Landmarks order_landmarks(const Ordering *order) {
+    return (Landmarks){order->horizon, order->current.start, order->current.block->barrier};
+}
+
 // The common cases of ORDERED, for a thread of the running block.
-static inline bool order_is_plain(const Ordering *order, Stamp earlier, uint32_t thread) {
-    return earlier.time < order->horizon ||
-           (earlier.time >= order->current.start &&
-            (earlier.time < order->current.block->barrier || earlier.thread == thread));
+static inline bool order_is_plain(Landmarks marks, Stamp earlier, uint32_t thread) {
+    return earlier.time < marks.horizon ||
+           (earlier.time >= marks.stint &&
+            (earlier.time < marks.barrier || earlier.thread == thread));
 }

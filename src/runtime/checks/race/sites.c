@@ -1,13 +1,11 @@
 #include "checks/race/sites.h"
 
-#include "checks/race/order.h"
-
 enum { MAX_TRACED_STEPS = 8 };
 
 void sites_init(Sites *sites) {
     sites->sites = g_array_new(FALSE, TRUE, sizeof(Site));
     sites->numbers = g_array_new(FALSE, TRUE, sizeof(uint32_t));
-    g_array_set_size(sites->sites, 1); // for those past the last number
+    g_array_set_size(sites->sites, 1); // so that no site is number 0
 }
 
 static bool is_same_everywhere(const PtxFunction *function, const PtxOperand *operand, int steps);
@@ -46,15 +44,22 @@ static bool is_same_everywhere(const PtxFunction *function, const PtxOperand *op
     return definition && gives_same_everywhere(function, definition, steps - 1);
 }
 
-static uint32_t number_of(Sites *sites, const Frame *frame, const Instruction *instruction) {
+static Strength strength_of(Order order) {
+    if (order == ORDER_WEAK)
+        return STRENGTH_PLAIN;
+    return order == ORDER_VOLATILE ? STRENGTH_VOLATILE : STRENGTH_ATOMIC;
+}
+
+static uint32_t number_of(Sites *sites, const Frame *frame, const Instruction *instruction,
+                          Order order) {
     if (instruction->serial >= sites->numbers->len)
         g_array_set_size(sites->numbers, instruction->serial + 1);
     uint32_t *number = &g_array_index(sites->numbers, uint32_t, instruction->serial);
-    if (*number != 0 || sites->sites->len == 1U << SITE_BITS)
+    if (*number != 0 || sites->sites->len > UINT16_MAX)
         return *number;
 
     const PtxInstruction *ptx = instruction->ptx;
-    Site site = {frame_place(frame, instruction),
+    Site site = {frame_place(frame, instruction), strength_of(order),
                  .in_library = !ptx->location || frame_is_in_library(frame, instruction)};
     site.sets_flag = !site.in_library && g_str_has_prefix(ptx->opcode, "st.") &&
                      is_same_everywhere(frame->function->ptx, &ptx->operands[1], MAX_TRACED_STEPS);
@@ -67,10 +72,10 @@ static uint32_t number_of(Sites *sites, const Frame *frame, const Instruction *i
 // atomic goes by the student's call that led to it.
 uint32_t sites_number(Sites *sites, const Warp *warp) {
     const Frame *frame = warp->frame;
-    uint32_t number = number_of(sites, frame, warp->instruction);
+    uint32_t number = number_of(sites, frame, warp->instruction, warp->instruction->memory.order);
     if (warp->instruction->memory.kind != ACCESS_ATOMIC)
         return number;
     for (; frame->caller && sites_at(sites, number)->in_library; frame = frame->caller)
-        number = number_of(sites, frame->caller, frame->call);
+        number = number_of(sites, frame->caller, frame->call, ORDER_RELAXED);
     return number;
 }

@@ -4,8 +4,11 @@
 
 #include "sim/warp.h"
 
+typedef enum { STRENGTH_PLAIN, STRENGTH_VOLATILE, STRENGTH_ATOMIC } Strength;
+
 typedef struct {
     Place place;
+    Strength strength;
     bool in_library; // the instruction is one of CUDA's headers', whose races are deliberate
     bool sets_flag;  // a store of a value that is the same for every thread of the grid
     bool swaps;      // an atomic exchange or compare-and-swap, as takes a lock
@@ -19,7 +22,7 @@ typedef struct {
 
 void sites_init(Sites *sites);
 
-// The site of the instruction that the warp is on.
+// The site of the instruction that the warp is on; 0 if there are too many to number.
 uint32_t sites_number(Sites *sites, const Warp *warp);
 
 // The pointer is good until another site is numbered.

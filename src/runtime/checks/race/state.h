@@ -33,8 +33,9 @@ static inline History *history_of(Region *region) {
 
 static inline Party race_party(const RaceCheck *check, Stamp stamp, AccessKind kind) {
     const Stint *stint = order_stint(check->order, stamp.time);
-    const Place place = sites_at(&check->sites, stamp.site)->place;
-    return (Party){kind == ACCESS_WRITE && stamp.strength == STRENGTH_ATOMIC ? ACCESS_ATOMIC : kind,
+    const Site *site = sites_at(&check->sites, stamp.site);
+    const Place place = site->place;
+    return (Party){kind == ACCESS_WRITE && site->strength == STRENGTH_ATOMIC ? ACCESS_ATOMIC : kind,
                    place.file ? place : (Place){.site = stint->site}, stint->block,
                    .thread = stamp.thread};
 }

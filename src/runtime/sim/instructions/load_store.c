@@ -8,11 +8,9 @@
 #include "sim/instructions/rules.h"
 
 // Lanes that take no part have offset 0, so they can harmlessly read along with the rest.
-#define GATHER(values, Element)                                         \
-    FOR_LANES(lane) {                                                   \
-        Element element;                                                \
-        memcpy(&element, data + access->offsets[lane], sizeof element); \
-        (values)[lane] = element;                                       \
+#define GATHER(values, Element)                                             \
+    _Pragma("omp simd") for (uint32_t lane = 0; lane < WARP_SIZE; lane++) { \
+        (values)[lane] = *(const Element *)(data + access->offsets[lane]);  \
     }
 
 static inline void gather(const Access *access, const uint8_t *restrict data, uint32_t size,
