@@ -1,10 +1,14 @@
 cudalab_test(sim-arithmetic SOURCES arithmetic.c USES device support)
-cudalab_test(sim-lesson-statuses SOURCES lesson_statuses.c USES support)
+
+add_library(record OBJECT record.c)
+target_link_libraries(record PUBLIC lab support)
+
+cudalab_test(sim-lesson-statuses SOURCES lesson_statuses.c USES record)
 add_dependencies(test-sim-lesson-statuses product)
 
 foreach(runner corpus scenarios)
   add_executable(test-sim-${runner} ${runner}.c)
-  target_link_libraries(test-sim-${runner} PRIVATE support)
+  target_link_libraries(test-sim-${runner} PRIVATE record)
   add_dependencies(test-sim-${runner} product)
 endforeach()
 

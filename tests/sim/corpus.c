@@ -1,4 +1,5 @@
 // Runs one program of corpus/, and compares what it does with a GPU's record.
+#include "record.h"
 #include "support/check.h"
 #include "support/scratch.h"
 
@@ -26,7 +27,7 @@ static Invocation *run_as_recorded(const Program *program, const char *flag, con
     Invocation *run = cudalab("run", program->path, "--backend", "sim", "--json", flag);
     g_autofree char *actual = record_of(run->json);
     g_autofree char *expected = read_record(program, suffix);
-    assert_same_lines(actual, expected);
+    assert_matches_record(actual, expected);
     return run;
 }
 

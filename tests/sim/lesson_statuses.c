@@ -2,14 +2,9 @@
 // On a machine with one, `test-sim-lesson-statuses --record` prints lesson-statuses.txt afresh.
 #include <stdio.h>
 
+#include "record.h"
 #include "support/check.h"
 #include "support/scratch.h"
-
-// CUDA 12 has another name for a launch of a shape that no GPU takes.
-static const char *status_of(json_t *call) {
-    const char *status = json_text_at(call, "status");
-    return g_str_equal(status, "cudaErrorInvalidConfiguration") ? "cudaErrorInvalidValue" : status;
-}
 
 static void append_check(GString *text, json_t *lesson, json_t *check) {
     json_t *run = json_at(check, "run");
@@ -21,7 +16,7 @@ static void append_check(GString *text, json_t *lesson, json_t *check) {
     json_array_foreach(json_at(run, "calls"), index, call) {
         g_string_append_printf(text, " %s", json_text_at(call, "api"));
         if (json_int_at(call, "code") != 0)
-            g_string_append_printf(text, "=%s", status_of(call));
+            g_string_append_printf(text, "=%s", json_text_at(call, "status"));
     }
     g_string_append_c(text, '\n');
 }
@@ -40,7 +35,7 @@ static char *statuses_on(const char *backend) {
 TEST(the_simulator_gives_every_call_the_status_that_a_gpu_did) {
     g_autofree char *recorded = read_file(SOURCE_DIR "/tests/sim/lesson-statuses.txt");
     g_autofree char *simulated = statuses_on("sim");
-    assert_same_lines(simulated, recorded);
+    assert_matches_record(simulated, recorded);
 }
 
 int main(int argc, char **argv) {
