@@ -15,6 +15,13 @@ BlasStatus blas_leave(BlasStatus status) {
     return status;
 }
 
+int blas_first_illegal(const bool illegal[static BLAS_PLACES]) {
+    for (int place = 1; place < BLAS_PLACES; place++)
+        if (illegal[place])
+            return place;
+    return 0;
+}
+
 BlasStatus blas_illegal_value(const char *routine, int parameter) {
     printf(" ** On entry to %-6s parameter number %d had an illegal value\n", routine, parameter);
     return CUBLAS_STATUS_INVALID_VALUE;
@@ -31,20 +38,19 @@ BlasStatus blas_submit(const Handle *handle, void (*run)(void *), const Routine 
     return CUBLAS_STATUS_SUCCESS;
 }
 
-static double value_at(Precision precision, const void *pointer) {
-    return precision == SINGLE ? *(const float *)pointer : *(const double *)pointer;
-}
-
-Scalar blas_scalar(const Handle *handle, Precision precision, const void *pointer) {
-    return handle->scalars_on_device ? (Scalar){.on_device = pointer}
-                                     : (Scalar){.value = value_at(precision, pointer)};
+bool blas_take_scalar(const Handle *handle, const Routine *routine, Scalar *scalar) {
+    if (!scalar->pointer)
+        return !scalar->is_argument;
+    if (!handle->scalars_on_device)
+        *scalar = (Scalar){.value = blas_load(routine->precision, scalar->pointer, 0)};
+    return true;
 }
 
 double blas_scalar_value(const Routine *routine, Scalar scalar) {
-    if (!scalar.on_device)
+    if (!scalar.pointer)
         return scalar.value;
-    g_auto(Loan) loan = blas_borrow_vector(routine, scalar.on_device, 1, 1, ACCESS_READ);
-    return loan.data ? value_at(routine->precision, loan.data) : 0;
+    g_auto(Loan) loan = blas_borrow_vector(routine, scalar.pointer, 1, 1, ACCESS_READ);
+    return loan.data ? blas_load(routine->precision, loan.data, 0) : 0;
 }
 
 Loan blas_borrow_matrix(const Routine *routine, const void *start, int rows, int columns,
@@ -53,6 +59,13 @@ Loan blas_borrow_matrix(const Routine *routine, const void *start, int rows, int
     return transfer_borrow(
         (Rows){(uint64_t)start, (uint64_t)rows * size, (uint64_t)leading * size, (uint64_t)columns},
         kind, routine->caller);
+}
+
+Loan blas_borrow_operated(const Routine *routine, Operand matrix, Operation operation, int rows,
+                          int columns, AccessKind kind) {
+    if (operation == AS_IS)
+        return blas_borrow_matrix(routine, matrix.start, rows, columns, matrix.step, kind);
+    return blas_borrow_matrix(routine, matrix.start, columns, rows, matrix.step, kind);
 }
 
 // With a negative increment, the same elements are taken from the far end.

@@ -13,16 +13,24 @@ typedef struct {
     int m, n, k;
     Matrix a, b, c;
     int count;
+    bool by_pointers; // each `start` is an array on the device, of a pointer to each matrix
     Scalar alpha, beta;
 } Gemm;
 
+static const void *start_of(const Gemm *gemm, Matrix matrix, int index) {
+    const uint64_t start = (uint64_t)matrix.start;
+    if (!gemm->by_pointers)
+        return (const void *)(start + (uint64_t)(index * matrix.stride * gemm->routine.precision));
+    g_auto(Loan) pointer =
+        transfer_borrow(rows_flat(start + (uint64_t)index * sizeof(void *), sizeof(void *)),
+                        ACCESS_READ, gemm->routine.caller);
+    return pointer.data ? *(const void **)pointer.data : NULL;
+}
+
 static Loan borrow(const Gemm *gemm, Matrix matrix, int index, Operation operation, int rows,
                    int columns, AccessKind kind) {
-    const void *start = (const void *)((uint64_t)matrix.start +
-                                       (uint64_t)(index * matrix.stride * gemm->routine.precision));
-    if (operation == AS_IS)
-        return blas_borrow_matrix(&gemm->routine, start, rows, columns, matrix.leading, kind);
-    return blas_borrow_matrix(&gemm->routine, start, columns, rows, matrix.leading, kind);
+    const Operand operand = {start_of(gemm, matrix, index), matrix.leading};
+    return blas_borrow_operated(&gemm->routine, operand, operation, rows, columns, kind);
 }
 
 // With nothing to multiply, A and B are not read, and C is only scaled.
@@ -35,17 +43,9 @@ static void multiply(const Gemm *gemm, int index, double alpha, double beta) {
                          ? borrow(gemm, gemm->b, index, gemm->b_operation, k, gemm->n, ACCESS_READ)
                          : (Loan){0};
     g_auto(Loan) c = borrow(gemm, gemm->c, index, AS_IS, gemm->m, gemm->n, blas_output_kind(beta));
-    if (device.fault)
-        return;
-    const enum CBLAS_TRANSPOSE a_transpose = blas_transpose(gemm->a_operation);
-    const enum CBLAS_TRANSPOSE b_transpose = blas_transpose(gemm->b_operation);
-    if (gemm->routine.precision == SINGLE)
-        cblas_sgemm(CblasColMajor, a_transpose, b_transpose, gemm->m, gemm->n, k, (float)alpha,
-                    a.data, gemm->a.leading, b.data, gemm->b.leading, (float)beta, c.data,
-                    gemm->c.leading);
-    else
-        cblas_dgemm(CblasColMajor, a_transpose, b_transpose, gemm->m, gemm->n, k, alpha, a.data,
-                    gemm->a.leading, b.data, gemm->b.leading, beta, c.data, gemm->c.leading);
+    COMPUTE(gemm, gemm, CblasColMajor, blas_transpose(gemm->a_operation),
+            blas_transpose(gemm->b_operation), gemm->m, gemm->n, k, (Real)alpha, a.data,
+            gemm->a.leading, b.data, gemm->b.leading, (Real)beta, c.data, gemm->c.leading);
 }
 
 static void run_gemm(void *data) {
@@ -78,7 +78,7 @@ static void explain_leading(const Gemm *gemm, int parameter) {
 
 // The place in SGEMM's list of the first argument that is illegal, or 0.
 static int first_illegal_parameter(const Gemm *gemm) {
-    const bool illegal[] = {
+    const bool illegal[BLAS_PLACES] = {
         [1] = (uint32_t)gemm->a_operation > CONJUGATED,
         [2] = (uint32_t)gemm->b_operation > CONJUGATED,
         [3] = gemm->m < 0,
@@ -89,10 +89,7 @@ static int first_illegal_parameter(const Gemm *gemm) {
         [PARAMETER_LDC] = gemm->c.leading < MAX(gemm->m, 1),
         [14] = gemm->count < 0,
     };
-    for (size_t parameter = 1; parameter < G_N_ELEMENTS(illegal); parameter++)
-        if (illegal[parameter])
-            return (int)parameter;
-    return 0;
+    return blas_first_illegal(illegal);
 }
 
 static BlasStatus submit(const Handle *handle, const char *name, Gemm gemm, const void *alpha,
@@ -104,11 +101,12 @@ static BlasStatus submit(const Handle *handle, const char *name, Gemm gemm, cons
     }
     if (gemm.m == 0 || gemm.n == 0 || gemm.count == 0)
         return CUBLAS_STATUS_SUCCESS;
-    if (!alpha || !beta)
+    gemm.alpha = SCALAR(alpha);
+    gemm.beta = SCALAR(beta);
+    if (!blas_take_scalar(handle, &gemm.routine, &gemm.alpha) ||
+        !blas_take_scalar(handle, &gemm.routine, &gemm.beta))
         return CUBLAS_STATUS_INVALID_VALUE;
-    gemm.alpha = blas_scalar(handle, gemm.routine.precision, alpha);
-    gemm.beta = blas_scalar(handle, gemm.routine.precision, beta);
-    const bool multiplies = gemm.k > 0 && (gemm.alpha.on_device || gemm.alpha.value != 0);
+    const bool multiplies = gemm.k > 0 && (gemm.alpha.pointer || gemm.alpha.value != 0);
     if (!gemm.c.start || (multiplies && (!gemm.a.start || !gemm.b.start)))
         return CUBLAS_STATUS_INVALID_VALUE;
     return blas_submit(handle, run_gemm, &gemm.routine, sizeof gemm);
@@ -134,6 +132,14 @@ static BlasStatus submit(const Handle *handle, const char *name, Gemm gemm, cons
                                        int ldb, const void *beta, void *c, int ldc) {              \
         return BLAS_CALL(                                                                          \
             handle, submit(handle, #letter "GEMM", GEMM(PRECISION, 0, 0, 0, 1), alpha, beta));     \
+    }                                                                                              \
+    BlasStatus cublas##letter##gemmBatched(                                                        \
+        const Handle *handle, Operation a_operation, Operation b_operation, int m, int n, int k,   \
+        const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta,       \
+        const void *c, int ldc, int count) {                                                       \
+        Gemm gemm = GEMM(PRECISION, 0, 0, 0, count);                                               \
+        gemm.by_pointers = true;                                                                   \
+        return BLAS_CALL(handle, submit(handle, #letter "gemmBatched", gemm, alpha, beta));        \
     }                                                                                              \
     BlasStatus cublas##letter##gemmStridedBatched(                                                 \
         const Handle *handle, Operation a_operation, Operation b_operation, int m, int n, int k,   \

@@ -25,15 +25,9 @@ static void run_gemv(void *data) {
                                         gemv->x_increment, ACCESS_READ);
     g_auto(Loan) y = blas_borrow_vector(routine, gemv->y, as_is ? gemv->m : gemv->n,
                                         gemv->y_increment, blas_output_kind(beta));
-    if (device.fault)
-        return;
-    if (routine->precision == SINGLE)
-        cblas_sgemv(CblasColMajor, blas_transpose(gemv->operation), gemv->m, gemv->n, (float)alpha,
-                    a.data, gemv->lda, x.data, gemv->x_increment, (float)beta, y.data,
-                    gemv->y_increment);
-    else
-        cblas_dgemv(CblasColMajor, blas_transpose(gemv->operation), gemv->m, gemv->n, alpha, a.data,
-                    gemv->lda, x.data, gemv->x_increment, beta, y.data, gemv->y_increment);
+    COMPUTE(gemv, gemv, CblasColMajor, blas_transpose(gemv->operation), gemv->m, gemv->n,
+            (Real)alpha, a.data, gemv->lda, x.data, gemv->x_increment, (Real)beta, y.data,
+            gemv->y_increment);
 }
 
 // Unlike GEMM, it prints nothing about a wrong argument.
@@ -43,10 +37,11 @@ static BlasStatus submit(const Handle *handle, Gemv gemv, const void *alpha, con
         return CUBLAS_STATUS_INVALID_VALUE;
     if (gemv.m == 0 || gemv.n == 0)
         return CUBLAS_STATUS_SUCCESS;
-    if (!alpha || !beta)
+    gemv.alpha = SCALAR(alpha);
+    gemv.beta = SCALAR(beta);
+    if (!blas_take_scalar(handle, &gemv.routine, &gemv.alpha) ||
+        !blas_take_scalar(handle, &gemv.routine, &gemv.beta))
         return CUBLAS_STATUS_INVALID_VALUE;
-    gemv.alpha = blas_scalar(handle, gemv.routine.precision, alpha);
-    gemv.beta = blas_scalar(handle, gemv.routine.precision, beta);
     return blas_submit(handle, run_gemv, &gemv.routine, sizeof gemv);
 }
 

@@ -15,9 +15,6 @@ const char *cublasGetStatusString(int status) {
     return or_unknown(status_string(STATUS_CUBLAS, status));
 }
 
-#define BLAS_ANSWER(pointer, value) \
-    (ANSWER(pointer, value) == cudaSuccess ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_INVALID_VALUE)
-
 BlasStatus cublasCreate_v2(Handle **handle) {
     blas_enter();
     // With several threads, the order of a sum would depend on the computer.
@@ -56,45 +53,41 @@ BlasStatus cublasGetMathMode(const Handle *handle, int *mode) {
     return BLAS_CALL(handle, BLAS_ANSWER(mode, handle->math_mode));
 }
 
-typedef struct {
-    const void *start;
-    int leading;
-} Columns;
-
-static BlasStatus copy_matrix(int rows, int columns, int size, Columns from, Columns to,
-                              CopyKind kind) {
-    if (rows < 0 || columns < 0 || size <= 0 || from.leading <= 0 || to.leading <= 0)
+// A vector is a matrix of one row.
+static BlasStatus copy_matrix(int rows, int columns, int size, Operand from, Operand to,
+                              CopyKind kind, Timing timing) {
+    if (rows < 0 || columns < 0 || size <= 0 || from.step <= 0 || to.step <= 0)
         return CUBLAS_STATUS_INVALID_VALUE;
     const uint64_t width = (uint64_t)rows * (uint64_t)size;
-    const Rows source = {(uint64_t)from.start, width, (uint64_t)from.leading * (uint64_t)size,
+    const Rows source = {(uint64_t)from.start, width, (uint64_t)from.step * (uint64_t)size,
                          (uint64_t)columns};
-    const Rows target = {(uint64_t)to.start, width, (uint64_t)to.leading * (uint64_t)size,
+    const Rows target = {(uint64_t)to.start, width, (uint64_t)to.step * (uint64_t)size,
                          (uint64_t)columns};
-    const bool copied =
-        !device.fault && copy_rows(target, source, kind, timing_blocking()) == cudaSuccess;
+    const bool copied = !device.fault && copy_rows(target, source, kind, timing) == cudaSuccess;
     return copied ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_MAPPING_ERROR;
 }
 
-BlasStatus cublasSetMatrix(int rows, int columns, int size, const void *from, int from_leading,
-                           void *to, int to_leading) {
-    blas_enter();
-    return blas_leave(copy_matrix(rows, columns, size, (Columns){from, from_leading},
-                                  (Columns){to, to_leading}, COPY_HOST_TO_DEVICE));
-}
+#define COPY(rows, KIND, timing)                                                         \
+    (blas_enter(), blas_leave(copy_matrix(rows, count, size, (Operand){from, from_step}, \
+                                          (Operand){to, to_step}, KIND, timing)))
 
-BlasStatus cublasGetMatrix(int rows, int columns, int size, const void *from, int from_leading,
-                           void *to, int to_leading) {
-    blas_enter();
-    return blas_leave(copy_matrix(rows, columns, size, (Columns){from, from_leading},
-                                  (Columns){to, to_leading}, COPY_DEVICE_TO_HOST));
-}
+#define COPIES(verb, KIND)                                                                     \
+    BlasStatus cublas##verb##Matrix(int rows, int count, int size, const void *from,           \
+                                    int from_step, void *to, int to_step) {                    \
+        return COPY(rows, KIND, timing_blocking());                                            \
+    }                                                                                          \
+    BlasStatus cublas##verb##MatrixAsync(int rows, int count, int size, const void *from,      \
+                                         int from_step, void *to, int to_step, void *stream) { \
+        return COPY(rows, KIND, timing_on(stream));                                            \
+    }                                                                                          \
+    BlasStatus cublas##verb##Vector(int count, int size, const void *from, int from_step,      \
+                                    void *to, int to_step) {                                   \
+        return COPY(1, KIND, timing_blocking());                                               \
+    }                                                                                          \
+    BlasStatus cublas##verb##VectorAsync(int count, int size, const void *from, int from_step, \
+                                         void *to, int to_step, void *stream) {                \
+        return COPY(1, KIND, timing_on(stream));                                               \
+    }
 
-BlasStatus cublasSetVector(int count, int size, const void *from, int from_increment, void *to,
-                           int to_increment) {
-    return cublasSetMatrix(1, count, size, from, from_increment, to, to_increment);
-}
-
-BlasStatus cublasGetVector(int count, int size, const void *from, int from_increment, void *to,
-                           int to_increment) {
-    return cublasGetMatrix(1, count, size, from, from_increment, to, to_increment);
-}
+COPIES(Set, COPY_HOST_TO_DEVICE)
+COPIES(Get, COPY_DEVICE_TO_HOST)

@@ -1,104 +1,97 @@
-// The routines on vectors: dot and axpy.
-#include <string.h>
-
+// The routines that change vectors: axpy, scal, copy, swap and rot.
 #include "shim/cublas/blas.h"
 
 typedef struct {
     Routine routine;
     int count;
-    const void *x;
-    int x_increment;
-    const void *y;
-    int y_increment;
-    Scalar alpha;
-    void *result;
-    bool result_on_device;
+    Operand x, y;
+    Scalar alpha, beta; // for rot, the cosine and the sine
 } Vectors;
+
+static Loan borrow(const Vectors *work, Operand vector, AccessKind kind) {
+    return blas_borrow_vector(&work->routine, vector.start, work->count, vector.step, kind);
+}
 
 static void run_axpy(void *data) {
     const Vectors *work = data;
     const double alpha = blas_scalar_value(&work->routine, work->alpha);
-    g_auto(Loan) x =
-        blas_borrow_vector(&work->routine, work->x, work->count, work->x_increment, ACCESS_READ);
-    g_auto(Loan) y =
-        blas_borrow_vector(&work->routine, work->y, work->count, work->y_increment, ACCESS_ATOMIC);
-    if (device.fault)
-        return;
-    if (work->routine.precision == SINGLE)
-        cblas_saxpy(work->count, (float)alpha, x.data, work->x_increment, y.data,
-                    work->y_increment);
-    else
-        cblas_daxpy(work->count, alpha, x.data, work->x_increment, y.data, work->y_increment);
+    g_auto(Loan) x = borrow(work, work->x, ACCESS_READ);
+    g_auto(Loan) y = borrow(work, work->y, ACCESS_ATOMIC);
+    COMPUTE(work, axpy, work->count, (Real)alpha, x.data, work->x.step, y.data, work->y.step);
 }
 
-static BlasStatus axpy(const Handle *handle, Vectors work, const void *alpha) {
-    if (work.count <= 0)
-        return CUBLAS_STATUS_SUCCESS;
-    if (!alpha)
-        return CUBLAS_STATUS_INVALID_VALUE;
-    work.alpha = blas_scalar(handle, work.routine.precision, alpha);
-    return blas_submit(handle, run_axpy, &work.routine, sizeof work);
-}
-
-static void deliver(const Vectors *work, double value) {
-    g_auto(Loan) loan = work->result_on_device
-                            ? blas_borrow_vector(&work->routine, work->result, 1, 1, ACCESS_WRITE)
-                            : (Loan){.data = work->result};
-    if (device.fault)
-        return;
-    if (work->routine.precision == SINGLE)
-        *(float *)loan.data = (float)value;
-    else
-        *(double *)loan.data = value;
-}
-
-// A GPU sums in a tree, which loses far less than a loop does; summing in double comes closer to
-// it.
-static double dot_product(const Vectors *work) {
-    g_auto(Loan) x =
-        blas_borrow_vector(&work->routine, work->x, work->count, work->x_increment, ACCESS_READ);
-    g_auto(Loan) y =
-        blas_borrow_vector(&work->routine, work->y, work->count, work->y_increment, ACCESS_READ);
-    if (device.fault)
-        return 0;
-    if (work->routine.precision == SINGLE)
-        return cblas_dsdot(work->count, x.data, work->x_increment, y.data, work->y_increment);
-    return cblas_ddot(work->count, x.data, work->x_increment, y.data, work->y_increment);
-}
-
-static void run_dot(void *data) {
+// A loop, since some versions of CBLAS turn a NaN times zero into zero.
+static void run_scal(void *data) {
     const Vectors *work = data;
-    deliver(work, work->count > 0 ? dot_product(work) : 0);
+    const Precision precision = work->routine.precision;
+    const double alpha = blas_scalar_value(&work->routine, work->alpha);
+    g_auto(Loan) x = borrow(work, work->x, ACCESS_ATOMIC);
+    for (int64_t i = 0; i < work->count && !device.fault; i++)
+        blas_store(precision, x.data, i * work->x.step,
+                   alpha * blas_load(precision, x.data, i * work->x.step));
 }
 
-// The host waits for a result that goes to its own memory.
-static BlasStatus reduce(const Handle *handle, void (*run)(void *), Vectors work, void *result) {
-    if (!result)
+static void run_copy(void *data) {
+    const Vectors *work = data;
+    g_auto(Loan) x = borrow(work, work->x, ACCESS_READ);
+    g_auto(Loan) y = borrow(work, work->y, ACCESS_WRITE);
+    COMPUTE(work, copy, work->count, x.data, work->x.step, y.data, work->y.step);
+}
+
+static void run_swap(void *data) {
+    const Vectors *work = data;
+    g_auto(Loan) x = borrow(work, work->x, ACCESS_ATOMIC);
+    g_auto(Loan) y = borrow(work, work->y, ACCESS_ATOMIC);
+    COMPUTE(work, swap, work->count, x.data, work->x.step, y.data, work->y.step);
+}
+
+static void run_rot(void *data) {
+    const Vectors *work = data;
+    const double cosine = blas_scalar_value(&work->routine, work->alpha);
+    const double sine = blas_scalar_value(&work->routine, work->beta);
+    g_auto(Loan) x = borrow(work, work->x, ACCESS_ATOMIC);
+    g_auto(Loan) y = borrow(work, work->y, ACCESS_ATOMIC);
+    COMPUTE(work, rot, work->count, x.data, work->x.step, y.data, work->y.step, (Real)cosine,
+            (Real)sine);
+}
+
+static BlasStatus submit(const Handle *handle, void (*run)(void *), Vectors work) {
+    if (work.count <= 0 || (run == run_scal && work.x.step <= 0))
+        return CUBLAS_STATUS_SUCCESS;
+    if (!blas_take_scalar(handle, &work.routine, &work.alpha) ||
+        !blas_take_scalar(handle, &work.routine, &work.beta))
         return CUBLAS_STATUS_INVALID_VALUE;
-    if (device.fault)
-        return CUBLAS_STATUS_NOT_SUPPORTED;
-    work.result = result;
-    work.result_on_device = handle->scalars_on_device;
-    const BlasStatus status = blas_submit(handle, run, &work.routine, sizeof work);
-    if (status != CUBLAS_STATUS_SUCCESS || work.result_on_device)
-        return status;
-    return queue_synchronise(queue_named(handle->stream)) == cudaSuccess
-               ? CUBLAS_STATUS_SUCCESS
-               : CUBLAS_STATUS_MAPPING_ERROR;
+    return blas_submit(handle, run, &work.routine, sizeof work);
 }
 
-#define VECTORS(PRECISION) \
-    ((Vectors){{.precision = PRECISION}, count, x, x_increment, y, .y_increment = y_increment})
+#define SUBMIT(name, PRECISION, ...) \
+    BLAS_CALL(                       \
+        handle,                      \
+        submit(handle, run_##name,   \
+               (Vectors){{.precision = PRECISION}, count, .x = {x, x_increment}, __VA_ARGS__}))
 
 #define ROUTINES(letter, PRECISION)                                                                \
     BlasStatus cublas##letter##axpy_v2(const Handle *handle, int count, const void *alpha,         \
                                        const void *x, int x_increment, void *y, int y_increment) { \
-        return BLAS_CALL(handle, axpy(handle, VECTORS(PRECISION), alpha));                         \
+        return SUBMIT(axpy, PRECISION, .y = {y, y_increment}, .alpha = SCALAR(alpha));             \
     }                                                                                              \
-    BlasStatus cublas##letter##dot_v2(const Handle *handle, int count, const void *x,              \
-                                      int x_increment, const void *y, int y_increment,             \
-                                      void *result) {                                              \
-        return BLAS_CALL(handle, reduce(handle, run_dot, VECTORS(PRECISION), result));             \
+    BlasStatus cublas##letter##scal_v2(const Handle *handle, int count, const void *alpha,         \
+                                       void *x, int x_increment) {                                 \
+        return SUBMIT(scal, PRECISION, .alpha = SCALAR(alpha));                                    \
+    }                                                                                              \
+    BlasStatus cublas##letter##copy_v2(const Handle *handle, int count, const void *x,             \
+                                       int x_increment, void *y, int y_increment) {                \
+        return SUBMIT(copy, PRECISION, .y = {y, y_increment});                                     \
+    }                                                                                              \
+    BlasStatus cublas##letter##swap_v2(const Handle *handle, int count, void *x, int x_increment,  \
+                                       void *y, int y_increment) {                                 \
+        return SUBMIT(swap, PRECISION, .y = {y, y_increment});                                     \
+    }                                                                                              \
+    BlasStatus cublas##letter##rot_v2(const Handle *handle, int count, void *x, int x_increment,   \
+                                      void *y, int y_increment, const void *cosine,                \
+                                      const void *sine) {                                          \
+        return SUBMIT(rot, PRECISION, .y = {y, y_increment}, .alpha = SCALAR(cosine),              \
+                      .beta = SCALAR(sine));                                                       \
     }
 
 ROUTINES(S, SINGLE)
