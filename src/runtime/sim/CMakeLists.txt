@@ -4,11 +4,12 @@ cudalab_module(sim OBJECT
           builtins/builtin.c builtins/child_launch.c builtins/heap.c builtins/print.c
           forms/bits.c forms/compare.c forms/floating.c forms/form.c forms/format.c forms/half.c
           forms/integer.c forms/resize.c
-          instructions/arithmetic.c instructions/atomic.c instructions/barrier.c
-          instructions/call.c instructions/collective.c instructions/compare.c
-          instructions/control.c instructions/convert.c instructions/load_store.c
+          instructions/arithmetic.c instructions/async_copy.c instructions/atomic.c
+          instructions/barrier.c instructions/call.c instructions/collective.c
+          instructions/compare.c instructions/control.c instructions/convert.c
+          instructions/fragment.c instructions/load_store.c instructions/matrix.c
           instructions/memory_operand.c instructions/move.c instructions/rules.c
-          instructions/special.c
+          instructions/special.c instructions/tensor_core.c
   USES ptx m)
 
 # Loops over lanes must vectorise; integers wrap, and floats round as written, as a GPU's do; and a

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "sim/device.h"
+#include "sim/instructions/async_copy.h"
 #include "sim/instructions/barrier.h"
 #include "sim/instructions/collective.h"
 
@@ -95,6 +96,7 @@ void block_end(Block *block) {
             const Path path = warp_take_path(warp, 0);
             warp_exit(warp, path.frame, path.lanes);
         }
+        async_copies_drop(warp);
     }
     for (uint32_t i = 0; i < block->array_count; i++)
         ANNOUNCE(region_ending, &block->arrays[i]);

@@ -24,6 +24,8 @@ typedef struct {
     const Instruction *via; // the last branch that it took, if that is known
 } Path;
 
+typedef struct AsyncCopies AsyncCopies;
+
 struct Warp {
     Block *block;
     uint32_t index; // in the block
@@ -44,6 +46,8 @@ struct Warp {
     LaneMask members[WARP_SIZE];         // and whom it expects there
     LaneMask at_barrier[H100_BARRIERS];  // the lanes that wait at each
     uint32_t last_error[WARP_SIZE];      // for cudaGetLastError in a kernel
+    uint32_t fragments[16][WARP_SIZE];   // the registers that lanes bring to a matrix instruction
+    AsyncCopies *copies;                 // NULL until the first cp.async
 };
 
 void warp_start(Warp *warp, LaneMask lanes);

@@ -143,6 +143,18 @@ void collective_decode_sync(Decoder *decoder) {
     decoder_emit(decoder, take_collective(decoder, NULL, PTX_NO_TYPE));
 }
 
+static Answer no_answer(Turn turn G_GNUC_UNUSED) {
+    return (Answer){0};
+}
+
+void collective_emit_meeting(Decoder *decoder, bool orders_memory) {
+    static const Collective ORDERING = {0};
+    static const Collective SILENT = {.answer = no_answer};
+    Instruction instruction = {execute_collective, .detail = orders_memory ? &ORDERING : &SILENT};
+    instruction.sources[MEMBERS] = decoder_constant(decoder, ALL_LANES, PTX_B32);
+    decoder_emit(decoder, instruction);
+}
+
 // A shuffle's bounds hold a mask that cuts the warp into segments, and the limit within a segment.
 typedef struct {
     int32_t lane;

@@ -13,3 +13,6 @@ LaneMask collective_absentees(const Warp *warp, const Path *path);
 
 // bar.warp.sync, which is a collective with nothing to exchange.
 void collective_decode_sync(Decoder *decoder);
+
+// Emits a wait for the whole warp, as a step of another instruction.
+void collective_emit_meeting(Decoder *decoder, bool orders_memory);

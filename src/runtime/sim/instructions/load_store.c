@@ -1,4 +1,6 @@
 // ld and st.
+#include "sim/instructions/load_store.h"
+
 #include <string.h>
 
 #include "sim/access.h"
@@ -75,6 +77,11 @@ static LaneMask execute_load(Warp *warp, const Instruction *instruction, LaneMas
 
 static LaneMask execute_store(Warp *warp, const Instruction *instruction, LaneMask lanes) {
     return access_memory(warp, instruction, lanes, move_out);
+}
+
+Instruction load_store_instruction(MemoryOperand memory) {
+    return (Instruction){memory.kind == ACCESS_READ ? execute_load : execute_store,
+                         .memory = memory};
 }
 
 static LaneMask execute_on_stack(Warp *warp, const Instruction *instruction, LaneMask lanes) {
