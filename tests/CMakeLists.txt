@@ -1,3 +1,3 @@
-foreach(folder support wire run lab cli text tui ptx sim lessons setup)
+foreach(folder support wire run lab cli text tui ptx sim lessons kernels setup)
   add_subdirectory(${folder})
 endforeach()

@@ -1,0 +1,105 @@
+// Rung 4: fetch a block's rows of A all at once.
+//
+// In rung 3 a thread waits on memory at every step of its sum. But a block's
+// rows of a packed A are one run of bytes, so it can ask for the whole run, and
+// B, in one go, wait once, and work from shared memory. From sm_80 on these
+// copies are asynchronous, and do not pass through registers.
+#include "patch.cuh"
+
+#include <cuda_pipeline_primitives.h>
+
+namespace cudalab::batched::staged_rows {
+
+constexpr int THREADS = 128;
+constexpr int PATCH_ROWS = 8;
+constexpr int MAX_SIDE = 64;            // of B
+constexpr int SHARED_FLOATS = 48 * 256; // the 48 KB that any block may have
+
+// The gap after each staged row of A. Without it, rows of 8, 16 or 32 floats
+// would start in the same few banks.
+__host__ __device__ inline int gap_for(int k) {
+  return k % 8 == 0 ? 4 : 0;
+}
+
+__device__ void stage_a(float *to, const float *from, int rows, int k) {
+  int thread = threadIdx.y * blockDim.x + threadIdx.x;
+  int threads = blockDim.x * blockDim.y;
+  int count = rows * k, gap = gap_for(k);
+  int wide = is_aligned(from, sizeof(float4)) ? count / 4 * 4 : 0;
+  auto place = [=](int i) { return gap ? &to[i + i / k * gap] : &to[i]; };
+  for (int i = 4 * thread; i < wide; i += 4 * threads)
+    __pipeline_memcpy_async(place(i), &from[i], sizeof(float4));
+  for (int i = wide + thread; i < count; i += threads)
+    __pipeline_memcpy_async(place(i), &from[i], sizeof(float));
+}
+
+// Rows of B are rounded up to whole patches, by repeating the last column.
+__device__ void stage_b(float4 *to, const Problem &p) {
+  for (int i = threadIdx.y; i < p.k; i += blockDim.y) {
+    float *patch = (float *)&to[i * blockDim.x + threadIdx.x];
+    for (int j = 0; j < PATCH_COLS; j++) {
+      int col = min((int)threadIdx.x * PATCH_COLS + j, (int)p.n - 1);
+      __pipeline_memcpy_async(&patch[j], p.b_at(i, col), sizeof(float));
+    }
+  }
+}
+
+// STEP floats of a row of A, which one instruction reads.
+template <int STEP>
+struct alignas(STEP * sizeof(float)) Run {
+  float values[STEP];
+};
+
+// threadIdx.x picks a patch's columns. Its rows are blockDim.y apart, so that a
+// warp writes neighbouring rows together. STEP divides k.
+template <int STEP>
+__global__ void multiply(Problem p) {
+  extern __shared__ float4 staged[];
+  int k = p.k, pitch = k + gap_for(k);
+  float4 *b = staged;
+  float *a = (float *)&b[k * blockDim.x];
+
+  int64_t height = blockDim.y * PATCH_ROWS, first = blockIdx.x * height;
+  int rows = min(height, p.rows() - first);
+  stage_a(a, p.a + first * k, rows, k);
+  stage_b(b, p);
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  __syncthreads();
+
+  float4 sums[PATCH_ROWS] = {};
+  for (int i = 0; i < k; i += STEP) {
+#pragma unroll
+    for (int r = 0; r < PATCH_ROWS; r++) {
+      int row = min((int)(threadIdx.y + r * blockDim.y), rows - 1);
+      Run<STEP> run = *(Run<STEP> *)&a[row * pitch + i];
+      for (int s = 0; s < STEP; s++)
+        add_scaled(sums[r], run.values[s],
+                   b[(i + s) * blockDim.x + threadIdx.x]);
+    }
+  }
+
+  int col = threadIdx.x * PATCH_COLS;
+#pragma unroll
+  for (int r = 0; r < PATCH_ROWS; r++) {
+    int row = threadIdx.y + r * blockDim.y;
+    if (row < rows)
+      store(p, sums[r], &p.c[(first + row) * p.ldc + col], p.n - col);
+  }
+}
+
+Status run(Context &context, const Problem &p) {
+  if (!p.stacks() || p.lda != p.k || p.k > MAX_SIDE || p.n > MAX_SIDE)
+    return patches::run(context, p);
+
+  int across = divide_up(p.n, PATCH_COLS);
+  int b_floats = p.k * across * PATCH_COLS;
+  int patch_floats = PATCH_ROWS * (p.k + gap_for(p.k)); // of A, for one patch
+  int down =
+      std::min(THREADS / across, (SHARED_FLOATS - b_floats) / patch_floats);
+  Grid grid = {divide_up(p.rows(), down * PATCH_ROWS), dim3(across, down),
+               (b_floats + down * patch_floats) * sizeof(float)};
+  return launch(context, p.k % 4 == 0 ? multiply<4> : multiply<1>, grid, p);
+}
+
+} // namespace cudalab::batched::staged_rows

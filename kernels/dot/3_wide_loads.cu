@@ -1,0 +1,21 @@
+// Rung 3: keep more bytes on their way.
+//
+// A thread asks for 16 bytes at a time, and for several such pieces before it
+// uses the first (thread_sum, in sums.cuh). A short product then takes one trip
+// to memory, and warps fold its sums by shuffles, with one barrier for nine.
+#include "sums.cuh"
+
+namespace cudalab::dot::wide_loads {
+
+__global__ void __launch_bounds__(THREADS) reduce(Problem p) {
+  float sum = block_sum(thread_sum(p));
+  if (threadIdx.x == 0)
+    atomicAdd(p.result, sum);
+}
+
+Status run(Context &context, const Problem &p) {
+  Status status = clear(context, p.result);
+  return status ? status : launch(context, reduce, grid_for(p), p);
+}
+
+} // namespace cudalab::dot::wide_loads

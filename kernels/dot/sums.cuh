@@ -1,0 +1,80 @@
+// A thread's and a block's share of the sum, as rungs 3 and 4 take them.
+#pragma once
+
+#include "ladder.cuh"
+
+namespace cudalab::dot {
+
+constexpr int THREADS = 512;
+constexpr int IN_FLIGHT = 2; // loads of each vector that a thread has under way
+constexpr int MAX_BLOCKS = Context::Meeting::CAPACITY;
+
+// Up to this length it pays to tell the cache that nothing is read twice, as it
+// then keeps what it has. Past it, plain loads are the faster.
+constexpr int64_t STREAMING_LIMIT = 1 << 26;
+
+// There may be more blocks than the GPU holds at once: a multiprocessor that is
+// ahead then takes more of them.
+inline Grid grid_for(const Problem &p) {
+  int64_t blocks = divide_up(p.n, THREADS * IN_FLIGHT * 4);
+  return {std::min<int64_t>(blocks, MAX_BLOCKS), THREADS};
+}
+
+__device__ inline float product(float x, float y) {
+  return x * y;
+}
+
+__device__ inline float product(float4 x, float4 y) {
+  return x.x * y.x + x.y * y.y + x.z * y.z + x.w * y.w;
+}
+
+template <bool STREAMING, class T>
+__device__ float strided_sum(int64_t n, const T *x, int64_t incx, const T *y,
+                             int64_t incy) {
+  float sum = 0;
+  for (int64_t first = (int64_t)blockIdx.x * THREADS * IN_FLIGHT + threadIdx.x;
+       first < n; first += grid_threads() * IN_FLIGHT) {
+    T xs[IN_FLIGHT] = {}, ys[IN_FLIGHT] = {};
+#pragma unroll
+    for (int j = 0; j < IN_FLIGHT; j++) {
+      int64_t i = first + j * THREADS;
+      if (i < n) {
+        xs[j] = STREAMING ? __ldcs(&x[i * incx]) : __ldg(&x[i * incx]);
+        ys[j] = STREAMING ? __ldcs(&y[i * incy]) : __ldg(&y[i * incy]);
+      }
+    }
+    for (int j = 0; j < IN_FLIGHT; j++)
+      sum += product(xs[j], ys[j]);
+  }
+  return sum;
+}
+
+__device__ inline float thread_sum(const Problem &p) {
+  if (p.incx != 1 || p.incy != 1 || !is_aligned(p.x, sizeof(float4)) ||
+      !is_aligned(p.y, sizeof(float4)))
+    return strided_sum<false>(p.n, p.x, p.incx, p.y, p.incy);
+
+  auto x = (const float4 *)p.x, y = (const float4 *)p.y;
+  float sum = p.n <= STREAMING_LIMIT ? strided_sum<true>(p.n / 4, x, 1, y, 1)
+                                     : strided_sum<false>(p.n / 4, x, 1, y, 1);
+  int64_t leftover = p.n / 4 * 4 + grid_thread();
+  return leftover < p.n ? sum + p.term(leftover) : sum;
+}
+
+__device__ inline float warp_sum(float value) {
+  for (int half = WARP / 2; half > 0; half /= 2)
+    value += __shfl_xor_sync(~0u, value, half);
+  return value;
+}
+
+// The sum is thread 0's result. A second call must follow a __syncthreads.
+__device__ inline float block_sum(float value) {
+  __shared__ float warps[THREADS / WARP];
+  value = warp_sum(value);
+  if (threadIdx.x % WARP == 0)
+    warps[threadIdx.x / WARP] = value;
+  __syncthreads();
+  return warp_sum(threadIdx.x < THREADS / WARP ? warps[threadIdx.x] : 0);
+}
+
+} // namespace cudalab::dot
