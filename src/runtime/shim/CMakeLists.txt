@@ -1,7 +1,8 @@
 # libcudalab-device.so holds the simulator, its checks and what the stand-ins share, so that a
 # program which uses several of CUDA's libraries sees one device.
 cudalab_module(shim OBJECT
-  SOURCES allocation.c attributes.c context.c copy.c image.c launch.c queue.c shim.c
+  SOURCES allocation.c attributes.c capture.c context.c copy.c graph.c image.c launch.c queue.c
+          shim.c
   USES checks)
 
 function(device_library target folder)
@@ -57,7 +58,8 @@ function(stand_in library major)
   cudalab_runtime_library(${target} ${CUDALAB_STAND_IN_DIR})
 endfunction()
 
-entry_points(cudart copies.c device.c errors.c kernels.c memory.c registry.c streams.c volumes.c)
+entry_points(cudart copies.c device.c errors.c graphs.c kernels.c memory.c registry.c streams.c
+  volumes.c)
 entry_points(cuda contexts.c memory.c modules.c streams.c)
 entry_points(cublas blas.c gemm.c gemv.c handles.c reduction.c sum.c triangle.c vector.c)
 target_link_libraries(cublas-entry-points PUBLIC PkgConfig::OPENBLAS m)

@@ -1,5 +1,6 @@
 #include "shim/allocation.h"
 
+#include "shim/capture.h"
 #include "sim/h100.h"
 
 Status allocation_new(void **pointer, RegionKind kind, size_t size) {
@@ -8,8 +9,20 @@ Status allocation_new(void **pointer, RegionKind kind, size_t size) {
     *pointer = NULL;
     if (size == 0 || device.fault)
         return shim_sticky_status();
+    if (capture_refuse_unsafe() != cudaSuccess)
+        return cudaErrorStreamCaptureUnsupported;
     const Region *region = memory_allocate(kind, size, (Place){.site = shim_caller().site});
     return region ? ANSWER(pointer, (void *)region->address) : cudaErrorMemoryAllocation;
+}
+
+static void refuse_in_graph(void) {
+    if (capture_is_under_way())
+        shim_unsupported("stream-ordered allocation during a stream capture");
+}
+
+Status allocation_new_in_order(void **pointer, size_t size, const Queue *queue) {
+    refuse_in_graph();
+    return queue ? allocation_new(pointer, REGION_DEVICE, size) : cudaErrorInvalidResourceHandle;
 }
 
 Status allocation_new_managed(void **pointer, size_t size, uint32_t flags) {
@@ -49,6 +62,8 @@ static Status refuse_free(const void *pointer) {
 }
 
 Status allocation_free(void *pointer, RegionKind kind) {
+    if (capture_refuse_unsafe() != cudaSuccess)
+        return cudaErrorStreamCaptureUnsupported;
     if (!pointer || shim_synchronise() != cudaSuccess)
         return shim_sticky_status();
     Region *region = find_allocation((uint64_t)pointer, kind);
@@ -68,6 +83,7 @@ static void run_free(void *data) {
 }
 
 Status allocation_free_in_order(void *pointer, const Queue *queue) {
+    refuse_in_graph();
     if (!queue)
         return cudaErrorInvalidResourceHandle;
     if (!pointer)

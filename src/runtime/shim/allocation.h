@@ -5,6 +5,7 @@
 
 // A size of 0 gives a null pointer, as does failure.
 Status allocation_new(void **pointer, RegionKind kind, size_t size);
+Status allocation_new_in_order(void **pointer, size_t size, const Queue *queue);
 Status allocation_new_managed(void **pointer, size_t size, uint32_t flags);
 Status allocation_new_pitched(void **pointer, size_t *pitch, size_t row_size, size_t rows);
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "shim/capture.h"
+
 typedef struct {
     Rows to;
     Rows from;
@@ -57,10 +59,16 @@ static void job_free(void *data) {
     g_free(job);
 }
 
-static Status submit(void (*run)(void *), Job job, const Queue *queue, bool wait) {
+static Status submit(void (*run)(void *), Job job, Timing timing, bool wait) {
+    Status status = timing.asynchronous ? cudaSuccess : capture_refuse_in(timing.queue);
+    if (status != cudaSuccess) {
+        g_free(job.staged);
+        return status;
+    }
     job.caller = shim_caller();
-    stream_submit(queue->stream, (Work){WORK_DEVICE, run, job_free, g_memdup2(&job, sizeof job)});
-    return wait ? queue_synchronise(queue) : cudaSuccess;
+    status =
+        queue_submit(timing.queue, (Work){WORK_DEVICE, run, job_free, g_memdup2(&job, sizeof job)});
+    return wait && status == cudaSuccess ? queue_finish(timing.queue) : status;
 }
 
 // An asynchronous copy takes pageable memory's bytes before it returns.
@@ -91,10 +99,12 @@ Status copy_rows(Rows to, Rows from, CopyKind kind, Timing timing) {
         return status;
 
     Job job = {.to = to, .from = from};
+    if (queue_feeds_graph(timing.queue))
+        return submit(run_copy, job, timing, false);
     const bool wait = timing.asynchronous ? is_pageable(to) : is_on_host(to) || is_on_host(from);
     if (!wait && is_pageable(from))
         stage(&job);
-    return submit(run_copy, job, timing.queue, wait);
+    return submit(run_copy, job, timing, wait);
 }
 
 Status copy_bytes(const void *to, const void *from, size_t size, CopyKind kind, Timing timing) {
@@ -113,7 +123,6 @@ Status copy_fill(Rows to, uint32_t value, uint32_t element_size, Timing timing) 
     if (status != cudaSuccess)
         return status;
     const RegionKind kind = memory_nearest(to.address)->kind;
-    return submit(run_fill, (Job){.to = to, .value = value, .element_size = element_size},
-                  timing.queue,
+    return submit(run_fill, (Job){.to = to, .value = value, .element_size = element_size}, timing,
                   !timing.asynchronous && (kind == REGION_PINNED || kind == REGION_REGISTERED));
 }

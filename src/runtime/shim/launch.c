@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "shim/capture.h"
 #include "sim/grid.h"
 #include "sim/h100.h"
 
@@ -62,8 +63,14 @@ static Status fill_parameters(const Launch *launch, uint8_t *buffer) {
     return cudaSuccess;
 }
 
-static void run_grid(void *grid) {
+// A graph runs one launch many times, so each run has a grid of its own.
+static void run_grid(void *data) {
+    const Grid *model = data;
+    Grid *grid = grid_new(model->kernel, model->shape, model->launched);
+    grid->cooperative = model->cooperative;
+    memcpy(grid->parameters.data, model->parameters.data, model->parameters.size);
     grid_run(grid);
+    grid_free(grid);
 }
 
 static void free_grid(void *grid) {
@@ -74,16 +81,17 @@ Status launch_submit(const Launch *launch) {
     if (!launch->kernel || !launch->queue)
         return cudaErrorInvalidResourceHandle;
     Status status = check_shape(launch);
-    if (status != cudaSuccess)
+    if (status != cudaSuccess) {
+        capture_spoil(launch->queue);
         return status;
+    }
 
     Grid *grid = grid_new(launch->kernel, launch->shape, (Place){.site = shim_caller().site});
     grid->cooperative = launch->cooperative;
     status = fill_parameters(launch, grid->parameters.data);
     if (status == cudaSuccess)
-        stream_submit(launch->queue->stream, (Work){WORK_DEVICE, run_grid, free_grid, grid});
-    else
-        grid_free(grid);
+        return queue_submit(launch->queue, (Work){WORK_DEVICE, run_grid, free_grid, grid});
+    grid_free(grid);
     return status;
 }
 

@@ -1,5 +1,6 @@
 #include "shim/queue.h"
 
+#include "shim/capture.h"
 #include "wire/report.h"
 
 enum { HANDLE_LEGACY = 1, HANDLE_PER_THREAD = 2, FIRST_HANDLE = 0x1000, HANDLE_SPACING = 16 };
@@ -10,6 +11,7 @@ typedef struct {
     uint32_t flags;
     Moment moment;
     uint64_t *time; // a box shared with the queued record; NULL if never recorded
+    CapturePoint captured;
 } Event;
 
 // Handles are numbers that are never used twice, so one that is destroyed stays invalid.
@@ -21,19 +23,25 @@ static struct {
     bool explained_times;
 } handles;
 
-static void event_free(void *data) {
-    Event *event = data;
+static void forget_record(Event *event) {
     g_clear_pointer(&event->time, g_rc_box_release);
+    g_clear_pointer(&event->captured.nodes, g_ptr_array_unref);
+}
+
+static void event_free(void *event) {
+    forget_record(event);
     g_free(event);
 }
 
 __attribute__((constructor)) static void make_tables(void) {
     handles.queues = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     handles.events = g_hash_table_new_full(NULL, NULL, NULL, event_free);
-    handles.legacy.stream = stream_new(STREAM_LEGACY);
+    handles.legacy = (Queue){stream_new(STREAM_LEGACY), .is_legacy = true};
 }
 
 void queue_forget_handles(void) {
+    capture_forget_all();
+    graph_forget_handles();
     g_hash_table_remove_all(handles.queues);
     g_hash_table_remove_all(handles.events);
 }
@@ -59,7 +67,7 @@ Status queue_create(void **handle, uint32_t flags, int32_t priority) {
     if (!handle || flags > STREAM_FLAG_NON_BLOCKING)
         return cudaErrorInvalidValue;
     const Queue queue = {stream_new(flags ? STREAM_NON_BLOCKING : STREAM_BLOCKING), flags,
-                         CLAMP(priority, QUEUE_HIGHEST_PRIORITY, 0)};
+                         .priority = CLAMP(priority, QUEUE_HIGHEST_PRIORITY, 0)};
     return issue(handle, handles.queues, &queue, sizeof queue);
 }
 
@@ -77,12 +85,43 @@ static Status query(Moment moment) {
     return moment_poll(moment) ? shim_sticky_status() : cudaErrorNotReady;
 }
 
+bool queue_feeds_graph(const Queue *queue) {
+    return queue->draft || capture_includes(queue);
+}
+
+Status queue_submit(const Queue *queue, Work work) {
+    if (queue->draft)
+        return ANSWER(queue->draft, work);
+    if (capture_includes(queue))
+        return capture_add(queue, work);
+    const Status status = capture_refuse_implicit(queue);
+    if (status == cudaSuccess)
+        stream_submit(queue->stream, work);
+    else if (work.release)
+        work.release(work.data);
+    return status;
+}
+
+Status queue_finish(const Queue *queue) {
+    return reach(stream_end(queue->stream));
+}
+
+// `ask` is reach() or query().
+static Status ask_queue(const Queue *queue, Status (*ask)(Moment)) {
+    if (!queue)
+        return cudaErrorInvalidResourceHandle;
+    Status status = capture_refuse_in(queue);
+    if (status == cudaSuccess)
+        status = capture_refuse_unsafe();
+    return status == cudaSuccess ? ask(stream_end(queue->stream)) : status;
+}
+
 Status queue_synchronise(const Queue *queue) {
-    return queue ? reach(stream_end(queue->stream)) : cudaErrorInvalidResourceHandle;
+    return ask_queue(queue, reach);
 }
 
 Status queue_query(const Queue *queue) {
-    return queue ? query(stream_end(queue->stream)) : cudaErrorInvalidResourceHandle;
+    return ask_queue(queue, query);
 }
 
 Status queue_call_host(const Queue *queue, void (*function)(void *), void *data,
@@ -92,21 +131,27 @@ Status queue_call_host(const Queue *queue, void (*function)(void *), void *data,
             release(data);
         return queue ? cudaErrorInvalidValue : cudaErrorInvalidResourceHandle;
     }
-    stream_submit(queue->stream, (Work){WORK_HOST, function, release, data});
-    return cudaSuccess;
+    return queue_submit(queue, (Work){WORK_HOST, function, release, data});
 }
 
 static Event *event_named(void *handle) {
     return g_hash_table_lookup(handles.events, handle);
 }
 
-Status queue_wait_for_event(const Queue *queue, void *event, uint32_t flags) {
+Status queue_wait_for_event(const Queue *queue, void *handle, uint32_t flags) {
+    const Event *event = event_named(handle);
     if (flags > 1)
         return cudaErrorInvalidValue;
-    if (!queue || !event_named(event))
+    if (!queue || !event)
         return cudaErrorInvalidResourceHandle;
-    stream_wait(queue->stream, event_named(event)->moment);
-    return cudaSuccess;
+    if (flags && capture_includes(queue))
+        shim_unsupported("a graph's nodes that wait for events");
+    if (event->captured.nodes || (event->time && capture_includes(queue)))
+        return capture_wait(queue, event->captured);
+    const Status status = capture_refuse_implicit(queue);
+    if (status == cudaSuccess && event->time)
+        stream_wait(queue->stream, event->moment);
+    return status;
 }
 
 Status event_create(void **handle, uint32_t flags) {
@@ -131,7 +176,12 @@ Status event_record(void *handle, const Queue *queue) {
     Event *event = event_named(handle);
     if (!event || !queue)
         return cudaErrorInvalidResourceHandle;
-    g_clear_pointer(&event->time, g_rc_box_release);
+    const Status status = capture_refuse_implicit(queue);
+    if (status != cudaSuccess)
+        return status;
+    forget_record(event);
+    if (capture_includes(queue))
+        return capture_record(queue, &event->captured);
     event->time = g_rc_box_new0(uint64_t);
     stream_submit(queue->stream,
                   (Work){WORK_MARKER, note_time, g_rc_box_release, g_rc_box_acquire(event->time)});
@@ -139,14 +189,21 @@ Status event_record(void *handle, const Queue *queue) {
     return cudaSuccess;
 }
 
-Status event_synchronise(void *handle) {
+static Status ask_event(void *handle, Status (*ask)(Moment)) {
     const Event *event = event_named(handle);
-    return event ? reach(event->moment) : cudaErrorInvalidResourceHandle;
+    if (!event)
+        return cudaErrorInvalidResourceHandle;
+    const Status status =
+        event->captured.nodes ? capture_refuse_event(event->captured) : capture_refuse_unsafe();
+    return status == cudaSuccess ? ask(event->moment) : status;
+}
+
+Status event_synchronise(void *handle) {
+    return ask_event(handle, reach);
 }
 
 Status event_query(void *handle) {
-    const Event *event = event_named(handle);
-    return event ? query(event->moment) : cudaErrorInvalidResourceHandle;
+    return ask_event(handle, query);
 }
 
 static bool has_time(const Event *event) {
@@ -158,10 +215,12 @@ Status event_elapsed(float *milliseconds, void *start, void *end) {
     const Event *last = event_named(end);
     if (!milliseconds)
         return cudaErrorInvalidValue;
+    if (first && last && (first->captured.nodes || last->captured.nodes))
+        return capture_refuse_event(first->captured.nodes ? first->captured : last->captured);
     if (!has_time(first) || !has_time(last))
         return cudaErrorInvalidResourceHandle;
-    const Status started = event_query(start);
-    const Status status = started == cudaSuccess ? event_query(end) : started;
+    const Status started = query(first->moment);
+    const Status status = started == cudaSuccess ? query(last->moment) : started;
     if (status != cudaSuccess)
         return status;
 

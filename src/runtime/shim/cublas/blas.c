@@ -34,8 +34,9 @@ BlasStatus blas_submit(const Handle *handle, void (*run)(void *), const Routine 
         return CUBLAS_STATUS_EXECUTION_FAILED;
     Routine *work = g_memdup2(routine, size);
     work->caller = shim_caller();
-    stream_submit(queue->stream, (Work){WORK_DEVICE, run, g_free, work});
-    return CUBLAS_STATUS_SUCCESS;
+    return queue_submit(queue, (Work){WORK_DEVICE, run, g_free, work}) == cudaSuccess
+               ? CUBLAS_STATUS_SUCCESS
+               : CUBLAS_STATUS_EXECUTION_FAILED;
 }
 
 bool blas_take_scalar(const Handle *handle, const Routine *routine, Scalar *scalar) {

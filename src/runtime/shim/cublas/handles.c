@@ -1,4 +1,5 @@
 // cuBLAS's handles and their settings, its statuses' names, and its helpers for copying.
+#include "shim/capture.h"
 #include "shim/copy.h"
 #include "shim/cublas/blas.h"
 #include "wire/status.h"
@@ -17,6 +18,8 @@ const char *cublasGetStatusString(int status) {
 
 BlasStatus cublasCreate_v2(Handle **handle) {
     blas_enter();
+    if (capture_is_under_way())
+        shim_unsupported("cublasCreate during a stream capture");
     // With several threads, the order of a sum would depend on the computer.
     openblas_set_num_threads(1);
     return blas_leave(device.fault ? CUBLAS_STATUS_NOT_INITIALIZED

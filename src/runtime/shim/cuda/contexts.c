@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "shim/attributes.h"
+#include "shim/capture.h"
 #include "shim/cuda/driver.h"
 #include "sim/h100.h"
 #include "wire/status.h"
@@ -110,5 +111,5 @@ Status cuCtxSetLimit(int limit, size_t value) {
 }
 
 Status cuCtxSynchronize(void) {
-    return CONTEXT_CALL(shim_synchronise());
+    return CONTEXT_CALL(capture_is_under_way() ? capture_refuse_always() : shim_synchronise());
 }

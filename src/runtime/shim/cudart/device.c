@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "shim/attributes.h"
+#include "shim/capture.h"
 #include "shim/cudart/runtime.h"
 #include "shim/queue.h"
 #include "sim/h100.h"
@@ -117,7 +118,7 @@ Status cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
 }
 
 Status cudaDeviceSynchronize(void) {
-    return RUNTIME_CALL(shim_synchronise());
+    return RUNTIME_CALL(capture_is_under_way() ? capture_refuse_always() : shim_synchronise());
 }
 
 Status cudaThreadSynchronize(void) {

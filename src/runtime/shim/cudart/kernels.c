@@ -31,25 +31,27 @@ Status __cudaPopCallConfiguration(Dim3 *grid, Dim3 *block, size_t *shared, void 
     return cudaSuccess;
 }
 
-static Status launch(const void *function, Shape shape, void **arguments, void *stream,
-                     bool cooperative) {
+Status runtime_launch(const void *function, Shape shape, void **arguments, const Queue *queue,
+                      bool cooperative) {
     if (!function)
         return cudaErrorInvalidDeviceFunction;
     const Status for_bad_shape =
         RUNTIME_MAJOR < 13 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue;
-    return launch_submit(&(Launch){runtime_find_kernel(function), shape, queue_named(stream),
-                                   cooperative, for_bad_shape, .arguments = arguments});
+    return launch_submit(&(Launch){runtime_find_kernel(function), shape, queue, cooperative,
+                                   for_bad_shape, .arguments = arguments});
 }
 
 Status cudaLaunchKernel(const void *function, Dim3 grid, Dim3 block, void **arguments,
                         size_t shared, void *stream) {
-    return DEVICE_CALL(launch(function, (Shape){grid, block, shared}, arguments, stream, false));
+    return DEVICE_CALL(runtime_launch(function, (Shape){grid, block, shared}, arguments,
+                                      queue_named(stream), false));
 }
 PER_THREAD_TWIN(cudaLaunchKernel, _ptsz);
 
 Status cudaLaunchCooperativeKernel(const void *function, Dim3 grid, Dim3 block, void **arguments,
                                    size_t shared, void *stream) {
-    return DEVICE_CALL(launch(function, (Shape){grid, block, shared}, arguments, stream, true));
+    return DEVICE_CALL(runtime_launch(function, (Shape){grid, block, shared}, arguments,
+                                      queue_named(stream), true));
 }
 PER_THREAD_TWIN(cudaLaunchCooperativeKernel, _ptsz);
 
@@ -98,7 +100,8 @@ static Status launch_extended(const ExtendedConfiguration *configuration, const 
             device_unsupported((Place){0}, "launch attribute %u of cudaLaunchKernelEx",
                                attribute->id);
     }
-    return launch(function, configuration->shape, arguments, configuration->stream, cooperative);
+    return runtime_launch(function, configuration->shape, arguments,
+                          queue_named(configuration->stream), cooperative);
 }
 
 Status cudaLaunchKernelExC(const ExtendedConfiguration *configuration, const void *function,

@@ -10,8 +10,7 @@ Status cudaMalloc(void **pointer, size_t size) {
 }
 
 Status cudaMallocAsync(void **pointer, size_t size, void *stream) {
-    return RUNTIME_CALL(queue_named(stream) ? allocation_new(pointer, REGION_DEVICE, size)
-                                            : cudaErrorInvalidResourceHandle);
+    return RUNTIME_CALL(allocation_new_in_order(pointer, size, queue_named(stream)));
 }
 PER_THREAD_TWIN(cudaMallocAsync, _ptsz);
 

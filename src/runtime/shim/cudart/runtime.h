@@ -1,6 +1,7 @@
 // The stand-in for libcudart: how its entry points begin and end.
 #pragma once
 
+#include "shim/copy.h"
 #include "shim/image.h"
 #include "shim/shim.h"
 
@@ -21,3 +22,9 @@ Status runtime_leave(Status status);
 // What the program's own functions and variables stand for; NULL for other pointers.
 Kernel *runtime_find_kernel(const void *host_function);
 Region *runtime_find_variable(const void *host_variable);
+
+// The work of calls that a graph's nodes share.
+typedef struct VolumeCopy VolumeCopy;
+Status runtime_copy_volume(const VolumeCopy *copy, Timing timing);
+Status runtime_launch(const void *function, Shape shape, void **arguments, const Queue *queue,
+                      bool cooperative);

@@ -1,6 +1,6 @@
 // The runtime's streams and events.
+#include "shim/capture.h"
 #include "shim/cudart/runtime.h"
-#include "shim/queue.h"
 
 Status cudaStreamCreateWithPriority(void **stream, uint32_t flags, int32_t priority) {
     return DEVICE_CALL(queue_create(stream, flags, priority));
@@ -61,13 +61,18 @@ static void run_callback(void *data) {
     callback->function(callback->stream, cudaSuccess, callback->data);
 }
 
+static Status add_callback(Callback callback) {
+    const Queue *queue = queue_named(callback.stream);
+    const Status status = queue ? capture_refuse_in(queue) : cudaErrorInvalidResourceHandle;
+    if (status != cudaSuccess)
+        return status;
+    return queue_call_host(queue, run_callback, g_memdup2(&callback, sizeof callback), g_free);
+}
+
 Status cudaStreamAddCallback(void *stream, void (*function)(void *, Status, void *), void *data,
                              uint32_t flags) {
-    const Callback callback = {function, stream, data};
-    return DEVICE_CALL(function && flags == 0
-                           ? queue_call_host(queue_named(stream), run_callback,
-                                             g_memdup2(&callback, sizeof callback), g_free)
-                           : cudaErrorInvalidValue);
+    return DEVICE_CALL(function && flags == 0 ? add_callback((Callback){function, stream, data})
+                                              : cudaErrorInvalidValue);
 }
 PER_THREAD_TWIN(cudaStreamAddCallback, _ptsz);
 

@@ -21,12 +21,12 @@ typedef struct {
     Volume volume;
 } End;
 
-typedef struct {
+struct VolumeCopy {
     End from;
     End to;
     Triple size;
     CopyKind kind;
-} VolumeCopy;
+};
 
 static Status allocate(Volume *volume, Triple size) {
     if (!volume)
@@ -50,12 +50,19 @@ static bool slices_overlap(End end, Triple size) {
     return size.z > 1 && end.position.y + size.y > end.volume.rows;
 }
 
+// Each slice would become a node of its own.
+static void check_slices(Triple size, Timing timing) {
+    if (size.z > 1 && timing.queue && queue_feeds_graph(timing.queue))
+        shim_unsupported("a copy or fill of several slices in a graph");
+}
+
 // The last slice goes first, so that a copy which does not fit is refused before any of it is done.
-static Status copy_volume(const VolumeCopy *copy, Timing timing) {
+Status runtime_copy_volume(const VolumeCopy *copy, Timing timing) {
     if (copy && (copy->from.array || copy->to.array))
         shim_unsupported("CUDA arrays");
     if (!copy || slices_overlap(copy->from, copy->size) || slices_overlap(copy->to, copy->size))
         return cudaErrorInvalidValue;
+    check_slices(copy->size, timing);
     Status status = cudaSuccess;
     for (size_t z = copy->size.z; z-- > 0 && status == cudaSuccess;)
         status = copy_rows(slice_of(copy->to, copy->size, z), slice_of(copy->from, copy->size, z),
@@ -64,16 +71,17 @@ static Status copy_volume(const VolumeCopy *copy, Timing timing) {
 }
 
 Status cudaMemcpy3D(const VolumeCopy *copy) {
-    return DEVICE_CALL(copy_volume(copy, timing_blocking()));
+    return DEVICE_CALL(runtime_copy_volume(copy, timing_blocking()));
 }
 PER_THREAD_TWIN(cudaMemcpy3D, _ptds);
 
 Status cudaMemcpy3DAsync(const VolumeCopy *copy, void *stream) {
-    return DEVICE_CALL(copy_volume(copy, timing_on(stream)));
+    return DEVICE_CALL(runtime_copy_volume(copy, timing_on(stream)));
 }
 PER_THREAD_TWIN(cudaMemcpy3DAsync, _ptsz);
 
 static Status fill_volume(End end, uint32_t value, Triple size, Timing timing) {
+    check_slices(size, timing);
     Status status = slices_overlap(end, size) ? cudaErrorInvalidValue : cudaSuccess;
     for (size_t z = size.z; z-- > 0 && status == cudaSuccess;)
         status = copy_fill(slice_of(end, size, z), value, 1, timing);

@@ -1,0 +1,64 @@
+// nvcc: -lcublas
+// Findings in graphs and in cuBLAS's routines.
+#include <cublas_v2.h>
+
+#include "scenario.cuh"
+
+__global__ void store(int *p, int value) {
+    // branches: error race writes
+    *p = value;
+}
+
+// Three branches leave one node, and the last two share a word unless they are chained.
+static void fork_three_ways(bool chained) {
+    int *words = zeros<int>(3), *target, value;
+    void *arguments[] = {&target, &value};
+    const cudaKernelNodeParams kernel = {(void *)store, dim3(1), dim3(1), 0, arguments, nullptr};
+    cudaGraph_t graph;
+    cudaGraphNode_t nodes[4];
+    cudaGraphCreate(&graph, 0);
+    for (value = 0; value < 4; value++) {
+        target = words + min(value, 2);
+        cudaGraphNode_t *after = &nodes[chained && value == 3 ? 2 : 0];
+        cudaGraphAddKernelNode(&nodes[value], graph, after, value > 0, &kernel);
+    }
+    cudaGraphExec_t executable;
+    cudaGraphInstantiate(&executable, graph, 0);
+    for (int i = 0; i < (chained ? 3 : 1); i++)
+        cudaGraphLaunch(executable, 0);
+}
+
+SCENARIO(branches, cudaSuccess) {
+    fork_three_ways(false);
+}
+
+SCENARIO(chained_branches, cudaSuccess) {
+    fork_three_ways(true);
+}
+
+SCENARIO(allocation_in_a_capture, cudaSuccess) {
+    void *memory;
+    cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal);
+    // allocation_in_a_capture: unsupported stream-ordered allocation during a stream capture
+    cudaMallocAsync(&memory, 4, cudaStreamPerThread);
+}
+
+SCENARIO(wrong_triangle, cudaSuccess) {
+    cublasHandle_t handle;
+    cublasCreate(&handle);
+    float *x = zeros<float>(16), *y = zeros<float>(4), *product, one = 1, zero = 0;
+    cudaMalloc(&product, 16 * sizeof(float));
+    cublasSsyrk(handle, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, 4, 4, &one, x, 4, &zero, product, 4);
+    // wrong_triangle: error uninitialised cublasSsymv
+    cublasSsymv(handle, CUBLAS_FILL_MODE_UPPER, 4, &one, product, 4, x, 1, &zero, y, 1);
+    cublasDestroy(handle);
+}
+
+SCENARIO(increment_too_wide, cudaSuccess) {
+    cublasHandle_t handle;
+    cublasCreate(&handle);
+    const float two = 2;
+    // increment_too_wide: error out-of-bounds cublasSscal
+    cublasSscal(handle, 16, &two, zeros<float>(16), 2);
+    cublasDestroy(handle);
+}
