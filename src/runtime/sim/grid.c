@@ -36,14 +36,14 @@ void grid_free(Grid *grid) {
     g_free(grid);
 }
 
-static void check_for_hang(const Grid *grid, const GQueue *stalled) {
+static void check_for_hang(const Grid *grid, GQueue *stalled) {
     for (const GList *each = stalled->head; each; each = each->next)
         if (!repetition_is_proved(&((const Block *)each->data)->repetition))
             return;
     // On a GPU, that work might run at the same time and end the wait.
     if (device.streams->len > 1 || grid->beside != 0)
         device_unsupported(grid->launched, "a kernel that spins while it waits for another one");
-    block_report_hang(stalled->head->data);
+    block_report_hang(g_queue_peek_head(stalled));
 }
 
 // Blocks run one after another, each to its end. Only when one stalls does another start beside it,

@@ -10,21 +10,28 @@
 #include "sim/instructions/rules.h"
 
 // Lanes that take no part have offset 0, so they can harmlessly read along with the rest.
-#define GATHER(values, Element)                                             \
-    _Pragma("omp simd") for (uint32_t lane = 0; lane < WARP_SIZE; lane++) { \
-        (values)[lane] = *(const Element *)(data + access->offsets[lane]);  \
+#define GATHER(name, Element, Lane)                                                    \
+    static inline void name(const Access *access, const uint8_t *data, Lane *values) { \
+        _Pragma("omp simd") for (uint32_t lane = 0; lane < WARP_SIZE; lane++) {        \
+            values[lane] = *(const Element *)(data + access->offsets[lane]);           \
+        }                                                                              \
     }
 
-static inline void gather(const Access *access, const uint8_t *restrict data, uint32_t size,
-                          LaneValues *restrict values) {
+GATHER(gather_8, uint8_t, uint32_t)
+GATHER(gather_16, uint16_t, uint32_t)
+GATHER(gather_32, uint32_t, uint32_t)
+GATHER(gather_64, uint64_t, uint64_t)
+
+static inline void gather(const Access *access, const uint8_t *data, uint32_t size,
+                          LaneValues *values) {
     if (size == sizeof(uint32_t))
-        GATHER(values->narrow, uint32_t)
+        gather_32(access, data, values->narrow);
     else if (size == sizeof(uint64_t))
-        GATHER(values->wide, uint64_t)
+        gather_64(access, data, values->wide);
     else if (size == sizeof(uint16_t))
-        GATHER(values->narrow, uint16_t)
+        gather_16(access, data, values->narrow);
     else
-        GATHER(values->narrow, uint8_t)
+        gather_8(access, data, values->narrow);
 }
 
 static void move_in(const Access *access, uint8_t *data) {
