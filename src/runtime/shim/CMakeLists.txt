@@ -58,8 +58,8 @@ function(stand_in library major)
   cudalab_runtime_library(${target} ${CUDALAB_STAND_IN_DIR})
 endfunction()
 
-entry_points(cudart copies.c device.c errors.c graphs.c kernels.c memory.c registry.c streams.c
-  volumes.c)
+entry_points(cudart arrays.c copies.c device.c errors.c graphs.c kernels.c memory.c registry.c
+             streams.c textures.c volumes.c)
 entry_points(cuda contexts.c memory.c modules.c streams.c)
 entry_points(cublas blas.c gemm.c gemv.c handles.c reduction.c sum.c triangle.c vector.c)
 target_link_libraries(cublas-entry-points PUBLIC PkgConfig::OPENBLAS m)

@@ -1,6 +1,6 @@
 cudalab_module(sim OBJECT
   SOURCES access.c block.c code.c decoder.c device.c frame.c grid.c kernel.c memory.c operands.c
-          program.c repetition.c stack.c stream.c transfer.c warp.c
+          program.c repetition.c stack.c stream.c texture.c transfer.c warp.c
           builtins/builtin.c builtins/child_launch.c builtins/heap.c builtins/print.c
           forms/bits.c forms/compare.c forms/floating.c forms/form.c forms/format.c forms/half.c
           forms/integer.c forms/resize.c
@@ -9,7 +9,7 @@ cudalab_module(sim OBJECT
           instructions/compare.c instructions/control.c instructions/convert.c
           instructions/fragment.c instructions/load_store.c instructions/matrix.c
           instructions/memory_operand.c instructions/move.c instructions/rules.c
-          instructions/special.c instructions/tensor_core.c
+          instructions/sample.c instructions/special.c instructions/tensor_core.c
   USES ptx m)
 
 # Loops over lanes must vectorise; integers wrap, and floats round as written, as a GPU's do; and a

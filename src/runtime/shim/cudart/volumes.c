@@ -59,7 +59,7 @@ static void check_slices(Triple size, Timing timing) {
 // The last slice goes first, so that a copy which does not fit is refused before any of it is done.
 Status runtime_copy_volume(const VolumeCopy *copy, Timing timing) {
     if (copy && (copy->from.array || copy->to.array))
-        shim_unsupported("CUDA arrays");
+        shim_unsupported("cudaMemcpy3D with a CUDA array");
     if (!copy || slices_overlap(copy->from, copy->size) || slices_overlap(copy->to, copy->size))
         return cudaErrorInvalidValue;
     check_slices(copy->size, timing);
