@@ -4,18 +4,17 @@
 
 TEST(every_rung_is_right_and_has_no_finding) {
     const char *source = SOURCE_DIR "/tests/kernels/everything.cu";
-    // The code for sm_75 has neither cp.async nor mma, which the simulator lacks.
+    // PTX alone builds sooner, and sm_80 is the oldest that has every rung.
     g_autoptr(Invocation) run =
         cudalab("run", source, "--backend", "sim", "--nvcc",
-                "-arch=compute_75 -rdc=true -lcudadevrt -lcublas -Xcompiler=-O0", "--optimize",
+                "-arch=compute_80 -rdc=true -lcudadevrt -lcublas -Xcompiler=-O0", "--optimize",
                 "--json", "--", "small");
     assert_non_null(run->json);
     assert_json_text(run->json, "summary", "The program exited with status 0.");
     assert_json_text(run->json, "stdout",
                      "skipped: medium sizes, and graphs\n"
                      "skipped: huge sizes, which need 24 GiB\n"
-                     "skipped: igemm tensor-cores, which needs sm_80\n"
-                     "262 passed, 0 failed\n");
+                     "267 passed, 0 failed\n");
     assert_int_equal(json_size_at(run->json, "findings"), 0);
     assert_status(run, 0);
 }

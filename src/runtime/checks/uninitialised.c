@@ -11,7 +11,7 @@ enum { DENSE_SPAN = 1024 };
 typedef struct {
     Check check;
     GHashTable *last_filled; // Region to the site of the last call that wrote to a part of it
-    GHashTable *only_copies; // Instruction to padding_load_only_copies
+    GHashTable *only_copies; // an instruction's serial to padding_load_only_copies
 } UninitialisedCheck;
 
 // NULL if all of the region counts as written.
@@ -32,10 +32,11 @@ static void on_region_ending(Listener *self, Region *region) {
 }
 
 static bool only_copies(UninitialisedCheck *check, const Warp *warp) {
+    void *key = GUINT_TO_POINTER(warp->instruction->serial);
     void *answer = NULL;
-    if (!g_hash_table_lookup_extended(check->only_copies, warp->instruction, NULL, &answer)) {
+    if (!g_hash_table_lookup_extended(check->only_copies, key, NULL, &answer)) {
         answer = GINT_TO_POINTER(padding_load_only_copies(warp));
-        g_hash_table_insert(check->only_copies, (void *)warp->instruction, answer);
+        g_hash_table_insert(check->only_copies, key, answer);
     }
     return answer != NULL;
 }
