@@ -75,3 +75,25 @@ bool padding_load_only_copies(const Warp *warp) {
     }
     return true;
 }
+
+static bool is_companion(const PtxInstruction *load, const PtxInstruction *other) {
+    return other != load && other->location == load->location &&
+           g_str_has_prefix(other->opcode, "ld.") && !g_str_has_prefix(other->opcode, "ld.param");
+}
+
+// nvcc copies a struct with a run of loads in one statement, with vectors, or byte by byte.
+bool padding_load_is_of_struct(const Warp *warp) {
+    const Instruction *load = warp->instruction;
+    const GArray *instructions = warp->frame->function->ptx->instructions;
+    if (!g_str_has_prefix(load->ptx->opcode, "ld."))
+        return false;
+    bool found = load->memory.element_size == 1 || load->memory.elements > 1;
+    for (guint i = 0; !found && i < instructions->len; i++)
+        found = is_companion(load->ptx, &g_array_index(instructions, PtxInstruction, i));
+    return found;
+}
+
+bool padding_is_near_members(const ByteSet *written, uint64_t byte) {
+    const uint64_t end = MIN(byte + MAX_STRUCT_SIZE, written->size);
+    return byte_set_find(written, byte - MIN(byte, MAX_STRUCT_SIZE), end, true) < end;
+}

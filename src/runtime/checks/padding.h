@@ -10,3 +10,9 @@ bool padding_surrounds(const ByteSet *written, uint64_t byte);
 
 // Whether the running load's values are only stored again or passed on, and never computed with.
 bool padding_load_only_copies(const Warp *warp);
+
+// Whether the running load looks like a part of the copying of a whole struct.
+bool padding_load_is_of_struct(const Warp *warp);
+
+// Whether anything is written close enough to the byte to be in the same struct.
+bool padding_is_near_members(const ByteSet *written, uint64_t byte);

@@ -111,13 +111,11 @@ static inline void note_read(Landmarks marks, Cell *cell, Stamp stamp) {
 
 // Records the lanes' accesses to whole words for as long as each is plainly in order, which is
 // nearly always to the end. Returns the lanes that are left. `writes` is a constant in each copy.
-__attribute__((always_inline)) static inline LaneMask note_plain_words(Landmarks marks,
-                                                                       const History *history,
-                                                                       const Access *access,
-                                                                       Stamp stamp, bool writes) {
+__attribute__((always_inline)) static inline LaneMask
+note_plain_words(Landmarks marks, const History *history, const Access *access, Stamp stamp,
+                 LaneMask rest, bool writes) {
     const uint64_t start = access->start;
     const uint32_t first_thread = stamp.thread;
-    LaneMask rest = access->lanes;
     for (; rest != 0; rest &= rest - 1) {
         const uint32_t lane = lanes_first(rest);
         Cell *cell = history_word(history, start + access->offsets[lane]);
@@ -155,12 +153,13 @@ G_GNUC_NO_INLINE static bool check_lane(RaceCheck *check, History *history, cons
     return reported;
 }
 
-static void check_lanes(RaceCheck *check, History *history, const Access *access, Stamp stamp) {
+static void check_lanes(RaceCheck *check, History *history, const Access *access, Stamp stamp,
+                        LaneMask rest) {
     const Landmarks marks = order_landmarks(check->order);
-    LaneMask rest = access->lanes;
     if (access->size == 1U << WORD_SIZE_BITS)
-        rest = access->kind == ACCESS_READ ? note_plain_words(marks, history, access, stamp, false)
-                                           : note_plain_words(marks, history, access, stamp, true);
+        rest = access->kind == ACCESS_READ
+                   ? note_plain_words(marks, history, access, stamp, rest, false)
+                   : note_plain_words(marks, history, access, stamp, rest, true);
     bool reported = false;
     FOR_ACTIVE_LANES(lane, rest) {
         Touch touch = {access, lane, stamp};
@@ -222,6 +221,22 @@ static void watch_for_peeks(RaceCheck *check, const Access *access, uint32_t sit
             sites_at(&check->sites, load->site)->peeks = true;
 }
 
+// The lanes whose store changes nothing, as when Floyd-Warshall keeps a distance. No order matters.
+static LaneMask lanes_storing_in_vain(const Access *access) {
+    const Instruction *store = access->warp->instruction;
+    const uint8_t *data = access->region->data + access->start;
+    LaneMask lanes = 0;
+    if (store->memory.elements > 1 || access->size < sizeof(uint32_t))
+        return 0;
+    FOR_ACTIVE_LANES(lane, access->lanes) {
+        const uint8_t *old = data + access->offsets[lane];
+        const uint64_t value = store->wide ? *(const uint64_t *)old : *(const uint32_t *)old;
+        if (value == warp_read(access->warp, store->sources[0], store->wide, lane))
+            lanes |= LANE_BITS[lane];
+    }
+    return lanes;
+}
+
 static void on_access(Listener *self, const Access *access) {
     RaceCheck *check = (RaceCheck *)self;
     Ordering *order = check->order;
@@ -247,7 +262,12 @@ static void on_access(Listener *self, const Access *access) {
         settle_deferred(order, history);
         history->last_write = order->now;
     }
-    check_lanes(check, history, access, stamp);
+    // A constant still counts, or zeroing memory that happens to be fresh would never race.
+    const bool may_be_vain = access->kind == ACCESS_WRITE &&
+                             access->region->kind != REGION_SHARED &&
+                             !sites_at(&check->sites, stamp.site)->sets_flag;
+    check_lanes(check, history, access, stamp,
+                access->lanes & ~(may_be_vain ? lanes_storing_in_vain(access) : 0));
     if (history->bulk)
         bulk_check_access(check, history, access);
 }

@@ -8,10 +8,12 @@
 // Up to this span, a warp's read is first tried as one range.
 enum { DENSE_SPAN = 1024 };
 
+typedef enum { USE_UNKNOWN, USE_COMPUTES, USE_COPIES, USE_COPIES_STRUCT } LoadUse;
+
 typedef struct {
     Check check;
     GHashTable *last_filled; // Region to the site of the last call that wrote to a part of it
-    GHashTable *only_copies; // an instruction's serial to padding_load_only_copies
+    GHashTable *uses;        // a load's serial to its LoadUse
 } UninitialisedCheck;
 
 // NULL if all of the region counts as written.
@@ -31,14 +33,27 @@ static void on_region_ending(Listener *self, Region *region) {
     g_clear_pointer(&region->shadows[SHADOW_WRITTEN], g_free);
 }
 
-static bool only_copies(UninitialisedCheck *check, const Warp *warp) {
+static LoadUse use_of(UninitialisedCheck *check, const Warp *warp) {
     void *key = GUINT_TO_POINTER(warp->instruction->serial);
-    void *answer = NULL;
-    if (!g_hash_table_lookup_extended(check->only_copies, key, NULL, &answer)) {
-        answer = GINT_TO_POINTER(padding_load_only_copies(warp));
-        g_hash_table_insert(check->only_copies, key, answer);
+    LoadUse use = GPOINTER_TO_UINT(g_hash_table_lookup(check->uses, key));
+    if (use == USE_UNKNOWN) {
+        use = USE_COMPUTES;
+        if (padding_load_only_copies(warp))
+            use = padding_load_is_of_struct(warp) ? USE_COPIES_STRUCT : USE_COPIES;
+        g_hash_table_insert(check->uses, key, GUINT_TO_POINTER(use));
     }
-    return answer != NULL;
+    return use;
+}
+
+// A struct may be copied whole with its padding, and with members that nothing has set.
+static bool is_harmless(UninitialisedCheck *check, const Access *access, const ByteSet *written,
+                        uint64_t byte) {
+    if (access->kind == ACCESS_ATOMIC || access->is_builtin)
+        return false;
+    const LoadUse use = use_of(check, access->warp);
+    if (use == USE_COPIES_STRUCT)
+        return padding_is_near_members(written, byte);
+    return use == USE_COPIES && padding_surrounds(written, byte);
 }
 
 // A read of which some part is written is a struct or a vector with a gap in it, and is let be.
@@ -53,8 +68,7 @@ static LaneMask lanes_reading_unwritten(UninitialisedCheck *check, const Access 
         if (byte_set_has(written, start) ||
             byte_set_find(written, start, start + access->size, true) < start + access->size)
             continue;
-        if (access->kind == ACCESS_ATOMIC || access->is_builtin ||
-            !only_copies(check, access->warp) || !padding_surrounds(written, start))
+        if (!is_harmless(check, access, written, start))
             lanes |= LANE_BITS[lane];
     }
     return lanes;
@@ -136,7 +150,7 @@ static Holes find_holes(const Extent *extent, const ByteSet *written, bool allow
     return holes;
 }
 
-// A correct program may copy back a buffer that it has only partly filled, so that is a warning.
+// A correct program may copy back a buffer that it has not needed to fill, so that is a warning.
 static void check_transfer(Findings *findings, const Transfer *transfer, const ByteSet *written) {
     const bool is_copy = transfer->kind == TRANSFER_COPY;
     const Extent *read = &transfer->read;
@@ -144,8 +158,7 @@ static void check_transfer(Findings *findings, const Transfer *transfer, const B
     if (holes.count == 0)
         return;
     const uint64_t total = read->width * read->height;
-    const Finding finding = {FINDING_UNINITIALISED,
-                             is_copy && holes.count < total ? SEVERITY_WARNING : SEVERITY_ERROR,
+    const Finding finding = {FINDING_UNINITIALISED, is_copy ? SEVERITY_WARNING : SEVERITY_ERROR,
                              .place = {.site = transfer->caller.site}, .region = read->region};
     g_autofree char *bytes = describe_bytes(total);
     g_autofree char *region = describe_region(read->region);
@@ -209,6 +222,6 @@ Check *uninitialised_check_new(void) {
         .access = on_access,
     };
     check->last_filled = g_hash_table_new(NULL, NULL);
-    check->only_copies = g_hash_table_new(NULL, NULL);
+    check->uses = g_hash_table_new(NULL, NULL);
     return &check->check;
 }

@@ -22,7 +22,12 @@ static void refuse_in_graph(void) {
 
 Status allocation_new_in_order(void **pointer, size_t size, const Queue *queue) {
     refuse_in_graph();
-    return queue ? allocation_new(pointer, REGION_DEVICE, size) : cudaErrorInvalidResourceHandle;
+    if (!queue)
+        return cudaErrorInvalidResourceHandle;
+    // Frees that are still queued may make the room.
+    if (size > H100_MEMORY - MIN(device.memory.device_bytes, H100_MEMORY))
+        streams_finish();
+    return allocation_new(pointer, REGION_DEVICE, size);
 }
 
 Status allocation_new_managed(void **pointer, size_t size, uint32_t flags) {

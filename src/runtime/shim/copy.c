@@ -22,6 +22,11 @@ static bool is_on_host(Rows rows) {
     return !region || region_is_host_visible(region);
 }
 
+static bool is_hosts_own(Rows rows) {
+    const Region *region = memory_nearest(rows.address);
+    return !region || region->kind == REGION_PINNED || region->kind == REGION_REGISTERED;
+}
+
 // CUDA knows its own memory by the address, and trusts the kind only to say what must be its own.
 static Status check_end(Rows rows, AccessKind role, bool on_device) {
     const uint64_t span = rows_span(rows);
@@ -101,7 +106,9 @@ Status copy_rows(Rows to, Rows from, CopyKind kind, Timing timing) {
     Job job = {.to = to, .from = from};
     if (queue_feeds_graph(timing.queue))
         return submit(run_copy, job, timing, false);
-    const bool wait = timing.asynchronous ? is_pageable(to) : is_on_host(to) || is_on_host(from);
+    const bool within_host = is_hosts_own(to) && is_hosts_own(from);
+    const bool wait =
+        timing.asynchronous ? is_pageable(to) || within_host : is_on_host(to) || is_on_host(from);
     if (!wait && is_pageable(from))
         stage(&job);
     return submit(run_copy, job, timing, wait);
@@ -111,7 +118,7 @@ Status copy_bytes(const void *to, const void *from, size_t size, CopyKind kind, 
     return copy_rows(rows_flat((uint64_t)to, size), rows_flat((uint64_t)from, size), kind, timing);
 }
 
-// Even cudaMemset makes the host wait only where the memory is the host's own.
+// Even cudaMemset makes the host wait only where the host can see the memory.
 Status copy_fill(Rows to, uint32_t value, uint32_t element_size, Timing timing) {
     if (rows_span(to) == 0)
         return cudaSuccess;
@@ -122,7 +129,6 @@ Status copy_fill(Rows to, uint32_t value, uint32_t element_size, Timing timing) 
     const Status status = check_end(to, ACCESS_WRITE, true);
     if (status != cudaSuccess)
         return status;
-    const RegionKind kind = memory_nearest(to.address)->kind;
     return submit(run_fill, (Job){.to = to, .value = value, .element_size = element_size}, timing,
-                  !timing.asynchronous && (kind == REGION_PINNED || kind == REGION_REGISTERED));
+                  !timing.asynchronous && is_on_host(to));
 }

@@ -289,10 +289,11 @@ bool access_bytes(Warp *warp, uint32_t lane, AccessKind kind, uint64_t address, 
     return !device.fault;
 }
 
-char *access_read_string(Warp *warp, uint32_t lane, uint64_t address) {
+char *access_read_string(Warp *warp, uint32_t lane, uint64_t address, size_t most) {
     GString *text = g_string_new(NULL);
     char character = 0;
-    while (access_bytes(warp, lane, ACCESS_READ, address + text->len, &character, 1) &&
+    while (text->len < most &&
+           access_bytes(warp, lane, ACCESS_READ, address + text->len, &character, 1) &&
            character != '\0')
         g_string_append_c(text, character);
     return g_string_free(text, device.fault != FAULT_NONE);

@@ -17,5 +17,5 @@ void access_stack(Warp *warp, const Instruction *instruction, uint32_t offset, L
 bool access_bytes(Warp *warp, uint32_t lane, AccessKind kind, uint64_t address, void *bytes,
                   uint32_t size);
 
-// Reads a C string likewise; NULL after a fault. The caller frees it.
-char *access_read_string(Warp *warp, uint32_t lane, uint64_t address);
+// Reads a C string likewise, up to `most` characters; NULL after a fault. The caller frees it.
+char *access_read_string(Warp *warp, uint32_t lane, uint64_t address, size_t most);

@@ -41,6 +41,9 @@ static void add_integer_forms() {
         if (t.substr(1) != "16") {
             each({"bfind", "bfind.shiftamt"}, t, {"u32", t});
             each({"bfe"}, t, {t, t, "count", "count"});
+            const Text both = t + " %d, %a, %b; ", then = t + " %d, %c, %d;";
+            forms.push_back({"sub.cc." + both + "addc." + then, {t, t, t, t}});
+            forms.push_back({"add.cc." + both + "subc." + then, {t, t, t, t}});
             for (const Text use : {"addc", "subc", "madc.hi"}) {
                 const Text set = use == "subc" ? "sub.cc." : "add.cc.";
                 const Text first = set + t + " %d, %a, %b; " + use;

@@ -40,7 +40,7 @@ SCENARIO(flag_read_meanwhile, cudaSuccess) {
 
 __global__ void last_one_wins(int *out) {
     // different_values: error race which thread (0,0,0) of block (0,0,0) also writes
-    *out = threadIdx.x;
+    *out = threadIdx.x + 1;
 }
 
 SCENARIO(different_values, cudaSuccess) {
@@ -80,7 +80,7 @@ SCENARIO(lock_without_fence, cudaSuccess) {
 }
 
 __global__ void last_block_sums(int *parts, unsigned *finished, bool fence) {
-    parts[blockIdx.x] = blockIdx.x;
+    parts[blockIdx.x] = blockIdx.x + 1;
     if (fence)
         __threadfence();
     if (atomicAdd(finished, 1) == gridDim.x - 1)
@@ -179,4 +179,17 @@ SCENARIO(nobody_waits, cudaSuccess) {
     greet<<<1, 2>>>();
     printf("ends with %s\n", cudaGetErrorName(cudaGetLastError()));
     exit(0);
+}
+
+__global__ void relax(int *distance, int via) {
+    int &direct = distance[blockIdx.x * 4 + threadIdx.x];
+    direct = min(direct, distance[blockIdx.x * 4 + via] + distance[via * 4 + threadIdx.x]);
+}
+
+SCENARIO(floyd_warshall_in_place, cudaSuccess) {
+    const int edges[16] = {0, 1, 9, 9, 9, 0, 1, 9, 9, 9, 0, 1, 1, 9, 9, 0};
+    int *distance = zeros<int>(16);
+    cudaMemcpy(distance, edges, sizeof edges, cudaMemcpyHostToDevice);
+    for (int via = 0; via < 4; via++)
+        relax<<<4, 4>>>(distance, via);
 }

@@ -40,7 +40,7 @@ SCENARIO(written_by_a_kernel, cudaSuccess) {
 
 SCENARIO(no_result, cudaSuccess) {
     int on_host[64];
-    // no_result: error uninitialised nothing has written any of them
+    // no_result: warning uninitialised nothing has written any of them
     cudaMemcpy(on_host, fresh<int>(64), sizeof on_host, cudaMemcpyDeviceToHost);
 }
 
@@ -100,4 +100,21 @@ SCENARIO(padding, cudaSuccess) {
     set_members<<<1, 32>>>(items);
     copy_whole<<<1, 32>>>(fresh<Padded>(32), items);
     cudaMemcpy(on_host, items, sizeof on_host, cudaMemcpyDeviceToHost);
+}
+
+struct Named {
+    char name[28];
+    int number;
+    double unused;
+};
+
+__global__ void copy_named(Named *items) {
+    items[0].name[0] = 0;
+    items[0].number = 1;
+    __threadfence();
+    items[1] = items[0];
+}
+
+SCENARIO(members_not_set, cudaSuccess) {
+    copy_named<<<1, 1>>>(fresh<Named>(2));
 }

@@ -36,9 +36,11 @@ static void convert(GString *text, const char *specification, char conversion,
     const bool is_long = strpbrk(specification, "lzjt") != NULL;
     if (conversion == 's') {
         const uint64_t address = next_argument(arguments, sizeof address);
-        g_autofree char *string =
-            address ? access_read_string(arguments->call->warp, arguments->call->lane, address)
-                    : NULL;
+        const char *dot = strchr(specification, '.');
+        const size_t most = dot ? g_ascii_strtoull(dot + 1, NULL, 10) : SIZE_MAX;
+        g_autofree char *string = address ? access_read_string(arguments->call->warp,
+                                                               arguments->call->lane, address, most)
+                                          : NULL;
         g_string_append_printf(text, specification, string ? string : "(null)");
     } else if (conversion == 'p') {
         g_string_append_printf(text, specification,
@@ -59,7 +61,8 @@ static void convert(GString *text, const char *specification, char conversion,
 static const char *format_conversion(GString *text, const char *percent, Arguments *arguments) {
     g_autoptr(GString) specification = g_string_new("%");
     const char *at = percent + 1;
-    for (; *at != '\0' && strchr("-+ #.*0123456789", *at); at++) {
+    // A GPU takes a width from its arguments but not a precision, and prints "%.*s" as it stands.
+    for (; *at != '\0' && strchr("-+ #.*0123456789", *at) && !g_str_has_prefix(at, ".*"); at++) {
         if (*at == '*')
             g_string_append_printf(specification, "%d",
                                    (int32_t)next_argument(arguments, sizeof(int32_t)));
@@ -83,7 +86,8 @@ static const char *format_conversion(GString *text, const char *percent, Argumen
 // Unlike the host's printf, it returns the number of arguments.
 uint64_t builtin_printf(const Invocation *call) {
     const uint64_t address = invocation_integer(call, 0);
-    g_autofree char *format = address ? access_read_string(call->warp, call->lane, address) : NULL;
+    g_autofree char *format =
+        address ? access_read_string(call->warp, call->lane, address, SIZE_MAX) : NULL;
     if (!format)
         return UINT64_MAX;
 
@@ -106,9 +110,12 @@ uint64_t builtin_printf(const Invocation *call) {
 uint64_t builtin_assert_fail(const Invocation *call) {
     Warp *warp = call->warp;
     device.fault = FAULT_NONE;
-    g_autofree char *condition = access_read_string(warp, call->lane, invocation_integer(call, 0));
-    g_autofree char *file = access_read_string(warp, call->lane, invocation_integer(call, 1));
-    g_autofree char *function = access_read_string(warp, call->lane, invocation_integer(call, 3));
+    g_autofree char *condition =
+        access_read_string(warp, call->lane, invocation_integer(call, 0), SIZE_MAX);
+    g_autofree char *file =
+        access_read_string(warp, call->lane, invocation_integer(call, 1), SIZE_MAX);
+    g_autofree char *function =
+        access_read_string(warp, call->lane, invocation_integer(call, 3), SIZE_MAX);
     if (!condition || !file || !function)
         return 0;
 

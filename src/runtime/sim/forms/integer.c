@@ -66,12 +66,13 @@ BINARY(max_relu_s32, s32, s32, s32, a < 0 && b < 0 ? 0 : MAX(a, b));
 MULTIPLY_24(u32);
 MULTIPLY_24(s32);
 
-// Sums with a carry in `c`, and the carries that they give. For a difference it is a borrow.
+// Sums with a carry in `c`, and the carries that they give. A difference is a sum with the
+// complement, so its carry means "no borrow"; nvcc's 128-bit division reads it with addc.
 #define CARRYING(T, W)                                                  \
     TERNARY(addc_##T, T, T, T, u32, a + b + c);                         \
-    TERNARY(subc_##T, T, T, T, u32, a - b - c);                         \
+    TERNARY(subc_##T, T, T, T, u32, a + ~b + c);                        \
     TERNARY(addc_carry_##T, u32, T, T, u32, ((W)a + b + c) >> BITS(T)); \
-    TERNARY(subc_carry_##T, u32, T, T, u32, (W)a < (W)b + c)
+    TERNARY(subc_carry_##T, u32, T, T, u32, ((W)a + (T)~b + c) >> BITS(T))
 
 CARRYING(u32, u64);
 CARRYING(u64, u128);

@@ -78,7 +78,8 @@ void decode_carry(Decoder *decoder) {
     const bool uses_carry = g_str_has_suffix(decoder->mnemonic, "c");
     const bool sets_carry = decoder_take(decoder, "cc");
     const bool multiplies = g_str_has_prefix(decoder->mnemonic, "mad");
-    const char *sum = g_str_has_prefix(decoder->mnemonic, "sub") ? "subc" : "addc";
+    const bool subtracts = g_str_has_prefix(decoder->mnemonic, "sub");
+    const char *sum = subtracts ? "subc" : "addc";
     const PtxType type = decoder_take_type(decoder);
     const uint32_t bits = 8 * ptx_type_size(type);
     if (decoder->carry == NO_SLOT)
@@ -95,7 +96,7 @@ void decode_carry(Decoder *decoder) {
                           ptx_type_name(type));
         b = decoder_source(decoder, decoder_operand(decoder, 3), type);
     }
-    const Slot carry = uses_carry ? decoder->carry : decoder_constant(decoder, 0, PTX_U32);
+    const Slot carry = uses_carry ? decoder->carry : decoder_constant(decoder, subtracts, PTX_U32);
     const Slot total =
         decoder_apply(decoder, decoder_scratch(decoder), SOURCES(a, b, carry), "%s.u%u", sum, bits);
     if (sets_carry)
