@@ -33,16 +33,12 @@ static guint tally_hash(const void *data) {
     return (tally->place.line * 31 + tally->place.site) * 31 + tally->origin.site + tally->kind;
 }
 
-static bool same_place(Place a, Place b) {
-    return a.line == b.line && a.site == b.site && g_strcmp0(a.file, b.file) == 0;
-}
-
 static gboolean tally_equal(const void *left, const void *right) {
     const Tally *a = left;
     const Tally *b = right;
     return a->kind == b->kind && a->fatal == b->fatal && a->symbol == b->symbol &&
-           same_place(a->place, b->place) && same_place(a->origin, b->origin) &&
-           same_place(a->related, b->related);
+           place_equal(a->place, b->place) && place_equal(a->origin, b->origin) &&
+           place_equal(a->related, b->related);
 }
 
 // Code with no line of the student's, such as Thrust's kernels, counts as the line that launched
@@ -95,13 +91,13 @@ static uint32_t send(const Finding *finding, Place place, const char *message) {
     const Grid *grid = finding->warp ? finding->warp->block->grid : NULL;
     WireRelated related[MAX_RELATED];
     size_t count = relate(related, 0, finding->related.place, finding->related.note);
-    if (region && !same_place(region->allocated, place))
+    if (region && !place_equal(region->allocated, place))
         count = relate(related, count, region->allocated,
                        region->kind == REGION_SHARED ? "its size is set by this launch"
                                                      : "allocated here");
     if (region && !region->data)
         count = relate(related, count, region->freed, "freed here");
-    if (grid && !(region && same_place(region->allocated, grid->launched)))
+    if (grid && !(region && place_equal(region->allocated, grid->launched)))
         count = relate(related, count, grid->launched, "launched here");
 
     g_autofree char *kernel = grid ? wire_demangle(grid->kernel->function->ptx->name) : NULL;

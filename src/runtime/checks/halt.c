@@ -4,6 +4,9 @@
 #include "sim/warp.h"
 
 static void on_mishap(Listener *self, const Mishap *mishap) {
+    if (mishap->kind != MISHAP_ASSERT && mishap->kind != MISHAP_TRAP &&
+        mishap->kind != MISHAP_STACK_OVERFLOW)
+        return;
     Findings *findings = findings_of(self);
     const Finding finding = finding_for_mishap(
         mishap->kind == MISHAP_STACK_OVERFLOW ? FINDING_STACK_OVERFLOW : FINDING_ASSERTION, mishap);
@@ -12,7 +15,7 @@ static void on_mishap(Listener *self, const Mishap *mishap) {
         findings_report(findings, &finding, "%s fails the assertion %s", thread, mishap->text);
     else if (mishap->kind == MISHAP_TRAP)
         findings_report(findings, &finding, "%s traps, which stops the kernel", thread);
-    else if (mishap->kind == MISHAP_STACK_OVERFLOW)
+    else
         findings_report(findings, &finding, "%s runs out of stack, %u calls deep", thread,
                         mishap->warp->frame->depth);
 }

@@ -18,8 +18,7 @@ static bool must_be_freed(const Region *region) {
 static Leak *leak_at(GArray *leaks, Place place) {
     for (guint i = leaks->len; i-- > 0;) {
         Leak *leak = &g_array_index(leaks, Leak, i);
-        if (leak->place.site == place.site && leak->place.file == place.file &&
-            leak->place.line == place.line)
+        if (place_equal(leak->place, place))
             return leak;
     }
     g_array_append_vals(leaks, &(Leak){.place = place}, 1);

@@ -1,6 +1,8 @@
 // Places in the student's program.
 #pragma once
 
+#include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 // Stands for a call in host code. The simulator only hands it back; 0 is none.
@@ -12,3 +14,7 @@ typedef struct {
     uint32_t line;
     HostSite site;
 } Place;
+
+static inline bool place_equal(Place a, Place b) {
+    return a.line == b.line && a.site == b.site && g_strcmp0(a.file, b.file) == 0;
+}

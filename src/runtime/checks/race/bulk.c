@@ -43,11 +43,9 @@ static bool find_stamp_in(const RaceCheck *check, const History *history, const 
     for (uint64_t row = 0; row < extent->height; row++) {
         const uint64_t start = extent->offset + row * extent->pitch;
         for (race->offset = start; race->offset < start + extent->width;) {
-            const Page *page = history->pages[race->offset >> PAGE_SIZE_BITS];
+            Page *page = history->pages[race->offset >> PAGE_SIZE_BITS];
             const uint32_t step = page ? page->cell_size_bits : PAGE_SIZE_BITS;
-            const Cell cell =
-                page ? page->cells[(race->offset & ((1U << PAGE_SIZE_BITS) - 1)) >> step]
-                     : (Cell){0};
+            const Cell cell = page ? *page_cell(page, race->offset) : (Cell){0};
             const bool written = order_is_in_rival_task(check->order, cell.write.time);
             if (written || (bulk->kind != ACCESS_READ &&
                             order_is_in_rival_task(check->order, cell.read.time))) {

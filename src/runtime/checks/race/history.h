@@ -51,6 +51,11 @@ void history_free(History *history);
 
 Page *history_prepare_page(History *history, uint64_t offset, uint32_t size);
 
+// The cell that covers a byte of the region, which must lie in this page.
+static inline Cell *page_cell(Page *page, uint64_t offset) {
+    return &page->cells[(offset & ((1U << PAGE_SIZE_BITS) - 1)) >> page->cell_size_bits];
+}
+
 // The cells of an aligned access, and how many there are.
 static inline Cell *history_cells(History *history, uint64_t offset, uint32_t size,
                                   uint32_t *count) {
@@ -58,7 +63,7 @@ static inline Cell *history_cells(History *history, uint64_t offset, uint32_t si
     if (!page || size >> page->cell_size_bits == 0)
         page = history_prepare_page(history, offset, size);
     *count = size >> page->cell_size_bits;
-    return &page->cells[(offset & ((1U << PAGE_SIZE_BITS) - 1)) >> page->cell_size_bits];
+    return page_cell(page, offset);
 }
 
 // The cell of an aligned word, or NULL unless its page has one for each word.
@@ -66,7 +71,7 @@ static inline Cell *history_word(const History *history, uint64_t offset) {
     Page *page = history->pages[offset >> PAGE_SIZE_BITS];
     if (!page || page->cell_size_bits != WORD_SIZE_BITS)
         return NULL;
-    return &page->cells[(offset & ((1U << PAGE_SIZE_BITS) - 1)) >> WORD_SIZE_BITS];
+    return page_cell(page, offset);
 }
 
 bool extent_contains(const Extent *extent, uint64_t offset);
