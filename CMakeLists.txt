@@ -10,7 +10,7 @@ enable_testing()
 # What a user needs, without the tests: the executable and the libraries that programs load.
 add_custom_target(product)
 
-foreach(folder src/wire src/lab src/text tui src/cli
+foreach(folder src/wire src/lab src/grade src/text tui src/cli
                src/runtime/trace src/runtime/ptx src/runtime/sim src/runtime/checks
                src/runtime/shim tests)
   add_subdirectory(${folder})

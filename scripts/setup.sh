@@ -9,7 +9,7 @@ readonly root
 readonly build_packages=(
     gcc g++ libc6-dev make cmake ninja-build pkg-config diffutils patch
     libglib2.0-dev libjansson-dev libyaml-dev libmd4c-dev libdw-dev libncurses-dev
-    libopenblas-dev libcmocka-dev
+    libarchive-dev libcsv-dev libopenblas-dev libcmocka-dev
 )
 readonly test_packages=(tmux libxml2-utils dpkg-dev file)
 readonly lint_packages=(git clang-format clang-tidy shellcheck opencl-c-headers)

@@ -3,7 +3,7 @@ cudalab_module(cli OBJECT
           junit.c lab.c list.c main.c options.c proof_text.c read.c report.c reset.c run.c
           running.c verify.c wait.c watch.c
           bench.c profile.c
-  USES tui text lab)
+  USES tui text grade lab)
 target_compile_definitions(cli PRIVATE CUDALAB_VERSION="${PROJECT_VERSION}")
 
 add_executable(cudalab)
