@@ -1,1 +1,1 @@
-target_sources(grade PRIVATE)
+target_sources(grade PRIVATE assignment.c fingerprint.c grader_pack.c)

@@ -24,7 +24,7 @@ static Draw read_draw(Value value) {
     value_allow_keys(value, NAMES("one_of"));
     if (value_length(choices) == 0)
         value_refuse(choices, "\"one_of\" needs at least one entry.");
-    return (Draw){.choices = value_texts(choices)};
+    return (Draw){.choices = value_texts(choices), .step = 1};
 }
 
 Case case_read(Value entry, unsigned number) {
@@ -50,6 +50,17 @@ Case case_read(Value entry, unsigned number) {
     return one;
 }
 
+Case case_copy(const Case *one) {
+    const unsigned count = g_strv_length(one->args);
+    Case copy = *one;
+    copy.args = g_strdupv(one->args);
+    copy.or_prints = g_strdupv(one->or_prints);
+    copy.draws = g_memdup2(one->draws, count * sizeof(Draw));
+    for (unsigned i = 0; i < count; i++)
+        copy.draws[i].choices = g_strdupv(one->draws[i].choices);
+    return copy;
+}
+
 void case_clear(Case *one) {
     for (unsigned i = 0; one->args[i]; i++)
         g_strfreev(one->draws[i].choices);
@@ -69,7 +80,7 @@ static uint64_t roll(uint64_t seed, const char *lesson_id, unsigned number, unsi
 }
 
 static char *draw_argument(const Draw *draw, uint64_t roll) {
-    if (draw->choices)
+    if (draw->choices && *draw->choices)
         return g_strdup(draw->choices[roll % g_strv_length(draw->choices)]);
     const uint64_t count = (uint64_t)((draw->to - draw->from) / draw->step) + 1;
     return g_strdup_printf("%d", draw->from + (int)(roll % count) * draw->step);

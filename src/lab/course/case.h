@@ -22,6 +22,7 @@ typedef struct {
 
 // The caller draws the arguments, and clears the case even if the document now has a mistake.
 Case case_read(Value entry, unsigned number);
+Case case_copy(const Case *one);
 void case_clear(Case *one);
 
 // Sets `args` and `schedule`. They depend on nothing but the seed, the lesson's id and the case's

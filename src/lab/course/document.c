@@ -139,6 +139,13 @@ unsigned value_length(Value list) {
     return node ? (unsigned)(node->data.sequence.items.top - node->data.sequence.items.start) : 0;
 }
 
+unsigned value_nonzero_length(Value list) {
+    unsigned length = value_length(list);
+    if (length == 0)
+        value_refuse(list, "\"%s\" needs at least one entry.", list.name);
+    return length;
+}
+
 Value value_item(Value list, unsigned index) {
     const yaml_node_t *node = node_of(list);
     if (!node || node->type != YAML_SEQUENCE_NODE)
@@ -163,6 +170,11 @@ GStrv value_texts(Value list) {
 const char *value_text(Value value) {
     const yaml_node_t *node = node_of_type(value, YAML_SCALAR_NODE);
     return node ? (const char *)node->data.scalar.value : NULL;
+}
+
+char *value_prose(Value value) {
+    const char *text = value_text(value);
+    return g_strstrip(g_strdup(text ? text : ""));
 }
 
 int value_choice(Value value, const char *thing, const char *const *choices, int fallback) {
@@ -199,6 +211,15 @@ double value_number(Value value, double least, double most, double fallback) {
     value_refuse(value, "\"%s\" must be a number from %g to %g, not \"%s\".", value.name, least,
                  most, text);
     return fallback;
+}
+
+uint64_t value_seed(Value value, uint64_t fallback) {
+    const char *text = value_text(value);
+    uint64_t seed = fallback;
+    if (text && !g_ascii_string_to_unsigned(text, 10, 1, G_MAXUINT64, &seed, NULL))
+        value_refuse(value, "\"%s\" must be a whole number, from 1 and below 2^64, not \"%s\".",
+                     value.name, text);
+    return seed;
 }
 
 // Documents
@@ -272,7 +293,8 @@ static void check_format(Value root, int newest) {
 Value document_open(const char *path, int newest_format) {
     Document *document = g_new0(Document, 1);
     document->path = g_strdup(path);
-    Value root = {.document = document, .line = 1, .name = strrchr(document->path, '/') + 1};
+    const char *slash = strrchr(document->path, '/');
+    Value root = {.document = document, .line = 1, .name = slash ? slash + 1 : document->path};
 
     GStatBuf status;
     g_autofree char *bytes = NULL;

@@ -5,6 +5,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct Document Document;
 
@@ -46,6 +47,7 @@ Value value_required(Value mapping, const char *key);
 
 // A lone text counts as a list of one.
 unsigned value_length(Value list);
+unsigned value_nonzero_length(Value list); // an empty list is a mistake
 Value value_item(Value list, unsigned index);
 
 // Each gives its fallback, or NULL, for a value that is not present or is wrong.
@@ -54,4 +56,9 @@ GStrv value_texts(Value list);       // the caller's to free
 bool value_flag(Value value, bool fallback);
 int value_integer(Value value, int least, int most, int fallback);
 double value_number(Value value, double least, double most, double fallback);
+uint64_t value_seed(Value value, uint64_t fallback);
 int value_choice(Value value, const char *thing, const char *const *choices, int fallback);
+
+// A text without the blanks at its ends, so that YAML's block texts need no care; or else "". The
+// caller frees it.
+char *value_prose(Value value);

@@ -4,12 +4,6 @@
 
 enum { LESSON_FORMAT = 2, A_DAY = 24 * 60 * 60, A_MILLION = 1000 * 1000 };
 
-// Blanks at the ends go, so that YAML's block texts need no care.
-static char *read_prose(Value value) {
-    const char *text = value_text(value);
-    return g_strstrip(g_strdup(text ? text : ""));
-}
-
 static GStrv read_list(Value list) {
     return value_present(list) ? value_texts(list) : g_new0(char *, 1);
 }
@@ -69,13 +63,6 @@ static void read_cases(Lesson *lesson, Value list) {
         lesson->cases[i] = case_read(value_item(list, i), i + 1);
 }
 
-static unsigned read_nonzero_length(Value list) {
-    unsigned length = value_length(list);
-    if (length == 0)
-        value_refuse(list, "\"%s\" needs at least one entry.", list.name);
-    return length;
-}
-
 static char *read_patch(Value entry, unsigned step, const char *folder) {
     if (step > 1)
         return read_file_name(value_required(entry, "patch"), folder);
@@ -102,15 +89,15 @@ static Step read_step(const Lesson *lesson, Value entry, unsigned number, const 
     value_allow_keys(entry,
                      NAMES("title", "symptom", "repair", "hints", "patch", "detour", "expect"));
     Step step = {0};
-    step.title = read_prose(value_required(entry, "title"));
-    step.symptom = read_prose(value_optional(entry, "symptom"));
-    step.repair = read_prose(value_optional(entry, "repair"));
+    step.title = value_prose(value_required(entry, "title"));
+    step.symptom = value_prose(value_optional(entry, "symptom"));
+    step.repair = value_prose(value_optional(entry, "repair"));
     step.hints = read_list(value_optional(entry, "hints"));
     step.patch = read_patch(entry, number, patches);
     step.detour = value_flag(value_optional(entry, "detour"), false);
 
     Value expect = value_required(entry, "expect");
-    step.expectation_count = read_nonzero_length(expect);
+    step.expectation_count = value_nonzero_length(expect);
     step.expectations = g_new0(Expectation, step.expectation_count);
     for (unsigned i = 0; i < step.expectation_count; i++)
         step.expectations[i] = read_expectation(lesson, value_item(expect, i));
@@ -119,7 +106,7 @@ static Step read_step(const Lesson *lesson, Value entry, unsigned number, const 
 
 static void read_steps(Lesson *lesson, Value list, const char *folder) {
     g_autofree char *patches = g_build_filename(folder, "steps", NULL);
-    lesson->step_count = read_nonzero_length(list);
+    lesson->step_count = value_nonzero_length(list);
     lesson->steps = g_new0(Step, lesson->step_count);
     for (unsigned i = 0; i < lesson->step_count; i++)
         lesson->steps[i] = read_step(lesson, value_item(list, i), i + 1, patches);
@@ -172,9 +159,11 @@ Lesson *lesson_load(const char *root, const char *id, GError **error) {
 
     g_autoptr(Lesson) lesson = g_atomic_rc_box_new0(Lesson);
     lesson->id = g_strdup(id);
+    lesson->root = g_strdup(root);
+    lesson->description_path = g_strdup(path);
     lesson->file_name = g_strconcat(id, ".cu", NULL);
-    lesson->title = read_prose(value_required(top, "title"));
-    lesson->summary = read_prose(value_optional(top, "summary"));
+    lesson->title = value_prose(value_required(top, "title"));
+    lesson->summary = value_prose(value_optional(top, "summary"));
     lesson->files = read_files(value_optional(top, "files"), root);
     lesson->limits = read_limits(value_optional(top, "limits"));
     lesson->tolerance = read_tolerance(value_optional(top, "tolerance"));
@@ -198,6 +187,25 @@ void lesson_reseed(Lesson *lesson, uint64_t seed) {
     lesson->seed = seed;
     for (unsigned i = 0; i < lesson->case_count; i++)
         case_draw(&lesson->cases[i], lesson->id, seed);
+}
+
+void lesson_add_case(Lesson *lesson, Case one, uint64_t seed) {
+    one.fixed.case_number = ++lesson->case_count;
+    case_draw(&one, lesson->id, seed);
+    lesson->cases = g_renew(Case, lesson->cases, lesson->case_count);
+    lesson->cases[lesson->case_count - 1] = one;
+}
+
+GStrv lesson_paths(const Lesson *lesson) {
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    g_strv_builder_add_many(paths, lesson->description_path, lesson->text_path, lesson->broken_path,
+                            lesson_is_sealed(lesson) ? lesson->results_path : lesson->fixed_path,
+                            NULL);
+    for (unsigned i = 0; i < lesson->step_count; i++)
+        if (lesson->steps[i].patch)
+            g_strv_builder_add(paths, lesson->steps[i].patch);
+    g_strv_builder_addv(paths, (const char **)lesson->files);
+    return g_strv_builder_end(paths);
 }
 
 unsigned lesson_probed_case(const Lesson *lesson) {
@@ -241,6 +249,9 @@ static void lesson_clear(void *data) {
     g_free(lesson->file_name);
     g_free(lesson->title);
     g_free(lesson->summary);
+    g_free(lesson->root);
+    g_free(lesson->description_path);
+    g_free(lesson->results_path);
     g_free(lesson->text_path);
     g_free(lesson->broken_path);
     g_free(lesson->fixed_path);

@@ -22,10 +22,13 @@ typedef struct {
     char *file_name; // ID.cu, as results name the source of every step
     char *title;
     char *summary;
+    char *root; // the course's folder, with which each path starts
+    char *description_path;
     char *text_path;
     char *broken_path;
-    char *fixed_path;
-    GStrv files; // paths of what goes beside the source; never NULL
+    char *fixed_path;   // NULL in a sealed lesson
+    char *results_path; // in a sealed lesson, what the fixed program did; otherwise NULL
+    GStrv files;        // paths of what goes beside the source; never NULL
     RunLimits limits;
     Tolerance tolerance;
     bool optimize; // build as --optimize does
@@ -45,6 +48,17 @@ Lesson *lesson_load(const char *root, const char *id, GError **error);
 
 // Draws the seeded cases again, for a caller that has not yet shared the lesson.
 void lesson_reseed(Lesson *lesson, uint64_t seed);
+
+// Takes over a further case and draws it from `seed`, likewise. Its number becomes the next one.
+void lesson_add_case(Lesson *lesson, Case one, uint64_t seed);
+
+// The path of every file that the lesson is made of. The caller frees the vector.
+GStrv lesson_paths(const Lesson *lesson);
+
+// A student pack's lesson has no program but the broken one, and no text that gives a repair away.
+static inline bool lesson_is_sealed(const Lesson *lesson) {
+    return lesson->results_path != NULL;
+}
 
 Lesson *lesson_ref(const Lesson *lesson);
 void lesson_unref(Lesson *lesson);

@@ -1,0 +1,209 @@
+#include "grade/assignment/assignment.h"
+
+#include <string.h>
+
+#include "grade/assignment/fingerprint.h"
+#include "lab/course/suggest.h"
+
+enum {
+    ASSIGNMENT_FORMAT = 1,
+    USUAL_DRAWS = 2,
+    MOST_DRAWS = 100,
+    MOST_CASES = 1000,
+    MOST_POINTS = 1000 * 1000,
+};
+
+// Where an assignment's lessons come from. Either may be NULL.
+typedef struct {
+    Course *own; // the instructor's, which goes first
+    Course *built_in;
+} Library;
+
+static void library_clear(Library *library) {
+    g_clear_pointer(&library->own, course_free);
+    g_clear_pointer(&library->built_in, course_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Library, library_clear)
+
+// What the top of the file says for every lesson that does not say otherwise.
+typedef struct {
+    HintPolicy hints;
+    int draws;
+} Terms;
+
+static Terms read_terms(Value mapping, Terms inherited) {
+    static const HintPolicy policies[] = {HINTS_NONE, HINTS_GENTLE, HINTS_ALL, HINTS_NONE,
+                                          HINTS_GENTLE};
+    const int choice = value_choice(value_optional(mapping, "hints"), "rule for hints",
+                                    NAMES("false", "true", "all", "no", "yes"), -1);
+    return (Terms){
+        .hints = choice < 0 ? inherited.hints : policies[choice],
+        .draws = value_integer(value_optional(mapping, "draws"), 0, MOST_DRAWS, inherited.draws),
+    };
+}
+
+// Lessons
+
+static Course *load_course(Value blamed, const char *folder) {
+    g_autoptr(GError) error = NULL;
+    Course *course = course_load(folder, &error);
+    if (!course)
+        value_refuse(blamed, "%s", error->message);
+    return course;
+}
+
+static Library open_library(Value named, const char *path, const AssignmentSetting *setting) {
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *beside = g_path_get_dirname(absolute);
+    g_autofree char *from_file =
+        value_text(named) ? g_canonicalize_filename(value_text(named), beside) : NULL;
+    const char *folder = from_file ? from_file : setting->fallback;
+    if (setting->course)
+        folder = setting->course;
+    return (Library){
+        .own = folder ? load_course(named, folder) : NULL,
+        .built_in = setting->self_contained ? NULL : load_course(named, NULL),
+    };
+}
+
+static void refuse_unknown_lesson(Value id, const Library *library) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    const Course *const courses[] = {library->own, library->built_in};
+    for (size_t i = 0; i < G_N_ELEMENTS(courses); i++) {
+        g_auto(GStrv) ids = courses[i] ? course_ids(courses[i]) : NULL;
+        if (ids)
+            g_strv_builder_addv(builder, (const char **)ids);
+    }
+    g_auto(GStrv) ids = g_strv_builder_end(builder);
+    g_autofree char *help = suggestion(value_text(id), (const char *const *)ids);
+    value_refuse(id, "There is no lesson \"%s\".%s%s", value_text(id),
+                 *help ? help : " \"cudalab list\" shows cudalab's own.",
+                 library->own ? "" : " For one of yours, name your course with --course DIR.");
+}
+
+// An instructor may have copied a lesson of cudalab's, and its solution is no less public for that.
+static bool has_public_solution(const Lesson *lesson, const Course *built_in) {
+    const Lesson *twin = built_in ? course_find(built_in, lesson->id, NULL) : NULL;
+    if (!twin)
+        return false;
+    g_autofree char *ours = lesson_source(twin, lesson_fixed_step(twin), NULL);
+    g_autofree char *theirs = lesson_source(lesson, lesson_fixed_step(lesson), NULL);
+    return g_strcmp0(ours, theirs) == 0;
+}
+
+static Lesson *find_lesson(Value id, const Library *library) {
+    const char *name = value_text(id);
+    if (!name)
+        return NULL;
+    const CourseEntry *entry = library->own ? course_entry(library->own, name, NULL) : NULL;
+    if (!entry && library->built_in)
+        entry = course_entry(library->built_in, name, NULL);
+
+    if (!entry)
+        refuse_unknown_lesson(id, library);
+    else if (entry->problem)
+        value_refuse(id, "The lesson \"%s\" cannot be used. %s", name, entry->problem->message);
+    else if (lesson_is_sealed(entry->lesson))
+        value_refuse(id, "\"%s\" is from a student pack, which has no fixed program.", name);
+    else
+        return lesson_ref(entry->lesson);
+    return NULL;
+}
+
+// Hidden cases
+
+static void add_draws(Lesson *lesson, unsigned pattern, int count, uint64_t seed) {
+    for (int i = 0; i < count && lesson->case_count <= MOST_CASES; i++)
+        lesson_add_case(lesson, case_copy(&lesson->cases[pattern - 1]), seed);
+}
+
+static void read_hidden_cases(Lesson *lesson, Value list, int draws, uint64_t seed) {
+    const unsigned visible = lesson->case_count;
+    for (unsigned number = 1; number <= visible; number++)
+        if (lesson->cases[number - 1].seeded)
+            add_draws(lesson, number, draws, seed);
+
+    for (unsigned i = 0; i < value_length(list) && lesson->case_count <= MOST_CASES; i++) {
+        Value entry = value_item(list, i);
+        if (!value_is_mapping(entry))
+            value_refuse(entry, "A hidden case is written \"- args: [100, 7]\". To draw the "
+                                "lesson's own seeded cases 3 times each, say \"draws: 3\".");
+        lesson_add_case(lesson, case_read(entry, lesson->case_count + 1), seed);
+        if (lesson->cases[lesson->case_count - 1].seeded)
+            add_draws(lesson, lesson->case_count, draws - 1, seed);
+    }
+    if (lesson->case_count > MOST_CASES)
+        value_refuse(list, "%s has over %d cases, which is the limit.", lesson->id, MOST_CASES);
+}
+
+// The assignment
+
+static double read_points(Value value) {
+    const double points = value_number(value, 0, MOST_POINTS, 1);
+    if (points < 0.01)
+        value_refuse(value, "\"points\" must be at least 0.01.");
+    return points;
+}
+
+static bool has_lesson(const Assignment *assignment, const Lesson *lesson) {
+    for (unsigned i = 0; i < assignment->exercise_count; i++)
+        if (assignment->exercises[i].lesson == lesson)
+            return true;
+    return false;
+}
+
+static void read_exercise(Assignment *assignment, Value entry, const Library *library,
+                          Terms usual) {
+    if (!value_is_mapping(entry) && value_text(entry))
+        value_refuse(entry, "A lesson needs its points: \"- {id: %s, points: 10}\".",
+                     value_text(entry));
+    value_allow_keys(entry, NAMES("id", "points", "hints", "draws", "hidden"));
+    Value id = value_required(entry, "id");
+    g_autoptr(Lesson) lesson = find_lesson(id, library);
+    if (!lesson)
+        return;
+    if (has_lesson(assignment, lesson))
+        value_refuse(id, "\"%s\" is listed twice.", lesson->id);
+
+    const Terms terms = read_terms(entry, usual);
+    Exercise *exercise = &assignment->exercises[assignment->exercise_count++];
+    *exercise = (Exercise){
+        .lesson = lesson_ref(lesson),
+        .visible_cases = lesson->case_count,
+        .points = read_points(value_required(entry, "points")),
+        .hints = terms.hints,
+        .built_in = has_public_solution(lesson, library->built_in),
+    };
+    assignment->points += exercise->points;
+    read_hidden_cases(lesson, value_optional(entry, "hidden"), terms.draws, assignment->seed);
+}
+
+Assignment *assignment_load(const char *path, const AssignmentSetting *setting, GError **error) {
+    Value top = document_open(path, ASSIGNMENT_FORMAT);
+    value_allow_keys(top, NAMES("format", "title", "course", "hints", "draws", "seed", "lessons"));
+    g_autoptr(Assignment) assignment = g_new0(Assignment, 1);
+    assignment->title = value_prose(value_required(top, "title"));
+    assignment->seed = value_seed(value_optional(top, "seed"), setting->seed);
+    const Terms usual = read_terms(top, (Terms){HINTS_NONE, USUAL_DRAWS});
+    g_auto(Library) library = open_library(value_optional(top, "course"), path, setting);
+
+    Value lessons = value_required(top, "lessons");
+    assignment->exercises = g_new0(Exercise, value_nonzero_length(lessons));
+    for (unsigned i = 0; i < value_length(lessons); i++)
+        read_exercise(assignment, value_item(lessons, i), &library, usual);
+
+    const bool sound =
+        document_close(top, error) && assignment_take_fingerprints(assignment, error);
+    return sound ? g_steal_pointer(&assignment) : NULL;
+}
+
+void assignment_free(Assignment *assignment) {
+    for (unsigned i = 0; i < assignment->exercise_count; i++) {
+        lesson_unref(assignment->exercises[i].lesson);
+        g_free(assignment->exercises[i].fingerprint);
+    }
+    g_free(assignment->exercises);
+    g_free(assignment->title);
+    g_free(assignment->fingerprint);
+    g_free(assignment);
+}

@@ -1,0 +1,44 @@
+// An assignment: lessons, what each is worth, and the cases that students do not see
+// (docs/instructors.md). It is immutable once loaded, and owns everything that it points to.
+#pragma once
+
+#include "lab/course/course.h"
+#include "lab/course/seal.h"
+
+// One lesson of an assignment.
+typedef struct {
+    // Its cases are the visible ones, as `check` draws them, and then the hidden ones. So an
+    // examination of this lesson runs them all.
+    Lesson *lesson;
+    unsigned visible_cases; // at least 1
+    double points;          // above 0
+    HintPolicy hints;
+    bool built_in;     // it is one of cudalab's own, whose solutions are public
+    char *fingerprint; // SHA-256 of all that a score depends on, wherever the files lie
+} Exercise;
+
+typedef struct {
+    char *title;
+    Exercise *exercises; // no two of the same lesson
+    unsigned exercise_count;
+    double points;     // their sum
+    uint64_t seed;     // which drew the hidden cases: a secret
+    char *fingerprint; // of the exercises' fingerprints
+} Assignment;
+
+// What the file may leave unsaid.
+typedef struct {
+    const char *course;   // goes before the file's `course`; or NULL
+    const char *fallback; // the course where neither names one; or NULL
+    bool self_contained;  // a lesson that the course lacks is not looked for among cudalab's own
+    uint64_t seed;        // unless the file has one
+} AssignmentSetting;
+
+// A mistake is reported as "PATH:LINE: ...".
+Assignment *assignment_load(const char *path, const AssignmentSetting *setting, GError **error);
+void assignment_free(Assignment *assignment);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assignment, assignment_free)
+
+static inline bool exercise_hides_case(const Exercise *exercise, unsigned case_number) {
+    return case_number > exercise->visible_cases;
+}

@@ -1,0 +1,8 @@
+// The grader pack: an assignment, its own copy of the lessons and the seed of the hidden cases. It
+// can be moved to any machine, and needs no other course there.
+#pragma once
+
+#include "grade/assignment/assignment.h"
+
+// Says what is wrong with a folder that is no grader pack, such as a student pack.
+Assignment *grader_pack_open(const char *folder, GError **error);
