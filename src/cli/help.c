@@ -2,7 +2,7 @@
 
 #include "cli/console.h"
 
-enum { HELP_WIDTH = 80, COMMAND_COLUMN = 12, OPTION_COLUMN = 25 };
+enum { HELP_WIDTH = 80, COMMAND_COLUMN = 12, MEANING_COLUMN = 25 };
 
 static void show_heading(Page *page, const char *heading) {
     page_gap(page);
@@ -37,7 +37,7 @@ static void show_options(Page *page, OptionSet options) {
         g_autoptr(Line) name = line_new();
         line_addf(name, INK_KEY, "  --%s", text->name);
         line_addf(name, INK_PLAIN, " %s ", text->value ? text->value : "");
-        line_pad(name, OPTION_COLUMN);
+        line_pad(name, MEANING_COLUMN);
         page_say_under(page, name, INK_PLAIN, text->help);
     }
 }

@@ -21,6 +21,21 @@ const OptionText OPTION_TEXTS[OPTION_COUNT] = {
     [OPTION_NO_CHECKS] = {"no-checks", NULL, "On sim, look for no faults, which is faster"},
     [OPTION_SANITIZE] = {"sanitize", NULL, "On gpu, get findings from compute-sanitizer"},
     [OPTION_JUNIT] = {"junit", "FILE", "Also write the results to FILE as JUnit XML"},
+    [OPTION_BROKEN] = {"broken", "FILE", "Make the lesson from this broken program of yours"},
+    [OPTION_FIXED] = {"fixed", "FILE", "The same program, repaired"},
+    [OPTION_OUT] = {"out", "PATH", "Where to write what the command makes"},
+    [OPTION_GRADESCOPE] = {"gradescope", NULL, "Also write what Gradescope's autograder needs"},
+    [OPTION_GRADEBOOK] = {"gradebook", "FILE",
+                          "Fill in a copy of this Canvas gradebook or Moodle worksheet"},
+    [OPTION_COLUMN] = {"column", "NAME", "The gradebook's column for this assignment"},
+    [OPTION_NO_SANDBOX] = {"no-sandbox", NULL,
+                           "Run students' code unconfined, with all your rights"},
+    [OPTION_USER] = {"user", "NAME",
+                     "As root, run students' code as this user, not under bubblewrap"},
+    [OPTION_SLURM] = {"slurm", NULL, "Mark on a Slurm cluster"},
+    [OPTION_SBATCH] = {"sbatch", "OPTIONS", "Give sbatch these too, such as '-p gpu -A cs101'"},
+    [OPTION_PER_TASK] = {"per-task", "N", "Give each Slurm task N submissions"},
+    [OPTION_SHARE] = {"share", "FILE", "Mark one task's share; --slurm passes this itself"},
     [OPTION_JOBS] = {"jobs", "N", "Run N programs at a time (default: one for each core)"},
     [OPTION_IDS] = {"ids", NULL, "Print only the lessons' ids, one a line"},
     [OPTION_WORKSPACE] = {"workspace", "DIR", "Use the workspace in DIR, not the one you are in"},
@@ -119,6 +134,11 @@ static bool parse_path(const char *text, const char **path, GError **error) {
     return *text || usage_error(error, "needs a path, and got an empty one.");
 }
 
+static bool parse_name(const char *text, const char **name, GError **error) {
+    *name = text;
+    return *text || usage_error(error, "needs a name, and got an empty one.");
+}
+
 static bool parse_value(Arguments *arguments, Option option, const char *text, GError **error) {
     RunLimits *limits = &arguments->run.limits;
     switch (option) {
@@ -134,6 +154,24 @@ static bool parse_value(Arguments *arguments, Option option, const char *text, G
         return parse_count(text, &arguments->threads, error);
     case OPTION_JUNIT:
         return parse_path(text, &arguments->junit, error);
+    case OPTION_BROKEN:
+        return parse_path(text, &arguments->broken, error);
+    case OPTION_FIXED:
+        return parse_path(text, &arguments->fixed, error);
+    case OPTION_OUT:
+        return parse_path(text, &arguments->out, error);
+    case OPTION_GRADEBOOK:
+        return parse_path(text, &arguments->gradebook, error);
+    case OPTION_COLUMN:
+        return parse_name(text, &arguments->column, error);
+    case OPTION_USER:
+        return parse_name(text, &arguments->user, error);
+    case OPTION_SBATCH:
+        return parse_flags(text, arguments->sbatch_options, error);
+    case OPTION_PER_TASK:
+        return parse_count(text, &arguments->per_task, error);
+    case OPTION_SHARE:
+        return parse_path(text, &arguments->share, error);
     case OPTION_JOBS:
         return parse_count(text, &arguments->jobs, error);
     case OPTION_WORKSPACE:
@@ -231,6 +269,7 @@ Arguments *arguments_parse(int argc, char **argv, GError **error) {
         .case_number = 1,
         .jobs = g_get_num_processors(),
         .nvcc_flags = g_ptr_array_new_with_free_func(g_free),
+        .sbatch_options = g_ptr_array_new_with_free_func(g_free),
     };
     return take_all(arguments, argc, argv, error) ? g_steal_pointer(&arguments) : NULL;
 }
@@ -238,6 +277,7 @@ Arguments *arguments_parse(int argc, char **argv, GError **error) {
 void arguments_free(Arguments *arguments) {
     g_ptr_array_unref(arguments->words);
     g_ptr_array_unref(arguments->nvcc_flags);
+    g_ptr_array_unref(arguments->sbatch_options);
     g_free(arguments);
 }
 

@@ -21,6 +21,18 @@ typedef enum {
     OPTION_NO_CHECKS,
     OPTION_SANITIZE,
     OPTION_JUNIT,
+    OPTION_BROKEN,
+    OPTION_FIXED,
+    OPTION_OUT,
+    OPTION_GRADESCOPE,
+    OPTION_GRADEBOOK,
+    OPTION_COLUMN,
+    OPTION_NO_SANDBOX,
+    OPTION_USER,
+    OPTION_SLURM,
+    OPTION_SBATCH,
+    OPTION_PER_TASK,
+    OPTION_SHARE,
     OPTION_JOBS,
     OPTION_IDS,
     OPTION_WORKSPACE,
@@ -67,8 +79,17 @@ typedef struct {
     unsigned jobs;
     unsigned threads; // 0 if not given
     uint64_t seed;
-    GPtrArray *nvcc_flags; // of char *
+    GPtrArray *nvcc_flags;     // of char *
+    GPtrArray *sbatch_options; // of char *
+    unsigned per_task;         // 0 if not given
     const char *junit;
+    const char *broken;
+    const char *fixed;
+    const char *out;
+    const char *gradebook;
+    const char *column;
+    const char *user;
+    const char *share;
     const char *workspace;
     const char *course;
     RunOptions run;
