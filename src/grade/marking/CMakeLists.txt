@@ -1,1 +1,2 @@
-target_sources(grade PRIVATE)
+target_sources(grade PRIVATE mark.c)
+target_link_libraries(grade PRIVATE m)
