@@ -1,7 +1,9 @@
-# One library in four parts: run/ builds and runs any program, course/ knows about lessons,
-# workspace/ keeps a student's attempts at them, and measure/ says how fast kernels are.
+# One library in five parts: run/ builds and runs any program, course/ knows about lessons,
+# workspace/ keeps a student's attempts at them, measure/ says how fast kernels are, and debug/
+# steps through them.
 cudalab_module(lab STATIC)
 add_subdirectory(run)
 add_subdirectory(course)
 add_subdirectory(workspace)
 add_subdirectory(measure)
+add_subdirectory(debug)
