@@ -9,6 +9,7 @@
 #include <jansson.h>
 
 #include "lab/run/run.h"
+#include "wire/debug.h"
 
 #define DEBUG_ERROR debug_error_quark()
 GQuark debug_error_quark(void);
@@ -49,21 +50,6 @@ void debug_session_set_cancellable(DebugSession *session, GCancellable *cancella
 
 // Where it stands
 
-typedef enum {
-    STOP_ARRIVED,
-    STOP_BREAKPOINT, // or a watchpoint
-    STOP_FINDING,    // also the fault that stops the device, which no move forwards passes
-    STOP_FIRST,      // a move backwards has run out of history
-    STOP_LAST,       // likewise forwards; the note says how the program ended
-} StopReason;
-
-// Whom a step follows.
-typedef enum {
-    FOLLOW_THREAD, // the focused one, passing over what its warp does without it
-    FOLLOW_WARP,   // its warp, through every branch that some lane takes
-    FOLLOW_BLOCK,  // likewise, and the block's other warps are shown as if they kept in step
-} Follow;
-
 typedef struct {
     StopReason reason;
     const char *note; // whole sentences on what has happened; NULL after a plain step
@@ -88,20 +74,6 @@ typedef struct {
 const Stop *debug_session_stop(const DebugSession *session);
 
 // Moving
-
-typedef enum { FORWARDS, BACKWARDS } Direction;
-
-typedef enum {
-    MOVE_INTO,        // the next line; from the host, into a kernel if one runs next
-    MOVE_OVER,        // likewise, but not in a function that is called; on the host, the next call
-    MOVE_OUT,         // to the caller; from a kernel, to what follows its grid, or to its launch
-    MOVE_INSTRUCTION, // one of PTX
-    MOVE_BARRIER,     // to the next that the followed threads come to
-    MOVE_CALL,        // the host's next
-    MOVE_GRID,        // the first line of the next, which may be a child
-    MOVE_CONTINUE,    // to a breakpoint. As the session's first move it starts from the beginning
-    MOVE_END,         // of the history, past all breakpoints
-} Move;
 
 bool debug_move(DebugSession *session, Move move, Direction direction, GError **error);
 
@@ -132,8 +104,6 @@ bool debug_focus(DebugSession *session, const uint32_t block[3], const uint32_t 
 bool debug_follow(DebugSession *session, Follow follow, GError **error);
 
 // Breakpoints and watchpoints, which are numbered together from 1
-
-typedef enum { POINT_BREAK, POINT_WRITE, POINT_READ, POINT_ACCESS } PointKind;
 
 typedef struct {
     unsigned number;

@@ -1,0 +1,38 @@
+// What the tool and the debugger's engine agree on. They talk in JSON, one object a line, on a
+// socket of their own; docs/debug-protocol.md has the requests.
+#pragma once
+
+// Set in the environment of a program that is debugged, which finds the socket at this number.
+#define WIRE_CONTROL_VARIABLE "CUDALAB_DEBUG"
+enum { WIRE_CONTROL_FD = 203 };
+
+typedef enum { FORWARDS, BACKWARDS } Direction;
+
+typedef enum {
+    MOVE_INTO,        // the next line; from the host, into a kernel if one runs next
+    MOVE_OVER,        // likewise, but not in a function that is called; on the host, the next call
+    MOVE_OUT,         // to the caller; from a kernel, to what follows its grid, or to its launch
+    MOVE_INSTRUCTION, // one of PTX
+    MOVE_BARRIER,     // to the next that the followed threads come to
+    MOVE_CALL,        // the host's next
+    MOVE_GRID,        // the first line of the next, which may be a child
+    MOVE_CONTINUE,    // to a breakpoint. As the session's first move it starts from the beginning
+    MOVE_END,         // of the history, past all breakpoints
+} Move;
+
+// Whom a step follows.
+typedef enum {
+    FOLLOW_THREAD, // the focused one, passing over what its warp does without it
+    FOLLOW_WARP,   // its warp, through every branch that some lane takes
+    FOLLOW_BLOCK,  // likewise, and the block's other warps are shown as if they kept in step
+} Follow;
+
+typedef enum {
+    STOP_ARRIVED,
+    STOP_BREAKPOINT, // or a watchpoint
+    STOP_FINDING,    // also the fault that stops the device, which no move forwards passes
+    STOP_FIRST,      // a move backwards has run out of history
+    STOP_LAST,       // likewise forwards; the note says how the program ended
+} StopReason;
+
+typedef enum { POINT_BREAK, POINT_WRITE, POINT_READ, POINT_ACCESS } PointKind;
