@@ -32,6 +32,9 @@ typedef struct {
     void (*take_back)(const WireTouch *used, size_t size);
 
     void (*sleeping)(void);
+
+    // The tool has been told of a call, which is about to return. They count from 1.
+    void (*reported)(uint64_t call);
 } WireHostListener;
 
 // The listener must last as long as the process.

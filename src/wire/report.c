@@ -8,6 +8,7 @@
 
 #include "wire/call.h"
 #include "wire/event.h"
+#include "wire/host.h"
 #include "wire/ledger.h"
 
 static _Thread_local WireCall *current_call;
@@ -87,6 +88,10 @@ void wire_report_call(const char *arguments, int status) {
     wire_event_string(&event, "arguments", arguments);
     wire_event_number(&event, "status", status);
     wire_event_send(&event);
+
+    const WireHostListener *listener = wire_host_listener();
+    if (listener && listener->reported)
+        listener->reported(ledger->calls);
 }
 
 void wire_report_total(void) {
@@ -128,6 +133,10 @@ _Noreturn void wire_report_deadlock(void) {
     else
         (void)fputs("cudalab: a kernel will never end\n", stderr);
     _exit(EXIT_FAILURE);
+}
+
+void wire_report_spent(void) {
+    report_end("spent", NULL, (WirePlace){.site = wire_current_site()});
 }
 
 static void report_related(uint32_t finding, const WireRelated *related) {
@@ -195,6 +204,22 @@ void wire_report_host_end(const char *api, WireSite site, WireHolder holder, uin
     add_holder(&event, "holder", holder);
     add_count(&event, "size", size);
     wire_event_flag(&event, "write", write);
+    wire_event_send(&event);
+}
+
+void wire_report_allocation(uint64_t address, WireSite site, WireHolder holder) {
+    WireEvent event;
+    wire_event_begin(&event, "allocation");
+    add_count(&event, "address", address);
+    wire_event_number(&event, "allocation_site", site);
+    add_holder(&event, "holder", holder);
+    wire_event_send(&event);
+}
+
+void wire_report_file(const char *path) {
+    WireEvent event;
+    wire_event_begin(&event, "file");
+    wire_event_string(&event, "path", path);
     wire_event_send(&event);
 }
 

@@ -72,9 +72,16 @@ void wire_report_argument(const WireArgument *argument);
 void wire_report_host_end(const char *api, WireSite site, WireHolder holder, uint64_t size,
                           bool write);
 
+// For the debugger: who has been given an allocation's address, and a path that answers may name.
+void wire_report_allocation(uint64_t address, WireSite site, WireHolder holder);
+void wire_report_file(const char *path);
+
 // Says where a kernel was when a limit stopped the program.
 void wire_report_running(const char *kernel, const char *thread, WirePlace place,
                          uint64_t blocks_done, uint64_t blocks);
+
+// Says that the kernels have run all the instructions that the settings allow.
+void wire_report_spent(void);
 
 // Sends a remark on how to read the result, such as that event times are not a GPU's.
 void wire_report_note(const char *text);

@@ -4,14 +4,14 @@
 #include <stdlib.h>
 
 #define VARIABLE "CUDALAB_SETTINGS"
-#define LAYOUT "(tubbb)"
+#define LAYOUT "(tubbbt)"
 
 static WireSettings current;
 
 char *wire_settings_variable(WireSettings settings) {
     g_autoptr(GVariant) value =
         g_variant_new(LAYOUT, settings.seed, settings.threads, settings.unchecked,
-                      settings.counting, settings.perturbed);
+                      settings.counting, settings.perturbed, settings.instructions);
     g_autofree char *text = g_variant_print(value, false);
     return g_strconcat(VARIABLE "=", text, NULL);
 }
@@ -26,8 +26,8 @@ __attribute__((constructor)) static void read_environment(void) {
     gboolean unchecked = false;
     gboolean counting = false;
     gboolean perturbed = false;
-    g_variant_get(value, LAYOUT, &current.seed, &current.threads, &unchecked, &counting,
-                  &perturbed);
+    g_variant_get(value, LAYOUT, &current.seed, &current.threads, &unchecked, &counting, &perturbed,
+                  &current.instructions);
     current.unchecked = unchecked;
     current.counting = counting;
     current.perturbed = perturbed;

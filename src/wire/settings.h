@@ -5,11 +5,12 @@
 #include <stdint.h>
 
 typedef struct {
-    uint64_t seed;    // varies the order of blocks, warps and streams; 0 keeps the natural one
-    uint32_t threads; // that may run a grid's blocks; 0 for one on each core
-    bool unchecked;   // nothing is looked for, and there are no findings
-    bool counting;    // instructions and memory traffic are counted for each line
-    bool perturbed;   // what kernels have computed is changed on its way to the host
+    uint64_t seed;         // varies the order of blocks, warps and streams; 0 keeps the natural one
+    uint32_t threads;      // that may run a grid's blocks; 0 for one on each core
+    bool unchecked;        // nothing is looked for, and there are no findings
+    bool counting;         // instructions and memory traffic are counted for each line
+    bool perturbed;        // what kernels have computed is changed on its way to the host
+    uint64_t instructions; // after which the run is ended; 0 for no limit
 } WireSettings;
 
 // Returns the settings as NAME=VALUE, for the program's environment. The caller frees it.

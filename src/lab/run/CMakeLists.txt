@@ -9,7 +9,7 @@ target_link_libraries(lab PUBLIC wire-static PkgConfig::GIO PkgConfig::JANSSON
                           PRIVATE PkgConfig::DW PkgConfig::ELF ${CMAKE_DL_LIBS})
 
 # The keeper starts once for each build and each run, so it links no more than GLib.
-add_executable(keeper keeper/family.c keeper/main.c error.c scratch.c)
+add_executable(keeper keeper/confine.c keeper/family.c keeper/filter.c keeper/main.c error.c scratch.c)
 target_include_directories(keeper PRIVATE $<TARGET_PROPERTY:lab,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(keeper PRIVATE PkgConfig::GLIB)
 set_target_properties(keeper PROPERTIES

@@ -23,6 +23,9 @@
 // An entry that stays locked for longer than this is being built, not just read.
 static const double LOOKUP_SECONDS = 0.1;
 
+// For each file that a confined nvcc writes.
+static const uint64_t BUILD_DISK_BYTES = 256 << 20;
+
 static Build *build_new(void) {
     Build *build = g_new(Build, 1);
     *build = (Build){.program = -1};
@@ -66,6 +69,8 @@ static char *key_of(const Job *job, GStrv flags) {
     add_text(key, folder);
     const Gpu *gpu = job->backend == BACKEND_GPU ? gpu_find(NULL) : NULL;
     add_text(key, gpu ? gpu->name : ""); // what -arch=native means
+    if (job->request->confinement)       // a build that saw other files may have come out otherwise
+        add_text(key, job->request->confinement->wrap ? "walled in" : "unprivileged");
     for (char **flag = flags; *flag; flag++)
         add_text(key, *flag);
     return g_strdup(g_checksum_get_string(key));
@@ -73,7 +78,7 @@ static char *key_of(const Job *job, GStrv flags) {
 
 static Descriptor open_program(const char *folder) {
     g_autofree char *path = g_build_filename(folder, PROGRAM_FILE, NULL);
-    return open(path, O_RDONLY | O_CLOEXEC);
+    return open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
 }
 
 static gint64 program_size(const Build *build) {
@@ -165,7 +170,10 @@ static ChildResult *run_nvcc(const Job *job, const char *scratch, GStrv flags, G
         .scratch = scratch,
         .input = -1,
         .limits = RUN_DEFAULT_LIMITS,
+        .confinement = job->request->confinement,
     };
+    plan.limits.disk_bytes = plan.confinement ? BUILD_DISK_BYTES : 0;
+    plan.limits.clock_factor = job->request->limits.clock_factor;
     plan.limits.seconds = job->request->limits.build_seconds;
     plan.limits.memory_bytes = MAX(plan.limits.memory_bytes, job->request->limits.memory_bytes);
     return child_run(&plan, job->cancellable, error);
@@ -173,20 +181,35 @@ static ChildResult *run_nvcc(const Job *job, const char *scratch, GStrv flags, G
 
 // The linker writes straight into the entry, if there is one. Were we to copy the program there,
 // another thread's fork could hold it open for writing just when it is to be run.
-static char *make_output_folder(const char *scratch, const CacheEntry *entry) {
+static char *make_output_folder(const Job *job, const char *scratch, const CacheEntry *entry) {
     char *folder = g_build_filename(scratch, "out", NULL);
     if (entry)
         forget(entry);
-    if (!entry || symlink(entry->folder, folder) < 0)
+    if (!entry || job->request->confinement || symlink(entry->folder, folder) < 0)
         mkdir(folder, S_IRWXU);
     return folder;
+}
+
+// A confined nvcc never sees the cache, and reads nothing of the user's but what is in the key. Its
+// program is only ever run as a copy.
+static void remember_confined(const CacheEntry *entry, const Build *build) {
+    g_autoptr(GMappedFile) file =
+        build->program >= 0 ? g_mapped_file_new_from_fd(build->program, false, NULL) : NULL;
+    g_autoptr(GBytes) program = file ? g_mapped_file_get_bytes(file) : NULL;
+    g_autofree char *path = g_build_filename(entry->folder, PROGRAM_FILE, NULL);
+    if (build->program < 0 || (program && scratch_put_file(path, program, NULL)))
+        remember(entry, build, g_variant_new(INPUTS_TYPE, NULL));
+}
+
+static Limit timeout_of(Limit limit) {
+    return limit == LIMIT_TIME ? LIMIT_BUILD_TIME : limit == LIMIT_CLOCK ? limit : LIMIT_NONE;
 }
 
 static Build *compile(const Job *job, GStrv flags, const CacheEntry *entry, GError **error) {
     g_autoptr(ScratchFolder) scratch = scratch_folder_new(error);
     if (!scratch)
         return NULL;
-    g_autofree char *output_folder = make_output_folder(scratch, entry);
+    g_autofree char *output_folder = make_output_folder(job, scratch, entry);
     struct timespec start;
     clock_gettime(CLOCK_REALTIME, &start);
     g_autoptr(ChildResult) nvcc = run_nvcc(job, scratch, flags, error);
@@ -196,7 +219,7 @@ static Build *compile(const Job *job, GStrv flags, const CacheEntry *entry, GErr
     const int status = nvcc->report.wait_status;
     g_autoptr(Build) build = build_new();
     build->code = WIFEXITED(status) && !nvcc->report.limit ? WEXITSTATUS(status) : EXIT_FAILURE;
-    build->timed_out = nvcc->report.limit == LIMIT_TIME;
+    build->timed_out = timeout_of(nvcc->report.limit);
     build->log = log_of(job, scratch, nvcc);
     build->scratch = g_strdup(scratch);
     if (build->code == 0) {
@@ -210,7 +233,10 @@ static Build *compile(const Job *job, GStrv flags, const CacheEntry *entry, GErr
         build->program = open_program(output_folder);
     }
 
-    if (entry && is_lasting(job, build)) {
+    const bool lasts = entry && is_lasting(job, build);
+    if (lasts && job->request->confinement) {
+        remember_confined(entry, build);
+    } else if (lasts) {
         g_autoptr(GVariant) inputs = inputs_collect(job, scratch, flags, start);
         if (inputs)
             remember(entry, build, inputs);

@@ -7,7 +7,7 @@
 typedef struct {
     Descriptor program; // -1 if the build failed. It stays good whatever happens to the cache
     int code;           // nvcc's exit status
-    bool timed_out;
+    Limit timed_out;    // LIMIT_BUILD_TIME, LIMIT_CLOCK or LIMIT_NONE
     bool cached;
     char *log;     // nvcc's messages, with the user's names for files
     char *scratch; // where it was built, and so where its debug information says the sources are

@@ -6,9 +6,6 @@
 
 #include "lab/run/keeper/protocol.h"
 
-// What a child finds open, at numbers that no program expects to be its own.
-enum { CHILD_EVENTS_FD = 200, CHILD_RUNTIME_FD, CHILD_PROGRAM_FD };
-
 typedef void (*ChildListener)(const char *bytes, size_t size, void *user_data);
 
 typedef struct {
@@ -20,8 +17,10 @@ typedef struct {
     const char *folder;           // to run in; NULL for the current one
     const char *scratch;          // to remove if the tool dies
     int input;                    // -1 for none
+    const int *control; // to open as WIRE_CONTROL_FD, which makes the keeper linger; or NULL
     RunLimits limits;
-    ChildListener listener; // gets what is written on CHILD_EVENTS_FD; may be NULL
+    const Confinement *confinement; // may be NULL
+    ChildListener listener;         // gets what is written on CHILD_EVENTS_FD; may be NULL
     void *user_data;
 } ChildPlan;
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "lab/run/arguments.h"
+#include "lab/run/legend.h"
 #include "lab/run/profile.h"
 #include "wire/protocol.h"
 
@@ -92,6 +93,8 @@ static void read_site(EventReader *reader, const json_t *event) {
         site->place =
             reader->interpreter.locate(element_at(frames, i), reader->interpreter.user_data);
     g_hash_table_insert(reader->sites, handle_at(event, "site"), site);
+    g_hash_table_insert(reader->result->legend->sites, handle_at(event, "site"),
+                        g_memdup2(&site->place, sizeof(Place)));
 }
 
 static const char *api_as_spelled(EventReader *reader, const json_t *event) {
@@ -215,6 +218,11 @@ static void read_deadlock(EventReader *reader, const json_t *event) {
     read_stop(reader, event);
 }
 
+static void read_spent(EventReader *reader, const json_t *event) {
+    reader->result->limit = LIMIT_INSTRUCTIONS;
+    read_stop(reader, event);
+}
+
 static void read_note(EventReader *reader, const json_t *event) {
     if (reader->result->notes->len < MOST_NOTES && *string_at(event, "text"))
         run_result_add_note(reader->result, keep_text(reader, event, "text"));
@@ -311,6 +319,7 @@ static void read_finding(EventReader *reader, const json_t *event) {
     finding.message = message_of(reader, event, finding.subject);
     finding.kernel = keep_text(reader, event, "kernel");
     finding.launch = site_at(reader, event, "launch_site");
+    finding.number = (uint32_t)number_at(event, "finding");
     g_array_append_val(findings, finding);
     g_hash_table_insert(reader->findings, handle_at(event, "finding"),
                         GUINT_TO_POINTER(findings->len));
@@ -338,6 +347,23 @@ static void read_repeats(EventReader *reader, const json_t *event) {
         finding->message = message_of(reader, event, finding->subject);
 }
 
+static void read_allocation(EventReader *reader, const json_t *event) {
+    GArray *allocations = reader->result->legend->allocations;
+    if (allocations->len >= MOST_CALLS)
+        return;
+    const Allocation allocation = {(uint64_t)number_at(event, "address"), subject_of(reader, event),
+                                   NULL};
+    g_array_append_val(allocations, allocation);
+}
+
+static void read_file(EventReader *reader, const json_t *event) {
+    GHashTable *files = reader->result->legend->files;
+    if (g_hash_table_size(files) < MOST_SITES)
+        g_hash_table_insert(files,
+                            (void *)run_result_keep(reader->result, string_at(event, "path")),
+                            (void *)or_empty(keep_text(reader, event, "path")));
+}
+
 static void read_kernel(EventReader *reader, const json_t *event) {
     const char *name = or_empty(keep_text(reader, event, "kernel"));
     profile_read_kernel(reader->result->profile, name, event);
@@ -359,7 +385,8 @@ static const struct {
     {"deadlock", read_deadlock}, {"argument", read_argument},
     {"running", read_running},   {"host_end", read_host_end},
     {"progress", read_progress}, {"kernel", read_kernel},
-    {"counts", read_counts},
+    {"counts", read_counts},     {"allocation", read_allocation},
+    {"file", read_file},         {"spent", read_spent},
 };
 
 static void read_line(EventReader *reader) {

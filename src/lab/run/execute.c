@@ -11,6 +11,7 @@
 #include "lab/run/scratch.h"
 #include "lab/run/stage.h"
 #include "lab/run/variables.h"
+#include "wire/debug.h"
 #include "wire/protocol.h"
 
 // The program's signals, leaks and fresh memory are its own affair, and CUDA needs the addresses
@@ -46,8 +47,11 @@ static const char *sanitizer_library(void) {
 }
 
 // The user's own entries stay, after ours.
-static void add_to_list(GStrvBuilder *variables, const char *name, const char *ours) {
-    const char *theirs = g_getenv(name);
+static void add_to_list(const Job *job, GStrvBuilder *variables, const char *name,
+                        const char *ours) {
+    const Confinement *confinement = job->request->confinement;
+    const char *theirs =
+        confinement ? g_environ_getenv(confinement->environment, name) : g_getenv(name);
     g_autofree char *variable =
         g_strconcat(name, "=", ours, theirs && *theirs ? ":" : NULL, theirs, NULL);
     g_strv_builder_add(variables, variable);
@@ -55,7 +59,7 @@ static void add_to_list(GStrvBuilder *variables, const char *name, const char *o
 
 void execute_add_toolkit_libraries(const Job *job, GStrvBuilder *variables) {
     if (!toolkit_is_systems(job->toolkit))
-        add_to_list(variables, "LD_LIBRARY_PATH", job->toolkit->library_folder);
+        add_to_list(job, variables, "LD_LIBRARY_PATH", job->toolkit->library_folder);
 }
 
 // The loader's lists cannot hold a space or a colon, so our folder goes by its descriptor. The
@@ -73,14 +77,18 @@ static GStrv program_variables(const Job *job, const Linkage *linkage) {
         g_string_printf(preload, "%s:", sanitizer_library());
         g_strv_builder_add(variables, SANITIZER_OPTIONS);
     } else {
-        add_to_list(variables, "ASAN_OPTIONS", SANITIZED_PROGRAM_OPTIONS);
+        add_to_list(job, variables, "ASAN_OPTIONS", SANITIZED_PROGRAM_OPTIONS);
     }
     g_autofree char *runtime = g_strdup_printf("/proc/self/fd/%d/", CHILD_RUNTIME_FD);
     g_string_append_printf(preload, "%s" TRACER_LIBRARY, runtime);
 
     if (job->backend == BACKEND_SIM) {
-        g_autofree char *settings = wire_settings_variable(job->request->sim);
+        WireSettings sim = job->request->sim;
+        sim.instructions = job->request->limits.instructions;
+        g_autofree char *settings = wire_settings_variable(sim);
         g_strv_builder_add(variables, settings);
+        if (job->request->control_fd >= 0)
+            g_strv_builder_add(variables, WIRE_CONTROL_VARIABLE "=1");
         g_autofree char *stand_ins = g_strconcat(runtime, STAND_IN_FOLDER, NULL);
         for (char **soname = linkage->libraries; *soname; soname++) {
             const bool is_curand = g_str_has_prefix(*soname, "libcurand");
@@ -91,11 +99,11 @@ static GStrv program_variables(const Job *job, const Linkage *linkage) {
         g_autofree char *folders =
             g_strjoin(":", stand_ins,
                       toolkit_is_systems(job->toolkit) ? NULL : job->toolkit->library_folder, NULL);
-        add_to_list(variables, "LD_LIBRARY_PATH", folders);
+        add_to_list(job, variables, "LD_LIBRARY_PATH", folders);
     } else {
         execute_add_toolkit_libraries(job, variables);
     }
-    add_to_list(variables, "LD_PRELOAD", preload->str);
+    add_to_list(job, variables, "LD_PRELOAD", preload->str);
     return g_strv_builder_end(variables);
 }
 
@@ -173,7 +181,9 @@ static ChildResult *run_program(const Job *job, const Build *build, const Linkag
         .folder = scratch,
         .scratch = scratch ? scratch : "",
         .input = request->input_fd,
+        .control = request->control_fd >= 0 ? &request->control_fd : NULL,
         .limits = request->limits,
+        .confinement = request->confinement,
         .listener = feed_reader,
         .user_data = reader,
     };
@@ -184,10 +194,11 @@ static ChildResult *run_program(const Job *job, const Build *build, const Linkag
 static void set_outcome(RunResult *result, const KeeperReport *report) {
     if (result->unsupported) {
         result->outcome = OUTCOME_UNSUPPORTED;
-    } else if (result->limit == LIMIT_DEADLOCK) {
+    } else if (result->limit != LIMIT_NONE) {
         result->outcome = OUTCOME_TIMED_OUT;
     } else if (report->limit != LIMIT_NONE) {
-        result->outcome = report->limit == LIMIT_TIME ? OUTCOME_TIMED_OUT : OUTCOME_OVER_LIMIT;
+        const bool is_time = report->limit == LIMIT_TIME || report->limit == LIMIT_CLOCK;
+        result->outcome = is_time ? OUTCOME_TIMED_OUT : OUTCOME_OVER_LIMIT;
         result->limit = report->limit;
     } else if (WIFSIGNALED(report->wait_status)) {
         result->outcome = OUTCOME_SIGNALLED;
@@ -234,6 +245,7 @@ bool execute_build(const Job *job, const Build *build, RunResult *result, GError
     replace_bytes(&result->output, program->output);
     replace_bytes(&result->errors, program->errors);
     result->peak_memory_bytes = program->report.peak_memory_bytes;
+    result->own_seconds = program->report.own_seconds;
     set_outcome(result, &program->report);
     add_notes(result, &linkage, &program->report);
     if (job->backend == BACKEND_SIM && job->request->sim.unchecked)

@@ -210,6 +210,16 @@ static void append_limit(GString *text, const RunResult *result) {
     g_string_append(text, "The program was stopped");
     if (result->limit == LIMIT_DEADLOCK) {
         g_string_append(text, " because a kernel will never end; on a GPU it would hang");
+    } else if (result->limit == LIMIT_INSTRUCTIONS) {
+        g_string_append_printf(text,
+                               " when its kernels had run their limit of %" PRIu64 " instructions",
+                               limits->instructions);
+    } else if (result->limit == LIMIT_CLOCK) {
+        g_string_append(text, " by the clock, on a machine too busy to give it its time");
+    } else if (result->limit == LIMIT_DISK) {
+        g_string_append(text, " for writing more than ");
+        append_size(text, limits->disk_bytes);
+        g_string_append(text, " to files");
     } else if (result->limit == LIMIT_PROCESSES) {
         g_string_append_printf(text, " for having more than %" PRIu32 " processes at once",
                                limits->processes);

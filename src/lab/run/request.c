@@ -30,6 +30,7 @@ RunRequest *run_request_new(void) {
         .backend = BACKEND_AUTO,
         .limits = RUN_DEFAULT_LIMITS,
         .input_fd = -1,
+        .control_fd = -1,
     };
     return request;
 }

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "lab/run/backend.h"
+#include "lab/run/confinement.h"
 #include "wire/settings.h"
 
 typedef struct {
@@ -15,6 +16,13 @@ typedef struct {
     uint64_t output_bytes; // standard output and standard error together
     uint64_t memory_bytes; // resident, in all the program's processes
     uint32_t processes;
+
+    // Each of the rest is 0 for none.
+    uint64_t instructions; // that the simulator's warps run
+    uint64_t disk_bytes;   // in a confined program's files
+    // With this, `seconds` and `build_seconds` count a child's own time: what it spends on a core
+    // or asleep, but not waiting for its turn. The clock stops it only after so many times as long.
+    double clock_factor;
 } RunLimits;
 
 #define RUN_DEFAULT_LIMITS                          \
@@ -40,6 +48,13 @@ typedef struct {
     bool sanitize;    // on a GPU, run under compute-sanitizer
     RunLimits limits;
     int input_fd; // standard input, which stays open; -1 for an empty one
+
+    // A socket for the debugger's engine, or -1. The engine outlives the run, until the socket's
+    // other end is closed.
+    int control_fd;
+
+    // NULL for none. It must outlive the run, whose sources must not be on disk.
+    const Confinement *confinement;
 } RunRequest;
 
 // No sources yet, the backend `auto` and the default limits.

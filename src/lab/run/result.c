@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "lab/run/legend.h"
 #include "lab/run/profile.h"
 
 static void finding_clear(void *data) {
@@ -17,6 +18,7 @@ static void run_result_clear(void *data) {
     g_array_unref(result->findings);
     g_ptr_array_unref(result->notes);
     profile_free(result->profile);
+    legend_free(result->legend);
     g_free((void *)result->stopped_in);
     g_string_chunk_free(result->strings);
 }
@@ -32,6 +34,7 @@ RunResult *run_result_new(Backend backend) {
         .findings = g_array_new(false, false, sizeof(Finding)),
         .notes = g_ptr_array_new(),
         .profile = profile_new(),
+        .legend = legend_new(),
         .limits = RUN_DEFAULT_LIMITS,
         .build_log = "",
         .strings = g_string_chunk_new(4096),
@@ -168,9 +171,12 @@ const char *limit_name(Limit limit) {
         [LIMIT_TIME] = "time",
         [LIMIT_BUILD_TIME] = "build-time",
         [LIMIT_DEADLOCK] = "deadlock",
+        [LIMIT_INSTRUCTIONS] = "instructions",
+        [LIMIT_CLOCK] = "clock",
         [LIMIT_OUTPUT] = "output",
         [LIMIT_MEMORY] = "memory",
         [LIMIT_PROCESSES] = "processes",
+        [LIMIT_DISK] = "disk",
     };
     return names[limit];
 }

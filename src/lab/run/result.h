@@ -22,12 +22,15 @@ typedef enum {
 
 typedef enum {
     LIMIT_NONE,
-    LIMIT_TIME,       // with OUTCOME_TIMED_OUT
-    LIMIT_BUILD_TIME, // likewise
-    LIMIT_DEADLOCK,   // likewise: the simulator has proved that no time would be enough
-    LIMIT_OUTPUT,     // with OUTCOME_OVER_LIMIT, as are the rest
+    LIMIT_TIME,         // with OUTCOME_TIMED_OUT
+    LIMIT_BUILD_TIME,   // likewise
+    LIMIT_DEADLOCK,     // likewise: the simulator has proved that no time would be enough
+    LIMIT_INSTRUCTIONS, // likewise
+    LIMIT_CLOCK,        // likewise: the backstop, which a busy machine can reach
+    LIMIT_OUTPUT,       // with OUTCOME_OVER_LIMIT, as are the rest
     LIMIT_MEMORY,
     LIMIT_PROCESSES,
+    LIMIT_DISK,
 } Limit;
 
 // A source line, in a file named as the request names it. NULL and 0 where it is not known.
@@ -73,10 +76,12 @@ typedef struct {
     Place launch;        // the host call that started the device work, if any
     bool fatal;          // this is the fault that later calls report as a sticky error
     uint64_t count;      // how often it happened
+    uint32_t number;     // on the wire; 0 for one that the tool has made
     Related *related;
     size_t related_count;
 } Finding;
 
+typedef struct Legend Legend;
 typedef struct Profile Profile;
 
 // Where the simulator had got to in a kernel, when a limit stopped it.
@@ -101,6 +106,7 @@ typedef struct {
     bool sanitized;         // on a GPU, compute-sanitizer has looked for them
     GPtrArray *notes;       // of const char *: remarks on how to read the result
     Profile *profile;       // the simulator's counts; never NULL
+    Legend *legend;         // for the debugger; never NULL
 
     // Where a run that did not exit stopped: the crash, the line that a program over a limit had
     // reached, or the use of something unsupported.
@@ -115,6 +121,7 @@ typedef struct {
     bool build_cached;
     double build_seconds;
     double run_seconds;
+    double own_seconds; // the part of those that it did not spend waiting for a core
     uint64_t peak_memory_bytes;
 
     GStringChunk *strings; // holds every string above

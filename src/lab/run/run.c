@@ -45,7 +45,7 @@ static void note_missing_library(RunResult *result, const char *names, const cha
 
 static void describe_failed_build(RunResult *result, const Build *build) {
     result->outcome = build->timed_out ? OUTCOME_TIMED_OUT : OUTCOME_BUILD_FAILED;
-    result->limit = build->timed_out ? LIMIT_BUILD_TIME : LIMIT_NONE;
+    result->limit = build->timed_out;
     result->code = build->timed_out ? 0 : build->code;
     g_bytes_unref(result->errors);
     result->errors = g_bytes_new(build->log, strlen(build->log));

@@ -40,6 +40,17 @@ void scratch_remove(const char *folder) {
     nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
+// From the inside out, so that the user can change nothing until we are done.
+void scratch_give(const char *path, uid_t user, gid_t group) {
+    g_autoptr(GDir) files =
+        g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open(path, 0, NULL);
+    for (const char *name; files && (name = g_dir_read_name(files));) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        scratch_give(inner, user, group);
+    }
+    G_GNUC_UNUSED const int ignored = lchown(path, user, group);
+}
+
 bool scratch_put_file(const char *path, GBytes *contents, GError **error) {
     gsize size = 0;
     const char *data = g_bytes_get_data(contents, &size);

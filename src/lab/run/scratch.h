@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <sys/types.h>
 
 // The characters that mean nothing to a shell, to nvcc or to the assembler.
 #define PLAIN_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "._-"
@@ -16,6 +17,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScratchFolder, scratch_folder_free)
 
 // Removes a folder and what is in it, following no link.
 void scratch_remove(const char *folder);
+
+// Makes a folder and what is in it another user's, following no link. Only root can.
+void scratch_give(const char *path, uid_t user, gid_t group);
 
 // Writes a file that need not outlast a crash.
 bool scratch_put_file(const char *path, GBytes *contents, GError **error);

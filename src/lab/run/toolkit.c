@@ -123,6 +123,9 @@ static Toolkit *examine(const char *nvcc, GString *problems) {
         toolkit->major = (unsigned)strtoul(toolkit->version, &minor, 10);
         toolkit->minor = (unsigned)strtoul(minor + 1, NULL, 10);
     }
+    g_autofree char *here = match("^#\\$ _HERE_=(.+)", answer);
+    toolkit->root =
+        g_canonicalize_filename("..", here && g_path_is_absolute(here) ? here : "/usr/bin");
     toolkit->include_folder = find_include_folder(answer);
     toolkit->library_folder = find_library_folder(answer);
 
@@ -217,6 +220,7 @@ bool toolkit_provides(const Toolkit *toolkit, const char *path) {
 
 void toolkit_free(Toolkit *toolkit) {
     g_free(toolkit->nvcc);
+    g_free(toolkit->root);
     g_free(toolkit->version);
     g_free(toolkit->include_folder);
     g_free(toolkit->library_folder);

@@ -8,6 +8,7 @@ enum { TOOLKIT_OLDEST_MAJOR = 12 };
 
 typedef struct {
     char *nvcc;    // an absolute path
+    char *root;    // the folder above the real nvcc's, where `nvcc` may be a script that calls it
     char *version; // "13.0.88"
     unsigned major;
     unsigned minor;

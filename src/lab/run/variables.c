@@ -203,7 +203,7 @@ Variable *variables_find(Lines *lines, WireHolder holder) {
 }
 
 static char *source_line(const Job *job, Place place) {
-    for (guint i = 0; place.file && i < job->sources->len; i++) {
+    for (guint i = 0; place.file && place.line > 0 && i < job->sources->len; i++) {
         const Source *source = job->sources->pdata[i];
         if (!g_str_equal(source->name, place.file))
             continue;

@@ -91,8 +91,8 @@ static void start(void) {
                                 .grid_started = overtime_note_grid,
                                 .call_returning = overtime_note_return};
     static const WireHostListener host_listener = {
-        on_host_fault, watch_stepped,   on_crash,      overtime_interrupt,
-        watch_lend,    watch_take_back, watch_sleeping};
+        on_host_fault, watch_stepped,   on_crash,       overtime_interrupt,
+        watch_lend,    watch_take_back, watch_sleeping, NULL};
     shim.owner = getpid();
     device_init();
     device_listen(&listener);

@@ -14,9 +14,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "lab/run/keeper/confine.h"
 #include "lab/run/keeper/family.h"
 #include "lab/run/keeper/protocol.h"
 #include "lab/run/scratch.h"
+#include "wire/debug.h"
 #include "wire/protocol.h"
 
 enum {
@@ -24,15 +26,21 @@ enum {
     // How long a program over a limit has to say where it is. The tracer needs next to none of it.
     GRACE_MICROSECONDS = 2 * G_USEC_PER_SEC,
     SPARE_THREADS = 4096,
+    THREADS_PER_PROCESS = 16, // a confined program may have, for each process of its limit
 };
 
 typedef struct {
-    RunLimits limits;
+    KeeperOrders orders;
+    const char *runtime_folder;
     const char *scratch;
-    char **command; // the variables, "--", the file and its arguments
-    pid_t program;  // 0 once it has ended
-    int signals;    // a signalfd
-    gint64 deadline;
+    char **command;  // the variables, "--", the file and its arguments
+    pid_t program;   // 0 once it has ended
+    int signals;     // a signalfd
+    gint64 deadline; // by the clock
+    Census census;   // the latest
+    gint64 census_time;
+    double seconds_asleep;
+    bool lingers;
     bool stopping;
     bool abandoned;
     KeeperReport report;
@@ -54,8 +62,10 @@ static void protect_machine(RunLimits limits) {
 // Returns only on failure.
 static void become_program(const Keeper *keeper) {
     setsid(); // so that it can neither take the terminal nor signal us as its group
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    protect_machine(keeper->limits);
+    protect_machine(keeper->orders.limits);
+    if (keeper->orders.confined && !confine_self(&keeper->orders))
+        return;
+    prctl(PR_SET_PDEATHSIG, SIGKILL); // after that, as a change of user would undo it
 
     sigset_t none;
     sigemptyset(&none);
@@ -71,6 +81,8 @@ static void become_program(const Keeper *keeper) {
 
 // Returns 0 or an errno. The pipe closes, with nothing in it, as the program starts.
 static int start_program(Keeper *keeper) {
+    if (keeper->orders.confined && !confine_prepare(keeper->runtime_folder))
+        return errno;
     int failure[2];
     if (pipe2(failure, O_CLOEXEC) < 0 || (keeper->program = fork()) < 0)
         return errno;
@@ -96,23 +108,65 @@ static void stop_program(Keeper *keeper, Limit limit) {
     kill(keeper->program, SIGCONT);
 }
 
-// Says whether the program may go on, if only to report where it is.
-static bool enforce_limits(Keeper *keeper) {
-    const Census census = family_census(keeper->limits.processes);
+// A program is charged for the time between two censuses if it slept through both, and all between.
+static void take_census(Keeper *keeper) {
+    const Census before = keeper->census;
+    const Census census = keeper->lingers ? family_census_of(keeper->program)
+                                          : family_census(keeper->orders.limits.processes);
+    const gint64 now = g_get_monotonic_time();
+    if (!before.awake && !census.awake && census.core_seconds <= before.core_seconds)
+        keeper->seconds_asleep += (double)(now - keeper->census_time) / G_USEC_PER_SEC;
+    keeper->census = census;
+    keeper->census_time = now;
+
     KeeperReport *report = &keeper->report;
     report->peak_memory_bytes = MAX(report->peak_memory_bytes, census.memory_bytes);
+    report->own_seconds = MAX(report->own_seconds, census.core_seconds + keeper->seconds_asleep);
+}
 
-    if (census.processes > keeper->limits.processes) {
-        stop_program(keeper, LIMIT_PROCESSES);
+static bool disk_is_full(const Keeper *keeper) {
+    const uint64_t most = keeper->orders.limits.disk_bytes;
+    return most > 0 && confine_disk_bytes() > most;
+}
+
+// The limit that leaves no time for the program to say where it is, if it is over one.
+static Limit urgent_limit(const Keeper *keeper) {
+    const uint64_t most = keeper->orders.limits.processes;
+    if (keeper->census.processes > most ||
+        (keeper->orders.confined && keeper->census.threads > most * THREADS_PER_PROCESS))
+        return LIMIT_PROCESSES;
+    return disk_is_full(keeper) ? LIMIT_DISK : LIMIT_NONE;
+}
+
+// Says whether the program may go on, if only to report where it is.
+static bool enforce_limits(Keeper *keeper) {
+    const RunLimits *limits = &keeper->orders.limits;
+    take_census(keeper);
+    const Limit urgent = urgent_limit(keeper);
+    if (urgent != LIMIT_NONE) {
+        stop_program(keeper, urgent);
         return false;
     }
-    if (census.memory_bytes > keeper->limits.memory_bytes)
+    if (keeper->census.memory_bytes > limits->memory_bytes)
         stop_program(keeper, LIMIT_MEMORY);
-    if (g_get_monotonic_time() >= keeper->deadline && !keeper->stopping)
+    if (limits->clock_factor > 0 && keeper->report.own_seconds >= limits->seconds)
         stop_program(keeper, LIMIT_TIME);
+    if (g_get_monotonic_time() >= keeper->deadline)
+        stop_program(keeper, limits->clock_factor > 0 ? LIMIT_CLOCK : LIMIT_TIME);
     // One that ignores the request gets no more room than half as much again.
     return g_get_monotonic_time() < keeper->deadline &&
-           census.memory_bytes / 3 * 2 <= keeper->limits.memory_bytes;
+           keeper->census.memory_bytes / 3 * 2 <= limits->memory_bytes;
+}
+
+// For a program that has ended by itself, perhaps between two censuses.
+static void take_stock(Keeper *keeper) {
+    KeeperReport *report = &keeper->report;
+    take_census(keeper);
+    report->strays = keeper->census.processes;
+    const bool wrote_too_much =
+        WIFSIGNALED(report->wait_status) && WTERMSIG(report->wait_status) == SIGXFSZ;
+    if (keeper->orders.limits.disk_bytes > 0 && (wrote_too_much || disk_is_full(keeper)))
+        report->limit = LIMIT_DISK;
 }
 
 static void hear_tool(Keeper *keeper) {
@@ -130,7 +184,7 @@ static void hear_signal(Keeper *keeper) {
 
     int status = 0;
     struct rusage usage;
-    for (pid_t ended; keeper->program && (ended = wait4(-1, &status, WNOHANG, &usage)) > 0;) {
+    for (pid_t ended; (ended = wait4(-1, &status, WNOHANG, &usage)) > 0;) {
         if (ended == keeper->program) {
             KeeperReport *report = &keeper->report;
             report->wait_status = status;
@@ -167,38 +221,65 @@ static int take_charge(void) {
     sigset_t watched;
     sigemptyset(&watched);
     sigaddset(&watched, SIGCHLD);
-    sigaddset(&watched, SIGHUP);
-    sigaddset(&watched, SIGINT);
-    sigaddset(&watched, SIGTERM);
+    if (getpid() != 1) { // in a sandbox, they could come only from the program
+        sigaddset(&watched, SIGHUP);
+        sigaddset(&watched, SIGINT);
+        sigaddset(&watched, SIGTERM);
+    }
     sigprocmask(SIG_BLOCK, &watched, NULL);
     return signalfd(-1, &watched, SFD_CLOEXEC);
 }
 
+static bool answer(const Keeper *keeper) {
+    return send(KEEPER_SOCKET, &keeper->report, sizeof keeper->report, MSG_NOSIGNAL) >= 0;
+}
+
+static void linger(Keeper *keeper) {
+    if (keeper->program)
+        kill(keeper->program, SIGKILL);
+    keeper->abandoned = !answer(keeper);
+    for (struct pollfd heard[] = {{WIRE_CONTROL_FD, 0, 0}, {keeper->signals, POLLIN, 0}};
+         !keeper->abandoned && !heard[0].revents;) {
+        poll(heard, G_N_ELEMENTS(heard), -1);
+        if (heard[1].revents)
+            hear_signal(keeper);
+    }
+    family_end();
+}
+
 int main(int argc, char **argv) {
-    if (argc < 8 || fcntl(KEEPER_SOCKET, F_SETFD, FD_CLOEXEC) < 0) {
+    KeeperOrders orders;
+    if (argc < 6 || fcntl(KEEPER_SOCKET, F_SETFD, FD_CLOEXEC) < 0 ||
+        recv(KEEPER_SOCKET, &orders, sizeof orders, MSG_WAITALL) != sizeof orders) {
         g_printerr(KEEPER_PROGRAM " is a part of cudalab, which starts it when it is needed.\n");
         return 2;
     }
+    const double factor = orders.limits.clock_factor > 0 ? orders.limits.clock_factor : 1;
     Keeper keeper = {
-        .limits.seconds = g_ascii_strtod(argv[1], NULL),
-        .limits.memory_bytes = g_ascii_strtoull(argv[2], NULL, 10),
-        .limits.processes = (uint32_t)g_ascii_strtoull(argv[3], NULL, 10),
-        .scratch = argv[4],
-        .command = argv + 5,
+        .orders = orders,
+        .runtime_folder = argv[1],
+        .scratch = argv[2],
+        .command = argv + 3,
         .signals = take_charge(),
+        .deadline = g_get_monotonic_time() +
+                    (gint64)(MIN(factor * orders.limits.seconds, G_MAXINT) * G_USEC_PER_SEC),
+        .census.awake = true,
+        .lingers = fcntl(WIRE_CONTROL_FD, F_GETFD) >= 0,
         .report.wait_status = SIGKILL, // unless it is seen to end otherwise
     };
-    keeper.deadline =
-        g_get_monotonic_time() + (gint64)(MIN(keeper.limits.seconds, G_MAXINT) * G_USEC_PER_SEC);
 
     keeper.report.start_error = start_program(&keeper);
     if (!keeper.report.start_error)
         watch(&keeper);
+    if (keeper.lingers && !keeper.abandoned) {
+        linger(&keeper);
+        return 0;
+    }
     if (!keeper.program && !keeper.stopping)
-        keeper.report.strays = family_census(keeper.limits.processes).processes;
+        take_stock(&keeper);
     family_end();
 
     if (keeper.abandoned)
         scratch_remove(keeper.scratch);
-    return send(KEEPER_SOCKET, &keeper.report, sizeof keeper.report, MSG_NOSIGNAL) < 0;
+    return !answer(&keeper);
 }

@@ -1,0 +1,7 @@
+// The system calls that a confined program may not make. They fail, as they might on any machine.
+#pragma once
+
+#include <stdbool.h>
+
+// Holds for this process and all that descend from it. Returns false, with errno set, on failure.
+bool filter_install(void);
