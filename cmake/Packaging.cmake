@@ -24,7 +24,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION education)
 # dpkg-shlibdeps finds the libraries. These are the programs that cudalab and nvcc start. nvcc
 # itself is not among them, as some distributions' is too old and most users have NVIDIA's.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, patch")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "bubblewrap, g++, patch")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3-venv, ca-certificates") # for cudalab-toolkit
 
 include(CPack)

@@ -7,11 +7,13 @@ root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 readonly root
 
 readonly build_packages=(
-    gcc g++ libc6-dev make cmake ninja-build pkg-config diffutils patch
+    gcc g++ libc6-dev make cmake ninja-build pkg-config diffutils patch bubblewrap
     libglib2.0-dev libjansson-dev libyaml-dev libmd4c-dev libdw-dev libncurses-dev
     libarchive-dev libcsv-dev libopenblas-dev libcmocka-dev
 )
-readonly test_packages=(tmux libxml2-utils dpkg-dev file)
+# Each of these brings a service of the same name. The tests start copies of their own.
+readonly daemon_packages=(munge slurmctld slurmd)
+readonly test_packages=(tmux libxml2-utils dpkg-dev file slurm-client "${daemon_packages[@]}")
 readonly lint_packages=(git clang-format clang-tidy shellcheck opencl-c-headers)
 
 say() { printf 'cudalab: %s\n' "$*" >&2; }
@@ -48,6 +50,12 @@ install_packages() {
             fail "That needs root, and there is no sudo. As root, run: apt-get install ${missing[*]}"
         as_root=(sudo)
     fi
+    for package in "${missing[@]}"; do
+        if [[ " ${daemon_packages[*]} " == *" $package "* ]] && command -v systemctl >/dev/null; then
+            say "Masking $package.service, so that it starts neither now nor at boot."
+            quietly "${as_root[@]}" systemctl mask "$package.service"
+        fi
+    done
     # One unreachable source fails the whole update, though the packages may be there to install.
     "${as_root[@]}" apt-get update -qq </dev/null >&2 || true
     quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --yes \

@@ -52,6 +52,7 @@ Scratch *machine_new(void) {
     machine_program(machine, "bin/cmake", cmake);
     machine_program(machine, "bin/ctest", "");
     machine_program(machine, "bin/apt-get", "");
+    machine_program(machine, "bin/systemctl", "");
     machine_program(machine, "bin/sudo", "exec \"$@\"");
     machine_program(machine, "bin/id", "echo 1000");
     machine_program(machine, "bin/nvidia-smi", "exit 9");

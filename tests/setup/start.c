@@ -102,6 +102,18 @@ TEST(test_installs_its_own_packages_and_fails_as_ctest_does) {
     assert_contains(machine_log(machine), " -R tui\n");
 }
 
+TEST(a_new_daemon_is_masked_before_it_is_installed_and_an_old_one_is_left_alone) {
+    g_autoptr(Scratch) machine = machine_new();
+    scratch_write(machine, "missing", "slurmd\ntmux\n");
+    g_autoptr(Invocation) run = machine_run(machine, "test", NULL, WORDS("-N"));
+    const char *log = machine_log(machine);
+    assert_status(run, 0);
+    assert_contains(run->err, "Masking slurmd.service");
+    assert_contains(log, "systemctl mask slurmd.service\nsudo apt-get update");
+    assert_lacks(log, "munge.service");
+    assert_lacks(log, "tmux.service");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(passes_on_its_arguments_its_folder_and_the_toolkit),
@@ -112,6 +124,8 @@ int main(void) {
         cmocka_unit_test(fetches_a_toolkit_only_once),
         cmocka_unit_test(stops_and_shows_why_when_a_step_fails),
         cmocka_unit_test(test_installs_its_own_packages_and_fails_as_ctest_does),
+        cmocka_unit_test(
+            a_new_daemon_is_masked_before_it_is_installed_and_an_old_one_is_left_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
