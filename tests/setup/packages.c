@@ -1,10 +1,9 @@
-// Every way to get cudalab must stand on its own. This builds a copy of the checkout, installs and
-// packs it, moves the copy and the build tree away, and runs `verify` from each result.
+// Every way to get cudalab must stand on its own. This copies, installs and packs the build, shows
+// that no result can find its way back to the checkout or the build tree, and runs `verify` from
+// it.
 
 #include "support/check.h"
 #include "support/scratch.h"
-
-#include <glib/gstdio.h>
 
 #define must_run(folder, program, ...) g_free(output_of(folder, program, WORDS(__VA_ARGS__)))
 
@@ -14,38 +13,18 @@ static char *output_of(const char *folder, const char *program, const char *cons
     return g_steal_pointer(&run->out);
 }
 
-// Copies everything but build trees and hidden files.
-static void copy_checkout(Scratch *scratch) {
-    g_autoptr(GDir) checkout = g_dir_open(SOURCE_DIR, 0, NULL);
-    assert_non_null(checkout);
-    for (const char *name = g_dir_read_name(checkout); name; name = g_dir_read_name(checkout)) {
-        g_autofree char *from = g_build_filename(SOURCE_DIR, name, NULL);
-        g_autofree char *cache = g_build_filename(from, "CMakeCache.txt", NULL);
-        g_autofree char *to = g_build_filename("checkout", name, NULL);
-        if (name[0] != '.' && !g_file_test(cache, G_FILE_TEST_EXISTS))
-            scratch_copy(scratch, to, from);
-    }
-}
-
-static void move(Scratch *scratch, const char *from, const char *to) {
-    assert_int_equal(g_rename(scratch_path(scratch, from), scratch_path(scratch, to)), 0);
-}
-
-static int build_and_pack(void **state) {
+static int copy_install_and_pack(void **state) {
     Scratch *scratch = *state = scratch_new();
-    g_autofree char *jobs = g_strdup_printf("%u", g_get_num_processors());
-    copy_checkout(scratch);
-    must_run(scratch->path, "cmake", "-S", "checkout", "-B", "build", "-DCMAKE_BUILD_TYPE=Debug",
-             "-DCMAKE_C_FLAGS_DEBUG=-O0"); // the quickest to compile
-    must_run(scratch->path, "cmake", "--build", "build", "--target", "product", "--parallel", jobs);
-    must_run(scratch->path, "cmake", "--install", "build", "--prefix",
+    must_run(scratch->path, "mkdir", "moved build");
+    must_run(BUILD_DIR, "cp", "--archive", "cudalab", "lib", "share",
+             scratch_path(scratch, "moved build"));
+    must_run(scratch->path, "cmake", "--install", BUILD_DIR, "--prefix",
              scratch_path(scratch, "installed"));
-    must_run(scratch->path, "cpack", "--config", "build/CPackConfig.cmake", "-B", "packed", "-D",
+    const char *settings = BUILD_DIR "/CPackConfig.cmake";
+    must_run(scratch->path, "cpack", "--config", settings, "-B", "packed", "-D",
              "CPACK_PACKAGE_FILE_NAME=cudalab", "-D", "CPACK_DEBIAN_FILE_NAME=cudalab.deb", "-D",
-             "CPACK_CMAKE_GENERATOR=Ninja"); // with Makefiles, CPack would first build the tests
+             "CPACK_CMAKE_GENERATOR=Ninja"); // with Makefiles, CPack would first build again
     must_run(scratch->path, "rm", "-r", "packed/_CPack_Packages");
-    move(scratch, "checkout", "moved checkout");
-    move(scratch, "build", "moved build");
     return 0;
 }
 
@@ -54,9 +33,25 @@ static int remove_scratch(void **state) {
     return 0;
 }
 
+// A way back would be a link, or a path in a program, where only the debugger's part may have one.
+static void assert_stands_alone(Scratch *scratch, const char *prefix, const char *executable) {
+    const char *folder = scratch_path(scratch, prefix);
+    g_autofree char *links = output_of(folder, "find", WORDS(".", "-type", "l"));
+    assert_string_equal(links, "");
+    must_run(folder, "find", executable, "lib", "-type", "f", "-exec", "strip", "--strip-debug",
+             "{}", "+");
+    g_autoptr(Invocation) search =
+        invoke((Launch){.program = "grep", .folder = folder},
+               WORDS("--recursive", "--files-with-matches", "--fixed-strings", "--word-regexp",
+                     "-e", SOURCE_DIR, "-e", BUILD_DIR, executable, "lib"));
+    assert_string_equal(search->out, "");
+    assert_status(search, 1);
+}
+
 // The test `verify` proves the whole course. Here it is enough that every file of it has come
 // along, and that lessons run which between them need each stand-in and the kernels' folder.
 static void assert_verifies(Scratch *scratch, const char *prefix, const char *executable) {
+    assert_stands_alone(scratch, prefix, executable);
     for (const char *const *part = WORDS("lessons", "broken", "fixed"); *part; part++) {
         g_autofree char *ours = g_build_filename(SOURCE_DIR, *part, NULL);
         g_autofree char *copy = g_build_filename(prefix, "share/cudalab", *part, NULL);
@@ -106,8 +101,8 @@ static void the_deb_names_what_it_needs(void **state) {
     const Scratch *scratch = *state;
     g_autofree char *depends =
         output_of(scratch->path, "dpkg-deb", WORDS("--field", "packed/cudalab.deb", "Depends"));
-    const char *const needs[] = {"g++",   "patch",   "libglib2.0",  "libjansson", "libyaml",
-                                 "libdw", "libmd4c", "libncursesw", "libopenblas"};
+    const char *const needs[] = {"g++",   "patch",   "libglib2.0",  "libjansson",  "libyaml",
+                                 "libdw", "libmd4c", "libncursesw", "libopenblas", "bubblewrap"};
     for (size_t i = 0; i < G_N_ELEMENTS(needs); i++)
         assert_contains(depends, needs[i]);
     assert_lacks(depends, "cmocka");
@@ -120,5 +115,5 @@ int main(void) {
         cmocka_unit_test(the_tarball_verifies),        cmocka_unit_test(the_debs_contents_verify),
         cmocka_unit_test(the_deb_names_what_it_needs),
     };
-    return cmocka_run_group_tests(tests, build_and_pack, remove_scratch);
+    return cmocka_run_group_tests(tests, copy_install_and_pack, remove_scratch);
 }

@@ -1,6 +1,7 @@
 // The .approx forms, with the error bounds that the PTX ISA gives them.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
