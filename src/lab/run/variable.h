@@ -6,8 +6,9 @@
 #include "wire/protocol.h"
 
 typedef struct {
-    char *name; // "d_out", "matrices[1].data"
-    char *type; // "int"; NULL for a pointer
+    char *name;    // "d_out", "matrices[1].data"
+    char *type;    // "int"; NULL for a pointer
+    char *pointee; // what a pointer points to: "int", "int *"; NULL for void, or if it has no name
     uint64_t size;
     WireValueClass value_class;
     uint64_t elements;  // from it to the end of the array that it is in; 0 if that is not known
@@ -18,6 +19,7 @@ typedef struct {
 static inline void variable_free(Variable *variable) {
     g_free(variable->name);
     g_free(variable->type);
+    g_free(variable->pointee);
     g_free(variable);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Variable, variable_free)

@@ -108,6 +108,17 @@ static WireValueClass class_of(Dwarf_Die *type) {
                : WIRE_VALUE_WHOLE;
 }
 
+static char *pointee_of(Dwarf_Die *pointer) {
+    Dwarf_Die target;
+    if (dwarf_tag(pointer) != DW_TAG_pointer_type || !type_of(pointer, &target))
+        return NULL;
+    if (dwarf_tag(&target) != DW_TAG_pointer_type)
+        return g_strdup(dwarf_diename(&target));
+    g_autofree char *inner = pointee_of(&target);
+    const char *name = inner ? inner : "void";
+    return g_strconcat(name, g_str_has_suffix(name, "*") ? "*" : " *", NULL);
+}
+
 // Says whether the variable reaches that far, and sets `part` if it is also the user's and has a
 // value that starts there.
 static bool covers(Lines *lines, Dwarf_Die *entry, uint64_t offset, Variable **part) {
@@ -123,6 +134,7 @@ static bool covers(Lines *lines, Dwarf_Die *entry, uint64_t offset, Variable **p
     const Variable variable = {
         .name = g_strdup(name->str),
         .type = g_strdup(dwarf_diename(&descent.type)),
+        .pointee = pointee_of(&descent.type),
         .size = size_of(&descent.type),
         .value_class = class_of(&descent.type),
         .elements = descent.elements,

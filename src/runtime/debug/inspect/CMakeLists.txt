@@ -1,1 +1,1 @@
-target_sources(debug PRIVATE)
+target_sources(debug PRIVATE inspect.c)

@@ -7,6 +7,10 @@
 // Answers one of the questions in docs/debug-protocol.md. The caller owns the answer.
 json_t *inspect_answer(const Scene *scene, const json_t *question);
 
+// To be called from the `decoding` hook of a run that is debugged. It adds probes that note which
+// way each thread has come, on which the place of a variable's value depends.
+void inspect_decoding(Decoder *decoder);
+
 // How many inlined calls of its own function an instruction lies in. It is asked once for each.
 uint32_t inspect_inlined_depth(const Function *function, const PtxInstruction *instruction);
 
