@@ -58,7 +58,7 @@ ExitStatus exit_status_of(const RunResult *run) {
     return run_result_succeeded(run) ? EXIT_WELL : EXIT_FAILED;
 }
 
-static void on_stage(RunStage stage, const char *activity, void *wait) {
+void say_run_stage(RunStage stage, const char *activity, void *wait) {
     if (activity)
         wait_say(wait, "Running %s", activity);
     else
@@ -67,7 +67,7 @@ static void on_stage(RunStage stage, const char *activity, void *wait) {
 
 RunResult *run_and_wait(const RunRequest *request, GError **error) {
     g_autoptr(Wait) wait = wait_begin();
-    run_async(request, wait_cancellable(wait), on_stage, wait_done, wait);
+    run_async(request, wait_cancellable(wait), say_run_stage, wait_done, wait);
     return run_finish(wait_for_result(wait), error);
 }
 

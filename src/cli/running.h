@@ -5,6 +5,7 @@
 
 #include "cli/command.h"
 #include "lab/course/comparison.h"
+#include "lab/run/run.h"
 #include "text/page.h"
 
 // A request to run the files that the words name, as the options say.
@@ -14,6 +15,9 @@ RunRequest *request_for_files(const Arguments *arguments, GError **error);
 const char *read_source(const char *file, const void *user_data);
 
 ExitStatus exit_status_of(const RunResult *run);
+
+// A RunProgress whose data is a Wait.
+void say_run_stage(RunStage stage, const char *activity, void *wait);
 
 // Builds and runs one program, with a line of progress. An interruption ends cudalab.
 RunResult *run_and_wait(const RunRequest *request, GError **error);

@@ -3,3 +3,4 @@ cudalab_module(text STATIC
           page.c pair.c print.c source.c split.c standing.c style.c syntax.c table.c words.c
           bench.c profile.c
   USES lab PkgConfig::GIO PkgConfig::MD4C)
+add_subdirectory(debug)

@@ -115,6 +115,8 @@ static void show_finding(Page *page, const Quoter *quoter, const Finding *findin
         show_place(page, quoter, finding->related[i].place, finding->related[i].note);
     if (finding->launch.file != NULL && !is_related(finding, finding->launch))
         show_place(page, quoter, finding->launch, "launched here");
+    for (size_t i = first; i < page_length(page); i++)
+        page_line(page, i)->subjects[quoter->side] = finding;
 }
 
 static void show_usual_repair(Page *page, FindingKind kind) {

@@ -14,7 +14,7 @@ void show_fault_trail(Page *page, Side side, const RunResult *run, SourceLookup 
 
 // A line that counts the findings and credits the simulator, then each with its related lines and
 // usual repair. With a `lookup`, which may be NULL, it quotes the lines that it names. A run
-// on a GPU, or a failed build, adds nothing.
+// on a GPU, or a failed build, adds nothing. The `subjects` of a finding's lines are the Finding.
 //
 // `covered` is a lesson whose solution the student may not see yet, or NULL. For the kinds that it
 // teaches, the usual repair is that solution, and is left out.

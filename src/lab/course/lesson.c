@@ -86,8 +86,8 @@ static Expectation read_expectation(const Lesson *lesson, Value entry) {
 }
 
 static Step read_step(const Lesson *lesson, Value entry, unsigned number, const char *patches) {
-    value_allow_keys(entry,
-                     NAMES("title", "symptom", "repair", "hints", "patch", "detour", "expect"));
+    value_allow_keys(
+        entry, NAMES("title", "symptom", "repair", "hints", "patch", "detour", "expect", "guide"));
     Step step = {0};
     step.title = value_prose(value_required(entry, "title"));
     step.symptom = value_prose(value_optional(entry, "symptom"));
@@ -95,6 +95,7 @@ static Step read_step(const Lesson *lesson, Value entry, unsigned number, const 
     step.hints = read_list(value_optional(entry, "hints"));
     step.patch = read_patch(entry, number, patches);
     step.detour = value_flag(value_optional(entry, "detour"), false);
+    step.guide = guide_read(value_optional(entry, "guide"), lesson->case_count);
 
     Value expect = value_required(entry, "expect");
     step.expectation_count = value_nonzero_length(expect);
@@ -206,6 +207,18 @@ GStrv lesson_paths(const Lesson *lesson) {
             g_strv_builder_add(paths, lesson->steps[i].patch);
     g_strv_builder_addv(paths, (const char **)lesson->files);
     return g_strv_builder_end(paths);
+}
+
+const Guide *lesson_guide(const Lesson *lesson, unsigned step) {
+    const bool exists = step >= 1 && step <= lesson->step_count;
+    return exists && lesson->steps[step - 1].guide.says ? &lesson->steps[step - 1].guide : NULL;
+}
+
+unsigned lesson_guided_step(const Lesson *lesson) {
+    for (unsigned step = 1; step <= lesson->step_count; step++)
+        if (lesson_guide(lesson, step))
+            return step;
+    return 0;
 }
 
 unsigned lesson_probed_case(const Lesson *lesson) {

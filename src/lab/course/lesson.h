@@ -4,6 +4,7 @@
 
 #include "lab/course/case.h"
 #include "lab/course/error.h"
+#include "lab/course/guide.h"
 #include "lab/course/output.h"
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     bool detour; // a tempting repair that does not work
     Expectation *expectations;
     unsigned expectation_count;
+    Guide guide;
 } Step;
 
 typedef struct {
@@ -73,6 +75,12 @@ static inline unsigned lesson_fixed_step(const Lesson *lesson) {
 static inline bool lesson_is_detour(const Lesson *lesson, unsigned step) {
     return step >= 1 && step <= lesson->step_count && lesson->steps[step - 1].detour;
 }
+
+// A step's guided stop; NULL if it has none, or for any number that is not a step's.
+const Guide *lesson_guide(const Lesson *lesson, unsigned step);
+
+// The first step that has one, or 0.
+unsigned lesson_guided_step(const Lesson *lesson);
 
 // The case that is run again with the device's results perturbed: the first that is not refused.
 unsigned lesson_probed_case(const Lesson *lesson);

@@ -1,0 +1,37 @@
+// The part of an array that is near one cell, fetched to be shown as a grid.
+#pragma once
+
+#include "lab/course/guide.h"
+#include "text/debug/answer.h"
+
+// Memory runs along a *run*, which is a row, or a column if the choice is `by_columns`. The runs
+// are numbered from the array's start, and a cell's *offset* is its place in one.
+typedef struct {
+    const char *expression; // the array's; interned
+    json_t *answer;         // to `cells`
+    int64_t width;          // the cells in a run
+    bool is_matrix; // the width is the array's own or the user's, and not just a way to wrap it
+    bool by_columns;
+    int64_t cursor; // a cell's index
+    int64_t first_run, run_count;
+    int64_t first_offset, offset_count;
+    const json_t **cells; // run by run; NULL outside the array and its stray accesses
+} Window;
+
+// Fetches the cells around `cursor`; or with NULL, around the one that the focused thread touches.
+// A choice with no expression means the array that the present line or call is most concerned with.
+Window *window_fetch(DebugSession *session, ArrayChoice choice, const int64_t *cursor,
+                     GError **error);
+void window_free(Window *window);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Window, window_free)
+
+// NULL if the window does not hold that cell.
+const json_t *window_cell(const Window *window, int64_t index);
+
+// The run that holds a cell, which may lie before the array.
+static inline int64_t window_run_of(const Window *window, int64_t index) {
+    return (index >= 0 ? index : index - window->width + 1) / window->width;
+}
+
+// The cell so many rows down and columns across from the cursor, or as near as there is one.
+int64_t window_step(const Window *window, int64_t rows, int64_t columns);
