@@ -122,7 +122,8 @@ void open_next_lesson(App *app, UNUSED) {
 // The solution
 
 bool can_uncover(const App *app, UNUSED) {
-    return is_practising(app, 0) && study_is_covered(app->study);
+    return is_practising(app, 0) && study_is_covered(app->study) &&
+           !lesson_is_sealed(app->study->lesson);
 }
 
 void uncover(App *app, UNUSED) {

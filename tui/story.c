@@ -51,9 +51,9 @@ void show_symptom(Page *page, const Study *study) {
     const Assessment *assessment = study_assessment(study);
     if (study_is_attempt(study) && (assessment == NULL || assessment->step == 0 || step == NULL))
         return;
-    if (step != NULL)
+    if (step != NULL && *step->symptom != '\0')
         show_labelled(page, INK_BAD, "Symptom", step->symptom);
-    else
+    else if (step == NULL)
         show_labelled(page, INK_GOOD, "Fixed",
                       "Every repair is in. The steps are judged against what this program prints.");
 }

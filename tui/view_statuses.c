@@ -31,7 +31,7 @@ static void fill(const App *app, Page *page) {
     const RunPair pair = app_run_pair(app);
     const RunResult *run = pair.runs[SIDE_LEFT];
     show_failed_build(page, &pair, SIDE_LEFT);
-    if (!study_is_fixed(app->study)) {
+    if (!study_is_fixed(app->study) && !lesson_is_sealed(app->study->lesson)) {
         show_failed_build(page, &pair, SIDE_RIGHT);
         show_call_diff(page, &pair);
     } else if (run->outcome != OUTCOME_BUILD_FAILED) {
