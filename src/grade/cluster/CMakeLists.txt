@@ -1,1 +1,1 @@
-target_sources(grade PRIVATE)
+target_sources(grade PRIVATE cluster.c slurm.c)

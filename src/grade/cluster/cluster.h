@@ -11,7 +11,8 @@ typedef struct {
     unsigned total;
     unsigned running; // tasks
     unsigned pending;
-    unsigned round; // 1 at first, and one more with each retry
+    const char *reason; // Slurm's word for why those wait, such as "Priority"; or NULL
+    unsigned round;     // 1 at first, and one more with each retry
 } ClusterProgress;
 
 typedef struct {
@@ -32,3 +33,6 @@ bool cluster_run(const ClusterPlan *plan, GCancellable *cancellable, GError **er
 
 // In a task: the items of its share. The caller frees them.
 GStrv cluster_share(const char *path, GError **error);
+
+// In a task: how many cores Slurm has given it; 0 if it does not say.
+unsigned cluster_cores(void);

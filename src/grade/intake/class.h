@@ -24,7 +24,7 @@ typedef enum {
 typedef struct {
     Absence absence;
     char *cause;  // whole sentences; NULL with ABSENCE_NONE
-    char *folder; // for attempt_read, with ID.cu as UTF-8 and plain newlines; NULL with an absence
+    char *folder; // for attempt_read, with plain newlines in its ID.cu; NULL with an absence
     char *file;   // what the student called it; likewise
 } Work;
 
@@ -60,6 +60,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Class, class_free)
 static inline const Student *class_student(const Class *class, size_t index) {
     return g_ptr_array_index(class->students, index);
 }
+
+// "Ada Byron (1815)", or the id alone if that is the name too. The caller frees it.
+char *student_label(const Student *student);
 
 static inline bool absence_needs_review(Absence absence) {
     return absence >= ABSENCE_AMBIGUOUS;

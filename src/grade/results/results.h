@@ -1,14 +1,43 @@
 // Writes a class's marks down, one student at a time, so that only their scores stay in memory:
-// feedback/ID.txt, grades.json and grades.csv (docs/gradebooks.md).
+// a file of feedback for each, grades.json and grades.csv (docs/gradebooks.md).
 #pragma once
 
-#include "grade/assignment/assignment.h"
-#include "grade/intake/class.h"
-#include "grade/marking/mark.h"
+#include "grade/results/card.h"
+#include "grade/results/obstacles.h"
 
-typedef struct Results Results;
+#define RESULTS_JSON "grades.json"
+#define RESULTS_CSV "grades.csv"
+#define RESULTS_FEEDBACK "feedback"
 
-// Makes the folder if need be. The assignment and the class must outlive the results.
+// Terminals act on some characters beyond ASCII too, so all of those are escaped.
+#define RESULTS_JSON_STYLE (JSON_ENSURE_ASCII | JSON_REAL_PRECISION(10))
+
+typedef struct {
+    const Student *student;
+    double score;
+    bool review;
+} Grade;
+
+// Something about one student that the instructor should be told.
+typedef struct {
+    const Student *student;
+    const char *lesson; // its id; NULL if it is about all of them, or none
+    char *text;
+    bool review;
+} Remark;
+
+// Owns everything in it but the assignment and the class, which must outlive it.
+typedef struct {
+    char *folder;
+    const Assignment *assignment;
+    const Class *class;
+    GArray *grades;    // of Grade, in the class's order
+    GArray *remarks;   // of Remark, likewise
+    GArray *obstacles; // of Obstacle; the hardest first, once the results are finished
+    struct ResultFiles *files;
+} Results;
+
+// Makes the folder if need be.
 Results *results_open(const char *folder, const Assignment *assignment, const Class *class,
                       GError **error);
 

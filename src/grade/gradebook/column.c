@@ -1,0 +1,195 @@
+#include "grade/gradebook/column.h"
+
+#include <string.h>
+
+#include "grade/error.h"
+#include "grade/intake/name.h"
+
+enum { MOST_LISTED = 12 };
+
+// Canvas heads an assignment's column with its title and its number: "Week 1 (4711)".
+#define CANVAS_NUMBER "\\s*\\((\\d+)\\)$"
+#define CANVAS_TOTAL "(Current|Final|Override) (Score|Points|Grade)"
+
+// ---- Numbers
+
+// ',' or '.' for a number that can be read in one way only; otherwise 0.
+static char evident_mark(const char *text) {
+    const char *mark = strchr(text, '\0');
+    while (mark > text && g_ascii_isdigit(mark[-1]))
+        mark--;
+    const size_t decimals = strlen(mark);
+    if (text[strspn(text, G_CSET_DIGITS ".,")] != '\0' || mark == text || decimals == 0 ||
+        decimals == 3 || strchr(text, mark[-1]) != mark - 1)
+        return 0;
+    return mark[-1];
+}
+
+// As the maximum shows it, or else any grade in the sheet; 0 if none does.
+static char find_decimal_mark(const Layout *layout, const char *maximum) {
+    char mark = evident_mark(maximum);
+    for (unsigned row = layout->header + 1; !mark && row < sheet_rows(layout->sheet); row++)
+        for (unsigned column = 0; !mark && column < layout->columns; column++)
+            if (layout->roles[column] == ROLE_NONE || layout->roles[column] == ROLE_GRADE)
+                mark = evident_mark(sheet_cell(layout->sheet, row, (int)column));
+    return mark;
+}
+
+bool column_read_number(const Column *column, const char *text, double *number) {
+    g_autoptr(GString) plain = g_string_new(NULL);
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        if (g_ascii_isdigit(*at) || *at == column->decimal_mark)
+            g_string_append_c(plain, g_ascii_isdigit(*at) ? *at : '.');
+        else if (!strchr(".,'=\"", *at) && !g_unichar_isspace(g_utf8_get_char(at)))
+            return false;
+    }
+    char *end = NULL;
+    *number = g_ascii_strtod(plain->str, &end);
+    return end > plain->str && *end == '\0';
+}
+
+char *column_write_number(const Column *column, double number) {
+    return g_strdelimit(g_strdup_printf("%.2f", number), ".", column->decimal_mark);
+}
+
+// ---- Which column
+
+typedef bool (*Likeness)(const char *heading, const char *name);
+
+static bool same_words(const char *heading, const char *name) {
+    g_autofree char *first = name_key(heading), *second = name_key(name);
+    return *first && g_str_equal(first, second);
+}
+
+static char *title_of(const char *heading) {
+    g_auto(GStrv) parts = g_regex_split_simple(CANVAS_NUMBER, heading, 0, 0);
+    return g_strdup(parts[0] ? parts[0] : "");
+}
+
+static bool same_heading(const char *heading, const char *name) {
+    return g_str_equal(heading, name);
+}
+
+static bool same_title(const char *heading, const char *name) {
+    g_autofree char *title = title_of(heading);
+    return same_words(title, name) || same_words(heading, name);
+}
+
+static bool same_number(const char *heading, const char *name) {
+    g_autofree char *ending = g_strconcat("(", name, ")", NULL);
+    return g_str_has_suffix(heading, ending);
+}
+
+static bool title_mentions(const char *heading, const char *name) {
+    g_autofree char *title = title_of(heading);
+    return name_mentions(title, name);
+}
+
+static bool is_assignment(const Layout *layout, unsigned column) {
+    const char *heading = layout_heading(layout, (int)column);
+    const Role role = layout->roles[column];
+    if (layout->system != ORIGIN_CANVAS)
+        return *heading && (role == ROLE_NONE || role == ROLE_GRADE);
+    if (g_regex_match_simple(CANVAS_NUMBER, heading, 0, 0))
+        return true;
+    const char *points = layout->points_row < 0
+                             ? ""
+                             : sheet_cell(layout->sheet, (unsigned)layout->points_row, (int)column);
+    return role == ROLE_NONE && g_ascii_isdigit(*points) &&
+           !g_regex_match_simple(CANVAS_TOTAL, heading, 0, 0);
+}
+
+// An array of unsigned: the assignments' columns that are like the name, or all with no likeness.
+static GArray *columns_like(const Layout *layout, Likeness likeness, const char *name) {
+    GArray *found = g_array_new(false, false, sizeof(unsigned));
+    for (unsigned column = 0; column < layout->columns; column++)
+        if (is_assignment(layout, column) &&
+            (!likeness || likeness(layout_heading(layout, (int)column), name)))
+            g_array_append_val(found, column);
+    return found;
+}
+
+static bool is_blank(const Layout *layout, unsigned column) {
+    for (unsigned row = 0; row < sheet_rows(layout->sheet); row++)
+        if (layout_is_student(layout, row) &&
+            strpbrk(sheet_cell(layout->sheet, row, (int)column), G_CSET_DIGITS))
+            return false;
+    return true;
+}
+
+static int refuse_choice(const Layout *layout, const char *how_many, const char *name,
+                         const GArray *choices, GError **error) {
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < MIN(choices->len, MOST_LISTED); i++)
+        g_string_append_printf(list, "%s\"%s\"", i > 0 ? ", " : "",
+                               layout_heading(layout, (int)g_array_index(choices, unsigned, i)));
+    g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID, "has %s for \"%s\". %s%s%s.", how_many,
+                name,
+                choices->len > 0 ? "Choose with --column from " : "Add the assignment to it first",
+                list->str, choices->len > MOST_LISTED ? " and the rest" : "");
+    return -1;
+}
+
+// Grades that are there already are never replaced on a mere guess.
+static int choose_column(const Layout *layout, const char *wanted, const Assignment *assignment,
+                         GError **error) {
+    if (!wanted && layout->system == ORIGIN_MOODLE && layout_column(layout, ROLE_GRADE) >= 0)
+        return layout_column(layout, ROLE_GRADE);
+
+    const char *name = wanted ? wanted : assignment->title;
+    const Likeness likenesses[] = {same_heading, same_title, same_number, title_mentions};
+    for (size_t i = 0; i < G_N_ELEMENTS(likenesses); i++) {
+        g_autoptr(GArray) found = columns_like(layout, likenesses[i], name);
+        if (found->len > 1)
+            return refuse_choice(layout, "several columns", name, found, error);
+        const bool guessed = !wanted && likenesses[i] == title_mentions;
+        if (found->len == 1 && (!guessed || is_blank(layout, g_array_index(found, unsigned, 0))))
+            return (int)g_array_index(found, unsigned, 0);
+    }
+    g_autoptr(GArray) all = columns_like(layout, NULL, NULL);
+    if (!wanted && all->len == 1 && is_blank(layout, g_array_index(all, unsigned, 0)))
+        return (int)g_array_index(all, unsigned, 0);
+    return refuse_choice(layout, "no column", name, all, error);
+}
+
+// In any language, Moodle has the maximum in each row, just after the grade.
+static const char *maximum_of(const Layout *layout, unsigned column) {
+    if (layout->points_row >= 0)
+        return sheet_cell(layout->sheet, (unsigned)layout->points_row, (int)column);
+    int maximum = layout_column(layout, ROLE_MAXIMUM);
+    if (maximum < 0 && layout->system == ORIGIN_MOODLE)
+        maximum = (int)column + 1;
+    for (unsigned row = 0; row < sheet_rows(layout->sheet); row++)
+        if (layout_is_student(layout, row) && *sheet_cell(layout->sheet, row, maximum))
+            return sheet_cell(layout->sheet, row, maximum);
+    return "";
+}
+
+bool column_find(const Layout *layout, const char *wanted, const Assignment *assignment,
+                 Column *column, GError **error) {
+    if (layout->system == ORIGIN_MOODLE && layout_column(layout, ROLE_SCALE) >= 0) {
+        g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID,
+                    "grades on a scale. Set the assignment's grade type to Point in Moodle, and "
+                    "download the worksheet again.");
+        return false;
+    }
+    const int index = choose_column(layout, wanted, assignment, error);
+    if (index < 0)
+        return false;
+
+    const char *maximum = maximum_of(layout, (unsigned)index);
+    char mark = find_decimal_mark(layout, maximum);
+    if (!mark && g_regex_match_simple("^\\d+[.,]\\d{3}$", maximum, 0, 0)) {
+        g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID,
+                    "has \"%s\" for the points of \"%s\", where the mark may stand before decimals "
+                    "or thousands. Write the number without it.",
+                    maximum, layout_heading(layout, index));
+        return false;
+    }
+    if (!mark)
+        mark = sheet_separator(layout->sheet) == ';' ? ',' : '.';
+    *column = (Column){.index = (unsigned)index, .decimal_mark = mark};
+    if (!column_read_number(column, maximum, &column->points))
+        column->points = 0;
+    return true;
+}

@@ -1,0 +1,138 @@
+#include "grade/gradebook/directory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "grade/intake/name.h"
+
+// Each table leads from a key to an array of rows.
+struct Directory {
+    bool same_system;
+    bool foreign_numbers; // the students' ids are those of another system than the gradebook's
+    GHashTable *numbers;
+    GHashTable *teams;
+    GHashTable *aliases;
+    GHashTable *mailboxes; // the part of an address before the @
+    GHashTable *names;
+};
+
+// A spreadsheet may have saved the number 01815 as 1815, 1815.00, 1,815 or ="01815".
+static char *alias_key(const char *alias) {
+    const bool number = alias[strspn(alias, G_CSET_DIGITS ".,'=\" \xC2\xA0\xE2\x80\xAF")] == '\0';
+    if (!number)
+        return g_utf8_casefold(alias, -1);
+    GString *digits = g_string_new(NULL);
+    for (const char *at = alias; *at; at++) {
+        if (strchr(".,", *at) && (g_str_equal(at + 1, "0") || g_str_equal(at + 1, "00")))
+            break;
+        if (g_ascii_isdigit(*at) && (*at != '0' || digits->len > 0))
+            g_string_append_c(digits, *at);
+    }
+    return g_string_free(digits, false);
+}
+
+static char *number_key(const char *id) {
+    return alias_key(id + strcspn(id, G_CSET_DIGITS));
+}
+
+static int by_text(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+// The same for "Byron, Ada" and "ada_byron".
+static char *words_key(const char *name) {
+    g_autofree char *folded = g_utf8_casefold(name, -1);
+    g_auto(GStrv) words = g_strsplit_set(folded, " ,._-", 0);
+    qsort(words, g_strv_length(words), sizeof *words, by_text);
+    g_autofree char *joined = g_strjoinv("", words);
+    return name_key(joined);
+}
+
+static GHashTable *table_new(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+}
+
+// Each of these two takes over the key.
+
+static void enter(GHashTable *table, char *key, unsigned row) {
+    g_autofree char *owned = key;
+    GArray *rows = g_hash_table_lookup(table, key);
+    if (*key == '\0' || (rows && g_array_index(rows, unsigned, rows->len - 1) == row))
+        return;
+    if (!rows) {
+        rows = g_array_new(false, false, sizeof(unsigned));
+        g_hash_table_insert(table, g_steal_pointer(&owned), rows);
+    }
+    g_array_append_val(rows, row);
+}
+
+static const GArray *look_up(GHashTable *table, char *key) {
+    g_autofree char *owned = key;
+    return g_hash_table_lookup(table, owned);
+}
+
+// A system's own number means nothing in another system, but an instructor may name folders by it.
+static void enter_row(Directory *directory, const Layout *layout, unsigned row, Origin origin) {
+    g_autofree char *name = layout_name(layout, row);
+    const char *id = layout_cell(layout, row, ROLE_ID);
+    enter(directory->numbers, number_key(id), row);
+    enter(directory->teams, name_key(layout_cell(layout, row, ROLE_GROUP)), row);
+    enter(directory->names, words_key(name), row);
+    enter(directory->names, name_key(name), row);
+    if (origin == ORIGIN_FOLDER || layout->system == ORIGIN_FOLDER)
+        enter(directory->aliases, layout->system == ORIGIN_MOODLE ? number_key(id) : alias_key(id),
+              row);
+    for (unsigned column = 0; column < layout->columns; column++) {
+        const char *alias = sheet_cell(layout->sheet, row, (int)column);
+        if (layout->roles[column] != ROLE_ALIAS)
+            continue;
+        enter(directory->aliases, alias_key(alias), row);
+        if (strchr(alias, '@'))
+            enter(directory->mailboxes, g_utf8_casefold(alias, strchr(alias, '@') - alias), row);
+    }
+}
+
+Directory *directory_new(const Layout *layout, Origin origin) {
+    Directory *directory = g_new(Directory, 1);
+    const bool numbered = origin == ORIGIN_CANVAS || origin == ORIGIN_MOODLE;
+    *directory = (Directory){.same_system = numbered && origin == layout->system,
+                             .foreign_numbers = numbered && layout->system != ORIGIN_FOLDER,
+                             .numbers = table_new(),
+                             .teams = table_new(),
+                             .aliases = table_new(),
+                             .mailboxes = table_new(),
+                             .names = table_new()};
+    for (unsigned row = 0; row < sheet_rows(layout->sheet); row++)
+        if (layout_is_student(layout, row))
+            enter_row(directory, layout, row, origin);
+    return directory;
+}
+
+void directory_free(Directory *directory) {
+    g_hash_table_unref(directory->numbers);
+    g_hash_table_unref(directory->teams);
+    g_hash_table_unref(directory->aliases);
+    g_hash_table_unref(directory->mailboxes);
+    g_hash_table_unref(directory->names);
+    g_free(directory);
+}
+
+// Moodle names a team's folder after the group, with a number that may also be some student's.
+Lookup directory_find(const Directory *directory, const Student *student) {
+    const bool numbered = student->id[strspn(student->id, G_CSET_DIGITS)] == '\0';
+    const GArray *team = look_up(directory->teams, name_key(student->name));
+    if (directory->same_system && numbered)
+        return (Lookup){team ? team : look_up(directory->numbers, number_key(student->id)), true};
+
+    const GArray *rows =
+        student->email ? look_up(directory->aliases, alias_key(student->email)) : NULL;
+    if (!rows && !(numbered && directory->foreign_numbers))
+        rows = look_up(directory->aliases, alias_key(student->id));
+    if (!rows)
+        rows = look_up(directory->mailboxes, g_utf8_casefold(student->id, -1));
+    if (!rows)
+        rows = look_up(directory->names, words_key(student->name));
+    if (!rows)
+        rows = look_up(directory->names, name_key(student->name));
+    return (Lookup){rows, rows && rows->len == 1};
+}

@@ -1,0 +1,155 @@
+#include "grade/gradebook/gradebook.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "grade/error.h"
+#include "grade/gradebook/column.h"
+#include "grade/gradebook/directory.h"
+#include "grade/intake/name.h"
+#include "grade/results/draft.h"
+
+struct Gradebook {
+    char *name; // of its file
+    Layout *layout;
+    Column column;
+    Filling filling;
+};
+
+// Whose grade a row is to get.
+typedef struct {
+    const Grade *grade; // NULL if nobody's
+    bool contested;
+} Claim;
+
+Gradebook *gradebook_open(const char *path, const char *column, const Assignment *assignment,
+                          GError **error) {
+    g_autofree char *wanted = column ? g_strstrip(name_decode(column, "WINDOWS-1252")) : NULL;
+    g_autoptr(Gradebook) book = g_new0(Gradebook, 1);
+    book->name = g_filename_display_basename(path);
+    for (Exception exception = 0; exception < EXCEPTION_COUNT; exception++)
+        book->filling.names[exception] = g_ptr_array_new_with_free_func(g_free);
+    book->layout = layout_read(path, wanted, error);
+    if (!book->layout || !column_find(book->layout, wanted, assignment, &book->column, error)) {
+        g_prefix_error(error, "The gradebook %s ", book->name);
+        return NULL;
+    }
+    book->filling.column = layout_heading(book->layout, (int)book->column.index);
+    book->filling.points = book->column.points;
+    return g_steal_pointer(&book);
+}
+
+void gradebook_free(Gradebook *book) {
+    for (Exception exception = 0; exception < EXCEPTION_COUNT; exception++)
+        g_ptr_array_unref(book->filling.names[exception]);
+    g_clear_pointer(&book->layout, layout_free);
+    g_free(book->filling.path);
+    g_free(book->name);
+    g_free(book);
+}
+
+static void note_student(Gradebook *book, Exception exception, const Student *student) {
+    g_ptr_array_add(book->filling.names[exception], student_label(student));
+}
+
+static void note_row(Gradebook *book, Exception exception, unsigned row) {
+    g_ptr_array_add(book->filling.names[exception], layout_name(book->layout, row));
+}
+
+// Returns one for each row.
+static Claim *stake_claims(Gradebook *book, const Results *results) {
+    Claim *claims = g_new0(Claim, sheet_rows(book->layout->sheet));
+    g_autoptr(Directory) directory = directory_new(book->layout, results->class->origin);
+    for (guint i = 0; i < results->grades->len; i++) {
+        const Grade *grade = &g_array_index(results->grades, Grade, i);
+        const Lookup found = directory_find(directory, grade->student);
+        if (!found.rows || !found.certain)
+            note_student(book, found.rows ? EXCEPTION_UNCERTAIN : EXCEPTION_NO_ROW, grade->student);
+        for (guint j = 0; found.rows && found.certain && j < found.rows->len; j++) {
+            Claim *claim = &claims[g_array_index(found.rows, unsigned, j)];
+            if (claim->grade && !claim->contested)
+                note_student(book, EXCEPTION_UNCERTAIN, claim->grade->student);
+            if (claim->grade)
+                note_student(book, EXCEPTION_UNCERTAIN, grade->student);
+            *claim = (Claim){grade, .contested = claim->grade != NULL};
+        }
+    }
+    return claims;
+}
+
+// Canvas writes EX for a student who is excused, and N/A for one who was not given the assignment.
+static bool is_locked(const Gradebook *book, unsigned row, const char *cell) {
+    static const char *const refusals[] = {"no", "nein", "non", "não", NULL};
+    g_autofree char *changeable = name_key(layout_cell(book->layout, row, ROLE_CHANGEABLE));
+    g_autofree char *key = name_key(cell);
+    return g_strv_contains(refusals, changeable) || g_str_equal(key, "ex") ||
+           g_str_equal(key, "excused") ||
+           (g_str_equal(key, "na") && book->layout->system == ORIGIN_CANVAS);
+}
+
+// The new text of a student's cell, or NULL to leave it.
+static char *fill_row(Gradebook *book, unsigned row, Claim claim, double scale) {
+    const char *cell = sheet_cell(book->layout->sheet, row, (int)book->column.index);
+    if (claim.contested)
+        return NULL;
+    if (!claim.grade || is_locked(book, row, cell) || claim.grade->review) {
+        const Exception held =
+            claim.grade && claim.grade->review ? EXCEPTION_REVIEW : EXCEPTION_LOCKED;
+        note_row(book, claim.grade ? held : EXCEPTION_NO_SUBMISSION, row);
+        return NULL;
+    }
+
+    const double score = round(claim.grade->score * scale * 100) / 100;
+    double former = 0;
+    const bool graded = column_read_number(&book->column, cell, &former);
+    book->filling.filled++;
+    if (graded && fabs(former - score) < 0.005)
+        return NULL;
+    if (graded) {
+        g_autofree char *name = layout_name(book->layout, row);
+        g_ptr_array_add(book->filling.names[EXCEPTION_REPLACED],
+                        g_strdup_printf("%s (%g, now %g)", name, former, score));
+    }
+    return column_write_number(&book->column, score);
+}
+
+static char *name_copy(const Gradebook *book, const char *folder) {
+    const char *dot = strrchr(book->name, '.');
+    const int stem = (int)(dot ? dot - book->name : (ptrdiff_t)strlen(book->name));
+    g_autofree char *name = g_strdup_printf("%.*s-filled%s", stem, book->name, dot ? dot : ".csv");
+    return g_build_filename(folder, name, NULL);
+}
+
+bool gradebook_fill(Gradebook *book, const Results *results, GError **error) {
+    g_autofree Claim *claims = stake_claims(book, results);
+    if (book->filling.names[EXCEPTION_NO_ROW]->len == results->grades->len) {
+        g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID,
+                    "None of the students, such as %s, is in the gradebook %s. Is it this "
+                    "assignment's? The other results have been written.",
+                    (const char *)book->filling.names[EXCEPTION_NO_ROW]->pdata[0], book->name);
+        return false;
+    }
+
+    const Sheet *sheet = book->layout->sheet;
+    const double scale =
+        book->column.points > 0 ? book->column.points / results->assignment->points : 1;
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned row = 0; row < sheet_rows(sheet); row++)
+        g_ptr_array_add(values, layout_is_student(book->layout, row)
+                                    ? fill_row(book, row, claims[row], scale)
+                                    : NULL);
+    g_autoptr(GBytes) copy = sheet_rewrite(sheet, book->column.index, (char **)values->pdata);
+    book->filling.path = name_copy(book, results->folder);
+    return draft_write(book->filling.path, g_bytes_get_data(copy, NULL), g_bytes_get_size(copy),
+                       error);
+}
+
+const Filling *gradebook_filling(const Gradebook *book) {
+    return &book->filling;
+}
+
+const char *exception_name(Exception exception) {
+    static const char *const names[] = {"review", "locked",    "no_submission",
+                                        "no_row", "uncertain", "replaced"};
+    return names[exception];
+}

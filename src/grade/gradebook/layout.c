@@ -1,0 +1,153 @@
+#include "grade/gradebook/layout.h"
+
+#include <string.h>
+
+#include "grade/error.h"
+#include "grade/intake/name.h"
+
+// Headings as name_key gives them. Canvas's are always English, and Moodle's are in the
+// instructor's language: here English, German, French, Spanish, Portuguese and Italian.
+static const char *const HEADINGS[] = {
+    [ROLE_ID] = " id identifier identifiant identificador identificativo ",
+    [ROLE_ALIAS] =
+        " sisuserid sisloginid integrationid sid studentid idnumber username login email "
+        "emailaddress emailadresse adressedecourriel direccióndecorreo indirizzoemail ",
+    [ROLE_NAME] = " student studentname name fullname firstname lastname surname vollständigername "
+                  "nomcomplet nombrecompleto nomecompleto nome ",
+    [ROLE_GROUP] = " group gruppe groupe grupo gruppo ",
+    [ROLE_DETAIL] = " section rootaccount status ",
+    [ROLE_GRADE] = " grade bewertung note calificación avaliação valutazione ",
+    [ROLE_MAXIMUM] = " maximumgrade bestwertung notemaximale calificaciónmáxima notamáxima "
+                     "valutazionemassima ",
+    [ROLE_CHANGEABLE] = " gradecanbechanged bewertungkanngeändertwerden lanotepeutêtremodifiée "
+                        "lacalificaciónpuedesercambiada anotapodeseralterada "
+                        "lavalutazionepuòesserecambiata ",
+    [ROLE_SCALE] = " scale ",
+};
+
+static Role role_of(const char *heading) {
+    g_autofree char *key = name_key(heading);
+    g_autofree char *word = g_strconcat(" ", key, " ", NULL);
+    for (size_t role = ROLE_ID; role < G_N_ELEMENTS(HEADINGS); role++)
+        if (strstr(HEADINGS[role], word))
+            return (Role)role;
+    return ROLE_NONE;
+}
+
+static bool identifies(Role role) {
+    return role >= ROLE_ID && role <= ROLE_NAME;
+}
+
+// In a language that is not listed, the user's own word for the column is all there is to go by.
+static unsigned rate_header(const Sheet *sheet, unsigned row, const void *wanted) {
+    unsigned known = 0;
+    bool anchored = false;
+    for (unsigned column = 0; column < sheet_columns(sheet, row); column++) {
+        const char *heading = sheet_cell(sheet, row, (int)column);
+        const Role role = role_of(heading);
+        const bool is_wanted = g_strcmp0(heading, wanted) == 0 && column > 0;
+        known += role != ROLE_NONE || is_wanted;
+        anchored |= identifies(role) || is_wanted;
+    }
+    return anchored && sheet_columns(sheet, row) > 1 ? known : 0;
+}
+
+static int find_points_row(const Layout *layout) {
+    for (unsigned row = layout->header + 1; row < sheet_rows(layout->sheet); row++)
+        for (unsigned column = 0; column < layout->columns; column++)
+            if (layout->roles[column] == ROLE_NAME &&
+                g_ascii_strcasecmp(sheet_cell(layout->sheet, row, (int)column),
+                                   "Points Possible") == 0)
+                return (int)row;
+    return -1;
+}
+
+// Moodle's identifiers are a word and a number: "Participant 1815".
+static bool has_participants(const Layout *layout, int column) {
+    for (unsigned row = layout->header + 1; row < sheet_rows(layout->sheet); row++) {
+        const char *cell = sheet_cell(layout->sheet, row, column);
+        if (*cell)
+            return g_regex_match_simple("^\\D{3,}\\d+$", cell, 0, 0);
+    }
+    return false;
+}
+
+static Origin find_system(const Layout *layout) {
+    const int id = layout_column(layout, ROLE_ID);
+    if (id < 0)
+        return ORIGIN_FOLDER;
+    if (has_participants(layout, id))
+        return ORIGIN_MOODLE;
+    const char *name = layout_heading(layout, layout_column(layout, ROLE_NAME));
+    const bool canvas = layout->points_row >= 0 || g_ascii_strcasecmp(name, "Student") == 0;
+    return canvas ? ORIGIN_CANVAS : ORIGIN_FOLDER;
+}
+
+Layout *layout_read(const char *path, const char *wanted, GError **error) {
+    int header = -1;
+    g_autoptr(Sheet) sheet = sheet_read(path, rate_header, wanted, &header, error);
+    if (sheet && header < 0)
+        g_set_error(
+            error, GRADE_ERROR, GRADE_ERROR_INVALID,
+            "has no row of headings that names its students, as \"Student\" and \"ID\" do "
+            "in Canvas's gradebook and \"Identifier\" in Moodle's worksheet. If they are in "
+            "another language, name the column of grades with --column.");
+    if (!sheet || header < 0)
+        return NULL;
+
+    Layout *layout = g_new0(Layout, 1);
+    layout->sheet = g_steal_pointer(&sheet);
+    layout->header = (unsigned)header;
+    layout->columns = sheet_columns(layout->sheet, layout->header);
+    layout->roles = g_new0(Role, layout->columns);
+    for (unsigned column = 0; column < layout->columns; column++)
+        layout->roles[column] = role_of(layout_heading(layout, (int)column));
+    if (layout->roles[0] == ROLE_NONE && has_participants(layout, 0))
+        layout->roles[0] = ROLE_ID;
+    layout->points_row = find_points_row(layout);
+    layout->system = find_system(layout);
+    return layout;
+}
+
+void layout_free(Layout *layout) {
+    sheet_free(layout->sheet);
+    g_free(layout->roles);
+    g_free(layout);
+}
+
+int layout_column(const Layout *layout, Role role) {
+    for (unsigned column = 0; column < layout->columns; column++)
+        if (layout->roles[column] == role)
+            return (int)column;
+    return -1;
+}
+
+const char *layout_heading(const Layout *layout, int column) {
+    return sheet_cell(layout->sheet, layout->header, column);
+}
+
+const char *layout_cell(const Layout *layout, unsigned row, Role role) {
+    return sheet_cell(layout->sheet, row, layout_column(layout, role));
+}
+
+// In a system's own sheet, a row without its number is a heading, a total or a note.
+bool layout_is_student(const Layout *layout, unsigned row) {
+    if (row <= layout->header || (int)row == layout->points_row)
+        return false;
+    if (layout->system != ORIGIN_FOLDER)
+        return strpbrk(layout_cell(layout, row, ROLE_ID), G_CSET_DIGITS) != NULL;
+    for (unsigned column = 0; column < layout->columns; column++)
+        if (identifies(layout->roles[column]) && *sheet_cell(layout->sheet, row, (int)column))
+            return true;
+    return false;
+}
+
+char *layout_name(const Layout *layout, unsigned row) {
+    GString *name = g_string_new(NULL);
+    for (unsigned column = 0; column < layout->columns; column++)
+        if (layout->roles[column] == ROLE_NAME)
+            g_string_append_printf(name, "%s ", sheet_cell(layout->sheet, row, (int)column));
+    for (Role role = ROLE_ID; role <= ROLE_ALIAS && *g_strstrip(name->str) == '\0'; role++)
+        g_string_assign(name, layout_cell(layout, row, role));
+    return g_strstrip(g_string_free(name, false));
+}

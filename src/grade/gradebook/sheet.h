@@ -1,0 +1,29 @@
+// A CSV file that remembers where each cell lies, so that some can be changed and every other byte
+// stay as it was. Rows and columns are counted from 0, and empty lines are no rows.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct Sheet Sheet;
+
+// How much a row looks like the header that the caller wants; 0 if not at all.
+typedef unsigned (*HeaderTest)(const Sheet *sheet, unsigned row, const void *user_data);
+
+// Takes the separator that gives the best header, and sets `header` to its row; or to -1 if there
+// is none. A message completes the file's name.
+Sheet *sheet_read(const char *path, HeaderTest test, const void *user_data, int *header,
+                  GError **error);
+void sheet_free(Sheet *sheet);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
+
+char sheet_separator(const Sheet *sheet);
+unsigned sheet_rows(const Sheet *sheet);
+unsigned sheet_columns(const Sheet *sheet, unsigned row);
+
+// As UTF-8, without spaces around it; "" where there is no such cell. The sheet owns it.
+const char *sheet_cell(const Sheet *sheet, unsigned row, int column);
+
+// Returns the file with new cells in one column. `values` has for each row an ASCII text without
+// quotation marks, or NULL to leave it.
+GBytes *sheet_rewrite(const Sheet *sheet, unsigned column, char *const *values);

@@ -1,0 +1,142 @@
+#include "grade/intake/delivery.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "grade/error.h"
+#include "grade/intake/unpack.h"
+
+enum { DEEPEST_WRAPPING = 4, DEEPEST_LOOK = 8 };
+
+typedef struct {
+    const Intake *intake;
+    const Starters *starters;
+    const char *scratch;
+    GCancellable *cancellable;
+} Search;
+
+static bool is_skipped(const Search *search, const Item *item) {
+    for (const char *const *skip = search->intake->skip; skip && *skip; skip++) {
+        g_autofree char *real = realpath(*skip, NULL);
+        if (g_strcmp0(real, item->path) == 0)
+            return true;
+    }
+    return false;
+}
+
+// The items in a folder or an archive. A message completes its name.
+static GPtrArray *look_inside(const Search *search, const Item *holder, GError **error) {
+    g_autofree char *unpacked = g_build_filename(search->scratch, "XXXXXX", NULL);
+    Allowance allowance = allowance_for_class(holder->path);
+    const bool packed = holder->type != ITEM_FOLDER;
+    if (packed && g_mkdtemp(unpacked) &&
+        !unpack(holder->path, unpacked, &allowance, search->cancellable, error))
+        return NULL;
+
+    GPtrArray *items = items_in(packed ? unpacked : holder->path);
+    if (!items)
+        g_set_error(error, GRADE_ERROR, GRADE_ERROR_FAILED, "cannot be read: %s.",
+                    g_strerror(errno));
+    for (guint i = items ? items->len : 0; i-- > 0;)
+        if (is_skipped(search, items->pdata[i]))
+            g_ptr_array_remove_index(items, i);
+    return items;
+}
+
+static bool is_holder(const Item *item) {
+    return item->type == ITEM_FOLDER || (item->type == ITEM_FILE && item->kind == KIND_ARCHIVE);
+}
+
+static bool may_hold_work(const Item *item, unsigned depth) {
+    if (item->type != ITEM_FOLDER)
+        return item->kind == KIND_CUDA || item->kind == KIND_ARCHIVE;
+    g_autoptr(GPtrArray) items = depth < DEEPEST_LOOK ? items_in(item->path) : NULL;
+    for (guint i = 0; items && i < items->len; i++)
+        if (may_hold_work(items->pdata[i], depth + 1))
+            return true;
+    return false;
+}
+
+// Of the items that may hold work, how many are called after a lesson, and how many are not.
+typedef struct {
+    bool workspace;
+    unsigned lessons;
+    unsigned others;
+    const Item *only_holder; // if there is one folder or archive, and no program beside it
+} Census;
+
+static Census take_census(const Search *search, const GPtrArray *items) {
+    Census census = {0};
+    unsigned candidates = 0;
+    for (guint i = 0; i < items->len; i++) {
+        const Item *item = items->pdata[i];
+        if (is_holder(item) || item->kind == KIND_CUDA || item->type == ITEM_LINK)
+            census.only_holder = candidates++ == 0 && is_holder(item) ? item : NULL;
+        if (!may_hold_work(item, 0) || name_is_backup(item->name, ""))
+            continue;
+        g_autofree char *plain = name_without_number(item->name);
+        if (starters_called(search->starters, plain))
+            census.lessons++;
+        else
+            census.others++;
+    }
+    if (items->len > 0) {
+        g_autofree char *folder = g_path_get_dirname(((const Item *)items->pdata[0])->path);
+        census.workspace = folder_is_workspace(folder);
+    }
+    return census;
+}
+
+// The items of a class that is wrapped in the only folder or archive among `items`, or NULL.
+static GPtrArray *unwrap(const Search *search, const GPtrArray *items, unsigned depth) {
+    const Item *holder = take_census(search, items).only_holder;
+    if (!holder || roster_origin(items) != ORIGIN_FOLDER || depth == DEEPEST_WRAPPING)
+        return NULL;
+    g_autoptr(GPtrArray) inner = look_inside(search, holder, NULL);
+    if (!inner)
+        return NULL;
+    const Census census = take_census(search, inner);
+    const bool crowd = !census.workspace && census.lessons == 0 && census.others > 1;
+    if (crowd || roster_origin(inner) != ORIGIN_FOLDER)
+        return g_steal_pointer(&inner);
+    return unwrap(search, inner, depth + 1);
+}
+
+static bool is_one_students(const Search *search, const GPtrArray *items) {
+    const Census census = take_census(search, items);
+    const guint lessons = starters_lessons(search->starters)->len;
+    const bool just_lessons = census.others == 0 && census.lessons > 0 && census.lessons <= lessons;
+    return roster_origin(items) == ORIGIN_FOLDER && (census.workspace || just_lessons) &&
+           !census.only_holder;
+}
+
+GPtrArray *delivery_open(const Intake *intake, const Starters *starters, const char *scratch,
+                         Class *class, GCancellable *cancellable, GError **error) {
+    const Search search = {intake, starters, scratch, cancellable};
+    g_autoptr(Item) top = item_open(intake->path, error);
+    if (!top)
+        return NULL;
+    g_autofree char *stem = item_stem(top);
+    if (intake->one_student || top->kind == KIND_CUDA)
+        return roster_of_one(top, stem);
+
+    g_autoptr(GPtrArray) items = look_inside(&search, top, error);
+    if (!items) {
+        g_prefix_error(error, "%s ", top->name);
+        return NULL;
+    }
+    if (is_one_students(&search, items))
+        return roster_of_one(top, stem);
+    g_autoptr(GPtrArray) inner = unwrap(&search, items, 0);
+    class->origin = roster_origin(inner ? inner : items);
+    g_autoptr(GPtrArray) entrants = roster_read(inner ? inner : items, starters, class->notes);
+    if (entrants->len == 0) {
+        g_set_error(
+            error, GRADE_ERROR, GRADE_ERROR_INVALID,
+            "There is no submission in %s. It should hold a folder, a .cu file or a zip for "
+            "each student, or be an export from Canvas, Moodle or Gradescope.",
+            top->name);
+        return NULL;
+    }
+    return g_steal_pointer(&entrants);
+}

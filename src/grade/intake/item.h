@@ -1,0 +1,37 @@
+// A file or a folder that was handed in. No link is ever followed to or from one.
+#pragma once
+
+#include <stdint.h>
+
+#include "grade/intake/name.h"
+
+typedef enum { ITEM_FILE, ITEM_FOLDER, ITEM_LINK, ITEM_SPECIAL } ItemType;
+
+// Counted by reference.
+typedef struct {
+    char *path; // on disk
+    char *name; // as the student called it
+    ItemType type;
+    FileKind kind;   // of its name; a folder's is KIND_OTHER
+    uint64_t upload; // rises with each upload, where the system numbers them; otherwise 0
+} Item;
+
+// What the instructor has named, which alone may be reached through a link.
+Item *item_open(const char *path, GError **error);
+Item *item_ref(const Item *item);
+void item_unref(void *item);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Item, item_unref)
+
+void item_rename(Item *item, const char *name);
+
+// A folder's name, or a file's without its extension. The caller frees it.
+char *item_stem(const Item *item);
+
+// An array of Item, by name and without litter. Returns NULL, with errno, if it cannot be read.
+GPtrArray *items_in(const char *folder);
+
+bool folder_is_workspace(const char *folder);
+
+// A file's text with plain newlines, however it was saved. The caller frees it. A message completes
+// the file's name, and its code is as unpack's.
+char *item_text(const Item *item, GError **error);

@@ -1,0 +1,149 @@
+// The file is a Ruby hash, whose keys are symbols:
+//
+//     submission_1234:
+//       :submitters:
+//       - :name: Ada Byron
+//         :sid: '1815'
+//       :results: ...
+//
+// It also holds all that every autograder run has printed, so it is read as a stream of events.
+#include "grade/intake/submitters.h"
+
+#include <stdio.h>
+#include <yaml.h>
+
+#include "grade/intake/name.h"
+
+enum { FOLDER_DEPTH = 1, FIELD_DEPTH, LIST_DEPTH, PERSON_DEPTH, DEEPEST = 100 };
+
+typedef struct {
+    GHashTable *table;
+    unsigned depth;
+    char *keys[PERSON_DEPTH + 1]; // at each depth, the key whose value is being read; or NULL
+    Submitter *person;            // the one being read, or NULL
+} Reading;
+
+static void submitter_free(void *data) {
+    Submitter *submitter = data;
+    g_free(submitter->name);
+    g_free(submitter->sid);
+    g_free(submitter->email);
+    g_free(submitter);
+}
+
+static bool key_is(const Reading *reading, unsigned depth, const char *name) {
+    const char *key = reading->keys[depth];
+    return key && g_str_equal(key + (key[0] == ':'), name);
+}
+
+// Ruby writes a string that it holds as bytes in base 64.
+static char *scalar_text(const yaml_event_t *event) {
+    const char *value = (const char *)event->data.scalar.value;
+    const char *tag = (const char *)event->data.scalar.tag;
+    if (event->data.scalar.plain_implicit && (g_str_equal(value, "null") || *value == '~'))
+        return NULL;
+    gsize size = 0;
+    g_autofree guchar *bytes =
+        tag && g_str_has_suffix(tag, "binary") ? g_base64_decode(value, &size) : NULL;
+    g_autofree char *raw = bytes ? g_strndup((const char *)bytes, size) : g_strdup(value);
+    return *g_strstrip(raw) ? name_decode(raw, "ISO-8859-1") : NULL;
+}
+
+static char **field_being_read(const Reading *reading) {
+    if (!reading->person || reading->depth != PERSON_DEPTH)
+        return NULL;
+    if (key_is(reading, PERSON_DEPTH, "name"))
+        return &reading->person->name;
+    if (key_is(reading, PERSON_DEPTH, "sid"))
+        return &reading->person->sid;
+    return key_is(reading, PERSON_DEPTH, "email") ? &reading->person->email : NULL;
+}
+
+static void end_value(Reading *reading) {
+    if (reading->depth <= PERSON_DEPTH)
+        g_clear_pointer(&reading->keys[reading->depth], g_free);
+}
+
+static void take_scalar(Reading *reading, const yaml_event_t *event) {
+    if (reading->depth <= PERSON_DEPTH && !reading->keys[reading->depth]) {
+        reading->keys[reading->depth] = g_strdup((const char *)event->data.scalar.value);
+        return;
+    }
+    char **field = field_being_read(reading);
+    if (field && !*field)
+        *field = scalar_text(event);
+    end_value(reading);
+}
+
+static void begin_person(Reading *reading) {
+    const char *folder = reading->keys[FOLDER_DEPTH];
+    GPtrArray *people = g_hash_table_lookup(reading->table, folder);
+    if (!people) {
+        people = g_ptr_array_new_with_free_func(submitter_free);
+        g_hash_table_insert(reading->table, name_decode(folder, "ISO-8859-1"), people);
+    }
+    reading->person = g_new0(Submitter, 1);
+    g_ptr_array_add(people, reading->person);
+}
+
+static void take_event(Reading *reading, const yaml_event_t *event) {
+    switch (event->type) {
+    case YAML_MAPPING_START_EVENT:
+    case YAML_SEQUENCE_START_EVENT:
+        if (++reading->depth == PERSON_DEPTH && reading->keys[FOLDER_DEPTH] &&
+            key_is(reading, FIELD_DEPTH, "submitters"))
+            begin_person(reading);
+        break;
+    case YAML_MAPPING_END_EVENT:
+    case YAML_SEQUENCE_END_EVENT:
+        end_value(reading);
+        if (reading->depth-- == PERSON_DEPTH)
+            reading->person = NULL;
+        end_value(reading);
+        break;
+    case YAML_SCALAR_EVENT:
+        take_scalar(reading, event);
+        break;
+    default:
+        end_value(reading);
+    }
+}
+
+static void read_entries(GHashTable *table, const GString *text) {
+    yaml_parser_t parser;
+    yaml_parser_initialize(&parser);
+    yaml_parser_set_input_string(&parser, (const unsigned char *)text->str, text->len);
+    Reading reading = {.table = table};
+    for (bool more = true; more && reading.depth < DEEPEST;) {
+        yaml_event_t event;
+        more = yaml_parser_parse(&parser, &event) && event.type != YAML_STREAM_END_EVENT;
+        take_event(&reading, &event);
+        yaml_event_delete(&event);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(reading.keys); i++)
+        g_free(reading.keys[i]);
+    yaml_parser_delete(&parser);
+}
+
+// Gradescope writes each entry by itself, at times with "..." after it, so the whole is not always
+// YAML. Each is therefore parsed by itself.
+GHashTable *submitters_read(const char *path) {
+    GHashTable *table =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return table;
+    g_autoptr(GString) entry = g_string_new(NULL);
+    g_autofree char *line = NULL;
+    size_t capacity = 0;
+    for (ssize_t length = 0; (length = getline(&line, &capacity, file)) >= 0;) {
+        if (g_str_has_prefix(line, "submission_")) {
+            read_entries(table, entry);
+            g_string_truncate(entry, 0);
+        }
+        g_string_append_len(entry, line, length);
+    }
+    read_entries(table, entry);
+    fclose(file);
+    return table;
+}

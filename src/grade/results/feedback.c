@@ -1,0 +1,116 @@
+#include "grade/results/feedback.h"
+
+#include "grade/results/inert.h"
+
+// Adds one line, whatever the arguments hold.
+G_GNUC_PRINTF(2, 3)
+static void say(GString *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *line = inert_line(raw);
+    g_string_append_printf(text, "%s\n", g_strchomp(line));
+}
+
+static void say_indented(GString *text, const char *lines) {
+    g_autofree char *trimmed = g_strchomp(g_strdup(lines));
+    g_auto(GStrv) parts = g_strsplit(trimmed, "\n", 0);
+    for (GStrv part = parts; *part; part++)
+        say(text, "    %s", *part);
+}
+
+// " (sum.cu:12)", or "".
+static char *place_suffix(MarkedPlace place) {
+    return place.file ? g_strdup_printf(" (%s:%u)", place.file, place.line) : g_strdup("");
+}
+
+static void say_case(GString *text, const MarkedCase *one, unsigned number) {
+    g_autofree char *place = place_suffix(one->place);
+    g_autofree char *arguments = g_strdup_printf(", with the arguments %s", one->arguments);
+    const char *which = *one->arguments ? arguments : "";
+    say(text, "  Case %u%s: it %s%s.", number, one->hidden ? ", hidden" : which,
+        flaw_phrase(one->flaw), place);
+    if (!one->hidden && one->reason)
+        say_indented(text, one->reason);
+}
+
+static void say_cases(GString *text, const Mark *mark) {
+    say(text, "Failing cases:");
+    for (unsigned i = 0; i < mark->case_count; i++)
+        if (mark->cases[i].flaw != FLAW_NONE)
+            say_case(text, &mark->cases[i], i + 1);
+}
+
+static void say_findings(GString *text, const Mark *mark) {
+    say(text, "Findings:");
+    for (unsigned i = 0; i < mark->finding_count; i++) {
+        const MarkedFinding *finding = &mark->findings[i];
+        const bool visible = finding->case_number >= 1 &&
+                             finding->case_number <= mark->case_count &&
+                             !mark->cases[finding->case_number - 1].hidden;
+        g_autofree char *place = place_suffix(finding->place);
+        say(text, "  %s%s%s", finding->severity == SEVERITY_WARNING ? "Warning: " : "",
+            finding_kind_title(finding->kind), place);
+        say_indented(text, visible ? finding->message : finding_kind_meaning(finding->kind));
+    }
+}
+
+static void say_mark(GString *text, const Mark *mark) {
+    say(text, "%s", mark->summary);
+    if (mark->build_log) {
+        say(text, "nvcc says:");
+        say_indented(text, mark->build_log);
+    } else if (mark->cases_passed < mark->case_count) {
+        say_cases(text, mark);
+    }
+    if (mark->finding_count > 0)
+        say_findings(text, mark);
+}
+
+char *feedback_on_lesson(const Card *card, unsigned lesson) {
+    const Work *work = &card->student->work[lesson];
+    const Mark *mark = card->marks[lesson];
+    GString *text = g_string_new(NULL);
+    if (card_lesson_needs_review(card, lesson))
+        say(text, "This score is not final: your instructor has to look at your work.");
+    if (!mark) {
+        say(text, "Nothing was marked. %s", work->cause);
+        return g_string_free(text, false);
+    }
+    if (!g_str_equal(work->file, card->assignment->exercises[lesson].lesson->file_name))
+        say(text, "The file that was marked is %s.", work->file);
+    if (mark->review == REVIEW_FLAGS)
+        say(text, "%s", mark->review_reason);
+    say_mark(text, mark);
+    return g_string_free(text, false);
+}
+
+char *feedback_preface(const Card *card) {
+    GString *text = g_string_new(NULL);
+    if (card_needs_review(card))
+        say(text, "Your work is flagged for review, so the score may change.");
+    if (card->student->late)
+        say(text, "It was handed in late. The score takes no account of that.");
+    for (guint i = 0; i < card->student->notes->len; i++)
+        say(text, "%s", (const char *)card->student->notes->pdata[i]);
+    return g_string_free(text, false);
+}
+
+char *feedback_text(const Card *card) {
+    const Assignment *assignment = card->assignment;
+    GString *text = g_string_new(NULL);
+    say(text, "%s: %s", assignment->title, card->student->name);
+    say(text, "Score: %g of %g", card_score(card), assignment->points);
+    g_autofree char *preface = feedback_preface(card);
+    g_string_append(text, preface);
+    for (unsigned i = 0; i < assignment->exercise_count; i++) {
+        const Exercise *exercise = &assignment->exercises[i];
+        g_autofree char *body = feedback_on_lesson(card, i);
+        g_string_append_c(text, '\n');
+        say(text, "== %s: %g of %g", exercise->lesson->id, card_lesson_score(card, i),
+            exercise->points);
+        g_string_append(text, body);
+    }
+    return g_string_free(text, false);
+}

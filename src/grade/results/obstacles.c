@@ -1,0 +1,59 @@
+#include "grade/results/obstacles.h"
+
+#include <string.h>
+
+// A pass is counted as an obstacle with no title, until the ranking.
+static Obstacle obstacle_of(const Lesson *lesson, const Mark *mark) {
+    const unsigned step = mark->unchanged ? 1 : mark->step;
+    const MarkedCase *failing = mark_failing_case(mark);
+    if (mark->standing == STANDING_PASSED)
+        return (Obstacle){.lesson = lesson};
+    if (step >= 1 && step <= lesson->step_count)
+        return (Obstacle){.lesson = lesson, .step = step, .title = lesson->steps[step - 1].title};
+    if (failing && failing->flaw == FLAW_FINDING && mark->finding_count > 0)
+        return (Obstacle){.lesson = lesson, .title = finding_kind_title(mark->findings[0].kind)};
+    return (Obstacle){.lesson = lesson,
+                      .title = flaw_phrase(failing ? failing->flaw : FLAW_LESSON)};
+}
+
+static void count(GArray *obstacles, Obstacle met) {
+    for (guint i = 0; i < obstacles->len; i++) {
+        Obstacle *known = &g_array_index(obstacles, Obstacle, i);
+        if (known->lesson == met.lesson && known->title == met.title) {
+            known->students++;
+            return;
+        }
+    }
+    met.students = 1;
+    g_array_append_val(obstacles, met);
+}
+
+void obstacles_count(GArray *obstacles, const Card *card) {
+    for (unsigned i = 0; i < card->assignment->exercise_count; i++)
+        if (card->marks[i] && !card_lesson_needs_review(card, i))
+            count(obstacles, obstacle_of(card->assignment->exercises[i].lesson, card->marks[i]));
+}
+
+static int hardest_first(const void *a, const void *b) {
+    const Obstacle *first = a, *second = b;
+    const int64_t lead =
+        (int64_t)second->students * first->attempts - (int64_t)first->students * second->attempts;
+    if (lead != 0)
+        return lead < 0 ? -1 : 1;
+    if (first->lesson != second->lesson)
+        return strcmp(first->lesson->id, second->lesson->id);
+    return first->step != second->step ? (int)first->step - (int)second->step
+                                       : strcmp(first->title, second->title);
+}
+
+void obstacles_rank(GArray *obstacles) {
+    Obstacle *all = (Obstacle *)obstacles->data;
+    for (guint i = 0; i < obstacles->len; i++)
+        for (guint j = 0; j < obstacles->len; j++)
+            if (all[j].lesson == all[i].lesson)
+                all[i].attempts += all[j].students;
+    for (guint i = obstacles->len; i-- > 0;)
+        if (!g_array_index(obstacles, Obstacle, i).title)
+            g_array_remove_index(obstacles, i);
+    g_array_sort(obstacles, hardest_first);
+}

@@ -1,0 +1,19 @@
+// Counts what stopped students: a step of a lesson that they did not get past or, where their
+// program shows no step's symptom, a fault of their own.
+#pragma once
+
+#include "grade/results/card.h"
+
+typedef struct {
+    const Lesson *lesson;
+    unsigned step;     // 0 for a fault of their own
+    const char *title; // the lesson's, or static
+    unsigned students; // whom it stopped
+    unsigned attempts; // at the lesson, that were marked without a flag
+} Obstacle;
+
+// `obstacles` is an array of Obstacle.
+void obstacles_count(GArray *obstacles, const Card *card);
+
+// Once all are counted, sets `attempts` and puts the largest share of them first.
+void obstacles_rank(GArray *obstacles);

@@ -1,0 +1,195 @@
+#include "grade/results/results.h"
+
+#include <string.h>
+
+#include "grade/error.h"
+#include "grade/results/draft.h"
+#include "grade/results/feedback.h"
+#include "grade/results/inert.h"
+#include "grade/results/table.h"
+
+enum { RESULTS_FORMAT = 1 };
+
+typedef struct ResultFiles {
+    Draft *json;
+    Draft *csv;
+    GHashTable *feedback; // the names in use, in one case, as some file systems compare them
+} ResultFiles;
+
+// ---- grades.json, which is written a value at a time
+
+// Takes over the value.
+static void write_json(FILE *stream, const char *before, json_t *value) {
+    fputs(before, stream);
+    json_dumpf(value, stream, JSON_ENCODE_ANY | RESULTS_JSON_STYLE);
+    json_decref(value);
+}
+
+static json_t *texts_to_json(const GPtrArray *texts) {
+    json_t *array = json_array();
+    for (guint i = 0; i < texts->len; i++)
+        json_array_append_new(array, json_string(texts->pdata[i]));
+    return array;
+}
+
+static json_t *lesson_to_json(const Card *card, unsigned lesson) {
+    const Exercise *exercise = &card->assignment->exercises[lesson];
+    const Work *work = &card->student->work[lesson];
+    const Mark *mark = card->marks[lesson];
+    return json_pack("{s:s, s:f, s:f, s:s, s:s?, s:s?, s:s?, s:o?}", "id", exercise->lesson->id,
+                     "score", card_lesson_score(card, lesson), "points", exercise->points, "status",
+                     card_lesson_status(card, lesson), "file", work->file, "absence",
+                     mark ? NULL : absence_name(work->absence), "cause",
+                     card_lesson_cause(card, lesson), "mark", mark ? mark_to_json(mark) : NULL);
+}
+
+static json_t *card_to_json(const Card *card, const char *feedback) {
+    const Student *student = card->student;
+    json_t *lessons = json_array();
+    for (unsigned i = 0; i < card->assignment->exercise_count; i++)
+        json_array_append_new(lessons, lesson_to_json(card, i));
+    return json_pack("{s:s, s:f, s:s, s:b, s:s, s:s?, s:b, s:s, s:o, s:o}", "id", student->id,
+                     "score", card_score(card), "status", card_status(card), "review",
+                     card_needs_review(card), "name", student->name, "email", student->email,
+                     "late", student->late, "feedback", feedback, "notes",
+                     texts_to_json(student->notes), "lessons", lessons);
+}
+
+static json_t *obstacles_to_json(const GArray *obstacles) {
+    json_t *array = json_array();
+    for (guint i = 0; i < obstacles->len; i++) {
+        const Obstacle *one = &g_array_index(obstacles, Obstacle, i);
+        json_array_append_new(array,
+                              json_pack("{s:s, s:i, s:s, s:i, s:i}", "lesson", one->lesson->id,
+                                        "step", one->step, "title", one->title, "students",
+                                        one->students, "attempts", one->attempts));
+    }
+    return array;
+}
+
+static void begin_json(const Results *results) {
+    FILE *stream = results->files->json->stream;
+    write_json(stream, "{\"format\": ", json_integer(RESULTS_FORMAT));
+    write_json(stream, ", \"title\": ", json_string(results->assignment->title));
+    write_json(stream, ", \"points\": ", json_real(results->assignment->points));
+    write_json(stream, ", \"origin\": ", json_string(origin_name(results->class->origin)));
+    fputs(",\n \"students\": [", stream);
+}
+
+static void end_json(const Results *results) {
+    FILE *stream = results->files->json->stream;
+    write_json(stream, "],\n \"hardest\": ", obstacles_to_json(results->obstacles));
+    write_json(stream, ",\n \"notes\": ", texts_to_json(results->class->notes));
+    fputs("\n}\n", stream);
+}
+
+// ---- Each student
+
+// Returns its path within the results.
+static char *name_feedback(GHashTable *taken, const Student *student) {
+    g_autofree char *label = g_str_equal(student->name, student->id)
+                                 ? g_strdup(student->id)
+                                 : g_strconcat(student->name, "_", student->id, NULL);
+    g_autofree char *stem = inert_file_name(label);
+    char *name = g_strdup_printf(RESULTS_FEEDBACK "/%s.txt", stem);
+    for (unsigned number = 2; !g_hash_table_add(taken, g_utf8_casefold(name, -1)); number++) {
+        g_free(name);
+        name = g_strdup_printf(RESULTS_FEEDBACK "/%s (%u).txt", stem, number);
+    }
+    return name;
+}
+
+static void remark_clear(void *remark) {
+    g_free(((Remark *)remark)->text);
+}
+
+static void add_remark(Results *results, const Student *student, const char *lesson,
+                       const char *text, bool review) {
+    Remark *last = results->remarks->len > 0
+                       ? &g_array_index(results->remarks, Remark, results->remarks->len - 1)
+                       : NULL;
+    if (last && last->student == student && g_str_equal(last->text, text)) {
+        last->lesson = NULL;
+        return;
+    }
+    const Remark remark = {student, lesson, g_strdup(text), review};
+    g_array_append_val(results->remarks, remark);
+}
+
+static void keep_summary(Results *results, const Card *card) {
+    const Student *student = card->student;
+    const Grade grade = {student, card_score(card), card_needs_review(card)};
+    g_array_append_val(results->grades, grade);
+    obstacles_count(results->obstacles, card);
+    for (unsigned i = 0; i < card->assignment->exercise_count; i++)
+        if (card_lesson_cause(card, i))
+            add_remark(results, student, card->assignment->exercises[i].lesson->id,
+                       card_lesson_cause(card, i), card_lesson_needs_review(card, i));
+    for (guint i = 0; i < student->notes->len; i++)
+        add_remark(results, student, NULL, student->notes->pdata[i], false);
+}
+
+bool results_add(Results *results, const Student *student, const Mark *const *marks,
+                 GError **error) {
+    const Card card = {results->assignment, student, marks};
+    g_autofree char *name = name_feedback(results->files->feedback, student);
+    g_autofree char *path = g_build_filename(results->folder, name, NULL);
+    g_autofree char *feedback = feedback_text(&card);
+    write_json(results->files->json->stream, results->grades->len > 0 ? ",\n  " : "\n  ",
+               card_to_json(&card, name));
+    table_write_row(results->files->csv->stream, &card);
+    keep_summary(results, &card);
+    return draft_write(path, feedback, strlen(feedback), error);
+}
+
+// ---- The whole
+
+Results *results_open(const char *folder, const Assignment *assignment, const Class *class,
+                      GError **error) {
+    g_autofree char *json_path = g_build_filename(folder, RESULTS_JSON, NULL);
+    g_autofree char *csv_path = g_build_filename(folder, RESULTS_CSV, NULL);
+    if (table_is_foreign(csv_path)) {
+        g_autofree char *shown = g_filename_display_name(csv_path);
+        g_set_error(error, GRADE_ERROR, GRADE_ERROR_REFUSED,
+                    "The results would replace %s, which cudalab did not write. Move or rename it.",
+                    shown);
+        return NULL;
+    }
+    g_autoptr(Draft) json = draft_open(json_path, error);
+    Draft *csv = json ? draft_open(csv_path, error) : NULL;
+    if (!csv)
+        return NULL;
+
+    Results *results = g_new(Results, 1);
+    *results = (Results){.folder = g_strdup(folder),
+                         .assignment = assignment,
+                         .class = class,
+                         .grades = g_array_new(false, false, sizeof(Grade)),
+                         .remarks = g_array_new(false, false, sizeof(Remark)),
+                         .obstacles = g_array_new(false, false, sizeof(Obstacle)),
+                         .files = g_new(ResultFiles, 1)};
+    *results->files = (ResultFiles){g_steal_pointer(&json), csv,
+                                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    g_array_set_clear_func(results->remarks, remark_clear);
+    begin_json(results);
+    table_write_head(csv->stream, assignment);
+    return results;
+}
+
+bool results_finish(Results *results, GError **error) {
+    obstacles_rank(results->obstacles);
+    end_json(results);
+    return draft_commit(results->files->json, error) && draft_commit(results->files->csv, error);
+}
+
+void results_free(Results *results) {
+    draft_free(results->files->json);
+    draft_free(results->files->csv);
+    g_hash_table_unref(results->files->feedback);
+    g_free(results->files);
+    g_array_unref(results->grades);
+    g_array_unref(results->remarks);
+    g_array_unref(results->obstacles);
+    g_free(results->folder);
+    g_free(results);
+}
