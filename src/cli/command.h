@@ -19,7 +19,7 @@ typedef struct {
     const char *operands;
     const char *summary;     // its line in the list of commands
     const char *description; // for its own --help
-    OptionSet options;       // besides --help and --version
+    OptionSet options;       // besides --course, --help and --version
     unsigned fewest_words;
     unsigned most_words;
     const char *missing;     // what to say when there are too few
@@ -43,6 +43,9 @@ extern const Command RUN_COMMAND;
 extern const Command PROFILE_COMMAND;
 extern const Command BENCH_COMMAND;
 extern const Command VERIFY_COMMAND;
+extern const Command SUBMIT_COMMAND;
+extern const Command NEW_COMMAND;
+extern const Command ASSIGN_COMMAND;
 extern const Command DOCTOR_COMMAND;
 
 // The commands that have names, and then NULL.

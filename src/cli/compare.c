@@ -4,7 +4,6 @@
 #include "cli/running.h"
 #include "cli/wait.h"
 #include "lab/course/judge.h"
-#include "text/calls.h"
 #include "text/findings.h"
 #include "text/outcome.h"
 #include "text/output.h"
@@ -24,7 +23,7 @@ static void print_json(const Comparison *comparison) {
     GStrv args = case_of(comparison)->args;
     json_t *object = json_pack("{s:i}", "format", 1);
     json_object_set_new(object, "backend",
-                        json_string(backend_name(comparison->fixed.run->backend)));
+                        json_string(backend_name(comparison->broken.run->backend)));
     json_object_set_new(object, "lesson", json_text(comparison->lesson->id));
     json_object_set_new(object, "step", json_integer(comparison->step));
     json_object_set_new(object, "case", json_integer(comparison->case_number));
@@ -42,7 +41,7 @@ static void show_introduction(Page *page, const Comparison *comparison) {
     const Step *step = step_of(comparison);
     g_autoptr(Line) title = line_of(INK_HEADING, lesson->id);
     line_addf(title, INK_PLAIN, "  %s", lesson->title);
-    show_title(page, title, comparison->fixed.run->backend);
+    show_title(page, title, comparison->broken.run->backend);
 
     g_autoptr(Line) lead = line_new();
     line_addf(lead, INK_ACCENT, "Step %u of %u%s: ", comparison->step, lesson->step_count,
@@ -86,6 +85,8 @@ static void show_next_step(Page *page, const Comparison *comparison, bool covere
     const Lesson *lesson = comparison->lesson;
     const char *repair = covered ? "Repair it in your workspace. `cudalab hint` helps."
                                  : step_of(comparison)->repair;
+    if (lesson_is_sealed(lesson))
+        repair = "Repair it, and then type `cudalab check`.";
     g_autoptr(Line) lead = line_of(INK_GOOD_STRONG, "Next: ");
     page_gap(page);
     if (*repair)
@@ -122,7 +123,7 @@ static bool print_comparison(const Comparison *comparison, const Verdict *fixed_
     if (with_source && !show_source_diff(page, sources, DIFF_CHANGES_ONLY, error))
         return false;
     page_gap(page);
-    show_call_diff(page, &pair);
+    show_calls_in_lesson(page, comparison->lesson, &pair);
     page_gap(page);
     show_output_diff(page, &pair, comparison->lesson->tolerance);
     show_diagnosis(page, SIDE_LEFT, &sources[SIDE_LEFT], &comparison->broken,
@@ -158,6 +159,9 @@ static ExitStatus perform_compare(const Arguments *arguments, GError **error) {
     const Lesson *lesson = desk ? desk_lesson(desk, arguments, error) : NULL;
     if (!lesson || !lesson_has_step(lesson, arguments->step, error))
         return EXIT_TROUBLE;
+    const bool with_source = option_in(arguments->given, OPTION_SOURCE);
+    if (with_source && !lesson_has_solution(lesson, error))
+        return EXIT_TROUBLE;
     g_autoptr(Comparison) comparison = compare_and_wait(lesson, arguments, error);
     if (!comparison)
         return EXIT_TROUBLE;
@@ -165,9 +169,9 @@ static ExitStatus perform_compare(const Arguments *arguments, GError **error) {
     const RunResult *fixed = comparison->fixed.run;
     g_autoptr(Verdict) verdict =
         judge(fixed, &case_of(comparison)->fixed, fixed, lesson->tolerance);
-    const bool with_source = option_in(arguments->given, OPTION_SOURCE);
-    const bool covered = desk->workspace && !with_source &&
-                         workspace_horizon(desk->workspace, lesson) <= arguments->step;
+    const bool covered =
+        lesson_is_sealed(lesson) || (desk->workspace && !with_source &&
+                                     workspace_horizon(desk->workspace, lesson) <= arguments->step);
     if (option_in(arguments->given, OPTION_JSON))
         print_json(comparison);
     else if (!print_comparison(comparison, verdict, with_source, covered, error))

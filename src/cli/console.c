@@ -49,6 +49,12 @@ bool console_flush(GError **error) {
     return false;
 }
 
+void console_print_aside(const Page *page) {
+    const Printer printer = printer_for(STDERR_FILENO);
+    g_autofree char *text = print_page(&printer, page);
+    fputs(text, stderr);
+}
+
 void console_complain(const char *message) {
     const Printer printer = printer_for(STDERR_FILENO);
     g_autofree char *text = print_foreign(&printer, message, strlen(message));

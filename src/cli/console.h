@@ -18,7 +18,8 @@ void console_print_json_line(json_t *object); // the same on one line, and at on
 // Fails if anything that was printed could not be written.
 bool console_flush(GError **error);
 
-// Writes "cudalab: MESSAGE" to standard error.
+// These write to standard error; the second as "cudalab: MESSAGE".
+void console_print_aside(const Page *page);
 void console_complain(const char *message);
 
 // A new JSON string, with U+FFFD for what is not UTF-8.

@@ -57,7 +57,7 @@ _cudalab() {
     case $option in
     --backend) _cudalab_offer < <(printf '%s\n' auto gpu sim) ;;
     --course | --workspace) _cudalab_offer_paths -d ;;
-    --junit) _cudalab_offer_paths -f ;;
+    --junit | --broken | --fixed | --out | --gradebook) _cudalab_offer_paths -f ;;
     '') _cudalab_offer_word ;;
     esac
 }
@@ -77,7 +77,10 @@ _cudalab_offer_word() {
         _cudalab_offer <<<"$commands"
         _cudalab_offer_lessons
         ;;
-    read:0 | check:0 | watch:0 | hint:0 | reset:0 | compare:0 | verify:*) _cudalab_offer_lessons ;;
+    read:0 | check:0 | watch:0 | hint:0 | reset:0 | compare:0 | verify:* | submit:*)
+        _cudalab_offer_lessons
+        ;;
+    assign:0 | grade:*) _cudalab_offer_paths -f ;;
     init:0) _cudalab_offer_paths -d ;;
     explain:0) _cudalab_offer < <("$program" explain 2>/dev/null | sed -n 's/^  \([^ ]*\) (.*/\1/p') ;;
     bench:0) _cudalab_offer < <(printf '%s\n' fill dot igemm batched sgemm) ;;

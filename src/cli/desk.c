@@ -99,11 +99,20 @@ static char *id_in(const Desk *desk, const char *word) {
     return meant ? g_strndup(name, strlen(name) - strlen(".cu")) : g_strdup(word);
 }
 
-const Lesson *desk_lesson(const Desk *desk, const Arguments *arguments, GError **error) {
-    if (arguments->words->len > 0) {
-        g_autofree char *id = id_in(desk, arguments->words->pdata[0]);
-        return course_find(desk->course, id, error);
+const Lesson *desk_lesson_named(const Desk *desk, const char *word, GError **error) {
+    g_autofree char *id = id_in(desk, word);
+    g_autofree char *here = g_build_filename("lessons", id, NULL);
+    if (!course_entry(desk->course, id, NULL) && is_course(".") &&
+        g_file_test(here, G_FILE_TEST_IS_DIR)) {
+        usage_error(error, "\"%s\" is a lesson of the course in this folder. Add: --course .", id);
+        return NULL;
     }
+    return course_find(desk->course, id, error);
+}
+
+const Lesson *desk_lesson(const Desk *desk, const Arguments *arguments, GError **error) {
+    if (arguments->words->len > 0)
+        return desk_lesson_named(desk, arguments->words->pdata[0], error);
     if (!desk->workspace) {
         usage_error(error, "Name the lesson. \"cudalab list\" shows them all.");
         return NULL;

@@ -21,6 +21,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Desk, desk_close)
 // The lesson that the first word names, by its id or as the workspace's file. With no word, the
 // lesson that the student is on, for which there must be a workspace.
 const Lesson *desk_lesson(const Desk *desk, const Arguments *arguments, GError **error);
+const Lesson *desk_lesson_named(const Desk *desk, const char *word, GError **error);
 
 // The lesson, if the student has neither passed it nor asked for its solution; otherwise NULL.
 const Lesson *desk_covered(const Desk *desk, const Lesson *lesson);

@@ -65,7 +65,7 @@ void print_help(const Command *command) {
     }
     if (!command->name)
         show_commands(page);
-    show_options(page, command->options | WITH(HELP) | (command->name ? 0 : WITH(VERSION)));
+    show_options(page, command->options | WITH(COURSE) | WITH(HELP) | (command->name ? 0 : WITH(VERSION)));
     if (option_in(command->options, OPTION_TIME_LIMIT))
         show_default_limits(page);
     console_print(page);

@@ -42,6 +42,11 @@ static void print_hints(const Lesson *lesson, unsigned step, unsigned seen) {
     }
     if (hints[seen])
         page_say(page, INK_FAINT, "Ask again for a stronger one.");
+    else if (lesson_is_sealed(lesson))
+        page_sayf(page, INK_FAINT,
+                  "This assignment has no %s. `cudalab explain NAME` says what a status or a "
+                  "finding means.",
+                  seen > 0 ? "stronger hint" : "hints here");
     else
         page_sayf(page, INK_FAINT,
                   "There is no %shint. For the answer: `cudalab hint %s --solution`",

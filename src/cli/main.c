@@ -9,9 +9,12 @@
 #include "lab/course/suggest.h"
 
 const Command *const COMMANDS[] = {
-    &INIT_COMMAND,    &LIST_COMMAND,  &READ_COMMAND,    &CHECK_COMMAND,   &WATCH_COMMAND,
-    &HINT_COMMAND,    &RESET_COMMAND, &EXPLAIN_COMMAND, &COMPARE_COMMAND, &RUN_COMMAND,
-    &PROFILE_COMMAND, &BENCH_COMMAND, &VERIFY_COMMAND,  &DOCTOR_COMMAND,  NULL,
+    &INIT_COMMAND,    &LIST_COMMAND,   &READ_COMMAND,
+    &CHECK_COMMAND,   &WATCH_COMMAND,  &HINT_COMMAND,
+    &RESET_COMMAND,   &SUBMIT_COMMAND, &EXPLAIN_COMMAND,
+    &COMPARE_COMMAND, &RUN_COMMAND,    &PROFILE_COMMAND,
+    &BENCH_COMMAND,   &NEW_COMMAND,    &VERIFY_COMMAND,
+    &ASSIGN_COMMAND,  &DOCTOR_COMMAND, NULL,
 };
 
 static bool take_word(Arguments *arguments, const char *word) {
@@ -60,7 +63,7 @@ static bool check_usage(const Command *command, const Arguments *arguments, GErr
     g_autofree char *name = g_strjoin(" ", "cudalab", command->name, NULL);
     const GPtrArray *words = arguments->words;
     for (Option option = 0; option < OPTION_COUNT; option++)
-        if (option_in(arguments->given & ~command->options, option))
+        if (option_in(arguments->given & ~(command->options | WITH(COURSE)), option))
             return usage_error(error, "--%s does not go with \"%s\". See \"%s --help\".",
                                OPTION_TEXTS[option].name, name, name);
     if (words->len < command->fewest_words)

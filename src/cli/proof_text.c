@@ -6,6 +6,7 @@ enum { TITLE_COLUMN = 12 };
 
 // The checks of one step, or of the fixed program.
 typedef struct {
+    const Proof *proof;
     const Lesson *lesson;
     const Check *const *checks;
     unsigned count;
@@ -59,20 +60,41 @@ static void show_remarks(Page *page, StepChecks step, RemarksOf remarks_of) {
     }
 }
 
-static void show_how_to_see(Page *page, const Lesson *lesson, const Check *check) {
+static Line *add_aid(Page *page, const char *label) {
     Line *line = page_add(page);
     line_pad(line, TITLE_COLUMN);
-    line_add(line, INK_FAINT, "See it with: ");
+    line_add(line, INK_FAINT, label);
+    return line;
+}
+
+// It is on a line of its own, and never wrapped, so that it can be pasted.
+static void show_observed(Page *page, const Proof *proof, const Check *check) {
+    g_autofree char *observed = check_observed(proof, check);
+    if (!observed)
+        return;
+    add_aid(page, "What it does, as an entry of \"expect\":");
+    line_addf(add_aid(page, "  "), INK_CODE, "- %s", observed);
+}
+
+static void show_arguments(Page *page, const Lesson *lesson, const Check *check) {
+    g_autofree char *args = g_strjoinv(" ", lesson->cases[check->case_number - 1].args);
+    if (*args)
+        line_addf(add_aid(page, ""), INK_FAINT, "Case %u is run with: %s", check->case_number,
+                  args);
+}
+
+static void show_how_to_see(Page *page, const Lesson *lesson, const Check *check,
+                            const char *options) {
+    Line *line = add_aid(page, "See it with: ");
     line_addf(line, INK_CODE, "cudalab compare %s", lesson->id);
     if (check->step > 1 && check->step != lesson_fixed_step(lesson))
         line_addf(line, INK_CODE, " --step %u", check->step);
     if (check->case_number > 1)
         line_addf(line, INK_CODE, " --case %u", check->case_number);
-    if (lesson->seed != 0)
-        line_addf(line, INK_CODE, " --seed %" G_GUINT64_FORMAT, lesson->seed);
+    line_add(line, INK_CODE, options);
 }
 
-static void show_step(Page *page, StepChecks step) {
+static void show_step(Page *page, StepChecks step, const char *options) {
     const Check *failed = NULL;
     for (unsigned i = 0; i < step.count && !failed; i++)
         if (!check_passed(step.checks[i]))
@@ -95,12 +117,24 @@ static void show_step(Page *page, StepChecks step) {
     page_wrap(page, lead, title);
 
     show_remarks(page, step, failures_of);
-    if (failed && failed->run)
-        show_how_to_see(page, step.lesson, failed);
+    if (failed)
+        show_observed(page, step.proof, failed);
+    if (failed && failed->run && options)
+        show_how_to_see(page, step.lesson, failed, options);
+    else if (failed && failed->run)
+        show_arguments(page, step.lesson, failed);
     show_remarks(page, step, skips_of);
 }
 
-void show_proof(Page *page, const Proof *proof) {
+void show_warnings(Page *page, int indent, const GPtrArray *warnings) {
+    g_autoptr(Line) lead = line_new();
+    line_pad(lead, indent);
+    line_add(lead, INK_WARNING_STRONG, "! ");
+    for (guint i = 0; i < warnings->len; i++)
+        page_say_under(page, lead, INK_PLAIN, warnings->pdata[i]);
+}
+
+void show_proof(Page *page, const Proof *proof, const char *options) {
     const Lesson *lesson = proof->entry->lesson;
     line_add(page_add(page), INK_HEADING, proof->entry->id);
     if (!lesson) {
@@ -112,8 +146,9 @@ void show_proof(Page *page, const Proof *proof) {
     for (guint first = 0, end = 0; first < proof->checks->len; first = end) {
         while (end < proof->checks->len && checks[end]->step == checks[first]->step)
             end++;
-        show_step(page, (StepChecks){lesson, checks + first, end - first});
+        show_step(page, (StepChecks){proof, lesson, checks + first, end - first}, options);
     }
+    show_warnings(page, 2, proof->warnings);
 }
 
 void show_verification_summary(Page *page, const Verification *verification) {

@@ -4,7 +4,12 @@
 #include "lab/course/verification.h"
 #include "text/page.h"
 
-void show_proof(Page *page, const Proof *proof);
+// A failure comes with the command that shows it, which ends in `options`. With NULL there is no
+// such command, and it comes with its case's arguments.
+void show_proof(Page *page, const Proof *proof, const char *options);
+
+// Adds each of an array of sentences, after a sign.
+void show_warnings(Page *page, int indent, const GPtrArray *warnings);
 
 // The last lines: the counts, the backend and the time.
 void show_verification_summary(Page *page, const Verification *verification);

@@ -4,7 +4,6 @@
 
 #include "cli/console.h"
 #include "cli/running.h"
-#include "text/calls.h"
 #include "text/findings.h"
 #include "text/outcome.h"
 #include "text/output.h"
@@ -107,7 +106,7 @@ static void show_evidence(Page *page, const Comparison *comparison, const Lesson
     show_build_log(page, SIDE_LEFT, run);
     page_gap(page);
     if (ran && (everything || flaw == FLAW_CALL))
-        show_call_diff(page, &pair);
+        show_calls_in_lesson(page, comparison->lesson, &pair);
     page_gap(page);
     if (ran && (everything || (misbehaved && !comparison->outputs_match) || flaw == FLAW_ENDING))
         show_output_diff(page, &pair, comparison->lesson->tolerance);
@@ -135,10 +134,16 @@ static void show_lesson_command(Page *page, const char *purpose, const char *nam
 
 static void show_onward(Page *page, const Desk *desk, const Lesson *lesson) {
     add_score(page_add(page), score_of(desk->workspace, desk->course, NULL));
-    show_lesson_command(page, "The whole lesson is now open", "read", lesson);
+    const bool assigned = lesson_is_sealed(lesson);
+    if (assigned)
+        page_say(page, INK_FAINT, "When it is graded, it may also be run with other arguments.");
+    else
+        show_lesson_command(page, "The whole lesson is now open", "read", lesson);
     const Lesson *next = workspace_next(desk->workspace, desk->course, lesson->id);
     if (!next) {
-        page_say(page, INK_GOOD_STRONG, "That is the whole course. Well done!");
+        page_say(page, INK_GOOD_STRONG,
+                 assigned ? "That is all. `cudalab submit` makes the file to hand in."
+                          : "That is the whole course. Well done!");
         return;
     }
     g_autoptr(Line) lead = line_of(INK_GOOD_STRONG, "Next: ");
@@ -165,7 +170,7 @@ static void show_whereabouts(Page *page, const Examination *examination,
     show_command(page, "Run it again", command);
     if (assessment_ruling(assessment)->flaw == FLAW_BUDGET)
         show_lesson_command(page, "See the counts by line", "profile", lesson);
-    if (assessment->standing == STANDING_FAILED)
+    if (assessment->standing == STANDING_FAILED && !lesson_withholds_hints(lesson))
         show_lesson_command(page, "Get a hint", "hint", lesson);
 }
 

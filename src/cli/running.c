@@ -7,6 +7,7 @@
 #include "lab/run/gpu.h"
 #include "lab/run/json.h"
 #include "lab/run/run.h"
+#include "text/calls.h"
 
 // The program's output is shown only when it ends, so nobody could answer it at a terminal.
 static bool input_is_redirected(void) {
@@ -87,7 +88,7 @@ void show_way_out(Page *page, const RunResult *run) {
         [LIMIT_PROCESSES] = OPTION_PROCESS_LIMIT,
     };
     g_autoptr(Line) indent = line_of(INK_PLAIN, "  ");
-    if (run->limit != LIMIT_NONE && run->limit != LIMIT_DEADLOCK) {
+    if (run->limit < G_N_ELEMENTS(options) && options[run->limit] != 0) {
         const OptionText *option = &OPTION_TEXTS[options[run->limit]];
         g_autofree char *advice =
             g_strdup_printf("If it really needs more, raise the limit with `--%s %s`.",
@@ -95,6 +96,15 @@ void show_way_out(Page *page, const RunResult *run) {
         page_say_under(page, indent, INK_FAINT, advice);
     } else if (run->outcome == OUTCOME_UNSUPPORTED) {
         page_say_under(page, indent, INK_FAINT, "On a machine with a GPU, use `--backend gpu`.");
+    }
+}
+
+void show_calls_in_lesson(Page *page, const Lesson *lesson, const RunPair *pair) {
+    if (!lesson_is_sealed(lesson)) {
+        show_call_diff(page, pair);
+    } else if (pair->runs[SIDE_LEFT]->outcome != OUTCOME_BUILD_FAILED) {
+        show_run_head(page, pair, SIDE_LEFT);
+        show_calls(page, pair->runs[SIDE_LEFT]);
     }
 }
 

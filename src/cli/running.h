@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "lab/course/comparison.h"
 #include "lab/run/run.h"
-#include "text/page.h"
+#include "text/pair.h"
 
 // A request to run the files that the words name, as the options say.
 RunRequest *request_for_files(const Arguments *arguments, GError **error);
@@ -27,6 +27,9 @@ void show_title(Page *page, const Line *title, Backend backend);
 
 // What to type next, if a limit or the simulator is what ended the run.
 void show_way_out(Page *page, const RunResult *run);
+
+// A program's calls beside the fixed program's, or alone where a student pack has none of those.
+void show_calls_in_lesson(Page *page, const Lesson *lesson, const RunPair *pair);
 
 // A RUN of a lesson's, whose findings are the simulator's whatever the backend.
 json_t *side_to_json(const ComparisonSide *side);

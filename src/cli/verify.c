@@ -3,7 +3,7 @@
 #include "cli/console.h"
 #include "cli/junit.h"
 #include "cli/proof_text.h"
-#include "cli/wait.h"
+#include "cli/proving.h"
 #include "lab/run/json.h"
 
 // JSON
@@ -37,6 +37,7 @@ static json_t *proof_to_json(const Proof *proof) {
     json_object_set_new(object, "passed", json_boolean(tally_passed(proof_tally(proof))));
     json_object_set_new(object, "problem", problem ? json_text(problem->message) : json_null());
     json_object_set_new(object, "checks", checks);
+    json_object_set_new(object, "warnings", remarks_to_json(proof->warnings));
     return object;
 }
 
@@ -58,30 +59,6 @@ static void print_json(const Verification *verification) {
     console_print_json(object);
 }
 
-// Progress
-
-typedef struct {
-    Wait *wait;
-    bool prints_proofs;
-} Audience;
-
-static void on_ran(unsigned done, unsigned total, void *data) {
-    const Audience *audience = data;
-    wait_say(audience->wait, "Verifying: %u of %u programs have run.", done, total);
-}
-
-static void on_proved(const Proof *proof, void *data) {
-    const Audience *audience = data;
-    wait_hush(audience->wait);
-    if (audience->prints_proofs) {
-        g_autoptr(Page) page = console_page();
-        show_proof(page, proof);
-        console_print(page);
-    }
-    if (proof->entry->problem)
-        console_complain(proof->entry->problem->message);
-}
-
 // The command
 
 // Returns the entries that `ids` name, each once; with no ids, all of them.
@@ -99,22 +76,12 @@ static GPtrArray *choose_entries(const Course *course, const GPtrArray *ids, GEr
     return g_steal_pointer(&entries);
 }
 
-static Verification *verify_and_wait(const GPtrArray *entries, const Arguments *arguments,
-                                     GError **error) {
-    g_autoptr(Wait) wait = wait_begin();
-    Audience audience = {wait, !option_in(arguments->given, OPTION_JSON)};
-    const VerificationListener listener = {on_ran, on_proved, &audience};
-    return verify_lessons(entries, &arguments->run, arguments->jobs, wait_cancellable(wait),
-                          &listener, error);
-}
-
 static ExitStatus perform_verify(const Arguments *arguments, GError **error) {
-    g_autoptr(Course) course = course_load(arguments->course, error);
+    g_autoptr(Course) course = course_load(instructors_course(arguments), error);
     if (course)
         course_reseed(course, arguments->seed);
     g_autoptr(GPtrArray) entries = course ? choose_entries(course, arguments->words, error) : NULL;
-    g_autoptr(Verification) verification =
-        entries ? verify_and_wait(entries, arguments, error) : NULL;
+    g_autoptr(Verification) verification = entries ? prove_aloud(entries, arguments, error) : NULL;
     if (!verification)
         return EXIT_TROUBLE;
 

@@ -1,1 +1,31 @@
-target_sources(grade PRIVATE assignment.c fingerprint.c grader_pack.c)
+target_sources(grade PRIVATE
+  assignment.c bundle.c draft.c fingerprint.c grader_pack.c hand_in.c kit.c packs.c publish.c seal.c
+  student_pack.c)
+
+# The kit is the folder kit/, and an archive of all that it takes to build this cudalab elsewhere.
+set(kit_folder share/cudalab-kit)
+target_compile_definitions(grade PRIVATE KIT_FOLDER="${kit_folder}")
+
+set(patterns broken cmake docs fixed kernels lessons scripts src tests tui)
+list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
+list(TRANSFORM patterns APPEND /*)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${patterns})
+list(FILTER sources EXCLUDE REGEX "/[.#][^/]*$|~$") # what editors leave
+list(APPEND sources CMakeLists.txt LICENSE README.md)
+list(JOIN sources "\n" listing)
+file(CONFIGURE OUTPUT sources.txt CONTENT "${listing}\n")
+list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
+
+set(kit ${PROJECT_BINARY_DIR}/${kit_folder})
+add_custom_command(OUTPUT ${kit}/cudalab.tar.gz
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${kit}
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/kit ${kit}
+  COMMAND ${CMAKE_COMMAND} -E tar czf ${kit}/cudalab.tar.gz
+          --files-from=${CMAKE_CURRENT_BINARY_DIR}/sources.txt
+  DEPENDS ${sources} ${CMAKE_CURRENT_BINARY_DIR}/sources.txt
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  COMMENT "Packing the instructors' kit"
+  VERBATIM)
+add_custom_target(kit ALL DEPENDS ${kit}/cudalab.tar.gz)
+add_dependencies(product kit)
+install(DIRECTORY ${kit}/ DESTINATION ${kit_folder})

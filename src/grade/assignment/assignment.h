@@ -3,7 +3,13 @@
 #pragma once
 
 #include "lab/course/course.h"
-#include "lab/course/seal.h"
+
+// Which of a lesson's hints its students get.
+typedef enum {
+    HINTS_NONE,
+    HINTS_GENTLE, // all but those that spell the repair out
+    HINTS_ALL,
+} HintPolicy;
 
 // One lesson of an assignment.
 typedef struct {
@@ -14,7 +20,7 @@ typedef struct {
     double points;          // above 0
     HintPolicy hints;
     bool built_in;     // it is one of cudalab's own, whose solutions are public
-    char *fingerprint; // SHA-256 of all that a score depends on, wherever the files lie
+    char *fingerprint; // SHA-256 of all that the share of the points depends on
 } Exercise;
 
 typedef struct {
@@ -23,7 +29,7 @@ typedef struct {
     unsigned exercise_count;
     double points;     // their sum
     uint64_t seed;     // which drew the hidden cases: a secret
-    char *fingerprint; // of the exercises' fingerprints
+    char *fingerprint; // of the exercises' fingerprints and points
 } Assignment;
 
 // What the file may leave unsaid.

@@ -35,7 +35,6 @@ static char *exercise_fingerprint(const Exercise *exercise, GError **error) {
     const Lesson *lesson = exercise->lesson;
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
     add_text(digest, lesson->id);
-    add_bytes(digest, &exercise->points, sizeof exercise->points);
     for (const Case *one = lesson->cases; one < lesson->cases + lesson->case_count; one++) {
         add_texts(digest, one->args);
         add_texts(digest, one->or_prints);
@@ -58,6 +57,7 @@ bool assignment_take_fingerprints(Assignment *assignment, GError **error) {
         if (!exercise->fingerprint)
             return false;
         add_text(digest, exercise->fingerprint);
+        add_bytes(digest, &exercise->points, sizeof exercise->points);
     }
     assignment->fingerprint = g_strdup(g_checksum_get_string(digest));
     return true;

@@ -1,5 +1,8 @@
 #include "grade/assignment/grader_pack.h"
 
+#include <gio/gio.h>
+#include <inttypes.h>
+
 #include "grade/error.h"
 
 enum { PACK_FORMAT = 1 };
@@ -25,7 +28,7 @@ static void refuse_folder(const char *folder, GError **error) {
                 help);
 }
 
-static bool read_pack_seed(const char *folder, uint64_t *seed, GError **error) {
+bool grader_pack_seed(const char *folder, uint64_t *seed, GError **error) {
     g_autofree char *path = g_build_filename(folder, PACK_FILE, NULL);
     Value top = document_open(path, PACK_FORMAT);
     *seed = value_seed(value_required(top, "seed"), 0);
@@ -41,6 +44,35 @@ Assignment *grader_pack_open(const char *folder, GError **error) {
     g_autofree char *course = g_build_filename(root, COURSE_FOLDER, NULL);
     g_autofree char *path = g_build_filename(folder, ASSIGNMENT_FILE, NULL);
     AssignmentSetting setting = {.course = course, .self_contained = true};
-    return read_pack_seed(folder, &setting.seed, error) ? assignment_load(path, &setting, error)
-                                                        : NULL;
+    return grader_pack_seed(folder, &setting.seed, error) ? assignment_load(path, &setting, error)
+                                                          : NULL;
+}
+
+static bool copy_lesson(Bundle *course, const Lesson *lesson, GError **error) {
+    g_autoptr(GFile) root = g_file_new_for_path(lesson->root);
+    g_auto(GStrv) paths = lesson_paths(lesson);
+    for (GStrv path = paths; *path; path++) {
+        g_autoptr(GFile) file = g_file_new_for_path(*path);
+        g_autofree char *name = g_file_get_relative_path(root, file);
+        if (!bundle_copy(course, name, *path, error))
+            return false;
+    }
+    return true;
+}
+
+Bundle *grader_pack_make(const Assignment *assignment, const char *file, GError **error) {
+    g_autoptr(Bundle) course = bundle_new();
+    for (unsigned i = 0; i < assignment->exercise_count; i++)
+        if (!copy_lesson(course, assignment->exercises[i].lesson, error))
+            return NULL;
+
+    g_autoptr(Bundle) pack = bundle_new();
+    bundle_nest(pack, COURSE_FOLDER, course);
+    bundle_put_text(
+        pack, PACK_FILE,
+        g_strdup_printf(
+            "# A grader pack of cudalab's. The seed draws the hidden cases: keep it secret.\n"
+            "format: %d\nseed: %" PRIu64 "\n",
+            PACK_FORMAT, assignment->seed));
+    return bundle_copy(pack, ASSIGNMENT_FILE, file, error) ? g_steal_pointer(&pack) : NULL;
 }

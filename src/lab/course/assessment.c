@@ -159,8 +159,8 @@ static Ruling rule_beside_fixed(const Hearing *hearing) {
 }
 
 // Hardware forgives too much, so what is right on a GPU must be right on the simulator too.
-static Ruling rule_on_case(const Lesson *lesson, unsigned number, const Transcript *attempt,
-                           const Transcript *fixed) {
+Ruling rule_on_case(const Lesson *lesson, unsigned number, const Transcript *attempt,
+                    const Transcript *fixed) {
     const Case *given = &lesson->cases[number - 1];
     const CaseRuns *runs = transcript_case(attempt, number);
     const CaseRuns *right = transcript_case(fixed, number);

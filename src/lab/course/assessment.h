@@ -26,6 +26,10 @@ Assessment *assess(const Lesson *lesson, const Transcript *attempt, const Transc
 void assessment_free(Assessment *assessment);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assessment, assessment_free)
 
+// What is wrong on one case alone. The caller frees the reason.
+Ruling rule_on_case(const Lesson *lesson, unsigned number, const Transcript *attempt,
+                    const Transcript *fixed);
+
 // The ruling on the case that decides; in a pass, one with no flaw.
 static inline const Ruling *assessment_ruling(const Assessment *assessment) {
     return &assessment->cases[MAX(assessment->case_number, 1) - 1];

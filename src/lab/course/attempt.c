@@ -54,26 +54,36 @@ static void add_included(GPtrArray *files, const char *text, const char *folder,
     }
 }
 
-Attempt *attempt_read(const Lesson *lesson, const char *folder, GError **error) {
-    g_autofree char *path = g_build_filename(folder, lesson->file_name, NULL);
+static Attempt *read_program(const char *path, GStrv given, GError **error) {
     g_autofree char *source = read_source(path, error);
     if (!source)
         return NULL;
 
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *own = g_path_get_basename(path);
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
-    for (GStrv given = lesson->files; *given; given++) {
+    for (; given && *given; given++) {
         g_autofree char *name = g_path_get_basename(*given);
         char *copy = path_in(folder, name);
         g_ptr_array_add(files, copy ? copy : g_strdup(*given));
     }
-    add_included(files, source, folder, lesson->file_name);
+    add_included(files, source, folder, own);
     for (guint i = 0; i < files->len; i++) {
         g_autofree char *header = read_source(files->pdata[i], NULL);
         if (header)
-            add_included(files, header, folder, lesson->file_name);
+            add_included(files, header, folder, own);
     }
     g_ptr_array_add(files, NULL);
     return attempt_new(source, (GStrv)files->pdata);
+}
+
+Attempt *attempt_read(const Lesson *lesson, const char *folder, GError **error) {
+    g_autofree char *path = g_build_filename(folder, lesson->file_name, NULL);
+    return read_program(path, lesson->files, error);
+}
+
+Attempt *attempt_read_file(const char *path, GError **error) {
+    return read_program(path, NULL, error);
 }
 
 bool attempt_uses(const Attempt *attempt, const char *name) {

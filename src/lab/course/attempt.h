@@ -17,6 +17,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attempt, attempt_free)
 // headers that it includes, each from that folder if it is there.
 Attempt *attempt_read(const Lesson *lesson, const char *folder, GError **error);
 
+// The same for any file, with no lesson to add to its headers.
+Attempt *attempt_read_file(const char *path, GError **error);
+
 // Whether `name` is that of one of its files.
 bool attempt_uses(const Attempt *attempt, const char *name);
 

@@ -1,5 +1,6 @@
 #include "lab/course/comparison.h"
 
+#include "lab/course/stored.h"
 #include "lab/run/run.h"
 
 // Each side has a run of its own, and on a GPU a second one in the simulator.
@@ -61,17 +62,16 @@ static void conclude(Underway *whole) {
     g_autoptr(GTask) task = whole->task;
     g_autoptr(Comparison) comparison = whole->comparison;
     GError *error = whole->error;
-    bool simulated = whole->options.backend == BACKEND_SIM;
     g_free(whole);
 
     if (error) {
         g_task_return_error(task, error);
         return;
     }
-    if (simulated) {
+    if (!comparison->broken.simulated)
         comparison->broken.simulated = run_result_ref(comparison->broken.run);
+    if (!comparison->fixed.simulated)
         comparison->fixed.simulated = run_result_ref(comparison->fixed.run);
-    }
     comparison->outputs_match = comparison_outputs_match(comparison);
     g_task_return_pointer(task, g_steal_pointer(&comparison), (GDestroyNotify)comparison_free);
 }
@@ -111,12 +111,32 @@ static void on_prepared(G_GNUC_UNUSED GObject *source, GAsyncResult *async, void
 
     ComparisonSide *broken = &whole->comparison->broken;
     ComparisonSide *fixed = &whole->comparison->fixed;
+    const bool stored = fixed->run != NULL;
+    const bool on_gpu = whole->options.backend != BACKEND_SIM;
     start_leg(whole, BROKEN, broken->source, &broken->run);
-    start_leg(whole, FIXED, fixed->source, &fixed->run);
-    if (whole->options.backend != BACKEND_SIM) {
+    if (stored)
+        whole->legs[FIXED].stage = SIDE_DONE;
+    else
+        start_leg(whole, FIXED, fixed->source, &fixed->run);
+    if (on_gpu)
         start_leg(whole, BROKEN_SIMULATED, broken->source, &broken->simulated);
+    if (on_gpu && !stored)
         start_leg(whole, FIXED_SIMULATED, fixed->source, &fixed->simulated);
+}
+
+static bool prepare_fixed(Comparison *comparison, GError **error) {
+    const Lesson *lesson = comparison->lesson;
+    ComparisonSide *fixed = &comparison->fixed;
+    if (!lesson_is_sealed(lesson)) {
+        fixed->source = lesson_source(lesson, lesson_fixed_step(lesson), error);
+        return fixed->source != NULL;
     }
+    g_autoptr(Transcript) stored = stored_results_load(lesson, error);
+    if (!stored)
+        return false;
+    fixed->source = g_strdup(stored->source);
+    fixed->run = run_result_ref(transcript_case(stored, comparison->case_number)->run);
+    return true;
 }
 
 static bool prepare(Comparison *comparison, Backend *backend, GError **error) {
@@ -124,10 +144,8 @@ static bool prepare(Comparison *comparison, Backend *backend, GError **error) {
     if (!lesson_has_case(lesson, comparison->case_number, error))
         return false;
     comparison->broken.source = lesson_source(lesson, comparison->step, error);
-    if (!comparison->broken.source)
-        return false;
-    comparison->fixed.source = lesson_source(lesson, lesson_fixed_step(lesson), error);
-    return comparison->fixed.source && backend_resolve(*backend, backend, error);
+    return comparison->broken.source && prepare_fixed(comparison, error) &&
+           lesson_backend(lesson, *backend, backend, error);
 }
 
 // Patching and waking the GPU's driver both wait, so they have a thread.

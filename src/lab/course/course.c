@@ -15,6 +15,10 @@ static bool holds(const char *folder, const char *name) {
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
+bool is_course(const char *folder) {
+    return holds(folder, "lessons") && holds(folder, "broken");
+}
+
 // No path is compiled in, so a checkout, a build tree and an installation can each be moved.
 static char *find_own_course(GError **error) {
     g_autofree char *executable = g_file_read_link("/proc/self/exe", error);
@@ -67,8 +71,7 @@ static CourseEntry *add_entry(Course *course, const char *id, const char *chapte
     return entry;
 }
 
-// An id becomes a file name and a word on the command line.
-static bool is_id(const char *text) {
+bool is_lesson_id(const char *text) {
     return g_utf8_validate(text, -1, NULL) && g_regex_match_simple("^\\w[\\w.-]*\\z", text, 0, 0);
 }
 
@@ -76,7 +79,28 @@ static int compare_names(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-// The folders in lessons/ that have a lesson.yaml, in alphabetical order.
+// One that lacks its lesson.yaml, or is badly named, is better reported than passed over.
+static bool is_meant_as_lesson(const char *lessons, const char *name) {
+    g_autofree char *folder = g_build_filename(lessons, name, NULL);
+    return name[0] != '.' && g_utf8_validate(name, -1, NULL) &&
+           (holds(folder, "lesson.yaml") || holds(folder, "lesson.yml") ||
+            holds(folder, "lesson.md"));
+}
+
+static Lesson *load_entry(const Course *course, const char *id, GError **error) {
+    g_autofree char *folder = g_build_filename(course->root, "lessons", id, NULL);
+    if (!is_lesson_id(id))
+        g_set_error(error, COURSE_ERROR, COURSE_ERROR_MALFORMED,
+                    "%s: \"%s\" cannot be a lesson's id: use letters, digits and -.", folder, id);
+    else if (!holds(folder, "lesson.yaml"))
+        g_set_error(error, COURSE_ERROR, COURSE_ERROR_MALFORMED, "%s has no lesson.yaml.%s", folder,
+                    holds(folder, "lesson.yml") ? " Rename its lesson.yml." : "");
+    else
+        return lesson_load(course->root, id, error);
+    return NULL;
+}
+
+// The lessons' folders, in alphabetical order.
 static GStrv list_lesson_folders(const char *root, GError **error) {
     g_autofree char *lessons = g_build_filename(root, "lessons", NULL);
     g_autoptr(GDir) folder = g_dir_open(lessons, 0, NULL);
@@ -88,11 +112,9 @@ static GStrv list_lesson_folders(const char *root, GError **error) {
     }
 
     GPtrArray *ids = g_ptr_array_new();
-    for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder)) {
-        g_autofree char *description = g_build_filename(name, "lesson.yaml", NULL);
-        if (is_id(name) && holds(lessons, description))
+    for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder))
+        if (is_meant_as_lesson(lessons, name))
             g_ptr_array_add(ids, g_strdup(name));
-    }
     g_ptr_array_sort(ids, compare_names);
     g_ptr_array_add(ids, NULL);
     return (GStrv)g_ptr_array_free(ids, false);
@@ -110,7 +132,7 @@ static void read_chapter(Course *course, Value chapter, const char *path,
         const char *id = value_text(item);
         if (!id)
             return;
-        if (!is_id(id))
+        if (!is_lesson_id(id))
             value_refuse(item, "\"%s\" cannot be a lesson's id: use letters, digits and -.", id);
         if (find_entry(course, id))
             value_refuse(item, "\"%s\" is listed twice.", id);
@@ -151,7 +173,8 @@ Course *course_load(const char *folder, GError **error) {
             add_entry(course, *id, UNLISTED_CHAPTER);
     if (course->entries->len == 0) {
         g_set_error(error, COURSE_ERROR, COURSE_ERROR_NOT_FOUND,
-                    "%s has no lessons: each is a folder in lessons/ with a lesson.yaml in it.",
+                    "%s has no lessons: each is a folder in lessons/ with a lesson.yaml in it. "
+                    "\"cudalab new ID\" makes one.",
                     course->root);
         return NULL;
     }
@@ -159,7 +182,7 @@ Course *course_load(const char *folder, GError **error) {
     for (guint i = 0; i < course->entries->len; i++) {
         CourseEntry *entry = g_ptr_array_index(course->entries, i);
         if (!entry->problem)
-            entry->lesson = lesson_load(course->root, entry->id, &entry->problem);
+            entry->lesson = load_entry(course, entry->id, &entry->problem);
     }
     return g_steal_pointer(&course);
 }
@@ -187,7 +210,13 @@ GStrv course_ids(const Course *course) {
 
 const CourseEntry *course_entry(const Course *course, const char *id, GError **error) {
     const CourseEntry *entry = find_entry(course, id);
-    if (!entry) {
+    g_autofree char *program = g_strconcat("broken/", id, ".cu", NULL);
+    if (!entry && holds(course->root, program)) {
+        g_set_error(error, COURSE_ERROR, COURSE_ERROR_NOT_FOUND,
+                    "There is a %s, but no lessons/%s/lesson.yaml. \"cudalab new\" writes one, "
+                    "with --broken and --fixed.",
+                    program, id);
+    } else if (!entry) {
         g_auto(GStrv) ids = course_ids(course);
         g_autofree char *help = suggestion(id, (const char *const *)ids);
         g_set_error(error, COURSE_ERROR, COURSE_ERROR_NOT_FOUND, "There is no lesson \"%s\".%s", id,

@@ -17,6 +17,12 @@ typedef struct {
     GPtrArray *entries; // of CourseEntry, in the course's order
 } Course;
 
+// Whether a folder has the looks of one.
+bool is_course(const char *folder);
+
+// Whether a text can be a lesson's id, which becomes a file name and a word on the command line.
+bool is_lesson_id(const char *text);
+
 // Loads the course in `folder`. With NULL, it loads the one that belongs to this executable.
 Course *course_load(const char *folder, GError **error);
 void course_free(Course *course);

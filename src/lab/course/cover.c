@@ -14,7 +14,9 @@ static bool is_marker(const char *line) {
     return g_regex_match_simple("^\\s*<!--\\s*repair\\s*-->\\s*$", line, G_REGEX_CASELESS, 0);
 }
 
-char *lesson_text_up_to(const Lesson *lesson, unsigned step, const char *way_out, GError **error) {
+// With NULL for `way_out`, no remark is made.
+static char *uncovered_text(const Lesson *lesson, unsigned step, const char *way_out,
+                            GError **error) {
     g_autofree char *text = lesson_text(lesson, error);
     if (!text)
         return NULL;
@@ -34,7 +36,7 @@ char *lesson_text_up_to(const Lesson *lesson, unsigned step, const char *way_out
             covered |= !all && (part == 0 || part >= step);
         }
 
-        if (covered && !was_covered)
+        if (covered && !was_covered && way_out)
             g_string_append_printf(shown,
                                    "\n> What follows would give the repair away, so it is covered "
                                    "until you get past it.\n> %s\n\n",
@@ -43,4 +45,14 @@ char *lesson_text_up_to(const Lesson *lesson, unsigned step, const char *way_out
             g_string_append_printf(shown, "%s\n", marker ? "" : *line);
     }
     return g_string_free(shown, false);
+}
+
+char *lesson_opening(const Lesson *lesson, GError **error) {
+    return uncovered_text(lesson, 1, NULL, error);
+}
+
+// A sealed lesson's text has nothing left to cover.
+char *lesson_text_up_to(const Lesson *lesson, unsigned step, const char *way_out, GError **error) {
+    return lesson_is_sealed(lesson) ? lesson_text(lesson, error)
+                                    : uncovered_text(lesson, step, way_out, error);
 }

@@ -3,6 +3,10 @@
 
 #include "lab/course/lesson.h"
 
+// Returns the text that comes before any repair, with no mark of what is left out. The caller frees
+// it.
+char *lesson_opening(const Lesson *lesson, GError **error);
+
 // Returns the text as a student sees it who has come as far as `step`. A remark stands for what is
 // covered, and ends with `way_out`. With lesson_fixed_step, all is shown. The caller frees it.
 char *lesson_text_up_to(const Lesson *lesson, unsigned step, const char *way_out, GError **error);

@@ -222,6 +222,33 @@ uint64_t value_seed(Value value, uint64_t fallback) {
     return seed;
 }
 
+// Copies
+
+static json_t *mapping_to_json(Value mapping, const yaml_node_t *node) {
+    json_t *object = json_object();
+    for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
+         pair < node->data.mapping.pairs.top; pair++) {
+        const char *key = value_text(key_of(mapping, pair));
+        if (key)
+            json_object_set_new(object, key, value_to_json(child_of(mapping, pair->value, key)));
+    }
+    return object;
+}
+
+json_t *value_to_json(Value value) {
+    const yaml_node_t *node = node_of(value);
+    if (!node)
+        return NULL;
+    if (node->type == YAML_SCALAR_NODE)
+        return json_string(value_text(value));
+    if (node->type == YAML_MAPPING_NODE)
+        return mapping_to_json(value, node);
+    json_t *array = json_array();
+    for (unsigned i = 0; i < value_length(value); i++)
+        json_array_append_new(array, value_to_json(value_item(value, i)));
+    return array;
+}
+
 // Documents
 
 // libyaml's words for the commonest slips do not say what to change.

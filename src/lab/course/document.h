@@ -4,6 +4,7 @@
 #pragma once
 
 #include <glib.h>
+#include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -62,3 +63,7 @@ int value_choice(Value value, const char *thing, const char *const *choices, int
 // A text without the blanks at its ends, so that YAML's block texts need no care; or else "". The
 // caller frees it.
 char *value_prose(Value value);
+
+// A copy of a value and all below it, without comments, in which each single value is a string.
+// It is NULL for one that is not present. The caller owns it.
+json_t *value_to_json(Value value);

@@ -1,5 +1,6 @@
 #include "lab/course/examination.h"
 
+#include "lab/course/stored.h"
 #include "lab/run/run.h"
 
 enum { ATTEMPT, FIXED, RECORDING_COUNT };
@@ -176,19 +177,31 @@ static void on_prepared(G_GNUC_UNUSED GObject *source, GAsyncResult *async, void
         begin_recording(&sitting->recordings[FIXED], &sitting->examination->fixed);
 }
 
+// A student pack has the fixed program's results in place of its source.
+static bool prepare_fixed(Sitting *sitting, GError **error) {
+    Examination *examination = sitting->examination;
+    const Lesson *lesson = examination->lesson;
+    if (!examination->fixed && lesson_is_sealed(lesson))
+        examination->fixed = stored_results_load(lesson, error);
+    if (examination->fixed || lesson_is_sealed(lesson))
+        return examination->fixed != NULL;
+    g_autofree char *source = lesson_source(lesson, lesson_fixed_step(lesson), error);
+    if (source)
+        sitting->recordings[FIXED].program = attempt_new(source, lesson->files);
+    return source != NULL;
+}
+
 // Waking the GPU's driver waits, so it has a thread.
 static void prepare_in_thread(GTask *task, G_GNUC_UNUSED void *source, void *data,
                               G_GNUC_UNUSED GCancellable *cancellable) {
     Sitting *sitting = data;
-    const Lesson *lesson = sitting->examination->lesson;
+    Backend *backend = &sitting->options.backend;
     GError *error = NULL;
-    g_autofree char *fixed = lesson_source(lesson, lesson_fixed_step(lesson), &error);
-    if (fixed && backend_resolve(sitting->options.backend, &sitting->options.backend, &error)) {
-        sitting->recordings[FIXED].program = attempt_new(fixed, lesson->files);
+    if (prepare_fixed(sitting, &error) &&
+        lesson_backend(sitting->examination->lesson, *backend, backend, &error))
         g_task_return_boolean(task, true);
-    } else {
+    else
         g_task_return_error(task, error);
-    }
 }
 
 void examination_async(const Candidate *candidate, GCancellable *cancellable,

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-enum { LESSON_FORMAT = 2, A_DAY = 24 * 60 * 60, A_MILLION = 1000 * 1000 };
+#include "lab/course/stored.h"
+
+enum { A_DAY = 24 * 60 * 60, A_MILLION = 1000 * 1000 };
 
 static GStrv read_list(Value list) {
     return value_present(list) ? value_texts(list) : g_new0(char *, 1);
@@ -93,7 +95,7 @@ static Step read_step(const Lesson *lesson, Value entry, unsigned number, const 
     step.symptom = value_prose(value_optional(entry, "symptom"));
     step.repair = value_prose(value_optional(entry, "repair"));
     step.hints = read_list(value_optional(entry, "hints"));
-    step.patch = read_patch(entry, number, patches);
+    step.patch = lesson_is_sealed(lesson) ? NULL : read_patch(entry, number, patches);
     step.detour = value_flag(value_optional(entry, "detour"), false);
     step.guide = guide_read(value_optional(entry, "guide"), lesson->case_count);
 
@@ -155,8 +157,9 @@ Lesson *lesson_load(const char *root, const char *id, GError **error) {
     g_autofree char *folder = g_build_filename(root, "lessons", id, NULL);
     g_autofree char *path = g_build_filename(folder, "lesson.yaml", NULL);
     Value top = document_open(path, LESSON_FORMAT);
-    value_allow_keys(top, NAMES("format", "title", "summary", "files", "limits", "tolerance",
-                                "optimize", "budget", "perturb", "teaches", "cases", "steps"));
+    value_allow_keys(top,
+                     NAMES("format", "title", "summary", "files", "limits", "tolerance", "optimize",
+                           "budget", "perturb", "teaches", "sealed", "cases", "steps"));
 
     g_autoptr(Lesson) lesson = g_atomic_rc_box_new0(Lesson);
     lesson->id = g_strdup(id);
@@ -171,13 +174,18 @@ Lesson *lesson_load(const char *root, const char *id, GError **error) {
     lesson->optimize = value_flag(value_optional(top, "optimize"), false);
     lesson->budget = budget_read(value_optional(top, "budget"));
     lesson->perturb = value_flag(value_optional(top, "perturb"), true);
+    if (value_flag(value_optional(top, "sealed"), false))
+        lesson->results_path =
+            needed_file(top, g_build_filename(folder, STORED_RESULTS_FILE, NULL));
     read_cases(lesson, value_optional(top, "cases"));
     read_steps(lesson, value_required(top, "steps"), folder);
     read_topics(lesson, value_optional(top, "teaches"));
     lesson->text_path = needed_file(top, g_build_filename(folder, "lesson.md", NULL));
     lesson->broken_path =
         needed_file(top, g_build_filename(root, "broken", lesson->file_name, NULL));
-    lesson->fixed_path = needed_file(top, g_build_filename(root, "fixed", lesson->file_name, NULL));
+    if (!lesson_is_sealed(lesson))
+        lesson->fixed_path =
+            needed_file(top, g_build_filename(root, "fixed", lesson->file_name, NULL));
     if (!document_close(top, error))
         return NULL;
     lesson_reseed(lesson, 0);
@@ -221,6 +229,13 @@ unsigned lesson_guided_step(const Lesson *lesson) {
     return 0;
 }
 
+bool lesson_withholds_hints(const Lesson *lesson) {
+    for (unsigned i = 0; i < lesson->step_count; i++)
+        if (lesson->steps[i].hints[0])
+            return false;
+    return lesson_is_sealed(lesson);
+}
+
 unsigned lesson_probed_case(const Lesson *lesson) {
     unsigned number = 1;
     while (number < lesson->case_count && case_is_refused(&lesson->cases[number - 1]))
@@ -243,6 +258,15 @@ bool lesson_has_step(const Lesson *lesson, unsigned step, GError **error) {
 
 bool lesson_has_case(const Lesson *lesson, unsigned case_number, GError **error) {
     return has(lesson, "case", case_number, lesson->case_count, error);
+}
+
+bool lesson_has_solution(const Lesson *lesson, GError **error) {
+    if (lesson_is_sealed(lesson))
+        g_set_error(error, COURSE_ERROR, COURSE_ERROR_NOT_FOUND,
+                    "This is an assignment, so it has no solution to %s: only the broken program, "
+                    "and what the fixed one prints.",
+                    lesson->id);
+    return !lesson_is_sealed(lesson);
 }
 
 static void step_clear(Step *step) {

@@ -7,6 +7,8 @@
 #include "lab/course/guide.h"
 #include "lab/course/output.h"
 
+enum { LESSON_FORMAT = 3 };
+
 typedef struct {
     char *title;
     char *symptom;
@@ -62,6 +64,9 @@ static inline bool lesson_is_sealed(const Lesson *lesson) {
     return lesson->results_path != NULL;
 }
 
+// Whether it is sealed, and with no hint at all.
+bool lesson_withholds_hints(const Lesson *lesson);
+
 Lesson *lesson_ref(const Lesson *lesson);
 void lesson_unref(Lesson *lesson);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lesson, lesson_unref)
@@ -88,6 +93,9 @@ unsigned lesson_probed_case(const Lesson *lesson);
 // Each fails with a message that names the last number that there is.
 bool lesson_has_step(const Lesson *lesson, unsigned step, GError **error);
 bool lesson_has_case(const Lesson *lesson, unsigned case_number, GError **error);
+
+// Fails for a sealed lesson.
+bool lesson_has_solution(const Lesson *lesson, GError **error);
 
 // These two read the disk at each call, so they see edits. Text comes back as UTF-8 with plain
 // newlines and no byte-order mark, and the caller frees it.

@@ -25,9 +25,12 @@ static bool has_call(const RunResult *run, bool (*test)(const Call *call)) {
     return false;
 }
 
+bool run_used_blas(const RunResult *run) {
+    return has_call(run, is_blas_routine);
+}
+
 bool run_used_device(const RunResult *run) {
-    return run_cost(run, COST_INSTRUCTIONS) > 0 || has_call(run, is_launch) ||
-           has_call(run, is_blas_routine);
+    return run_cost(run, COST_INSTRUCTIONS) > 0 || has_call(run, is_launch) || run_used_blas(run);
 }
 
 // The device's work
@@ -43,7 +46,7 @@ static Work work_of(const Lesson *lesson, const Transcript *transcript) {
         if (case_is_refused(&lesson->cases[i]))
             continue;
         work.instructions += run_cost(transcript->cases[i].simulated, COST_INSTRUCTIONS);
-        work.used_blas |= has_call(transcript->cases[i].simulated, is_blas_routine);
+        work.used_blas |= run_used_blas(transcript->cases[i].simulated);
     }
     return work;
 }

@@ -4,6 +4,9 @@
 #include "lab/course/ruling.h"
 #include "lab/course/transcript.h"
 
+// Whether a run had cuBLAS compute anything.
+bool run_used_blas(const RunResult *run);
+
 // Whether a run launched a kernel, or had cuBLAS compute.
 bool run_used_device(const RunResult *run);
 

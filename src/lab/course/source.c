@@ -82,6 +82,8 @@ static char *apply_patch(const char *source, const char *patch_path, GError **er
 }
 
 char *lesson_source(const Lesson *lesson, unsigned step, GError **error) {
+    if (step > 1 && !lesson_has_solution(lesson, error))
+        return NULL;
     if (step == lesson_fixed_step(lesson))
         return read_plain_text(lesson->fixed_path, error);
     if (!lesson_has_step(lesson, step, error))

@@ -2,6 +2,8 @@
 
 #include "lab/course/attempt.h"
 #include "lab/course/provenance.h"
+#include "lab/course/review.h"
+#include "lab/course/symptom.h"
 #include "lab/run/run.h"
 
 typedef struct {
@@ -19,7 +21,9 @@ typedef struct {
 
 typedef struct {
     Schedule *schedule;
+    const Lesson *lesson;
     Check *check;
+    RunResult **result; // in the check
     RunRequest *request;
 } Job;
 
@@ -32,6 +36,7 @@ static void job_free(void *data) {
 static void check_free(void *data) {
     Check *check = data;
     g_clear_pointer(&check->run, run_result_unref);
+    g_clear_pointer(&check->repeated, run_result_unref);
     g_clear_pointer(&check->perturbed, run_result_unref);
     g_clear_pointer(&check->verdict, verdict_free);
     g_free(check);
@@ -40,6 +45,7 @@ static void check_free(void *data) {
 static void proof_free(void *data) {
     Proof *proof = data;
     g_ptr_array_unref(proof->checks);
+    g_ptr_array_unref(proof->warnings);
     g_free(proof);
 }
 
@@ -72,10 +78,10 @@ static void queue_check(Schedule *schedule, GQueue *queue, const Lesson *lesson,
     g_autofree char *source = lesson_source(lesson, check->step, &error);
     if (!error) {
         Job *job = g_new(Job, 1);
-        *job = (Job){schedule, check,
+        *job = (Job){schedule, lesson, check, &check->run,
                      lesson_request(lesson, source, check->case_number, &schedule->options)};
         g_queue_push_tail(queue, job);
-        check->probing = lesson->perturb && check->step == lesson_fixed_step(lesson) &&
+        check->probing = check->step == lesson_fixed_step(lesson) &&
                          check->case_number == lesson_probed_case(lesson);
     } else if (g_error_matches(error, COURSE_ERROR, COURSE_ERROR_MALFORMED)) {
         check->verdict = verdict_new();
@@ -101,9 +107,11 @@ static void queue_checks(Schedule *schedule, const Proof *proof) {
 
 static void plan(Schedule *schedule, const CourseEntry *entry) {
     Proof *proof = g_new(Proof, 1);
-    *proof = (Proof){entry, g_ptr_array_new_with_free_func(check_free)};
+    *proof = (Proof){entry, g_ptr_array_new_with_free_func(check_free),
+                     g_ptr_array_new_with_free_func(g_free)};
     g_ptr_array_add(schedule->verification->proofs, proof);
-    if (entry->lesson) {
+    if (entry->lesson &&
+        lesson_has_solution(entry->lesson, schedule->error ? NULL : &schedule->error)) {
         add_checks(proof, entry->lesson);
         queue_checks(schedule, proof);
     }
@@ -126,15 +134,15 @@ static const RunResult *fixed_run(const Proof *proof, unsigned case_number) {
     return check->run;
 }
 
-static void judge_check(const Proof *proof, Check *check) {
-    const Tolerance tolerance = proof->entry->lesson->tolerance;
-    check->verdict =
-        judge(check->run, check->expectation, fixed_run(proof, check->case_number), tolerance);
-    if (check->perturbed && !output_was_perturbed(check->run, check->perturbed, tolerance))
-        g_ptr_array_add(check->verdict->failures,
-                        g_strdup("The output stays the same when the device's results are "
-                                 "perturbed, so an attempt could pass by printing it. Print some "
-                                 "of those results, or say \"perturb: false\"."));
+static void judge_proof(const Proof *proof) {
+    for (guint i = 0; i < proof->checks->len; i++) {
+        Check *check = g_ptr_array_index(proof->checks, i);
+        if (check->run)
+            check->verdict =
+                judge(check->run, check->expectation, fixed_run(proof, check->case_number),
+                      proof->entry->lesson->tolerance);
+    }
+    review_proof(proof);
 }
 
 static void judge_finished_lessons(Schedule *schedule) {
@@ -143,29 +151,40 @@ static void judge_finished_lessons(Schedule *schedule) {
         const Proof *proof = g_ptr_array_index(proofs, schedule->proofs_reported);
         if (!has_all_runs(proof))
             return;
-        for (guint i = 0; i < proof->checks->len; i++) {
-            Check *check = g_ptr_array_index(proof->checks, i);
-            if (check->run)
-                judge_check(proof, check);
-        }
+        if (proof->entry->lesson)
+            judge_proof(proof);
         schedule->listener->proved(proof, schedule->listener->user_data);
     }
 }
 
 // Running
 
+// Turns the job of a probed case into its next run, if it has one.
+static bool probe_further(Job *job) {
+    Check *check = job->check;
+    const RunResult *run = check->run;
+    if (!*job->result || run->backend != BACKEND_SIM || !run_result_succeeded(run))
+        return false;
+    if (!check->repeated) {
+        job->result = &check->repeated;
+        return true;
+    }
+    if (check->perturbed || !job->lesson->perturb || !run_used_device(run))
+        return false;
+    request_perturb(job->request, run);
+    job->result = &check->perturbed;
+    return true;
+}
+
 static void on_run_done(G_GNUC_UNUSED GObject *source, GAsyncResult *async, void *data) {
     Job *job = data;
     Schedule *schedule = job->schedule;
     Check *check = job->check;
-    RunResult *run = run_finish(async, schedule->error ? NULL : &schedule->error);
-    *(job->request->sim.perturbed ? &check->perturbed : &check->run) = run;
+    *job->result = run_finish(async, schedule->error ? NULL : &schedule->error);
     schedule->running--;
 
-    check->probing &= run && run == check->run && run->backend == BACKEND_SIM &&
-                      run_result_succeeded(run) && run_used_device(run);
+    check->probing = check->probing && probe_further(job);
     if (check->probing) {
-        request_perturb(job->request, run);
         g_queue_push_head(&schedule->waiting, job);
     } else {
         job_free(job);
@@ -218,6 +237,15 @@ Verification *verify_lessons(const GPtrArray *entries, const RunOptions *options
 }
 
 // Summaries
+
+char *check_observed(const Proof *proof, const Check *check) {
+    const Symptom symptom = {proof->entry->lesson, check->case_number, check->run,
+                             fixed_run(proof, check->case_number)};
+    const bool seen = check->run && symptom.fixed && check->run->backend == BACKEND_SIM &&
+                      check->run->outcome != OUTCOME_UNSUPPORTED;
+    return seen && check->step != lesson_fixed_step(symptom.lesson) ? symptom_expectation(&symptom)
+                                                                    : NULL;
+}
 
 char *check_name(const Proof *proof, const Check *check) {
     const Lesson *lesson = proof->entry->lesson;

@@ -11,16 +11,19 @@ typedef struct {
     unsigned step; // lesson_fixed_step for the fixed program
     unsigned case_number;
     const Expectation *expectation;
-    RunResult *run;       // NULL if the step's patch does not apply
-    bool probing;         // its perturbed run is still to come
-    RunResult *perturbed; // of the fixed program's probed case, on the simulator; otherwise NULL
+    RunResult *run; // NULL if the step's patch does not apply
+    bool probing;   // its further runs are still to come
+    // The fixed program's probed case runs twice more on the simulator. Otherwise these are NULL.
+    RunResult *repeated;
+    RunResult *perturbed;
     Verdict *verdict;
 } Check;
 
 // A lesson's checks: the steps in order, and then the fixed program. A malformed lesson has none.
 typedef struct {
     const CourseEntry *entry;
-    GPtrArray *checks; // of Check
+    GPtrArray *checks;   // of Check
+    GPtrArray *warnings; // of char *: what the author should know, though it fails nothing
 } Proof;
 
 // Owns everything in it but the course's entries.
@@ -54,6 +57,10 @@ static inline bool check_passed(const Check *check) {
 static inline double check_seconds(const Check *check) {
     return check->run ? check->run->build_seconds + check->run->run_seconds : 0;
 }
+
+// An entry of `expect` for what a step really did; NULL for the fixed program, and for a run that
+// is not the simulator's or that it could not finish. The caller frees it.
+char *check_observed(const Proof *proof, const Check *check);
 
 // "step 2, case 3" or "fixed, case 1"; with one case, only the first part. The caller frees it.
 char *check_name(const Proof *proof, const Check *check);

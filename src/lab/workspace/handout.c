@@ -101,8 +101,16 @@ static bool hand_all(Handout *handout, const Course *course, bool own_course, GE
     g_autoptr(StoreLock) lock = store_lock(&workspace->store, error);
     if (!lock || !workspace_load_manifest(workspace, lock, error))
         return false;
+    g_autofree char *folder = own_course ? NULL : g_canonicalize_filename(course->root, NULL);
+    if (workspace_is_pack(workspace) && g_strcmp0(folder, workspace->course) != 0) {
+        g_set_error(
+            error, WORKSPACE_ERROR, WORKSPACE_ERROR_FAILED,
+            "%s is an assignment, and has its own lessons. Name another folder for this course.",
+            workspace->store.root);
+        return false;
+    }
     g_free(workspace->course);
-    workspace->course = own_course ? NULL : g_canonicalize_filename(course->root, NULL);
+    workspace->course = g_steal_pointer(&folder);
 
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const Round round = {handout, lock, names};

@@ -39,6 +39,10 @@ static const Ledger MANIFEST = {
     .consolation = "\"cudalab init\" writes it again.",
 };
 
+bool workspace_is_pack(const Workspace *workspace) {
+    return store_has(&workspace->store, PACKED_COURSE);
+}
+
 bool workspace_load_manifest(Workspace *workspace, const StoreLock *lock, GError **error) {
     json_auto_t *manifest = ledger_read(&MANIFEST, &workspace->store, lock, error);
     if (!manifest)
@@ -47,13 +51,15 @@ bool workspace_load_manifest(Workspace *workspace, const StoreLock *lock, GError
     json_decref(workspace->given);
     workspace->given = given ? json_incref(given) : json_object();
     g_free(workspace->course);
-    workspace->course = g_strdup(json_string_value(json_object_get(manifest, "course")));
+    workspace->course = workspace_is_pack(workspace)
+                            ? store_path(&workspace->store, PACKED_COURSE)
+                            : g_strdup(json_string_value(json_object_get(manifest, "course")));
     return true;
 }
 
 bool workspace_save_manifest(const Workspace *workspace, const StoreLock *lock, GError **error) {
-    json_t *manifest =
-        json_pack("{s:O, s:s*}", "given", workspace->given, "course", workspace->course);
+    const char *course = workspace_is_pack(workspace) ? NULL : workspace->course;
+    json_t *manifest = json_pack("{s:O, s:s*}", "given", workspace->given, "course", course);
     if (manifest)
         return ledger_write(&MANIFEST, lock, manifest, error);
     g_set_error_literal(error, WORKSPACE_ERROR, WORKSPACE_ERROR_FAILED,
@@ -195,7 +201,7 @@ unsigned workspace_step(const Workspace *workspace, const Lesson *lesson) {
 unsigned workspace_horizon(const Workspace *workspace, const Lesson *lesson) {
     const Record *record = workspace_record(workspace, lesson);
     if (record->passed || record->uncovered)
-        return lesson_fixed_step(lesson);
+        return lesson_is_sealed(lesson) ? lesson->step_count : lesson_fixed_step(lesson);
     return within_steps(lesson, MAX(record->step, record->reached));
 }
 

@@ -6,6 +6,9 @@
 #include "lab/course/examination.h"
 #include "lab/workspace/progress.h"
 
+// A student pack is a workspace that carries its own course, of sealed lessons, in this folder.
+#define PACKED_COURSE STORE_FOLDER "/course"
+
 typedef struct {
     Store store;
     char *course;  // the folder of its course; NULL for cudalab's own
@@ -22,6 +25,9 @@ char *workspace_usual_root(const char *course);
 Workspace *workspace_open(const char *root, GError **error);
 void workspace_free(Workspace *workspace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
+
+// Whether it is a student pack.
+bool workspace_is_pack(const Workspace *workspace);
 
 // Reads and writes `course` and `given`. `lock` may be NULL for reading.
 bool workspace_load_manifest(Workspace *workspace, const StoreLock *lock, GError **error);
@@ -58,7 +64,8 @@ static inline Record *workspace_record(const Workspace *workspace, const Lesson 
 // The step that the student is on, for hints: that of the latest check, or else the furthest.
 unsigned workspace_step(const Workspace *workspace, const Lesson *lesson);
 
-// The last step of which the student may be told; lesson_fixed_step once nothing is covered.
+// The last step of which the student may be told; lesson_fixed_step once nothing is covered,
+// which in a student pack is never.
 unsigned workspace_horizon(const Workspace *workspace, const Lesson *lesson);
 
 // Whether the latest check was of this source.

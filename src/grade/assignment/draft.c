@@ -1,0 +1,255 @@
+#include "grade/assignment/draft.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+#include "grade/assignment/kit.h"
+#include "grade/error.h"
+#include "lab/course/course.h"
+#include "lab/course/provenance.h"
+#include "lab/course/symptom.h"
+
+enum { LONGEST_ID = 64, USUAL_SECONDS = 10, TIME_TO_SPARE = 10 };
+
+// How much more than the fixed program a broken one must cost to make a lesson of that alone.
+#define USUAL_BUDGET 1.25
+
+static bool exists(const char *path) {
+    GStatBuf status;
+    return g_lstat(path, &status) == 0;
+}
+
+char *course_path(const char *course, const char *name) {
+    return g_build_filename(g_str_equal(course, ".") ? "" : course, name, NULL);
+}
+
+static bool refuse_to_overwrite(const char *path, GError **error) {
+    g_set_error(
+        error, GRADE_ERROR, GRADE_ERROR_REFUSED,
+        "There is a %s already, and nothing is overwritten. Choose another id, or delete it.",
+        path);
+    return false;
+}
+
+bool draft_may_be_named(const char *id, const char *course, GError **error) {
+    // Other commands take a word with a dot for a file.
+    if (!is_lesson_id(id) || strchr(id, '.') || strlen(id) > LONGEST_ID) {
+        g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID,
+                    "\"%s\" cannot be a lesson's id. Use up to %d letters, digits and -, as in "
+                    "\"vector-add\".",
+                    id, LONGEST_ID);
+        return false;
+    }
+    g_autofree char *path = g_build_filename(course, "lessons", id, "lesson.yaml", NULL);
+    return !exists(path) || refuse_to_overwrite(path, error);
+}
+
+// Forms: the kit's files, with each @NAME@ filled in
+
+// "vector-add" gives "Vector add".
+static char *title_of(const char *id) {
+    char *title = g_strdelimit(g_strdup(id), "-_", ' ');
+    title[0] = g_ascii_toupper(title[0]);
+    return title;
+}
+
+static gboolean fill_blank(const GMatchInfo *match, GString *text, void *answers) {
+    g_autofree char *name = g_match_info_fetch(match, 1);
+    g_string_append(text, json_string_value(json_object_get(answers, name)));
+    return false;
+}
+
+// `name` is a form too.
+static bool add_form(Bundle *draft, const char *name, const char *form, json_t *answers,
+                     GError **error) {
+    g_autoptr(GRegex) blank = g_regex_new("@([A-Z]+)@", 0, 0, NULL);
+    g_autofree char *path = g_regex_replace_eval(blank, name, -1, 0, 0, fill_blank, answers, NULL);
+    g_autofree char *text = kit_text(form, error);
+    char *filled =
+        text ? g_regex_replace_eval(blank, text, -1, 0, 0, fill_blank, answers, error) : NULL;
+    if (filled)
+        bundle_put_text(draft, path, filled);
+    return filled != NULL;
+}
+
+static json_t *answers_for(const char *id) {
+    g_autofree char *title = title_of(id);
+    return json_pack("{s:s, s:s}", "ID", id, "TITLE", title);
+}
+
+// Takes over `text`.
+static void answer(json_t *answers, const char *name, char *text) {
+    json_object_set_new(answers, name, json_string(text));
+    g_free(text);
+}
+
+Bundle *draft_from_kit(const char *id, GError **error) {
+    static const char *const forms[][2] = {
+        {"broken/@ID@.cu", "example/broken.cu"},
+        {"fixed/@ID@.cu", "example/fixed.cu"},
+        {"lessons/@ID@/lesson.md", "example/lesson.md"},
+        {"lessons/@ID@/lesson.yaml", "example/lesson.yaml"},
+    };
+    g_autoptr(Bundle) draft = bundle_new();
+    json_auto_t *answers = answers_for(id);
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
+        if (!add_form(draft, forms[i][0], forms[i][1], answers, error))
+            return NULL;
+    return g_steal_pointer(&draft);
+}
+
+// An instructor's own programs
+
+// A list as YAML has it on one line. This takes over `texts`.
+static char *flow_list(json_t *texts) {
+    char *list = json_dumps(texts, 0);
+    json_decref(texts);
+    return list;
+}
+
+static char *args_list(GStrv args) {
+    json_t *texts = json_array();
+    for (; *args; args++) {
+        g_autofree char *valid = g_utf8_make_valid(*args, -1);
+        json_array_append_new(texts, json_string(valid));
+    }
+    return flow_list(texts);
+}
+
+static char *headers_list(Bundle *draft) {
+    json_t *names = json_array();
+    for (GTreeNode *file = g_tree_node_first(draft); file; file = g_tree_node_next(file))
+        if (strstr(g_tree_node_key(file), "/include/"))
+            json_array_append_new(names, json_string(g_tree_node_key(file)));
+    return flow_list(names);
+}
+
+static json_t *answers_from(const Material *material, Bundle *draft, double least_seconds) {
+    json_t *answers = answers_for(material->id);
+    const double seconds =
+        material->seconds > 0 ? material->seconds : MAX(USUAL_SECONDS, least_seconds);
+    answer(answers, "FILES", headers_list(draft));
+    answer(answers, "ARGS", args_list(material->args));
+    answer(answers, "SECONDS", g_strdup_printf("%g", seconds));
+    return answers;
+}
+
+static bool add_description(Bundle *draft, json_t *answers, GError **error) {
+    return add_form(draft, "lessons/@ID@/lesson.yaml", "observed/lesson.yaml", answers, error) &&
+           add_form(draft, "lessons/@ID@/lesson.md", "observed/lesson.md", answers, error);
+}
+
+static bool add_program(Bundle *draft, const char *id, const char *folder, const char *path,
+                        GError **error) {
+    g_autoptr(Attempt) program = attempt_read_file(path, error);
+    if (!program)
+        return false;
+    g_autofree char *name = g_strdup_printf("%s/%s.cu", folder, id);
+    bundle_put_text(draft, name, g_strdup(program->source));
+    for (GStrv header = program->files; *header; header++) {
+        g_autofree char *last = g_path_get_basename(*header);
+        g_autofree char *copy = g_build_filename("lessons", id, "include", last, NULL);
+        if (!bundle_copy(draft, copy, *header, error))
+            return false;
+    }
+    return true;
+}
+
+Bundle *draft_from_programs(const Material *material, GError **error) {
+    g_autoptr(Bundle) draft = bundle_new();
+    if (!add_program(draft, material->id, "broken", material->broken, error) ||
+        !add_program(draft, material->id, "fixed", material->fixed, error))
+        return NULL;
+    json_auto_t *answers = answers_from(material, draft, 0);
+    json_object_update_new(answers, json_pack("{s:s, s:s, s:s, s:s}", "OPTIONS", "", "STEP", "?",
+                                              "SYMPTOM", "?", "EXPECT", "{outcome: exited}"));
+    return add_description(draft, answers, error) ? g_steal_pointer(&draft) : NULL;
+}
+
+// Sets a budget on what the broken program wastes, and adds it to the lesson's options.
+static void find_waste(const Symptom *symptom, Budget *budget, GString *options) {
+    static const Cost costs[] = {COST_SECTORS, COST_SHARED_PASSES};
+    for (size_t i = 0; i < G_N_ELEMENTS(costs); i++) {
+        const Cost cost = costs[i];
+        if ((double)run_cost(symptom->run, cost) <=
+            USUAL_BUDGET * (double)run_cost(symptom->fixed, cost))
+            continue;
+        if (!budget_is_set(budget))
+            g_string_append(options, "budget: # times the fixed program's counts\n");
+        g_string_append_printf(options, "  %s: %g\n", cost_name(cost), USUAL_BUDGET);
+        budget->most[cost] = USUAL_BUDGET;
+    }
+}
+
+static bool check_fault(const Material *material, const Symptom *symptom, bool passes,
+                        GError **error) {
+    if (symptom->run->outcome == OUTCOME_UNSUPPORTED)
+        g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID,
+                    "The simulator does not support %s, which %s uses.", symptom->run->unsupported,
+                    material->broken);
+    else if (!run_result_succeeded(symptom->fixed) && run_result_succeeded(symptom->run))
+        g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID,
+                    "%s fails and %s does not. Are --broken and --fixed the wrong way round?",
+                    material->fixed, material->broken);
+    else if (passes && !budget_is_set(&symptom->lesson->budget))
+        g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID,
+                    "%s does just what %s does, so there is nothing to repair. If it takes "
+                    "arguments that show its fault, give them after \"--\".",
+                    material->broken, material->fixed);
+    else
+        return true;
+    return false;
+}
+
+bool draft_describe(Bundle *draft, const Material *material, const Examination *examination,
+                    GError **error) {
+    Lesson lesson = *examination->lesson; // to try a budget on
+    const Symptom symptom = {&lesson, 1, transcript_case(examination->attempt, 1)->simulated,
+                             transcript_case(examination->fixed, 1)->simulated};
+    const bool passes = examination->assessment->standing == STANDING_PASSED;
+    GString *options = g_string_new(NULL);
+    if (passes)
+        find_waste(&symptom, &lesson.budget, options);
+    const RunResult *perturbed = examination->fixed->perturbed;
+    if (perturbed && !output_was_perturbed(symptom.fixed, perturbed, lesson.tolerance))
+        g_string_append(options,
+                        "perturb: false # the output shows nothing that the GPU computed\n");
+
+    const unsigned seconds = (unsigned)(TIME_TO_SPARE * symptom.fixed->run_seconds);
+    json_auto_t *answers = answers_from(material, draft, seconds);
+    answer(answers, "OPTIONS", g_string_free(options, false));
+    answer(answers, "STEP", g_strdup(symptom_title(&symptom)));
+    answer(answers, "SYMPTOM", symptom_prose(&symptom));
+    answer(answers, "EXPECT", symptom_expectation(&symptom));
+    return check_fault(material, &symptom, passes, error) && add_description(draft, answers, error);
+}
+
+// Installing
+
+// A program may lie in its place already, and then stays as it was saved.
+static bool is_in_place(const char *path, GBytes *contents) {
+    g_autoptr(Attempt) there = attempt_read_file(path, NULL);
+    g_autoptr(GBytes) text = there ? g_bytes_new(there->source, strlen(there->source)) : NULL;
+    return text && g_bytes_equal(text, contents);
+}
+
+bool draft_install(Bundle *draft, const char *id, const char *course, GPtrArray *written,
+                   GError **error) {
+    g_autofree char *assignment = course_path(course, EXAMPLE_ASSIGNMENT);
+    json_auto_t *answers = answers_for(id);
+    if (!exists(assignment) &&
+        !add_form(draft, EXAMPLE_ASSIGNMENT, EXAMPLE_ASSIGNMENT, answers, error))
+        return false;
+
+    g_autoptr(Bundle) missing = bundle_new();
+    for (GTreeNode *file = g_tree_node_first(draft); file; file = g_tree_node_next(file)) {
+        g_autofree char *path = course_path(course, g_tree_node_key(file));
+        if (is_in_place(path, g_tree_node_value(file)))
+            continue;
+        if (exists(path))
+            return refuse_to_overwrite(path, error);
+        bundle_put(missing, g_tree_node_key(file), g_bytes_ref(g_tree_node_value(file)));
+        g_ptr_array_add(written, g_steal_pointer(&path));
+    }
+    return bundle_write(missing, course, error);
+}

@@ -1,0 +1,36 @@
+// The files of a new lesson, named as in a course: from the kit's example, or from a broken and a
+// fixed program that an instructor already has.
+#pragma once
+
+#include "grade/assignment/bundle.h"
+#include "lab/course/examination.h"
+
+#define EXAMPLE_ASSIGNMENT "assignment.yaml"
+
+// The path of a file in a course, as its author would type it. The caller frees it.
+char *course_path(const char *course, const char *name);
+
+// Fails unless `id` can name a lesson, and `course`, which need not exist, has none of that name.
+bool draft_may_be_named(const char *id, const char *course, GError **error);
+
+Bundle *draft_from_kit(const char *id, GError **error);
+
+typedef struct {
+    const char *id;
+    const char *broken; // paths
+    const char *fixed;
+    GStrv args;
+    double seconds; // the time limit; 0 for the usual one
+} Material;
+
+// The lesson runs, but does not yet say what its broken program does.
+Bundle *draft_from_programs(const Material *material, GError **error);
+
+// Writes that in, from an examination of the broken program. Fails if there is nothing to repair.
+bool draft_describe(Bundle *draft, const Material *material, const Examination *examination,
+                    GError **error);
+
+// Writes a draft into a course, with an assignment.yaml if there is none. It overwrites nothing,
+// and adds to `written` the path of each file that was not there already.
+bool draft_install(Bundle *draft, const char *id, const char *course, GPtrArray *written,
+                   GError **error);

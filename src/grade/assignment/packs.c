@@ -1,0 +1,110 @@
+#include "grade/assignment/packs.h"
+
+#include <string.h>
+
+#include "grade/assignment/grader_pack.h"
+#include "grade/assignment/kit.h"
+#include "grade/assignment/publish.h"
+#include "grade/assignment/student_pack.h"
+
+uint64_t packs_seed(const char *folder) {
+    g_autofree char *grader = g_build_filename(folder, GRADER_PART, NULL);
+    uint64_t seed = 0;
+    if (grader_pack_seed(grader, &seed, NULL))
+        return seed;
+    return ((uint64_t)g_random_int() << 32 | g_random_int()) | 1;
+}
+
+// Warnings
+
+static bool is_public(const Exercise *exercise) {
+    return exercise->built_in;
+}
+
+static bool hides_nothing(const Exercise *exercise) {
+    return exercise->lesson->case_count == exercise->visible_cases;
+}
+
+static bool gives_all_hints(const Exercise *exercise) {
+    return exercise->hints == HINTS_ALL;
+}
+
+static void add_warnings(const Assignment *assignment, GPtrArray *warnings) {
+    static const struct {
+        bool (*applies)(const Exercise *exercise);
+        const char *text;
+    } kinds[] = {
+        {is_public, "The solutions of cudalab's own lessons are public: every student's cudalab "
+                    "has them. For marks that matter, write your own with \"cudalab new\"."},
+        {hides_nothing, "There is no hidden case, so students can try all that the grader will. If the program takes arguments, list some under \"hidden\"."},
+        {gives_all_hints, "With \"hints: all\", a step's last hint spells its repair out."},
+    };
+    for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
+        g_autoptr(GString) ids = g_string_new(NULL);
+        for (unsigned i = 0; i < assignment->exercise_count; i++)
+            if (kinds[kind].applies(&assignment->exercises[i]))
+                g_string_append_printf(ids, "%s%s", ids->len > 0 ? ", " : "",
+                                       assignment->exercises[i].lesson->id);
+        if (ids->len > 0)
+            g_ptr_array_add(warnings, g_strdup_printf("%s: %s", ids->str, kinds[kind].text));
+    }
+}
+
+// The zip files
+
+static bool add_zip(Bundle *all, const char *name, Bundle *contents, GError **error) {
+    GBytes *zip = bundle_zip(contents, error);
+    if (zip)
+        bundle_put(all, name, zip);
+    return zip != NULL;
+}
+
+// It unpacks to a folder that is named after the assignment's file.
+static bool add_student_zip(Bundle *all, Bundle *student, const char *file, GError **error) {
+    g_autofree char *name = g_path_get_basename(file);
+    name[strcspn(name, ".")] = '\0';
+    g_autoptr(Bundle) contents = bundle_new();
+    bundle_nest(contents, *name ? name : STUDENT_PART, student);
+    return add_zip(all, STUDENT_ZIP_PART, contents, error);
+}
+
+// It builds cudalab from source, as a binary from the instructor's system may not run on Ubuntu.
+static bool add_autograder(Bundle *all, Bundle *grader, GError **error) {
+    g_autoptr(Bundle) contents = bundle_new();
+    bundle_nest(contents, GRADER_PART, grader);
+    return kit_copy("gradescope/setup.sh", contents, error) &&
+           kit_copy("gradescope/run_autograder", contents, error) &&
+           kit_copy("cudalab.tar.gz", contents, error) &&
+           add_zip(all, AUTOGRADER_PART, contents, error);
+}
+
+Packs *packs_write(const PackOrder *order, GError **error) {
+    g_autoptr(Packs) packs = g_new(Packs, 1);
+    *packs = (Packs){
+        .gradescope = order->gradescope || was_published(order->folder, AUTOGRADER_PART),
+        .warnings = g_ptr_array_new_with_free_func(g_free),
+        .moved = g_ptr_array_new_with_free_func(g_free),
+    };
+    add_warnings(order->assignment, packs->warnings);
+    g_autoptr(Bundle) student =
+        student_pack_make(order->assignment, order->fixed, packs->warnings, error);
+    g_autoptr(Bundle) grader =
+        student ? grader_pack_make(order->assignment, order->file, error) : NULL;
+    if (!grader)
+        return NULL;
+
+    g_autoptr(Bundle) all = bundle_new();
+    bundle_nest(all, STUDENT_PART, student);
+    bundle_nest(all, GRADER_PART, grader);
+    const bool written =
+        add_student_zip(all, student, order->file, error) &&
+        (!packs->gradescope || add_autograder(all, grader, error)) &&
+        publish(all, order->folder, NAMES(GRADER_PART, AUTOGRADER_PART), packs->moved, error);
+    return written ? g_steal_pointer(&packs) : NULL;
+}
+
+void packs_free(Packs *packs) {
+    g_ptr_array_unref(packs->warnings);
+    g_ptr_array_unref(packs->moved);
+    g_free(packs);
+}

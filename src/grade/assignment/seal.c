@@ -1,0 +1,198 @@
+#include "grade/assignment/seal.h"
+
+#include <string.h>
+
+#include "grade/error.h"
+#include "lab/course/cover.h"
+#include "lab/course/giveaway.h"
+#include "lab/course/stored.h"
+
+// How a text that has no "<!-- repair -->" is likely to announce its repair.
+#define REPAIR_HEADING "^(?:#+ *|\\*\\*)?(?:the )?(?:repair|fix|solution|answer)s?(?:[.:*]|\\s*$)"
+
+typedef struct {
+    const Exercise *exercise;
+    const Lesson *lesson;
+    Giveaways *giveaways;
+    Bundle *course;
+    GPtrArray *warnings;
+} Sealing;
+
+G_GNUC_PRINTF(2, 3) static void warn(const Sealing *sealing, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_ptr_array_add(sealing->warnings, g_strdup_printf("%s: %s", sealing->lesson->id, sentence));
+}
+
+static bool may_show(const Sealing *sealing, const char *what, const char *text) {
+    const char *line = giveaway_in(sealing->giveaways, text);
+    if (line)
+        warn(sealing, "%s is left out, as it quotes the fixed program's \"%s\".", what, line);
+    return !line;
+}
+
+char *json_file_text(json_t *object) {
+    g_autofree char *text = json_dumps(object, JSON_INDENT(1));
+    json_decref(object);
+    return g_strconcat(text, "\n", NULL);
+}
+
+static char *own_file(const Sealing *sealing, const char *name) {
+    return g_build_filename("lessons", sealing->lesson->id, name, NULL);
+}
+
+static void put_own_file(const Sealing *sealing, const char *name, char *text) {
+    g_autofree char *path = own_file(sealing, name);
+    bundle_put_text(sealing->course, path, text);
+}
+
+// lesson.yaml
+
+static void copy_keys(json_t *object, Value mapping, const char *const *keys) {
+    for (; *keys; keys++)
+        json_object_set_new(object, *keys, value_to_json(value_optional(mapping, *keys)));
+}
+
+static void copy_prose(const Sealing *sealing, json_t *object, const char *key, const char *text) {
+    g_autofree char *what = g_strdup_printf("A %s", key);
+    if (may_show(sealing, what, text))
+        json_object_set_new(object, key, json_string(text));
+}
+
+// Hints grow stronger, and the last of several is the line to change.
+static json_t *seal_hints(const Sealing *sealing, GStrv hints) {
+    const HintPolicy policy = sealing->exercise->hints;
+    json_t *kept = json_array();
+    for (unsigned i = 0; policy != HINTS_NONE && hints[i]; i++) {
+        const bool strongest = i > 0 && !hints[i + 1];
+        if (policy == HINTS_ALL || (!strongest && may_show(sealing, "A hint", hints[i])))
+            json_array_append_new(kept, json_string(hints[i]));
+    }
+    return kept;
+}
+
+// A later step's words tell how the one before it was repaired.
+static json_t *seal_step(const Sealing *sealing, Value entry, unsigned number) {
+    const Step *step = &sealing->lesson->steps[number - 1];
+    const char *title = number == 1 ? "The first fault" : "Another fault is left";
+    json_t *object = json_pack("{s:s, s:o}", "title", step->detour ? "A repair that fails" : title,
+                               "hints", seal_hints(sealing, step->hints));
+    if (number == 1) {
+        copy_prose(sealing, object, "title", step->title);
+        copy_prose(sealing, object, "symptom", step->symptom);
+    }
+    copy_keys(object, entry, NAMES("detour", "expect"));
+    return object;
+}
+
+static bool seal_description(const Sealing *sealing, json_t *files, GError **error) {
+    const Lesson *lesson = sealing->lesson;
+    Value top = document_open(lesson->description_path, LESSON_FORMAT);
+    json_t *object = json_pack("{s:i, s:b, s:s, s:O}", "format", LESSON_FORMAT, "sealed", true,
+                               "title", lesson->id, "files", files);
+    copy_prose(sealing, object, "title", lesson->title);
+    copy_prose(sealing, object, "summary", lesson->summary);
+    copy_keys(object, top,
+              NAMES("limits", "tolerance", "optimize", "budget", "perturb", "teaches", "cases"));
+
+    Value entries = value_required(top, "steps");
+    json_t *steps = json_array();
+    for (unsigned i = 0; i < MIN(value_length(entries), lesson->step_count); i++)
+        json_array_append_new(steps, seal_step(sealing, value_item(entries, i), i + 1));
+    json_object_set_new(object, "steps", steps);
+    put_own_file(sealing, "lesson.yaml", json_file_text(object));
+    return document_close(top, error);
+}
+
+// lesson.md
+
+static bool seal_text(const Sealing *sealing, GError **error) {
+    g_autofree char *opening = lesson_opening(sealing->lesson, error);
+    if (!opening)
+        return false;
+    g_auto(GStrv) between_comments = g_regex_split_simple("<!--.*?-->", opening, G_REGEX_DOTALL, 0);
+    g_autofree char *visible = g_strjoinv("", between_comments);
+    g_auto(GStrv) parts =
+        g_regex_split_simple(REPAIR_HEADING, visible, G_REGEX_CASELESS | G_REGEX_MULTILINE, 0);
+
+    GString *text = g_string_new(NULL);
+    g_auto(GStrv) paragraphs = g_strsplit(parts[0] ? parts[0] : "", "\n\n", -1);
+    for (GStrv paragraph = paragraphs; *paragraph; paragraph++) {
+        // What follows a quotation goes on to explain it.
+        if (!may_show(sealing, "The end of lesson.md", *paragraph))
+            break;
+        if (*g_strchomp(*paragraph))
+            g_string_append_printf(text, "%s%s\n", text->len > 0 ? "\n" : "", *paragraph);
+    }
+    put_own_file(sealing, "lesson.md", g_string_free(text, false));
+    return true;
+}
+
+// Sources
+
+static bool is_solution(const Lesson *lesson, const char *path, const char *contents) {
+    g_autofree char *fixed = NULL;
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *solutions = g_path_get_dirname(lesson->fixed_path);
+    const bool among_solutions = g_str_has_suffix(path, ".cu") && g_str_equal(folder, solutions);
+    return among_solutions || g_str_has_suffix(path, ".patch") ||
+           (g_file_get_contents(lesson->fixed_path, &fixed, NULL, NULL) && strstr(contents, fixed));
+}
+
+static bool vet_extra(const Sealing *sealing, const char *path, GError **error) {
+    g_autofree char *contents = NULL;
+    if (!g_file_get_contents(path, &contents, NULL, error))
+        return false;
+    if (is_solution(sealing->lesson, path, contents)) {
+        g_set_error(error, GRADE_ERROR, GRADE_ERROR_REFUSED,
+                    "%s lists %s under \"files\", and so students would get a solution. Take it "
+                    "out of that list.",
+                    sealing->lesson->description_path, path);
+        return false;
+    }
+    const char *line = giveaway_in(sealing->giveaways, contents);
+    if (line)
+        warn(sealing, "Students get %s as it is, and it has the fixed program's \"%s\".", path,
+             line);
+    return true;
+}
+
+// Adds to `names` what the sealed lesson is to call each of its files.
+static bool seal_extras(const Sealing *sealing, json_t *names, GError **error) {
+    for (GStrv path = sealing->lesson->files; *path; path++) {
+        g_autofree char *last = g_path_get_basename(*path);
+        g_autofree char *name = g_build_filename("files", last, NULL);
+        if (!vet_extra(sealing, *path, error) || !bundle_copy(sealing->course, name, *path, error))
+            return false;
+        json_array_append_new(names, json_string(name));
+    }
+    return true;
+}
+
+static bool seal_program(const Sealing *sealing, GError **error) {
+    const Lesson *lesson = sealing->lesson;
+    g_autofree char *remark = telltale_comment(sealing->giveaways);
+    if (remark)
+        warn(sealing, "%s", remark);
+    g_autofree char *name = g_build_filename("broken", lesson->file_name, NULL);
+    char *source = lesson_source(lesson, 1, error);
+    if (source)
+        bundle_put_text(sealing->course, name, source);
+    return source != NULL;
+}
+
+bool seal_exercise(const Exercise *exercise, const Transcript *fixed, Bundle *course,
+                   GPtrArray *warnings, GError **error) {
+    g_autoptr(Giveaways) giveaways = giveaways_new(exercise->lesson, error);
+    if (!giveaways)
+        return false;
+    const Sealing sealing = {exercise, exercise->lesson, giveaways, course, warnings};
+    put_own_file(
+        &sealing, STORED_RESULTS_FILE,
+        json_file_text(stored_results_to_json(exercise->lesson, fixed, exercise->visible_cases)));
+    json_auto_t *files = json_array();
+    return seal_program(&sealing, error) && seal_extras(&sealing, files, error) &&
+           seal_description(&sealing, files, error) && seal_text(&sealing, error);
+}

@@ -1,0 +1,15 @@
+// Seals a lesson for a student pack: what is left lets an attempt be checked, and gives no repair
+// away. It copies only what it names, so a key that lessons gain later stays out.
+#pragma once
+
+#include "grade/assignment/assignment.h"
+#include "grade/assignment/bundle.h"
+#include "lab/course/transcript.h"
+
+// Adds the lesson's files to a course. `fixed` is the fixed program's transcript on the simulator.
+// Sentences on what was left out, or may still give a repair away, are added to `warnings`.
+bool seal_exercise(const Exercise *exercise, const Transcript *fixed, Bundle *course,
+                   GPtrArray *warnings, GError **error);
+
+// The text of a file that holds `object`, which this takes over. JSON is also YAML.
+char *json_file_text(json_t *object);

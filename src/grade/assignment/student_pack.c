@@ -1,0 +1,71 @@
+#include "grade/assignment/student_pack.h"
+
+#include "lab/workspace/workspace.h"
+
+static const char INSTRUCTIONS[] =
+    "\n"
+    "| in this folder, type | to |\n"
+    "|---|---|\n"
+    "| `cudalab` | open the full-screen lab |\n"
+    "| `cudalab read` | read about the program that you are on |\n"
+    "| `cudalab check` | see whether your repair passes; `cudalab watch` does so at each save |\n"
+    "| `cudalab reset` | start again; your attempt is kept in `old/` |\n"
+    "| `cudalab init` | set the folder up for clangd, and get back any file that you deleted |\n"
+    "| `cudalab submit` | make the file to hand in |\n"
+    "\n"
+    "Your programs are graded as `check` judges them, and may also be run with other arguments.\n"
+    "Keep the hidden folder `" STORE_FOLDER "` with them: `check` needs it.\n";
+
+static char *describe(const Assignment *assignment) {
+    GString *text = g_string_new(NULL);
+    g_string_append_printf(text,
+                           "# %s\n\nEach `.cu` file here is a broken CUDA program, and yours to "
+                           "repair. You need cudalab, and no GPU.\n\n"
+                           "| program | points | `cudalab hint` |\n|---|---|---|\n",
+                           assignment->title);
+    for (unsigned i = 0; i < assignment->exercise_count; i++) {
+        const Exercise *exercise = &assignment->exercises[i];
+        g_string_append_printf(text, "| `%s` | %g | %s |\n", exercise->lesson->file_name,
+                               exercise->points, exercise->hints == HINTS_NONE ? "no" : "yes");
+    }
+    g_string_append(text, INSTRUCTIONS);
+    return g_string_free(text, false);
+}
+
+static char *order_of(const Assignment *assignment) {
+    json_t *ids = json_array();
+    for (unsigned i = 0; i < assignment->exercise_count; i++)
+        json_array_append_new(ids, json_string(assignment->exercises[i].lesson->id));
+    return json_file_text(json_pack("{s:i, s:[{s:s, s:o}]}", "format", 1, "chapters", "title",
+                                    assignment->title, "lessons", ids));
+}
+
+// The student's own copies.
+static bool hand_out_files(Bundle *pack, const Lesson *lesson, GError **error) {
+    char *source = lesson_source(lesson, 1, error);
+    if (!source)
+        return false;
+    bundle_put_text(pack, lesson->file_name, source);
+    for (GStrv path = lesson->files; *path; path++) {
+        g_autofree char *name = g_path_get_basename(*path);
+        if (!bundle_copy(pack, name, *path, error))
+            return false;
+    }
+    return true;
+}
+
+Bundle *student_pack_make(const Assignment *assignment, const GPtrArray *fixed, GPtrArray *warnings,
+                          GError **error) {
+    g_autoptr(Bundle) pack = bundle_new();
+    g_autoptr(Bundle) course = bundle_new();
+    bundle_put_text(pack, "README.md", describe(assignment));
+    bundle_put_text(course, "lessons/course.yaml", order_of(assignment));
+    for (unsigned i = 0; i < assignment->exercise_count; i++) {
+        const Exercise *exercise = &assignment->exercises[i];
+        if (!seal_exercise(exercise, fixed->pdata[i], course, warnings, error) ||
+            !hand_out_files(pack, exercise->lesson, error))
+            return NULL;
+    }
+    bundle_nest(pack, PACKED_COURSE, course);
+    return g_steal_pointer(&pack);
+}

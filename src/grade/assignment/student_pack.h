@@ -1,0 +1,8 @@
+// The student pack: a workspace that carries its own course, of sealed lessons.
+#pragma once
+
+#include "grade/assignment/seal.h"
+
+// `fixed` has a Transcript for each exercise. `warnings` is as for seal_exercise.
+Bundle *student_pack_make(const Assignment *assignment, const GPtrArray *fixed, GPtrArray *warnings,
+                          GError **error);
