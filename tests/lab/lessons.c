@@ -146,7 +146,7 @@ TEST(each_mistake_gets_its_file_and_line) {
         int line;
         const char *words;
     } mistakes[] = {
-        {YAML, "format: 1", "format: 3\nnovelty: 1", 1, "reads up to format 2"},
+        {YAML, "format: 1", "format: 4\nnovelty: 1", 1, "reads up to format 3"},
         {YAML, "format: 1", "", 2, "\"format\" is missing"},
         {YAML, "summary:", "sumary:", 3, "no key \"sumary\". Did you mean \"summary\"?"},
         {YAML, "summary:", "title:", 3, "\"title\" is given twice"},
