@@ -12,9 +12,8 @@ static const struct {
     const char *name;
     char letter;
 } OWN_OPTIONS[] = {
-    {"--array", 'a'}, {"--chdir", 'D'},    {"--clusters", 'M'},
-    {"--error", 'e'}, {"--job-name", 'J'}, {"--output", 'o'},
-    {"--wait", 'W'},  {"--wrap", '\0'},    {"--test-only", '\0'},
+    {"--array", 'a'},  {"--clusters", 'M'}, {"--error", 'e'}, {"--job-name", 'J'},
+    {"--output", 'o'}, {"--wait", 'W'},     {"--wrap", '\0'}, {"--test-only", '\0'},
 };
 
 bool slurm_check_options(const char *const *options, GError **error) {
@@ -102,12 +101,15 @@ unsigned slurm_largest_array(GError **error) {
 // A task that Slurm requeued after a failed start would be held for ever. We retry it instead.
 bool slurm_submit(const SlurmArray *array, GError **error) {
     g_autofree char *numbers = g_strdup_printf("0-%u", array->tasks - 1);
+    g_autoptr(GString) logs = g_string_new(array->folder);
+    g_string_replace(logs, "%", "%%", 0);
+    g_string_append(logs, "/%a.log");
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "sbatch", "--no-requeue", NULL);
     if (array->options)
         g_strv_builder_addv(builder, (const char **)array->options);
-    g_strv_builder_add_many(builder, "--job-name", array->name, "--array", numbers, "--chdir",
-                            array->folder, "--output", "%a.log", NULL);
+    g_strv_builder_add_many(builder, "--job-name", array->name, "--array", numbers, "--output",
+                            logs->str, NULL);
     g_strv_builder_addv(builder, (const char **)array->command);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     g_autofree char *receipt = ask((const char *const *)argv, error);

@@ -13,7 +13,7 @@ unsigned slurm_largest_array(GError **error);
 
 typedef struct {
     const char *name;
-    const char *folder; // where the tasks run, and each leaves its NUMBER.log
+    const char *folder; // where each task leaves its NUMBER.log
     unsigned tasks;     // numbered from 0
     const char *const *options;
     const char *const *command; // a script, and its arguments

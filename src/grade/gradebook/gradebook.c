@@ -20,6 +20,7 @@ struct Gradebook {
 typedef struct {
     const Grade *grade; // NULL if nobody's
     bool contested;
+    bool possible; // it may be the row of a student who has namesakes
 } Claim;
 
 Gradebook *gradebook_open(const char *path, const char *column, const Assignment *assignment,
@@ -52,8 +53,17 @@ static void note_student(Gradebook *book, Exception exception, const Student *st
     g_ptr_array_add(book->filling.names[exception], student_label(student));
 }
 
-static void note_row(Gradebook *book, Exception exception, unsigned row) {
+static char *leave_row(Gradebook *book, Exception exception, unsigned row) {
     g_ptr_array_add(book->filling.names[exception], layout_name(book->layout, row));
+    return NULL;
+}
+
+static void stake_claim(Gradebook *book, Claim *claim, const Grade *grade) {
+    if (claim->grade && !claim->contested)
+        note_student(book, EXCEPTION_UNCERTAIN, claim->grade->student);
+    if (claim->grade)
+        note_student(book, EXCEPTION_UNCERTAIN, grade->student);
+    *claim = (Claim){grade, .contested = claim->grade != NULL};
 }
 
 // Returns one for each row.
@@ -65,13 +75,12 @@ static Claim *stake_claims(Gradebook *book, const Results *results) {
         const Lookup found = directory_find(directory, grade->student);
         if (!found.rows || !found.certain)
             note_student(book, found.rows ? EXCEPTION_UNCERTAIN : EXCEPTION_NO_ROW, grade->student);
-        for (guint j = 0; found.rows && found.certain && j < found.rows->len; j++) {
+        for (guint j = 0; found.rows && j < found.rows->len; j++) {
             Claim *claim = &claims[g_array_index(found.rows, unsigned, j)];
-            if (claim->grade && !claim->contested)
-                note_student(book, EXCEPTION_UNCERTAIN, claim->grade->student);
-            if (claim->grade)
-                note_student(book, EXCEPTION_UNCERTAIN, grade->student);
-            *claim = (Claim){grade, .contested = claim->grade != NULL};
+            if (found.certain)
+                stake_claim(book, claim, grade);
+            else
+                claim->possible = true;
         }
     }
     return claims;
@@ -90,14 +99,14 @@ static bool is_locked(const Gradebook *book, unsigned row, const char *cell) {
 // The new text of a student's cell, or NULL to leave it.
 static char *fill_row(Gradebook *book, unsigned row, Claim claim, double scale) {
     const char *cell = sheet_cell(book->layout->sheet, row, (int)book->column.index);
-    if (claim.contested)
+    if (claim.contested || (claim.possible && !claim.grade))
         return NULL;
-    if (!claim.grade || is_locked(book, row, cell) || claim.grade->review) {
-        const Exception held =
-            claim.grade && claim.grade->review ? EXCEPTION_REVIEW : EXCEPTION_LOCKED;
-        note_row(book, claim.grade ? held : EXCEPTION_NO_SUBMISSION, row);
-        return NULL;
-    }
+    if (!claim.grade)
+        return leave_row(book, EXCEPTION_NO_SUBMISSION, row);
+    if (is_locked(book, row, cell))
+        return leave_row(book, EXCEPTION_LOCKED, row);
+    if (claim.grade->review)
+        return leave_row(book, EXCEPTION_REVIEW, row);
 
     const double score = round(claim.grade->score * scale * 100) / 100;
     double former = 0;

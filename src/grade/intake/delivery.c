@@ -87,6 +87,22 @@ static Census take_census(const Search *search, const GPtrArray *items) {
     return census;
 }
 
+// Whether each of these programs is for another lesson, as one student's are.
+static bool are_one_of_each(const Search *search, const GPtrArray *items, unsigned programs) {
+    if (programs > starters_lessons(search->starters)->len)
+        return false;
+    g_autoptr(GHashTable) lessons = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < items->len; i++) {
+        const Item *item = items->pdata[i];
+        g_autofree char *text = item->kind == KIND_CUDA ? item_text(item, NULL) : NULL;
+        const Lesson *named = starters_mentioned(search->starters, item->name);
+        const Lesson *lesson = named || !text ? named : starters_resembled(search->starters, text);
+        if (lesson)
+            g_hash_table_add(lessons, (Lesson *)lesson);
+    }
+    return g_hash_table_size(lessons) >= programs;
+}
+
 // The items of a class that is wrapped in the only folder or archive among `items`, or NULL.
 static GPtrArray *unwrap(const Search *search, const GPtrArray *items, unsigned depth) {
     const Item *holder = take_census(search, items).only_holder;
@@ -96,7 +112,8 @@ static GPtrArray *unwrap(const Search *search, const GPtrArray *items, unsigned 
     if (!inner)
         return NULL;
     const Census census = take_census(search, inner);
-    const bool crowd = !census.workspace && census.lessons == 0 && census.others > 1;
+    const bool crowd = !census.workspace && census.lessons == 0 && census.others > 1 &&
+                       !are_one_of_each(search, inner, census.others);
     if (crowd || roster_origin(inner) != ORIGIN_FOLDER)
         return g_steal_pointer(&inner);
     return unwrap(search, inner, depth + 1);

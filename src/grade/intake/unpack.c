@@ -47,8 +47,6 @@ static bool fail(const Unpacking *job, GradeError code, const char *format, ...)
 }
 
 static bool fail_to_read(const Unpacking *job) {
-    if (archive_read_has_encrypted_entries(job->reader) > 0)
-        return fail(job, GRADE_ERROR_INVALID, "needs a password.");
     return fail(job, GRADE_ERROR_INVALID, "is damaged, or is not a zip or tar archive.");
 }
 
@@ -129,6 +127,8 @@ static bool check_entry(const Unpacking *job, struct archive_entry *entry, const
         return fail(job, GRADE_ERROR_REFUSED, "is refused: it holds a link, %s.", name);
     if (type != AE_IFREG && type != AE_IFDIR)
         return fail(job, GRADE_ERROR_REFUSED, "is refused: %s is not an ordinary file.", name);
+    if (archive_entry_is_encrypted(entry))
+        return fail(job, GRADE_ERROR_INVALID, "needs a password.");
     return spend(job, &job->allowance->entries, 1) &&
            spend(job, &job->allowance->declared_bytes, archive_entry_size(entry));
 }
