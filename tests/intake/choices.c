@@ -4,7 +4,7 @@
 
 #include "classroom/classroom.h"
 
-#define OWN_PROGRAM(tag) "int main() {}\n// " tag "\n"
+#define OWN_PROGRAM(tag) ("int main() {}\n// " tag "\n")
 
 TEST(a_renamed_or_nested_file_is_found) {
     g_autoptr(Classroom) room = classroom_new(2);

@@ -170,7 +170,7 @@ void write_results(Classroom *room, void (*adjust)(Mark *mark, const Student *st
     for (guint i = 0; i < room->class->students->len; i++) {
         const Student *student = class_student(room->class, i);
         Mark *marks[2] = {NULL, NULL};
-        for (unsigned j = 0; j < room->class->lesson_count; j++) {
+        for (unsigned j = 0; j < MIN(room->class->lesson_count, G_N_ELEMENTS(marks)); j++) {
             if (student->work[j].folder)
                 marks[j] = mark_for(&room->assignment->exercises[j], tag_of(room, student, j));
             if (marks[j] && adjust)

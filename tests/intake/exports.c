@@ -37,6 +37,14 @@ TEST(a_plain_folder_names_students_in_any_script) {
     assert_same_lines(read_class(room, "latin"), "Möller: 2\nMüller: 1\n");
 }
 
+TEST(loose_files_for_several_lessons_are_joined_by_name) {
+    g_autoptr(Classroom) room = classroom_new(2);
+    hand_in(room, "in",
+            WORDS("ada_life.cu", LIFE("1"), "ada - Dice (2).cu", DICE("2"), "life-bob.cu",
+                  LIFE("3"), "cy.cu", DICE("4")));
+    assert_same_lines(read_class(room, "in"), "ada: 1, 2\nbob: 3, missing\ncy: missing, 4\n");
+}
+
 TEST(canvas_has_resubmissions_late_marks_and_namesakes) {
     g_autoptr(Classroom) room = classroom_new(1);
     // clang-format off
@@ -134,6 +142,7 @@ TEST(nothing_to_grade_is_an_error) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_plain_folder_names_students_in_any_script),
+        cmocka_unit_test(loose_files_for_several_lessons_are_joined_by_name),
         cmocka_unit_test(canvas_has_resubmissions_late_marks_and_namesakes),
         cmocka_unit_test(dated_files_are_not_taken_for_canvas),
         cmocka_unit_test(moodle_has_folders_or_prefixes),

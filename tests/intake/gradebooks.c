@@ -166,6 +166,7 @@ TEST(a_plain_folder_is_matched_by_login_or_name) {
                            "\"Wei, Li\",4,,,\n\"Wei, Li\",5,,,\nC,6,,cy@example.edu,{|5.00}\n"
                            "\"Prince, Di\",7,,di,\n"),
                       "uncertain: Li Wei\nuncertain: Di Prince\nuncertain: di\n");
+    fill(room, NULL, "ID,Name,Week 1,Midterm\nstu001,cy,{|5.00},80\n");
     fill(room, NULL, "Username,Midterm,Week 1\ncy,9,{|5.00}\n");
 }
 

@@ -1,5 +1,6 @@
 #include "grade/gradebook/column.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "grade/error.h"
@@ -152,17 +153,23 @@ static int choose_column(const Layout *layout, const char *wanted, const Assignm
     return refuse_choice(layout, "no column", name, all, error);
 }
 
-// In any language, Moodle has the maximum in each row, just after the grade.
+// In any language, Moodle has the same maximum in each row, just after the grade.
 static const char *maximum_of(const Layout *layout, unsigned column) {
     if (layout->points_row >= 0)
         return sheet_cell(layout->sheet, (unsigned)layout->points_row, (int)column);
     int maximum = layout_column(layout, ROLE_MAXIMUM);
-    if (maximum < 0 && layout->system == ORIGIN_MOODLE)
+    if (maximum < 0 && layout->system == ORIGIN_MOODLE && layout->roles[column] != ROLE_GRADE)
         maximum = (int)column + 1;
-    for (unsigned row = 0; row < sheet_rows(layout->sheet); row++)
-        if (layout_is_student(layout, row) && *sheet_cell(layout->sheet, row, maximum))
-            return sheet_cell(layout->sheet, row, maximum);
-    return "";
+    const char *common = "";
+    for (unsigned row = 0; row < sheet_rows(layout->sheet); row++) {
+        const char *cell = sheet_cell(layout->sheet, row, maximum);
+        if (!layout_is_student(layout, row) || *cell == '\0')
+            continue;
+        if (*common && strtol(cell, NULL, 10) != strtol(common, NULL, 10))
+            return "";
+        common = cell;
+    }
+    return common;
 }
 
 bool column_find(const Layout *layout, const char *wanted, const Assignment *assignment,

@@ -5,6 +5,8 @@
 #include "grade/error.h"
 #include "grade/intake/name.h"
 
+enum { SHORTEST_PARTICIPANT = 8 }; // bytes
+
 // Headings as name_key gives them. Canvas's are always English, and Moodle's are in the
 // instructor's language: here English, German, French, Spanish, Portuguese and Italian.
 static const char *const HEADINGS[] = {
@@ -62,14 +64,19 @@ static int find_points_row(const Layout *layout) {
     return -1;
 }
 
-// Moodle's identifiers are a word and a number: "Participant 1815".
+// Moodle's identifiers are one word and a number, "Participant 1815". Logins have several words.
 static bool has_participants(const Layout *layout, int column) {
+    const char *first = NULL;
     for (unsigned row = layout->header + 1; row < sheet_rows(layout->sheet); row++) {
         const char *cell = sheet_cell(layout->sheet, row, column);
-        if (*cell)
-            return g_regex_match_simple("^\\D{3,}\\d+$", cell, 0, 0);
+        const size_t word = strcspn(cell, G_CSET_DIGITS);
+        if (cell[word] == '\0')
+            continue;
+        if (word < SHORTEST_PARTICIPANT || (first && strncmp(cell, first, word) != 0))
+            return false;
+        first = cell;
     }
-    return false;
+    return first != NULL;
 }
 
 static Origin find_system(const Layout *layout) {

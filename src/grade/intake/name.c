@@ -97,15 +97,33 @@ static const char *skip_words(const char *text, const char *id) {
     return text;
 }
 
-bool name_mentions(const char *name, const char *id) {
+// Where the name mentions `id`, up to `*end`; or NULL.
+static const char *find_mention(const char *name, const char *id, const char **end) {
     for (const char *at = name; *at; at++) {
         if (is_joiner(*at) || (at > name && !is_seam(at[-1], *at)))
             continue;
-        const char *end = skip_words(at, id);
-        if (end && end > at && is_seam(end[-1], *end))
-            return true;
+        *end = skip_words(at, id);
+        if (*end && *end > at && is_seam((*end)[-1], **end))
+            return at;
     }
-    return false;
+    return NULL;
+}
+
+bool name_mentions(const char *name, const char *id) {
+    const char *end = NULL;
+    return find_mention(name, id, &end) != NULL;
+}
+
+char *name_beside(const char *name, const char *id) {
+    const char *after = NULL;
+    const char *before = find_mention(name, id, &after);
+    if (!before)
+        return g_strdup(name);
+    while (before > name && is_joiner(before[-1]))
+        before--;
+    while (is_joiner(*after))
+        after++;
+    return before > name ? g_strndup(name, (size_t)(before - name)) : g_strdup(after);
 }
 
 bool name_is_backup(const char *name, const char *own) {

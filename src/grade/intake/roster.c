@@ -157,9 +157,18 @@ static bool is_submission(const Item *item, const Starters *starters) {
     return item->type != ITEM_FILE || item->kind != KIND_OTHER;
 }
 
+// With several lessons, ada_sum.cu and ada_scan.cu are one student's.
+static char *plain_id(const Item *item, const Starters *starters) {
+    g_autofree char *stem = item_stem(item);
+    const bool one_of_several = item->kind == KIND_CUDA && starters_lessons(starters)->len > 1;
+    const Lesson *lesson = one_of_several ? starters_mentioned(starters, stem) : NULL;
+    g_autofree char *owner = lesson ? name_beside(stem, lesson->id) : NULL;
+    return g_strdup(owner && *owner ? owner : stem);
+}
+
 static void enrol_by_name(Roster *roster, const Item *item, const Starters *starters,
                           GPtrArray *notes) {
-    g_autofree char *id = item_stem(item);
+    g_autofree char *id = plain_id(item, starters);
     if (is_submission(item, starters))
         enrol(roster, id, id, NULL, item);
     else
