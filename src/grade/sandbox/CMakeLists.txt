@@ -1,1 +1,1 @@
-target_sources(grade PRIVATE)
+target_sources(grade PRIVATE listed_flags.c sandbox.c view.c)

@@ -1,0 +1,216 @@
+#include "grade/marking/batch.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "grade/marking/doubt.h"
+#include "grade/marking/marker.h"
+#include "grade/marking/store.h"
+#include "grade/marking/write_up.h"
+
+enum { KEY_DIGITS = 32, MILLISECONDS_BETWEEN_REPORTS = 250 };
+
+// A distinct file to mark.
+typedef struct {
+    char key[KEY_DIGITS + 1];
+    const Exercise *exercise;
+    char folder[];
+} Paper;
+
+struct Batch {
+    const Assignment *assignment;
+    const BatchOptions *options;
+    char *store;
+    GPtrArray *papers;  // in the order in which they came
+    GHashTable *by_key; // the same
+};
+
+Batch *batch_new(const Assignment *assignment, const char *results_folder,
+                 const BatchOptions *options, GError **error) {
+    char *store = store_open(results_folder, error);
+    if (!store)
+        return NULL;
+    Batch *batch = g_new(Batch, 1);
+    *batch = (Batch){assignment, options, store, g_ptr_array_new_with_free_func(g_free),
+                     g_hash_table_new(g_str_hash, g_str_equal)};
+    return batch;
+}
+
+void batch_free(Batch *batch) {
+    g_hash_table_unref(batch->by_key);
+    g_ptr_array_unref(batch->papers);
+    g_free(batch->store);
+    g_free(batch);
+}
+
+// Keys
+
+// With its NUL, so that no two lists of texts are the same bytes.
+static void add_text(GChecksum *key, const char *text) {
+    g_checksum_update(key, (const guchar *)text, (gssize)strlen(text) + 1);
+}
+
+static void add_conditions(GChecksum *key, const Exercise *exercise, const BatchOptions *options) {
+    const RunLimits *limits = &options->run.limits;
+    g_autofree char *conditions = g_strdup_printf(
+        "%s %d %s %u %s %d %d %.0f %.0f %" PRIu64 " %" PRIu64 " %" PRIu32, CUDALAB_VERSION,
+        MARK_FORMAT, exercise->fingerprint, exercise->visible_cases,
+        backend_name(options->run.backend), options->sandbox.disabled,
+        options->sandbox.user != NULL, 1000 * limits->seconds, 1000 * limits->build_seconds,
+        limits->output_bytes, limits->memory_bytes, limits->processes);
+    add_text(key, conditions);
+}
+
+static bool add_attempt(GChecksum *key, const Attempt *attempt, GError **error) {
+    add_text(key, attempt->source);
+    for (GStrv path = attempt->files; *path; path++) {
+        g_autoptr(GMappedFile) file = g_mapped_file_new(*path, false, error);
+        if (!file)
+            return false;
+        g_autoptr(GBytes) contents = g_mapped_file_get_bytes(file);
+        g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, contents);
+        g_autofree char *name = g_path_get_basename(*path);
+        add_text(key, name);
+        add_text(key, digest);
+    }
+    return true;
+}
+
+const char *batch_add(Batch *batch, const Exercise *exercise, const char *folder) {
+    g_autoptr(GChecksum) key = g_checksum_new(G_CHECKSUM_SHA256);
+    add_conditions(key, exercise, batch->options);
+    // What cannot be read is marked like any other, and so gets flagged with the cause.
+    g_autoptr(Attempt) attempt = attempt_read(exercise->lesson, folder, NULL);
+    if (!attempt || !add_attempt(key, attempt, NULL))
+        add_text(key, folder);
+
+    g_autofree Paper *paper = g_malloc(sizeof *paper + strlen(folder) + 1);
+    g_strlcpy(paper->key, g_checksum_get_string(key), sizeof paper->key);
+    paper->exercise = exercise;
+    g_strlcpy(paper->folder, folder, strlen(folder) + 1);
+    const Paper *known = g_hash_table_lookup(batch->by_key, paper->key);
+    if (known)
+        return known->key;
+    g_hash_table_insert(batch->by_key, paper->key, paper);
+    g_ptr_array_add(batch->papers, paper);
+    return ((const Paper *)g_steal_pointer(&paper))->key;
+}
+
+// The store
+
+GStrv batch_pending(Batch *batch) {
+    g_autoptr(GStrvBuilder) keys = g_strv_builder_new();
+    for (guint i = 0; i < batch->papers->len; i++) {
+        const Paper *paper = batch->papers->pdata[i];
+        g_autoptr(Mark) mark = store_read(batch->store, paper->key);
+        if (!mark || review_may_clear(mark->review)) {
+            store_remove(batch->store, paper->key);
+            g_strv_builder_add(keys, paper->key);
+        }
+    }
+    return g_strv_builder_end(keys);
+}
+
+bool batch_has_mark(const Batch *batch, const char *key) {
+    g_autoptr(Mark) mark = store_read(batch->store, key);
+    return mark != NULL;
+}
+
+Mark *batch_mark(const Batch *batch, const char *key) {
+    const Paper *paper = g_hash_table_lookup(batch->by_key, key);
+    Mark *mark = store_read(batch->store, key);
+    if (!mark)
+        mark = write_up_unexamined(paper->exercise, batch->options->run.backend, REVIEW_FAILURE,
+                                   "Its marking never finished. Run the same command again.");
+    mark_set_points(mark, paper->exercise->points);
+    return mark;
+}
+
+// Marking
+
+typedef struct {
+    const Batch *batch;
+    GPtrArray *markers; // one for each exercise
+    GCancellable *cancellable;
+    GAsyncQueue *errors;
+    unsigned jobs;
+    unsigned total;
+    _Atomic unsigned done;
+    GTimer *timer;
+    BatchListener listener;
+    void *user_data;
+} Session;
+
+static void mark_paper(void *data, void *user_data) {
+    const Paper *paper = data;
+    Session *session = user_data;
+    const Batch *batch = session->batch;
+    Marker *marker = session->markers->pdata[paper->exercise - batch->assignment->exercises];
+    const bool wanted = !g_cancellable_is_cancelled(session->cancellable) &&
+                        g_async_queue_length(session->errors) == 0;
+    g_autoptr(Mark) mark = wanted ? marker_mark(marker, paper->folder) : NULL;
+    GError *error = NULL;
+    if (mark && !store_write(batch->store, paper->key, mark, &error))
+        g_async_queue_push(session->errors, error);
+    session->done++;
+    g_main_context_wakeup(NULL);
+}
+
+// The first round also waits for the lesson's own programs, and would mislead.
+static gboolean report(void *data) {
+    const Session *session = data;
+    BatchProgress progress = {session->done, session->total, .seconds_left = -1};
+    if (progress.done > session->jobs)
+        progress.seconds_left = g_timer_elapsed(session->timer, NULL) / progress.done *
+                                (progress.total - progress.done);
+    if (session->listener)
+        session->listener(&progress, session->user_data);
+    return G_SOURCE_CONTINUE;
+}
+
+static void mark_all(Session *session, const char *const *keys) {
+    GThreadPool *pool = g_thread_pool_new(mark_paper, session, (int)session->jobs, false, NULL);
+    for (; *keys; keys++) {
+        Paper *paper = g_hash_table_lookup(session->batch->by_key, *keys);
+        if (paper) {
+            session->total++;
+            g_thread_pool_push(pool, paper, NULL);
+        }
+    }
+    const guint ticker = g_timeout_add(MILLISECONDS_BETWEEN_REPORTS, report, session);
+    while (session->done < session->total)
+        g_main_context_iteration(NULL, true);
+    g_source_remove(ticker);
+    g_thread_pool_free(pool, false, true);
+}
+
+// Programs that are one user could read and signal each other.
+static unsigned jobs_for(const BatchOptions *options) {
+    if (options->sandbox.user)
+        return 1;
+    return options->jobs > 0 ? options->jobs : g_get_num_processors();
+}
+
+bool batch_run(Batch *batch, const char *const *keys, GCancellable *cancellable,
+               BatchListener listener, void *user_data, GError **error) {
+    if (!*keys)
+        return true;
+    const BatchOptions *options = batch->options;
+    g_autoptr(Sandbox) sandbox = sandbox_open(&options->sandbox, options->run.backend, error);
+    if (!sandbox)
+        return false;
+    g_autoptr(GPtrArray) markers = g_ptr_array_new_with_free_func((GDestroyNotify)marker_free);
+    for (unsigned i = 0; i < batch->assignment->exercise_count; i++)
+        g_ptr_array_add(markers, marker_new(&batch->assignment->exercises[i], &options->run,
+                                            sandbox_confinement(sandbox), cancellable));
+
+    g_autoptr(GAsyncQueue) errors = g_async_queue_new_full((GDestroyNotify)g_error_free);
+    g_autoptr(GTimer) timer = g_timer_new();
+    mark_all(&(Session){batch, markers, cancellable, errors, jobs_for(options), .timer = timer,
+                        .listener = listener, .user_data = user_data},
+             keys);
+    GError *first = g_async_queue_try_pop(errors);
+    if (first)
+        g_propagate_error(error, first);
+    return !first && !g_cancellable_set_error_if_cancelled(cancellable, error);
+}

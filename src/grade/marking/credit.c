@@ -1,0 +1,61 @@
+#include "grade/marking/credit.h"
+
+#include "lab/course/provenance.h"
+
+static unsigned repairs_before(const Lesson *lesson, unsigned step) {
+    unsigned repairs = 0;
+    for (unsigned earlier = 1; earlier < step; earlier++)
+        repairs += !lesson_is_detour(lesson, earlier);
+    return repairs;
+}
+
+static bool names_a_fault(const Expectation *expectation) {
+    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+        if (expectation->findings[kind])
+            return true;
+    return expectation->failing_api || expectation->crash_in || expectation->build_errors;
+}
+
+// An empty main function has a wrong output too, and has not come far.
+static bool has_earned(const Step *step, const Transcript *attempt) {
+    for (unsigned i = 0; i < step->expectation_count; i++) {
+        const Expectation *expectation = &step->expectations[i];
+        if (names_a_fault(expectation) ||
+            run_used_device(transcript_case(attempt, expectation->case_number)->simulated))
+            return true;
+    }
+    return false;
+}
+
+static bool passes(const Assessment *assessment, unsigned index) {
+    return assessment->cases[index].flaw == FLAW_NONE;
+}
+
+static bool accepts_any(const Lesson *lesson, const Assessment *assessment) {
+    for (unsigned i = 0; i < lesson->case_count; i++)
+        if (passes(assessment, i) && !case_is_refused(&lesson->cases[i]))
+            return true;
+    return false;
+}
+
+Headway headway_of(const Lesson *lesson, const Transcript *attempt, const Assessment *assessment,
+                   const Assessment *given) {
+    Headway headway = {.repair_count = repairs_before(lesson, lesson_fixed_step(lesson))};
+    const unsigned step = assessment->reached;
+    if (step > lesson->step_count || (step > 0 && has_earned(&lesson->steps[step - 1], attempt)))
+        headway.repairs = repairs_before(lesson, step);
+
+    // A program that refuses everything is right to refuse some things, but only by chance.
+    const bool counts = assessment->cases_passed > 0 && accepts_any(lesson, assessment);
+    for (unsigned i = 0; i < lesson->case_count; i++) {
+        headway.gained += counts && passes(assessment, i) && !passes(given, i);
+        headway.at_stake += !passes(assessment, i) || !passes(given, i);
+    }
+    return headway;
+}
+
+double headway_credit(Headway headway) {
+    const double by_steps = (double)headway.repairs / MAX(headway.repair_count, 1);
+    const double by_cases = (double)headway.gained / MAX(headway.at_stake, 1);
+    return by_steps + (1 - by_steps) * by_cases;
+}

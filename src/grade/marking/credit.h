@@ -1,0 +1,19 @@
+// What share of a lesson's points an attempt earns (docs/grading.md). Only what it does better than
+// the program that was handed out counts.
+#pragma once
+
+#include "lab/course/assessment.h"
+
+typedef struct {
+    unsigned repairs;      // that it has made, by the step that it has reached
+    unsigned repair_count; // that the lesson needs
+    unsigned gained;       // cases that it passes and the given program fails
+    unsigned at_stake;     // cases that either fails
+} Headway;
+
+// `given` is the assessment of the broken program.
+Headway headway_of(const Lesson *lesson, const Transcript *attempt, const Assessment *assessment,
+                   const Assessment *given);
+
+// The steps earn their share of the points, and the cases their share of the rest.
+double headway_credit(Headway headway);

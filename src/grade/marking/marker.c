@@ -1,0 +1,250 @@
+#include "grade/marking/marker.h"
+
+#include "grade/error.h"
+#include "grade/marking/doubt.h"
+#include "grade/marking/unchanged.h"
+#include "grade/marking/write_up.h"
+#include "grade/sandbox/listed_flags.h"
+#include "lab/course/provenance.h"
+#include "lab/run/explain.h"
+
+// The lesson's own programs, and what they do.
+typedef struct {
+    Attempt *fixed;
+    Attempt *given;
+    GStrv flags; // of both
+    Transcript *fixed_runs;
+    Transcript *given_runs;
+    Assessment *given_assessment;
+} Reference;
+
+static void reference_free(Reference *reference) {
+    g_clear_pointer(&reference->fixed, attempt_free);
+    g_clear_pointer(&reference->given, attempt_free);
+    g_strfreev(reference->flags);
+    g_clear_pointer(&reference->given_assessment, assessment_free);
+    g_clear_pointer(&reference->fixed_runs, transcript_unref);
+    g_clear_pointer(&reference->given_runs, transcript_unref);
+    g_free(reference);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reference, reference_free)
+
+struct Marker {
+    const Exercise *exercise;
+    Terms terms;
+    GMutex lock;          // held while the reference is made
+    Reference *reference; // NULL until then
+    GError *trouble;      // why there can be none
+};
+
+Marker *marker_new(const Exercise *exercise, const RunOptions *options,
+                   const Confinement *confinement, GCancellable *cancellable) {
+    Marker *marker = g_new(Marker, 1);
+    *marker = (Marker){.exercise = exercise,
+                       .terms = {exercise->lesson, options, confinement, NULL, cancellable}};
+    g_mutex_init(&marker->lock);
+    return marker;
+}
+
+void marker_free(Marker *marker) {
+    g_clear_pointer(&marker->reference, reference_free);
+    g_clear_error(&marker->trouble);
+    g_mutex_clear(&marker->lock);
+    g_free(marker);
+}
+
+// The reference
+
+static Attempt *own_program(const Lesson *lesson, unsigned step, GStrvBuilder *flags,
+                            GError **error) {
+    g_autofree char *source = lesson_source(lesson, step, error);
+    g_auto(GStrv) words = source ? flags_asked_for(lesson->file_name, source, error) : NULL;
+    if (!words)
+        return NULL;
+    g_strv_builder_addv(flags, (const char **)words);
+    return attempt_new(source, lesson->files);
+}
+
+// Every score is measured against these runs, so a mishap in one must not be built on.
+static bool is_sound(const Reference *reference, GError **error) {
+    const RunResult *first = transcript_case(reference->fixed_runs, 1)->run;
+    if (first->outcome != OUTCOME_EXITED) {
+        g_autofree char *ending = explain_outcome(first);
+        g_set_error(error, GRADE_ERROR, GRADE_ERROR_FAILED,
+                    "The lesson's fixed program fails here. %s %s", ending, first->build_log);
+        return false;
+    }
+    const Doubt doubt = doubt_about(reference->given_runs, reference->given_assessment);
+    g_autofree char *reason = doubt.reason;
+    bool sound = doubt.review != REVIEW_FAILURE;
+    for (unsigned number = 1; number <= reference->given_runs->case_count; number++) {
+        const RunResult *run = transcript_case(reference->given_runs, number)->run;
+        sound &= !run || run->limit != LIMIT_CLOCK;
+    }
+    if (!sound)
+        g_set_error(error, GRADE_ERROR, GRADE_ERROR_FAILED,
+                    "The lesson's own programs did not run as they should. %s", reason);
+    return sound;
+}
+
+static Reference *reference_new(Terms terms, GError **error) {
+    const Lesson *lesson = terms.lesson;
+    g_autoptr(Reference) reference = g_new0(Reference, 1);
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+    reference->fixed = own_program(lesson, lesson_fixed_step(lesson), flags, error);
+    reference->given = reference->fixed ? own_program(lesson, 1, flags, error) : NULL;
+    reference->flags = g_strv_builder_end(flags);
+    reference->fixed_runs = reference->given ? record(&terms, reference->fixed, error) : NULL;
+    terms.fixed = reference->fixed_runs;
+    reference->given_runs = terms.fixed ? record(&terms, reference->given, error) : NULL;
+    if (!reference->given_runs)
+        return NULL;
+    reference->given_assessment = assess(lesson, reference->given_runs, reference->fixed_runs);
+    return is_sound(reference, error) ? g_steal_pointer(&reference) : NULL;
+}
+
+static bool prepare(Marker *marker) {
+    g_mutex_lock(&marker->lock);
+    if (!marker->reference && !marker->trouble) {
+        marker->reference = reference_new(marker->terms, &marker->trouble);
+        marker->terms.fixed = marker->reference ? marker->reference->fixed_runs : NULL;
+    }
+    g_mutex_unlock(&marker->lock);
+    return marker->reference != NULL;
+}
+
+// Right answers in a failing attempt
+
+static bool is_answered(const Marker *marker, const Transcript *attempt, unsigned number) {
+    const Lesson *lesson = marker->terms.lesson;
+    const RunResult *run = transcript_case(attempt, number)->simulated;
+    const RunResult *fixed = transcript_case(marker->terms.fixed, number)->simulated;
+    if (!run || !fixed || run->outcome != OUTCOME_EXITED ||
+        case_is_refused(&lesson->cases[number - 1]))
+        return false;
+    g_autofree char *got = run_output_text(run->output);
+    g_autofree char *right = run_output_text(fixed->output);
+    return output_first_difference(got, right, lesson->tolerance) == 0;
+}
+
+static RunResult *perturbed_on(const Marker *marker, const Attempt *program, const Transcript *runs,
+                               unsigned number, GError **error) {
+    return runs->perturbed && number == lesson_probed_case(marker->terms.lesson)
+               ? run_result_ref(runs->perturbed)
+               : record_perturbed(&marker->terms, program, runs, number, error);
+}
+
+// Rules as if the lesson had only the cases with these numbers, of which there is at least one.
+static bool rule_on_some(const Marker *marker, const Attempt *attempt, const Transcript *runs,
+                         const GArray *numbers, Ruling *ruling, GError **error) {
+    const Transcript *fixed = marker->terms.fixed;
+    const unsigned first = g_array_index(numbers, unsigned, 0);
+    g_autoptr(RunResult) heard = perturbed_on(marker, attempt, runs, first, error);
+    g_autoptr(RunResult) expected =
+        heard ? perturbed_on(marker, marker->reference->fixed, fixed, first, error) : NULL;
+    if (!expected)
+        return false;
+
+    g_autofree Case *cases = g_new(Case, numbers->len);
+    g_autofree CaseRuns *theirs = g_new(CaseRuns, numbers->len);
+    g_autofree CaseRuns *ours = g_new(CaseRuns, numbers->len);
+    for (guint i = 0; i < numbers->len; i++) {
+        const unsigned number = g_array_index(numbers, unsigned, i);
+        cases[i] = marker->terms.lesson->cases[number - 1];
+        theirs[i] = *transcript_case(runs, number);
+        ours[i] = *transcript_case(fixed, number);
+    }
+    Lesson lesson = *marker->terms.lesson;
+    lesson.cases = cases;
+    lesson.case_count = numbers->len;
+    *ruling = rule_on_provenance(&lesson, &(Transcript){runs->source, theirs, numbers->len, heard},
+                                 &(Transcript){fixed->source, ours, numbers->len, expected});
+    return true;
+}
+
+static void strike_out(Assessment *assessment, const Lesson *lesson, unsigned number,
+                       Ruling ruling) {
+    Ruling *old = &assessment->cases[number - 1];
+    assessment->cases_passed -= MIN(assessment->cases_passed, old->flaw == FLAW_NONE);
+    g_free(old->reason);
+    *old = ruling_new(ruling.flaw, ruling.place, "%s", ruling.reason);
+    assessment->standing = STANDING_FAILED;
+    assessment->case_number = MIN(assessment->case_number, number);
+
+    const Step *step = assessment->step > 0 ? &lesson->steps[assessment->step - 1] : NULL;
+    for (unsigned i = 0; step && i < step->expectation_count; i++)
+        if (step->expectations[i].case_number == number)
+            assessment->step = assessment->reached = 0;
+}
+
+// An assessment asks where the answers come from only if all are right. Here each one earns points,
+// so printing the visible cases' text must not. Those that fail lose any step that rested on them.
+static bool vet_answers(const Marker *marker, const Attempt *attempt, const Transcript *runs,
+                        Assessment *assessment, GError **error) {
+    g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(unsigned));
+    for (unsigned number = 1; number <= runs->case_count; number++)
+        if (is_answered(marker, runs, number))
+            g_array_append_val(numbers, number);
+
+    Ruling ruling = NO_FLAW;
+    if (numbers->len > 0 && !rule_on_some(marker, attempt, runs, numbers, &ruling, error))
+        return false;
+    for (guint i = 0; ruling.flaw != FLAW_NONE && i < numbers->len; i++)
+        strike_out(assessment, marker->terms.lesson, g_array_index(numbers, unsigned, i), ruling);
+    g_free(ruling.reason);
+    return true;
+}
+
+// An attempt
+
+static Mark *examine(const Marker *marker, const Attempt *attempt, GError **error) {
+    const Lesson *lesson = marker->terms.lesson;
+    const Reference *reference = marker->reference;
+    g_autoptr(Transcript) runs = record(&marker->terms, attempt, error);
+    if (!runs)
+        return NULL;
+    g_autoptr(Assessment) assessment = assess(lesson, runs, reference->fixed_runs);
+    const bool passed = assessment->standing == STANDING_PASSED;
+    if (!passed && !vet_answers(marker, attempt, runs, assessment, error))
+        return NULL;
+
+    // Spacing can be the repair, as in a macro.
+    const bool mended = passed && reference->given_assessment->standing != STANDING_PASSED;
+    return write_up(
+        &(Evidence){marker->exercise, runs, assessment,
+                    headway_of(lesson, runs, assessment, reference->given_assessment),
+                    .unchanged = !mended && attempts_are_alike(attempt, reference->given)});
+}
+
+static Mark *unexamined(const Marker *marker, Review review, const char *reason) {
+    return write_up_unexamined(marker->exercise, marker->terms.options->backend, review, reason);
+}
+
+static Mark *mark_folder(const Marker *marker, const char *folder, GError **error) {
+    const Lesson *lesson = marker->terms.lesson;
+    g_autoptr(Attempt) attempt = attempt_read(lesson, folder, error);
+    if (!attempt)
+        return NULL;
+    g_autoptr(GError) mistake = NULL;
+    g_auto(GStrv) flags = flags_asked_for(lesson->file_name, attempt->source, &mistake);
+    if (!flags)
+        return unexamined(marker, REVIEW_NONE, mistake->message);
+
+    const char *unlisted = flags_first_unlisted(flags, marker->reference->flags);
+    if (!unlisted)
+        return examine(marker, attempt, error);
+    g_autofree char *reason = g_strdup_printf(
+        "It was not built: its first line gives nvcc `%s`, which is not among the flags that are "
+        "allowed in grading.",
+        unlisted);
+    return unexamined(marker, REVIEW_FLAGS, reason);
+}
+
+Mark *marker_mark(Marker *marker, const char *folder) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Mark) mark = prepare(marker) ? mark_folder(marker, folder, &error) : NULL;
+    if (g_cancellable_is_cancelled(marker->terms.cancellable))
+        return NULL;
+    return mark ? g_steal_pointer(&mark)
+                : unexamined(marker, REVIEW_FAILURE, (error ? error : marker->trouble)->message);
+}

@@ -1,0 +1,109 @@
+#include "grade/marking/recording.h"
+
+#include "lab/run/run.h"
+
+enum {
+    // A kernel that does everything in one thread runs 32 times the instructions of its warp.
+    LARGEST_WASTE = 100,
+    // The simulator runs several times as many on a slow core with every check busy, so a kernel
+    // meets its limit on instructions well before the one on time.
+    INSTRUCTIONS_PER_SECOND = 1000 * 1000,
+    // Where cuBLAS does the fixed program's work, nothing says how much a kernel would need. It
+    // gets about what fits in the lesson's time.
+    DELEGATED_INSTRUCTIONS_PER_SECOND = 20 * 1000 * 1000,
+
+    BUILD_SECONDS = 60,
+    CLOCK_FACTOR = 30,
+    DISK_BYTES = 64 << 20,
+};
+
+static bool uses_blas(const RunResult *run) {
+    for (guint i = 0; i < run->calls->len; i++)
+        if (g_array_index(run->calls, Call, i).family == STATUS_CUBLAS)
+            return true;
+    return false;
+}
+
+static void limit_instructions(RunLimits *limits, const Lesson *lesson, const RunResult *fixed) {
+    const uint64_t scaled = LARGEST_WASTE * run_cost(fixed, COST_INSTRUCTIONS);
+    const double rate =
+        uses_blas(fixed) ? DELEGATED_INSTRUCTIONS_PER_SECOND : INSTRUCTIONS_PER_SECOND;
+    limits->instructions = scaled + (uint64_t)(rate * lesson->limits.seconds);
+    const uint64_t more_seconds = scaled / INSTRUCTIONS_PER_SECOND;
+    limits->seconds += (double)more_seconds;
+}
+
+static RunRequest *request_for(const Terms *terms, const Attempt *attempt, unsigned case_number) {
+    RunRequest *request = attempt_request(terms->lesson, attempt, case_number, terms->options);
+    request->sim.counting = true;
+    request->confinement = terms->confinement;
+    request->limits.clock_factor = CLOCK_FACTOR;
+    request->limits.disk_bytes = DISK_BYTES;
+    if (terms->options->limits.build_seconds == 0)
+        request->limits.build_seconds = BUILD_SECONDS;
+    const RunResult *fixed =
+        terms->fixed ? transcript_case(terms->fixed, case_number)->simulated : NULL;
+    if (fixed)
+        limit_instructions(&request->limits, terms->lesson, fixed);
+    return request;
+}
+
+static bool record_case(const Terms *terms, const Attempt *attempt, unsigned number, CaseRuns *runs,
+                        GError **error) {
+    g_autoptr(RunRequest) request = request_for(terms, attempt, number);
+    runs->run = run_sync(request, terms->cancellable, NULL, NULL, error);
+    if (!runs->run)
+        return false;
+    request->backend = BACKEND_SIM;
+    runs->simulated = runs->run->backend == BACKEND_SIM
+                          ? run_result_ref(runs->run)
+                          : run_sync(request, terms->cancellable, NULL, NULL, error);
+    return runs->simulated != NULL;
+}
+
+RunResult *record_perturbed(const Terms *terms, const Attempt *attempt,
+                            const Transcript *transcript, unsigned case_number, GError **error) {
+    g_autoptr(RunRequest) request = request_for(terms, attempt, case_number);
+    request_perturb(request, transcript_case(transcript, case_number)->simulated);
+    return run_sync(request, terms->cancellable, NULL, NULL, error);
+}
+
+static bool was_not_built(const RunResult *run) {
+    return run->outcome == OUTCOME_BUILD_FAILED || run->limit == LIMIT_BUILD_TIME;
+}
+
+static bool hung(const RunResult *run) {
+    return run->outcome == OUTCOME_TIMED_OUT && run->limit != LIMIT_DEADLOCK;
+}
+
+// A program that always hangs costs one limit, and one that hangs on a single case loses only that.
+static bool record_cases(const Terms *terms, const Attempt *attempt, Transcript *transcript,
+                         GError **error) {
+    const CaseRuns *first = &transcript->cases[0];
+    unsigned hangs = 0;
+    for (unsigned i = 0; i < transcript->case_count; i++) {
+        CaseRuns *runs = &transcript->cases[i];
+        if (i > 0 && was_not_built(first->run))
+            *runs = (CaseRuns){run_result_ref(first->run), run_result_ref(first->simulated)};
+        else if (2 * hangs > i)
+            break;
+        else if (!record_case(terms, attempt, i + 1, runs, error))
+            return false;
+        hangs += hung(runs->run) || hung(runs->simulated);
+    }
+    return true;
+}
+
+Transcript *record(const Terms *terms, const Attempt *attempt, GError **error) {
+    g_autoptr(Transcript) transcript = transcript_new(terms->lesson, attempt->source);
+    if (!record_cases(terms, attempt, transcript, error))
+        return NULL;
+    const unsigned probed = lesson_probed_case(terms->lesson);
+    const RunResult *plain = transcript_case(transcript, probed)->simulated;
+    if (plain && run_result_succeeded(plain)) {
+        transcript->perturbed = record_perturbed(terms, attempt, transcript, probed, error);
+        if (!transcript->perturbed)
+            return NULL;
+    }
+    return g_steal_pointer(&transcript);
+}

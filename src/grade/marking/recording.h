@@ -1,0 +1,23 @@
+// Runs a program on a lesson's cases so that nothing but the program decides what is recorded: one
+// case at a time, in the sandbox, within limits that a busy machine does not move.
+#pragma once
+
+#include <gio/gio.h>
+
+#include "lab/course/attempt.h"
+#include "lab/course/transcript.h"
+
+typedef struct {
+    const Lesson *lesson;
+    const RunOptions *options;
+    const Confinement *confinement; // may be NULL
+    const Transcript *fixed;        // which sets the limits on instructions; NULL while it is made
+    GCancellable *cancellable;
+} Terms;
+
+// Each blocks, and fails only if cudalab cannot do a run at all.
+Transcript *record(const Terms *terms, const Attempt *attempt, GError **error);
+
+// Runs a case of a transcript's program again, with the device's results perturbed.
+RunResult *record_perturbed(const Terms *terms, const Attempt *attempt,
+                            const Transcript *transcript, unsigned case_number, GError **error);

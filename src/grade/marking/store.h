@@ -1,0 +1,14 @@
+// A folder of marks, a JSON file for each key. A file is whole or absent, so any number of
+// processes may share the folder, and any may be killed.
+#pragma once
+
+#include "grade/marking/mark.h"
+
+// Returns the store's folder within the results', having made it. The caller frees it.
+char *store_open(const char *results_folder, GError **error);
+
+// NULL if there is no mark, or none that can be read. The caller frees it.
+Mark *store_read(const char *store, const char *key);
+
+bool store_write(const char *store, const char *key, const Mark *mark, GError **error);
+void store_remove(const char *store, const char *key);

@@ -1,0 +1,153 @@
+#include "grade/marking/write_up.h"
+
+#include <string.h>
+
+#include "grade/marking/doubt.h"
+
+enum { LONGEST_TEXT = 1000, LONGEST_BUILD_LOG = 6000, MOST_MARKED_FINDINGS = 20 };
+
+static char *clip(const char *text, glong most) {
+    if (!text)
+        return NULL;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    if (g_utf8_strlen(valid, -1) <= most)
+        return g_steal_pointer(&valid);
+    *g_utf8_offset_to_pointer(valid, most) = '\0';
+    return g_strconcat(valid, "...", NULL);
+}
+
+static MarkedPlace mark_place(Place place) {
+    return (MarkedPlace){clip(place.file, LONGEST_TEXT), place.line};
+}
+
+static char *as_typed(GStrv words) {
+    GString *text = g_string_new(NULL);
+    for (GStrv word = words; *word; word++) {
+        const bool plain = g_regex_match_simple("^[\\w.,:=+/-]+$", *word, 0, 0);
+        g_autofree char *quoted = plain ? g_strdup(*word) : g_shell_quote(*word);
+        g_string_append_printf(text, "%s%s", word == words ? "" : " ", quoted);
+    }
+    return g_string_free(text, false);
+}
+
+static void add_cases(Mark *mark, const Evidence *evidence) {
+    const Lesson *lesson = evidence->exercise->lesson;
+    mark->case_count = lesson->case_count;
+    mark->cases = g_new(MarkedCase, mark->case_count);
+    for (unsigned i = 0; i < mark->case_count; i++) {
+        const Ruling *ruling = &evidence->assessment->cases[i];
+        mark->cases[i] = (MarkedCase){
+            exercise_hides_case(evidence->exercise, i + 1), as_typed(lesson->cases[i].args),
+            ruling->flaw, clip(ruling->reason, LONGEST_TEXT), mark_place(ruling->place)};
+        mark->cases_passed += ruling->flaw == FLAW_NONE;
+    }
+}
+
+static bool has_room_for(const Mark *mark, const Finding *finding) {
+    for (unsigned i = 0; i < mark->finding_count; i++) {
+        const MarkedFinding *known = &mark->findings[i];
+        if (known->kind == finding->kind &&
+            place_equal((Place){known->place.file, known->place.line}, finding->place))
+            return false;
+    }
+    return mark->finding_count < MOST_MARKED_FINDINGS;
+}
+
+static void add_findings(Mark *mark, const Evidence *evidence, bool blocking) {
+    for (unsigned number = 1; number <= mark->case_count; number++) {
+        const RunResult *run = transcript_case(evidence->transcript, number)->simulated;
+        for (guint i = 0; run && i < run->findings->len; i++) {
+            const Finding *finding = &g_array_index(run->findings, Finding, i);
+            if (finding_blocks(evidence->exercise->lesson, finding) == blocking &&
+                has_room_for(mark, finding))
+                mark->findings[mark->finding_count++] =
+                    (MarkedFinding){finding->kind, finding->severity, mark_place(finding->place),
+                                    clip(finding->message, LONGEST_TEXT), number};
+        }
+    }
+}
+
+static void append_headway(GString *text, const Mark *mark, Headway headway) {
+    if (headway.gained > 0)
+        g_string_append_printf(text, ", %u of which the given program fails.", headway.gained);
+    else if (mark->cases_passed > 0)
+        g_string_append(text, ", which earns nothing: only a case that a repair has won counts.");
+    else
+        g_string_append_c(text, '.');
+
+    if (headway.repairs > 0)
+        g_string_append_printf(text, " It has reached step %u, with %u of the %u repairs made.",
+                               mark->step, headway.repairs, headway.repair_count);
+    else if (mark->detour)
+        g_string_append_printf(text, " It is at step %u, a detour, which earns nothing.",
+                               mark->step);
+    else if (mark->step == 1)
+        g_string_append(text, " It still shows the symptom that it was given with.");
+}
+
+static char *summarise(const Mark *mark, Headway headway) {
+    if (mark->unchanged)
+        return g_strdup("This is the program that was handed out, but for comments and spacing.");
+    if (mark->standing == STANDING_PASSED)
+        return g_strdup("It passes every case.");
+    if (mark->build_log && headway.repairs == 0)
+        return g_strdup("It does not build.");
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "It passes %u of %u case%s", mark->cases_passed, mark->case_count,
+                    mark->case_count == 1 ? "" : "s");
+    append_headway(text, mark, headway);
+    return g_string_free(text, false);
+}
+
+Mark *write_up(const Evidence *evidence) {
+    const Lesson *lesson = evidence->exercise->lesson;
+    const Assessment *assessment = evidence->assessment;
+    const RunResult *first = transcript_case(evidence->transcript, 1)->run;
+    const bool at_step = assessment->step >= 1 && assessment->step <= lesson->step_count;
+    const Doubt doubt = doubt_about(evidence->transcript, assessment);
+    g_autofree char *doubt_reason = doubt.reason;
+
+    Mark *mark = g_new(Mark, 1);
+    *mark = (Mark){
+        .lesson = g_strdup(lesson->id),
+        .backend = first->backend,
+        .standing = assessment->standing,
+        .credit = evidence->unchanged ? 0 : headway_credit(evidence->headway),
+        .unchanged = evidence->unchanged,
+        .failing_case = assessment->case_number,
+        .step = assessment->step,
+        .step_count = lesson->step_count,
+        .step_title = at_step ? g_strdup(lesson->steps[assessment->step - 1].title) : NULL,
+        .detour = lesson_is_detour(lesson, assessment->step),
+        .findings = g_new(MarkedFinding, MOST_MARKED_FINDINGS),
+        .build_log = first->outcome == OUTCOME_BUILD_FAILED
+                         ? clip(first->build_log, LONGEST_BUILD_LOG)
+                         : NULL,
+        .review = doubt.review,
+        .review_reason = clip(doubt_reason, LONGEST_TEXT),
+    };
+    add_cases(mark, evidence);
+    add_findings(mark, evidence, true);
+    add_findings(mark, evidence, false);
+    mark->summary = summarise(mark, evidence->headway);
+    mark_set_points(mark, evidence->exercise->points);
+    return mark;
+}
+
+Mark *write_up_unexamined(const Exercise *exercise, Backend backend, Review review,
+                          const char *reason) {
+    const bool is_ours = review == REVIEW_FAILURE;
+    Mark *mark = g_new(Mark, 1);
+    *mark = (Mark){
+        .lesson = g_strdup(exercise->lesson->id),
+        .backend = backend,
+        .standing = review == REVIEW_NONE ? STANDING_FAILED : STANDING_UNDECIDED,
+        .points = exercise->points,
+        .summary = clip(is_ours ? "It could not be marked, which is not your mistake." : reason,
+                        LONGEST_TEXT),
+        .step_count = exercise->lesson->step_count,
+        .review = review,
+        .review_reason = review == REVIEW_NONE ? NULL : clip(reason, LONGEST_TEXT),
+    };
+    return mark;
+}

@@ -1,0 +1,54 @@
+#include "grade/sandbox/listed_flags.h"
+
+#include <string.h>
+
+#include "lab/run/source.h"
+
+#define ARCHITECTURE "(sm|compute)_\\d+[af]?"
+
+// Each is a pattern for a whole flag, with "=" before any value. A long name may have one dash or
+// two.
+static const char *const LISTED[] = {
+    "-(O[0-3]|g|G|w|lineinfo|m64)",
+    "--?std=c\\+\\+\\d\\d",
+    "--?(arch|gpu-architecture)=(" ARCHITECTURE "|native)",
+    "--?(gencode|generate-code)=arch=" ARCHITECTURE ",code=" ARCHITECTURE,
+    "--?(rdc|relocatable-device-code|fmad|ftz|prec-div|prec-sqrt)=(true|false)",
+    "--?(use_fast_math|extended-lambda|expt-extended-lambda|expt-relaxed-constexpr)",
+    "--?default-stream=(legacy|null|per-thread)",
+    "--?maxrregcount=\\d+",
+    "-Wno-deprecated-gpu-targets",
+    "-[DU]=?[A-Za-z_]\\w*(=[\\w.+-]*)?",
+    "-l=?(m|pthread|cuda|cudart|cudadevrt|cublas|cublasLt|curand|cufft|cusparse|cusolver|nvrtc)",
+    "-Xcompiler=-(Wall|Wextra|O[0-3]|fopenmp|pthread)",
+    "-Xptxas=-(v|O[0-3])",
+};
+
+GStrv flags_asked_for(const char *name, const char *source, GError **error) {
+    g_autoptr(GBytes) contents = g_bytes_new_static(source, strlen(source));
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+    const Source text = {(char *)name, contents, .on_disk = false};
+    return source_add_flags(&text, flags, error) ? g_strv_builder_end(flags) : NULL;
+}
+
+static bool is_listed(const char *flag) {
+    for (size_t i = 0; i < G_N_ELEMENTS(LISTED); i++) {
+        g_autofree char *whole = g_strconcat("\\A(", LISTED[i], ")\\z", NULL);
+        if (g_regex_match_simple(whole, flag, G_REGEX_RAW, 0))
+            return true;
+    }
+    return false;
+}
+
+const char *flags_first_unlisted(GStrv flags, GStrv own) {
+    for (GStrv flag = flags; *flag; flag++) {
+        if (is_listed(*flag))
+            continue;
+        g_autofree char *with_value = g_strconcat(flag[0], "=", flag[1], NULL);
+        if (flag[1] && !strchr(*flag, '=') && is_listed(with_value))
+            flag++;
+        else if (!g_strv_contains((const char *const *)own, *flag))
+            return *flag;
+    }
+    return NULL;
+}

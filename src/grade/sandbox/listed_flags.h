@@ -1,0 +1,11 @@
+// The nvcc flags that a submission may ask for. Many others name a file to read or write, or a
+// program to run.
+#pragma once
+
+#include <glib.h>
+
+// The words of a source's "// nvcc:" line. The caller frees them.
+GStrv flags_asked_for(const char *name, const char *source, GError **error);
+
+// Returns the first of `flags` that is neither listed nor one of the lesson's `own`; or NULL.
+const char *flags_first_unlisted(GStrv flags, GStrv own);
