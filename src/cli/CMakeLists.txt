@@ -1,5 +1,5 @@
 cudalab_module(cli OBJECT
-  SOURCES assign.c new.c proving.c submit.c
+  SOURCES assign.c grade.c grades.c new.c proving.c submit.c
           check.c checkup.c compare.c console.c desk.c doctor.c explain.c help.c hint.c init.c
           junit.c lab.c list.c main.c options.c proof_text.c read.c report.c reset.c run.c
           running.c verify.c wait.c watch.c

@@ -46,6 +46,7 @@ extern const Command VERIFY_COMMAND;
 extern const Command SUBMIT_COMMAND;
 extern const Command NEW_COMMAND;
 extern const Command ASSIGN_COMMAND;
+extern const Command GRADE_COMMAND;
 extern const Command DOCTOR_COMMAND;
 
 // The commands that have names, and then NULL.

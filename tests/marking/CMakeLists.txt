@@ -1,4 +1,4 @@
-foreach(name sandbox)
+foreach(name rules)
   cudalab_test(marking-${name} SOURCES ${name}.c USES grade support)
   target_compile_definitions(test-marking-${name} PRIVATE
     RUNTIME_FOLDER="${PROJECT_BINARY_DIR}/${CUDALAB_RUNTIME_DIR}")

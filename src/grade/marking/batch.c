@@ -27,7 +27,7 @@ struct Batch {
 
 Batch *batch_new(const Assignment *assignment, const char *results_folder,
                  const BatchOptions *options, GError **error) {
-    char *store = store_open(results_folder, error);
+    char *store = mark_store_open(results_folder, error);
     if (!store)
         return NULL;
     Batch *batch = g_new(Batch, 1);
@@ -102,9 +102,9 @@ GStrv batch_pending(Batch *batch) {
     g_autoptr(GStrvBuilder) keys = g_strv_builder_new();
     for (guint i = 0; i < batch->papers->len; i++) {
         const Paper *paper = batch->papers->pdata[i];
-        g_autoptr(Mark) mark = store_read(batch->store, paper->key);
+        g_autoptr(Mark) mark = mark_store_read(batch->store, paper->key);
         if (!mark || review_may_clear(mark->review)) {
-            store_remove(batch->store, paper->key);
+            mark_store_remove(batch->store, paper->key);
             g_strv_builder_add(keys, paper->key);
         }
     }
@@ -112,13 +112,13 @@ GStrv batch_pending(Batch *batch) {
 }
 
 bool batch_has_mark(const Batch *batch, const char *key) {
-    g_autoptr(Mark) mark = store_read(batch->store, key);
+    g_autoptr(Mark) mark = mark_store_read(batch->store, key);
     return mark != NULL;
 }
 
 Mark *batch_mark(const Batch *batch, const char *key) {
     const Paper *paper = g_hash_table_lookup(batch->by_key, key);
-    Mark *mark = store_read(batch->store, key);
+    Mark *mark = mark_store_read(batch->store, key);
     if (!mark)
         mark = write_up_unexamined(paper->exercise, batch->options->run.backend, REVIEW_FAILURE,
                                    "Its marking never finished. Run the same command again.");
@@ -150,7 +150,7 @@ static void mark_paper(void *data, void *user_data) {
                         g_async_queue_length(session->errors) == 0;
     g_autoptr(Mark) mark = wanted ? marker_mark(marker, paper->folder) : NULL;
     GError *error = NULL;
-    if (mark && !store_write(batch->store, paper->key, mark, &error))
+    if (mark && !mark_store_write(batch->store, paper->key, mark, &error))
         g_async_queue_push(session->errors, error);
     session->done++;
     g_main_context_wakeup(NULL);

@@ -76,7 +76,8 @@ static bool hung(const RunResult *run) {
     return run->outcome == OUTCOME_TIMED_OUT && run->limit != LIMIT_DEADLOCK;
 }
 
-// A program that always hangs costs one limit, and one that hangs on a single case loses only that.
+// It gives up once two more cases have hung than have ended. So a program that always hangs costs
+// two limits, and one that hangs on a single case loses only that.
 static bool record_cases(const Terms *terms, const Attempt *attempt, Transcript *transcript,
                          GError **error) {
     const CaseRuns *first = &transcript->cases[0];
@@ -85,7 +86,7 @@ static bool record_cases(const Terms *terms, const Attempt *attempt, Transcript 
         CaseRuns *runs = &transcript->cases[i];
         if (i > 0 && was_not_built(first->run))
             *runs = (CaseRuns){run_result_ref(first->run), run_result_ref(first->simulated)};
-        else if (2 * hangs > i)
+        else if (hangs >= (i - hangs) + 2)
             break;
         else if (!record_case(terms, attempt, i + 1, runs, error))
             return false;

@@ -6,7 +6,7 @@
 
 #include "grade/error.h"
 
-char *store_open(const char *results_folder, GError **error) {
+char *mark_store_open(const char *results_folder, GError **error) {
     g_autofree char *store = g_build_filename(results_folder, "marks", NULL);
     if (g_mkdir_with_parents(store, S_IRWXU) == 0 && access(store, W_OK) == 0)
         return g_steal_pointer(&store);
@@ -20,20 +20,20 @@ static char *path_of(const char *store, const char *key) {
     return g_strdup_printf("%s/%s.json", store, key);
 }
 
-Mark *store_read(const char *store, const char *key) {
+Mark *mark_store_read(const char *store, const char *key) {
     g_autofree char *path = path_of(store, key);
     json_auto_t *json = json_load_file(path, 0, NULL);
     return json ? mark_from_json(json) : NULL;
 }
 
-bool store_write(const char *store, const char *key, const Mark *mark, GError **error) {
+bool mark_store_write(const char *store, const char *key, const Mark *mark, GError **error) {
     g_autofree char *path = path_of(store, key);
     json_auto_t *json = mark_to_json(mark);
     g_autofree char *text = json_dumps(json, JSON_INDENT(1));
     return g_file_set_contents(path, text, -1, error);
 }
 
-void store_remove(const char *store, const char *key) {
+void mark_store_remove(const char *store, const char *key) {
     g_autofree char *path = path_of(store, key);
     unlink(path);
 }

@@ -5,10 +5,10 @@
 #include "grade/marking/mark.h"
 
 // Returns the store's folder within the results', having made it. The caller frees it.
-char *store_open(const char *results_folder, GError **error);
+char *mark_store_open(const char *results_folder, GError **error);
 
 // NULL if there is no mark, or none that can be read. The caller frees it.
-Mark *store_read(const char *store, const char *key);
+Mark *mark_store_read(const char *store, const char *key);
 
-bool store_write(const char *store, const char *key, const Mark *mark, GError **error);
-void store_remove(const char *store, const char *key);
+bool mark_store_write(const char *store, const char *key, const Mark *mark, GError **error);
+void mark_store_remove(const char *store, const char *key);

@@ -96,6 +96,8 @@ static char *summarise(const Mark *mark, Headway headway) {
     g_string_printf(text, "It passes %u of %u case%s", mark->cases_passed, mark->case_count,
                     mark->case_count == 1 ? "" : "s");
     append_headway(text, mark, headway);
+    if (mark->standing == STANDING_UNDECIDED)
+        g_string_append(text, " The rest could not be judged, which is not your mistake.");
     return g_string_free(text, false);
 }
 

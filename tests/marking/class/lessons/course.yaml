@@ -1,0 +1,4 @@
+format: 1
+chapters:
+  - title: Grading
+    lessons: [ramp]
