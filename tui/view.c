@@ -1,14 +1,14 @@
 #include "tui/view.h"
 
 const View *view_of(ViewId id) {
-    static const View *const views[VIEW_SIGHTS] = {
+    static const View *const views[VIEW_COUNT] = {
         [VIEW_LESSON] = &lesson_view,     [VIEW_SOURCE] = &source_view,
         [VIEW_STATUSES] = &statuses_view, [VIEW_OUTPUT] = &output_view,
         [VIEW_FINDINGS] = &findings_view, [VIEW_LIST] = &list_view,
         [VIEW_STEP] = &step_view,         [VIEW_CASES] = &cases_view,
-        [VIEW_SPEED] = &speed_view,       [VIEW_HELP] = &help_view, [VIEW_CODE] = &code_view,
+        [VIEW_SPEED] = &speed_view,       [VIEW_HELP] = &help_view,
     };
-    return id < VIEW_SIGHTS ? views[id] : &sight_views[id - VIEW_SIGHTS];
+    return views[id];
 }
 
 bool is_landmark(const Line *line) {

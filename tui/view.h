@@ -2,7 +2,6 @@
 // and are done elsewhere.
 #pragma once
 
-#include "lab/course/guide.h"
 #include "tui/pager.h"
 
 typedef struct App App;
@@ -23,9 +22,7 @@ typedef enum {
     VIEW_CASES,
     VIEW_SPEED,
     VIEW_HELP,
-    VIEW_CODE, // this and the rest are the debugger's
-    VIEW_SIGHTS, // the first of them, in their order
-    VIEW_COUNT = VIEW_SIGHTS + SIGHT_COUNT
+    VIEW_COUNT
 } ViewId;
 
 // Only the first two are required.
@@ -62,7 +59,7 @@ typedef struct {
 } View;
 
 extern const View lesson_view, source_view, statuses_view, output_view, findings_view, list_view,
-    step_view, cases_view, speed_view, help_view, code_view, sight_views[SIGHT_COUNT];
+    step_view, cases_view, speed_view, help_view;
 
 const View *view_of(ViewId id);
 

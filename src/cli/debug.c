@@ -8,7 +8,6 @@
 #include "cli/wait.h"
 #include "text/debug/report.h"
 #include "text/debug/stop.h"
-#include "tui/tui.h"
 
 // Opening
 
@@ -105,14 +104,7 @@ static ExitStatus perform_debug(const Arguments *arguments, GError **error) {
         print_no_history(subject, debug_session_run(session));
         return EXIT_FAILED;
     }
-    if (script)
-        return run_script(session, subject, script, guided, error);
-    const DebugStart start = {.title = subject->title,
-                              .request = subject->request,
-                              .covered = subject_covered(subject),
-                              .guide = subject->guide,
-                              .seeks_finding = guided || subject->lesson};
-    return tui_debug(&start, g_steal_pointer(&session), error) ? EXIT_WELL : EXIT_TROUBLE;
+    return run_script(session, subject, script ? script : "-", guided, error);
 }
 
 const Command DEBUG_COMMAND = {
