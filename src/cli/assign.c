@@ -20,7 +20,7 @@ static Assignment *read_assignment(const Arguments *arguments, GError **error) {
 
 // Proves the lessons with their hidden cases, which nothing has run before.
 static ExitStatus prove_assignment(const Assignment *assignment, const Arguments *arguments,
-                                   GError **error) {
+                                   GPtrArray *warnings, GError **error) {
     g_autofree CourseEntry *all = g_new(CourseEntry, assignment->exercise_count);
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     for (unsigned i = 0; i < assignment->exercise_count; i++) {
@@ -28,7 +28,7 @@ static ExitStatus prove_assignment(const Assignment *assignment, const Arguments
         all[i] = (CourseEntry){.id = lesson->id, .lesson = lesson};
         g_ptr_array_add(entries, &all[i]);
     }
-    return prove_before_writing(entries, arguments, error);
+    return prove_before_writing(entries, arguments, warnings, error);
 }
 
 // The fixed program is examined as an attempt too: if it would not get full marks, nobody could.
@@ -90,8 +90,7 @@ static void print_json(const Assignment *assignment, const Packs *packs, const c
         part_to_json(folder, STUDENT_PART), "student_zip", part_to_json(folder, STUDENT_ZIP_PART),
         "grader", part_to_json(folder, GRADER_PART), "autograder",
         packs->gradescope ? part_to_json(folder, AUTOGRADER_PART) : NULL, "warnings",
-        json_texts((char *const *)packs->warnings->pdata, packs->warnings->len), "moved",
-        json_texts((char *const *)packs->moved->pdata, packs->moved->len)));
+        json_list(packs->warnings), "moved", json_list(packs->moved)));
 }
 
 static void show_exercises(Page *page, const Assignment *assignment) {
@@ -150,13 +149,15 @@ static ExitStatus perform_assign(const Arguments *arguments, GError **error) {
         return EXIT_TROUBLE;
     }
     g_autoptr(Assignment) assignment = read_assignment(arguments, error);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     const ExitStatus proved =
-        assignment ? prove_assignment(assignment, arguments, error) : EXIT_TROUBLE;
+        assignment ? prove_assignment(assignment, arguments, warnings, error) : EXIT_TROUBLE;
     if (proved != EXIT_WELL)
         return proved;
     g_autoptr(Packs) packs = make_packs(assignment, arguments, error);
     if (!packs)
         return EXIT_TROUBLE;
+    g_ptr_array_extend_and_steal(packs->warnings, g_steal_pointer(&warnings));
     if (option_in(arguments->given, OPTION_JSON))
         print_json(assignment, packs, arguments->out);
     else

@@ -73,3 +73,7 @@ json_t *json_texts(char *const *texts, size_t count) {
         json_array_append_new(array, json_text(texts[i]));
     return array;
 }
+
+json_t *json_list(const GPtrArray *texts) {
+    return json_texts((char *const *)texts->pdata, texts->len);
+}

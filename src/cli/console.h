@@ -27,3 +27,4 @@ json_t *json_text(const char *text);
 
 // The same for each of a list of strings.
 json_t *json_texts(char *const *texts, size_t count);
+json_t *json_list(const GPtrArray *texts);

@@ -8,8 +8,7 @@ static void print_json(const Handout *handout) {
                                json_text(handout->workspace->store.root));
     for (Handed handed = 0; handed < HANDED_COUNT; handed++) {
         const GPtrArray *names = handout->names[handed];
-        json_object_set_new(object, handed_name(handed),
-                            json_texts((char *const *)names->pdata, names->len));
+        json_object_set_new(object, handed_name(handed), json_list(names));
     }
     console_print_json(object);
 }

@@ -1,9 +1,24 @@
 // cudalab new: starts a lesson in an instructor's own course.
 #include "cli/console.h"
 #include "cli/desk.h"
+#include "cli/proof_text.h"
 #include "cli/proving.h"
 #include "grade/assignment/draft.h"
 #include "lab/run/scratch.h"
+
+// What the command has to tell.
+typedef struct {
+    char *symptom;       // NULL for the example
+    GPtrArray *warnings; // of char *
+    GPtrArray *written;  // of char *
+} News;
+
+static void news_clear(News *news) {
+    g_free(news->symptom);
+    g_ptr_array_unref(news->warnings);
+    g_ptr_array_unref(news->written);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(News, news_clear)
 
 // A draft can be run only from a folder.
 static Lesson *try_out(Bundle *draft, const char *id, const ScratchFolder *folder, GError **error) {
@@ -18,8 +33,8 @@ static bool observe(Bundle *draft, const Material *material, const ScratchFolder
     return examination && draft_describe(draft, material, examination, error);
 }
 
-// Leaves a draft only if it has been proved, and then also says what its broken program does.
-static ExitStatus draft_own(const Arguments *arguments, Bundle **proved, char **symptom,
+// Leaves a draft only if it has been proved.
+static ExitStatus draft_own(const Arguments *arguments, Bundle **proved, News *news,
                             GError **error) {
     const Material material = {arguments->words->pdata[0], arguments->broken, arguments->fixed,
                                arguments->program_args, arguments->run.limits.seconds};
@@ -34,32 +49,33 @@ static ExitStatus draft_own(const Arguments *arguments, Bundle **proved, char **
     CourseEntry entry = {.id = lesson->id, .lesson = lesson};
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     g_ptr_array_add(entries, &entry);
-    const ExitStatus status = prove_before_writing(entries, arguments, error);
+    const ExitStatus status = prove_before_writing(entries, arguments, news->warnings, error);
     if (status == EXIT_WELL) {
         *proved = g_steal_pointer(&draft);
-        *symptom = g_strdup(lesson->steps[0].symptom);
+        news->symptom = g_strdup(lesson->steps[0].symptom);
     }
     return status;
 }
 
-static void print_result(const Arguments *arguments, const char *course, const GPtrArray *written,
-                         const char *symptom) {
-    const char *id = arguments->words->pdata[0];
-    if (option_in(arguments->given, OPTION_JSON)) {
-        console_print_json(json_pack(
-            "{s:i, s:s, s:o, s:o, s:s?}", "format", 1, "lesson", id, "course", json_text(course),
-            "files", json_texts((char *const *)written->pdata, written->len), "symptom", symptom));
-        return;
-    }
+static void print_json(const char *id, const char *course, const News *news) {
+    console_print_json(json_pack("{s:i, s:s, s:o, s:o, s:s?, s:o}", "format", 1, "lesson", id,
+                                 "course", json_text(course), "files", json_list(news->written),
+                                 "symptom", news->symptom, "warnings", json_list(news->warnings)));
+}
+
+static void print_news(const char *id, const char *course, const News *news,
+                       const Arguments *arguments) {
     g_autoptr(Page) page = console_page();
-    if (symptom)
+    if (news->symptom)
         page_sayf(page, INK_PLAIN, "The lesson `%s` is written and proved. Its symptom: %s", id,
-                  symptom);
+                  news->symptom);
     else
         page_sayf(page, INK_PLAIN, "The lesson `%s` is a working example, for you to change.", id);
     page_gap(page);
-    for (guint i = 0; i < written->len; i++)
-        line_addf(page_add(page), INK_ACCENT, "  %s", (const char *)written->pdata[i]);
+    for (guint i = 0; i < news->written->len; i++)
+        line_addf(page_add(page), INK_ACCENT, "  %s", (const char *)news->written->pdata[i]);
+    page_gap(page);
+    show_warnings(page, 0, news->warnings);
     page_gap(page);
 
     g_autofree char *options = options_to_repeat(arguments);
@@ -92,19 +108,22 @@ static ExitStatus perform_new(const Arguments *arguments, GError **error) {
         return EXIT_TROUBLE;
 
     g_autoptr(Bundle) draft = NULL;
-    g_autofree char *symptom = NULL;
+    g_auto(News) news = {.warnings = g_ptr_array_new_with_free_func(g_free),
+                         .written = g_ptr_array_new_with_free_func(g_free)};
     ExitStatus status = EXIT_TROUBLE;
     if (arguments->broken)
-        status = draft_own(arguments, &draft, &symptom, error);
+        status = draft_own(arguments, &draft, &news, error);
     else
         draft = draft_from_kit(id, error);
     if (!draft)
         return status;
 
-    g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
-    if (!draft_install(draft, id, course, written, error))
+    if (!draft_install(draft, id, course, news.written, error))
         return EXIT_TROUBLE;
-    print_result(arguments, course, written, symptom);
+    if (option_in(arguments->given, OPTION_JSON))
+        print_json(id, course, &news);
+    else
+        print_news(id, course, &news, arguments);
     return EXIT_WELL;
 }
 

@@ -78,7 +78,7 @@ static void show_observed(Page *page, const Proof *proof, const Check *check) {
 
 static void show_arguments(Page *page, const Lesson *lesson, const Check *check) {
     g_autofree char *args = g_strjoinv(" ", lesson->cases[check->case_number - 1].args);
-    if (*args)
+    if (*args && check->run->outcome != OUTCOME_BUILD_FAILED)
         line_addf(add_aid(page, ""), INK_FAINT, "Case %u is run with: %s", check->case_number,
                   args);
 }
@@ -119,10 +119,10 @@ static void show_step(Page *page, StepChecks step, const char *options) {
     show_remarks(page, step, failures_of);
     if (failed)
         show_observed(page, step.proof, failed);
+    if (failed && failed->run)
+        show_arguments(page, step.lesson, failed);
     if (failed && failed->run && options)
         show_how_to_see(page, step.lesson, failed, options);
-    else if (failed && failed->run)
-        show_arguments(page, step.lesson, failed);
     show_remarks(page, step, skips_of);
 }
 

@@ -4,8 +4,7 @@
 #include "lab/course/verification.h"
 #include "text/page.h"
 
-// A failure comes with the command that shows it, which ends in `options`. With NULL there is no
-// such command, and it comes with its case's arguments.
+// Unless `options` is NULL, a failure comes with the command that shows it, which ends in them.
 void show_proof(Page *page, const Proof *proof, const char *options);
 
 // Adds each of an array of sentences, after a sign.

@@ -61,11 +61,17 @@ Verification *prove_aloud(const GPtrArray *entries, const Arguments *arguments, 
 }
 
 ExitStatus prove_before_writing(const GPtrArray *entries, const Arguments *arguments,
-                                GError **error) {
+                                GPtrArray *warnings, GError **error) {
     g_autoptr(Verification) verification =
         prove(entries, arguments, BACKEND_SIM, print_failed_proof, error);
     if (!verification)
         return EXIT_TROUBLE;
+    for (guint i = 0; i < verification->proofs->len; i++) {
+        const Proof *proof = verification->proofs->pdata[i];
+        for (guint j = 0; j < proof->warnings->len; j++)
+            g_ptr_array_add(warnings,
+                            g_strjoin(": ", proof->entry->id, proof->warnings->pdata[j], NULL));
+    }
     if (tally_passed(verification_tally(verification)))
         return EXIT_WELL;
     console_complain("Nothing was written. Mend that, and type the command again.");

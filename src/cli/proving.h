@@ -10,8 +10,9 @@ const char *instructors_course(const Arguments *arguments);
 
 // Verifies an array of CourseEntry on the simulator, with a line of progress. Unless they all hold,
 // it says on standard error what is wrong and that nothing was written, and returns EXIT_FAILED.
+// Its warnings are added to `warnings`, each after its lesson's id.
 ExitStatus prove_before_writing(const GPtrArray *entries, const Arguments *arguments,
-                                GError **error);
+                                GPtrArray *warnings, GError **error);
 
 // Verifies on the backend of --backend, and prints each lesson's proof unless there is --json.
 Verification *prove_aloud(const GPtrArray *entries, const Arguments *arguments, GError **error);

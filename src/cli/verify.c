@@ -8,10 +8,6 @@
 
 // JSON
 
-static json_t *remarks_to_json(const GPtrArray *remarks) {
-    return json_texts((char *const *)remarks->pdata, remarks->len);
-}
-
 static json_t *check_to_json(const Proof *proof, const Check *check) {
     g_autofree char *name = check_name(proof, check);
     const bool fixed = check->step == lesson_fixed_step(proof->entry->lesson);
@@ -20,8 +16,8 @@ static json_t *check_to_json(const Proof *proof, const Check *check) {
     json_object_set_new(object, "step", fixed ? json_null() : json_integer(check->step));
     json_object_set_new(object, "case", json_integer(check->case_number));
     json_object_set_new(object, "passed", json_boolean(check_passed(check)));
-    json_object_set_new(object, "failures", remarks_to_json(check->verdict->failures));
-    json_object_set_new(object, "skipped", remarks_to_json(check->verdict->skipped));
+    json_object_set_new(object, "failures", json_list(check->verdict->failures));
+    json_object_set_new(object, "skipped", json_list(check->verdict->skipped));
     json_object_set_new(object, "run", check->run ? run_result_to_json(check->run) : json_null());
     return object;
 }
@@ -37,7 +33,7 @@ static json_t *proof_to_json(const Proof *proof) {
     json_object_set_new(object, "passed", json_boolean(tally_passed(proof_tally(proof))));
     json_object_set_new(object, "problem", problem ? json_text(problem->message) : json_null());
     json_object_set_new(object, "checks", checks);
-    json_object_set_new(object, "warnings", remarks_to_json(proof->warnings));
+    json_object_set_new(object, "warnings", json_list(proof->warnings));
     return object;
 }
 

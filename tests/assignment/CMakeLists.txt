@@ -1,0 +1,4 @@
+foreach(name file new packs seal)
+  cudalab_test(assignment-${name} SOURCES ${name}.c USES support grade)
+  add_dependencies(test-assignment-${name} product)
+endforeach()

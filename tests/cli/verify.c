@@ -105,6 +105,80 @@ TEST(fails_a_lesson_whose_output_could_be_printed_by_heart) {
     assert_status(excused, 0);
 }
 
+TEST(says_what_a_step_really_does_in_words_that_can_be_pasted) {
+    g_autoptr(Scratch) course = scratch_new_course();
+    const char *yaml = "lessons/squares/lesson.yaml";
+    const char *seen = "{outcome: exited, code: 0, findings: [leak], output: right}";
+    scratch_replace(course, yaml, seen, "{outcome: signalled}");
+    g_autoptr(Invocation) run = verify(course, "squares");
+    assert_status(run, 1);
+    assert_contains(run->out, seen);
+    assert_contains(run->out, "--step 2 --backend sim --course '/");
+}
+
+TEST(fails_a_lesson_that_needs_no_repair_or_cannot_be_passed) {
+    g_autoptr(Scratch) course = scratch_new_course();
+    scratch_copy(course, "broken/greeting.cu", scratch_path(course, "fixed/greeting.cu"));
+    scratch_replace(course, "lessons/greeting/lesson.yaml", "build-failed, build_error: [GREETNIG]",
+                    "exited");
+    g_autoptr(Invocation) needless = verify(course, "greeting");
+    assert_status(needless, 1);
+    assert_contains(needless->out, "This program would pass, so there is nothing to repair.");
+
+    scratch_write(course, "fixed/greeting.cu",
+                  "#include <stdio.h>\n#include <time.h>\n"
+                  "int main() { timespec t; timespec_get(&t, TIME_UTC); printf(\"%ld %ld\\n\", "
+                  "t.tv_sec, t.tv_nsec); }\n");
+    g_autoptr(Invocation) timed = verify(course, "greeting");
+    assert_status(timed, 1);
+    assert_contains(timed->out,
+                    "so no attempt could match it. Print times and addresses to stderr.");
+
+    scratch_replace(course, "lessons/greeting/lesson.yaml", "files: [include/greeting.h]", "");
+    g_autoptr(Invocation) unlisted = verify(course, "greeting");
+    assert_status(unlisted, 1);
+    assert_contains(unlisted->out, "own header goes under \"files\"");
+}
+
+TEST(warns_of_slips_that_fail_nothing) {
+    g_autoptr(Scratch) course = scratch_new_course();
+    g_autoptr(Invocation) sound = verify(course, "--json");
+    assert_int_equal(json_size_at(sound->json, "lessons.0.warnings"), 0);
+    assert_int_equal(json_size_at(sound->json, "lessons.1.warnings"), 0);
+
+    const char *yaml = "lessons/squares/lesson.yaml";
+    scratch_write(course, "lessons/squares/steps/03-forgotten.patch", "");
+    scratch_write(course, "lessons/squares/steps/same.patch",
+                  "--- a\n+++ b\n@@ -1 +1 @@\n-#include <cstdio>\n+#include <cstdio>\n");
+    scratch_replace(course, yaml, "  - title: Nothing is freed",
+                    "  - {title: Same, patch: same.patch, expect: [{outcome: exited, "
+                    "first_failure: {api: cudaMemcpy}}]}\n  - title: Nothing is freed");
+    scratch_replace(course, yaml, "[\"9\"]", "9 9");
+    scratch_write(course, "lessons/squares/lesson.md", "Add `cudaFree( device )`.\n");
+    scratch_write(course, "lessons/greeting/lesson.md", "Hello.\n\n<!-- solution -->\n");
+    g_autoptr(Invocation) run = verify(course, "--jobs", "2");
+    assert_status(run, 0);
+    assert_contains(run->out, "An attempt at step 2 would be taken for step 1");
+    assert_contains(run->out, "No step has \"patch: 03-forgotten.patch\".");
+    assert_contains(run->out, "Case 3 has the one argument \"9 9\".");
+    assert_contains(run->out, "lesson.md gives \"cudaFree(device);\" away.");
+    assert_contains(run->out, "lesson.md has no line \"<!-- repair -->\"");
+}
+
+TEST(a_misnamed_lesson_is_not_passed_over) {
+    g_autoptr(Scratch) course = scratch_new_course();
+    scratch_write(course, "lessons/short/lesson.yml", "");
+    scratch_write(course, "lessons/two words/lesson.yaml", "");
+    scratch_write(course, "broken/alone.cu", "");
+    g_autoptr(Invocation) run = verify(course, "short", "two words");
+    assert_status(run, 2);
+    assert_contains(run->err, "short has no lesson.yaml. Rename its lesson.yml.");
+    assert_contains(run->err, "\"two words\" cannot be a lesson's id");
+    g_autoptr(Invocation) alone = verify(course, "alone");
+    assert_status(alone, 2);
+    assert_contains(alone->err, "There is a broken/alone.cu, but no lessons/alone/lesson.yaml.");
+}
+
 TEST(a_malformed_lesson_is_an_error_and_the_rest_are_verified) {
     g_autoptr(Scratch) course = scratch_new_course();
     scratch_replace(course, "lessons/squares/lesson.yaml", "case: 2", "case: <&>");
@@ -144,6 +218,10 @@ int main(void) {
         cmocka_unit_test(fails_when_a_core_lesson_is_spoiled),
         cmocka_unit_test(fails_when_a_step_loses_its_symptom),
         cmocka_unit_test(fails_a_lesson_whose_output_could_be_printed_by_heart),
+        cmocka_unit_test(says_what_a_step_really_does_in_words_that_can_be_pasted),
+        cmocka_unit_test(fails_a_lesson_that_needs_no_repair_or_cannot_be_passed),
+        cmocka_unit_test(warns_of_slips_that_fail_nothing),
+        cmocka_unit_test(a_misnamed_lesson_is_not_passed_over),
         cmocka_unit_test(a_malformed_lesson_is_an_error_and_the_rest_are_verified),
         cmocka_unit_test(the_report_is_xml_whatever_a_program_prints),
         cmocka_unit_test(a_report_that_cannot_be_written_is_an_error),

@@ -9,7 +9,6 @@ enum { PACK_FORMAT = 1 };
 
 #define PACK_FILE "pack.yaml"
 #define ASSIGNMENT_FILE "assignment.yaml"
-#define COURSE_FOLDER "course"
 
 static bool holds(const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -41,7 +40,7 @@ Assignment *grader_pack_open(const char *folder, GError **error) {
         return NULL;
     }
     g_autofree char *root = g_canonicalize_filename(folder, NULL);
-    g_autofree char *course = g_build_filename(root, COURSE_FOLDER, NULL);
+    g_autofree char *course = g_build_filename(root, GRADER_COURSE, NULL);
     g_autofree char *path = g_build_filename(folder, ASSIGNMENT_FILE, NULL);
     AssignmentSetting setting = {.course = course, .self_contained = true};
     return grader_pack_seed(folder, &setting.seed, error) ? assignment_load(path, &setting, error)
@@ -67,7 +66,7 @@ Bundle *grader_pack_make(const Assignment *assignment, const char *file, GError 
             return NULL;
 
     g_autoptr(Bundle) pack = bundle_new();
-    bundle_nest(pack, COURSE_FOLDER, course);
+    bundle_nest(pack, GRADER_COURSE, course);
     bundle_put_text(
         pack, PACK_FILE,
         g_strdup_printf(

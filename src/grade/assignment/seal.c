@@ -138,6 +138,7 @@ static bool is_solution(const Lesson *lesson, const char *path, const char *cont
     g_autofree char *solutions = g_path_get_dirname(lesson->fixed_path);
     const bool among_solutions = g_str_has_suffix(path, ".cu") && g_str_equal(folder, solutions);
     return among_solutions || g_str_has_suffix(path, ".patch") ||
+           g_str_equal(path, lesson->text_path) || g_str_equal(path, lesson->description_path) ||
            (g_file_get_contents(lesson->fixed_path, &fixed, NULL, NULL) && strstr(contents, fixed));
 }
 
@@ -173,9 +174,6 @@ static bool seal_extras(const Sealing *sealing, json_t *names, GError **error) {
 
 static bool seal_program(const Sealing *sealing, GError **error) {
     const Lesson *lesson = sealing->lesson;
-    g_autofree char *remark = telltale_comment(sealing->giveaways);
-    if (remark)
-        warn(sealing, "%s", remark);
     g_autofree char *name = g_build_filename("broken", lesson->file_name, NULL);
     char *source = lesson_source(lesson, 1, error);
     if (source)

@@ -66,6 +66,6 @@ Bundle *student_pack_make(const Assignment *assignment, const GPtrArray *fixed, 
             !hand_out_files(pack, exercise->lesson, error))
             return NULL;
     }
-    bundle_nest(pack, PACKED_COURSE, course);
+    bundle_nest(pack, STUDENT_COURSE, course);
     return g_steal_pointer(&pack);
 }

@@ -43,6 +43,16 @@ static char *find_own_course(GError **error) {
     return NULL;
 }
 
+// A pack holds its course in a folder of its own.
+static char *find_named_course(const char *folder) {
+    for (const char *const *name = NAMES(GRADER_COURSE, STUDENT_COURSE); *name; name++) {
+        g_autofree char *within = g_build_filename(folder, *name, NULL);
+        if (!holds(folder, "lessons") && is_course(within))
+            return g_steal_pointer(&within);
+    }
+    return g_strdup(folder);
+}
+
 // Entries
 
 static void entry_free(void *data) {
@@ -163,7 +173,7 @@ static bool read_order(Course *course, const char *const *folders, GError **erro
 Course *course_load(const char *folder, GError **error) {
     g_autoptr(Course) course = g_new0(Course, 1);
     course->entries = g_ptr_array_new_with_free_func(entry_free);
-    course->root = folder ? g_strdup(folder) : find_own_course(error);
+    course->root = folder ? find_named_course(folder) : find_own_course(error);
     g_auto(GStrv) folders = course->root ? list_lesson_folders(course->root, error) : NULL;
     if (!folders || !read_order(course, (const char *const *)folders, error))
         return NULL;

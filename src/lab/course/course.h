@@ -4,6 +4,10 @@
 
 #include "lab/course/lesson.h"
 
+// Where the two packs of an assignment have theirs.
+#define GRADER_COURSE "course"
+#define STUDENT_COURSE ".cudalab/course"
+
 // A lesson's place in the course. One that is malformed keeps its place, and hides no other.
 typedef struct {
     char *id;
@@ -23,7 +27,8 @@ bool is_course(const char *folder);
 // Whether a text can be a lesson's id, which becomes a file name and a word on the command line.
 bool is_lesson_id(const char *text);
 
-// Loads the course in `folder`. With NULL, it loads the one that belongs to this executable.
+// Loads the course in `folder`, which may be a pack. With NULL, it loads the one that belongs to
+// this executable.
 Course *course_load(const char *folder, GError **error);
 void course_free(Course *course);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Course, course_free)

@@ -10,8 +10,14 @@ static unsigned step_opened_by(const char *line) {
                : 0;
 }
 
-static bool is_marker(const char *line) {
-    return g_regex_match_simple("^\\s*<!--\\s*repair\\s*-->\\s*$", line, G_REGEX_CASELESS, 0);
+static bool has_marker(const char *text) {
+    return g_regex_match_simple("^\\s*<!--\\s*repair\\s*-->\\s*$", text,
+                                G_REGEX_CASELESS | G_REGEX_MULTILINE, 0);
+}
+
+bool lesson_has_marker(const Lesson *lesson) {
+    g_autofree char *text = lesson_text(lesson, NULL);
+    return text && has_marker(text);
 }
 
 // With NULL for `way_out`, no remark is made.
@@ -28,7 +34,7 @@ static char *uncovered_text(const Lesson *lesson, unsigned step, const char *way
     bool covered = false;
     for (GStrv line = lines; *line; line++) {
         const bool was_covered = covered;
-        const bool marker = is_marker(*line);
+        const bool marker = has_marker(*line);
         if (step_opened_by(*line) > 0) {
             part = step_opened_by(*line);
             covered = !all && part > step;

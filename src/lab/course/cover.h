@@ -3,6 +3,9 @@
 
 #include "lab/course/lesson.h"
 
+// Whether the text marks any repair.
+bool lesson_has_marker(const Lesson *lesson);
+
 // Returns the text that comes before any repair, with no mark of what is left out. The caller frees
 // it.
 char *lesson_opening(const Lesson *lesson, GError **error);

@@ -54,10 +54,13 @@ static const yaml_node_t *node_of_type(Value value, yaml_node_type_t type) {
     const yaml_node_t *node = node_of(value);
     if (!node || node->type == type)
         return node;
-    bool stray_colon = type == YAML_SCALAR_NODE && node->type == YAML_MAPPING_NODE;
+    const char *advice = "";
+    if (type == YAML_SEQUENCE_NODE)
+        advice = " Start each entry with \"- \".";
+    else if (type == YAML_SCALAR_NODE && node->type == YAML_MAPPING_NODE)
+        advice = " Put quotes around a text that has a colon in it.";
     value_refuse(value, "Expected %s in \"%s\", but found %s.%s", descriptions[type], value.name,
-                 descriptions[node->type],
-                 stray_colon ? " Put quotes around a text that has a colon in it." : "");
+                 descriptions[node->type], advice);
     return NULL;
 }
 

@@ -35,6 +35,27 @@ static void review_repeat(const Lesson *lesson, const Check *check) {
     }
 }
 
+// Slips that are easily made by an author whose program builds and runs well outside a lesson.
+static void suggest_causes(const Lesson *lesson, const Check *check) {
+    const RunResult *run = check->run;
+    if (strstr(run->build_log, "No such file"))
+        fail(check, g_strdup("A lesson's own header goes under \"files\" in lesson.yaml, and is "
+                             "included by its bare name."));
+    if (strstr(run->build_log, "undefined reference"))
+        fail(check, g_strdup("A library is named on the first line, as in \"// nvcc: -lcublas\"."));
+
+    const bool gave_up = run->outcome == OUTCOME_EXITED && run->code != check->expectation->code;
+    if (!gave_up || check->step != lesson_fixed_step(lesson) || run_used_device(run))
+        return;
+    g_autofree char *said =
+        run_output_text(g_bytes_get_size(run->errors) > 0 ? run->errors : run->output);
+    g_autofree char *quote = quote_line(said, 1);
+    if (*said)
+        fail(check, g_strdup_printf("It printed %s.", quote));
+    fail(check, g_strdup("It launched nothing. A lesson's program has its case's \"args\" and its "
+                         "\"files\", but no standard input."));
+}
+
 static void review_runs(const Lesson *lesson, const Check *check) {
     if (check->repeated)
         review_repeat(lesson, check);
@@ -42,13 +63,8 @@ static void review_runs(const Lesson *lesson, const Check *check) {
         fail(check, g_strdup("The output stays the same when the device's results are perturbed, "
                              "so an attempt could pass by printing it. Print some of those "
                              "results, or say \"perturb: false\"."));
-    if (check_passed(check) || check->run->outcome != OUTCOME_BUILD_FAILED)
-        return;
-    if (strstr(check->run->build_log, "No such file"))
-        fail(check, g_strdup("A lesson's own header goes under \"files\" in lesson.yaml, and is "
-                             "included by its bare name."));
-    if (strstr(check->run->build_log, "undefined reference"))
-        fail(check, g_strdup("A library is named on the first line, as in \"// nvcc: -lcublas\"."));
+    if (!check_passed(check))
+        suggest_causes(lesson, check);
 }
 
 // The steps
@@ -115,6 +131,17 @@ static void review_patches(const Lesson *lesson, GPtrArray *warnings) {
     }
 }
 
+static void review_arguments(const Lesson *lesson, GPtrArray *warnings) {
+    for (unsigned i = 0; i < lesson->case_count; i++) {
+        GStrv args = lesson->cases[i].args;
+        if (g_strv_length(args) == 1 && strchr(args[0], ' '))
+            g_ptr_array_add(
+                warnings, g_strdup_printf(
+                              "Case %u has the one argument \"%s\". Several are written as [a, b].",
+                              i + 1, args[0]));
+    }
+}
+
 static void review_text(const Lesson *lesson, GPtrArray *warnings) {
     g_autoptr(GError) error = NULL;
     g_autofree char *opening = lesson_opening(lesson, &error);
@@ -125,9 +152,12 @@ static void review_text(const Lesson *lesson, GPtrArray *warnings) {
         return;
     const char *quoted = giveaway_in(giveaways, opening);
     if (quoted)
-        g_ptr_array_add(warnings, g_strdup_printf("%s gives \"%s\" away. Put a line "
+        g_ptr_array_add(warnings, g_strdup_printf("lesson.md gives \"%s\" away. Put a line "
                                                   "\"<!-- repair -->\" before that.",
-                                                  lesson->text_path, quoted));
+                                                  quoted));
+    else if (strstr(g_strchomp(opening), "\n\n") && !lesson_has_marker(lesson))
+        g_ptr_array_add(warnings, g_strdup("lesson.md has no line \"<!-- repair -->\", so students "
+                                           "may read the whole of it."));
     char *remark = telltale_comment(giveaways);
     if (remark)
         g_ptr_array_add(warnings, remark);
@@ -145,5 +175,6 @@ void review_proof(const Proof *proof) {
     if (simulated && tally_passed(proof_tally(proof)))
         review_steps(proof);
     review_patches(lesson, proof->warnings);
+    review_arguments(lesson, proof->warnings);
     review_text(lesson, proof->warnings);
 }

@@ -128,10 +128,9 @@ static bool has_all_runs(const Proof *proof) {
     return true;
 }
 
-static const RunResult *fixed_run(const Proof *proof, unsigned case_number) {
+static const Check *fixed_check(const Proof *proof, unsigned case_number) {
     guint first = proof->checks->len - proof->entry->lesson->case_count;
-    const Check *check = g_ptr_array_index(proof->checks, first + case_number - 1);
-    return check->run;
+    return g_ptr_array_index(proof->checks, first + case_number - 1);
 }
 
 static void judge_proof(const Proof *proof) {
@@ -139,7 +138,7 @@ static void judge_proof(const Proof *proof) {
         Check *check = g_ptr_array_index(proof->checks, i);
         if (check->run)
             check->verdict =
-                judge(check->run, check->expectation, fixed_run(proof, check->case_number),
+                judge(check->run, check->expectation, fixed_check(proof, check->case_number)->run,
                       proof->entry->lesson->tolerance);
     }
     review_proof(proof);
@@ -239,12 +238,12 @@ Verification *verify_lessons(const GPtrArray *entries, const RunOptions *options
 // Summaries
 
 char *check_observed(const Proof *proof, const Check *check) {
-    const Symptom symptom = {proof->entry->lesson, check->case_number, check->run,
-                             fixed_run(proof, check->case_number)};
-    const bool seen = check->run && symptom.fixed && check->run->backend == BACKEND_SIM &&
-                      check->run->outcome != OUTCOME_UNSUPPORTED;
-    return seen && check->step != lesson_fixed_step(symptom.lesson) ? symptom_expectation(&symptom)
-                                                                    : NULL;
+    const Check *fixed = fixed_check(proof, check->case_number);
+    if (!check_passed(fixed) || check == fixed || !check->run ||
+        check->run->backend != BACKEND_SIM || check->run->outcome == OUTCOME_UNSUPPORTED)
+        return NULL;
+    return symptom_expectation(
+        &(Symptom){proof->entry->lesson, check->case_number, check->run, fixed->run});
 }
 
 char *check_name(const Proof *proof, const Check *check) {

@@ -58,8 +58,8 @@ static inline double check_seconds(const Check *check) {
     return check->run ? check->run->build_seconds + check->run->run_seconds : 0;
 }
 
-// An entry of `expect` for what a step really did; NULL for the fixed program, and for a run that
-// is not the simulator's or that it could not finish. The caller frees it.
+// An entry of `expect` for what a step really did. It is NULL unless the simulator could run the
+// step, and the fixed program is right. The caller frees it.
 char *check_observed(const Proof *proof, const Check *check);
 
 // "step 2, case 3" or "fixed, case 1"; with one case, only the first part. The caller frees it.

@@ -40,7 +40,7 @@ static const Ledger MANIFEST = {
 };
 
 bool workspace_is_pack(const Workspace *workspace) {
-    return store_has(&workspace->store, PACKED_COURSE);
+    return store_has(&workspace->store, STUDENT_COURSE);
 }
 
 bool workspace_load_manifest(Workspace *workspace, const StoreLock *lock, GError **error) {
@@ -52,7 +52,7 @@ bool workspace_load_manifest(Workspace *workspace, const StoreLock *lock, GError
     workspace->given = given ? json_incref(given) : json_object();
     g_free(workspace->course);
     workspace->course = workspace_is_pack(workspace)
-                            ? store_path(&workspace->store, PACKED_COURSE)
+                            ? store_path(&workspace->store, STUDENT_COURSE)
                             : g_strdup(json_string_value(json_object_get(manifest, "course")));
     return true;
 }

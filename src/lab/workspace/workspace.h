@@ -6,9 +6,6 @@
 #include "lab/course/examination.h"
 #include "lab/workspace/progress.h"
 
-// A student pack is a workspace that carries its own course, of sealed lessons, in this folder.
-#define PACKED_COURSE STORE_FOLDER "/course"
-
 typedef struct {
     Store store;
     char *course;  // the folder of its course; NULL for cudalab's own
@@ -26,7 +23,7 @@ Workspace *workspace_open(const char *root, GError **error);
 void workspace_free(Workspace *workspace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
 
-// Whether it is a student pack.
+// Whether it is a student pack, which carries its own course, of sealed lessons.
 bool workspace_is_pack(const Workspace *workspace);
 
 // Reads and writes `course` and `given`. `lock` may be NULL for reading.

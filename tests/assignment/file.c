@@ -1,0 +1,159 @@
+// Reading an assignment: its hidden cases, its mistakes, and the fingerprints of a grader pack.
+#include "grade/assignment/grader_pack.h"
+#include "support/check.h"
+#include "support/scratch.h"
+
+#define YAML "week.yaml"
+#define SQUARES "lessons/squares/lesson.yaml"
+
+static const char WEEK[] = "format: 1\n"
+                           "title: Week 1\n"
+                           "hints: true\n"
+                           "lessons:\n"
+                           "  - id: squares\n"
+                           "    points: 2.5\n"
+                           "    hidden:\n"
+                           "      - args: [7]\n"
+                           "      - args: [{from: 10, to: 1000000}]\n"
+                           "        code: 2\n"
+                           "  - {id: dice, points: 10, hints: no, draws: 3}\n";
+
+static Scratch *new_week(void) {
+    Scratch *course = scratch_new_course();
+    scratch_copy(course, "lessons/dice", SOURCE_DIR "/lessons/dice");
+    scratch_copy(course, "broken/dice.cu", SOURCE_DIR "/broken/dice.cu");
+    scratch_copy(course, "fixed/dice.cu", SOURCE_DIR "/fixed/dice.cu");
+    scratch_write(course, YAML, WEEK);
+    return course;
+}
+
+static Assignment *try_load(Scratch *course, uint64_t seed, GError **error) {
+    const AssignmentSetting setting = {.fallback = course->path, .self_contained = true, .seed = seed};
+    return assignment_load(scratch_path(course, YAML), &setting, error);
+}
+
+static Assignment *load(Scratch *course, uint64_t seed) {
+    g_autoptr(GError) error = NULL;
+    Assignment *assignment = try_load(course, seed, &error);
+    assert_no_error(error);
+    return assignment;
+}
+
+static const char *argument(const Assignment *assignment, unsigned exercise, unsigned number) {
+    return assignment->exercises[exercise].lesson->cases[number - 1].args[0];
+}
+
+TEST(hidden_cases_follow_the_visible_ones_and_only_they_depend_on_the_seed) {
+    g_autoptr(Scratch) course = new_week();
+    g_autoptr(Assignment) one = load(course, 1);
+    g_autoptr(Assignment) other = load(course, 2);
+    assert_true(one->points == 12.5);
+
+    const Exercise *squares = &one->exercises[0];
+    assert_int_equal(squares->visible_cases, 3);
+    assert_int_equal(squares->lesson->case_count, 6);
+    assert_int_equal(squares->hints, HINTS_GENTLE);
+    assert_string_equal(argument(one, 0, 4), "7");
+    assert_string_not_equal(argument(one, 0, 5), argument(one, 0, 6));
+    assert_string_not_equal(argument(one, 0, 5), argument(other, 0, 5));
+    assert_true(case_is_refused(&squares->lesson->cases[5]));
+
+    const Exercise *dice = &one->exercises[1];
+    assert_int_equal(dice->lesson->case_count, dice->visible_cases + 3);
+    assert_int_equal(dice->hints, HINTS_NONE);
+    assert_string_equal(argument(one, 1, 3), argument(other, 1, 3));
+    assert_string_not_equal(argument(one, 1, 4), argument(other, 1, 4));
+}
+
+TEST(each_mistake_gets_its_line) {
+    static const char *const mistakes[][3] = {
+        {"format: 1", "format: 2", ":1: The file has format 2"},
+        {"title: Week 1", "titel: Week 1",
+         ":2: There is no key \"titel\". Did you mean \"title\"?"},
+        {"hints: true", "hints: some", ":3: There is no rule for hints \"some\""},
+        {"hints: true", "seed: 0", ":3: \"seed\" must be a whole number, from 1"},
+        {"hints: true", "course: nowhere", "nowhere is not a course"},
+        {"id: squares", "id: square",
+         ":5: There is no lesson \"square\". Did you mean \"squares\"?"},
+        {"2.5", "2,5", ":6: \"points\" must be a number"},
+        {"2.5", "0", ":6: \"points\" must be at least"},
+        {"2.5", ".nan", ":6: \"points\" must be a number"},
+        {"- args: [7]", "- 7", ":8: A hidden case is written"},
+        {"[7]", "[{one_of: []}]", ":8: \"one_of\" needs at least one entry"},
+        {"to: 1000000", "to: 1", ":9: \"to\" must be a whole number from 10"},
+        {"id: dice", "id: squares", ":11: \"squares\" is listed twice"},
+        {"points: 10, ", "", ":11: \"points\" is missing"},
+        {"{id: dice, points: 10, hints: no, draws: 3}", "dice", ":11: A lesson needs its points"},
+        {"draws: 3", "draws: 101", ":11: \"draws\" must be a whole number from 0 to 100"},
+    };
+    g_autoptr(Scratch) course = new_week();
+    for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
+        scratch_write(course, YAML, WEEK);
+        scratch_replace(course, YAML, mistakes[i][0], mistakes[i][1]);
+        g_autoptr(GError) error = NULL;
+        assert_null(try_load(course, 1, &error));
+        assert_contains(error->message, mistakes[i][2]);
+    }
+}
+
+TEST(a_moved_pack_is_the_same_assignment) {
+    g_autoptr(Scratch) course = new_week();
+    scratch_save_as_on_windows(course, YAML);
+    g_autoptr(Assignment) written = load(course, 77);
+    g_autoptr(Bundle) pack = grader_pack_make(written, scratch_path(course, YAML), NULL);
+    g_clear_pointer(&course, scratch_free);
+
+    g_autoptr(Scratch) elsewhere = scratch_new();
+    g_autoptr(GError) error = NULL;
+    assert_true(bundle_write(pack, scratch_path(elsewhere, "grader"), NULL));
+    g_autoptr(Assignment) opened = grader_pack_open(scratch_path(elsewhere, "grader"), &error);
+    assert_no_error(error);
+    assert_string_equal(opened->fingerprint, written->fingerprint);
+    assert_true(g_str_has_prefix(opened->exercises[1].lesson->fixed_path, elsewhere->path));
+
+    assert_null(grader_pack_open(elsewhere->path, &error));
+    assert_contains(error->message, "is not a grader pack. Did you mean");
+}
+
+TEST(a_fingerprint_changes_with_what_a_score_depends_on) {
+    static const struct {
+        const char *file;
+        const char *old;
+        const char *replacement;
+        bool regrades; // squares
+        bool matters;
+    } edits[] = {
+        {YAML, "[7]", "[6]", true, true},
+        {YAML, "code: 2", "code: 3", true, true},
+        {YAML, "hints: true", "seed: 5", true, true},
+        {SQUARES, "0.001", "0.002", true, true},
+        {"fixed/squares.cu", "n > 8", "n > 9", true, true},
+        {"broken/squares.cu", "n > 8", "n > 9", true, true},
+        {YAML, "2.5", "3", false, true},
+        {YAML, "draws: 3", "draws: 4", false, true},
+        {YAML, "Week 1", "Week 2", false, false},
+        {"lessons/squares/lesson.md", "It leaks", "It drips", false, false},
+    };
+    g_autoptr(Scratch) course = new_week();
+    g_autoptr(Assignment) before = load(course, 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
+        scratch_replace(course, edits[i].file, edits[i].old, edits[i].replacement);
+        Assignment *after = load(course, 1);
+        assert_int_equal(!g_str_equal(before->fingerprint, after->fingerprint), edits[i].matters);
+        assert_int_equal(
+            !g_str_equal(before->exercises[0].fingerprint, after->exercises[0].fingerprint),
+            edits[i].regrades);
+        assignment_free(before);
+        before = after;
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(hidden_cases_follow_the_visible_ones_and_only_they_depend_on_the_seed),
+        cmocka_unit_test(each_mistake_gets_its_line),
+        cmocka_unit_test(a_moved_pack_is_the_same_assignment),
+        cmocka_unit_test(a_fingerprint_changes_with_what_a_score_depends_on),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
