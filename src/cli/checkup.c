@@ -7,6 +7,7 @@
 
 #include "cli/console.h"
 #include "cli/running.h"
+#include "grade/sandbox/sandbox.h"
 #include "lab/course/course.h"
 #include "lab/course/judge.h"
 #include "lab/run/cache.h"
@@ -149,6 +150,16 @@ static void examine_cache(Checkup *checkup) {
                 g_strerror(errno));
 }
 
+static void examine_sandbox(Checkup *checkup) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Sandbox) sandbox = sandbox_open(&(SandboxOptions){0}, checkup->backend, &error);
+    if (sandbox)
+        observe(checkup, "sandbox", HEALTH_OK, NULL, "bubblewrap works, for `cudalab grade`");
+    else
+        observe(checkup, "sandbox", HEALTH_ABSENT, error->message,
+                "Only `cudalab grade` needs it, and would refuse.");
+}
+
 static void try_backend(Checkup *checkup, const char *name, Backend backend) {
     g_autoptr(RunRequest) request = run_request_new();
     run_request_add_text(request, "trial.cu", TRIAL_PROGRAM);
@@ -210,6 +221,7 @@ Checkup *checkup_perform(const char *course, Backend wanted) {
 
     // Without these a trial would only repeat their problem. Findings always need the simulator.
     if (is_healthy(checkup, NAMES("nvcc", "compiler", "simulator"))) {
+        examine_sandbox(checkup);
         try_backend(checkup, "sim-trial", BACKEND_SIM);
         if (has_gpu && checkup->backend == BACKEND_GPU)
             try_backend(checkup, "gpu-trial", BACKEND_GPU);

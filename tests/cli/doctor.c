@@ -19,7 +19,7 @@ TEST(all_is_well_without_a_gpu) {
     assert_json_text(run->json, "backend", "sim");
     assert_json_text(check_named(run, "gpu"), "status", "absent");
     for (const char *const *name = WORDS("nvcc", "cublas", "compiler", "diff", "patch", "simulator",
-                                         "course", "cache", "sim-trial");
+                                         "course", "cache", "sandbox", "sim-trial");
          *name; name++)
         assert_json_text(check_named(run, *name), "status", "ok");
 
