@@ -12,7 +12,7 @@ add_custom_target(product)
 
 foreach(folder src/wire src/lab src/grade src/text tui src/cli
                src/runtime/trace src/runtime/ptx src/runtime/sim src/runtime/checks
-               src/runtime/shim tests)
+               src/runtime/debug src/runtime/shim tests)
   add_subdirectory(${folder})
 endforeach()
 

@@ -3,7 +3,9 @@ cudalab_module(cli OBJECT
           check.c checkup.c compare.c console.c desk.c doctor.c explain.c help.c hint.c init.c
           junit.c lab.c list.c main.c options.c proof_text.c read.c report.c reset.c run.c
           running.c verify.c wait.c watch.c
-          bench.c profile.c subject.c
+          bench.c debug.c profile.c subject.c
+          script/arrival.c script/moving.c script/script.c script/seeing.c script/stopping.c
+          script/words.c
   USES tui text grade lab)
 target_compile_definitions(cli PRIVATE CUDALAB_VERSION="${PROJECT_VERSION}")
 

@@ -40,6 +40,7 @@ extern const Command RESET_COMMAND;
 extern const Command EXPLAIN_COMMAND;
 extern const Command COMPARE_COMMAND;
 extern const Command RUN_COMMAND;
+extern const Command DEBUG_COMMAND;
 extern const Command PROFILE_COMMAND;
 extern const Command BENCH_COMMAND;
 extern const Command VERIFY_COMMAND;

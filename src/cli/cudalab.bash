@@ -57,7 +57,7 @@ _cudalab() {
     case $option in
     --backend) _cudalab_offer < <(printf '%s\n' auto gpu sim) ;;
     --course | --workspace) _cudalab_offer_paths -d ;;
-    --junit | --broken | --fixed | --out | --gradebook) _cudalab_offer_paths -f ;;
+    --script | --junit | --broken | --fixed | --out | --gradebook) _cudalab_offer_paths -f ;;
     '') _cudalab_offer_word ;;
     esac
 }

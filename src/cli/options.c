@@ -6,7 +6,7 @@
 #include "lab/course/suggest.h"
 
 const OptionText OPTION_TEXTS[OPTION_COUNT] = {
-    [OPTION_STEP] = {"step", "N", "Compare step N with the fixed program (default: 1)"},
+    [OPTION_STEP] = {"step", "N", "Take the lesson's step N (default: 1)"},
     [OPTION_CASE] = {"case", "N", "Show the lesson's case N"},
     [OPTION_SOURCE] = {"source", NULL, "Also show how the two sources differ"},
     [OPTION_ALL] = {"all", NULL, "Check every attempt that you have edited"},
@@ -20,6 +20,10 @@ const OptionText OPTION_TEXTS[OPTION_COUNT] = {
     [OPTION_THREADS] = {"threads", "N", "On sim, use N threads (default: one for each core)"},
     [OPTION_NO_CHECKS] = {"no-checks", NULL, "On sim, look for no faults, which is faster"},
     [OPTION_SANITIZE] = {"sanitize", NULL, "On gpu, get findings from compute-sanitizer"},
+    [OPTION_SCRIPT] = {"script", "FILE", "Carry out the gdb commands in FILE; - is standard input"},
+    [OPTION_GUIDED] = {"guided", NULL, "Start at the guided stop, or else at the first finding"},
+    [OPTION_HISTORY] = {"history", "MB", "Keep at most this much history (default: 2048)"},
+    [OPTION_FROM_CALL] = {"from-call", "N", "Start the history at the program's Nth CUDA call"},
     [OPTION_JUNIT] = {"junit", "FILE", "Also write the results to FILE as JUnit XML"},
     [OPTION_BROKEN] = {"broken", "FILE", "Make the lesson from this broken program of yours"},
     [OPTION_FIXED] = {"fixed", "FILE", "The same program, repaired"},
@@ -152,6 +156,12 @@ static bool parse_value(Arguments *arguments, Option option, const char *text, G
         return parse_seed(text, &arguments->seed, error);
     case OPTION_THREADS:
         return parse_count(text, &arguments->threads, error);
+    case OPTION_SCRIPT:
+        return parse_path(text, &arguments->script, error);
+    case OPTION_HISTORY:
+        return parse_count(text, &arguments->history_mb, error);
+    case OPTION_FROM_CALL:
+        return parse_count(text, &arguments->from_call, error);
     case OPTION_JUNIT:
         return parse_path(text, &arguments->junit, error);
     case OPTION_BROKEN:

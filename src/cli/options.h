@@ -20,6 +20,10 @@ typedef enum {
     OPTION_THREADS,
     OPTION_NO_CHECKS,
     OPTION_SANITIZE,
+    OPTION_SCRIPT,
+    OPTION_GUIDED,
+    OPTION_HISTORY,
+    OPTION_FROM_CALL,
     OPTION_JUNIT,
     OPTION_BROKEN,
     OPTION_FIXED,
@@ -82,6 +86,9 @@ typedef struct {
     GPtrArray *nvcc_flags;     // of char *
     GPtrArray *sbatch_options; // of char *
     unsigned per_task;         // 0 if not given
+    unsigned history_mb;       // 0 if not given
+    unsigned from_call;        // likewise
+    const char *script;
     const char *junit;
     const char *broken;
     const char *fixed;

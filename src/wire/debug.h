@@ -36,3 +36,26 @@ typedef enum {
 } StopReason;
 
 typedef enum { POINT_BREAK, POINT_WRITE, POINT_READ, POINT_ACCESS } PointKind;
+
+typedef enum { REQUEST_CATALOGUE, REQUEST_CODE, REQUEST_SEARCH, REQUEST_LOOK } DebugRequest;
+
+// What a search can look for.
+typedef enum {
+    TRAP_LINE,        // lanes begin a line
+    TRAP_OPENING,     // they begin the first line of a call
+    TRAP_ELSEWHERE,   // any begin a line while the company is not there
+    TRAP_INSTRUCTION, // of PTX
+    TRAP_BARRIER,
+    TRAP_ACCESS,
+    TRAP_CHANGE, // they begin a line with an expression's value other than a given one
+} TrapEvent;
+
+// Whom a trap is set for, around one thread. Each lies within the one before.
+typedef enum {
+
+    COMPANY_ALL,
+    COMPANY_GRID,
+    COMPANY_BLOCK,
+    COMPANY_WARP,
+    COMPANY_THREAD
+} Company;

@@ -77,9 +77,14 @@ const Stop *debug_session_stop(const DebugSession *session);
 
 bool debug_move(DebugSession *session, Move move, Direction direction, GError **error);
 
+// Continues from the beginning of the history.
+bool debug_rerun(DebugSession *session, GError **error);
+
 // Runs until a thread or a call comes to the line: the followed threads if they do, or else any.
-// A NULL file is the first source.
+// A NULL file is the present one. `where` is as for debug_break.
 bool debug_run_to(DebugSession *session, Place place, Direction direction, GError **error);
+bool debug_run_to_named(DebugSession *session, const char *where, Direction direction,
+                        GError **error);
 
 bool debug_go_to_moment(DebugSession *session, uint64_t moment, GError **error);
 
@@ -143,6 +148,7 @@ typedef struct {
     const Call *launch;  // the host's, that it comes from in the end; or NULL
     size_t calls_before; // that had returned when it ran
     uint64_t first_moment;
+    uint64_t launch_moment; // of a child
 } GridEntry;
 
 const GArray *debug_grids(const DebugSession *session); // of GridEntry

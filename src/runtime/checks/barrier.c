@@ -28,6 +28,7 @@ static const Warp *stand_at(Waiter waiter) {
 
 static void report_apart(Findings *findings, Waiter first, Waiter other) {
     const Finding finding = {FINDING_BARRIER, .warp = stand_at(first),
+                             .lane = lanes_first(first.path->lanes),
                              .related = {place_of(other), "the other barrier"}};
     if (findings_repeat(findings, &finding))
         return;
@@ -44,6 +45,7 @@ static void report_exited(Findings *findings, Waiter first, uint32_t threads) {
         kernel = kernel->caller;
     const Place way_out = block->way_out ? frame_place(kernel, block->way_out) : (Place){0};
     const Finding finding = {FINDING_BARRIER, SEVERITY_WARNING, .warp = stand_at(first),
+                             .lane = lanes_first(first.path->lanes),
                              .related = {way_out, "they leave here"}};
     findings_report(findings, &finding,
                     "%u of the %u threads of block (%u,%u,%u) have exited without reaching this "

@@ -39,12 +39,14 @@ static void on_access(Listener *self, const Access *access) {
     FOR_ACTIVE_LANES(lane, access->lanes)
         if ((access->start + access->offsets[lane]) % region->pitch >= region->row_size)
             in_padding |= LANE_BITS[lane];
-    const Finding finding = {FINDING_OUT_OF_BOUNDS, .warp = access->warp, .region = region,
-                             .count = lanes_count(in_padding)};
-    if (in_padding == 0 || findings_repeat(findings_of(self), &finding))
+    if (in_padding == 0)
+        return;
+    const uint32_t lane = lanes_first(in_padding);
+    const Finding finding = {FINDING_OUT_OF_BOUNDS, .warp = access->warp, .lane = lane,
+                             .region = region, .count = lanes_count(in_padding)};
+    if (findings_repeat(findings_of(self), &finding))
         return;
 
-    const uint32_t lane = lanes_first(in_padding);
     const uint64_t offset = access->start + access->offsets[lane];
     g_autofree char *action = describe_access(access->warp, lane, access->kind, access->size);
     findings_report(findings_of(self), &finding,

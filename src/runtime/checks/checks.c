@@ -3,7 +3,7 @@
 #include "checks/check.h"
 #include "sim/device.h"
 
-void checks_attach(void) {
+Findings *checks_attach(void) {
     Check *const checks[] = {
 #define CHECK(name) name##_check_new(),
 #include "checks/checks.def"
@@ -15,4 +15,5 @@ void checks_attach(void) {
         device_listen(&checks[i]->listener);
     }
     device_listen(findings_listener(findings));
+    return findings;
 }

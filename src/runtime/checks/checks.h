@@ -2,5 +2,7 @@
 // reports findings to the tool; none changes what the program sees.
 #pragma once
 
+#include "checks/findings.h"
+
 // Adds every check to the device's listeners. They last as long as the process.
-void checks_attach(void);
+Findings *checks_attach(void);

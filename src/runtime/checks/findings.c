@@ -27,8 +27,9 @@ typedef struct {
 
 struct Findings {
     Listener listener;
-    GHashTable *tallies; // a set of Tally
-    GHashTable *holders; // a WireHolder for each Region that was handed to the program
+    GHashTable *tallies;      // a set of Tally
+    GHashTable *holders;      // a WireHolder for each Region that was handed to the program
+    FindingObserver observer; // may be NULL
     bool counts_changed;
     bool overflowed;
 };
@@ -49,7 +50,7 @@ static gboolean tally_equal(const void *left, const void *right) {
 // Code with no line of the student's, such as Thrust's kernels, counts as the line that launched
 // it.
 static Place place_of(const Finding *finding) {
-    if (!finding->warp)
+    if (!finding->warp || finding->place.file)
         return finding->place;
     const Place place = warp_place(finding->warp);
     return place.file ? place : finding->warp->block->grid->launched;
@@ -151,6 +152,15 @@ static uint32_t send(const Findings *findings, const Finding *finding, Place pla
     });
 }
 
+void findings_observe(Findings *findings, FindingObserver observer) {
+    findings->observer = observer;
+}
+
+static void tell_observer(const Findings *findings, const Finding *finding, uint32_t number) {
+    if (findings->observer)
+        findings->observer(finding, number);
+}
+
 void findings_report(Findings *findings, const Finding *finding, const char *format, ...) {
     if (findings_repeat(findings, finding))
         return;
@@ -165,9 +175,11 @@ void findings_report(Findings *findings, const Finding *finding, const char *for
         outranked->rank = tally.rank;
         outranked->count_sent = outranked->count += tally.count;
         wire_report_repeats(outranked->number, outranked->count, message);
+        tell_observer(findings, finding, outranked->number);
         return;
     }
     tally.number = send(findings, finding, tally.place, message);
+    tell_observer(findings, finding, tally.number);
     g_hash_table_add(findings->tallies, g_memdup2(&tally, sizeof tally));
     findings->counts_changed = true;
     if (g_hash_table_size(findings->tallies) == MAX_FINDINGS) {
@@ -228,10 +240,15 @@ Listener *findings_listener(Findings *findings) {
 }
 
 Finding finding_for_stray(FindingKind kind, const Stray *stray) {
-    return (Finding){kind, .fatal = stray->fault != FAULT_NONE, .warp = stray->warp,
-                     .place = {.site = stray->caller.site}, .region = stray->region};
+    return (Finding){kind,
+                     .fatal = stray->fault != FAULT_NONE,
+                     .warp = stray->warp,
+                     .lane = stray->lane,
+                     .place = {.site = stray->caller.site},
+                     .region = stray->region};
 }
 
 Finding finding_for_mishap(FindingKind kind, const Mishap *mishap) {
-    return (Finding){kind, .fatal = mishap->fault != FAULT_NONE, .warp = mishap->warp};
+    return (Finding){kind, .fatal = mishap->fault != FAULT_NONE, .warp = mishap->warp,
+                     .lane = mishap->lane};
 }

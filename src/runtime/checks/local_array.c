@@ -140,7 +140,8 @@ static void on_probed(Listener *self, const Warp *warp, const Instruction *probe
     const Indexing *indexing = probe->detail;
     const DebugVariable *array = indexing->array;
     const uint32_t lane = lanes_first(lanes);
-    const Finding finding = {FINDING_OUT_OF_BOUNDS, .warp = warp, .count = lanes_count(lanes)};
+    const Finding finding = {FINDING_OUT_OF_BOUNDS, .warp = warp, .lane = lane,
+                             .count = lanes_count(lanes)};
     if (findings_repeat(findings_of(self), &finding))
         return;
     const int64_t offset = (int64_t)offset_of(warp, probe, lane);

@@ -15,6 +15,8 @@ static struct {
     atomic_bool is_in_kernel;
     atomic_bool is_interrupted;
     uint32_t stretches;
+    uint64_t instructions_left;
+    bool is_spent;
 } overtime;
 
 static void on_ran(Listener *self G_GNUC_UNUSED, const Warp *warp, const Instruction *first,
@@ -30,6 +32,24 @@ static void on_ran(Listener *self G_GNUC_UNUSED, const Warp *warp, const Instruc
     wire_report_running(kernel, thread, (WirePlace){place.file, place.line, 0}, grid->blocks_done,
                         dim3_volume(grid->shape.grid));
     _exit(EXIT_FAILURE);
+}
+
+static void spend(Listener *self G_GNUC_UNUSED, const Warp *warp G_GNUC_UNUSED,
+                  const Instruction *first, const Instruction *end, LaneMask lanes G_GNUC_UNUSED) {
+    const uint64_t count = (uint64_t)(end - first);
+    if (count <= overtime.instructions_left) {
+        overtime.instructions_left -= count;
+    } else if (!overtime.is_spent) {
+        overtime.is_spent = true;
+        wire_report_spent();
+        overtime_interrupt();
+    }
+}
+
+void overtime_limit_instructions(uint64_t most) {
+    static Listener listener = {.ran = spend};
+    overtime.instructions_left = most;
+    device_listen(&listener);
 }
 
 void overtime_note_grid(Listener *self G_GNUC_UNUSED, Grid *grid G_GNUC_UNUSED) {

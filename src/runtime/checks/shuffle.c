@@ -167,12 +167,11 @@ static bool is_use(const Warp *warp, const Instruction *probe, LaneMask lanes) {
 // Such a lane tends to give 0, which many a sum relies on. A broadcast from one is of no use at
 // all.
 static void report(Findings *findings, const Warp *warp, Doubt doubt) {
-    const Grid *grid = warp->block->grid;
     const Finding finding = {FINDING_WARP_MASK,
                              doubt.by_index ? SEVERITY_ERROR : SEVERITY_WARNING,
                              .place = doubt.shuffled,
-                             .kernel = grid->kernel,
-                             .launched = grid->launched,
+                             .warp = warp,
+                             .lane = lanes_first(doubt.lanes),
                              .count = lanes_count(doubt.lanes),
                              .related = {warp_place(warp), "the result is used here"}};
     if (!doubt.shuffled.file || findings_repeat(findings, &finding))

@@ -98,12 +98,13 @@ static void check_read(UninitialisedCheck *check, const Access *access, const By
                              is_doubtful ? SEVERITY_WARNING : SEVERITY_ERROR,
                              .related = {{.site = filled}, "this fills only part of it"},
                              .warp = warp,
+                             .lane = lanes_first(lanes),
                              .region = access->region,
                              .count = lanes_count(lanes)};
     if (findings_repeat(check->check.findings, &finding))
         return;
 
-    const uint32_t lane = lanes_first(lanes);
+    const uint32_t lane = finding.lane;
     g_autofree char *action = describe_access(warp, lane, access->kind, access->size);
     g_autofree char *region = describe_region(access->region);
     findings_report(check->check.findings, &finding,

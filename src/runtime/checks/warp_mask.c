@@ -36,8 +36,8 @@ static void on_probed(Listener *self, const Warp *warp, const Instruction *probe
     if (probe->execute != execute_probe)
         return;
     const LaneMask *masks = masks_of(warp, probe);
-    const Finding finding = {FINDING_WARP_MASK, .warp = warp};
     FOR_ACTIVE_LANES(lane, lanes) {
+        const Finding finding = {FINDING_WARP_MASK, .warp = warp, .lane = lane};
         LaneMask others = 0;
         FOR_ACTIVE_LANES(other, lanes & masks[lane])
             others |= masks[other] != masks[lane] ? LANE_BITS[other] : 0;

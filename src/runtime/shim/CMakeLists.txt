@@ -4,10 +4,10 @@ cudalab_module(shim OBJECT
   SOURCES allocation.c attributes.c background.c capture.c context.c copy.c executable.c graph.c
           guard.c host_memory.c image.c launch.c perturb.c progress.c queue.c shim.c uploads.c
           watch.c
-  USES checks)
+  USES debugger)
 
 function(device_library target folder)
-  add_library(${target} SHARED ${ARGN})
+  add_library(${target} SHARED ${ARGN} $<TARGET_OBJECTS:debug>)
   target_link_libraries(${target} PUBLIC shim)
   target_link_options(${target} PRIVATE LINKER:-Bsymbolic)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME cudalab-device)

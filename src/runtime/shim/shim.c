@@ -7,6 +7,7 @@
 #include "checks/checks.h"
 #include "checks/counts/counter.h"
 #include "checks/overtime.h"
+#include "debug/debug.h"
 #include "shim/image.h"
 #include "shim/perturb.h"
 #include "shim/progress.h"
@@ -66,6 +67,18 @@ static void on_crash(void) {
         run_abandoned_work(false);
 }
 
+// A call that returns while another thread is inside the simulator gets no instant of its own.
+static void on_reported(uint64_t call) {
+    if (!debug_is_attached() || !shim_try_enter())
+        return;
+    debug_note_call(call);
+    g_rec_mutex_unlock(&shim.lock);
+}
+
+static void attach_checks(void) {
+    checks_attach();
+}
+
 static uint32_t count_cores(void) {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
@@ -78,12 +91,13 @@ static void set_up_device(const WireSettings *settings) {
     if (settings->perturbed)
         perturb_attach();
     device_listen(watch_listener()); // after that, which writes to the pages that this protects
-    if (!settings->unchecked) {
-        checks_attach();
-        device.attach_checks = checks_attach;
-    }
+    debug_attach(settings->unchecked ? NULL : checks_attach());
+    if (!settings->unchecked)
+        device.attach_checks = attach_checks;
     if (settings->counting)
         device_listen(counter_new());
+    if (settings->instructions > 0)
+        overtime_limit_instructions(settings->instructions);
 }
 
 static void start(void) {
@@ -92,7 +106,7 @@ static void start(void) {
                                 .call_returning = overtime_note_return};
     static const WireHostListener host_listener = {
         on_host_fault, watch_stepped,   on_crash,       overtime_interrupt,
-        watch_lend,    watch_take_back, watch_sleeping, NULL};
+        watch_lend,    watch_take_back, watch_sleeping, on_reported};
     shim.owner = getpid();
     device_init();
     device_listen(&listener);

@@ -51,6 +51,10 @@ static inline Region *region_near(const Warp *warp, uint64_t address) {
     return is_in_window(address, LOCAL_WINDOW) ? NULL : memory_nearest(address);
 }
 
+Region *access_region_near(const Warp *warp, uint64_t address) {
+    return region_near(warp, address);
+}
+
 static bool is_on_stack(const Warp *warp, uint64_t address, uint64_t size) {
     const uint64_t offset = address - (LOCAL_WINDOW + STACK_ORIGIN);
     return offset < WINDOW_SIZE && offset + size <= warp->frame->stack_end;

@@ -30,3 +30,6 @@ bool access_bytes(Warp *warp, uint32_t lane, AccessKind kind, uint64_t address, 
 
 // Reads a C string likewise, up to `most` characters; NULL after a fault. The caller frees it.
 char *access_read_string(Warp *warp, uint32_t lane, uint64_t address, size_t most);
+
+// The region that a generic address is in or near, as the warp sees it; or NULL.
+Region *access_region_near(const Warp *warp, uint64_t address);

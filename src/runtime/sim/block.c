@@ -151,6 +151,7 @@ BlockState block_run(Block *block) {
         bool busy = false;
         bool polled = false;
         uint8_t order[WARP_SIZE];
+        ANNOUNCE(round_starting, block);
         schedule_warps(block, order);
         for (uint32_t turn = 0; turn < block->warp_count; turn++) {
             Warp *warp = &block->warps[order[turn]];

@@ -54,6 +54,11 @@ static inline uint32_t reserved_shared_address(void) {
     return shared_address(RESERVED_SHARED_ARRAY, 0) - H100_SHARED_RESERVED;
 }
 
+static inline bool block_is(const Block *block, uint64_t grid, Dim3 index) {
+    return block->grid->serial == grid && block->index.x == index.x && block->index.y == index.y &&
+           block->index.z == index.z;
+}
+
 static inline Dim3 warp_thread(const Warp *warp, uint32_t lane) {
     return (Dim3){warp->thread_index[0][lane], warp->thread_index[1][lane],
                   warp->thread_index[2][lane]};

@@ -59,30 +59,36 @@ static const char *const LIBRARY_FOLDERS[] = {
     "/usr/include/",
 };
 
-static bool is_library_path(const char *path) {
-    for (size_t i = 0; i < G_N_ELEMENTS(LIBRARY_FOLDERS); i++)
-        if (strstr(path, LIBRARY_FOLDERS[i]))
+bool place_is_in_library(Place place) {
+    for (size_t i = 0; place.file && i < G_N_ELEMENTS(LIBRARY_FOLDERS); i++)
+        if (strstr(place.file, LIBRARY_FOLDERS[i]))
             return true;
     return false;
 }
 
-static Place place_of(const Frame *frame, const PtxLocation *location) {
-    const char *path = location ? ptx_file_path(frame->function->unit->module, location) : NULL;
+static Place place_of(const Function *function, const PtxLocation *location) {
+    const char *path = location ? ptx_file_path(function->unit->module, location) : NULL;
     return path ? (Place){path, location->line, 0} : (Place){0};
 }
 
 bool frame_is_in_library(const Frame *frame, const Instruction *instruction) {
-    const Place place = place_of(frame, instruction->ptx->location);
-    return place.file && is_library_path(place.file);
+    return place_is_in_library(place_of(frame->function, instruction->ptx->location));
+}
+
+Place function_place(const Function *function, const PtxInstruction *instruction) {
+    for (const PtxLocation *at = instruction->location; at; at = at->inlined_at) {
+        const Place place = place_of(function, at);
+        if (place.file && !place_is_in_library(place))
+            return place;
+    }
+    return (Place){0};
 }
 
 Place frame_place(const Frame *frame, const Instruction *instruction) {
     for (; frame; instruction = frame->call, frame = frame->caller) {
-        for (const PtxLocation *at = instruction->ptx->location; at; at = at->inlined_at) {
-            const Place place = place_of(frame, at);
-            if (place.file && !is_library_path(place.file))
-                return place;
-        }
+        const Place place = function_place(frame->function, instruction->ptx);
+        if (place.file)
+            return place;
     }
     return (Place){0};
 }

@@ -23,5 +23,9 @@ void frame_leave(Frame *frame, LaneMask lanes);
 // line that called it.
 Place frame_place(const Frame *frame, const Instruction *instruction);
 
-// Whether the instruction itself comes from the toolkit's or the system's headers.
+// The same within one function, so none for code in a header's own functions.
+Place function_place(const Function *function, const PtxInstruction *instruction);
+
+// Whether the place, or the instruction itself, is in the toolkit's or the system's headers.
+bool place_is_in_library(Place place);
 bool frame_is_in_library(const Frame *frame, const Instruction *instruction);

@@ -8,6 +8,8 @@
 typedef struct Block Block;
 typedef struct Decoder Decoder;
 typedef struct Kernel Kernel;
+typedef struct Path Path;
+typedef struct Stream Stream;
 typedef struct Task Task;
 typedef struct Grid Grid;
 typedef struct Instruction Instruction;
@@ -201,16 +203,22 @@ struct Listener {
     void (*probed)(Listener *self, const Warp *warp, const Instruction *probe, LaneMask lanes);
 
     void (*task_started)(Listener *self, const Task *task);
+    void (*task_ended)(Listener *self, const Stream *stream);
     void (*grid_started)(Listener *self, Grid *grid);
     void (*child_launched)(Listener *self, Grid *child);
     void (*block_started)(Listener *self, Block *block);
-    void (*block_running)(Listener *self, Block *block); // from its start, or again after a stall
+    void (*block_running)(Listener *self, Block *block);  // from its start, or again after a stall
+    void (*round_starting)(Listener *self, Block *block); // in which each warp has a turn
     void (*block_ending)(Listener *self, Block *block);
 
     // Threads are about to pass one of their block's barriers; lanes pass __syncwarp, or a fence.
     void (*barrier)(Listener *self, Block *block, uint32_t number);
     void (*warp_synced)(Listener *self, Warp *warp, LaneMask lanes);
     void (*fence)(Listener *self, Warp *warp, Scope scope);
+
+    // A path, which is out of its warp's list meanwhile, is about to run its next instruction. This
+    // slows the simulator, and only one listener may hear of it.
+    void (*stepping)(Listener *self, Warp *warp, const Path *path);
 
     // Lanes have run the instructions from `first` up to `end` in the warp's frame, or skipped
     // those whose guard was false.

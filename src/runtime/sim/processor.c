@@ -19,6 +19,8 @@ static uint32_t append(Listener **listeners, Listener *listener) {
 
 void device_listen(Listener *listener) {
     append(processor->listeners, listener);
+    if (listener->stepping)
+        processor->stepper = listener;
     if (listener->ran)
         append(processor->ran_listeners, listener);
     if (listener->access) {

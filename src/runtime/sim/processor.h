@@ -13,6 +13,7 @@ typedef struct {
     Listener *listeners[MAX_LISTENERS + 1];
     Listener *ran_listeners[MAX_LISTENERS + 1];
     Listener *access_listeners[MAX_LISTENERS + 1];
+    Listener *stepper;    // or NULL
     uint32_t access_bits; // those of all the access listeners
 
     SpreadMemo spreads;

@@ -120,6 +120,8 @@ static bool drive_entry(Stream *stream, Entry *entry, Drive drive) {
         if (work->kind == WORK_DEVICE)
             announce_task(stream, entry);
         run_on_device(work);
+        if (work->kind == WORK_DEVICE)
+            ANNOUNCE(task_ended, stream);
     }
     return true;
 }

@@ -84,7 +84,8 @@ void warp_broadcast(Warp *warp, const Instruction *instruction, LaneMask lanes, 
 }
 
 // Runs a path until it splits, waits or comes to `stop`, where another is waiting to join it.
-static void run_path(Warp *warp, Path path, const Instruction *stop) {
+__attribute__((always_inline)) static inline void
+run_path(Warp *warp, Path path, const Instruction *stop, Listener *stepper) {
     uint8_t *const registers = path.frame->registers;
     const LaneMask resident = path.frame->lanes;
     const uint32_t depth = path.frame->depth;
@@ -95,6 +96,9 @@ static void run_path(Warp *warp, Path path, const Instruction *stop) {
     warp->frame = path.frame;
 
     while (next < stop && left == 0) {
+        if (stepper)
+            stepper->stepping(stepper, warp,
+                              &(Path){path.lanes, PATH_READY, path.frame, next, path.via});
         const Instruction *instruction = next++;
         LaneMask lanes = path.lanes;
         executed++;
@@ -138,14 +142,18 @@ static void run_path(Warp *warp, Path path, const Instruction *stop) {
     warp_add_path(warp, (Path){path.lanes & ~left, PATH_READY, path.frame, next, path.via});
 }
 
+// A copy of its own keeps the ordinary loop free of the test.
+G_GNUC_NO_INLINE static void step_path(Warp *warp, Path path, const Instruction *stop) {
+    run_path(warp, path, stop, processor->stepper);
+}
+
 static bool is_behind(const Path *path, const Path *other) {
     if (path->frame->depth != other->frame->depth)
         return path->frame->depth > other->frame->depth;
     return path->frame == other->frame && path->next < other->next;
 }
 
-// The ready path that is furthest behind, or NULL.
-static const Path *choose_path(const Warp *warp) {
+const Path *warp_next_path(const Warp *warp) {
     const Path *chosen = NULL;
     for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++)
         if (path->state == PATH_READY && (!chosen || is_behind(path, chosen)))
@@ -178,11 +186,15 @@ bool warp_run(Warp *warp) {
     warp->polled = false;
     while (!device.fault) {
         collective_settle(warp);
-        const Path *chosen = choose_path(warp);
+        const Path *chosen = warp_next_path(warp);
         if (!chosen)
             return wake_yielded_paths(warp);
         const Path path = warp_take_path(warp, (uint32_t)(chosen - warp->paths));
-        run_path(warp, path, meeting_point(warp, path.frame));
+        const Instruction *stop = meeting_point(warp, path.frame);
+        if (processor->stepper)
+            step_path(warp, path, stop);
+        else
+            run_path(warp, path, stop, NULL);
     }
     return false;
 }

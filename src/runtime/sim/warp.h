@@ -16,13 +16,13 @@ typedef enum {
     PATH_GATHERING,  // `next` is a warp collective, whose other lanes have not come yet
 } PathState;
 
-typedef struct {
+struct Path {
     LaneMask lanes;
     PathState state;
     Frame *frame;
     const Instruction *next;
     const Instruction *via; // the last branch that it took, if that is known
-} Path;
+};
 
 typedef struct AsyncCopies AsyncCopies;
 
@@ -54,6 +54,9 @@ void warp_start(Warp *warp, LaneMask lanes);
 
 // Runs until no path can, or until each has used up its turn. Returns whether any can go on.
 bool warp_run(Warp *warp);
+
+// The ready path that is furthest behind, or NULL.
+const Path *warp_next_path(const Warp *warp);
 
 // For instructions, to say where the lanes that they return have gone.
 void warp_add_path(Warp *warp, Path path);

@@ -68,11 +68,21 @@ static const char *what_is_missing(const Race *race, bool loses_update) {
     return WHAT_IS_MISSING[race->relation];
 }
 
+static Rival rival_in(const Race *race) {
+    const Party *party = &race->earlier;
+    return (Rival){party->block ? party->block->grid_serial : 0,
+                   party->block ? party->block->index : (Dim3){0}, party->thread, party->kind,
+                   race->region->address + race->offset};
+}
+
 void race_report(Findings *findings, const Race *race) {
     const bool loses_update = is_lost_update(race);
+    const Rival rival = rival_in(race);
     const Finding finding = {FINDING_RACE,
                              race->severity,
                              .warp = race->warp,
+                             .lane = race->later.thread % WARP_SIZE,
+                             .rival = &rival,
                              .place = race->later.place,
                              .region = race->region,
                              .rank = rank_of(race) + (loses_update ? APART_IN_GRID : 0),

@@ -1,0 +1,43 @@
+#include "debug/listing.h"
+
+#include "debug/message.h"
+#include "debug/source_line.h"
+#include "sim/device.h"
+#include "wire/report.h"
+
+static json_t *place_to_json(Place place) {
+    return json_pack("{so si}", "path", path_to_json(place.file), "line", (int)place.line);
+}
+
+// The lines come in the order of their instructions, so the first is where a call begins.
+static json_t *lines_of(const Function *function) {
+    const GArray *instructions = function->ptx->instructions;
+    json_t *lines = json_array();
+    Place last = {0};
+    for (guint i = 0; i < instructions->len; i++) {
+        const Place place =
+            source_place_of(function, &g_array_index(instructions, PtxInstruction, i));
+        if (!place.file || place_equal(place, last))
+            continue;
+        json_array_append_new(lines, place_to_json(place));
+        last = place;
+    }
+    return lines;
+}
+
+json_t *listing_of_code(void) {
+    json_t *functions = json_array();
+    for (guint i = 0; i < device.functions->len; i++) {
+        const Function *function = device.functions->pdata[i];
+        json_auto_t *lines = lines_of(function);
+        if (json_array_size(lines) == 0)
+            continue;
+        const Place heading = function_place(
+            function, &g_array_index(function->ptx->instructions, PtxInstruction, 0));
+        g_autofree char *name = wire_demangle(function->ptx->name);
+        json_array_append_new(functions, json_pack("{ss so* sO}", "name", name, "heading",
+                                                   heading.file ? place_to_json(heading) : NULL,
+                                                   "lines", lines));
+    }
+    return json_pack("{so}", "functions", functions);
+}
