@@ -6,3 +6,6 @@ foreach(name archives choices exports gradebooks results)
 endforeach()
 
 cudalab_test(intake-slurm SOURCES slurm.c USES grade support)
+cudalab_test(intake-summary SOURCES summary.c USES support)
+add_dependencies(test-intake-slurm product)
+add_dependencies(test-intake-summary product)

@@ -31,7 +31,7 @@ TEST(with_one_lesson_any_one_program_will_do) {
     hand_in(room, "in", WORDS(
         "ada.cu", OWN_PROGRAM("1"), "bob.CU.txt", LIFE("2"), "cy.v2/main.cu", OWN_PROGRAM("3"),
         "di/x.cu", OWN_PROGRAM("4"), "di/y.cu", OWN_PROGRAM("5"), "ed.txt", LIFE("6"),
-        "README.txt", "Hello", "flo.pdf", "%PDF", ".DS_Store", "", "results/grades.csv", ""));
+        "README.txt", "Hello", "flo.pdf", "%PDF", ".DS_Store", "", "mine/results/grades.csv", ""));
     // clang-format on
     assert_same_lines(read_class(room, "in"), "ada: 1\nbob: 2\ncy.v2: 3\ndi: ambiguous\ned: 6\n");
     assert_int_equal(room->class->notes->len, 2);

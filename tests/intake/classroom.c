@@ -91,8 +91,8 @@ static void try_reading(Classroom *room, const char *name, GError **error) {
     g_autoptr(GPtrArray) lessons = g_ptr_array_new();
     for (unsigned i = 0; i < room->assignment->exercise_count; i++)
         g_ptr_array_add(lessons, room->assignment->exercises[i].lesson);
-    const Intake intake = {scratch_path(room->scratch, name), lessons,
-                           .skip = WORDS(scratch_path(room->scratch, "in/results"))};
+    g_autofree char *own = g_build_filename(room->scratch->path, "in/mine/results", NULL);
+    const Intake intake = {scratch_path(room->scratch, name), lessons, .skip = WORDS(own)};
     g_clear_pointer(&room->results, results_free);
     g_clear_pointer(&room->class, class_free);
     room->class = class_read(&intake, NULL, error);

@@ -136,6 +136,8 @@ TEST(nothing_to_grade_is_an_error) {
     hand_in(room, "in", WORDS("notes.pdf", "%PDF"));
     assert_contains(class_refusal(room, "in"), "There is no submission in in.");
     assert_contains(class_refusal(room, "in/notes.pdf"), "notes.pdf is damaged, or is not a zip");
+    hand_in(room, "in/mine/results", WORDS("ada.cu", LIFE("1")));
+    assert_contains(class_refusal(room, "in/mine/results"), "need a folder of their own");
     assert_contains(class_refusal(room, "nowhere"), "No such file or directory");
 }
 

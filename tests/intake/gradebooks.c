@@ -1,6 +1,6 @@
 // Filling in Canvas's gradebook and Moodle's worksheet. Each sheet is written once, with what a
 // cell is to become in braces: "{old|new}". Every other byte must stay.
-#include <string.h>
+#include <stdio.h>
 
 #include "classroom/classroom.h"
 #include "grade/gradebook/gradebook.h"
@@ -23,8 +23,9 @@ static const char *fill_encoded(Classroom *room, const char *column, const char 
     g_autoptr(GBytes) before = encode(sheet, "\\1", encoding);
     g_autoptr(GBytes) after = encode(sheet, "\\2", encoding);
     const char *path = scratch_path(room->scratch, "out/book.csv");
+    remove(path); // replacing a file would wait for the disk
     g_file_set_contents_full(path, g_bytes_get_data(before, NULL), (gssize)g_bytes_get_size(before),
-                             G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
+                             G_FILE_SET_CONTENTS_NONE, 0600, NULL);
     g_autoptr(GError) error = NULL;
     g_autoptr(Gradebook) book = gradebook_open(path, column, room->assignment, &error);
     assert_no_error(error);
@@ -98,11 +99,32 @@ TEST(a_spreadsheets_way_of_saving_is_kept) {
     fill_encoded(room, NULL, semicolons, "WINDOWS-1252");
     fill_encoded(room, NULL, "\xEF\xBB\xBFStudent\tID\tWeek 1 (7)\r\nZoë\t1815\t{|7.50}\r\n",
                  "UTF-16LE");
+    fill(room, NULL,
+         "Student,ID,Week 1 （7）\nZ,1815,{|15.00}\n\u00A0Points\u00A0Possible,,２E+01\n");
+    fill(room, NULL, "ID,Week 1 (7),Final Score\n,20,(read only)\n1815,{|15.00},\n");
     fill(room, NULL, "sep=;\nstudent;id;WEEK 1 (7)\npoints possible;;10.0\nZ;1815.0;{|7.50}\n");
     fill(room, NULL, "\"Student\",\"ID\",\"Week 1 (7)\"\r\"Z\",\"01815\",{\"\"|\"7.50\"}\r");
     fill(room, NULL, "Student,ID,Week 1 (7)\nPoints Possible,,\"20,00\"\nZ,1815,{|\"15,00\"}\n");
     fill(room, NULL,
          "LastName,FirstName,ID,Section,Week 1 (7)\nPoints Possible,,,,4\nZ,,1815{|,,3.00}");
+}
+
+// Whatever lies in the other cells, only the grades change.
+TEST(random_neighbours_are_never_touched) {
+    g_autoptr(Classroom) room = graded(WORDS("a_1_1_life.cu", "4", "b_2_2_life.cu", "6"));
+    const char *const cells[] = {"",     " ",         "x y ",       "5\" disk",   "é",
+                                 "\"\"", "\"a,;\t\"", "\"\r\n\n\"", " \"\"\"\" ", "=A1"};
+    const char *const ends[] = {"\n", "\r\n", "\r", "\n\n", "\r\n \r\n"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+#define ANY(list) list[g_rand_int_range(random, 0, G_N_ELEMENTS(list))]
+    for (int round = 0; round < 100; round++) {
+        g_autoptr(GString) sheet =
+            g_string_new("Student^ID^Notes^Week 1 (7)^More\nPoints Possible^^^10.0");
+        for (int id = 1; id <= 2; id++)
+            g_string_append_printf(sheet, "%s%s^%d^%s^{|%d.00}^%s", ANY(ends), ANY(cells), id,
+                                   ANY(cells), 2 + 2 * id, ANY(cells));
+        fill(room, NULL, g_strdelimit(sheet->str, "^", ",;\t"[round % 3]));
+    }
 }
 
 TEST(the_column_is_chosen_only_for_a_reason) {
@@ -123,6 +145,12 @@ TEST(the_column_is_chosen_only_for_a_reason) {
 
 TEST(a_sheet_that_cannot_be_read_says_why) {
     g_autoptr(Classroom) room = graded(WORDS("a_1_1_life.cu", "4"));
+    assert_contains(refusal(room, NULL, "Identifier,Grade\n"), "no students");
+    assert_contains(refusal(room, NULL, "Student,ID,Week 1 (7)\nPoints Possible,,#REF!\nA,1,\n"),
+                    "are no number, #REF!");
+    assert_contains(
+        refusal(room, NULL, "Identifier,Grade,Maximum grade\nParticipant 1,,5\nParticipant 2,,6\n"),
+        "differ from row to row");
     assert_contains(refusal(room, NULL, ""), "has no row of headings");
     assert_contains(refusal(room, NULL, "Student,ID,Week 1 (7)\n\"A,1,\nB,2,\n"), "in row 2");
     assert_contains(refusal(room, NULL, "Student;ID;Week 1 (7)\nPoints Possible;;1.000\nA;1;\n"),
@@ -174,6 +202,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(canvas_gets_scores_and_nothing_else),
         cmocka_unit_test(a_spreadsheets_way_of_saving_is_kept),
+        cmocka_unit_test(random_neighbours_are_never_touched),
         cmocka_unit_test(the_column_is_chosen_only_for_a_reason),
         cmocka_unit_test(a_sheet_that_cannot_be_read_says_why),
         cmocka_unit_test(moodle_is_filled_in_any_language),

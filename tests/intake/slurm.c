@@ -200,6 +200,34 @@ TEST(a_run_takes_over_the_jobs_of_a_killed_one) {
     assert_done_once(scratch, WORDS("started", "slow", "a"), "1\n");
 }
 
+TEST(grade_merges_what_the_tasks_have_marked) {
+    g_autoptr(Scratch) scratch = scratch_new_course();
+    scratch_write(scratch, "week.yaml",
+                  "{format: 1, title: W, lessons: [{id: squares, points: 4}]}");
+    scratch_copy(scratch, "in/ada.cu", scratch_path(scratch, "fixed/squares.cu"));
+    scratch_copy(scratch, "in/bob.cu", scratch_path(scratch, "fixed/squares.cu"));
+    scratch_write(scratch, "in/cy.cu", "#error not yet\n");
+    g_autofree char *failure = g_strconcat("FAIL_ONCE=", scratch_path(scratch, "failed"), NULL);
+    const Launch launch = {.folder = scratch->path,
+                           .environment = WORDS(failure, "CUDA_VISIBLE_DEVICES=")};
+    g_autoptr(Invocation) assigned =
+        invoke(launch, WORDS("assign", "week.yaml", "--course", ".", "--out", "packs"));
+    assert_status(assigned, 0);
+
+    g_autoptr(Invocation) run =
+        invoke(launch, WORDS("grade", "packs/grader", "in", "--json", "--slurm", "--sbatch",
+                             "-p open", "--per-task", "1"));
+    assert_status(run, 0);
+    assert_true(is_done("failed", scratch->path));
+    assert_true(is_done("results/slurm/tasks/array-2/0.log", scratch->path));
+    const double scores[] = {4, 4, 0};
+    for (size_t i = 0; i < G_N_ELEMENTS(scores); i++) {
+        json_t *student = json_array_get(json_at(run->json, "students"), i);
+        assert_json_text(student, "status", "graded");
+        assert_true(json_number_value(json_at(student, "score")) == scores[i]);
+    }
+}
+
 int main(int argc, char **argv) {
     if (argc == 4 && g_str_equal(argv[1], "task"))
         return be_task(argv[2], argv[3]);
@@ -212,6 +240,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(what_keeps_all_tasks_from_working_is_told),
         cmocka_unit_test(cancelling_cancels_the_jobs),
         cmocka_unit_test(a_run_takes_over_the_jobs_of_a_killed_one),
+        cmocka_unit_test(grade_merges_what_the_tasks_have_marked),
     };
     return cmocka_run_group_tests(tests, start_node, stop_node);
 }

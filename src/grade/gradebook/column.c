@@ -1,5 +1,6 @@
 #include "grade/gradebook/column.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,15 +39,17 @@ static char find_decimal_mark(const Layout *layout, const char *maximum) {
 
 bool column_read_number(const Column *column, const char *text, double *number) {
     g_autoptr(GString) plain = g_string_new(NULL);
-    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
-        if (g_ascii_isdigit(*at) || *at == column->decimal_mark)
-            g_string_append_c(plain, g_ascii_isdigit(*at) ? *at : '.');
-        else if (!strchr(".,'=\"", *at) && !g_unichar_isspace(g_utf8_get_char(at)))
+    for (const char *at = text; *at; at++) {
+        if (*at == column->decimal_mark)
+            g_string_append_c(plain, '.');
+        else if (strchr(G_CSET_DIGITS "Ee+", *at))
+            g_string_append_c(plain, *at);
+        else if (!strchr(".,'=\" ", *at))
             return false;
     }
     char *end = NULL;
     *number = g_ascii_strtod(plain->str, &end);
-    return end > plain->str && *end == '\0';
+    return end > plain->str && *end == '\0' && isfinite(*number);
 }
 
 char *column_write_number(const Column *column, double number) {
@@ -153,23 +156,44 @@ static int choose_column(const Layout *layout, const char *wanted, const Assignm
     return refuse_choice(layout, "no column", name, all, error);
 }
 
-// In any language, Moodle has the same maximum in each row, just after the grade.
-static const char *maximum_of(const Layout *layout, unsigned column) {
-    if (layout->points_row >= 0)
-        return sheet_cell(layout->sheet, (unsigned)layout->points_row, (int)column);
-    int maximum = layout_column(layout, ROLE_MAXIMUM);
-    if (maximum < 0 && layout->system == ORIGIN_MOODLE && layout->roles[column] != ROLE_GRADE)
-        maximum = (int)column + 1;
+// ---- Its points
+
+// The text that all students' rows have in a column, where they have any; NULL if they differ.
+static const char *common_cell(const Layout *layout, int column) {
     const char *common = "";
     for (unsigned row = 0; row < sheet_rows(layout->sheet); row++) {
-        const char *cell = sheet_cell(layout->sheet, row, maximum);
+        const char *cell = sheet_cell(layout->sheet, row, column);
         if (!layout_is_student(layout, row) || *cell == '\0')
             continue;
         if (*common && strtol(cell, NULL, 10) != strtol(common, NULL, 10))
-            return "";
+            return NULL;
         common = cell;
     }
     return common;
+}
+
+// In a language that we do not know, Moodle's maximum is still just after the grade.
+static const char *maximum_of(const Layout *layout, unsigned column) {
+    if (layout->points_row >= 0)
+        return sheet_cell(layout->sheet, (unsigned)layout->points_row, (int)column);
+    if (layout_column(layout, ROLE_MAXIMUM) >= 0)
+        return common_cell(layout, layout_column(layout, ROLE_MAXIMUM));
+    const bool foreign = layout->system == ORIGIN_MOODLE && layout->roles[column] != ROLE_GRADE;
+    const char *next = foreign ? common_cell(layout, (int)column + 1) : NULL;
+    return next && g_ascii_isdigit(*next) ? next : "";
+}
+
+// Returns what is wrong with the maximum, or NULL.
+static const char *read_maximum(const Layout *layout, const char *maximum, Column *column) {
+    if (!maximum)
+        return "differ from row to row";
+    column->decimal_mark = find_decimal_mark(layout, maximum);
+    if (!column->decimal_mark && g_regex_match_simple("^\\d+[.,]\\d{3}$", maximum, 0, 0))
+        return "have a mark that may stand before decimals or thousands";
+    if (!column->decimal_mark)
+        column->decimal_mark = sheet_separator(layout->sheet) == ';' ? ',' : '.';
+    return !*maximum || column_read_number(column, maximum, &column->points) ? NULL
+                                                                             : "are no number";
 }
 
 bool column_find(const Layout *layout, const char *wanted, const Assignment *assignment,
@@ -184,19 +208,14 @@ bool column_find(const Layout *layout, const char *wanted, const Assignment *ass
     if (index < 0)
         return false;
 
-    const char *maximum = maximum_of(layout, (unsigned)index);
-    char mark = find_decimal_mark(layout, maximum);
-    if (!mark && g_regex_match_simple("^\\d+[.,]\\d{3}$", maximum, 0, 0)) {
-        g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID,
-                    "has \"%s\" for the points of \"%s\", where the mark may stand before decimals "
-                    "or thousands. Write the number without it.",
-                    maximum, layout_heading(layout, index));
-        return false;
-    }
-    if (!mark)
-        mark = sheet_separator(layout->sheet) == ';' ? ',' : '.';
-    *column = (Column){.index = (unsigned)index, .decimal_mark = mark};
-    if (!column_read_number(column, maximum, &column->points))
-        column->points = 0;
-    return true;
+    *column = (Column){.index = (unsigned)index};
+    const char *maximum = maximum_of(layout, column->index);
+    const char *fault = read_maximum(layout, maximum, column);
+    if (fault)
+        g_set_error(
+            error, GRADE_ERROR, GRADE_ERROR_INVALID,
+            "does not say what \"%s\" is out of: the points %s%s%s. Write them as one plain "
+            "number.",
+            layout_heading(layout, index), fault, maximum ? ", " : "", maximum ? maximum : "");
+    return !fault;
 }

@@ -18,7 +18,7 @@ struct Directory {
 
 // A spreadsheet may have saved the number 01815 as 1815, 1815.00, 1,815 or ="01815".
 static char *alias_key(const char *alias) {
-    const bool number = alias[strspn(alias, G_CSET_DIGITS ".,'=\" \xC2\xA0\xE2\x80\xAF")] == '\0';
+    const bool number = alias[strspn(alias, G_CSET_DIGITS ".,'=\" ")] == '\0';
     if (!number)
         return g_utf8_casefold(alias, -1);
     GString *digits = g_string_new(NULL);

@@ -54,13 +54,24 @@ static unsigned rate_header(const Sheet *sheet, unsigned row, const void *wanted
     return anchored && sheet_columns(sheet, row) > 1 ? known : 0;
 }
 
+static bool is_points_row(const Layout *layout, unsigned row) {
+    g_autofree char *name = layout_name(layout, row);
+    g_autofree char *key = name_key(name);
+    if (g_str_equal(key, "pointspossible"))
+        return true;
+    if (layout_column(layout, ROLE_ID) < 0 || *layout_cell(layout, row, ROLE_ID))
+        return false;
+    for (unsigned column = 0; column < layout->columns; column++)
+        if (g_str_equal(sheet_cell(layout->sheet, row, (int)column), "(read only)"))
+            return true;
+    return false;
+}
+
+// It is usually the first or the second, unless the sheet has been sorted.
 static int find_points_row(const Layout *layout) {
     for (unsigned row = layout->header + 1; row < sheet_rows(layout->sheet); row++)
-        for (unsigned column = 0; column < layout->columns; column++)
-            if (layout->roles[column] == ROLE_NAME &&
-                g_ascii_strcasecmp(sheet_cell(layout->sheet, row, (int)column),
-                                   "Points Possible") == 0)
-                return (int)row;
+        if (is_points_row(layout, row))
+            return (int)row;
     return -1;
 }
 
@@ -102,7 +113,7 @@ Layout *layout_read(const char *path, const char *wanted, GError **error) {
     if (!sheet || header < 0)
         return NULL;
 
-    Layout *layout = g_new0(Layout, 1);
+    g_autoptr(Layout) layout = g_new0(Layout, 1);
     layout->sheet = g_steal_pointer(&sheet);
     layout->header = (unsigned)header;
     layout->columns = sheet_columns(layout->sheet, layout->header);
@@ -113,7 +124,11 @@ Layout *layout_read(const char *path, const char *wanted, GError **error) {
         layout->roles[0] = ROLE_ID;
     layout->points_row = find_points_row(layout);
     layout->system = find_system(layout);
-    return layout;
+    for (unsigned row = 0; row < sheet_rows(layout->sheet); row++)
+        if (layout_is_student(layout, row))
+            return g_steal_pointer(&layout);
+    g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID, "has headings, but no students.");
+    return NULL;
 }
 
 void layout_free(Layout *layout) {

@@ -36,10 +36,11 @@ static void on_cell(void *text, size_t size, void *data) {
     Sheet *sheet = data;
     g_autofree char *raw = g_strndup(size > 0 ? text : "", size);
     g_autofree char *decoded = name_decode(raw, "WINDOWS-1252");
+    g_autofree char *plain = g_utf8_normalize(decoded, -1, G_NORMALIZE_NFKC);
     while (sheet->cell_start < sheet->position && strchr("\r\n", sheet->bytes[sheet->cell_start]))
         sheet->cell_start++;
     const Span span = {sheet->cell_start, sheet->position,
-                       g_string_chunk_insert_const(sheet->texts, g_strstrip(decoded))};
+                       g_string_chunk_insert_const(sheet->texts, g_strstrip(plain))};
     g_array_append_val(sheet->spans, span);
     sheet->cell_start = sheet->position + 1;
 }

@@ -21,7 +21,8 @@ char sheet_separator(const Sheet *sheet);
 unsigned sheet_rows(const Sheet *sheet);
 unsigned sheet_columns(const Sheet *sheet, unsigned row);
 
-// As UTF-8, without spaces around it; "" where there is no such cell. The sheet owns it.
+// As UTF-8, with plain digits and spaces for any special ones, and no space around it; "" where
+// there is no such cell. The sheet owns it.
 const char *sheet_cell(const Sheet *sheet, unsigned row, int column);
 
 // Returns the file with new cells in one column. `values` has for each row an ASCII text without

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "grade/error.h"
 #include "grade/intake/unpack.h"
@@ -9,19 +10,31 @@
 enum { DEEPEST_WRAPPING = 4, DEEPEST_LOOK = 8 };
 
 typedef struct {
-    const Intake *intake;
+    const GPtrArray *skipped; // of char *
     const Starters *starters;
     const char *scratch;
     GCancellable *cancellable;
 } Search;
 
+// Whether the item is one of the instructor's own folders, or holds one.
 static bool is_skipped(const Search *search, const Item *item) {
-    for (const char *const *skip = search->intake->skip; skip && *skip; skip++) {
-        g_autofree char *real = realpath(*skip, NULL);
-        if (g_strcmp0(real, item->path) == 0)
+    const size_t length = strlen(item->path);
+    for (guint i = 0; i < search->skipped->len; i++) {
+        const char *path = search->skipped->pdata[i];
+        if (g_str_has_prefix(path, item->path) && (path[length] == '\0' || path[length] == '/'))
             return true;
     }
     return false;
+}
+
+// One that is yet to be made has no real path.
+static GPtrArray *resolve_all(const char *const *paths) {
+    GPtrArray *resolved = g_ptr_array_new_with_free_func(g_free);
+    for (; paths && *paths; paths++) {
+        char *real = realpath(*paths, NULL);
+        g_ptr_array_add(resolved, real ? real : g_canonicalize_filename(*paths, NULL));
+    }
+    return resolved;
 }
 
 // The items in a folder or an archive. A message completes its name.
@@ -129,10 +142,18 @@ static bool is_one_students(const Search *search, const GPtrArray *items) {
 
 GPtrArray *delivery_open(const Intake *intake, const Starters *starters, const char *scratch,
                          Class *class, GCancellable *cancellable, GError **error) {
-    const Search search = {intake, starters, scratch, cancellable};
+    g_autoptr(GPtrArray) skipped = resolve_all(intake->skip);
+    const Search search = {skipped, starters, scratch, cancellable};
     g_autoptr(Item) top = item_open(intake->path, error);
     if (!top)
         return NULL;
+    if (g_ptr_array_find_with_equal_func(skipped, top->path, g_str_equal, NULL)) {
+        g_set_error(error, GRADE_ERROR, GRADE_ERROR_REFUSED,
+                    "The submissions need a folder of their own, and %s is also the grader pack "
+                    "or the folder for the results.",
+                    top->name);
+        return NULL;
+    }
     g_autofree char *stem = item_stem(top);
     if (intake->one_student || top->kind == KIND_CUDA)
         return roster_of_one(top, stem);

@@ -101,7 +101,8 @@ char *feedback_text(const Card *card) {
     const Assignment *assignment = card->assignment;
     GString *text = g_string_new(NULL);
     say(text, "%s: %s", assignment->title, card->student->name);
-    say(text, "Score: %g of %g", card_score(card), assignment->points);
+    say(text, "Score%s: %g of %g", card_needs_review(card) ? " so far" : "", card_score(card),
+        assignment->points);
     g_autofree char *preface = feedback_preface(card);
     g_string_append(text, preface);
     for (unsigned i = 0; i < assignment->exercise_count; i++) {
