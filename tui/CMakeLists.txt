@@ -3,5 +3,6 @@ cudalab_module(tui STATIC
           practice.c progress.c rescue.c search.c story.c study.c terminal.c tui.c view.c
           view_cases.c view_findings.c view_help.c view_lesson.c view_list.c view_output.c
           view_source.c view_statuses.c view_step.c
-          speed.c view_speed.c
+          prompt.c speed.c view_speed.c
   USES text PkgConfig::NCURSES)
+add_subdirectory(debug)

@@ -38,7 +38,7 @@ void turn_tab(App *app, int direction) {
 
 bool can_open(const App *app, UNUSED) {
     const View *view = view_of(app->view);
-    const Line *line = pager_selected(app_pager(app));
+    const Line *line = app_selected(app);
     return view->open != NULL && line != NULL && (view->opens == NULL || view->opens(line));
 }
 

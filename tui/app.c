@@ -7,10 +7,14 @@ void app_init(App *app, const TuiStart *start, Workshop *workshop) {
                  .workshop = workshop,
                  .studies = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)study_free),
                  .search = {.pattern = g_string_new(NULL)}};
+    prompt_init(&app->prompt);
     app_show(app, VIEW_LIST);
 }
 
 void app_clear(App *app) {
+    if (app->debugger != NULL)
+        debugger_close(app);
+    prompt_clear(&app->prompt);
     for (ViewId view = 0; view < VIEW_COUNT; view++) {
         pager_clear(&app->panes[view].pager);
         g_free(app->panes[view].filter);
@@ -53,7 +57,7 @@ const char *app_source_of(const char *file, const void *user_data) {
 void app_show(App *app, ViewId view) {
     app->view = view;
     app->search.row = NO_ROW;
-    if (view > VIEW_LIST) {
+    if (view > VIEW_LIST && view != app->beneath) {
         app->panes[view].state = PANE_NEW;
         return;
     }
@@ -63,6 +67,8 @@ void app_show(App *app, ViewId view) {
 }
 
 void app_open_lesson(App *app, const Lesson *lesson) {
+    if (app->debugger != NULL)
+        debugger_close(app);
     if (app->study != NULL)
         study_cancel(app->study);
     g_clear_pointer(&app->speed, speed_drop);

@@ -3,6 +3,8 @@
 
 #include "lab/workspace/watcher.h"
 #include "text/pair.h"
+#include "tui/debug/debugger.h"
+#include "tui/prompt.h"
 #include "tui/search.h"
 #include "tui/speed.h"
 #include "tui/study.h"
@@ -12,6 +14,7 @@
 typedef enum {
     PANE_NEW,   // to be filled, and opened at its first row
     PANE_STALE, // to be filled again, keeping the reader's place
+    PANE_MOVED, // likewise, and then scrolled no more than brings its first row into sight
     PANE_FRESH,
 } PaneState;
 
@@ -44,6 +47,7 @@ struct App {
     Study *study;              // the open one; NULL in the list
     const Lesson *latest;      // the one that was opened last, or NULL
     Speed *speed;              // the last step of the open lesson, once it has been asked for
+    Debugger *debugger;        // NULL unless it is on show
 
     ViewId view;
     ViewId beneath;     // the tab or the list, whether or not another view covers it
@@ -51,6 +55,7 @@ struct App {
     Pane panes[VIEW_COUNT];
     SourceChoice source;
     Search search;
+    Prompt prompt;
     GString *notice;    // stands over the footer until the next key
     Link to_edit;       // a file of the workspace for the loop to open in an editor; or none
     unsigned told_step; // the step that the lesson's text was last opened for
@@ -64,6 +69,11 @@ void app_clear(App *app);
 
 static inline const Pager *app_pager(const App *app) {
     return &app->panes[app->view].pager;
+}
+
+// The line under the cursor; NULL if there is none, or the page is out of date.
+static inline const Line *app_selected(const App *app) {
+    return app->panes[app->view].state == PANE_FRESH ? pager_selected(app_pager(app)) : NULL;
 }
 
 // NULL until there is one.

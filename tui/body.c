@@ -7,14 +7,13 @@
 
 enum { BESIDE_WIDTH = 116, BESIDE_PAGE_WIDTH = 62, RULE_HEIGHT = 1, SPARE_ROWS = 5 };
 
-static bool is_waiting(const App *app) {
-    return view_of(app->view)->needs_results && app_comparison(app) == NULL;
+static bool is_waiting(const App *app, ViewId id) {
+    return view_of(id)->needs_results && app_comparison(app) == NULL;
 }
 
-// Writes the current view's page if it is out of date, and returns the row to open it at.
-static size_t refresh_pane(App *app, int width) {
-    const View *view = view_of(app->view);
-    Pane *pane = &app->panes[app->view];
+size_t refresh_pane(App *app, ViewId id, int width) {
+    const View *view = view_of(id);
+    Pane *pane = &app->panes[id];
     if (view->filters && g_strcmp0(pane->filter, app->search.pattern->str) != 0) {
         g_free(pane->filter);
         pane->filter = g_strdup(app->search.pattern->str);
@@ -24,21 +23,22 @@ static size_t refresh_pane(App *app, int width) {
         return NO_ROW;
 
     Page *page = page_new(width);
-    if (is_waiting(app)) {
+    if (is_waiting(app, id)) {
         show_progress(page, app->study);
         pager_load(&pane->pager, page, NULL);
         return NO_ROW;
     }
     view->fill(app, page);
-    const bool opening = pane->state == PANE_NEW;
+    const PaneState state = pane->state;
     pane->state = PANE_FRESH;
-    app->search.row = NO_ROW;
-    if (!opening) {
+    if (id == app->view)
+        app->search.row = NO_ROW;
+    if (state == PANE_NEW)
+        pager_load(&pane->pager, page, view->is_stop);
+    else
         pager_reload(&pane->pager, page);
-        return NO_ROW;
-    }
-    pager_load(&pane->pager, page, view->is_stop);
-    return view->first_row != NULL ? view->first_row(app, &pane->pager) : NO_ROW;
+    const bool seeks = (state == PANE_NEW || state == PANE_MOVED) && view->first_row != NULL;
+    return seeks ? view->first_row(app, &pane->pager) : NO_ROW;
 }
 
 // As many of the latest hints as fit.
@@ -56,7 +56,7 @@ static Page *notes_of(const App *app, int width, int room) {
     if (app->hinting && app->view < TAB_COUNT)
         return hints_of(app->study, width, room);
     Page *notes = page_new(width);
-    if (view->annotate != NULL && !is_waiting(app))
+    if (view->annotate != NULL && !is_waiting(app, app->view))
         view->annotate(app, pager_selected(app_pager(app)), notes);
     return notes;
 }
@@ -103,28 +103,38 @@ static bool is_on_thumb(const Pager *pager, int y) {
     return (size_t)y >= start && (size_t)y < start + length;
 }
 
-static Line *lay_out_row(Frame *frame, const App *app, int y) {
-    const Pager *pager = app_pager(app);
+// Of the views that share the debugger's screen, the source has a cursor even without the focus.
+void add_pane_row(Line *row, const App *app, ViewId view, int y, int margin) {
+    const Pager *pager = &app->panes[view].pager;
     const size_t index = pager->top + (size_t)y;
     const int width = pager->page->width;
-    Line *row = page_add(frame->screen);
+    const bool focused = view == app->view;
     if (index < page_length(pager->page)) {
-        const bool selected = pager_is_selected(pager, index);
-        line_add(row, INK_KEY, selected ? "▌" : "");
-        line_pad(row, frame->margin);
+        const bool selected = pager_is_selected(pager, index) && (focused || view == VIEW_CODE);
+        line_add(row, focused ? INK_KEY : INK_RULE, selected ? "▌" : "");
+        line_pad(row, margin);
         add_panned(row, page_line(pager->page, index), pager->pan, width);
         search_mark(&app->search, row);
-        for (size_t i = 0; selected && i < line_length(row); i++) {
+        for (size_t i = 0; selected && focused && i < line_length(row); i++) {
             if (line_cell(row, i)->wash < WASH_CURSOR)
                 line_mark(row, i, i + 1, WASH_CURSOR);
         }
-        const int middle = frame->margin + width / 2;
-        frame_add_hotspot(frame, 0, middle, click_left, (int)index);
-        frame_add_hotspot(frame, middle, row->width, click_right, (int)index);
     }
-    line_pad(row, 2 * frame->margin + width - 1);
+    line_pad(row, 2 * margin + width - 1);
     line_add(row, INK_RULE, is_on_thumb(pager, y) ? "▐" : "");
-    line_pad(row, 2 * frame->margin + width);
+    line_pad(row, 2 * margin + width);
+}
+
+static Line *lay_out_row(Frame *frame, const App *app, int y) {
+    const Pager *pager = app_pager(app);
+    const size_t index = pager->top + (size_t)y;
+    Line *row = page_add(frame->screen);
+    add_pane_row(row, app, app->view, y, frame->margin);
+    if (index < page_length(pager->page)) {
+        const int middle = frame->margin + pager->page->width / 2;
+        frame_add_hotspot(frame, 0, middle, click_left, (int)index);
+        frame_add_hotspot(frame, middle, row->width - frame->margin, click_right, (int)index);
+    }
     return row;
 }
 
@@ -159,7 +169,7 @@ static void lay_out_notes(Frame *frame, const App *app, const Page *notes, int h
 // takes their place if it is vacant.
 static void lay_out_stacked(Frame *frame, App *app, int height) {
     Pager *pager = &app->panes[app->view].pager;
-    const size_t first_row = refresh_pane(app, frame_width(frame));
+    const size_t first_row = refresh_pane(app, app->view, frame_width(frame));
     pager_select(pager, first_row);
     const int page_height = (int)(page_length(pager->page) - pager->page->pinned);
     const int room = MAX(height / 2, height - page_height) - RULE_HEIGHT;
@@ -180,7 +190,7 @@ static void lay_out_stacked(Frame *frame, App *app, int height) {
 
 static void lay_out_beside(Frame *frame, App *app, int height) {
     Pager *pager = &app->panes[app->view].pager;
-    const size_t first_row = refresh_pane(app, BESIDE_PAGE_WIDTH);
+    const size_t first_row = refresh_pane(app, app->view, BESIDE_PAGE_WIDTH);
     pager_set_height(pager, height);
     pager_jump(pager, first_row);
     g_autoptr(Line) divider = line_of(INK_RULE, "│  ");

@@ -1,4 +1,4 @@
-// The bottom row: the keys that would do something now, or the search that is being typed.
+// The bottom row: the keys that would do something now, or the text that is being typed.
 
 #include "tui/keys.h"
 #include "tui/layout.h"
@@ -46,16 +46,18 @@ static void add_search(Line *row, const App *app) {
     line_add(row, INK_KEY, "/");
     line_add(row, INK_STRONG, search->pattern->str);
     line_add(row, INK_KEY, search->typing ? "_  " : "  ");
-    if (search->pattern->len > 0 && !view_of(app->view)->filters)
+    if (search->pattern->len > 0 && !view_of(app->view)->filters && app_pager(app)->page != NULL)
         search_add_tally(row, search, app_pager(app));
     line_add(row, INK_PLAIN, GAP);
 }
 
 void lay_out_footer(Frame *frame, const App *app) {
     Line *row = frame_add_row(frame);
-    if (app->search.typing || app->search.pattern->len > 0)
+    if (app->prompt.label == NULL && (app->search.typing || app->search.pattern->len > 0))
         add_search(row, app);
-    if (app->search.typing) {
+    if (app->prompt.label != NULL) {
+        add_prompt_row(row, &app->prompt, frame->screen->width - frame->margin);
+    } else if (app->search.typing) {
         g_autoptr(Line) advice = line_new();
         line_add_prose(advice, INK_FAINT, "`enter` done  `esc` cancel");
         line_justify(row, advice, frame->screen->width - frame->margin);

@@ -41,12 +41,13 @@ void frame_add_hotspot(Frame *frame, int start, int end, ClickAction act, int ar
     g_array_append_val(frame->hotspots, hotspot);
 }
 
-void frame_click(const Frame *frame, App *app, int row, int column) {
+bool frame_click(const Frame *frame, App *app, int row, int column) {
     for (size_t i = 0; i < frame->hotspots->len; i++) {
         const Hotspot *hotspot = &g_array_index(frame->hotspots, Hotspot, i);
         if (hotspot->row == row && column >= hotspot->start && column < hotspot->end) {
             hotspot->act(app, hotspot->argument);
-            return;
+            return true;
         }
     }
+    return false;
 }

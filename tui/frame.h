@@ -26,4 +26,5 @@ Line *frame_add_row(Frame *frame);
 // Makes the columns from `start` up to `end` of the last row answer a click.
 void frame_add_hotspot(Frame *frame, int start, int end, ClickAction act, int argument);
 
-void frame_click(const Frame *frame, App *app, int row, int column);
+// Returns whether there is a hotspot there.
+bool frame_click(const Frame *frame, App *app, int row, int column);

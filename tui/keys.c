@@ -1,6 +1,7 @@
 #include "tui/keys.h"
 
 #include "tui/actions.h"
+#include "tui/debug/entry.h"
 #include "tui/practice.h"
 
 // The first binding of a key that applies is the one that acts.
@@ -95,6 +96,9 @@ static const Binding moving_keys[] = {
 };
 
 static const Binding general_keys[] = {
+    {{'D'}, .act = debug_here, true, can_debug,
+        .help = {"D", "debug from here"}, .prompt = {4, "D", "guided stop"}},
+    {{'D'}, .act = debug_here, false, can_debug, .prompt = {5, "D", "debug"}},
     {{'F'}, .act = open_speed, SPEED_UNCOVERED, has_speed,
         .help = {"F", "a core lesson at its fastest"}, .prompt = {2, "F", "how fast"}},
     {{'F'}, .act = open_speed, SPEED_ANY_TIME, has_speed},
@@ -111,16 +115,26 @@ static const Binding general_keys[] = {
     {{CONTROL('l')}, .act = repaint},
     {.act = NULL},
 };
+
+static const KeyGroup lab_key_groups[] = {
+    {"Lessons", .bindings = lesson_keys},
+    {"Your attempt", .bindings = attempt_keys},
+    {"In the Source tab", .bindings = source_keys},
+    {"Moving", .bindings = moving_keys},
+    {"Anywhere", .bindings = general_keys},
+    {.bindings = NULL},
+};
 // clang-format on
 
-const KeyGroup key_groups[KEY_GROUP_COUNT] = {
-    {"Lessons", lesson_keys}, {"Your attempt", attempt_keys}, {"In the Source tab", source_keys},
-    {"Moving", moving_keys},  {"Anywhere", general_keys},
-};
+const KeyGroup *key_groups(const App *app) {
+    return app->debugger != NULL ? debugger_key_groups : lab_key_groups;
+}
 
 const Binding *binding_for(const App *app, Key key) {
-    for (size_t group = 0; group < KEY_GROUP_COUNT; group++) {
-        for (const Binding *binding = key_groups[group].bindings; binding->act != NULL; binding++) {
+    for (const KeyGroup *group = key_groups(app); group->bindings != NULL; group++) {
+        if (group->applies != NULL && !group->applies(app, 0))
+            continue;
+        for (const Binding *binding = group->bindings; binding->act != NULL; binding++) {
             bool bound = false;
             for (size_t i = 0; i < G_N_ELEMENTS(binding->keys); i++)
                 bound |= binding->keys[i] == key;
@@ -138,8 +152,8 @@ static int by_rank(const void *first, const void *second) {
 
 GPtrArray *bindings_to_prompt(const App *app) {
     GPtrArray *bindings = g_ptr_array_new();
-    for (size_t group = 0; group < KEY_GROUP_COUNT; group++) {
-        for (const Binding *binding = key_groups[group].bindings; binding->act != NULL; binding++) {
+    for (const KeyGroup *group = key_groups(app); group->bindings != NULL; group++) {
+        for (const Binding *binding = group->bindings; binding->act != NULL; binding++) {
             if (binding->prompt.text != NULL && binding_for(app, binding->keys[0]) == binding)
                 g_ptr_array_add(bindings, (void *)binding);
         }

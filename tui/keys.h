@@ -1,4 +1,5 @@
-// The one table of keys, from which the bindings, the footer and the help all come.
+// The tables of keys, the lab's and the debugger's, from which the bindings, the footer and the
+// help all come.
 #pragma once
 
 #include "tui/app.h"
@@ -23,12 +24,14 @@ typedef struct {
 } Binding;
 
 typedef struct {
-    const char *title;
-    const Binding *bindings; // up to one with no `act`
+    const char *title;                           // NULL for a group that the help leaves out
+    const Binding *bindings;                     // up to one with no `act`
+    bool (*applies)(const App *app, int unused); // to all of them; NULL is always
 } KeyGroup;
 
-enum { KEY_GROUP_COUNT = 5 };
-extern const KeyGroup key_groups[KEY_GROUP_COUNT];
+// The lab's groups or the debugger's, whichever is on show, up to one with no bindings.
+const KeyGroup *key_groups(const App *app);
+extern const KeyGroup debugger_key_groups[];
 
 // The first binding of a key that would do something now, or NULL.
 const Binding *binding_for(const App *app, Key key);

@@ -18,10 +18,11 @@ static Page *notice_of(App *app, int width) {
 Frame *lay_out(App *app, Size size) {
     // Even unseen, the pages are kept as a small screen would have them, so that keys stay safe.
     Frame *frame = frame_new((Size){MAX(size.width, LEAST_WIDTH), MAX(size.height, LEAST_HEIGHT)});
-    lay_out_header(frame, app);
+    (app->debugger != NULL ? lay_out_debug_header : lay_out_header)(frame, app);
     g_autoptr(Page) notice = notice_of(app, frame_width(frame));
     const int footer_height = (frame->tall ? 2 : 1) + (int)page_length(notice);
-    lay_out_body(frame, app, frame->height - (int)page_length(frame->screen) - footer_height);
+    const int height = frame->height - (int)page_length(frame->screen) - footer_height;
+    (app->view >= VIEW_CODE ? lay_out_debug_body : lay_out_body)(frame, app, height);
     if (frame->tall)
         frame_add_row(frame);
     for (size_t i = 0; i < page_length(notice); i++)

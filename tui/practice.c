@@ -18,6 +18,8 @@ static void on_saved(const char *name, void *user_data) {
         app_reattempt(app);
     else
         app_open_lesson(app, lesson);
+    if (app->debugger != NULL)
+        app_tell(app, "The debugger still has the program from before this save. `q` leaves it.");
     app->workshop->changed(app->workshop->user_data);
 }
 

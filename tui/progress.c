@@ -4,27 +4,32 @@
 
 enum { NAME_WIDTH = 8, SPINNER_DOTS = 3 };
 
-static double seconds_of(const Trial *trial) {
-    return (double)(g_get_monotonic_time() - trial->started) / G_USEC_PER_SEC;
+static double seconds_since(gint64 started) {
+    return (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
 }
 
 // A dot that runs to and fro.
-static void add_spinner(Line *line, const Trial *trial) {
+static void add_spinner(Line *line, gint64 started) {
     static const int positions[] = {0, 0, 1, 2, 2, 1};
-    const size_t tick = (size_t)(seconds_of(trial) * 1000 / PROGRESS_INTERVAL_MS);
+    const size_t tick = (size_t)(seconds_since(started) * 1000 / PROGRESS_INTERVAL_MS);
     for (int dot = 0; dot < SPINNER_DOTS; dot++) {
         const bool lit = dot == positions[tick % G_N_ELEMENTS(positions)];
         line_add(line, lit ? INK_KEY : INK_FAINT, lit ? "•" : "·");
     }
 }
 
+void add_activity(Line *line, const char *activity, gint64 started) {
+    add_spinner(line, started);
+    line_addf(line, INK_PLAIN, " %s", activity);
+    line_addf(line, INK_FAINT, " %.1f s", seconds_since(started));
+}
+
 void add_progress(Line *line, const Trial *trial) {
     switch (trial->state) {
     case TRIAL_RUNNING:
-        add_spinner(line, trial);
-        line_addf(line, INK_PLAIN, " %s",
-                  side_stage_name(MIN(trial->stages[SIDE_LEFT], trial->stages[SIDE_RIGHT])));
-        line_addf(line, INK_FAINT, " %.1f s", seconds_of(trial));
+        add_activity(line,
+                     side_stage_name(MIN(trial->stages[SIDE_LEFT], trial->stages[SIDE_RIGHT])),
+                     trial->started);
         break;
     case TRIAL_UNTRIED:
     case TRIAL_CANCELLED:
@@ -48,7 +53,7 @@ static void show_stage(Page *page, const Trial *trial, Side side, const char *na
     if (trial->stages[side] == SIDE_DONE)
         line_add(line, INK_GOOD, " ✓ ");
     else
-        add_spinner(line, trial);
+        add_spinner(line, trial->started);
     line_addf(line, INK_PLAIN, " %s", side_stage_name(trial->stages[side]));
 }
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "tui/actions.h"
+#include "tui/debug/actions.h"
 #include "tui/editor.h"
 #include "tui/keys.h"
 #include "tui/layout.h"
@@ -18,6 +19,7 @@ typedef struct {
     App app;
     Terminal *terminal;
     Frame *frame;
+    GArray *held; // of Event: those that came while the debugger was busy, oldest first
     guint input;  // 0 while an editor has the terminal
     bool undrawn; // the frame is newer than the screen
     guint ticker; // while a run's progress is on show
@@ -39,15 +41,58 @@ static void update(Loop *loop) {
 static void handle(Loop *loop, Event event) {
     App *app = &loop->app;
     g_string_truncate(app->notice, 0);
+    const bool is_text = event.key != CONTROL('c') && event.key != CONTROL('z');
     if (event.key == PRESS_CLICK) {
         app->search.typing = false;
-        frame_click(loop->frame, app, event.row, event.column);
-    } else if (app->search.typing && event.key != CONTROL('c') && event.key != CONTROL('z')) {
+        app->prompt.label = NULL;
+        if (!frame_click(loop->frame, app, event.row, event.column) && app->debugger != NULL)
+            click_tile(app, event.row, event.column);
+    } else if (app->prompt.label != NULL && is_text) {
+        prompt_type(&app->prompt, app, event.key);
+    } else if (app->search.typing && is_text) {
         search_type(&app->search, &app->panes[app->view].pager, event.key);
     } else {
         const Binding *binding = binding_for(app, event.key);
         if (binding != NULL)
             binding->act(app, binding->argument);
+    }
+}
+
+static bool is_busy(const Loop *loop) {
+    return loop->app.debugger != NULL && loop->app.debugger->trip != NULL;
+}
+
+// A q behind other keys may be a letter of an expression.
+static bool is_urgent(const Loop *loop, Key key) {
+    const bool leaves = (key == 'q' || key == 'Q') && loop->held->len == 0;
+    return key == CONTROL('c') || key == CONTROL('z') || key == CONTROL('l') ||
+           ((key == PRESS_ESCAPE || leaves) && debugger_is_slow(loop->app.debugger));
+}
+
+// Keys that are typed ahead of the debugger wait their turn, unless one cancels what they wait for.
+static bool next_event(Loop *loop, Event *event) {
+    if (!is_busy(loop) && loop->held->len > 0) {
+        *event = g_array_index(loop->held, Event, 0);
+        g_array_remove_index(loop->held, 0);
+        return true;
+    }
+    while (terminal_read(loop->terminal, event)) {
+        if (!is_busy(loop))
+            return true;
+        if (is_urgent(loop, event->key)) {
+            g_array_set_size(loop->held, 0);
+            return true;
+        }
+        g_array_append_val(loop->held, *event);
+    }
+    return false;
+}
+
+static void take_events(Loop *loop) {
+    const App *app = &loop->app;
+    for (Event event; !app->quitting && app->to_edit.file == NULL && next_event(loop, &event);) {
+        handle(loop, event);
+        update(loop);
     }
 }
 
@@ -61,12 +106,7 @@ static gboolean on_input(int descriptor G_GNUC_UNUSED, GIOCondition condition, v
     Loop *loop = user_data;
     if (condition & (G_IO_HUP | G_IO_ERR | G_IO_NVAL))
         return end_by_signal(loop, SIGHUP);
-    const App *app = &loop->app;
-    for (Event event;
-         !app->quitting && app->to_edit.file == NULL && terminal_read(loop->terminal, &event);) {
-        handle(loop, event);
-        update(loop);
-    }
+    take_events(loop);
     // Even with no event, the terminal may have told its colours.
     loop->undrawn = true;
     return G_SOURCE_CONTINUE;
@@ -92,8 +132,11 @@ static gboolean on_change(void *user_data) {
     return G_SOURCE_CONTINUE;
 }
 
-static void on_save(void *loop) {
+static void on_news(void *user_data) {
+    Loop *loop = user_data;
     on_change(loop);
+    if (loop->held->len > 0 && !is_editing(loop))
+        take_events(loop);
 }
 
 static void on_results(void *user_data) {
@@ -135,7 +178,7 @@ static void open_editor(Loop *loop) {
 
 // An idle screen is not drawn again.
 static void tick_while_running(Loop *loop) {
-    if (!is_running(&loop->app, 0))
+    if (!is_running(&loop->app, 0) && !is_busy(loop))
         g_clear_handle_id(&loop->ticker, g_source_remove);
     else if (loop->ticker == 0)
         loop->ticker = g_timeout_add(PROGRESS_INTERVAL_MS, on_change, loop);
@@ -158,9 +201,11 @@ static void interact(Loop *loop) {
     frame_free(loop->frame);
 }
 
-bool tui_run(const TuiStart *start, GError **error) {
+// With a `debug`, the lab is never shown.
+static bool run(const TuiStart *start, const DebugStart *debug, DebugSession *session,
+                GError **error) {
     // These come first, because ncurses takes the signals that nobody else has.
-    Loop loop = {0};
+    Loop loop = {.held = g_array_new(FALSE, FALSE, sizeof(Event))};
     const guint handlers[] = {g_unix_signal_add(SIGHUP, on_hangup, &loop),
                               g_unix_signal_add(SIGINT, on_interrupt, &loop),
                               g_unix_signal_add(SIGTERM, on_terminate, &loop),
@@ -168,7 +213,7 @@ bool tui_run(const TuiStart *start, GError **error) {
     Workshop workshop = {.options = start->options,
                          .workspace = start->workspace,
                          .finished = on_results,
-                         .changed = on_save,
+                         .changed = on_news,
                          .user_data = &loop};
     loop.terminal = terminal_open(error);
     const bool opened = loop.terminal != NULL;
@@ -178,10 +223,14 @@ bool tui_run(const TuiStart *start, GError **error) {
             watch_workspace(&loop.app);
         if (start->lesson != NULL)
             app_open_lesson(&loop.app, start->lesson);
+        if (debug != NULL)
+            debugger_open(&loop.app, debug, g_steal_pointer(&session));
         interact(&loop);
         terminal_close(g_steal_pointer(&loop.terminal));
         app_clear(&loop.app);
     }
+    g_clear_pointer(&session, debug_session_free);
+    g_array_unref(loop.held);
     while (workshop.jobs > 0)
         g_main_context_iteration(NULL, TRUE);
     for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++)
@@ -189,4 +238,12 @@ bool tui_run(const TuiStart *start, GError **error) {
     if (loop.signal != 0)
         raise(loop.signal);
     return opened;
+}
+
+bool tui_run(const TuiStart *start, GError **error) {
+    return run(start, NULL, NULL, error);
+}
+
+bool tui_debug(const DebugStart *start, DebugSession *session, GError **error) {
+    return run(&(TuiStart){0}, start, session, error);
 }

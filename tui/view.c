@@ -1,14 +1,15 @@
 #include "tui/view.h"
 
 const View *view_of(ViewId id) {
-    static const View *const views[VIEW_COUNT] = {
+    static const View *const views[VIEW_SIGHTS] = {
         [VIEW_LESSON] = &lesson_view,     [VIEW_SOURCE] = &source_view,
         [VIEW_STATUSES] = &statuses_view, [VIEW_OUTPUT] = &output_view,
         [VIEW_FINDINGS] = &findings_view, [VIEW_LIST] = &list_view,
         [VIEW_STEP] = &step_view,         [VIEW_CASES] = &cases_view,
         [VIEW_SPEED] = &speed_view,       [VIEW_HELP] = &help_view,
+        [VIEW_CODE] = &code_view,
     };
-    return views[id];
+    return id < VIEW_SIGHTS ? views[id] : &sight_views[id - VIEW_SIGHTS];
 }
 
 bool is_landmark(const Line *line) {

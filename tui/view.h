@@ -2,6 +2,7 @@
 // and are done elsewhere.
 #pragma once
 
+#include "lab/course/guide.h"
 #include "tui/pager.h"
 
 typedef struct App App;
@@ -22,7 +23,9 @@ typedef enum {
     VIEW_CASES,
     VIEW_SPEED,
     VIEW_HELP,
-    VIEW_COUNT
+    VIEW_CODE,   // this and the rest are the debugger's
+    VIEW_SIGHTS, // the first of them, in their order
+    VIEW_COUNT = VIEW_SIGHTS + SIGHT_COUNT
 } ViewId;
 
 // Only the first two are required.
@@ -59,7 +62,7 @@ typedef struct {
 } View;
 
 extern const View lesson_view, source_view, statuses_view, output_view, findings_view, list_view,
-    step_view, cases_view, speed_view, help_view;
+    step_view, cases_view, speed_view, help_view, code_view, sight_views[SIGHT_COUNT];
 
 const View *view_of(ViewId id);
 

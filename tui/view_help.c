@@ -16,12 +16,16 @@ static void show_group(Page *page, const KeyGroup *group) {
     }
 }
 
-static void fill(const App *app G_GNUC_UNUSED, Page *page) {
+static void fill(const App *app, Page *page) {
+    enum { GROUPS_ON_THE_LEFT = 3 };
     g_autoptr(Page) left = page_new(page_columns_room(page) / 2);
     g_autoptr(Page) right = page_new(left->width);
-    for (size_t i = 0; i < KEY_GROUP_COUNT; i++) {
-        Page *column = i < (KEY_GROUP_COUNT + 1) / 2 ? left : right;
-        show_group(page->width >= TWO_COLUMNS_WIDTH ? column : page, &key_groups[i]);
+    size_t shown = 0;
+    for (const KeyGroup *group = key_groups(app); group->bindings != NULL; group++) {
+        if (group->title == NULL)
+            continue;
+        Page *column = shown++ < GROUPS_ON_THE_LEFT ? left : right;
+        show_group(page->width >= TWO_COLUMNS_WIDTH ? column : page, group);
     }
     page_beside(page, left, right);
 }

@@ -69,6 +69,15 @@ steps:
       - >-
         Pass B and its stride first, and set m = COLS, n = ROWS, lda = COLS, ldb = INNER and
         ldc = COLS.
+    guide:
+      call: cublasSgemmStridedBatched
+      array: d_a
+      width: 20
+      order: columns
+      says: >-
+        This is A as cuBLAS has just read it: down the columns, 20 to a column. The program wrote it
+        along the rows, so its first row, -8 to 0, now starts the first column. `|` and then `=` 9
+        show the same bytes as the program meant them.
     expect:
       - outcome: exited
         code: 1

@@ -80,6 +80,15 @@ steps:
       - C is right when the host reads it. Was it right when take_trace read it?
       - A launch returns at once, in a kernel as on the host. Which stream runs last of all?
       - Make take_trace __global__, and launch it with <<<1, 1, 0, cudaStreamTailLaunch>>>.
+    guide:
+      line: sum += job->c[i * N + i]
+      array: job->c
+      width: 16
+      order: columns
+      says: >-
+        The parent is about to add up the diagonal of C, and C is still all zeros. The child that
+        computes it has been launched, but has not run. `g` goes on to the child's first line, and
+        `6` shows that it comes after the whole of its parent.
     expect:
       - outcome: exited
         findings: [race]

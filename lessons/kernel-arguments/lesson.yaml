@@ -30,6 +30,14 @@ steps:
       - The number of loops comes from n. What value must the kernel have received?
       - The driver copies as many bytes as the parameter has. How many has a size_t, and an int?
       - Replace options with size_t length = n and bool verbose = true, and pass their addresses.
+    guide:
+      line: size_t first =
+      if: n > 1000000
+      show: values
+      says: >-
+        The host meant 65536, and the kernel has an `n` of 4295032832. `p` and then `/x n` shows
+        0x100010000: the low four bytes are the length, and the high four are whatever lay next to
+        it on the host.
     expect:
       - outcome: exited
         code: 1

@@ -16,6 +16,13 @@ steps:
       - >-
         In the loop, allocate into d_rows[i], a host array of N pointers. Then cudaMemcpy d_rows
         to d_matrix.
+    guide:
+      finding: bad-address
+      array: matrix
+      says: >-
+        This is the table that `matrix` points to, as the kernel finds it. Nothing has ever written
+        it (?), so each thread takes whatever lies there for the address of its row. `W` on a cell
+        asks who wrote it, and `A` goes back through the calls that should have.
     expect:
       - outcome: exited
         code: 1

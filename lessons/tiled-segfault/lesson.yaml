@@ -32,6 +32,13 @@ steps:
       - >-
         Pass every call's result to a check() that prints the error and exits, and add
         check(cudaGetLastError()) after the launch.
+    guide:
+      finding: out-of-bounds
+      array: tile_a
+      says: >-
+        The tile has 16 rows of 16, but the block has 32 rows of 32 threads. This warp is about to
+        write (W) where the tile has already ended (!). `<` shows the warps before it, each of which
+        spills from its own row into the next.
     expect:
       - case: 1
         outcome: signalled

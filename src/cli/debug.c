@@ -8,6 +8,7 @@
 #include "cli/wait.h"
 #include "text/debug/report.h"
 #include "text/debug/stop.h"
+#include "tui/tui.h"
 
 // Opening
 
@@ -104,7 +105,14 @@ static ExitStatus perform_debug(const Arguments *arguments, GError **error) {
         print_no_history(subject, debug_session_run(session));
         return EXIT_FAILED;
     }
-    return run_script(session, subject, script ? script : "-", guided, error);
+    if (script)
+        return run_script(session, subject, script, guided, error);
+    const DebugStart start = {.title = subject->title,
+                              .request = subject->request,
+                              .covered = subject_covered(subject),
+                              .guide = subject->guide,
+                              .seeks_finding = guided || subject->lesson};
+    return tui_debug(&start, g_steal_pointer(&session), error) ? EXIT_WELL : EXIT_TROUBLE;
 }
 
 const Command DEBUG_COMMAND = {

@@ -62,6 +62,8 @@ void screen_start(Screen *screen, Setting setting) {
     g_strv_builder_add_many(
         builder, cudalab_path(), "--backend", "sim", "--course",
         setting.course != NULL ? setting.course : SOURCE_DIR "/tests/tui/course", NULL);
+    if (setting.arguments != NULL)
+        g_strv_builder_addv(builder, (const char **)setting.arguments);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     g_free(screen_tmux(screen, (const char *const *)words));
 }

@@ -18,6 +18,7 @@ typedef struct {
     const char *const *environment; // of "NAME=value"
     const char *background;         // what the terminal says if it is asked, such as "#ffffff"
     const char *course;             // the default is the one beside these tests
+    const char *const *arguments;   // after the backend and the course
 } Setting;
 
 // cmocka's state is the Screen, whose tmux goes away even if the test fails.

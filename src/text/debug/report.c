@@ -15,7 +15,7 @@
 enum { GRID_HEIGHT = 43, TIMELINE_REACH = 50, PTX_REACH = 10, CONTEXT_LINES = 2 };
 
 static bool show_array(Page *page, DebugSession *session, ArrayChoice array, GError **error) {
-    g_autoptr(Window) window = window_fetch(session, array, NULL, error);
+    g_autoptr(Window) window = window_fetch(session, array, (WindowAim){0}, error);
     if (window != NULL)
         show_grid(page, window, GRID_HEIGHT, &(GridSight){0});
     return window != NULL;

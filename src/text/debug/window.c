@@ -6,25 +6,34 @@
 
 enum { REACH = 40, WRAP_WIDTH = 8 };
 
-// The first that is touched, or else the first that is still there. The string is interned.
-static const char *array_of_interest(DebugSession *session, GError **error) {
-    json_auto_t *answer = ask_about(session, "arrays", error);
-    const json_t *best = NULL;
-    for (size_t i = 0; i < answer_count(answer, "arrays"); i++) {
-        const json_t *array = answer_item(answer, "arrays", i);
-        if (answer_flag(array, "touched") > answer_flag(best, "touched") ||
-            (best == NULL && !answer_flag(array, "freed")))
-            best = array;
+const char *array_of_interest(const json_t *arrays, const char *former) {
+    const char *best = NULL;
+    int most = 0;
+    for (size_t i = 0; i < answer_count(arrays, "arrays"); i++) {
+        const json_t *array = answer_item(arrays, "arrays", i);
+        const char *expression = g_intern_string(answer_text(array, "expression"));
+        const int interest = 1 + 2 * answer_flag(array, "touched") + (expression == former);
+        if (interest > most && !answer_flag(array, "freed")) {
+            most = interest;
+            best = expression;
+        }
     }
-    if (answer != NULL && best == NULL)
-        g_set_error_literal(error, DEBUG_ERROR, DEBUG_ERROR_REFUSED,
-                            "The device holds no array at this moment.");
-    return best != NULL ? g_intern_string(answer_text(best, "expression")) : NULL;
+    return best;
 }
 
-static json_t *cells_question(ArrayChoice choice) {
-    return json_pack("{ss ss ss* ss*}", "ask", "cells", "expression", choice.expression, "element",
-                     choice.element, "format", choice.in_hex ? "x" : NULL);
+static const char *choose_array(DebugSession *session, GError **error) {
+    json_auto_t *arrays = ask_about(session, "arrays", error);
+    const char *expression = array_of_interest(arrays, NULL);
+    if (arrays != NULL && expression == NULL)
+        g_set_error_literal(error, DEBUG_ERROR, DEBUG_ERROR_REFUSED,
+                            "The device holds no array at this moment.");
+    return expression;
+}
+
+static json_t *cells_question(ArrayChoice choice, size_t frame) {
+    return json_pack("{ss ss sI ss* ss*}", "ask", "cells", "expression", choice.expression, "frame",
+                     (json_int_t)frame, "element", choice.element, "format",
+                     choice.in_hex ? "x" : NULL);
 }
 
 // A flat array of a square number of cells is most likely a matrix if the block has rows too, or
@@ -44,12 +53,13 @@ static void surround(int64_t middle, int64_t least, int64_t most, int64_t *first
     *first = CLAMP(middle - REACH / 2, least, most - *count + 1);
 }
 
-static void frame_cursor(Window *window, const json_t *array, const int64_t *cursor) {
+static void frame_cursor(Window *window, const json_t *array, WindowAim aim) {
     const int64_t lowest = answer_number(array, "lowest");
     const int64_t highest = MAX(answer_number(array, "highest"), lowest);
-    const int64_t wanted =
-        cursor != NULL ? *cursor
-                       : answer_number(array, answer_has(array, "focus") ? "focus" : "origin");
+    const int64_t wanted = answer_has(array, "focus") && !aim.ignores_focus
+                               ? answer_number(array, "focus")
+                           : aim.has_cell ? aim.cell
+                                          : answer_number(array, "origin");
     window->cursor = CLAMP(wanted, lowest, highest);
     const int64_t run = window_run_of(window, window->cursor);
     surround(run, window_run_of(window, lowest), window_run_of(window, highest), &window->first_run,
@@ -81,11 +91,10 @@ static void place_cells(Window *window) {
     }
 }
 
-Window *window_fetch(DebugSession *session, ArrayChoice choice, const int64_t *cursor,
-                     GError **error) {
-    if (choice.expression == NULL && !(choice.expression = array_of_interest(session, error)))
+Window *window_fetch(DebugSession *session, ArrayChoice choice, WindowAim aim, GError **error) {
+    if (choice.expression == NULL && !(choice.expression = choose_array(session, error)))
         return NULL;
-    json_t *question = cells_question(choice);
+    json_t *question = cells_question(choice, aim.frame);
     json_object_set_new(question, "count", json_integer(1));
     json_auto_t *array = ask_one(session, question, error);
     if (array == NULL)
@@ -97,9 +106,9 @@ Window *window_fetch(DebugSession *session, ArrayChoice choice, const int64_t *c
     window->width = width > 0 ? width : WRAP_WIDTH;
     window->is_matrix = width > 0;
     window->by_columns = choice.by_columns;
-    frame_cursor(window, array, cursor);
+    frame_cursor(window, array, aim);
 
-    question = cells_question(choice);
+    question = cells_question(choice, aim.frame);
     json_object_update_new(
         question, json_pack("{sI sI sI sI}", "first",
                             (json_int_t)window->first_run * window->width + window->first_offset,

@@ -18,10 +18,21 @@ typedef struct {
     const json_t **cells; // run by run; NULL outside the array and its stray accesses
 } Window;
 
-// Fetches the cells around `cursor`; or with NULL, around the one that the focused thread touches.
-// A choice with no expression means the array that the present line or call is most concerned with.
-Window *window_fetch(DebugSession *session, ArrayChoice choice, const int64_t *cursor,
-                     GError **error);
+// Where the cursor goes: to the cell that the focused thread touches, or else to `cell`, or else to
+// where the pointer points. All zeros will do.
+typedef struct {
+    size_t frame;
+    bool has_cell;
+    int64_t cell;
+    bool ignores_focus;
+} WindowAim;
+
+// Of an answer to `arrays`: one that is touched, or else one that is still there; `former` if it is
+// as good as any. Both are interned expressions, or NULL.
+const char *array_of_interest(const json_t *arrays, const char *former);
+
+// A choice with no expression means the array of interest.
+Window *window_fetch(DebugSession *session, ArrayChoice choice, WindowAim aim, GError **error);
 void window_free(Window *window);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Window, window_free)
 
