@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <sys/stat.h>
 
+#include "lab/run/scratch.h"
 #include "support/check.h"
 #include "support/scratch.h"
 
@@ -153,7 +154,8 @@ TEST(only_what_is_new_is_marked) {
 TEST(a_killed_run_resumes) {
     for (const char *const *kind = WORDS("repaired", "detour", "no-guard"); *kind; kind++)
         hand_in("few", *kind, *kind);
-    g_autofree char *temporary = g_strconcat("TMPDIR=", desk->path, NULL);
+    g_autoptr(ScratchFolder) litter = scratch_folder_new(NULL);
+    g_autofree char *temporary = g_strconcat("TMPDIR=", litter, NULL);
     GSubprocess *process =
         invocation_start((Launch){.folder = desk->path, .environment = WORDS(temporary)},
                          WORDS(GRADE("packs/grader", "few", "cut"), "--jobs", "1"));
@@ -215,9 +217,9 @@ TEST(without_a_sandbox_it_refuses_unless_told_not_to) {
 
 static int set_up(G_GNUC_UNUSED void **state) {
     desk = scratch_new();
+    const char *assignment = CLASS "/assignment.yaml";
     kinds = json_load_file(CLASS "/kinds.json", 0, NULL);
-    g_autoptr(Invocation) run =
-        cudalab("assign", CLASS "/assignment.yaml", "--out", scratch_path(desk, "packs"));
+    g_autoptr(Invocation) run = cudalab("assign", assignment, "--out", scratch_path(desk, "packs"));
     assert_status(run, 0);
     return 0;
 }

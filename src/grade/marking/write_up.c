@@ -71,7 +71,7 @@ static void append_headway(GString *text, const Mark *mark, Headway headway) {
     if (headway.gained > 0)
         g_string_append_printf(text, ", %u of which the given program fails.", headway.gained);
     else if (mark->cases_passed > 0)
-        g_string_append(text, ", which earns nothing: only a case that a repair has won counts.");
+        g_string_append(text, ", but only those that a repair has won earn points.");
     else
         g_string_append_c(text, '.');
 

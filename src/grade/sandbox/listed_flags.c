@@ -4,15 +4,13 @@
 
 #include "lab/run/source.h"
 
-#define ARCHITECTURE "(sm|compute)_\\d+[af]?"
-
 // Each is a pattern for a whole flag, with "=" before any value. A long name may have one dash or
 // two.
 static const char *const LISTED[] = {
     "-(O[0-3]|g|G|w|lineinfo|m64)",
     "--?std=c\\+\\+\\d\\d",
-    "--?(arch|gpu-architecture)=(" ARCHITECTURE "|native)",
-    "--?(gencode|generate-code)=arch=" ARCHITECTURE ",code=" ARCHITECTURE,
+    "--?(arch|gpu-architecture)=((sm|compute)_\\d+[af]?|native)",
+    "--?(gencode|generate-code)=arch=compute_\\d+[af]?,code=(sm|compute)_\\d+[af]?",
     "--?(rdc|relocatable-device-code|fmad|ftz|prec-div|prec-sqrt)=(true|false)",
     "--?(use_fast_math|extended-lambda|expt-extended-lambda|expt-relaxed-constexpr)",
     "--?default-stream=(legacy|null|per-thread)",
