@@ -1,2 +1,2 @@
 target_sources(lab PRIVATE
-  archive.c ends.c jumps.c moves.c places.c points.c position.c search.c session.c timeline.c)
+  channel.c ends.c jumps.c moves.c places.c points.c position.c search.c session.c timeline.c)

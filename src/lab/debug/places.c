@@ -9,7 +9,7 @@
 static const json_t *functions_of(DebugSession *session, GError **error) {
     if (!session->code) {
         json_auto_t *outcome =
-            archive_ask(session->archive, json_pack("{si}", "request", REQUEST_CODE),
+            channel_ask(session->channel, json_pack("{si}", "request", REQUEST_CODE),
                         session->cancellable, error);
         session->code = json_incref(json_object_get(outcome, "functions"));
     }

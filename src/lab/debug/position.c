@@ -11,7 +11,7 @@ static json_t *look(DebugSession *session, const Position *position, json_t *que
                                 thread_to_json(position->focus), "questions", questions);
     if (position->interval != NEVER)
         set_number(request, "interval", position->interval);
-    return archive_ask(session->archive, request, session->cancellable, error);
+    return channel_ask(session->channel, request, session->cancellable, error);
 }
 
 static Footing footing_in(DebugSession *session, const json_t *outcome, const char *key) {

@@ -39,7 +39,7 @@ bool search(DebugSession *session, json_t *traps, Span span, Catch *caught, GErr
                                 json_is_array(traps) ? traps : json_pack("[o]", traps), "from",
                                 (json_int_t)span.from, "until", (json_int_t)span.until, "backwards",
                                 span.direction == BACKWARDS, "skipped", (json_int_t)span.skipped);
-    json_auto_t *outcome = archive_ask(session->archive, request, session->cancellable, error);
+    json_auto_t *outcome = channel_ask(session->channel, request, session->cancellable, error);
     const json_t *json = json_object_get(outcome, "caught");
     const Place *site =
         g_hash_table_lookup(session->run->legend->sites, GSIZE_TO_POINTER(number_in(json, "site")));

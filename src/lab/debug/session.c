@@ -99,7 +99,7 @@ static bool take_up_history(DebugSession *session, GError **error) {
     json_t *request =
         json_pack("{si so so}", "request", REQUEST_CATALOGUE, "allocations",
                   allocations_to_json(session->run->legend), "sources", sources_to_json(session));
-    json_auto_t *catalogue = archive_ask(session->archive, request, session->cancellable, error);
+    json_auto_t *catalogue = channel_ask(session->channel, request, session->cancellable, error);
     if (!catalogue)
         return false;
     if (flag_in(catalogue, "is_full") && number_in(catalogue, "end") == 0)
@@ -129,8 +129,8 @@ DebugSession *debug_session_open(const RunRequest *request, DebugHistory history
 
     history.memory_bytes = history.memory_bytes ? history.memory_bytes : DEBUG_HISTORY_BYTES;
     g_auto(Descriptor) programs_end = -1;
-    session->archive = archive_new(history, &programs_end, error);
-    if (!session->archive)
+    session->channel = channel_new(history, &programs_end, error);
+    if (!session->channel)
         return NULL;
     session->request->backend = BACKEND_SIM;
     session->request->optimize = session->request->sanitize = false;
@@ -140,7 +140,7 @@ DebugSession *debug_session_open(const RunRequest *request, DebugHistory history
         return NULL;
 
     debug_session_set_cancellable(session, cancellable);
-    if (archive_connect(session->archive) && !take_up_history(session, error))
+    if (channel_connect(session->channel) && !take_up_history(session, error))
         return NULL;
     debug_session_set_cancellable(session, NULL);
     if (!session->timeline && history.first_call > 1 && session->run->calls->len > 0) {
@@ -154,7 +154,7 @@ DebugSession *debug_session_open(const RunRequest *request, DebugHistory history
 void debug_session_free(DebugSession *session) {
     run_request_free(session->request);
     g_clear_pointer(&session->run, run_result_unref);
-    g_clear_pointer(&session->archive, archive_free);
+    g_clear_pointer(&session->channel, channel_free);
     g_clear_pointer(&session->timeline, timeline_free);
     g_clear_object(&session->cancellable);
     g_hash_table_unref(session->sources);

@@ -26,7 +26,7 @@ typedef struct {
 struct DebugSession {
     RunRequest *request;
     RunResult *run;
-    Archive *archive;
+    Channel *channel;
     Timeline *timeline; // NULL with no history
     GCancellable *cancellable;
     GHashTable *sources; // a file's name to its text

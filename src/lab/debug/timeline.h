@@ -1,7 +1,7 @@
 // The landmarks of a history: where the host's calls, the grids and the findings lie in it.
 #pragma once
 
-#include "lab/debug/archive.h"
+#include "lab/debug/channel.h"
 
 #define NEVER UINT64_MAX
 

@@ -3,19 +3,19 @@
 
 #include "lab/debug/session.h"
 
-typedef struct Archive Archive;
+typedef struct Channel Channel;
 
 // Sets `programs_end` to a descriptor for the run, which the caller closes.
-Archive *archive_new(DebugHistory history, int *programs_end, GError **error);
+Channel *channel_new(DebugHistory history, int *programs_end, GError **error);
 
 // Ends every process of the history.
-void archive_free(Archive *archive);
+void channel_free(Channel *channel);
 
 // After the run: whether the program has got as far as keeping a history.
-bool archive_connect(Archive *archive);
+bool channel_connect(Channel *channel);
 
 // Takes over the request.
-json_t *archive_ask(Archive *archive, json_t *request, GCancellable *cancellable, GError **error);
+json_t *channel_ask(Channel *channel, json_t *request, GCancellable *cancellable, GError **error);
 
 // What is missing reads as zero.
 static inline uint64_t number_in(const json_t *object, const char *key) {

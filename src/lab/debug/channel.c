@@ -1,4 +1,4 @@
-#include "lab/debug/archive.h"
+#include "lab/debug/channel.h"
 
 #include <signal.h>
 #include <string.h>
@@ -7,42 +7,42 @@
 // The keeper holds the socket open too, so only a glance tells that the archivist has died.
 enum { MICROSECONDS_BETWEEN_GLANCES = 100000, PIECE_BYTES = 65536 };
 
-struct Archive {
+struct Channel {
     GSocket *socket;
     pid_t archivist;
 };
 
-static bool send_text(Archive *archive, const char *text) {
+static bool send_text(Channel *channel, const char *text) {
     size_t left = strlen(text);
     for (gssize sent = 0; left > 0 && sent >= 0; text += sent, left -= (size_t)sent)
-        sent = g_socket_send(archive->socket, text, left, NULL, NULL);
+        sent = g_socket_send(channel->socket, text, left, NULL, NULL);
     return left == 0;
 }
 
-static bool send_new(Archive *archive, json_t *message) {
+static bool send_new(Channel *channel, json_t *message) {
     g_autofree char *text = json_dumps(message, JSON_COMPACT);
     json_decref(message);
-    return text && send_text(archive, text) && send_text(archive, "\n");
+    return text && send_text(channel, text) && send_text(channel, "\n");
 }
 
-static bool is_alive(const Archive *archive) {
-    return archive->archivist > 0 && kill(archive->archivist, 0) == 0;
+static bool is_alive(const Channel *channel) {
+    return channel->archivist > 0 && kill(channel->archivist, 0) == 0;
 }
 
 // An empty line interrupts the archivist, which still answers.
-static json_t *receive(Archive *archive, GCancellable *cancellable) {
+static json_t *receive(Channel *channel, GCancellable *cancellable) {
     g_autoptr(GString) line = g_string_new(NULL);
     while (line->len == 0 || line->str[line->len - 1] != '\n') {
-        if (g_cancellable_is_cancelled(cancellable) && send_text(archive, "\n"))
+        if (g_cancellable_is_cancelled(cancellable) && send_text(channel, "\n"))
             cancellable = NULL;
-        if (!g_socket_condition_timed_wait(archive->socket, G_IO_IN, MICROSECONDS_BETWEEN_GLANCES,
+        if (!g_socket_condition_timed_wait(channel->socket, G_IO_IN, MICROSECONDS_BETWEEN_GLANCES,
                                            cancellable, NULL)) {
-            if (!is_alive(archive))
+            if (!is_alive(channel))
                 return NULL;
             continue;
         }
         char piece[PIECE_BYTES];
-        const gssize size = g_socket_receive(archive->socket, piece, sizeof piece, NULL, NULL);
+        const gssize size = g_socket_receive(channel->socket, piece, sizeof piece, NULL, NULL);
         if (size <= 0)
             return NULL;
         g_string_append_len(line, piece, size);
@@ -50,42 +50,42 @@ static json_t *receive(Archive *archive, GCancellable *cancellable) {
     return json_loads(line->str, 0, NULL);
 }
 
-Archive *archive_new(DebugHistory history, int *programs_end, GError **error) {
+Channel *channel_new(DebugHistory history, int *programs_end, GError **error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0) {
         g_set_error(error, RUN_ERROR, RUN_ERROR_FAILED, "Cannot start the debugger: %s.",
                     g_strerror(errno));
         return NULL;
     }
-    Archive *archive = g_new0(Archive, 1);
-    archive->socket = g_socket_new_from_fd(ends[0], NULL);
+    Channel *channel = g_new0(Channel, 1);
+    channel->socket = g_socket_new_from_fd(ends[0], NULL);
     *programs_end = ends[1];
-    send_new(archive, json_pack("{sI sI}", "memory_bytes", (json_int_t)history.memory_bytes,
+    send_new(channel, json_pack("{sI sI}", "memory_bytes", (json_int_t)history.memory_bytes,
                                 "first_call", (json_int_t)history.first_call));
-    return archive;
+    return channel;
 }
 
-void archive_free(Archive *archive) {
-    g_object_unref(archive->socket);
-    g_free(archive);
+void channel_free(Channel *channel) {
+    g_object_unref(channel->socket);
+    g_free(channel);
 }
 
-bool archive_connect(Archive *archive) {
+bool channel_connect(Channel *channel) {
     json_auto_t *greeting =
-        g_socket_get_available_bytes(archive->socket) > 0 ? receive(archive, NULL) : NULL;
-    archive->archivist = (pid_t)number_in(greeting, "archivist");
-    return is_alive(archive);
+        g_socket_get_available_bytes(channel->socket) > 0 ? receive(channel, NULL) : NULL;
+    channel->archivist = (pid_t)number_in(greeting, "archivist");
+    return is_alive(channel);
 }
 
-json_t *archive_ask(Archive *archive, json_t *request, GCancellable *cancellable, GError **error) {
+json_t *channel_ask(Channel *channel, json_t *request, GCancellable *cancellable, GError **error) {
     json_auto_t *owned = request;
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
-    json_auto_t *answer = is_alive(archive) && send_new(archive, json_incref(owned))
-                              ? receive(archive, cancellable)
+    json_auto_t *answer = is_alive(channel) && send_new(channel, json_incref(owned))
+                              ? receive(channel, cancellable)
                               : NULL;
     if (!answer) {
-        archive->archivist = 0;
+        channel->archivist = 0;
         g_set_error(error, DEBUG_ERROR, DEBUG_ERROR_LOST,
                     "A process that held the program's history has been killed, perhaps for want "
                     "of memory. Start the debugger again, with a smaller `--history`.");
