@@ -1,286 +1,170 @@
 #include "ptx/debug_info.h"
 
-#include <dwarf.h>
 #include <string.h>
 
-#include "ptx/lexer.h"
-
-// Types nest no deeper than this, unless they are damaged.
-enum { DEEPEST_TYPE = 64, ADDRESS_SIZE = 8 };
-
-// A section's bytes, which have zeros where a symbol stands.
 typedef struct {
-    GByteArray *bytes;
-    GHashTable *symbols; // by offset
-} Section;
+    DebugInfo *info;
+    const DwarfTree *tree;
+    GHashTable *types;
+    GHashTable *owners;    // a label's name, to its PtxFunction
+    GHashTable *positions; // and to its position
 
-typedef struct {
-    const Section *section;
-    uint64_t at;
-    bool failed;
-} Cursor;
+    const PtxFunction *function; // the one in hand
+} Reader;
 
-// As much of a debugging information entry as is needed.
-typedef struct {
-    uint64_t offset;
-    uint64_t tag;
-    uint64_t type;   // the offset of another entry, or 0
-    uint64_t origin; // likewise: the declaration, of an inlined function's variable
-    uint64_t count;  // of an array's elements, in all dimensions
-    DebugVariable variable;
-} Entry;
-
-struct DebugInfo {
-    GStringChunk *strings;
-    GArray *entries;       // of Entry, by offset
-    GHashTable *in_symbol; // a PTX variable's name, to a GPtrArray of DebugVariable
-};
-
-static void section_clear(Section *section) {
-    g_byte_array_unref(section->bytes);
-    g_hash_table_unref(section->symbols);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Section, section_clear)
-
-static guint size_of_directive(const Lexer *lexer) {
-    static const char *const DIRECTIVES[] = {".b8", ".b16", ".b32", ".b64"};
-    for (guint i = 0; i < G_N_ELEMENTS(DIRECTIVES); i++)
-        if (lexer_at(lexer, DIRECTIVES[i]))
-            return 1U << i;
-    return 0;
+static void variable_free(void *data) {
+    DebugVariable *variable = data;
+    g_array_unref(variable->bindings);
+    g_free(variable);
 }
 
-// section = {directive item {"," item}};  item = integer | symbol ["+" integer]
-static Section assemble(const PtxModule *module, const char *name, GStringChunk *strings) {
-    const Section section = {g_byte_array_new(), g_hash_table_new(NULL, NULL)};
-    const char *text = g_hash_table_lookup(module->sections, name);
-    Lexer lexer;
-    lexer_start(&lexer, text ? text : "", text ? strlen(text) : 0);
-    for (guint size = 0; (size = size_of_directive(&lexer)) != 0;) {
-        lexer_advance(&lexer);
-        do {
-            uint64_t value = lexer.kind == TOKEN_INTEGER ? lexer.bits : 0;
-            if (lexer.kind != TOKEN_INTEGER)
-                g_hash_table_insert(section.symbols, GUINT_TO_POINTER(section.bytes->len),
-                                    g_string_chunk_insert_const(strings, lexer.text->str));
-            lexer_advance(&lexer);
-            if (lexer_accept(&lexer, "+"))
-                value = lexer_expect_integer(&lexer, UINT64_MAX);
-            g_byte_array_append(section.bytes, (const uint8_t *)&value, size);
-        } while (lexer_accept(&lexer, ","));
-    }
-    lexer_clear(&lexer);
-    return section;
+static void scope_free(void *data) {
+    DebugScope *scope = data;
+    g_ptr_array_unref(scope->variables);
+    g_ptr_array_unref(scope->scopes);
+    g_free(scope);
 }
 
-// Returns the bytes that it passes, or NULL at the end of the section.
-static const uint8_t *take(Cursor *cursor, uint64_t size) {
-    const GByteArray *bytes = cursor->section->bytes;
-    cursor->failed |= cursor->at >= bytes->len || size > bytes->len - cursor->at;
-    if (cursor->failed)
-        return NULL;
-    cursor->at += size;
-    return bytes->data + cursor->at - size;
-}
-
-static uint64_t take_number(Cursor *cursor, size_t size) {
-    const uint8_t *bytes = take(cursor, size);
-    uint64_t number = 0;
-    if (bytes)
-        memcpy(&number, bytes, size);
-    return number;
-}
-
-static uint64_t take_leb128(Cursor *cursor) {
-    uint64_t number = 0;
-    for (uint64_t shift = 0, byte = 0x80; byte & 0x80; shift += 7) {
-        byte = take_number(cursor, 1);
-        number |= shift < 64 ? (byte & 0x7f) << shift : 0;
-    }
-    return number;
-}
-
-// An attribute's value: a number, a string, or a block of `number` bytes at `start`.
-typedef struct {
-    uint64_t number;
-    const char *string;
-    uint64_t start;
-} Value;
-
-static Value take_block(Cursor *cursor, uint64_t size) {
-    const Value block = {size, .start = cursor->at};
-    take(cursor, size);
-    return block;
-}
-
-static Value take_string(Cursor *cursor) {
-    const char *string = (const char *)take(cursor, 0);
-    while (take_number(cursor, 1) != 0)
-        continue;
-    return (Value){.string = cursor->failed ? NULL : string};
-}
-
-// A module has one unit, so every kind of reference is an offset in the section.
-static Value take_value(Cursor *cursor, uint64_t form) {
-    switch (form) {
-    case DW_FORM_data1:
-    case DW_FORM_flag:
-        return (Value){.number = take_number(cursor, 1)};
-    case DW_FORM_data2:
-        return (Value){.number = take_number(cursor, 2)};
-    case DW_FORM_data4:
-    case DW_FORM_ref4:
-    case DW_FORM_strp:
-        return (Value){.number = take_number(cursor, 4)};
-    case DW_FORM_data8:
-    case DW_FORM_addr:
-    case DW_FORM_ref_addr:
-        return (Value){.number = take_number(cursor, ADDRESS_SIZE)};
-    case DW_FORM_udata:
-    case DW_FORM_sdata:
-        return (Value){.number = take_leb128(cursor)};
-    case DW_FORM_string:
-        return take_string(cursor);
-    case DW_FORM_block1:
-        return take_block(cursor, take_number(cursor, 1));
-    case DW_FORM_block2:
-        return take_block(cursor, take_number(cursor, 2));
-    case DW_FORM_block4:
-        return take_block(cursor, take_number(cursor, 4));
-    case DW_FORM_block:
-        return take_block(cursor, take_leb128(cursor));
-    default:
-        cursor->failed = true;
-        return (Value){0};
+static void index_labels(const Reader *reader, const PtxFunction *function) {
+    for (guint i = 0; i < function->labels->len; i++) {
+        void *name = function->label_names->pdata[i];
+        g_hash_table_insert(reader->owners, name, (void *)function);
+        g_hash_table_insert(reader->positions, name,
+                            GUINT_TO_POINTER(g_array_index(function->labels, uint32_t, i)));
     }
 }
 
-// location = DW_OP_addr symbol [DW_OP_plus_uconst offset]
-static void read_location(const Section *section, Value block, DebugVariable *variable) {
-    Cursor cursor = {section, .at = block.start};
-    const uint64_t end = block.start + block.number;
-    if (block.start == 0 || take_number(&cursor, 1) != DW_OP_addr)
+// A label that is not the function's is past its end.
+static uint32_t position_of(const Reader *reader, const char *label) {
+    return label && g_hash_table_lookup(reader->owners, label) == reader->function
+               ? GPOINTER_TO_UINT(g_hash_table_lookup(reader->positions, label))
+               : reader->function->instructions->len;
+}
+
+static bool find_register(const PtxFunction *function, const char *name, uint64_t *index) {
+    for (guint i = 0; i < function->register_names->len; i++) {
+        const PtxRegisterName known = g_array_index(function->register_names, PtxRegisterName, i);
+        uint64_t number = 0;
+        if (known.count == 0 ? g_str_equal(name, known.name)
+                             : g_str_has_prefix(name, known.name) &&
+                                   g_ascii_string_to_unsigned(name + strlen(known.name), 10, 0,
+                                                              known.count - 1, &number, NULL)) {
+            *index = known.first + number;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void place_variable(const Reader *reader, DebugVariable *variable, DwarfLocation location) {
+    if (location.kind == DWARF_IN_SYMBOL && location.name && !location.from) {
+        GHashTable *in_symbol = reader->info->in_symbol;
+        variable->symbol = location.name;
+        variable->offset = location.number;
+        if (!g_hash_table_contains(in_symbol, location.name))
+            g_hash_table_insert(in_symbol, (void *)location.name, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(in_symbol, location.name), variable);
         return;
-    const char *symbol = g_hash_table_lookup(section->symbols, GUINT_TO_POINTER(cursor.at));
-    uint64_t offset = take_number(&cursor, ADDRESS_SIZE);
-    if (cursor.at < end && take_number(&cursor, 1) == DW_OP_plus_uconst)
-        offset += take_leb128(&cursor);
-    else if (cursor.at != block.start + 1 + ADDRESS_SIZE)
+    }
+    if (location.from && !reader->function)
         return;
-    if (cursor.at == end) {
-        variable->symbol = symbol;
-        variable->offset = offset;
-    }
+    DebugBinding binding = {location.from ? position_of(reader, location.from) : DEBUG_UNPLACED,
+                            location.kind, location.number};
+    if (location.kind != DWARF_CONSTANT &&
+        !(location.kind == DWARF_IN_REGISTER && reader->function &&
+          find_register(reader->function, location.name, &binding.number)))
+        binding.kind = DWARF_NOWHERE;
+    g_array_append_val(variable->bindings, binding);
 }
 
-// Returns where each abbreviation's tag lies, by its code.
-static GHashTable *index_abbreviations(const Section *section) {
-    GHashTable *starts = g_hash_table_new(NULL, NULL);
-    Cursor cursor = {.section = section};
-    for (uint64_t code = 0; (code = take_leb128(&cursor)) != 0;) {
-        g_hash_table_insert(starts, GSIZE_TO_POINTER(code), GSIZE_TO_POINTER(cursor.at));
-        take_leb128(&cursor);
-        take(&cursor, 1);
-        while (take_leb128(&cursor) != 0)
-            take_leb128(&cursor);
-        take_leb128(&cursor);
-    }
-    return starts;
+static void read_variable(const Reader *reader, const DwarfEntry *entry, DebugScope *scope) {
+    const DwarfTree *tree = reader->tree;
+    const char *name = dwarf_tree_value(tree, entry, DW_AT_name).text;
+    if (!name)
+        return;
+    const DebugType *type = debug_type_of(tree, reader->types, entry);
+    DebugVariable *variable = g_new(DebugVariable, 1);
+    *variable = (DebugVariable){
+        .name = name,
+        .type = type,
+        .size = type->size,
+        .file = (uint32_t)dwarf_tree_value(tree, entry, DW_AT_decl_file).number,
+        .line = (uint32_t)dwarf_tree_value(tree, entry, DW_AT_decl_line).number,
+        .is_parameter = entry->tag == DW_TAG_formal_parameter,
+        .scope = scope,
+        .bindings = g_array_new(FALSE, FALSE, sizeof(DebugBinding)),
+    };
+    g_ptr_array_add(reader->info->variables, variable);
+    if (scope)
+        g_ptr_array_add(scope->variables, variable);
+
+    const bool is_constant = dwarf_tree_value(tree, entry, DW_AT_const_value).attribute != 0;
+    g_autoptr(GArray) locations =
+        dwarf_tree_locations(tree, entry, is_constant ? DW_AT_const_value : DW_AT_location);
+    for (guint i = 0; i < locations->len; i++)
+        place_variable(reader, variable, g_array_index(locations, DwarfLocation, i));
 }
 
-static Entry read_entry(DebugInfo *info, Cursor *cursor, Cursor abbreviation) {
-    Entry entry = {.tag = take_leb128(&abbreviation)};
-    take(&abbreviation, 1); // whether it has children
-    for (uint64_t attribute = 0; (attribute = take_leb128(&abbreviation)) != 0;) {
-        const Value value = take_value(cursor, take_leb128(&abbreviation));
-        if (attribute == DW_AT_name && value.string)
-            entry.variable.name = g_string_chunk_insert_const(info->strings, value.string);
-        else if (attribute == DW_AT_byte_size)
-            entry.variable.size = value.number;
-        else if (attribute == DW_AT_type)
-            entry.type = value.number;
-        else if (attribute == DW_AT_abstract_origin)
-            entry.origin = value.number;
-        else if (attribute == DW_AT_count || attribute == DW_AT_upper_bound)
-            entry.count = value.number + (attribute == DW_AT_upper_bound);
-        else if (attribute == DW_AT_location)
-            read_location(cursor->section, value, &entry.variable);
+static DebugScope *read_scope(const Reader *reader, const DwarfEntry *entry,
+                              const DebugScope *parent) {
+    const DwarfTree *tree = reader->tree;
+    const char *name = dwarf_tree_value(tree, entry, DW_AT_name).text;
+    DebugScope *scope = g_new(DebugScope, 1);
+    *scope = (DebugScope){
+        .function = entry->tag == DW_TAG_lexical_block ? NULL
+                    : name                             ? name
+                                                       : "??",
+        .parent = parent,
+        .start = position_of(reader, dwarf_tree_value(tree, entry, DW_AT_low_pc).text),
+        .end = position_of(reader, dwarf_tree_value(tree, entry, DW_AT_high_pc).text),
+        .call_file = (uint32_t)dwarf_tree_value(tree, entry, DW_AT_call_file).number,
+        .call_line = (uint32_t)dwarf_tree_value(tree, entry, DW_AT_call_line).number,
+        .variables = g_ptr_array_new(),
+        .scopes = g_ptr_array_new_with_free_func(scope_free),
+    };
+    FOR_DWARF_CHILDREN(child, entry) {
+        if (child->tag == DW_TAG_variable || child->tag == DW_TAG_formal_parameter)
+            read_variable(reader, child, scope);
+        else if (child->tag == DW_TAG_lexical_block || child->tag == DW_TAG_inlined_subroutine)
+            g_ptr_array_add(scope->scopes, read_scope(reader, child, scope));
     }
-    return entry;
+    return scope;
 }
 
-// An array's dimensions follow it at once, and are folded into it.
-static void read_entries(DebugInfo *info, const Section *entries, const Section *abbreviations) {
-    enum { UNIT_HEADER_SIZE = 11 };
-    g_autoptr(GHashTable) starts = index_abbreviations(abbreviations);
-    for (Cursor cursor = {entries, .at = UNIT_HEADER_SIZE}; !cursor.failed;) {
-        const uint64_t offset = cursor.at;
-        const uint64_t code = take_leb128(&cursor);
-        const uint64_t start =
-            GPOINTER_TO_SIZE(g_hash_table_lookup(starts, GSIZE_TO_POINTER(code)));
-        if (code == 0)
-            continue;
-        Entry entry = read_entry(info, &cursor, (Cursor){abbreviations, .at = start});
-        if (start == 0 || cursor.failed)
-            return;
-        entry.offset = offset;
-        entry.count = entry.tag == DW_TAG_array_type ? 1 : entry.count;
-        if (entry.tag == DW_TAG_subrange_type && info->entries->len > 0)
-            g_array_index(info->entries, Entry, info->entries->len - 1).count *= entry.count;
+static void read_file_level(Reader *reader, const DwarfEntry *parent) {
+    FOR_DWARF_CHILDREN(entry, parent) {
+        const char *start = dwarf_tree_value(reader->tree, entry, DW_AT_low_pc).text;
+        reader->function = start ? g_hash_table_lookup(reader->owners, start) : NULL;
+        if (entry->tag == DW_TAG_variable)
+            read_variable(reader, entry, NULL);
+        else if (entry->tag == DW_TAG_subprogram && reader->function &&
+                 !g_hash_table_contains(reader->info->functions, reader->function))
+            g_hash_table_insert(reader->info->functions, (void *)reader->function,
+                                read_scope(reader, entry, NULL));
         else
-            g_array_append_val(info->entries, entry);
+            read_file_level(reader, entry);
     }
-}
-
-static int by_offset(const void *left, const void *right) {
-    const Entry *a = left;
-    const Entry *b = right;
-    return (a->offset > b->offset) - (a->offset < b->offset);
-}
-
-static const Entry *entry_at(const DebugInfo *info, uint64_t offset) {
-    guint index = 0;
-    return g_array_binary_search(info->entries, &(Entry){.offset = offset}, by_offset, &index)
-               ? &g_array_index(info->entries, Entry, index)
-               : NULL;
-}
-
-static uint64_t size_of_type(const DebugInfo *info, const Entry *type) {
-    uint64_t count = 1;
-    for (int depth = 0; type && depth < DEEPEST_TYPE; depth++, type = entry_at(info, type->type)) {
-        if (type->variable.size != 0)
-            return count * type->variable.size;
-        if (type->tag == DW_TAG_pointer_type || type->tag == DW_TAG_reference_type ||
-            type->tag == DW_TAG_rvalue_reference_type)
-            return count * ADDRESS_SIZE;
-        count *= type->tag == DW_TAG_array_type ? type->count : 1;
-    }
-    return 0;
-}
-
-static void place_variable(DebugInfo *info, Entry *entry) {
-    const Entry *declaration = entry->origin ? entry_at(info, entry->origin) : entry;
-    DebugVariable *variable = &entry->variable;
-    if (!declaration || !declaration->variable.name)
-        return;
-    variable->name = declaration->variable.name;
-    variable->size = size_of_type(info, entry_at(info, declaration->type));
-    if (!g_hash_table_contains(info->in_symbol, variable->symbol))
-        g_hash_table_insert(info->in_symbol, (void *)variable->symbol, g_ptr_array_new());
-    g_ptr_array_add(g_hash_table_lookup(info->in_symbol, variable->symbol), variable);
 }
 
 static DebugInfo *read_debug_info(const PtxModule *module) {
     DebugInfo *info = g_new(DebugInfo, 1);
     *info = (DebugInfo){
-        g_string_chunk_new(4096), g_array_new(FALSE, FALSE, sizeof(Entry)),
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref)};
-    g_auto(Section) entries = assemble(module, ".debug_info", info->strings);
-    g_auto(Section) abbreviations = assemble(module, ".debug_abbrev", info->strings);
-    read_entries(info, &entries, &abbreviations);
-    for (guint i = 0; i < info->entries->len; i++)
-        if (g_array_index(info->entries, Entry, i).variable.symbol)
-            place_variable(info, &g_array_index(info->entries, Entry, i));
+        g_string_chunk_new(4096),
+        g_ptr_array_new_with_free_func(debug_type_free),
+        g_ptr_array_new_with_free_func(variable_free),
+        g_hash_table_new_full(NULL, NULL, NULL, scope_free),
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref),
+    };
+    g_autoptr(DwarfTree) tree = dwarf_tree_read(module, info->strings);
+    if (!dwarf_tree_root(tree))
+        return info;
+    g_autoptr(GHashTable) types = debug_types_read(tree, info->types);
+    g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) positions = g_hash_table_new(g_str_hash, g_str_equal);
+    Reader reader = {info, tree, types, owners, .positions = positions};
+    for (guint i = 0; i < module->functions->len; i++)
+        index_labels(&reader, module->functions->pdata[i]);
+    read_file_level(&reader, dwarf_tree_root(tree));
     return info;
 }
 
@@ -292,7 +176,9 @@ const DebugInfo *debug_info_of(PtxModule *module) {
 
 void debug_info_free(DebugInfo *info) {
     g_hash_table_unref(info->in_symbol);
-    g_array_unref(info->entries);
+    g_hash_table_unref(info->functions);
+    g_ptr_array_unref(info->variables);
+    g_ptr_array_unref(info->types);
     g_string_chunk_free(info->strings);
     g_free(info);
 }
@@ -307,4 +193,24 @@ const DebugVariable *debug_info_variable_at(const DebugInfo *info, const char *s
             largest = variable;
     }
     return largest;
+}
+
+// A scope that is in pieces is given as one range, so the narrowest of several is the right one.
+static const DebugScope *child_at(const DebugScope *scope, uint32_t position) {
+    const DebugScope *found = NULL;
+    for (guint i = 0; i < scope->scopes->len; i++) {
+        const DebugScope *child = scope->scopes->pdata[i];
+        if (child->start <= position && position < child->end &&
+            (!found || child->end - child->start < found->end - found->start))
+            found = child;
+    }
+    return found;
+}
+
+const DebugScope *debug_info_scope_at(const DebugInfo *info, const PtxFunction *function,
+                                      uint32_t position) {
+    const DebugScope *scope = g_hash_table_lookup(info->functions, function);
+    for (const DebugScope *child = scope; child; child = child_at(scope, position))
+        scope = child;
+    return scope;
 }

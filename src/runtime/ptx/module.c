@@ -25,6 +25,8 @@ PtxFunction *ptx_function_new(void) {
     function->parameters = g_ptr_array_new_with_free_func(variable_free);
     function->variables = g_ptr_array_new_with_free_func(variable_free);
     function->registers = g_byte_array_new();
+    function->register_names = g_array_new(FALSE, FALSE, sizeof(PtxRegisterName));
+    function->label_names = g_ptr_array_new();
     function->labels = g_array_new(FALSE, TRUE, sizeof(uint32_t));
     function->instructions = g_array_new(FALSE, FALSE, sizeof(PtxInstruction));
     return function;
@@ -36,6 +38,8 @@ static void function_free(void *data) {
     g_ptr_array_unref(function->parameters);
     g_ptr_array_unref(function->variables);
     g_byte_array_unref(function->registers);
+    g_array_unref(function->register_names);
+    g_ptr_array_unref(function->label_names);
     g_array_unref(function->labels);
     g_array_unref(function->instructions);
     g_free(function);

@@ -82,6 +82,13 @@ typedef struct {
 // operands.
 #define PTX_BRANCH_TARGETS ".branchtargets"
 
+// One declaration of registers: `%r<10>`, or a single one with a count of 0.
+typedef struct {
+    const char *name;
+    uint32_t first;
+    uint32_t count;
+} PtxRegisterName;
+
 typedef struct {
     const char *name;
     PtxLinkage linkage;
@@ -94,7 +101,9 @@ typedef struct {
     GPtrArray *parameters;      // of PtxVariable
     GPtrArray *variables;       // of PtxVariable: those that the body declares
     GByteArray *registers;      // the PtxType of each
+    GArray *register_names;     // of PtxRegisterName, in order
     GArray *labels;             // of uint32_t: the instruction that each names
+    GPtrArray *label_names;     // one for each of `labels`, where a name may come again
     GArray *instructions;       // of PtxInstruction
 } PtxFunction;
 
@@ -125,6 +134,11 @@ typedef enum {
 PtxModule *ptx_parse(const char *text, size_t length, GError **error);
 void ptx_module_free(PtxModule *module);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PtxModule, ptx_module_free)
+
+static inline const PtxInstruction *ptx_instruction_at(const PtxFunction *function,
+                                                       uint32_t position) {
+    return &g_array_index(function->instructions, PtxInstruction, position);
+}
 
 // The path of the location's source file, or NULL.
 const char *ptx_file_path(const PtxModule *module, const PtxLocation *location);

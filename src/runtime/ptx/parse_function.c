@@ -16,7 +16,8 @@ static void parse_registers(Parser *parser) {
         const char *name = parse_name(parser);
         const uint32_t first = registers->len;
         uint32_t count = 1;
-        if (lexer_accept(lexer, "<")) {
+        const bool is_range = lexer_accept(lexer, "<");
+        if (is_range) {
             count =
                 (uint32_t)lexer_expect_integer(lexer, MAX_REGISTERS - MIN(first, MAX_REGISTERS));
             lexer_expect(lexer, ">");
@@ -25,6 +26,9 @@ static void parse_registers(Parser *parser) {
             scopes_bind(parser->scopes, name,
                         (PtxOperand){.kind = PTX_OPERAND_REGISTER, .index = first});
         }
+        const PtxRegisterName declared = {name, first, is_range ? count : 0};
+        if (count > 0)
+            g_array_append_val(parser->function->register_names, declared);
         for (uint32_t i = 0; i < count; i++)
             g_byte_array_append(registers, &type, 1);
     } while (lexer_accept(lexer, ","));
@@ -70,6 +74,7 @@ static void parse_label(Parser *parser, const char *name) {
     scopes_bind(parser->scopes, name,
                 (PtxOperand){.kind = PTX_OPERAND_LABEL, .index = function->labels->len});
     g_array_append_val(function->labels, function->instructions->len);
+    g_ptr_array_add(function->label_names, (char *)name);
 
     if (lexer_accept(lexer, PTX_BRANCH_TARGETS))
         parse_instruction(parser, NULL, PTX_BRANCH_TARGETS);

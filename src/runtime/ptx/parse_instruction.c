@@ -10,6 +10,7 @@ static PtxOperand forward_reference(Parser *parser, const char *name, uint32_t l
     const ForwardReference reference = {name, labels->len, line};
     g_array_append_val(parser->forward_references, reference);
     g_array_set_size(labels, labels->len + 1);
+    g_ptr_array_add(parser->function->label_names, (char *)name);
     return (PtxOperand){.kind = PTX_OPERAND_LABEL, .index = reference.label};
 }
 

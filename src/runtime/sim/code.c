@@ -112,14 +112,14 @@ static Code *decode(Function *function) {
         .registers_size = sizeof(LaneValues), // for NO_SLOT
         .constants = g_array_new(FALSE, FALSE, sizeof(Constant)),
         .unset = g_array_new(FALSE, FALSE, sizeof(Constant)),
+        .register_slots = g_new0(Slot, function->ptx->registers->len),
+        .stack_offsets = g_hash_table_new(NULL, NULL),
         .stack_alignment = STACK_WORD,
         .serial = device.functions_decoded++,
     };
     g_autoptr(GArray) instructions = g_array_new(FALSE, FALSE, sizeof(Instruction));
-    g_autofree Slot *register_slots = g_new0(Slot, function->ptx->registers->len);
     g_autoptr(GHashTable) narrow_constants = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) wide_constants = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) stack_offsets = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) scratch = g_array_new(FALSE, FALSE, sizeof(Slot));
     g_autoptr(GPtrArray) modifiers = g_ptr_array_new();
     g_autoptr(GArray) widenings = g_array_new(FALSE, FALSE, sizeof(Widening));
@@ -128,10 +128,8 @@ static Code *decode(Function *function) {
         .function = function,
         .code = code,
         .instructions = instructions,
-        .register_slots = register_slots,
         .assignments = assignments,
         .constants = {narrow_constants, wide_constants},
-        .stack_offsets = stack_offsets,
         .scratch = scratch,
         .modifiers = modifiers,
         .widenings = widenings,

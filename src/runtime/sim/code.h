@@ -96,6 +96,8 @@ struct Code {
         *unset; // of Constant: registers that may be read before they are written, and start as 0
     GArray *parameters; // of StackVariable, like `results`; a kernel has neither
     GArray *results;
+    Slot *register_slots;      // of each PTX register; NO_SLOT for one that nothing uses
+    GHashTable *stack_offsets; // a local PtxVariable, to where it lies in the function's part
     uint32_t stack_size;
     uint32_t stack_alignment;
     uint32_t serial; // counts through every function

@@ -21,10 +21,8 @@ struct Decoder {
     Function *function;
     Code *code;
     GArray *instructions;
-    Slot *register_slots;
     Assignments *assignments;
     GHashTable *constants[2]; // narrow and wide: bits to slot
-    GHashTable *stack_offsets;
     GArray *scratch; // of Slot; a rule's temporaries are free again after it
     Slot carry;
 

@@ -37,14 +37,14 @@ Slot decoder_constant(Decoder *decoder, uint64_t bits, PtxType type) {
 StackVariable decoder_stack_variable(Decoder *decoder, const PtxVariable *variable) {
     Code *code = decoder->code;
     void *offset = NULL;
-    if (!g_hash_table_lookup_extended(decoder->stack_offsets, variable, NULL, &offset)) {
+    if (!g_hash_table_lookup_extended(code->stack_offsets, variable, NULL, &offset)) {
         const uint64_t start = round_up(code->stack_size, MAX(variable->alignment, STACK_WORD));
         if (start + variable->size > H100_LOCAL_MEMORY)
             device_unsupported((Place){0}, "more than 512 KiB of local memory in a function");
         code->stack_size = (uint32_t)round_up(start + variable->size, STACK_WORD);
         code->stack_alignment = MAX(code->stack_alignment, variable->alignment);
         offset = GSIZE_TO_POINTER(start);
-        g_hash_table_insert(decoder->stack_offsets, (void *)variable, offset);
+        g_hash_table_insert(code->stack_offsets, (void *)variable, offset);
     }
     return (StackVariable){GPOINTER_TO_UINT(offset), (uint32_t)variable->size};
 }
@@ -67,7 +67,7 @@ static Slot register_slot(Decoder *decoder, const PtxOperand *operand, PtxType t
     const bool too_narrow = type_is_wide(type) && !type_is_wide(own);
     if (own == PTX_B128 || too_narrow || (own == PTX_PRED) != (type == PTX_PRED))
         decoder_refuse(decoder);
-    Slot *slot = &decoder->register_slots[operand->index];
+    Slot *slot = &decoder->code->register_slots[operand->index];
     if (*slot == NO_SLOT)
         *slot = decoder_new_slot(decoder, type_is_wide(own));
     return *slot;
