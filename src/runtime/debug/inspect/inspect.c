@@ -1,40 +1,85 @@
 #include "debug/inspect/inspect.h"
 
-struct Expression {
-    char *text;
+#include <string.h>
+
+#include "debug/inspect/evaluate.h"
+#include "debug/inspect/format.h"
+#include "debug/inspect/question.h"
+
+static const struct {
+    const char *name;
+    json_t *(*answer)(const Question *question);
+} QUESTIONS[] = {
+    {"value", answer_value},         {"lanes", answer_lanes},     {"variables", answer_variables},
+    {"backtrace", answer_backtrace}, {"threads", answer_threads}, {"ptx", answer_ptx},
+    {"arrays", answer_arrays},       {"cells", answer_cells},     {"accesses", answer_accesses},
+    {"locate", answer_locate},
 };
 
-static const char UNFINISHED[] = "The debugger cannot evaluate expressions yet.";
+static json_t *answer(Question *question) {
+    Viewpoint *viewpoint = question->viewpoint;
+    const char *format = question_text(question, "format");
+    if (format && *format && (format[1] || !strchr(FORMAT_LETTERS, *format)))
+        viewpoint_fail(viewpoint, INSPECT_ERROR_REFUSED,
+                       "There is no format `%.10s`. The letters are " FORMAT_LETTERS ".", format);
+    question->letter = format ? *format : '\0';
+    viewpoint->level = (uint32_t)CLAMP(question_number(question, "frame", 0), 0, INT32_MAX);
+    if (viewpoint->level > 0)
+        viewpoint_needs_call(viewpoint);
 
-json_t *inspect_answer(const Scene *scene G_GNUC_UNUSED, const json_t *question G_GNUC_UNUSED) {
-    return json_pack("{ss}", "error", UNFINISHED);
-}
-
-void inspect_decoding(Decoder *decoder G_GNUC_UNUSED) {
-}
-
-uint32_t inspect_inlined_depth(const Function *function G_GNUC_UNUSED,
-                               const PtxInstruction *instruction G_GNUC_UNUSED) {
-    return 0;
-}
-
-Expression *expression_parse(const char *text G_GNUC_UNUSED, GError **error) {
-    g_set_error_literal(error, PTX_ERROR, PTX_ERROR_UNSUPPORTED, UNFINISHED);
+    for (size_t i = 0; i < G_N_ELEMENTS(QUESTIONS) && !viewpoint->error; i++)
+        if (g_strcmp0(QUESTIONS[i].name, question_text(question, "ask")) == 0)
+            return QUESTIONS[i].answer(question);
+    viewpoint_fail(viewpoint, INSPECT_ERROR_REFUSED, "The debugger does not know that question.");
     return NULL;
 }
 
-void expression_free(Expression *expression) {
-    g_free(expression);
+json_t *inspect_answer(const Scene *scene, const json_t *question) {
+    g_auto(Viewpoint) viewpoint = viewpoint_of(scene, scene->thread);
+    json_t *reply = answer(&(Question){scene, question, .viewpoint = &viewpoint});
+    if (!viewpoint.error)
+        return reply;
+    json_decref(reply);
+    return json_pack("{ss}", "error", viewpoint.error->message);
 }
 
-bool expression_holds(Expression *expression G_GNUC_UNUSED,
-                      const Standpoint *standpoint G_GNUC_UNUSED, GError **error) {
-    g_set_error_literal(error, PTX_ERROR, PTX_ERROR_UNSUPPORTED, UNFINISHED);
+void inspect_decoding(Decoder *decoder) {
+    footprints_lay(decoder);
+}
+
+uint32_t inspect_inlined_depth(const Function *function, const PtxInstruction *instruction) {
+    uint32_t depth = 0;
+    for (const DebugScope *scope =
+             debug_info_scope_at(debug_info_of(function->unit->module), function->ptx,
+                                 position_in(function->ptx, instruction));
+         scope && scope->parent; scope = scope->parent)
+        depth += scope->function != NULL;
+    return depth;
+}
+
+static Viewpoint viewpoint_at(const Standpoint *standpoint) {
+    return (Viewpoint){standpoint->allocations, standpoint->warp, standpoint->lane,
+                       standpoint->frame, .instruction = standpoint->instruction};
+}
+
+// A condition on a variable that has no value yet does not hold.
+bool expression_holds(Expression *expression, const Standpoint *standpoint, GError **error) {
+    g_auto(Viewpoint) viewpoint = viewpoint_at(standpoint);
+    const Value value = value_load(&viewpoint, evaluate(&viewpoint, expression));
+    if (!type_is_scalar(value.type))
+        viewpoint_fail(&viewpoint, INSPECT_ERROR_REFUSED,
+                       "A condition must be a number or a pointer.");
+    if (!viewpoint.error)
+        return value.doubt <= DOUBT_UNWRITTEN && value_is_true(value);
+    if (viewpoint.error->code != INSPECT_ERROR_UNSET)
+        g_propagate_error(error, g_steal_pointer(&viewpoint.error));
     return false;
 }
 
-char *expression_text(Expression *expression G_GNUC_UNUSED,
-                      const Standpoint *standpoint G_GNUC_UNUSED, GError **error) {
-    g_set_error_literal(error, PTX_ERROR, PTX_ERROR_UNSUPPORTED, UNFINISHED);
-    return NULL;
+char *expression_text(Expression *expression, const Standpoint *standpoint, GError **error) {
+    Viewpoint viewpoint = viewpoint_at(standpoint);
+    char *text = format_value(&viewpoint, evaluate(&viewpoint, expression), 0);
+    if (viewpoint.error)
+        g_propagate_error(error, viewpoint.error);
+    return text;
 }

@@ -1,0 +1,178 @@
+#include "debug/inspect/constants.h"
+
+#include <string.h>
+
+#include "debug/board.h"
+
+// Spaces take the place of comments and strings, so that lines keep their numbers.
+static gboolean blank_out(const GMatchInfo *match, GString *result, void *data G_GNUC_UNUSED) {
+    g_autofree char *text = g_match_info_fetch(match, 0);
+    g_string_append(result, *text == '\'' ? text : g_strcanon(text, "\n", ' '));
+    return FALSE;
+}
+
+// NULL for one of the toolkit's files. It lasts as long as the process.
+static const char *code_in(const char *path) {
+    static GHashTable *known;
+    if (!known)
+        known = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!path || place_is_in_library((Place){.file = path}))
+        return NULL;
+    if (!g_hash_table_contains(known, path)) {
+        g_autoptr(GRegex) idle = g_regex_new(
+            "//[^\\n]*|/\\*.*?\\*/|\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])'",
+            G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+        const char *text = board_source(path);
+        g_hash_table_insert(known, (void *)path,
+                            text ? g_regex_replace_eval(idle, text, -1, 0, 0, blank_out, NULL, NULL)
+                                 : NULL);
+    }
+    return g_hash_table_lookup(known, path);
+}
+
+// NAME in the pattern stands for the name. The caller frees the match, which may have failed.
+static GMatchInfo *search(const char *code, const char *pattern, const char *name) {
+    g_autofree char *escaped = g_regex_escape_string(name, -1);
+    g_autofree char *word = g_strdup_printf("\\b%s\\b", escaped);
+    g_autoptr(GString) whole = g_string_new(pattern);
+    g_string_replace(whole, "NAME", word, 0);
+    g_autoptr(GRegex) regex = g_regex_new(whole->str, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    GMatchInfo *match = NULL;
+    g_regex_match(regex, code, 0, &match);
+    return match;
+}
+
+static bool is_outside_functions(const char *code, const GMatchInfo *match) {
+    int end = 0;
+    g_match_info_fetch_pos(match, 0, &end, NULL);
+    const char *statement = code;
+    int depth = 0;
+    for (const char *at = code; at < code + end; at++) {
+        if (*at == '{' && (depth > 0 || !g_strstr_len(statement, at - statement, "namespace")))
+            depth++;
+        depth -= *at == '}' && depth > 0;
+        statement = strchr(";{}", *at) ? at : statement;
+    }
+    return depth == 0;
+}
+
+static const char MACRO[] = "^[ \\t]*#[ \\t]*define[ \\t]+NAME";
+
+// In each, the last group is the value, and one before it the type.
+static const char *const DEFINITIONS[] = {
+    "^[ \\t]*#[ \\t]*define[ \\t]+NAME[ \\t]+()([^\\\\\\r\\n]*[^\\\\\\s])[ \\t\\r]*$",
+    "\\bconst(?:expr)?\\s+((?:[\\w:]+\\s+)+?)(?:\\w+\\s*=[^;,]*,\\s*)*NAME\\s*=\\s*([^;,{]+)",
+    "\\benum\\b[^{};]*\\{[^{}]*?NAME\\s*=\\s*()([^,}]+)",
+};
+
+static void add_definitions(GPtrArray *found, const char *code, const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(DEFINITIONS); i++) {
+        g_autoptr(GMatchInfo) match = search(code, DEFINITIONS[i], name);
+        for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+            g_autofree char *type = g_strstrip(g_match_info_fetch(match, 1));
+            g_autofree char *value = g_match_info_fetch(match, 2);
+            if (*type && !is_outside_functions(code, match))
+                continue;
+            char *text = *type && !strstr(type, "auto") ? g_strdup_printf("(%s)(%s)", type, value)
+                                                        : g_strdup(value);
+            if (g_ptr_array_find_with_equal_func(found, text, g_str_equal, NULL))
+                g_free(text);
+            else
+                g_ptr_array_add(found, text);
+        }
+    }
+}
+
+static GPtrArray *users_code(const Viewpoint *viewpoint) {
+    GPtrArray *texts = g_ptr_array_new();
+    g_autoptr(GPtrArray) units = viewpoint_units(viewpoint);
+    for (guint i = 0; i < (viewpoint->frame ? 1 : units->len); i++) {
+        g_autoptr(GList) paths = g_hash_table_get_values(((Unit *)units->pdata[i])->module->files);
+        for (const GList *path = paths; path; path = path->next)
+            if (code_in(path->data))
+                g_ptr_array_add(texts, (void *)code_in(path->data));
+    }
+    return texts;
+}
+
+static bool occurs(const Viewpoint *viewpoint, const char *pattern, const char *name) {
+    g_autoptr(GPtrArray) texts = users_code(viewpoint);
+    bool found = false;
+    for (guint i = 0; i < texts->len && !found; i++) {
+        g_autoptr(GMatchInfo) match = search(texts->pdata[i], pattern, name);
+        found = g_match_info_matches(match);
+    }
+    return found;
+}
+
+// Splits "int, Box<float, 2>" at its outer comma.
+static GStrv split_list(char *list) {
+    int depth = 0;
+    for (char *at = list; *at; at++) {
+        depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
+        *at = *at == ',' && depth == 0 ? ';' : *at;
+    }
+    return g_strsplit(list, ";", -1);
+}
+
+// The function's name has the arguments, and its heading the parameters.
+static char *find_template_argument(Activation call, const char *name) {
+    const DebugScope *routine = activation_routine(call);
+    const char *code = routine ? code_in(activation_place(call).file) : NULL;
+    const char *opener = code ? strchr(routine->function, '<') : NULL;
+    if (!opener || !g_str_has_suffix(opener, ">"))
+        return NULL;
+    g_autofree char *function = g_strndup(routine->function, (gsize)(opener - routine->function));
+    g_autoptr(GMatchInfo) heading =
+        search(code, "\\btemplate\\s*<([^;{}]*?)>[^;{}<>]*?NAME\\s*\\([^;{]*\\{", function);
+    if (!g_match_info_matches(heading))
+        return NULL;
+    g_autofree char *parameter_list = g_match_info_fetch(heading, 1);
+    g_autofree char *argument_list = g_strndup(opener + 1, strlen(opener) - 2);
+    g_auto(GStrv) parameters = split_list(parameter_list);
+    g_auto(GStrv) arguments = split_list(argument_list);
+    for (guint i = 0; parameters[i] && arguments[i]; i++) {
+        g_autoptr(GMatchInfo) match = search(parameters[i], "^[^=]*\\w\\s+NAME\\s*(=|\\z)", name);
+        if (g_match_info_matches(match))
+            return g_strdup(arguments[i]);
+    }
+    return NULL;
+}
+
+// A default under #ifndef may have been overruled on the command line.
+static char *find_in_text(const Viewpoint *viewpoint, const char *name) {
+    char *argument = find_template_argument(viewpoint_activation(viewpoint), name);
+    if (argument ||
+        occurs(viewpoint, "#[ \\t]*(?:ifndef|if[ \\t]*![ \\t]*defined)[ \\t(]*NAME", name))
+        return argument;
+    g_autoptr(GPtrArray) texts = users_code(viewpoint);
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < texts->len; i++)
+        add_definitions(found, texts->pdata[i], name);
+    return found->len == 1 ? g_strdup(found->pdata[0]) : NULL;
+}
+
+char *constants_find(const Viewpoint *viewpoint, const char *name) {
+    return g_str_is_ascii(name) ? find_in_text(viewpoint, name) : NULL;
+}
+
+bool constants_is_macro(const Viewpoint *viewpoint, const char *name) {
+    return g_str_is_ascii(name) && occurs(viewpoint, MACRO, name);
+}
+
+bool constants_is_declared_here(const Viewpoint *viewpoint, const char *name) {
+    const Activation call = viewpoint_activation(viewpoint);
+    const char *code = call.walker.frame ? code_in(activation_place(call).file) : NULL;
+    const PtxLocation *heading =
+        code ? ptx_instruction_at(call.walker.frame->function->ptx, 0)->location : NULL;
+    if (!heading || !g_str_is_ascii(name))
+        return false;
+    g_auto(GStrv) lines = g_strsplit(code, "\n", (int)call.line + 1);
+    bool found = false;
+    for (uint32_t i = MAX(heading->line, 1) - 1; i < MIN(call.line, g_strv_length(lines)); i++) {
+        g_autoptr(GMatchInfo) match = search(
+            lines[i], "(?:^|[;{(])\\s*(?!return|else)\\w[\\w:<> ]*[ *&]+NAME\\s*[=;,\\[]", name);
+        found |= g_match_info_matches(match);
+    }
+    return found;
+}

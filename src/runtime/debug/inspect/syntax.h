@@ -1,0 +1,50 @@
+// Expressions as trees. What a name means is left until one is evaluated.
+#pragma once
+
+#include "debug/inspect/inspect.h"
+#include "debug/inspect/value.h"
+
+typedef enum {
+#define OPERATOR(name, text, precedence) OPERATOR_##name,
+#include "debug/inspect/operators.def"
+#undef OPERATOR
+} Operator;
+
+typedef enum {
+    NODE_NUMBER,      // `number`
+    NODE_NAME,        // `name`
+    NODE_TYPE,        // `name`, as it is written; only in a cast or sizeof
+    NODE_UNARY,       // `sign` and one operand
+    NODE_BINARY,      // `sign` and two
+    NODE_CONDITIONAL, // three
+    NODE_INDEX,       // two
+    NODE_MEMBER,      // one and `name`, after a dot or an arrow
+    NODE_CAST,        // a type and an operand
+    NODE_SIZEOF,      // either
+} NodeKind;
+
+typedef struct Node {
+    NodeKind kind;
+    Operator sign;
+    struct Node *operands[3];
+    char *name;
+    Value number;
+    const char *start; // its text, in the expression's
+    int length;
+
+    // What was found last time, since a condition is evaluated again and again.
+    const DebugType *type;
+    const DebugVariable *variable;
+    const Instruction *found_at;
+} Node;
+
+struct Expression {
+    char *text;
+    Node *root;
+    GPtrArray *nodes;
+};
+
+const char *operator_text(Operator sign);
+
+// In brackets, if an index or a member could not follow it otherwise. The caller frees it.
+char *expression_as_operand(const char *text);
