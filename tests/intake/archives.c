@@ -41,7 +41,8 @@ TEST(an_unsafe_archive_costs_only_its_student) {
     assert_string_equal(student_called(room, "link")->work[0].cause,
                         "link.zip is refused: it holds a link, life.cu.");
     assert_string_equal(class_refusal(room, "in/dots.zip"),
-                        "dots.zip is refused: the path a/../../up.cu leads out of it.");
+                        "dots.zip is refused: the path a/../../up.cu leads out of it. If you trust "
+                        "it, unpack it yourself and name the folder.");
 }
 
 // Sets the size that a zip declares for its only file, in all three places.
@@ -67,6 +68,7 @@ TEST(a_huge_expansion_is_refused) {
     assert_same_lines(read_class(room, "in"), "bomb: refused\ndeep: refused\n");
     assert_string_equal(student_called(room, "bomb")->work[0].cause,
                         "bomb.zip is refused: it expands to far too much.");
+    assert_contains(class_refusal(room, "in/bomb.zip"), "expands to far too much");
 }
 
 TEST(each_part_of_an_allowance_holds) {

@@ -61,9 +61,11 @@ static void gather_contents(const Walk *walk, const Item *holder, const char *pa
 
 static void gather_archive(const Walk *walk, const Item *item) {
     Bundle *bundle = walk->bundle;
+    if (!bundle->unpacked)
+        bundle->unpacked = scratch_folder_new(NULL);
     g_autofree char *folder = g_build_filename(bundle->unpacked, "XXXXXX", NULL);
     g_autoptr(GError) error = NULL;
-    if (!g_mkdtemp(folder))
+    if (!bundle->unpacked || !g_mkdtemp(folder))
         add_trouble(walk, item, GRADE_ERROR_FAILED, "cannot be unpacked for want of space.");
     else if (!unpack(item->path, folder, &bundle->allowance, walk->cancellable, &error))
         add_trouble(walk, item, (GradeError)error->code, error->message);
@@ -90,12 +92,9 @@ static void gather(const Walk *walk, Item *item) {
 }
 
 Bundle *bundle_gather(const GPtrArray *items, GCancellable *cancellable, GError **error) {
-    ScratchFolder *unpacked = scratch_folder_new(error);
-    if (!unpacked)
-        return NULL;
     g_autoptr(Bundle) bundle = g_new(Bundle, 1);
     *bundle = (Bundle){g_ptr_array_new_with_free_func(piece_free),
-                       g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free), unpacked,
+                       g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free), NULL,
                        allowance_for_student()};
     for (guint i = 0; i < items->len; i++)
         gather(&(Walk){.bundle = bundle, .cancellable = cancellable, .folder = ""},
@@ -107,7 +106,7 @@ Bundle *bundle_gather(const GPtrArray *items, GCancellable *cancellable, GError 
 void bundle_free(Bundle *bundle) {
     g_ptr_array_unref(bundle->pieces);
     g_ptr_array_unref(bundle->troubles);
-    scratch_folder_free(bundle->unpacked);
+    g_clear_pointer(&bundle->unpacked, scratch_folder_free);
     g_free(bundle);
 }
 

@@ -15,9 +15,9 @@ typedef struct {
 } Piece;
 
 typedef struct {
-    GPtrArray *pieces;   // of Piece
-    GPtrArray *troubles; // of GError: a sentence for each folder or archive that was not read
-    ScratchFolder *unpacked;
+    GPtrArray *pieces;       // of Piece
+    GPtrArray *troubles;     // of GError: a sentence for each folder or archive that was not read
+    ScratchFolder *unpacked; // NULL until there is an archive
     Allowance allowance;
 } Bundle;
 

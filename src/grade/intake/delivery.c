@@ -158,9 +158,12 @@ GPtrArray *delivery_open(const Intake *intake, const Starters *starters, const c
     if (intake->one_student || top->kind == KIND_CUDA)
         return roster_of_one(top, stem);
 
-    g_autoptr(GPtrArray) items = look_inside(&search, top, error);
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GPtrArray) items = look_inside(&search, top, &problem);
     if (!items) {
-        g_prefix_error(error, "%s ", top->name);
+        const bool unsafe = g_error_matches(problem, GRADE_ERROR, GRADE_ERROR_REFUSED);
+        g_set_error(error, problem->domain, problem->code, "%s %s%s", top->name, problem->message,
+                    unsafe ? " If you trust it, unpack it yourself and name the folder." : "");
         return NULL;
     }
     if (is_one_students(&search, items))

@@ -34,7 +34,7 @@ Allowance allowance_for_student(void) {
 Allowance allowance_for_class(const char *archive) {
     struct stat status;
     const int64_t size = stat(archive, &status) == 0 ? status.st_size : 0;
-    return (Allowance){20000 + size / 50, MEGABYTES(4096) + 20 * size, MEGABYTES(256) + 20 * size};
+    return (Allowance){20000 + size / 50, MEGABYTES(512) + 20 * size, MEGABYTES(256) + 20 * size};
 }
 
 G_GNUC_PRINTF(3, 4)
