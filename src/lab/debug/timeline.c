@@ -107,11 +107,15 @@ void timeline_free(Timeline *timeline) {
 
 // The index of the first that is not before the moment.
 static guint host_from(const Timeline *timeline, uint64_t moment) {
-    guint index = 0;
-    while (index < timeline->host->len &&
-           g_array_index(timeline->host, HostMoment, index).moment < moment)
-        index++;
-    return index;
+    guint low = 0;
+    for (guint high = timeline->host->len; low < high;) {
+        const guint middle = low + (high - low) / 2;
+        if (g_array_index(timeline->host, HostMoment, middle).moment < moment)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 static const HostMoment *host_numbered(const Timeline *timeline, guint index) {

@@ -30,6 +30,10 @@ static bool is_interrupted(void) {
 // Returns the outcome, which has "failed" if the worker died, was interrupted or went astray.
 static json_t *run_job(json_t *job, Instant from) {
     Checkpoint *checkpoint = checkpoint_before(from);
+    if (checkpoint->twin) {
+        checkpoint = checkpoint->twin;
+        from = checkpoint->instant;
+    }
     json_object_set_new(job, "from", json_integer((json_int_t)from));
     letter_write(&board->job, json_incref(job));
     board->outcome.length = 0;

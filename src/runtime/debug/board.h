@@ -8,7 +8,8 @@
 #include "debug/tracker.h"
 
 enum {
-    MOST_CHECKPOINTS = 2000,
+    MOST_CHECKPOINTS = 12000,
+    MOST_PROCESSES = 1100, // more than the kernels that a stream can have queued
     MOST_SPARES = 48,
     MOST_GRIDS = 10000,
     MOST_SIGHTINGS = 1000,
@@ -24,9 +25,9 @@ typedef struct {
 } ThreadId;
 
 // A process that is frozen at an instant.
-typedef struct {
+typedef struct Checkpoint {
     Instant instant;
-    pid_t pid; // 0 in a free slot
+    pid_t pid; // 0 in a free slot, or with a twin
     sem_t wanted;
     uint64_t bytes; // of memory that it has added to the history
     uint64_t used;  // when it was last of use, by the count of `uses`
@@ -35,8 +36,9 @@ typedef struct {
     uint64_t blocks_seen; // no block of the grid from this rank on has started
 
     // On the host.
-    uint64_t call;      // the one that returns, from 1; 0 between two pieces of queued work
-    uint64_t submitted; // the ticket of the last task by then
+    uint64_t call;           // the one that returns, from 1; 0 between two pieces of queued work
+    uint64_t submitted;      // the ticket of the last task by then
+    struct Checkpoint *twin; // an earlier one with the same memory, which serves for this; or NULL
     uint32_t first_deed;
     uint32_t deed_count;
 } Checkpoint;
@@ -80,6 +82,8 @@ typedef struct {
     bool is_full; // so that the run goes on beyond that
     uint64_t memory_cap;
 
+    uint32_t process_count;
+    uint64_t bytes; // of the checkpoints
     uint32_t checkpoint_count;
     Checkpoint checkpoints[MOST_CHECKPOINTS]; // in order; the program's own, which stay
     Checkpoint spares[MOST_SPARES];           // left by replays, to shorten the next

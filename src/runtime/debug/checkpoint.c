@@ -70,26 +70,35 @@ static Fork await_jobs(Checkpoint *checkpoint) {
     }
 }
 
-static uint64_t bytes_of(const Checkpoint *checkpoints, size_t count) {
-    uint64_t bytes = 0;
-    for (size_t i = 0; i < count; i++)
-        bytes += checkpoints[i].pid ? checkpoints[i].bytes : 0;
-    return bytes;
+static bool has_room_for(uint64_t bytes) {
+    return board->process_count < MOST_PROCESSES && board->deed_count < MOST_DEEDS &&
+           board->bytes + bytes <= board->memory_cap - board->memory_cap / SPARE_SHARE;
 }
 
 Fork checkpoint_record(Checkpoint like) {
-    const uint32_t count = board->checkpoint_count;
-    like.bytes = cost_of_fork();
-    if (count == MOST_CHECKPOINTS || bytes_of(board->checkpoints, count) + like.bytes >
-                                         board->memory_cap - board->memory_cap / SPARE_SHARE)
+    if (board->checkpoint_count == MOST_CHECKPOINTS)
         return FORK_REFUSED;
-    Checkpoint *checkpoint = &board->checkpoints[count];
+    Checkpoint *checkpoint = &board->checkpoints[board->checkpoint_count];
     *checkpoint = like;
-    sem_init(&checkpoint->wanted, true, 0);
-    if (fork_orphan(&checkpoint->pid, -1))
-        return await_jobs(checkpoint);
-    board->checkpoint_count += checkpoint->pid != 0;
-    return checkpoint->pid ? FORK_ORIGINAL : FORK_REFUSED;
+    if (!like.twin) {
+        checkpoint->bytes = cost_of_fork();
+        sem_init(&checkpoint->wanted, true, 0);
+        if (has_room_for(checkpoint->bytes) && fork_orphan(&checkpoint->pid, -1))
+            return await_jobs(checkpoint);
+        if (!checkpoint->pid)
+            return FORK_REFUSED;
+        board->process_count++;
+        board->bytes += checkpoint->bytes;
+    }
+    board->checkpoint_count++;
+    return FORK_ORIGINAL;
+}
+
+static uint64_t bytes_of_spares(void) {
+    uint64_t bytes = 0;
+    for (const Checkpoint *spare = board->spares; spare < board->spares + MOST_SPARES; spare++)
+        bytes += spare->pid ? spare->bytes : 0;
+    return bytes;
 }
 
 // The one that this worker has come from is waiting for it, and has to stay.
@@ -110,7 +119,7 @@ static Checkpoint *free_spare(uint64_t bytes) {
     const uint64_t cap = board->memory_cap / SPARE_SHARE;
     do {
         for (Checkpoint *spare = board->spares; spare < board->spares + MOST_SPARES; spare++)
-            if (!spare->pid && bytes_of(board->spares, MOST_SPARES) + bytes <= cap)
+            if (!spare->pid && bytes_of_spares() + bytes <= cap)
                 return spare;
     } while (bytes <= cap && drop_a_spare());
     return NULL;

@@ -30,6 +30,9 @@ static struct {
     uint32_t kernel_checkpoints;
     bool must_checkpoint; // host code has run since the last, and no replay can cross that
 
+    Checkpoint *twin;      // the last on the host, while memory is as it was then
+    uint64_t host_regions; // which host code can change unseen
+
     uint64_t ticket;         // of the task at hand
     GHashTable *launches;    // a child Grid to the instant of its launch
     GHashTable *blocks_seen; // a grid's serial to its count for a Checkpoint
@@ -51,6 +54,7 @@ static Checkpoint checkpoint_for(const Step *step) {
         checkpoint.blocks_seen = GPOINTER_TO_SIZE(
             g_hash_table_lookup(recorder.blocks_seen, GSIZE_TO_POINTER(checkpoint.grid)));
     } else {
+        checkpoint.twin = recorder.host_regions == 0 ? recorder.twin : NULL;
         checkpoint.call = recorder.call;
         checkpoint.submitted = device.tasks_submitted;
         checkpoint.deed_count = board->deed_count - recorder.told_deeds;
@@ -74,6 +78,8 @@ static void on_step(const Step *step) {
         stop_recording();
         board->end = step->instant;
         board->is_full = true;
+    } else if (!step->block && !recorder.twin) {
+        recorder.twin = &board->checkpoints[board->checkpoint_count - 1];
     }
 }
 
@@ -113,6 +119,7 @@ static void on_decoding(Listener *self G_GNUC_UNUSED, Decoder *decoder) {
 static void on_task_started(Listener *self G_GNUC_UNUSED, const Task *task) {
     if (recorder.phase == RECORDING && board->deed_count > recorder.told_deeds)
         step_on_host(0);
+    recorder.twin = NULL;
     recorder.ticket = task->ticket;
 
     g_hash_table_remove_all(recorder.blocks_seen);
@@ -159,6 +166,16 @@ static void on_block_started(Listener *self G_GNUC_UNUSED, Block *block) {
         g_hash_table_insert(recorder.blocks_seen, grid, GSIZE_TO_POINTER(block->rank + 1));
 }
 
+static void on_region_created(Listener *self G_GNUC_UNUSED, Region *region) {
+    recorder.twin = NULL;
+    recorder.host_regions += region_is_host_visible(region);
+}
+
+static void on_region_ending(Listener *self G_GNUC_UNUSED, Region *region) {
+    recorder.twin = NULL;
+    recorder.host_regions -= region_is_host_visible(region);
+}
+
 static void on_region_handed_out(Listener *self G_GNUC_UNUSED, const Region *region,
                                  const void *variable) {
     if (recorder.phase != OVER)
@@ -176,6 +193,7 @@ static void note_deed(const Extent *extent, AccessKind kind, Caller caller) {
 }
 
 static void on_transfer(Listener *self G_GNUC_UNUSED, const Transfer *transfer) {
+    recorder.twin = NULL;
     note_deed(&transfer->read, ACCESS_READ, transfer->caller);
     note_deed(&transfer->written, ACCESS_WRITE, transfer->caller);
 }
@@ -224,7 +242,9 @@ static void on_forked(void) {
 }
 
 void debug_attach(Findings *findings) {
-    static Listener listener = {.region_handed_out = on_region_handed_out,
+    static Listener listener = {.region_created = on_region_created,
+                                .region_ending = on_region_ending,
+                                .region_handed_out = on_region_handed_out,
                                 .transfer = on_transfer,
                                 .program_ending = on_program_ending,
                                 .decoding = on_decoding,

@@ -155,7 +155,7 @@ static json_t *look_in_step(const Step *round, const json_t *job) {
 
 json_t *look_at(const Step *step, const json_t *job) {
     if (!step->block)
-        return look_on_host(step->instant, json_object_get(job, "questions"));
+        return look_on_host(number_in(job, "instant"), json_object_get(job, "questions"));
     if (!step->warp)
         return look_in_step(step, job);
     Stage stage = {step->block, {0}};
