@@ -13,7 +13,7 @@ static std::string name_of(const fill::Shape &s) {
 
 void time_all(Bench &bench) {
   const fill::Shape shapes[] = {
-      {16384, 16384}, {16384, 16384, 128}, {16384, 16383, 2}};
+      {16384, 16384}, {16384, 16384, 128}, {16384, 16383, 2}, {800000, 255, 4}};
   cudaStream_t stream = bench.context.stream;
   for (const fill::Shape &s : shapes) {
     size_t row = s.n * sizeof(int32_t), bytes = s.m * row;
