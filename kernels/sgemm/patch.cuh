@@ -86,6 +86,18 @@ class Patch {
     return x + c / 4 * 4 * LANES_ACROSS + c % 4;
   }
 
+  // A tile that is whole and aligned, and replaces what C held, goes unchecked.
+  __device__ void store_quads(float *tile, int64_t ldc, float alpha) const {
+#pragma unroll
+    for (int c = 0; c < PATCH_COLS; c++)
+#pragma unroll
+      for (int r = 0; r < PATCH_ROWS; r += 4) {
+        const float *s = &sums[c][r];
+        __stwb((float4 *)&tile[col(c) * ldc + row(r)],
+               {alpha * s[0], alpha * s[1], alpha * s[2], alpha * s[3]});
+      }
+  }
+
 public:
   // Given `= {}`, nvcc would load these zeros from global memory.
   __device__ Patch() {
@@ -119,6 +131,9 @@ public:
 
   __device__ void store(const Problem &p, int top, int left) const {
     float alpha = p.k ? *p.alpha : 0, beta = *p.beta;
+    if (beta == 0 && p.m - top >= T::ROWS && p.n - left >= T::COLS &&
+        p.ldc % 4 == 0 && is_aligned(p.c, sizeof(float4)))
+      return store_quads(&p.c[(int64_t)left * p.ldc + top], p.ldc, alpha);
 #pragma unroll
     for (int c = 0; c < PATCH_COLS; c++) {
       float *column = p.c + ((int64_t)left + col(c)) * p.ldc + top;
