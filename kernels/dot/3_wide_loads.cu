@@ -17,7 +17,7 @@ __global__ void __launch_bounds__(THREADS) reduce(Problem p) {
 
 Status run(Context &context, const Problem &p) {
   auto kernel = kernel_for(p, reduce<Loads::SINGLE>, reduce<Loads::WIDE>,
-                           reduce<Loads::STREAMING>);
+                           reduce<Loads::STREAMING>, reduce<Loads::ONE_TRIP>);
   Status status = clear(context, p.result);
   return status ? status : launch(context, kernel, grid_for(p), p);
 }

@@ -31,7 +31,7 @@ __global__ void __launch_bounds__(THREADS)
 
 Status run(Context &context, const Problem &p) {
   auto kernel = kernel_for(p, reduce<Loads::SINGLE>, reduce<Loads::WIDE>,
-                           reduce<Loads::STREAMING>);
+                           reduce<Loads::STREAMING>, reduce<Loads::ONE_TRIP>);
   return launch(context, kernel, grid_for(p), p, context.slots);
 }
 

@@ -43,7 +43,7 @@ __global__ void __launch_bounds__(THREADS + WARP)
 // too long for that would gain nothing anyway.
 Status run(Context &context, const Problem &p) {
   auto kernel = kernel_for(p, reduce<Loads::SINGLE>, reduce<Loads::WIDE>,
-                           reduce<Loads::STREAMING>);
+                           reduce<Loads::STREAMING>, reduce<Loads::ONE_TRIP>);
   Grid grid = {grid_for(p).blocks, THREADS + WARP};
   int resident = 0;
   cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel,
