@@ -20,7 +20,7 @@ include(CMakePackageConfigHelpers)
 # The public functions, and the rungs that they use.
 add_library(cudalab_kernels STATIC
   library/context.cu library/functions.cu
-  batched/3_patches.cu batched/4_staged_rows.cu
+  batched/3_patches.cu batched/4_staged_rows.cu batched/5_resident_b.cu
   dot/4_one_launch.cu dot/5_atomics.cu
   fill/3_wide_stores.cu
   igemm/1_lesson.cu igemm/3_prefetch.cu igemm/4_tensor_cores.cu igemm/choice.cu)

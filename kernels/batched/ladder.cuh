@@ -67,11 +67,13 @@ namespace lesson      { Status run(Context &, const Problem &); }
 namespace tall_matrix { Status run(Context &, const Problem &); }
 namespace patches     { Status run(Context &, const Problem &); }
 namespace staged_rows { Status run(Context &, const Problem &); }
+namespace resident_b  { Status run(Context &, const Problem &); }
 // clang-format on
 
 inline constexpr Rung<Problem> LADDER[] = {{"lesson", lesson::run},
                                            {"tall-matrix", tall_matrix::run},
                                            {"patches", patches::run},
-                                           {"staged-rows", staged_rows::run}};
+                                           {"staged-rows", staged_rows::run},
+                                           {"resident-b", resident_b::run}};
 
 } // namespace cudalab::batched

@@ -3,6 +3,7 @@
 #include "../batched/2_tall_matrix.cu"
 #include "../batched/3_patches.cu"
 #include "../batched/4_staged_rows.cu"
+#include "../batched/5_resident_b.cu"
 #include "../trials/batched.cuh"
 #include "bench.cuh"
 
@@ -29,14 +30,18 @@ void time_all(Bench &bench) {
                                    {10000, 48, 48, 48},
                                    {6000, 64, 64, 64},
                                    {6000, 64, 64, 64, 1, 0, true},
-                                   {6000, 64, 64, 64, 1, 0, false, true}};
+                                   {6000, 64, 64, 64, 1, 0, false, true},
+                                   {4000, 32, 128, 64}};
   for (const batched::Shape &s : shapes) {
     int64_t floats = s.batch_count * s.m * (s.k + s.n) + s.k * s.n;
     bench.begin(name_of(s), moving_bytes(floats * sizeof(float)));
     batched::Trial trial{s};
-    if (&s != shapes)
+    // The last rung shows what it can do only with a large B.
+    bool whole =
+        &s == shapes || (s.k == 64 && !s.transpose_a && !s.transpose_b);
+    if (!whole)
       bench.time(trial, batched::LADDER[0]);
-    bench.climb(trial, batched::LADDER, &s == shapes);
+    bench.climb(trial, batched::LADDER, whole);
 
     // This moves as many bytes as the product does.
     Buffer<float> from(floats / 2, 0, {}), to(floats / 2, 0, {});

@@ -29,7 +29,7 @@ cublasStatus_t cudalab_sgemm_shared_b(
     alpha = k = 0;
   if (!is_array(c) || (k > 0 && (!is_array(a) || !is_array(b))))
     return CUBLAS_STATUS_INVALID_VALUE;
-  return batched::staged_rows::run(
+  return batched::resident_b::run(
       *handle, {transpose_a, transpose_b, m, n, k, alpha, a, lda, stride_a, b,
                 ldb, beta, c, ldc, stride_c, batch_count});
 }

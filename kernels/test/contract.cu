@@ -117,6 +117,14 @@ void a_kernels_earlier_error_is_its_own(Suite &suite) {
   EXPECT_STATUS(SUCCESS, attempt(suite.context, trial, after_an_error));
 }
 
+// Only a long batch gives each warp several tiles, unless the GPU is tiny.
+void a_batch_fits_one_multiprocessor(Suite &suite) {
+  Context tiny = suite.context;
+  tiny.multiprocessors = 1;
+  batched::Trial trial{{123, 12, 16, 36, 1, 0, true}};
+  EXPECT_STATUS(SUCCESS, attempt(tiny, trial, batched::call_library));
+}
+
 void dot_repeats_its_bits(Suite &suite) {
   dot::Trial trial{{suite.scale == Scale::SMALL ? 20011 : 10000019}};
   float results[3];
@@ -200,6 +208,7 @@ void test_contract(Suite &suite) {
   bad_arguments_are_refused(suite);
   bad_arguments_are_refused_in_a_kernel(suite);
   a_batch_may_run_backwards(suite);
+  a_batch_fits_one_multiprocessor(suite);
   dot_may_use_atomics(suite);
   dot_repeats_its_bits(suite);
 
@@ -216,6 +225,8 @@ void test_contract(Suite &suite) {
     return;
   a_kernels_earlier_error_is_its_own(suite);
   works_in_a_graph(suite, batched::Trial{{99, 20, 9, 32}},
+                   batched::call_library);
+  works_in_a_graph(suite, batched::Trial{{99, 20, 128, 32}},
                    batched::call_library);
   works_in_a_graph(suite, dot::Trial{{99999}}, dot::call_library);
   works_in_a_graph(suite, fill::Trial{{99, 99, 1}}, fill::call_library);

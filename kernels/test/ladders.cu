@@ -50,35 +50,51 @@ Shapes<batched::Shape> batched_shapes(Dice roll) {
        {3, 7, 5, 8, 1, -1, true, false, 3, 2, 3},
        {2, 5, 4, 6, 3, 2, true, true, 1},
        {4, 3, 4, 4, 1, 0, false, false, 0, 5},
-       {4, 3, 4, 4, 1, 0, false, false, 2}},
+       {4, 3, 4, 4, 1, 0, false, false, 2},
+       {5, 7, 116, 36, 2, -1, false, true, 4},
+       {3, 23, 128, 4},
+       {3, 12, 113, 40, 1, 1, true, false, 4},
+       {17, 4, 120, 8, 1, 0, true}},
       {{6007, 20, 9, 32},
        {1009, 3, 64, 1},
        {101, 64, 64, 64},
        {3, 131, 257, 67}},
-      {{PAST_INT / 640 + 1, 20, 9, 32}, {PAST_INT / 61 / 7 + 1, 7, 61, 2}}};
+      {{PAST_INT / 640 + 1, 20, 9, 32},
+       {PAST_INT / 61 / 7 + 1, 7, 61, 2},
+       {PAST_INT / 48 / 7 + 1, 7, 48, 48},
+       {PAST_INT / 32 / 20 + 1, 20, 32, 32, 1, 0, true}}};
   for (int i = 0; i < 300; i++)
     shapes.medium.push_back({roll(1, 90), roll(1, 24), roll(1, 70), roll(1, 70),
                              roll(1, 4) * -0.5f, roll.sometimes(3) * 0.5f,
                              roll(0, 4) == 0, roll(0, 2) == 0,
                              roll.sometimes(4), roll.sometimes(4),
                              roll.sometimes(3), roll.sometimes(4)});
+  for (int i = 0; i < 40; i++) // in whole quads, and of many tiles
+    shapes.medium.push_back({roll(1000, 3000), 4 * roll(1, 9), 4 * roll(4, 32),
+                             4 * roll(1, 16), roll(1, 4) * -0.5f,
+                             roll.sometimes(3) * 0.5f, bool(i & 1), bool(i & 2),
+                             4 * roll.sometimes(2)});
   return shapes;
 }
 
 Shapes<dot::Shape> dot_shapes(Dice roll) {
-  Shapes<dot::Shape> shapes = {
-      {{0}},
-      {{1},
-       {3},
-       {4},
-       {257},
-       {20011},
-       {1031, 1, 1, 1, 0},
-       {1031, 1, 1, 0, 2},
-       {523, 2, -3},
-       {523, -1, 0}},
-      {{1 << 20}, {10000019}, {5000011, 1, 1, 3, 3}, {3000017, -2, 1}},
-      {{PAST_INT}, {PAST_INT / 1000, 1001, -1}}};
+  Shapes<dot::Shape> shapes = {{{0}},
+                               {{1},
+                                {3},
+                                {4},
+                                {257},
+                                {20011},
+                                {1031, 1, 1, 1, 0},
+                                {1031, 1, 1, 0, 2},
+                                {523, 2, -3},
+                                {523, -1, 0}},
+                               {{1 << 20},
+                                {10000019},
+                                {1 << 24},
+                                {(1 << 24) + 5},
+                                {5000011, 1, 1, 3, 3},
+                                {3000017, -2, 1}},
+                               {{PAST_INT}, {PAST_INT / 1000, 1001, -1}}};
   for (int i = 0; i < 50; i++)
     shapes.medium.push_back({roll(1, 100000), 1 - roll.sometimes(4),
                              1 + roll.sometimes(2), roll.sometimes(3),

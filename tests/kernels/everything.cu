@@ -4,6 +4,7 @@
 #include "../../kernels/batched/2_tall_matrix.cu"
 #include "../../kernels/batched/3_patches.cu"
 #include "../../kernels/batched/4_staged_rows.cu"
+#include "../../kernels/batched/5_resident_b.cu"
 #include "../../kernels/dot/1_lesson.cu"
 #include "../../kernels/dot/2_full_grid.cu"
 #include "../../kernels/dot/3_wide_loads.cu"

@@ -13,7 +13,7 @@ TEST(every_rung_is_right_and_has_no_finding) {
     assert_json_text(run->json, "stdout",
                      "skipped: medium sizes, and graphs\n"
                      "skipped: huge sizes, which need 24 GiB\n"
-                     "310 passed, 0 failed\n");
+                     "350 passed, 0 failed\n");
     assert_int_equal(json_size_at(run->json, "findings"), 0);
     assert_status(run, 0);
 }
