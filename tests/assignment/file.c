@@ -28,7 +28,8 @@ static Scratch *new_week(void) {
 }
 
 static Assignment *try_load(Scratch *course, uint64_t seed, GError **error) {
-    const AssignmentSetting setting = {.fallback = course->path, .self_contained = true, .seed = seed};
+    const AssignmentSetting setting = {
+        .fallback = course->path, .self_contained = true, .seed = seed};
     return assignment_load(scratch_path(course, YAML), &setting, error);
 }
 

@@ -8,6 +8,9 @@
 
 #define SAMPLE SOURCE_DIR "/tests/support/course"
 
+static const char BROKEN[] = SAMPLE "/broken/squares.cu";
+static const char FIXED[] = SAMPLE "/fixed/squares.cu";
+
 static void assert_verifies(Scratch *scratch, const char *course) {
     g_autoptr(Invocation) run =
         cudalab_at(scratch, "verify", "--course", course, "--backend", "sim", "--json");
@@ -52,11 +55,10 @@ TEST(nothing_is_overwritten_and_a_bad_id_is_refused) {
 
 TEST(the_symptom_of_two_programs_is_written_down) {
     g_autoptr(Scratch) scratch = scratch_new();
-    scratch_copy(scratch, "broken/squares.cu", SAMPLE "/broken/squares.cu");
+    scratch_copy(scratch, "broken/squares.cu", BROKEN);
     scratch_save_as_on_windows(scratch, "broken/squares.cu");
-    g_autoptr(Invocation) run =
-        cudalab_at(scratch, "new", "squares", "--broken", "broken/squares.cu", "--fixed",
-                   SAMPLE "/fixed/squares.cu", "--", "4");
+    g_autoptr(Invocation) run = cudalab_at(scratch, "new", "squares", "--broken",
+                                           "broken/squares.cu", "--fixed", FIXED, "--", "4");
     assert_status(run, 0);
     assert_contains(run->out, "cudaMemcpy gives cudaErrorInvalidValue.");
     assert_file_has(scratch, "lessons/squares/lesson.yaml",
@@ -82,10 +84,10 @@ TEST(their_headers_come_along_and_a_telltale_comment_is_named) {
 
 TEST(a_program_that_is_only_slow_gets_a_budget) {
     g_autoptr(Scratch) scratch = scratch_new();
-    scratch_copy(scratch, "slow.cu", SAMPLE "/fixed/squares.cu");
+    scratch_copy(scratch, "slow.cu", FIXED);
     scratch_replace(scratch, "slow.cu", "    values[", "    for (int i = 0; i < 4; i++) values[");
-    g_autoptr(Invocation) run = cudalab_at(scratch, "new", "squares", "--broken", "slow.cu",
-                                           "--fixed", SAMPLE "/fixed/squares.cu", "--", "4");
+    g_autoptr(Invocation) run =
+        cudalab_at(scratch, "new", "squares", "--broken", "slow.cu", "--fixed", FIXED, "--", "4");
     assert_status(run, 0);
     assert_file_has(scratch, "lessons/squares/lesson.yaml",
                     "over_budget: [sectors], output: right");
@@ -93,11 +95,10 @@ TEST(a_program_that_is_only_slow_gets_a_budget) {
 
 TEST(programs_that_make_no_lesson_leave_nothing) {
     static const char *const pairs[][3] = {
-        {SAMPLE "/fixed/squares.cu", SAMPLE "/broken/squares.cu", "the wrong way round?"},
-        {SAMPLE "/fixed/squares.cu", SAMPLE "/fixed/squares.cu", "there is nothing to repair"},
-        {SAMPLE "/broken/squares.cu", SAMPLE "/broken/squares.cu",
-         "The fixed program is not right"},
-        {SAMPLE "/broken/squares.cu", "missing.cu", "missing.cu"},
+        {FIXED, BROKEN, "the wrong way round?"},
+        {FIXED, FIXED, "there is nothing to repair"},
+        {BROKEN, BROKEN, "The fixed program is not right"},
+        {BROKEN, "missing.cu", "missing.cu"},
     };
     g_autoptr(Scratch) scratch = scratch_new();
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {

@@ -7,6 +7,9 @@
 #include "grade/assignment/publish.h"
 #include "grade/assignment/student_pack.h"
 
+// run_autograder lets a program have 640 MB, and a repair may take more than the fixed program.
+enum { ROOMY_ON_GRADESCOPE_MB = 512 };
+
 uint64_t packs_seed(const char *folder) {
     g_autofree char *grader = g_build_filename(folder, GRADER_PART, NULL);
     uint64_t seed = 0;
@@ -36,7 +39,8 @@ static void add_warnings(const Assignment *assignment, GPtrArray *warnings) {
     } kinds[] = {
         {is_public, "The solutions of cudalab's own lessons are public: every student's cudalab "
                     "has them. For marks that matter, write your own with \"cudalab new\"."},
-        {hides_nothing, "There is no hidden case, so students can try all that the grader will. If the program takes arguments, list some under \"hidden\"."},
+        {hides_nothing, "There is no hidden case, so students can try all that the grader will. "
+                        "If the program takes arguments, list some under \"hidden\"."},
         {gives_all_hints, "With \"hints: all\", a step's last hint spells its repair out."},
     };
     for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
@@ -47,6 +51,21 @@ static void add_warnings(const Assignment *assignment, GPtrArray *warnings) {
                                        assignment->exercises[i].lesson->id);
         if (ids->len > 0)
             g_ptr_array_add(warnings, g_strdup_printf("%s: %s", ids->str, kinds[kind].text));
+    }
+}
+
+static void warn_of_memory(const PackOrder *order, GPtrArray *warnings) {
+    for (unsigned i = 0; i < order->assignment->exercise_count; i++) {
+        const Transcript *fixed = order->fixed->pdata[i];
+        uint64_t most = 0;
+        for (unsigned number = 1; number <= fixed->case_count; number++)
+            most = MAX(most, transcript_case(fixed, number)->run->peak_memory_bytes);
+        if (most >> 20 > ROOMY_ON_GRADESCOPE_MB)
+            g_ptr_array_add(warnings,
+                            g_strdup_printf("%s: The fixed program takes %u MB. On Gradescope, "
+                                            "choose a container with more than the usual 768 MB.",
+                                            order->assignment->exercises[i].lesson->id,
+                                            (unsigned)(most >> 20)));
     }
 }
 
@@ -86,6 +105,8 @@ Packs *packs_write(const PackOrder *order, GError **error) {
         .moved = g_ptr_array_new_with_free_func(g_free),
     };
     add_warnings(order->assignment, packs->warnings);
+    if (packs->gradescope)
+        warn_of_memory(order, packs->warnings);
     g_autoptr(Bundle) student =
         student_pack_make(order->assignment, order->fixed, packs->warnings, error);
     g_autoptr(Bundle) grader =
