@@ -11,7 +11,7 @@ void show_source_line(Script *script, Place place) {
     Splitter lines = split_lines(text ? text : "", text ? strlen(text) : 0);
     for (uint32_t number = 1; number <= place.line && split_next(&lines); number++)
         if (number == place.line)
-            script_say("%u\t%.*s", number, (int)lines.size, lines.text);
+            script_say("%-7u %.*s", number, (int)lines.size, lines.text);
 }
 
 void show_program_output(const Script *script) {

@@ -66,9 +66,9 @@ static bool arrive(DebugSession *session, const Journey *journey, const Catch *c
         return false;
     if (has_left && !keeps_focus && journey->company >= COMPANY_WARP)
         position_note(session,
-                      journey->direction == FORWARDS ? "The kernel has finished for %s."
-                                                     : "This is before the kernel began for %s.",
-                      position_name_thread(session, &left, left.focus));
+                      journey->direction == FORWARDS ? "The kernel %s has finished for %s."
+                                                     : "This is before the kernel %s began for %s.",
+                      left.stop.kernel, position_name_thread(session, &left, left.focus));
     return true;
 }
 

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "lab/run/legend.h"
-
 static json_t *look(DebugSession *session, const Position *position, json_t *questions,
                     GError **error) {
     json_t *request = json_pack("{si sI so so*}", "request", REQUEST_LOOK, "instant",
@@ -94,7 +92,9 @@ bool position_find(DebugSession *session, uint64_t moment, ThreadId focus, Follo
     const HostMoment *host = timeline_host_at(session->timeline, moment);
     if (host) {
         position->stop.call = host->call;
-        position->stop.place = host->call ? host->call->place : (Place){0};
+        position->stop.place = host->call ? host->call->place : host->place;
+        if (!host->call && host->api)
+            position->stop.note = keep(session, "This %s was queued, and has now run.", host->api);
         return true;
     }
     position->focus = focus;
@@ -126,14 +126,13 @@ void position_note(DebugSession *session, const char *format, ...) {
 }
 
 static void rename_places(const DebugSession *session, json_t *value) {
-    const Place *site = g_hash_table_lookup(session->run->legend->sites,
-                                            GSIZE_TO_POINTER(number_in(value, "site")));
+    const Place site = site_from_json(session->run, value);
     if (string_in(value, "file")) {
         json_object_set_new(value, "file",
                             json_string(name_of_path(session, string_in(value, "file"))));
-    } else if (site && site->file) {
-        json_object_set_new(value, "file", json_string(site->file));
-        set_number(value, "line", site->line);
+    } else if (site.file) {
+        json_object_set_new(value, "file", json_string(site.file));
+        set_number(value, "line", site.line);
     }
     for (size_t i = 0; i < json_array_size(value); i++)
         rename_places(session, json_array_get(value, i));

@@ -1,7 +1,5 @@
 #include "lab/debug/search.h"
 
-#include "lab/run/legend.h"
-
 // With the block's rank, the part of its grid before it need not be replayed.
 void trap_set_company(const DebugSession *session, json_t *trap, Company company, ThreadId who) {
     const Stop *stop = &session->position.stop;
@@ -41,8 +39,7 @@ bool search(DebugSession *session, json_t *traps, Span span, Catch *caught, GErr
                                 span.direction == BACKWARDS, "skipped", (json_int_t)span.skipped);
     json_auto_t *outcome = channel_ask(session->channel, request, session->cancellable, error);
     const json_t *json = json_object_get(outcome, "caught");
-    const Place *site =
-        g_hash_table_lookup(session->run->legend->sites, GSIZE_TO_POINTER(number_in(json, "site")));
+
     *caught = (Catch){
         .tag = json ? (int)number_in(json, "tag") : TAG_NONE,
         .moment = number_in(json, "instant"),
@@ -51,7 +48,7 @@ bool search(DebugSession *session, json_t *traps, Span span, Catch *caught, GErr
         .address = number_in(json, "address"),
         .writes = flag_in(json, "writes"),
         .api = run_result_keep(session->run, string_in(json, "api")),
-        .place = site ? *site : (Place){0},
+        .place = site_from_json(session->run, json),
     };
     return outcome;
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "lab/run/legend.h"
 #include "wire/protocol.h"
 
 json_t *thread_to_json(ThreadId thread) {
@@ -21,11 +22,17 @@ ThreadId thread_from_json(const json_t *object) {
     return thread;
 }
 
+Place site_from_json(const RunResult *run, const json_t *object) {
+    const Place *place =
+        g_hash_table_lookup(run->legend->sites, GSIZE_TO_POINTER(number_in(object, "site")));
+    return place ? *place : (Place){0};
+}
+
 bool same_block(ThreadId a, ThreadId b) {
     return a.grid == b.grid && memcmp(a.block, b.block, sizeof a.block) == 0;
 }
 
-static void read_host(Timeline *timeline, const json_t *list, const RunResult *run) {
+static void read_host(Timeline *timeline, const json_t *list, RunResult *run) {
     HostMoment host = {0};
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *entry = json_array_get(list, i);
@@ -33,7 +40,10 @@ static void read_host(Timeline *timeline, const json_t *list, const RunResult *r
         const bool is_listed = number > 0 && number <= MIN(run->calls->len, WIRE_RECORDED_CALLS);
         host = (HostMoment){number_in(entry, "instant"),
                             is_listed ? &g_array_index(run->calls, Call, number - 1) : NULL,
-                            MAX(number, host.calls), number_in(entry, "submitted")};
+                            MAX(number, host.calls),
+                            number_in(entry, "submitted"),
+                            run_result_keep(run, string_in(entry, "api")),
+                            site_from_json(run, entry)};
         g_array_append_val(timeline->host, host);
     }
 }

@@ -15,6 +15,7 @@ typedef struct {
 json_t *thread_to_json(ThreadId thread);
 ThreadId thread_from_json(const json_t *object);
 void triple_from_json(const json_t *array, uint32_t triple[static 3]);
+Place site_from_json(const RunResult *run, const json_t *object); // its "site"
 bool same_block(ThreadId a, ThreadId b);
 
 typedef struct {
@@ -22,6 +23,10 @@ typedef struct {
     const Call *call;   // the one that has just returned; NULL between pieces of queued work
     uint64_t calls;     // how many have returned
     uint64_t submitted; // pieces of work, by then
+
+    // The last copy or routine to have run since the moment before.
+    const char *api; // or NULL
+    Place place;
 } HostMoment;
 
 // Where the simulator made a finding.

@@ -351,8 +351,10 @@ static void read_allocation(EventReader *reader, const json_t *event) {
     GArray *allocations = reader->result->legend->allocations;
     if (allocations->len >= MOST_CALLS)
         return;
-    const Allocation allocation = {(uint64_t)number_at(event, "address"), subject_of(reader, event),
-                                   NULL};
+    g_autoptr(Variable) variable = variable_at(reader, event, "holder");
+    const Allocation allocation = {
+        (uint64_t)number_at(event, "address"), subject_of(reader, event),
+        run_result_keep(reader->result, variable ? variable->pointee : NULL)};
     g_array_append_val(allocations, allocation);
 }
 

@@ -108,14 +108,20 @@ static json_t *list_code(json_t *request) {
     return run_job(request, board->checkpoints[board->checkpoint_count - 1].instant);
 }
 
+static json_t *host_instant_to_json(const Checkpoint *checkpoint) {
+    const Deed *deed = checkpoint->deed_count > 0
+                           ? &board->deeds[checkpoint->first_deed + checkpoint->deed_count - 1]
+                           : NULL;
+    return json_pack("{sI sI sI ss* si}", "instant", (json_int_t)checkpoint->instant, "call",
+                     (json_int_t)checkpoint->call, "submitted", (json_int_t)checkpoint->submitted,
+                     "api", deed ? deed->api : NULL, "site", deed ? (int)deed->site : 0);
+}
+
 static json_t *list_host_instants(void) {
     json_t *list = json_array();
-    for (const Checkpoint *each = board->checkpoints;
-         each < board->checkpoints + board->checkpoint_count; each++)
-        if (each->grid == 0)
-            json_array_append_new(
-                list, json_pack("{sI sI sI}", "instant", (json_int_t)each->instant, "call",
-                                (json_int_t)each->call, "submitted", (json_int_t)each->submitted));
+    for (uint32_t i = 0; i < board->checkpoint_count; i++)
+        if (board->checkpoints[i].grid == 0)
+            json_array_append_new(list, host_instant_to_json(&board->checkpoints[i]));
     return list;
 }
 

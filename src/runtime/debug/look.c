@@ -89,13 +89,13 @@ static const Path *path_of(const Warp *warp, uint32_t lane) {
     return NULL;
 }
 
-// The innermost function of the student's own.
-static json_t *function_of(const Frame *frame, const Instruction *instruction) {
-    for (; frame->caller && !function_place(frame->function, instruction->ptx).file;
-         frame = frame->caller)
-        instruction = frame->call;
-    g_autofree char *name = wire_demangle(frame->function->ptx->name);
-    return json_string(name);
+// The path as it stands in the innermost function of the student's own.
+static Path in_own_code(Path path) {
+    while (path.frame->caller && !function_place(path.frame->function, path.next->ptx).file) {
+        path.next = path.frame->call;
+        path.frame = path.frame->caller;
+    }
+    return path;
 }
 
 // NULL for a lane that has not begun, or has finished.
@@ -104,12 +104,14 @@ static json_t *footing_of(const Stage *stage, const Warp *warp, uint32_t lane) {
     const Path *path = path_of(warp, lane);
     if (!path || track->steps == 0)
         return NULL;
-    const Place place = frame_place(path->frame, path->next);
-    return json_pack("{so so* si so si s[II] sb}", "thread", thread_to_json(thread_of(warp, lane)),
+    const Path own = in_own_code(*path);
+    const Place place = frame_place(own.frame, own.next);
+    g_autofree char *function = wire_demangle(own.frame->function->ptx->name);
+    return json_pack("{so so* si ss si s[II] sb}", "thread", thread_to_json(thread_of(warp, lane)),
                      "path", place.file ? path_to_json(place.file) : NULL, "line", (int)place.line,
-                     "function", function_of(path->frame, path->next), "level",
-                     (int)source_level_of(path->frame, path->next), "pace",
-                     (json_int_t)track->pace.barriers, (json_int_t)track->pace.lines, "is_poised",
+                     "function", function, "level", (int)source_level_of(own.frame, own.next),
+                     "pace", (json_int_t)track->pace.barriers, (json_int_t)track->pace.lines,
+                     "is_poised",
                      path->state != PATH_AT_BARRIER && tracker_would_enter(track, path, lane));
 }
 
