@@ -72,12 +72,13 @@ steps:
     guide:
       call: cublasSgemmStridedBatched
       array: d_a
+      element: float
       width: 20
       order: columns
       says: >-
         This is A as cuBLAS has just read it: down the columns, 20 to a column. The program wrote it
-        along the rows, so its first row, -8 to 0, now starts the first column. `|` and then `=` 9
-        show the same bytes as the program meant them.
+        along the rows, so its first row, -8 to 0, now starts the first column. Press `|`, then `=`
+        and 9, for the same bytes as the program meant them.
     expect:
       - outcome: exited
         code: 1

@@ -86,9 +86,9 @@ steps:
       width: 16
       order: columns
       says: >-
-        The parent is about to add up the diagonal of C, and C is still all zeros. The child that
-        computes it has been launched, but has not run. `g` goes on to the child's first line, and
-        `6` shows that it comes after the whole of its parent.
+        The parent is about to add up the diagonal of C, which is still all zeros: the child that
+        computes C is launched, but has not run. Press `g` to go on to the child, and then `o` to see
+        C filled, too late.
     expect:
       - outcome: exited
         findings: [race]

@@ -35,9 +35,9 @@ steps:
       if: n > 1000000
       show: values
       says: >-
-        The host meant 65536, and the kernel has an `n` of 4295032832. `p` and then `/x n` shows
-        0x100010000: the low four bytes are the length, and the high four are whatever lay next to
-        it on the host.
+        The host meant 65536, but the kernel's `n` is 4295032832. Press `p` and type `/x n` to see
+        0x100010000: the low four bytes are the length, and the high four are whatever lay next to it
+        on the host.
     expect:
       - outcome: exited
         code: 1

@@ -20,9 +20,9 @@ steps:
       finding: bad-address
       array: matrix
       says: >-
-        This is the table that `matrix` points to, as the kernel finds it. Nothing has ever written
-        it (?), so each thread takes whatever lies there for the address of its row. `W` on a cell
-        asks who wrote it, and `A` goes back through the calls that should have.
+        This is the table as the kernel finds it. Nothing has written it (?), and it has no room for
+        five pointers (!), so each thread takes a stray value for the address of its row. Press `A`
+        to go back through the calls that made it.
     expect:
       - outcome: exited
         code: 1

@@ -34,11 +34,11 @@ steps:
         check(cudaGetLastError()) after the launch.
     guide:
       finding: out-of-bounds
-      array: tile_a
+      array: tile_b
       says: >-
-        The tile has 16 rows of 16, but the block has 32 rows of 32 threads. This warp is about to
-        write (W) where the tile has already ended (!). `<` shows the warps before it, each of which
-        spills from its own row into the next.
+        The tile has 16 rows of 16, but the block has 32 rows of 32 threads. Each warp writes (W) its
+        own row and spills into the next, and after row 15 there is no next (!). Press `<` to see the
+        warps before this one do the same.
     expect:
       - case: 1
         outcome: signalled

@@ -62,14 +62,14 @@ static bool follow_guide(DebugSession *session, const Subject *subject) {
     g_autoptr(GError) problem = NULL;
     const bool reached =
         guide && landing_reach(&guide->landing, session, main_file_of(subject), &problem);
-    if (problem)
-        console_complain(problem->message);
     if (!reached)
         landing_reach_first_finding(session);
 
     g_autoptr(Page) page = console_page();
-    show_arrival(page, session, reached ? guide : NULL);
+    show_arrival(page, session, reached ? guide : NULL, reached ? &problem : NULL);
     console_print(page);
+    if (problem)
+        console_complain(problem->message);
     return problem == NULL;
 }
 

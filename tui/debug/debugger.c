@@ -94,8 +94,11 @@ static void travel(GTask *task, void *source G_GNUC_UNUSED, void *data,
     const bool arrived = trip->is_first ? begin(trip) : run_errand(trip);
     if (trip->session != NULL && debug_session_has_history(trip->session))
         debug_session_set_cancellable(trip->session, NULL);
+    // These two are about one cell, which keeps the cursor.
+    const bool on_cell = trip->errand.kind == ERRAND_FLIP || trip->errand.kind == ERRAND_WRITER;
     if (arrived)
-        trip->snapshot = snapshot_take(trip->session, &trip->outlook, errand_moves(&trip->errand));
+        trip->snapshot =
+            snapshot_take(trip->session, &trip->outlook, errand_moves(&trip->errand) && !on_cell);
     g_task_return_boolean(task, TRUE);
 }
 
@@ -147,10 +150,8 @@ static void adopt(Debugger *debugger, Trip *trip) {
     const Snapshot *now = debugger->now = g_steal_pointer(&trip->snapshot);
 
     debugger->outlook = trip->outlook;
-    if (now->window != NULL) {
-        debugger->outlook.shown_array = now->window->expression;
-        debugger->outlook.cell = now->window->cursor;
-    }
+    if (now->window != NULL)
+        outlook_note(&debugger->outlook, now->window);
     if (now->stop.finding != NULL)
         debugger->finding = now->stop.finding;
     if (moved)

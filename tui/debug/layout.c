@@ -34,8 +34,13 @@ static void lay_out_title(Frame *frame, const App *app) {
     line_add(bar, INK_FAINT, " › debug › ");
     line_add(bar, INK_STRONG, debugger->title);
     const char *file = debugger->now != NULL ? debugger->now->place.file : NULL;
-    if (file != NULL && !g_str_equal(file, debugger->main_file))
-        line_addf(bar, INK_ACCENT, " › %s", file);
+    if (file != NULL && !g_str_equal(file, debugger->main_file)) {
+        g_autofree char *name = g_path_get_basename(file);
+        g_autoptr(Line) other = line_new();
+        line_addf(other, INK_ACCENT, " › %s", name);
+        line_clip(bar, MAX(edge - TRACK_WIDTH - (int)sizeof "sim " - other->width, edge / 3));
+        line_append(bar, other);
+    }
 
     g_autoptr(Line) tail = line_new();
     if (debugger_is_slow(debugger))
@@ -182,14 +187,15 @@ static void lay_out_stacked(Frame *frame, App *app, const Page *notes, int heigh
 }
 
 static void lay_out_columns(Frame *frame, App *app, int height) {
-    enum { CODE_WIDTH = 90 };
+    enum { LEAST_CODE = 62, MOST_CODE = 90, SIXTEEN_CELLS = 71 };
     const Sight chosen = app->debugger->now->sight;
     const Sight lower = chosen != SIGHT_VALUES                   ? chosen
                         : snapshot_in_kernel(app->debugger->now) ? SIGHT_THREADS
                                                                  : SIGHT_CALLS;
     const int top = next_row(frame);
     const int room = page_columns_room(frame->screen);
-    g_autoptr(Page) left = page_new(MIN(room / 2, CODE_WIDTH));
+    g_autoptr(Page) left =
+        page_new(CLAMP(room - SIXTEEN_CELLS, MIN(room / 2, LEAST_CODE), MOST_CODE));
     g_autoptr(Page) right = page_new(room - left->width);
     const int right_start = frame->screen->width - right->width;
 

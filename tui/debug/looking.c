@@ -109,8 +109,10 @@ bool has_cell_cursor(const App *app, UNUSED) {
 
 // The user has taken an interest in the array, so it stays on show from now on.
 static ArrayChoice *hold_array(Debugger *debugger) {
-    debugger->outlook.array.expression = debugger->outlook.shown_array;
-    return &debugger->outlook.array;
+    Outlook *outlook = &debugger->outlook;
+    if (debugger->now->window != NULL && outlook->array.expression != outlook->shown_array)
+        outlook_choose(outlook, (ArrayChoice){.expression = outlook->shown_array});
+    return &outlook->array;
 }
 
 static void choose_cell(Debugger *debugger, int64_t cell) {
@@ -146,7 +148,7 @@ void move_cell_cursor(App *app, int way) {
 
 void show_array(App *app, const char *expression) {
     Outlook *outlook = &app->debugger->outlook;
-    outlook->array = (ArrayChoice){.expression = *expression != '\0' ? expression : NULL};
+    outlook_choose(outlook, (ArrayChoice){.expression = *expression != '\0' ? expression : NULL});
     outlook->sight = SIGHT_ARRAY;
     debugger_focus(app, view_of_sight(SIGHT_ARRAY));
     debugger_look(app->debugger);
@@ -206,7 +208,9 @@ void widen_array(App *app, int cells) {
 }
 
 static void set_element(App *app, const char *text) {
-    hold_array(app->debugger)->element = *text != '\0' ? text : NULL;
+    ArrayChoice choice = *hold_array(app->debugger);
+    choice.element = *text != '\0' ? text : NULL;
+    outlook_choose(&app->debugger->outlook, choice);
     debugger_look(app->debugger);
 }
 

@@ -1,5 +1,7 @@
 #include "tui/debug/snapshot.h"
 
+#include <inttypes.h>
+
 #include "text/debug/question.h"
 
 enum { DEEPEST_NESTING = 8 };
@@ -79,26 +81,51 @@ static json_t *lanes_of(const Snapshot *snapshot, DebugSession *session) {
     return ask_lanes_of(session, all, snapshot->frame, NULL);
 }
 
-static void take_array(Snapshot *snapshot, DebugSession *session, const Outlook *outlook,
-                       bool moved) {
+static WindowAim aim_at(const char *array, const Outlook *outlook, bool follows) {
+    const bool same = array != NULL && array == outlook->shown_array;
+    return (WindowAim){.frame = outlook->frame,
+                       .has_cell = same,
+                       .cell = outlook->cell,
+                       .ignores_focus = same && !follows};
+}
+
+// Where its name means nothing, the chosen array is found by its address.
+static Window *fetch_chosen(DebugSession *session, const Outlook *outlook, bool follows,
+                            GError **error) {
     ArrayChoice choice = outlook->array;
-    if (choice.expression == NULL)
-        choice.expression = array_of_interest(snapshot->arrays, outlook->shown_array);
-    const bool same = choice.expression != NULL && choice.expression == outlook->shown_array;
-    const WindowAim aim = {.frame = outlook->frame,
-                           .has_cell = same,
-                           .cell = outlook->cell,
-                           .ignores_focus = same && !moved};
+    const WindowAim aim = aim_at(choice.expression, outlook, follows);
+    Window *window = window_fetch(session, choice, aim, error);
+    if (window != NULL || outlook->address == NULL)
+        return window;
+    choice.expression = outlook->address;
+    window = window_fetch(session, choice, aim, NULL);
+    if (window != NULL) {
+        window->expression = outlook->array.expression;
+        json_object_set_new(window->answer, "name", json_string(outlook->name));
+    }
+    return window;
+}
+
+// While the chosen array does not exist, the array of interest stands in for it.
+static void take_array(Snapshot *snapshot, DebugSession *session, const Outlook *outlook,
+                       bool follows) {
     g_autoptr(GError) error = NULL;
-    snapshot->window = window_fetch(session, choice, aim, &error);
+    if (outlook->array.expression != NULL)
+        snapshot->window =
+            fetch_chosen(session, outlook, follows, outlook->name == NULL ? &error : NULL);
+    if (snapshot->window == NULL && error == NULL) {
+        const char *other = array_of_interest(snapshot->arrays, outlook->shown_array);
+        snapshot->window = window_fetch(session, (ArrayChoice){.expression = other},
+                                        aim_at(other, outlook, follows), &error);
+    }
     if (error != NULL)
         snapshot->detail = refusal(error->message);
 }
 
 static void take_detail(Snapshot *snapshot, DebugSession *session, const Outlook *outlook,
-                        bool moved) {
+                        bool follows) {
     if (outlook->sight == SIGHT_ARRAY)
-        take_array(snapshot, session, outlook, moved);
+        take_array(snapshot, session, outlook, follows);
     else if (!snapshot_in_kernel(snapshot))
         return;
     else if (outlook->sight == SIGHT_LANES)
@@ -130,7 +157,7 @@ static GPtrArray *lasting_points(const GPtrArray *points) {
     return copies;
 }
 
-Snapshot *snapshot_take(DebugSession *session, const Outlook *outlook, bool moved) {
+Snapshot *snapshot_take(DebugSession *session, const Outlook *outlook, bool follows) {
     Snapshot *snapshot = g_new(Snapshot, 1);
     *snapshot = (Snapshot){.stop = lasting_stop(debug_session_stop(session)),
                            .run = debug_session_run(session),
@@ -143,7 +170,7 @@ Snapshot *snapshot_take(DebugSession *session, const Outlook *outlook, bool move
     snapshot->pinned = pinned_values(session, outlook);
     if (snapshot_in_kernel(snapshot))
         take_kernel(snapshot, session, outlook);
-    take_detail(snapshot, session, outlook, moved);
+    take_detail(snapshot, session, outlook, follows);
     if (snapshot->place.file != NULL)
         snapshot->source = debug_source(session, snapshot->place.file);
     return snapshot;
@@ -160,4 +187,23 @@ void snapshot_free(Snapshot *snapshot) {
     json_decref(snapshot->detail);
     g_clear_pointer(&snapshot->window, window_free);
     g_free(snapshot);
+}
+
+void outlook_choose(Outlook *outlook, ArrayChoice array) {
+    outlook->array = array;
+    outlook->name = outlook->address = NULL;
+}
+
+void outlook_note(Outlook *outlook, const Window *window) {
+    outlook->shown_array = window->expression;
+    outlook->cell = window->cursor;
+    if (window->expression != outlook->array.expression)
+        return;
+    const json_t *array = window->answer;
+    g_autofree char *address =
+        g_strdup_printf("*(%s *)%" PRId64 "@%" PRId64, answer_text(array, "element"),
+                        answer_number(array, "address"), answer_number(array, "count"));
+    outlook->name = g_intern_string(answer_text(array, "name"));
+    // Every block has its shared memory at the same addresses.
+    outlook->address = answer_is(array, "space", "shared") ? NULL : g_intern_string(address);
 }

@@ -11,10 +11,17 @@ typedef struct {
     GPtrArray *pinned;    // expressions that are shown with the variables
     GHashTable *expanded; // a set of the expressions whose parts are shown
 
-    ArrayChoice array;       // with no expression, the array is whichever the program touches
+    ArrayChoice array;   // with no expression, the array is whichever the program touches
+    const char *name;    // its title, once it has been seen; until then a refusal is for the user
+    const char *address; // an expression for the same cells, that needs no variable; or NULL
     const char *shown_array; // the one that was last on show, or NULL
     int64_t cell;            // the cursor in that one
 } Outlook;
+
+void outlook_choose(Outlook *outlook, ArrayChoice array);
+
+// Remembers the array that is now on show, so that the next snapshot can find it again.
+void outlook_note(Outlook *outlook, const Window *window);
 
 // An answer is NULL if it was not needed, and a refusal if it could not be had.
 typedef struct {
@@ -37,8 +44,8 @@ typedef struct {
     Window *window; // for SIGHT_ARRAY
 } Snapshot;
 
-// After a move, the array's cursor goes to the cell that the focused thread touches, if any.
-Snapshot *snapshot_take(DebugSession *session, const Outlook *outlook, bool moved);
+// With `follows`, the array's cursor goes to the cell that the focused thread touches, if any.
+Snapshot *snapshot_take(DebugSession *session, const Outlook *outlook, bool follows);
 void snapshot_free(Snapshot *snapshot);
 
 static inline bool snapshot_in_kernel(const Snapshot *snapshot) {

@@ -88,6 +88,11 @@ static void fill_values(const App *app, Page *page) {
                 debugger->main_file);
 }
 
+// A change comes into sight, unless that would take the cursor from the user.
+static size_t row_of_change(const App *app, const Pager *pager) {
+    return app->view != view_of_sight(SIGHT_VALUES) ? first_landmark(app, pager) : NO_ROW;
+}
+
 static bool is_array(const json_t *entry) {
     return answer_has(entry, "space");
 }
@@ -233,7 +238,8 @@ const View code_view = {"Source", fill_code, .is_stop = is_linked, .first_row = 
 // clang-format off
 const View sight_views[SIGHT_COUNT] = {
     [SIGHT_VALUES] = {"Values", fill_values,
-        .is_stop = has_subject, .open = open_value, .opens = opens_value},
+        .is_stop = has_subject, .first_row = row_of_change, .open = open_value,
+        .opens = opens_value},
     [SIGHT_LANES] = {"Lanes", .fill = fill_lanes},
     [SIGHT_THREADS] = {"Threads", fill_threads,
         .is_stop = is_any_line, .first_row = row_of_thread, .open = open_thread},

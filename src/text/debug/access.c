@@ -35,15 +35,23 @@ static void add_verdict(Line *line, const json_t *access) {
                   plural((size_t)sectors));
 }
 
-// "Read of d_in, 32 × 4 bytes of global memory: 32 sectors, where 4 would do"
+static void add_target(Line *line, const char *lead, const json_t *lane) {
+    line_add(line, INK_STRONG, lead);
+    add_cell_name(line, INK_STRONG, answer_text(lane, "text"), answer_text(lane, "name"),
+                  answer_number(lane, "index"));
+}
+
+// "Read of d_in[0] … d_in[248], global: 32 sectors, where 4 would do"
 static void show_headline(Page *page, const json_t *access) {
     g_autofree char *kind = g_strdup(answer_text(access, "kind"));
     *kind = g_ascii_toupper(*kind);
     g_autoptr(Line) line = line_of(INK_STRONG, kind);
-    if (answer_has(access, "array"))
-        line_addf(line, INK_STRONG, " of %s", answer_text(access, "array"));
-    line_addf(line, INK_FAINT, ", %s, %zu × %" PRId64 " bytes: ", answer_text(access, "space"),
-              lane_count(access), answer_number(access, "size"));
+    const json_t *first = lane_at(access, 0);
+    const json_t *last = lane_at(access, lane_count(access) - 1);
+    add_target(line, " of ", first);
+    if (answer_number(first, "address") != answer_number(last, "address"))
+        add_target(line, " … ", last);
+    line_addf(line, INK_FAINT, ", %s: ", answer_text(access, "space"));
     size_t strays = 0;
     for (size_t i = 0; i < lane_count(access); i++)
         strays += answer_flag(lane_at(access, i), "stray");

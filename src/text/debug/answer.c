@@ -1,5 +1,6 @@
 #include "text/debug/answer.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 const char *answer_text(const json_t *answer, const char *key) {
@@ -72,4 +73,11 @@ void show_in_columns(Page *page, int indent, const Page *items) {
         line_append(row, page_line(items, i));
         line_clip(row, page->width);
     }
+}
+
+void add_cell_name(Line *line, Ink ink, const char *expression, const char *name, int64_t index) {
+    if (*expression == '(')
+        line_addf(line, ink, "%s[%" PRId64 "]", name, index);
+    else
+        line_add(line, ink, expression);
 }

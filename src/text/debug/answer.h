@@ -40,3 +40,6 @@ void add_ranges(Line *line, Ink ink, uint32_t mask);
 
 // Adds lines of one width, as many to a row as fit.
 void show_in_columns(Page *page, int indent, const Page *items);
+
+// Adds the `expression` of a cell, or "name[index]" if that starts with a cast.
+void add_cell_name(Line *line, Ink ink, const char *expression, const char *name, int64_t index);

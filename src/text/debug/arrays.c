@@ -85,7 +85,9 @@ void show_arrays(Page *page, const json_t *answer, const json_t *before, const c
         g_autoptr(Line) shape = shape_of(array);
         Line *line = page_add(page);
         line->subjects[SIDE_LEFT] = array;
-        line_addf(line, INK_WARNING_STRONG, "%s ", sign_of(array, before));
+        const char *sign = sign_of(array, before);
+        line->landmark = *sign != ' ';
+        line_addf(line, INK_WARNING_STRONG, "%s ", sign);
         line_append(line, name);
         line_pad(line, 2 + names + 2);
         line_addf(line, INK_FAINT, "%-*s", SPACE_WIDTH, answer_text(array, "space"));

@@ -110,7 +110,9 @@ static void show_title(Page *page, const Window *window) {
                   window->by_columns ? "columns" : "rows", window->width);
 
     const json_t *cell = window_cell(window, window->cursor);
-    g_autoptr(Line) tail = line_of(INK_KEY, answer_text(cell, "expression"));
+    g_autoptr(Line) tail = line_new();
+    add_cell_name(tail, INK_KEY, answer_text(cell, "expression"), answer_text(array, "name"),
+                  window->cursor);
     line_add(tail, INK_FAINT, " = ");
     line_add(tail, INK_PLAIN, answer_text(cell, "text"));
     line_clip(tail, MAX(page->width - title->width - 1, page->width / 3));

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-enum { NUMBER_WIDTH = 4, WIDEST_NAME = 12, WIDEST_VALUE = 28 };
+enum { NUMBER_WIDTH = 4, NARROWEST_CELL = 3, BULKY_VALUE = 14, WIDEST_NAME = 12, WIDEST_VALUE = 28 };
 
 void show_by_lane(Page *page, const Line *label, const Page *values, int64_t focus) {
-    int cell = 0;
+    int cell = NARROWEST_CELL;
     for (size_t lane = 0; lane < page_length(values); lane++)
         cell = MAX(cell, page_line(values, lane)->width + 1);
     const int start = label->width + NUMBER_WIDTH;
@@ -96,6 +96,18 @@ void show_lanes(Page *page, const char *name, int name_width, const json_t *answ
     show_by_lane(page, label, values, answer_number(answer, "focus"));
 }
 
+typedef enum { ORDER_VARYING, ORDER_UNIFORM, ORDER_BULKY, ORDER_COUNT } Order;
+
+// Structs and pointers take many rows, which would push the rest out of sight.
+static Order order_of(const json_t *answer) {
+    if (is_uniform(answer))
+        return ORDER_UNIFORM;
+    for (size_t lane = 0; lane < answer_count(answer, "lanes"); lane++)
+        if (strlen(answer_text(lane_of(answer, lane), "text")) > BULKY_VALUE)
+            return ORDER_BULKY;
+    return ORDER_VARYING;
+}
+
 void show_warp_variables(Page *page, const json_t *lanes, const json_t *before) {
     const char *name = NULL;
     json_t *answer = NULL;
@@ -104,9 +116,9 @@ void show_warp_variables(Page *page, const json_t *lanes, const json_t *before) 
         if (strlen(name) <= WIDEST_NAME)
             widest = MAX(widest, (int)strlen(name));
     }
-    for (int uniform = 0; uniform <= 1; uniform++) {
+    for (Order order = 0; order < ORDER_COUNT; order++) {
         json_object_foreach((json_t *)lanes, name, answer) {
-            if (is_uniform(answer) == uniform)
+            if (order_of(answer) == order)
                 show_lanes(page, name, widest, answer, json_object_get(before, name));
         }
     }

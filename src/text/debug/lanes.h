@@ -12,5 +12,5 @@ void show_by_lane(Page *page, const Line *label, const Page *values, int64_t foc
 void show_lanes(Page *page, const char *name, int name_width, const json_t *answer,
                 const json_t *before);
 
-// All that ask_lanes_of has found: first what differs among the lanes, and then what does not.
+// All that ask_lanes_of has found: first the numbers that differ among the lanes.
 void show_warp_variables(Page *page, const json_t *lanes, const json_t *before);

@@ -73,7 +73,7 @@ bool show_sight(Page *page, DebugSession *session, Sight sight, ArrayChoice arra
     }
 }
 
-void show_arrival(Page *page, DebugSession *session, const Guide *guide) {
+bool show_arrival(Page *page, DebugSession *session, const Guide *guide, GError **error) {
     const Stop *stop = debug_session_stop(session);
     const Place place = stop->place;
     add_whereabouts(page_add(page), stop, page->width);
@@ -84,11 +84,11 @@ void show_arrival(Page *page, DebugSession *session, const Guide *guide) {
                            place.line - MIN(place.line, CONTEXT_LINES), place.line + CONTEXT_LINES);
     show_stop_note(page, stop);
     if (guide == NULL)
-        return;
-    g_autoptr(GError) error = NULL;
+        return true;
     page_gap(page);
-    if (!show_sight(page, session, guide->sight, guide->array, &error))
-        page_say(page, INK_WARNING, error->message);
+    if (!show_sight(page, session, guide->sight, guide->array, error))
+        return false;
     page_gap(page);
     show_guidance(page, guide->says);
+    return true;
 }

@@ -8,5 +8,5 @@
 bool show_sight(Page *page, DebugSession *session, Sight sight, ArrayChoice array, GError **error);
 
 // Where the session stands and why, with the lines around. A guide, which may be NULL, adds its
-// pane and its words.
-void show_arrival(Page *page, DebugSession *session, const Guide *guide);
+// pane and its words; it fails if that pane cannot be shown.
+bool show_arrival(Page *page, DebugSession *session, const Guide *guide, GError **error);

@@ -24,7 +24,8 @@ static const char *margin_sign(const MarkedSource *source, Place place) {
     return " ";
 }
 
-// "← warps 0–3", and how many threads that is if they are not all there.
+// "← warps 0–3", and how many threads that is if they are not all there. A block of one warp
+// gets none, until that diverges.
 static Line *warps_at(const json_t *threads, Place place) {
     uint32_t warps = 0;
     size_t present = 0;
@@ -46,7 +47,7 @@ static Line *warps_at(const json_t *threads, Place place) {
     }
 
     Line *note = line_new();
-    if (warps == 0)
+    if (warps == 0 || (present == thread_count && thread_count <= LANE_COUNT))
         return note;
     const size_t count = (size_t)__builtin_popcount(warps);
     line_addf(note, INK_ACCENT, "← warp%s ", plural(count));

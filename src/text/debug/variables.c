@@ -46,6 +46,7 @@ static void show_variable(Page *page, const json_t *variable, const json_t *form
                          !answer_is(former, "text", answer_text(variable, "text"));
     Line *line = page_add(page);
     line->subjects[SIDE_LEFT] = variable;
+    line->landmark = changed;
     line_add(line, INK_WARNING_STRONG, changed ? "*" : "");
     line_pad(line, 1 + indent);
     if (answer_flag(variable, "expands"))
