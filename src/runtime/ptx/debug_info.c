@@ -77,14 +77,22 @@ static void place_variable(const Reader *reader, DebugVariable *variable, DwarfL
     g_array_append_val(variable->bindings, binding);
 }
 
-static void read_variable(const Reader *reader, const DwarfEntry *entry, DebugScope *scope) {
+DebugVariable *debug_info_add_variable(const DebugInfo *info, DebugVariable variable) {
+    variable.bindings = g_array_new(FALSE, FALSE, sizeof(DebugBinding));
+    DebugVariable *added = g_memdup2(&variable, sizeof variable);
+    g_ptr_array_add(info->variables, added);
+    if (variable.scope)
+        g_ptr_array_add(variable.scope->variables, added);
+    return added;
+}
+
+static void read_variable(const Reader *reader, const DwarfEntry *entry, const DebugScope *scope) {
     const DwarfTree *tree = reader->tree;
     const char *name = dwarf_tree_value(tree, entry, DW_AT_name).text;
     if (!name)
         return;
     const DebugType *type = debug_type_of(tree, reader->types, entry);
-    DebugVariable *variable = g_new(DebugVariable, 1);
-    *variable = (DebugVariable){
+    const DebugVariable declared = {
         .name = name,
         .type = type,
         .size = type->size,
@@ -92,11 +100,8 @@ static void read_variable(const Reader *reader, const DwarfEntry *entry, DebugSc
         .line = (uint32_t)dwarf_tree_value(tree, entry, DW_AT_decl_line).number,
         .is_parameter = entry->tag == DW_TAG_formal_parameter,
         .scope = scope,
-        .bindings = g_array_new(FALSE, FALSE, sizeof(DebugBinding)),
     };
-    g_ptr_array_add(reader->info->variables, variable);
-    if (scope)
-        g_ptr_array_add(scope->variables, variable);
+    DebugVariable *variable = debug_info_add_variable(reader->info, declared);
 
     const bool is_constant = dwarf_tree_value(tree, entry, DW_AT_const_value).attribute != 0;
     g_autoptr(GArray) locations =

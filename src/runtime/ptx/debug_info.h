@@ -57,6 +57,9 @@ struct DebugInfo {
 const DebugInfo *debug_info_of(PtxModule *module);
 void debug_info_free(DebugInfo *info);
 
+// Adds a variable, with no bindings yet, to its scope.
+DebugVariable *debug_info_add_variable(const DebugInfo *info, DebugVariable variable);
+
 // The largest variable that starts at this offset in a PTX variable, or NULL.
 const DebugVariable *debug_info_variable_at(const DebugInfo *info, const char *symbol,
                                             uint64_t offset);

@@ -1,4 +1,5 @@
 // The rules for kernels and functions: their headings, declarations, labels and line information.
+#include "ptx/flow.h"
 #include "ptx/parser.h"
 
 enum { MAX_REGISTERS = 1 << 22 };
@@ -218,5 +219,7 @@ void parse_function(Parser *parser, PtxLinkage linkage) {
         lexer->line = unknown.line;
         lexer_fail(lexer, "'%.40s' is not declared", unknown.name);
     }
+    if (!lexer->error && parser->location)
+        ptx_mark_joins(function);
     g_hash_table_remove_all(parser->locations);
 }

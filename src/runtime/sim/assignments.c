@@ -1,12 +1,14 @@
 #include "sim/assignments.h"
 
+#include "ptx/flow.h"
+
 // A stretch runs from one branch target to the next, and is known by its first instruction.
 static const uint32_t NOWHERE = UINT32_MAX;
 static const uint32_t EVERYWHERE = UINT32_MAX - 1;
 
 struct Assignments {
     const GArray *instructions;
-    bool *is_target;
+    PtxFlow *flow;
     uint32_t *certain_in; // for each register, the stretch in which it surely has a value
     GArray *written;      // by this instruction, which reads first
     uint32_t position;
@@ -14,30 +16,19 @@ struct Assignments {
     bool has_branched;
 };
 
-static bool branches(const PtxInstruction *instruction) {
-    return g_str_has_prefix(instruction->opcode, "br");
-}
-
 Assignments *assignments_new(const PtxFunction *function) {
     const GArray *instructions = function->instructions;
     Assignments *assignments = g_new(Assignments, 1);
-    *assignments = (Assignments){instructions, g_new0(bool, instructions->len + 2),
+    *assignments = (Assignments){instructions, ptx_flow_new(function),
                                  g_new(uint32_t, function->registers->len),
                                  .written = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     for (guint i = 0; i < function->registers->len; i++)
         assignments->certain_in[i] = NOWHERE;
-    for (guint i = 0; i < instructions->len; i++) {
-        const PtxInstruction *instruction = &g_array_index(instructions, PtxInstruction, i);
-        for (uint32_t k = 0; k < instruction->operand_count; k++)
-            if (instruction->operands[k].kind == PTX_OPERAND_LABEL)
-                assignments->is_target[g_array_index(function->labels, uint32_t,
-                                                     instruction->operands[k].index)] = true;
-    }
     return assignments;
 }
 
 void assignments_free(Assignments *assignments) {
-    g_free(assignments->is_target);
+    ptx_flow_free(assignments->flow);
     g_free(assignments->certain_in);
     g_array_unref(assignments->written);
     g_free(assignments);
@@ -67,7 +58,7 @@ void assignments_advance(Assignments *assignments) {
             *certain_in = assignments->has_branched ? assignments->stretch : EVERYWHERE;
     }
     g_array_set_size(assignments->written, 0);
-    assignments->has_branched |= branches(instruction);
-    if (assignments->is_target[assignments->position])
+    assignments->has_branched |= ptx_is_branch(instruction);
+    if (assignments->flow->is_target[assignments->position])
         assignments->stretch = assignments->position;
 }

@@ -26,7 +26,7 @@ static const DebugVariable *find_anywhere(const DebugScope *scope, const char *n
 
 static void explain_by_scope(Viewpoint *viewpoint, const char *name) {
     const Activation own = viewpoint_activation(viewpoint);
-    const DebugVariable *variable = find_anywhere(activation_routine(own), name, own.line);
+    const DebugVariable *variable = find_anywhere(scope_routine(own.scope), name, own.line);
     if (variable && variable->line > own.line)
         ABSENT(viewpoint, "`%s` is not in scope yet: it is declared on line %u.", name,
                variable->line);
@@ -37,7 +37,7 @@ static void explain_by_scope(Viewpoint *viewpoint, const char *name) {
     uint32_t level = viewpoint->level;
     for (Activation call = own; call.walker.frame; call = activation_caller(call), level++) {
         g_autofree char *function = activation_name(call);
-        if (find_anywhere(activation_routine(call), name, 0))
+        if (find_anywhere(scope_routine(call.scope), name, 0))
             ABSENT(viewpoint,
                    "`%s` is not in scope here: it belongs to the caller %s, in frame %u.", name,
                    function, level);

@@ -173,7 +173,7 @@ json_t *answer_variables(const Question *question) {
 
 // As in gdb, only scalars are spelt out.
 static void add_arguments(const Viewpoint *viewpoint, json_t *list, Activation call) {
-    const DebugScope *routine = activation_routine(call);
+    const DebugScope *routine = scope_routine(call.scope);
     for (guint i = 0; routine && i < routine->variables->len; i++) {
         const DebugVariable *variable = routine->variables->pdata[i];
         if (!variable->is_parameter)
@@ -196,7 +196,7 @@ json_t *answer_backtrace(const Question *question) {
     innermost.level = 0;
     for (Activation call = viewpoint_activation(&innermost); call.walker.frame;
          call = activation_caller(call)) {
-        const DebugScope *routine = activation_routine(call);
+        const DebugScope *routine = scope_routine(call.scope);
         json_t *entry = answer_set_place(list_add_entry(frames), activation_place(call));
         answer_take_text(entry, "function", activation_name(call));
         add_arguments(&innermost, answer_add_list(entry, "arguments"), call);

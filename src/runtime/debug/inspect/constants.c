@@ -2,45 +2,7 @@
 
 #include <string.h>
 
-#include "debug/board.h"
-
-// Spaces take the place of comments and strings, so that lines keep their numbers.
-static gboolean blank_out(const GMatchInfo *match, GString *result, void *data G_GNUC_UNUSED) {
-    g_autofree char *text = g_match_info_fetch(match, 0);
-    g_string_append(result, *text == '\'' ? text : g_strcanon(text, "\n", ' '));
-    return FALSE;
-}
-
-// NULL for one of the toolkit's files. It lasts as long as the process.
-static const char *code_in(const char *path) {
-    static GHashTable *known;
-    if (!known)
-        known = g_hash_table_new(g_str_hash, g_str_equal);
-    if (!path || place_is_in_library((Place){.file = path}))
-        return NULL;
-    if (!g_hash_table_contains(known, path)) {
-        g_autoptr(GRegex) idle = g_regex_new(
-            "//[^\\n]*|/\\*.*?\\*/|\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])'",
-            G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
-        const char *text = board_source(path);
-        g_hash_table_insert(known, (void *)path,
-                            text ? g_regex_replace_eval(idle, text, -1, 0, 0, blank_out, NULL, NULL)
-                                 : NULL);
-    }
-    return g_hash_table_lookup(known, path);
-}
-
-// NAME in the pattern stands for the name. The caller frees the match, which may have failed.
-static GMatchInfo *search(const char *code, const char *pattern, const char *name) {
-    g_autofree char *escaped = g_regex_escape_string(name, -1);
-    g_autofree char *word = g_strdup_printf("\\b%s\\b", escaped);
-    g_autoptr(GString) whole = g_string_new(pattern);
-    g_string_replace(whole, "NAME", word, 0);
-    g_autoptr(GRegex) regex = g_regex_new(whole->str, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    GMatchInfo *match = NULL;
-    g_regex_match(regex, code, 0, &match);
-    return match;
-}
+#include "debug/inspect/source.h"
 
 static bool is_outside_functions(const char *code, const GMatchInfo *match) {
     int end = 0;
@@ -67,7 +29,7 @@ static const char *const DEFINITIONS[] = {
 
 static void add_definitions(GPtrArray *found, const char *code, const char *name) {
     for (size_t i = 0; i < G_N_ELEMENTS(DEFINITIONS); i++) {
-        g_autoptr(GMatchInfo) match = search(code, DEFINITIONS[i], name);
+        g_autoptr(GMatchInfo) match = source_search(code, DEFINITIONS[i], name);
         for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
             g_autofree char *type = g_strstrip(g_match_info_fetch(match, 1));
             g_autofree char *value = g_match_info_fetch(match, 2);
@@ -89,8 +51,8 @@ static GPtrArray *users_code(const Viewpoint *viewpoint) {
     for (guint i = 0; i < (viewpoint->frame ? 1 : units->len); i++) {
         g_autoptr(GList) paths = g_hash_table_get_values(((Unit *)units->pdata[i])->module->files);
         for (const GList *path = paths; path; path = path->next)
-            if (code_in(path->data))
-                g_ptr_array_add(texts, (void *)code_in(path->data));
+            if (source_code(path->data))
+                g_ptr_array_add(texts, (void *)source_code(path->data));
     }
     return texts;
 }
@@ -99,7 +61,7 @@ static bool occurs(const Viewpoint *viewpoint, const char *pattern, const char *
     g_autoptr(GPtrArray) texts = users_code(viewpoint);
     bool found = false;
     for (guint i = 0; i < texts->len && !found; i++) {
-        g_autoptr(GMatchInfo) match = search(texts->pdata[i], pattern, name);
+        g_autoptr(GMatchInfo) match = source_search(texts->pdata[i], pattern, name);
         found = g_match_info_matches(match);
     }
     return found;
@@ -117,14 +79,14 @@ static GStrv split_list(char *list) {
 
 // The function's name has the arguments, and its heading the parameters.
 static char *find_template_argument(Activation call, const char *name) {
-    const DebugScope *routine = activation_routine(call);
-    const char *code = routine ? code_in(activation_place(call).file) : NULL;
+    const DebugScope *routine = scope_routine(call.scope);
+    const char *code = routine ? source_code(activation_place(call).file) : NULL;
     const char *opener = code ? strchr(routine->function, '<') : NULL;
     if (!opener || !g_str_has_suffix(opener, ">"))
         return NULL;
     g_autofree char *function = g_strndup(routine->function, (gsize)(opener - routine->function));
     g_autoptr(GMatchInfo) heading =
-        search(code, "\\btemplate\\s*<([^;{}]*?)>[^;{}<>]*?NAME\\s*\\([^;{]*\\{", function);
+        source_search(code, "\\btemplate\\s*<([^;{}]*?)>[^;{}<>]*?NAME\\s*\\([^;{]*\\{", function);
     if (!g_match_info_matches(heading))
         return NULL;
     g_autofree char *parameter_list = g_match_info_fetch(heading, 1);
@@ -132,7 +94,8 @@ static char *find_template_argument(Activation call, const char *name) {
     g_auto(GStrv) parameters = split_list(parameter_list);
     g_auto(GStrv) arguments = split_list(argument_list);
     for (guint i = 0; parameters[i] && arguments[i]; i++) {
-        g_autoptr(GMatchInfo) match = search(parameters[i], "^[^=]*\\w\\s+NAME\\s*(=|\\z)", name);
+        g_autoptr(GMatchInfo) match =
+            source_search(parameters[i], "^[^=]*\\w\\s+NAME\\s*(=|\\z)", name);
         if (g_match_info_matches(match))
             return g_strdup(arguments[i]);
     }
@@ -162,7 +125,7 @@ bool constants_is_macro(const Viewpoint *viewpoint, const char *name) {
 
 bool constants_is_declared_here(const Viewpoint *viewpoint, const char *name) {
     const Activation call = viewpoint_activation(viewpoint);
-    const char *code = call.walker.frame ? code_in(activation_place(call).file) : NULL;
+    const char *code = call.walker.frame ? source_code(activation_place(call).file) : NULL;
     const PtxLocation *heading =
         code ? ptx_instruction_at(call.walker.frame->function->ptx, 0)->location : NULL;
     if (!heading || !g_str_is_ascii(name))
@@ -170,7 +133,7 @@ bool constants_is_declared_here(const Viewpoint *viewpoint, const char *name) {
     g_auto(GStrv) lines = g_strsplit(code, "\n", (int)call.line + 1);
     bool found = false;
     for (uint32_t i = MAX(heading->line, 1) - 1; i < MIN(call.line, g_strv_length(lines)); i++) {
-        g_autoptr(GMatchInfo) match = search(
+        g_autoptr(GMatchInfo) match = source_search(
             lines[i], "(?:^|[;{(])\\s*(?!return|else)\\w[\\w:<> ]*[ *&]+NAME\\s*[=;,\\[]", name);
         found |= g_match_info_matches(match);
     }

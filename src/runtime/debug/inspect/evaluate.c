@@ -23,27 +23,41 @@ static Value refuse_type(Viewpoint *viewpoint, const Node *node, Value value, co
     return REFUSE(viewpoint, "`%.*s` is of type `%s`, and not %s.", TEXT_OF(node), type, wanted);
 }
 
-static Value evaluate_name(Viewpoint *viewpoint, Node *node) {
-    Value value = value_none();
-    if (node->variable && node->found_at == viewpoint->instruction && viewpoint->level == 0)
-        return variable_value(viewpoint, node->variable, viewpoint_walker(viewpoint));
-    node->variable = NULL;
-    node->found_at = viewpoint->instruction;
-    if (names_find(viewpoint, node->name, &value, &node->variable))
-        return value;
-
-    g_autofree char *definition = constants_find(viewpoint, node->name);
-    if (!definition) {
-        absence_explain(viewpoint, node->name);
-        return value;
-    }
-    if (++viewpoint->expansions <= MOST_EXPANSIONS)
-        value = evaluate_text(viewpoint, definition);
+static Value expand(Viewpoint *viewpoint, const Node *node) {
+    const Value value = ++viewpoint->expansions <= MOST_EXPANSIONS
+                            ? evaluate(viewpoint, node->definition)
+                            : value_none();
     if (viewpoint->expansions <= MOST_EXPANSIONS && !viewpoint->error)
         return value;
     g_clear_error(&viewpoint->error);
     return REFUSE(viewpoint, "`%s` stands for `%.60s`, which the debugger cannot work out.",
-                  node->name, definition);
+                  node->name, node->definition->text);
+}
+
+static Value look_up(Viewpoint *viewpoint, Node *node) {
+    g_clear_pointer(&node->definition, expression_free);
+    node->meaning = names_find(viewpoint, node->name);
+    if (node->meaning.value.type)
+        return node->meaning.value;
+    g_autofree char *definition = constants_find(viewpoint, node->name);
+    node->definition = definition ? expression_parse(definition, NULL) : NULL;
+    if (node->definition)
+        return expand(viewpoint, node);
+    absence_explain(viewpoint, node->name);
+    return value_none();
+}
+
+static Value evaluate_name(Viewpoint *viewpoint, Node *node) {
+    const uint64_t grid = viewpoint->frame ? viewpoint->warp->block->grid->serial : 0;
+    const bool is_as_before = viewpoint->frame && viewpoint->level == 0 &&
+                              node->found_at == viewpoint->instruction && node->found_in == grid;
+    node->found_at = viewpoint->instruction;
+    node->found_in = grid;
+    if (is_as_before && node->meaning.local)
+        return variable_value(viewpoint, node->meaning.local, viewpoint_walker(viewpoint));
+    if (is_as_before && node->meaning.is_common)
+        return node->meaning.value;
+    return is_as_before && node->definition ? expand(viewpoint, node) : look_up(viewpoint, node);
 }
 
 static const DebugType *evaluate_type(Viewpoint *viewpoint, Node *node) {

@@ -1,5 +1,6 @@
 #include "debug/inspect/footprints.h"
 
+#include "ptx/flow.h"
 #include "sim/block.h"
 
 // A time is a stamp, above this many bits of position.
@@ -25,39 +26,22 @@ typedef struct {
     Stamps stamps[];
 } Footprints;
 
-static bool branches(const PtxInstruction *instruction) {
-    return g_str_has_prefix(instruction->opcode, "bra") ||
-           g_str_has_prefix(instruction->opcode, "brx");
-}
-
 uint32_t position_in(const PtxFunction *function, const PtxInstruction *instruction) {
     const uintptr_t offset = (uintptr_t)instruction - (uintptr_t)function->instructions->data;
     return (uint32_t)MIN(offset / sizeof *instruction, MAX(function->instructions->len, 1) - 1);
 }
 
-static bool *find_targets(const PtxFunction *function) {
-    bool *is_target = g_new0(bool, function->instructions->len + 1);
-    for (uint32_t i = 0; i < function->instructions->len; i++) {
-        const PtxInstruction *instruction = ptx_instruction_at(function, i);
-        for (uint32_t k = 0; k < instruction->operand_count; k++)
-            if (instruction->operands[k].kind == PTX_OPERAND_LABEL)
-                is_target[g_array_index(function->labels, uint32_t,
-                                        instruction->operands[k].index)] = true;
-    }
-    return is_target;
-}
-
 // A stretch may end in two branches, one for each way out.
 static Stretches *find_stretches(const PtxFunction *function) {
     const uint32_t count = function->instructions->len;
-    g_autofree bool *is_target = find_targets(function);
+    g_autoptr(PtxFlow) flow = ptx_flow_new(function);
     Stretches *stretches = g_new(Stretches, 1);
     *stretches = (Stretches){count, g_new0(uint32_t, count + 1),
                              .starts = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     for (uint32_t i = 0; i <= count; i++) {
-        if (i == 0 || i == count || is_target[i] ||
-            (branches(ptx_instruction_at(function, i - 1)) &&
-             !branches(ptx_instruction_at(function, i))))
+        if (i == 0 || i == count || flow->is_target[i] ||
+            (ptx_is_branch(ptx_instruction_at(function, i - 1)) &&
+             !ptx_is_branch(ptx_instruction_at(function, i))))
             g_array_append_val(stretches->starts, i);
         stretches->numbers[i] = stretches->starts->len - 1;
     }
@@ -108,10 +92,10 @@ static LaneMask execute_probe(Warp *warp, const Instruction *instruction, LaneMa
 static bool ends_stretch(const PtxFunction *function, const Stretches *stretches,
                          uint32_t position) {
     const uint32_t *number = &stretches->numbers[position];
-    if (!branches(ptx_instruction_at(function, position)))
+    if (!ptx_is_branch(ptx_instruction_at(function, position)))
         return number[1] != *number && position + 1 < stretches->position_count;
     return position == 0 || number[-1] != *number ||
-           !branches(ptx_instruction_at(function, position - 1));
+           !ptx_is_branch(ptx_instruction_at(function, position - 1));
 }
 
 void footprints_lay(Decoder *decoder) {

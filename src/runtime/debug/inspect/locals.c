@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-static const uint32_t NO_REGISTER = UINT32_MAX;
+#include "ptx/flow.h"
 
-// Where a function writes each of its registers.
+// What the stories of one function's variables share.
 typedef struct {
     const PtxFunction *function;
+    const PtxFlow *ptx;
     const Stretches *stretches;
-    GArray **writes;  // for each register, positions; NULL if there are none
     uint64_t *visits; // for each register, the search that last came to it
     uint64_t search;
 } Flow;
@@ -35,55 +35,20 @@ typedef struct {
     GArray *events;
 } Story;
 
-static void note_write(Flow *flow, const PtxOperand *operand, uint32_t position) {
-    if (operand->kind == PTX_OPERAND_LIST || operand->kind == PTX_OPERAND_PAIR)
-        for (uint32_t i = 0; i < operand->item_count; i++)
-            note_write(flow, &operand->items[i], position);
-    if (operand->kind != PTX_OPERAND_REGISTER)
-        return;
-    if (!flow->writes[operand->index])
-        flow->writes[operand->index] = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    g_array_append_val(flow->writes[operand->index], position);
-}
-
-static bool has_result(const PtxInstruction *instruction) {
-    const char *opcode = instruction->opcode;
-    if (g_str_has_prefix(opcode, "bar"))
-        return strstr(opcode, ".red") != NULL;
-    return instruction->operand_count > 0 && !g_str_has_prefix(opcode, "brx") &&
-           !g_str_has_prefix(opcode, "call") && !g_str_has_prefix(opcode, "nanosleep");
-}
-
 static Flow *flow_new(const Function *function) {
     const PtxFunction *ptx = function->ptx;
     Flow *flow = g_new(Flow, 1);
-    *flow = (Flow){ptx, stretches_of(function), g_new0(GArray *, ptx->registers->len),
+    *flow = (Flow){ptx, ptx_flow_new(ptx), stretches_of(function),
                    .visits = g_new0(uint64_t, ptx->registers->len)};
-    for (uint32_t i = 0; i < ptx->instructions->len; i++)
-        if (has_result(ptx_instruction_at(ptx, i)))
-            note_write(flow, ptx_instruction_at(ptx, i)->operands, i);
     return flow;
 }
 
-static uint32_t times_written(const Flow *flow, uint64_t index) {
-    return index != NO_REGISTER && flow->writes[index] ? flow->writes[index]->len : 0;
-}
-
-static uint32_t write_of(const Flow *flow, uint64_t index, uint32_t which) {
-    return g_array_index(flow->writes[index], uint32_t, which);
-}
-
-// The register that the instruction copies, if it does no more than that.
 static uint32_t copied_at(const Flow *flow, uint32_t position) {
-    const PtxInstruction *instruction = ptx_instruction_at(flow->function, position);
-    return instruction->operand_count == 2 && g_str_has_prefix(instruction->opcode, "mov.") &&
-                   instruction->operands[1].kind == PTX_OPERAND_REGISTER
-               ? instruction->operands[1].index
-               : NO_REGISTER;
+    return ptx_copied_register(ptx_instruction_at(flow->function, position));
 }
 
 static void add_binding(Story *story, DebugBinding binding, uint32_t position) {
-    const Event event = {position, .binding = binding, .merged = NO_REGISTER};
+    const Event event = {position, .binding = binding, .merged = PTX_NO_REGISTER};
     g_array_append_val(story->events, event);
 }
 
@@ -97,10 +62,11 @@ static void add_merge(Story *story, DebugBinding binding, uint32_t written) {
     g_array_append_val(story->events, event);
 
     // The DWARF often misses an assignment to a bool, which shows only in what is merged.
-    for (uint32_t i = 0; i < times_written(flow, merged); i++) {
-        binding.number = copied_at(flow, write_of(flow, merged, i));
-        const uint32_t source =
-            times_written(flow, binding.number) == 1 ? write_of(flow, binding.number, 0) : 0;
+    for (uint32_t i = 0; i < ptx_flow_write_count(flow->ptx, merged); i++) {
+        binding.number = copied_at(flow, ptx_flow_write(flow->ptx, merged, i));
+        const uint32_t source = ptx_flow_write_count(flow->ptx, binding.number) == 1
+                                    ? ptx_flow_write(flow->ptx, binding.number, 0)
+                                    : 0;
         if (g_str_equal(ptx_instruction_at(flow->function, source)->opcode, "selp.u16"))
             add_binding(story, binding, source + 1);
     }
@@ -112,7 +78,7 @@ static void tell_binding(Story *story, DebugBinding binding) {
     const Flow *flow = story->flow;
     const bool is_placed = binding.position != DEBUG_UNPLACED;
     const uint32_t writes =
-        binding.kind == DWARF_IN_REGISTER ? times_written(flow, binding.number) : 0;
+        binding.kind == DWARF_IN_REGISTER ? ptx_flow_write_count(flow->ptx, binding.number) : 0;
     if (writes == 0) {
         if (binding.kind != DWARF_IN_REGISTER)
             add_binding(story, binding, is_placed ? binding.position : 0);
@@ -120,13 +86,13 @@ static void tell_binding(Story *story, DebugBinding binding) {
     }
     if (writes > 1) {
         for (uint32_t i = 0; i < writes && !is_placed; i++)
-            add_binding(story, binding, write_of(flow, binding.number, i) + 1);
+            add_binding(story, binding, ptx_flow_write(flow->ptx, binding.number, i) + 1);
         return;
     }
-    const uint32_t written = write_of(flow, binding.number, 0);
+    const uint32_t written = ptx_flow_write(flow->ptx, binding.number, 0);
     const bool is_nearby = !is_placed || stretches_start(flow->stretches, written) ==
                                              stretches_start(flow->stretches, binding.position);
-    if (is_nearby && times_written(flow, copied_at(flow, written)) > 1)
+    if (is_nearby && ptx_flow_write_count(flow->ptx, copied_at(flow, written)) > 1)
         add_merge(story, binding, written);
     else if (is_nearby && (!is_placed || binding.position <= written))
         add_binding(story, binding, written + 1);
@@ -138,11 +104,11 @@ static void tell_binding(Story *story, DebugBinding binding) {
 static bool is_depot(const Flow *flow, const PtxOperand *operand, const char *depot, int depth) {
     if (operand->kind == PTX_OPERAND_VARIABLE)
         return g_str_equal(operand->variable->name, depot);
-    if (operand->kind != PTX_OPERAND_REGISTER || times_written(flow, operand->index) != 1 ||
-        depth == 0)
+    if (operand->kind != PTX_OPERAND_REGISTER ||
+        ptx_flow_write_count(flow->ptx, operand->index) != 1 || depth == 0)
         return false;
     const PtxInstruction *writer =
-        ptx_instruction_at(flow->function, write_of(flow, operand->index, 0));
+        ptx_instruction_at(flow->function, ptx_flow_write(flow->ptx, operand->index, 0));
     return writer->operand_count == 2 && is_depot(flow, &writer->operands[1], depot, depth - 1);
 }
 
@@ -224,10 +190,11 @@ static bool has_value(const Past *past, uint32_t index) {
     if (flow->visits[index] == flow->search)
         return false;
     flow->visits[index] = flow->search;
-    for (uint32_t i = 0; i < times_written(flow, index); i++) {
-        const uint32_t position = write_of(flow, index, i);
+    for (uint32_t i = 0; i < ptx_flow_write_count(flow->ptx, index); i++) {
+        const uint32_t position = ptx_flow_write(flow->ptx, index, i);
         const uint32_t source = copied_at(flow, position);
-        if (time_of(past, position + 1) != 0 && (source == NO_REGISTER || has_value(past, source)))
+        if (time_of(past, position + 1) != 0 &&
+            (source == PTX_NO_REGISTER || has_value(past, source)))
             return true;
     }
     return false;
@@ -268,7 +235,8 @@ Doubt local_read(const DebugVariable *variable, Walker walker, uint64_t *bits) {
         *bits = last->binding.number;
         return last->binding.kind == DWARF_CONSTANT ? DOUBT_NONE : DOUBT_UNAVAILABLE;
     }
-    const bool is_on_its_way = last->merged != NO_REGISTER && last->position <= walker.position &&
+    const bool is_on_its_way = last->merged != PTX_NO_REGISTER &&
+                               last->position <= walker.position &&
                                walker.position <= last->merged_at;
     return read_register(&past, is_on_its_way ? last->merged : (uint32_t)last->binding.number,
                          bits);

@@ -221,22 +221,26 @@ bool names_find_allocation(const Viewpoint *viewpoint, const char *name, Value *
     return true;
 }
 
-bool names_find(const Viewpoint *viewpoint, const char *name, Value *value,
-                const DebugVariable **local) {
-    if (find_built_in(viewpoint, name, value))
-        return true;
-    const Activation call = viewpoint_activation(viewpoint);
-    const DebugVariable *variable = find_in_scope(call, name);
-    if (variable) {
-        *value = variable_value(viewpoint, variable, call.walker);
-        *local = call.walker.frame == viewpoint->frame ? variable : NULL;
-        return true;
-    }
-    if (find_in_this(viewpoint, call, name, value) || find_global(viewpoint, name, value))
+static bool find_common(const Viewpoint *viewpoint, const char *name, Value *value) {
+    if (find_global(viewpoint, name, value))
         return true;
     g_autoptr(GPtrArray) units = viewpoint_units(viewpoint);
     for (guint i = 0; i < units->len; i++)
         if (find_enumerator(units->pdata[i], name, value))
             return true;
     return names_find_allocation(viewpoint, name, value);
+}
+
+Meaning names_find(const Viewpoint *viewpoint, const char *name) {
+    Meaning meaning = {0};
+    if (find_built_in(viewpoint, name, &meaning.value))
+        return meaning;
+    const Activation call = viewpoint_activation(viewpoint);
+    const DebugVariable *variable = find_in_scope(call, name);
+    if (variable)
+        return (Meaning){variable_value(viewpoint, variable, call.walker),
+                         .local = call.walker.frame == viewpoint->frame ? variable : NULL};
+    if (!find_in_this(viewpoint, call, name, &meaning.value))
+        meaning.is_common = find_common(viewpoint, name, &meaning.value);
+    return meaning;
 }

@@ -3,9 +3,14 @@
 
 #include "debug/inspect/value.h"
 
-// `local` is set if it is a variable of the thread's innermost frame.
-bool names_find(const Viewpoint *viewpoint, const char *name, Value *value,
-                const DebugVariable **local);
+// The last two say how other threads of the grid, at the same instruction, can find it quickly.
+typedef struct {
+    Value value;                // with no type if the name is not known
+    const DebugVariable *local; // it is this variable of the innermost frame
+    bool is_common;             // it is the same for them
+} Meaning;
+
+Meaning names_find(const Viewpoint *viewpoint, const char *name);
 
 // A pointer to the newest allocation of that name that has been made by now.
 bool names_find_allocation(const Viewpoint *viewpoint, const char *name, Value *value);

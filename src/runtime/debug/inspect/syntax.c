@@ -255,6 +255,7 @@ static Node *parse_expression(Parser *parser) {
 
 static void node_free(void *node) {
     g_free(((Node *)node)->name);
+    expression_free(((Node *)node)->definition);
     g_free(node);
 }
 

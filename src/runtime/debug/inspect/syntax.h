@@ -2,7 +2,7 @@
 #pragma once
 
 #include "debug/inspect/inspect.h"
-#include "debug/inspect/value.h"
+#include "debug/inspect/names.h"
 
 typedef enum {
 #define OPERATOR(name, text, precedence) OPERATOR_##name,
@@ -34,8 +34,10 @@ typedef struct Node {
 
     // What was found last time, since a condition is evaluated again and again.
     const DebugType *type;
-    const DebugVariable *variable;
+    Meaning meaning;
+    Expression *definition; // of a macro or a constant
     const Instruction *found_at;
+    uint64_t found_in; // a grid's serial
 } Node;
 
 struct Expression {

@@ -1,5 +1,6 @@
 #include "debug/inspect/viewpoint.h"
 
+#include "debug/inspect/omissions.h"
 #include "sim/device.h"
 #include "wire/report.h"
 
@@ -56,6 +57,7 @@ Activation activation_at(const Frame *frame, const Instruction *instruction, uin
     const Function *function = frame->function;
     const uint32_t position = position_in(function->ptx, instruction->ptx);
     const PtxLocation *location = instruction->ptx->location;
+    omissions_repair(function);
     return (Activation){
         {frame, lane, position},
         debug_info_scope_at(debug_info_of(function->unit->module), function->ptx, position),
@@ -64,15 +66,8 @@ Activation activation_at(const Frame *frame, const Instruction *instruction, uin
     };
 }
 
-const DebugScope *activation_routine(Activation activation) {
-    const DebugScope *scope = activation.scope;
-    while (scope && !scope->function)
-        scope = scope->parent;
-    return scope;
-}
-
 Activation activation_caller(Activation activation) {
-    const DebugScope *routine = activation_routine(activation);
+    const DebugScope *routine = scope_routine(activation.scope);
     const Walker walker = activation.walker;
     if (routine && routine->parent)
         return (Activation){walker, routine->parent, routine->call_file, routine->call_line};
@@ -86,7 +81,7 @@ Place activation_place(Activation activation) {
 }
 
 char *activation_name(Activation activation) {
-    const DebugScope *routine = activation_routine(activation);
+    const DebugScope *routine = scope_routine(activation.scope);
     return wire_demangle(routine && routine->parent ? routine->function
                                                     : activation.walker.frame->function->ptx->name);
 }

@@ -68,15 +68,19 @@ Activation activation_at(const Frame *frame, const Instruction *instruction, uin
 Activation activation_caller(Activation activation);
 Place activation_place(Activation activation);
 
-// The scope of its function, or NULL.
-const DebugScope *activation_routine(Activation activation);
-
 // The caller frees it.
 char *activation_name(Activation activation);
 
 // The scope around one, or NULL at the edge of its function.
 static inline const DebugScope *scope_around(const DebugScope *scope) {
     return scope->function ? NULL : scope->parent;
+}
+
+// The scope of the function that it is in; NULL for NULL.
+static inline const DebugScope *scope_routine(const DebugScope *scope) {
+    while (scope && !scope->function)
+        scope = scope->parent;
+    return scope;
 }
 
 // Whether the call has come as far as the variable's declaration.

@@ -1,0 +1,40 @@
+#include "debug/inspect/source.h"
+
+#include "debug/board.h"
+#include "sim/frame.h"
+
+// Spaces take the place of comments and strings, so that lines keep their numbers.
+static gboolean blank_out(const GMatchInfo *match, GString *result, void *data G_GNUC_UNUSED) {
+    g_autofree char *text = g_match_info_fetch(match, 0);
+    g_string_append(result, *text == '\'' ? text : g_strcanon(text, "\n", ' '));
+    return FALSE;
+}
+
+const char *source_code(const char *path) {
+    static GHashTable *known;
+    if (!known)
+        known = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!path || place_is_in_library((Place){.file = path}))
+        return NULL;
+    if (!g_hash_table_contains(known, path)) {
+        g_autoptr(GRegex) idle = g_regex_new(
+            "//[^\\n]*|/\\*.*?\\*/|\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])'",
+            G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+        const char *text = board_source(path);
+        g_hash_table_insert(known, (void *)path,
+                            text ? g_regex_replace_eval(idle, text, -1, 0, 0, blank_out, NULL, NULL)
+                                 : NULL);
+    }
+    return g_hash_table_lookup(known, path);
+}
+
+GMatchInfo *source_search(const char *code, const char *pattern, const char *name) {
+    g_autofree char *escaped = g_regex_escape_string(name, -1);
+    g_autofree char *word = g_strdup_printf("\\b%s\\b", escaped);
+    g_autoptr(GString) whole = g_string_new(pattern);
+    g_string_replace(whole, "NAME", word, 0);
+    g_autoptr(GRegex) regex = g_regex_new(whole->str, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    GMatchInfo *match = NULL;
+    g_regex_match(regex, code, 0, &match);
+    return match;
+}

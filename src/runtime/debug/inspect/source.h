@@ -1,0 +1,11 @@
+// The text of the user's files, for what nvcc leaves out of the DWARF.
+#pragma once
+
+#include <glib.h>
+
+// With comments and strings blanked out; NULL for one of the toolkit's files. It lasts as long as
+// the process.
+const char *source_code(const char *path);
+
+// NAME in the pattern stands for the name. The caller frees the match, which may have failed.
+GMatchInfo *source_search(const char *code, const char *pattern, const char *name);
