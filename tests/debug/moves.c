@@ -118,13 +118,13 @@ TEST(a_cell_leads_back_to_its_last_writer) {
 }
 
 TEST(a_race_flips_between_its_accesses) {
-    g_autoptr(Invocation) in_warp =
+    g_autoptr(Invocation) of_read =
         tour("race", "finding 2; print t; flip; print t; flip; print t");
-    assert_visits(in_warp, "@mirror @load @mirror");
-    assert_prints(in_warp, "32 63 32");
-    g_autoptr(Invocation) in_block = tour("race", "finding 3; print t; flip; print t");
-    assert_visits(in_block, "@load @mirror");
-    assert_prints(in_block, "64 31");
+    assert_visits(of_read, "@mirror @load @mirror");
+    assert_prints(of_read, "64 31 64");
+    g_autoptr(Invocation) of_write = tour("race", "finding 3; print t; flip; print t");
+    assert_visits(of_write, "@load @mirror");
+    assert_prints(of_write, "64 31");
 }
 
 TEST(children_and_calls_lie_on_one_timeline) {

@@ -45,6 +45,16 @@ bool debug_go_to_grid(DebugSession *session, uint64_t number, GError **error) {
     return position_take(session, first.moment, first.thread, error);
 }
 
+// A copy or a routine may only have been queued when its call returns.
+static const HostMoment *where_work_ran(const Timeline *timeline, const HostMoment *returned,
+                                        const Call *call) {
+    for (const HostMoment *host = returned; host;
+         host = timeline_host_after(timeline, host->moment, FORWARDS))
+        if (host->api && place_equal(host->place, call->place))
+            return host;
+    return returned;
+}
+
 bool debug_go_to_call(DebugSession *session, size_t index, bool enters, GError **error) {
     const GArray *calls = session->run->calls;
     if (index >= calls->len)
@@ -58,7 +68,9 @@ bool debug_go_to_call(DebugSession *session, size_t index, bool enters, GError *
     const HostMoment *host = timeline_call(session->timeline, index);
     if (!host)
         return ends_refuse(session, index + 1, error);
-    if (!position_take(session, host->moment, (ThreadId){0}, error))
+    if (!position_take(session,
+                       (enters ? where_work_ran(session->timeline, host, call) : host)->moment,
+                       (ThreadId){0}, error))
         return false;
     if (enters && call->kernel)
         position_note(session, call->failed

@@ -88,7 +88,8 @@ bool debug_run_to_named(DebugSession *session, const char *where, Direction dire
 
 bool debug_go_to_moment(DebugSession *session, uint64_t moment, GError **error);
 
-// `index` is into the run's calls. With `enters`, a launch opens its kernel at the first line.
+// `index` is into the run's calls. With `enters`, a launch opens its kernel at the first line, and
+// a copy or a routine that is queued leads to when it has run.
 bool debug_go_to_call(DebugSession *session, size_t index, bool enters, GError **error);
 
 // To the faulting thread at the faulting line. `index` is into the run's findings.

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "debug/source_line.h"
+#include "sim/access.h"
 #include "sim/processor.h"
 
 TrackerUser tracker;
@@ -171,6 +172,13 @@ static void on_stray(Listener *self G_GNUC_UNUSED, const Stray *stray) {
     touch->addresses[stray->lane] = stray->address;
     touch->lanes |= LANE_BITS[stray->lane];
     touch->strays |= LANE_BITS[stray->lane];
+    Warp *warp = &blocks.running->block->warps[stray->warp->index];
+    FOR_ACTIVE_LANES(lane, stray->fault ? stray->unserved : 0) {
+        const uint64_t address = touch->addresses[lane] = access_address(warp, lane);
+        const Region *region = access_region_near(warp, address);
+        touch->lanes |= LANE_BITS[lane];
+        touch->strays |= region && region_holds(region, address, stray->size) ? 0 : LANE_BITS[lane];
+    }
     if (tracker.touched)
         tracker.touched(stray->warp, touch);
 }

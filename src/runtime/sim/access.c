@@ -168,14 +168,15 @@ static uint8_t *report_stray(Stray stray) {
 }
 
 // A stray that hardware forgives reads zeros and writes nowhere, unless its bytes are kept.
-static void move_stray(Request request, uint32_t lane, uint64_t address) {
+static void move_stray(Request request, uint32_t lane, uint64_t address, LaneMask unserved) {
     const Spread spread = spread_evenly(LANE_BITS[lane], request.size, 0);
     const Access access = access_for(request, &spread, NULL, 0);
     uint8_t *data = report_stray((Stray){.warp = access.warp,
                                          .lane = lane,
                                          .kind = access.kind,
                                          .address = address,
-                                         .size = access.size});
+                                         .size = access.size,
+                                         .unserved = unserved});
     _Alignas(MAX_ACCESS_SIZE) uint8_t nowhere[MAX_ACCESS_SIZE] = {0};
     if (!device.fault)
         request.mover(&access, data ? data : nowhere);
@@ -213,6 +214,10 @@ static inline Request request_for(Warp *warp, const Instruction *instruction, Mo
                      memory->space != PTX_SHARED && memory->space != PTX_LOCAL};
 }
 
+uint64_t access_address(Warp *warp, uint32_t lane) {
+    return address_of(request_for(warp, warp->instruction, NULL, NULL), lane);
+}
+
 // Takes the lanes all together if it can, or else region by region, or else one by one.
 G_GNUC_NO_INLINE static LaneMask perform_slowly(Warp *warp, const Instruction *instruction,
                                                 LaneMask lanes, Mover mover,
@@ -227,7 +232,7 @@ G_GNUC_NO_INLINE static LaneMask perform_slowly(Warp *warp, const Instruction *i
         if (group == 0 || !try_afresh(request, group)) {
             group = LANE_BITS[first];
             if (!try_afresh(request, group))
-                move_stray(request, first, address);
+                move_stray(request, first, address, rest & ~group);
         }
         rest &= ~group;
     }

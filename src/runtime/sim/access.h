@@ -31,5 +31,8 @@ bool access_bytes(Warp *warp, uint32_t lane, AccessKind kind, uint64_t address, 
 // Reads a C string likewise, up to `most` characters; NULL after a fault. The caller frees it.
 char *access_read_string(Warp *warp, uint32_t lane, uint64_t address, size_t most);
 
+// A lane's generic address, in the access that the warp is making.
+uint64_t access_address(Warp *warp, uint32_t lane);
+
 // The region that a generic address is in or near, as the warp sees it; or NULL.
 Region *access_region_near(const Warp *warp, uint64_t address);

@@ -89,6 +89,7 @@ typedef struct {
     uint64_t address;
     uint64_t size;
     const Region *region;
+    LaneMask unserved; // the instruction's other lanes, which a fault leaves unannounced
 } Stray;
 
 // `height` rows of `width` bytes. In pageable host memory, `region` is NULL.
