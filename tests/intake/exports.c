@@ -131,6 +131,14 @@ TEST(a_class_of_one_is_not_taken_for_a_wrapping) {
     assert_same_lines(read_class(room, "a/ada/life.cu"), "life: 1, missing\n");
 }
 
+TEST(the_handout_among_a_wrapped_class_hides_nobody) {
+    g_autoptr(Classroom) room = classroom_new(1);
+    check_export(room,
+                 WORDS("life.cu", LIFE(NULL), "a/life.cu", LIFE("1"), "b/life.cu", LIFE("2"),
+                       "c/life.cu", LIFE("3")),
+                 ORIGIN_FOLDER, "a: 1\nb: 2\nc: 3\nlife: unchanged\n");
+}
+
 TEST(nothing_to_grade_is_an_error) {
     g_autoptr(Classroom) room = classroom_new(1);
     hand_in(room, "in", WORDS("notes.pdf", "%PDF"));
@@ -150,6 +158,7 @@ int main(void) {
         cmocka_unit_test(moodle_has_folders_or_prefixes),
         cmocka_unit_test(gradescope_has_groups_and_damaged_entries),
         cmocka_unit_test(a_class_of_one_is_not_taken_for_a_wrapping),
+        cmocka_unit_test(the_handout_among_a_wrapped_class_hides_nobody),
         cmocka_unit_test(nothing_to_grade_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -203,9 +203,9 @@ TEST(a_run_takes_over_the_jobs_of_a_killed_one) {
 TEST(grade_merges_what_the_tasks_have_marked) {
     g_autoptr(Scratch) scratch = scratch_new_course();
     scratch_write(scratch, "week.yaml",
-                  "{format: 1, title: W, lessons: [{id: squares, points: 4}]}");
-    scratch_copy(scratch, "in/ada.cu", scratch_path(scratch, "fixed/squares.cu"));
-    scratch_copy(scratch, "in/bob.cu", scratch_path(scratch, "fixed/squares.cu"));
+                  "{format: 1, title: W, lessons: [{id: greeting, points: 4}]}");
+    scratch_copy(scratch, "in/ada.cu", scratch_path(scratch, "fixed/greeting.cu"));
+    scratch_copy(scratch, "in/bob.cu", scratch_path(scratch, "fixed/greeting.cu"));
     scratch_write(scratch, "in/cy.cu", "#error not yet\n");
     g_autofree char *failure = g_strconcat("FAIL_ONCE=", scratch_path(scratch, "failed"), NULL);
     const Launch launch = {.folder = scratch->path,

@@ -7,7 +7,7 @@
 #include "grade/error.h"
 #include "grade/intake/unpack.h"
 
-enum { DEEPEST_WRAPPING = 4, DEEPEST_LOOK = 8 };
+enum { DEEPEST_WRAPPING = 4, DEEPEST_LOOK = 8, FEWEST_IN_A_CROWD = 3 };
 
 typedef struct {
     const GPtrArray *skipped; // of char *
@@ -75,6 +75,7 @@ typedef struct {
     bool workspace;
     unsigned lessons;
     unsigned others;
+    unsigned other_holders;  // those of the others that are folders or archives
     const Item *only_holder; // if there is one folder or archive, and no program beside it
 } Census;
 
@@ -88,10 +89,10 @@ static Census take_census(const Search *search, const GPtrArray *items) {
         if (!may_hold_work(item, 0) || name_is_backup(item->name, ""))
             continue;
         g_autofree char *plain = name_without_number(item->name);
-        if (starters_called(search->starters, plain))
-            census.lessons++;
-        else
-            census.others++;
+        const bool called = starters_called(search->starters, plain) != NULL;
+        census.lessons += called;
+        census.others += !called;
+        census.other_holders += !called && is_holder(item);
     }
     if (items->len > 0) {
         g_autofree char *folder = g_path_get_dirname(((const Item *)items->pdata[0])->path);
@@ -116,6 +117,16 @@ static bool are_one_of_each(const Search *search, const GPtrArray *items, unsign
     return g_hash_table_size(lessons) >= programs;
 }
 
+// A file called after a lesson is a sign of one student, unless it is the handout among a crowd.
+static bool are_many_students(const Search *search, const GPtrArray *items) {
+    const Census census = take_census(search, items);
+    if (census.workspace)
+        return false;
+    if (census.lessons > 0)
+        return census.other_holders >= FEWEST_IN_A_CROWD;
+    return census.others > 1 && !are_one_of_each(search, items, census.others);
+}
+
 // The items of a class that is wrapped in the only folder or archive among `items`, or NULL.
 static GPtrArray *unwrap(const Search *search, const GPtrArray *items, unsigned depth) {
     const Item *holder = take_census(search, items).only_holder;
@@ -124,10 +135,7 @@ static GPtrArray *unwrap(const Search *search, const GPtrArray *items, unsigned 
     g_autoptr(GPtrArray) inner = look_inside(search, holder, NULL);
     if (!inner)
         return NULL;
-    const Census census = take_census(search, inner);
-    const bool crowd = !census.workspace && census.lessons == 0 && census.others > 1 &&
-                       !are_one_of_each(search, inner, census.others);
-    if (crowd || roster_origin(inner) != ORIGIN_FOLDER)
+    if (roster_origin(inner) != ORIGIN_FOLDER || are_many_students(search, inner))
         return g_steal_pointer(&inner);
     return unwrap(search, inner, depth + 1);
 }
