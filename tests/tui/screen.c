@@ -54,7 +54,8 @@ void screen_start(Screen *screen, Setting setting) {
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "set", "-g", "window-style", style, ";", "set", "-g", "status",
-                            "off", ";", "new-session", "-d", "-x", width, "-y", height, "sh",
+                            "off", ";", "new-session", "-d", "-x", width, "-y", height, "-c",
+                            setting.folder != NULL ? setting.folder : ".", "sh",
                             SOURCE_DIR "/tests/tui/shell.sh", "env", "TERM=screen-256color", ids,
                             home, data, cache, NULL);
     if (setting.environment != NULL)
@@ -81,6 +82,11 @@ void press(const Screen *screen, const char *keys) {
     g_autofree char *command = g_strconcat("send-keys ", keys, NULL);
     g_auto(GStrv) words = g_strsplit(command, " ", 0);
     g_free(screen_tmux(screen, (const char *const *)words));
+}
+
+void type_line(const Screen *screen, const char *text) {
+    g_free(screen_tmux(screen, WORDS("send-keys", "-l", "--", text)));
+    press(screen, "Enter");
 }
 
 static void add_report(GString *reports, bool sgr, int button, bool released, int row, int column) {

@@ -19,6 +19,7 @@ typedef struct {
     const char *background;         // what the terminal says if it is asked, such as "#ffffff"
     const char *course;             // the default is the one beside these tests
     const char *const *arguments;   // after the backend and the course
+    const char *folder;             // to start in; the default is the scratch folder
 } Setting;
 
 // cmocka's state is the Screen, whose tmux goes away even if the test fails.
@@ -39,6 +40,9 @@ char *screen_text(const Screen *screen, bool codes);
 
 // Keys as tmux names them, parted by spaces: "j j Enter C-z".
 void press(const Screen *screen, const char *keys);
+
+// Text, as it is, and then Enter.
+void type_line(const Screen *screen, const char *text);
 
 // All the reports arrive at once, as they do from a touchpad or over a network.
 enum { LEFT_BUTTON = 0, WHEEL_UP = 64, WHEEL_DOWN = 65 };

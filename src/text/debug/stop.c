@@ -71,13 +71,15 @@ void add_whereabouts(Line *line, const Stop *stop, int room) {
 }
 
 void show_stop_note(Page *page, const Stop *stop) {
-    if (stop->note == NULL)
+    g_autofree char *hit = g_strdup_printf("Breakpoint %u.", stop->point);
+    const char *note = stop->note == NULL && stop->reason == STOP_BREAKPOINT ? hit : stop->note;
+    if (note == NULL)
         return;
     const bool faulty = stop->reason == STOP_FINDING;
     g_autoptr(Line) lead = faulty                            ? line_of(INK_BAD_STRONG, "✗ ")
                            : stop->reason == STOP_BREAKPOINT ? line_of(INK_BAD_STRONG, "● ")
                                                              : line_of(INK_KEY, "› ");
-    page_say_under(page, lead, INK_PLAIN, stop->note);
+    page_say_under(page, lead, INK_PLAIN, note);
 }
 
 void show_guidance(Page *page, const char *says) {

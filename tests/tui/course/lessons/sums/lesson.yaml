@@ -26,5 +26,9 @@ steps:
     symptom: The last number is not doubled.
     repair: Launch four threads, and free the memory.
     hints: [Count them.]
+    guide:
+      line: cudaMemcpy(values,device
+      array: device
+      says: The fourth number is as it came.
     expect:
       - {outcome: exited, findings: [leak], output: wrong}
