@@ -166,7 +166,7 @@ static const Binding general_keys[] = {
     {{CONTROL('p')}, .act = next_match, -1, has_matches},
     {{PRESS_ESCAPE}, .act = cancel_trip, 0, is_travelling,
         .help = {"esc", "cancel a move; put away"}, .prompt = {1, "esc", "cancel"}},
-    {{PRESS_ESCAPE}, .act = close_debugger, 0, has_no_stop, .prompt = {1, "esc", "cancel"}},
+    {{PRESS_ESCAPE}, .act = close_debugger, 0, has_no_stop, .prompt = {1, "esc", "back"}},
     {{PRESS_ESCAPE, PRESS_BACKSPACE}, .act = go_back, 0, in_help},
     {{'?', PRESS_F1}, .act = toggle_view, VIEW_HELP, .prompt = {RANK_ALWAYS, "?", "keys"}},
     {{'q'}, .act = leave, 0, in_help, .prompt = {RANK_ALWAYS, "q", "back"}},
