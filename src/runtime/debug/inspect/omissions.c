@@ -59,8 +59,12 @@ static DebugVariable *variable_at(const Routine *routine, uint32_t position, con
     return NULL;
 }
 
-// A constant's place is not known, so it may be anywhere.
+// A statement's value may come out of the join that follows it. A constant's place is not known.
 static bool is_bound_in(const Routine *routine, const DebugVariable *variable, Span span) {
+    uint32_t end = span.last + 1;
+    while (span.first != NOWHERE && end < routine->scope->end &&
+           routine->lines[end - routine->scope->start] == 0)
+        end++;
     for (guint i = 0; i < variable->bindings->len; i++) {
         const DebugBinding binding = g_array_index(variable->bindings, DebugBinding, i);
         if (binding.kind == DWARF_CONSTANT && variable->bindings->len == 1)
@@ -69,15 +73,14 @@ static bool is_bound_in(const Routine *routine, const DebugVariable *variable, S
             ptx_flow_write_count(routine->flow, binding.number) != 1)
             continue;
         const uint32_t written = ptx_flow_write(routine->flow, binding.number, 0);
-        if (span.first != NOWHERE &&
-            ((span.first <= written && written <= span.last + 1) ||
-             (span.first < binding.position && binding.position <= span.last + 1)))
+        if ((span.first <= written && written < end) ||
+            (span.first < binding.position && binding.position <= end))
             return true;
     }
     return false;
 }
 
-// A comparison becomes a bool by `selp.u16 r, 1, 0, p`, which is the last of its statement's work.
+// A comparison becomes a bool by `selp.u16 r, 1, 0, p`, after which its statement only copies.
 static bool find_truth(const Routine *routine, Span span, DebugBinding *binding) {
     for (uint32_t i = span.last + 1; span.first != NOWHERE && i-- > span.first;) {
         const PtxInstruction *instruction = ptx_instruction_at(routine->flow->function, i);
@@ -86,6 +89,8 @@ static bool find_truth(const Routine *routine, Span span, DebugBinding *binding)
             *binding = (DebugBinding){i + 1, DWARF_IN_REGISTER, instruction->operands->index};
             return true;
         }
+        if (!g_regex_match_simple("^(mov|cvt|selp|bra)\\.", instruction->opcode, 0, 0))
+            break;
     }
     return false;
 }
