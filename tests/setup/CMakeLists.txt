@@ -11,5 +11,9 @@ foreach(script start toolkit)
   cudalab_test(setup-${script} SOURCES ${script}.c USES setup-machine)
 endforeach()
 
+if(EXISTS ${PROJECT_SOURCE_DIR}/.ci/run) # the source in an autograder has none
+  cudalab_test(setup-ci SOURCES ci.c USES setup-machine)
+endif()
+
 cudalab_test(setup-packages SOURCES packages.c USES support)
 add_dependencies(test-setup-packages product)

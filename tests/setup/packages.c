@@ -68,7 +68,7 @@ static void assert_verifies(Scratch *scratch, const char *prefix, const char *ex
 static void assert_complete(Scratch *scratch, const char *prefix) {
     const char *const files[] = {"bin/cudalab-toolkit", "share/man/man1/cudalab.1",
                                  "share/bash-completion/completions/cudalab",
-                                 "share/doc/cudalab/copyright"};
+                                 "share/doc/cudalab/copyright", "share/cudalab-kit/cudalab.tar.gz"};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         g_autofree char *path = g_build_filename(scratch->path, prefix, files[i], NULL);
         if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -101,8 +101,9 @@ static void the_deb_names_what_it_needs(void **state) {
     const Scratch *scratch = *state;
     g_autofree char *depends =
         output_of(scratch->path, "dpkg-deb", WORDS("--field", "packed/cudalab.deb", "Depends"));
-    const char *const needs[] = {"g++",   "patch",   "libglib2.0",  "libjansson",  "libyaml",
-                                 "libdw", "libmd4c", "libncursesw", "libopenblas", "bubblewrap"};
+    const char *const needs[] = {"g++",         "patch",      "libglib2.0", "libjansson",
+                                 "libyaml",     "libdw",      "libmd4c",    "libncursesw",
+                                 "libopenblas", "libarchive", "libcsv",     "bubblewrap"};
     for (size_t i = 0; i < G_N_ELEMENTS(needs); i++)
         assert_contains(depends, needs[i]);
     assert_lacks(depends, "cmocka");
