@@ -48,7 +48,7 @@ Desk *desk_open(const Arguments *arguments, WorkspaceNeed need, GError **error) 
     const char *remembered = root && !arguments->course ? desk->workspace->course : NULL;
     desk->course = course_load(remembered ? remembered : arguments->course, error);
     if (!desk->course) {
-        if (remembered)
+        if (remembered && !workspace_is_pack(desk->workspace))
             g_prefix_error(error, "If this workspace's course has moved, type \"cudalab init "
                                   "--course DIR\". ");
         return NULL;

@@ -39,7 +39,8 @@ static void review_repeat(const Lesson *lesson, const Check *check) {
 static void suggest_causes(const Lesson *lesson, const Check *check) {
     const RunResult *run = check->run;
     if (strstr(run->build_log, "No such file"))
-        fail(check, g_strdup("A lesson's own header goes under \"files\" in lesson.yaml, and is "
+        fail(check, g_strdup("A lesson's own header goes under \"files\" in lesson.yaml (for "
+                             "\"cudalab new\", beside the program), and is "
                              "included by its bare name."));
     if (strstr(run->build_log, "undefined reference"))
         fail(check, g_strdup("A library is named on the first line, as in \"// nvcc: -lcublas\"."));
