@@ -215,6 +215,7 @@ Check *uninitialised_check_new(void) {
         .region_ending = on_region_ending,
         .transfer = on_transfer,
         .access = on_access,
+        .keeps_record = true,
     };
     check->last_filled = g_hash_table_new(NULL, NULL);
     check->uses = g_hash_table_new_full(NULL, NULL, NULL, g_free);

@@ -263,7 +263,7 @@ void debug_attach(Findings *findings) {
     recorder.blocks_seen = g_hash_table_new(NULL, NULL);
     recorder.modules_seen = g_hash_table_new(NULL, NULL);
     recorder.launches = g_hash_table_new(NULL, NULL);
-    tracker = (TrackerUser){&recorder.private_clock, NEVER, on_step, NULL};
+    tracker = (TrackerUser){&recorder.private_clock, NEVER, .stepped = on_step};
     pthread_atfork(NULL, NULL, on_forked);
 
     device.threads = 1;

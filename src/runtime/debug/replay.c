@@ -52,6 +52,8 @@ static void note(Catch caught, Instant instant) {
 
 static void on_touch(const Warp *warp, const Touch *touch) {
     note(traps_try_touch(replay.traps, warp, touch), *tracker.clock - 1);
+    if (traps_need_every_step(replay.traps))
+        tracker.alarm = 0;
 }
 
 static void search_at(const Step *step) {
@@ -59,6 +61,9 @@ static void search_at(const Step *step) {
     if (step->instant >= replay.until)
         finish_search();
     tracker.touched = on_touch;
+    tracker.hears_lines = true;
+    if (!traps_need_every_step(replay.traps))
+        tracker.alarm = MIN(replay.until, replay.last_spare + SPARE_SPACING);
     if (step->warp && step->instant != replay.skipped)
         note(traps_try_step(replay.traps, step), step->instant);
 }
@@ -92,6 +97,7 @@ static void take_up_job(const Step *step) {
         .wants_last = flag_in(job, "backwards"),
     };
     tracker.touched = NULL;
+    tracker.hears_lines = false;
     if (step->block)
         detach_host_memory();
 }
@@ -116,6 +122,7 @@ static void on_step(const Step *step) {
 
 void replay_begin(const Step *step) {
     tracker.stepped = on_step;
+    processor_dismiss_judges();
     take_up_job(step);
     on_step(step);
 }

@@ -58,7 +58,7 @@ static void on_barrier(Listener *self G_GNUC_UNUSED, Block *block, uint32_t numb
 
 static inline void take(Step *step) {
     step->instant = (*tracker.clock)++;
-    if (step->instant >= tracker.alarm)
+    if (step->instant >= tracker.alarm || (step->entering && tracker.hears_lines))
         tracker.stepped(step);
 }
 
@@ -191,7 +191,8 @@ void tracker_attach(void) {
                                 .barrier = on_barrier,
                                 .stepping = on_stepping,
                                 .access = on_access,
-                                .stray = on_stray};
+                                .stray = on_stray,
+                                .keeps_record = true};
     blocks.residents = g_hash_table_new_full(NULL, NULL, NULL, block_track_free);
     device_listen(&listener);
 }

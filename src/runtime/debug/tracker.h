@@ -55,8 +55,9 @@ typedef struct {
 } Step;
 
 typedef struct {
-    Instant *clock; // where the count of instants is kept
-    Instant alarm;  // `stepped` hears of the steps from this one on
+    Instant *clock;   // where the count of instants is kept
+    Instant alarm;    // `stepped` hears of the steps from this one on
+    bool hears_lines; // and before then of those that begin a line
     void (*stepped)(const Step *step);
     void (*touched)(const Warp *warp, const Touch *touch); // may be NULL
 } TrackerUser;

@@ -106,6 +106,12 @@ bool traps_may_spring(const Traps *traps, const Checkpoint *next) {
     return false;
 }
 
+bool traps_need_every_step(const Traps *traps) {
+    FOR_TRAPS(trap, traps)
+    if (trap->event == TRAP_INSTRUCTION || trap->event == TRAP_BARRIER) return true;
+    return traps->pending;
+}
+
 // The lanes of the warp that the trap is set for.
 static LaneMask company_in(const Trap *trap, const Warp *warp) {
     const ThreadId *who = &trap->who;

@@ -27,6 +27,9 @@ Catch traps_try_touch(Traps *traps, const Warp *warp, const Touch *touch);
 Catch traps_try_pending(Traps *traps, const Step *step); // the access of the step before
 Catch traps_try_deed(const Traps *traps, const Deed *deed);
 
+// Whether the next step has to be tried even if it begins no line.
+bool traps_need_every_step(const Traps *traps);
+
 // Whether any could be sprung in the stretch of a kernel before a checkpoint, which may be NULL.
 bool traps_may_spring(const Traps *traps, const Checkpoint *next);
 

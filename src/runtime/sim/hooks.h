@@ -233,6 +233,7 @@ struct Listener {
     // The simulator cannot go on. Some listener must end the process.
     void (*unsupported)(Listener *self, const char *what, Place place);
 
+    bool keeps_record;   // of accesses, that others look at; the rest only judge them
     uint32_t access_bit; // set for it, if it listens to accesses
 };
 

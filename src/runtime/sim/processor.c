@@ -28,3 +28,9 @@ void device_listen(Listener *listener) {
         processor->access_bits |= listener->access_bit;
     }
 }
+
+void processor_dismiss_judges(void) {
+    for (Listener *const *each = processor->access_listeners; *each; each++)
+        if (!(*each)->keeps_record)
+            processor->access_bits &= ~(*each)->access_bit;
+}

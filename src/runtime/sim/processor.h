@@ -47,3 +47,6 @@ void processor_init(void);
 
 // Adds a listener to this thread's processor.
 void device_listen(Listener *listener);
+
+// For a replay, whose findings are known: accesses are announced only to those that keep a record.
+void processor_dismiss_judges(void);
