@@ -40,7 +40,8 @@ static ExitStatus perform_read(const Arguments *arguments, GError **error) {
         console_print_foreign(markdown);
     }
     page_gap(page);
-    if (horizon <= lesson->step_count && !workspace_record(desk->workspace, lesson)->passed)
+    if (desk->workspace && horizon <= lesson->step_count &&
+        !workspace_record(desk->workspace, lesson)->passed)
         page_sayf(page, INK_FAINT, "Edit `%s`, and then type `cudalab check`.", lesson->file_name);
     console_print(page);
     return EXIT_WELL;

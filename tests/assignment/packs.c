@@ -149,6 +149,19 @@ TEST(assigning_again_keeps_the_seed_and_loses_nothing) {
     assert_contains(handout, "644 week/squares.cu\n");
 }
 
+// Running setup.sh takes root, the network and minutes. These are the things that it relies on.
+TEST(the_autograder_has_all_that_building_cudalab_takes) {
+    static const char script[] =
+        "set -e; tar xf \"$0\"; source scripts/setup.sh; ((${#build_packages[@]}));"
+        "declare -F install_packages provide_toolkit build quietly; test -x scripts/toolkit;"
+        "cmake -B build";
+    static const char source[] = BUILD_DIR "/share/cudalab-kit/cudalab.tar.gz";
+    g_autoptr(Scratch) folder = scratch_new();
+    g_autoptr(Invocation) run =
+        invoke((Launch){.program = "bash", .folder = folder->path}, WORDS("-c", script, source));
+    assert_status(run, 0);
+}
+
 TEST(nothing_is_written_over_a_stranger_or_for_a_lesson_that_fails) {
     g_autoptr(Scratch) course = new_week();
     const char *notes = scratch_write(course, "out/student/notes", "mine");
@@ -176,6 +189,7 @@ int main(void) {
         cmocka_unit_test(no_command_shows_the_solution_even_after_a_pass),
         cmocka_unit_test(submit_packs_the_attempts_and_says_how_they_stand),
         cmocka_unit_test(assigning_again_keeps_the_seed_and_loses_nothing),
+        cmocka_unit_test(the_autograder_has_all_that_building_cudalab_takes),
         cmocka_unit_test(nothing_is_written_over_a_stranger_or_for_a_lesson_that_fails),
         cmocka_unit_test(the_smallest_assignment_warns_that_its_solution_is_public),
     };
