@@ -67,6 +67,11 @@ static void classify_number(DebugType *type, uint64_t encoding) {
 }
 
 static void classify_struct(DebugType *type) {
+    // As a base, a class lacks the padding at its end, and has a name such as "__SO__5Shape".
+    if (type->name && g_str_has_prefix(type->name, "__SO__")) {
+        type->name += strlen("__SO__");
+        type->name += strspn(type->name, "0123456789");
+    }
     const bool is_half = g_strcmp0(type->name, "__half") == 0;
     if (type->size == 2 && (is_half || g_strcmp0(type->name, "__nv_bfloat16") == 0)) {
         type->kind = DEBUG_REAL;
@@ -126,7 +131,8 @@ static void read_members(const Reader *reader, const DwarfEntry *entry, DebugTyp
                           child->tag != DW_TAG_enumerator && child->tag != DW_TAG_formal_parameter))
             continue;
         const DebugMember member = read_member(reader, child);
-        g_array_append_val(type->members, member);
+        if (g_strcmp0(member.name, "__vptr") != 0)
+            g_array_append_val(type->members, member);
         type->is_signed |= type->kind == DEBUG_ENUM && (int64_t)member.offset < 0;
     }
 }

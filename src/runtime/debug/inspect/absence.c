@@ -100,7 +100,7 @@ void absence_explain(Viewpoint *viewpoint, const char *name) {
     if (g_strv_contains(COORDINATES, name))
         ABSENT(viewpoint, "`%s` has a value only in a kernel. Step into one first.", name);
     explain_by_scope(viewpoint, name);
-    if (constants_is_macro(viewpoint, name))
+    if (constants_is_macro(name))
         ABSENT(viewpoint,
                "`%s` is a macro, and the debugger knows only those with one plain #define.", name);
     if (constants_is_declared_here(viewpoint, name))

@@ -1,6 +1,5 @@
 // The questions about memory as a whole: arrays and cells.
 #include <inttypes.h>
-#include <string.h>
 
 #include "debug/inspect/format.h"
 #include "debug/inspect/names.h"
@@ -30,19 +29,13 @@ static char *expression_for(const Sheet *sheet) {
     return g_strdup_printf("(%s)0x%" PRIx64, cast, area->address);
 }
 
-// The compiler has variables of its own for strings and for tables of virtual functions.
-static bool is_users(const Region *region) {
-    const char *symbol = region->symbol ? region->symbol : "";
-    return region->kind != REGION_INTERNAL && *symbol != '$' && !g_str_has_prefix(symbol, "_ZT") &&
-           !g_str_has_prefix(symbol, "__") && !strstr(symbol, "_INTERNAL_");
-}
-
 static void add_array(const Question *question, const GArray *visits, json_t *list,
                       const Region *region) {
-    if (json_array_size(list) == MOST_ARRAYS ||
-        !(is_users(region) || region->kind == REGION_SHARED))
+    if (json_array_size(list) == MOST_ARRAYS)
         return;
     g_auto(Sheet) sheet = sheet_of(question->viewpoint, area_of(question->viewpoint, region), NULL);
+    if (sheet.area.is_hidden && region->kind != REGION_SHARED)
+        return;
     g_autofree char *marks = scene_marks(question->scene, visits, region->address, region->size);
     json_t *entry = list_add_entry(list);
     sheet_describe(&sheet, entry);
@@ -122,7 +115,7 @@ static bool open_sheet(const Question *question, Sheet *sheet, uint64_t *address
         area =
             (Area){area.region,      *address,
                    value.type->size, expression_as_operand(question_text(question, "expression")),
-                   value.type,       true};
+                   value.type,       .is_variable = true};
     }
     *sheet = sheet_of(viewpoint, area, element);
     if (is_pointer && type_kind(seen) == DEBUG_ARRAY)

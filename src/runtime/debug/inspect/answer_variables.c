@@ -122,7 +122,7 @@ static void add_members(const Question *question, json_t *list, const char *befo
         g_autofree char *expression = g_strconcat(before, member->name, NULL);
         if (!member->name)
             add_members(question, list, before, part, depth - 1);
-        else if (!g_str_equal(member->name, "__vptr"))
+        else
             add_value(question, list, "member", member->name, expression, part);
     }
 }

@@ -93,14 +93,41 @@ static void name_as_variable(Area *area, const Viewpoint *viewpoint) {
     const char *symbol = area->region->symbol;
     g_autoptr(GPtrArray) units = viewpoint_units(viewpoint);
     const DebugVariable *variable = NULL;
-    for (guint i = 0; !variable && i < units->len; i++)
-        variable =
-            debug_info_variable_at(debug_info_of(((Unit *)units->pdata[i])->module), symbol, 0);
+    for (guint i = 0; !variable && i < units->len; i++) {
+        const Unit *unit = units->pdata[i];
+        variable = debug_info_variable_at(debug_info_of(unit->module), symbol, 0);
+        area->is_hidden = !variable || !variable_is_users(unit, variable);
+    }
     area->is_variable = true;
     area->name = source_name(variable ? variable->name : symbol);
     area->type = variable ? type_filling(variable->type, area->size) : NULL;
+    if (g_str_has_prefix(symbol, "_ZTV")) {
+        g_autofree char *owner = area->name;
+        area->name = g_strconcat("vtable for ", owner, NULL);
+    }
 }
 
+// One of the kernel's that points to the start of the area, or NULL.
+static const DebugVariable *parameter_for(const Viewpoint *viewpoint, const Area *area) {
+    const Grid *grid = viewpoint->warp ? viewpoint->warp->block->grid : NULL;
+    const Function *kernel = grid ? grid->kernel->function : NULL;
+    const DebugScope *scope =
+        kernel ? g_hash_table_lookup(debug_info_of(kernel->unit->module)->functions, kernel->ptx)
+               : NULL;
+    if (!scope || scope->variables->len != kernel->ptx->parameters->len)
+        return NULL;
+    for (guint i = 0; i < scope->variables->len; i++) {
+        const DebugVariable *parameter = scope->variables->pdata[i];
+        const uint32_t offset = g_array_index(grid->kernel->parameter_offsets, uint32_t, i);
+        uint64_t address = 0;
+        area_peek(viewpoint, PARAMETER_WINDOW + offset, &address, sizeof address);
+        if (type_kind(parameter->type) == DEBUG_POINTER && address == area->address)
+            return parameter;
+    }
+    return NULL;
+}
+
+// Where host code has given it no name or no type, the kernel's will do.
 static void name_as_allocation(Area *area, const Viewpoint *viewpoint) {
     const json_t *found = NULL;
     for (size_t i = 0; i < json_array_size(viewpoint->allocations); i++) {
@@ -110,13 +137,18 @@ static void name_as_allocation(Area *area, const Viewpoint *viewpoint) {
     }
     const char *element_name = json_string_value(json_object_get(found, "element"));
     const DebugType *element = element_name ? type_from_text(viewpoint, element_name) : NULL;
-    area->name = g_strdup(json_string_value(json_object_get(found, "name")));
+    const char *name = json_string_value(json_object_get(found, "name"));
+    const DebugVariable *parameter = name && element ? NULL : parameter_for(viewpoint, area);
+    area->name = g_strdup(parameter && !name ? parameter->name : name);
+    if (parameter && !element)
+        element = debug_type_plain(parameter->type)->target;
     if (element && element->size > 0)
         area->type = type_array_of(element, area->size / element->size);
 }
 
 Area area_of(const Viewpoint *viewpoint, const Region *region) {
-    Area area = {region, region->address, .size = region->size};
+    Area area = {region, region->address, region->size,
+                 .is_hidden = region->kind == REGION_INTERNAL};
     if (region->symbol)
         name_as_variable(&area, viewpoint);
     else

@@ -12,6 +12,7 @@ typedef struct {
     char *name;            // NULL if it has none
     const DebugType *type; // a variable's, or an array of an allocation's elements; or NULL
     bool is_variable;
+    bool is_hidden; // it is the compiler's or a library's
 } Area;
 
 // The one that the address is in or near, which may be freed.

@@ -45,20 +45,8 @@ static void add_definitions(GPtrArray *found, const char *code, const char *name
     }
 }
 
-static GPtrArray *users_code(const Viewpoint *viewpoint) {
-    GPtrArray *texts = g_ptr_array_new();
-    g_autoptr(GPtrArray) units = viewpoint_units(viewpoint);
-    for (guint i = 0; i < (viewpoint->frame ? 1 : units->len); i++) {
-        g_autoptr(GList) paths = g_hash_table_get_values(((Unit *)units->pdata[i])->module->files);
-        for (const GList *path = paths; path; path = path->next)
-            if (source_code(path->data))
-                g_ptr_array_add(texts, (void *)source_code(path->data));
-    }
-    return texts;
-}
-
-static bool occurs(const Viewpoint *viewpoint, const char *pattern, const char *name) {
-    g_autoptr(GPtrArray) texts = users_code(viewpoint);
+static bool occurs(const char *pattern, const char *name) {
+    g_autoptr(GPtrArray) texts = source_all_code();
     bool found = false;
     for (guint i = 0; i < texts->len && !found; i++) {
         g_autoptr(GMatchInfo) match = source_search(texts->pdata[i], pattern, name);
@@ -102,25 +90,28 @@ static char *find_template_argument(Activation call, const char *name) {
     return NULL;
 }
 
-// A default under #ifndef may have been overruled on the command line.
-static char *find_in_text(const Viewpoint *viewpoint, const char *name) {
-    char *argument = find_template_argument(viewpoint_activation(viewpoint), name);
-    if (argument ||
-        occurs(viewpoint, "#[ \\t]*(?:ifndef|if[ \\t]*![ \\t]*defined)[ \\t(]*NAME", name))
+// A default under #ifndef may have been overruled on the command line. Files may differ, and then
+// the present one has its way.
+static char *find_in_text(Activation call, const char *name) {
+    char *argument = find_template_argument(call, name);
+    if (argument || occurs("#[ \\t]*(?:ifndef|if[ \\t]*![ \\t]*defined)[ \\t(]*NAME", name))
         return argument;
-    g_autoptr(GPtrArray) texts = users_code(viewpoint);
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < texts->len; i++)
-        add_definitions(found, texts->pdata[i], name);
+    const char *own = call.walker.frame ? source_code(activation_place(call).file) : NULL;
+    if (own)
+        add_definitions(found, own, name);
+    g_autoptr(GPtrArray) others = found->len == 0 ? source_all_code() : NULL;
+    for (guint i = 0; others && i < others->len; i++)
+        add_definitions(found, others->pdata[i], name);
     return found->len == 1 ? g_strdup(found->pdata[0]) : NULL;
 }
 
 char *constants_find(const Viewpoint *viewpoint, const char *name) {
-    return g_str_is_ascii(name) ? find_in_text(viewpoint, name) : NULL;
+    return g_str_is_ascii(name) ? find_in_text(viewpoint_activation(viewpoint), name) : NULL;
 }
 
-bool constants_is_macro(const Viewpoint *viewpoint, const char *name) {
-    return g_str_is_ascii(name) && occurs(viewpoint, MACRO, name);
+bool constants_is_macro(const char *name) {
+    return g_str_is_ascii(name) && occurs(MACRO, name);
 }
 
 bool constants_is_declared_here(const Viewpoint *viewpoint, const char *name) {

@@ -47,7 +47,7 @@ static Value look_up(Viewpoint *viewpoint, Node *node) {
     return value_none();
 }
 
-static Value evaluate_name(Viewpoint *viewpoint, Node *node) {
+static Value recall(Viewpoint *viewpoint, Node *node) {
     const uint64_t grid = viewpoint->frame ? viewpoint->warp->block->grid->serial : 0;
     const bool is_as_before = viewpoint->frame && viewpoint->level == 0 &&
                               node->found_at == viewpoint->instruction && node->found_in == grid;
@@ -58,6 +58,15 @@ static Value evaluate_name(Viewpoint *viewpoint, Node *node) {
     if (is_as_before && node->meaning.is_common)
         return node->meaning.value;
     return is_as_before && node->definition ? expand(viewpoint, node) : look_up(viewpoint, node);
+}
+
+static Value evaluate_name(Viewpoint *viewpoint, Node *node) {
+    const Value value = recall(viewpoint, node);
+    const DebugVariable *local = node->meaning.local;
+    if (local ? !local->symbol : value.home == VALUE_IN_REGISTER)
+        viewpoint->may_change |= !local || viewpoint->frame->caller ||
+                                 !local_is_settled(local, viewpoint_walker(viewpoint));
+    return value;
 }
 
 static const DebugType *evaluate_type(Viewpoint *viewpoint, Node *node) {

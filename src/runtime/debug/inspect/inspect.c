@@ -62,17 +62,40 @@ static Viewpoint viewpoint_at(const Standpoint *standpoint) {
                        standpoint->frame, .instruction = standpoint->instruction};
 }
 
+static LaneMask *lanes_ruled_out(RuledOut *known, const Standpoint *standpoint) {
+    const Block *block = standpoint->warp->block;
+    if (known->grid != block->grid->serial || known->block != block->rank ||
+        known->instruction != standpoint->instruction)
+        *known =
+            (RuledOut){block->grid->serial, block->rank, .instruction = standpoint->instruction};
+    return &known->lanes[standpoint->warp->index];
+}
+
 // A condition on a variable that has no value yet does not hold.
-bool expression_holds(Expression *expression, const Standpoint *standpoint, GError **error) {
-    g_auto(Viewpoint) viewpoint = viewpoint_at(standpoint);
-    const Value value = value_load(&viewpoint, evaluate(&viewpoint, expression));
+static bool holds(Viewpoint *viewpoint, Expression *expression, GError **error) {
+    const Value value = value_load(viewpoint, evaluate(viewpoint, expression));
     if (!type_is_scalar(value.type))
-        viewpoint_fail(&viewpoint, INSPECT_ERROR_REFUSED,
+        viewpoint_fail(viewpoint, INSPECT_ERROR_REFUSED,
                        "A condition must be a number or a pointer.");
-    if (!viewpoint.error)
+    if (!viewpoint->error)
         return value.doubt <= DOUBT_UNWRITTEN && value_is_true(value);
-    if (viewpoint.error->code != INSPECT_ERROR_UNSET)
-        g_propagate_error(error, g_steal_pointer(&viewpoint.error));
+    viewpoint->may_change = true;
+    if (viewpoint->error->code != INSPECT_ERROR_UNSET)
+        g_propagate_error(error, g_steal_pointer(&viewpoint->error));
+    return false;
+}
+
+// Most conditions pick a thread by its position, and need be tried only once for each.
+bool expression_holds(Expression *expression, const Standpoint *standpoint, GError **error) {
+    LaneMask none = 0;
+    LaneMask *ruled_out =
+        standpoint->warp ? lanes_ruled_out(&expression->ruled_out, standpoint) : &none;
+    if (lanes_have(*ruled_out, standpoint->lane))
+        return false;
+    g_auto(Viewpoint) viewpoint = viewpoint_at(standpoint);
+    if (holds(&viewpoint, expression, error))
+        return true;
+    *ruled_out |= viewpoint.may_change ? 0 : LANE_BITS[standpoint->lane];
     return false;
 }
 

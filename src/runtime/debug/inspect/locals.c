@@ -242,6 +242,14 @@ Doubt local_read(const DebugVariable *variable, Walker walker, uint64_t *bits) {
                          bits);
 }
 
+// No loop leads back to a function's first stretch.
+bool local_is_settled(const DebugVariable *variable, Walker walker) {
+    const Story *story = story_of(variable, walker.frame->function);
+    const Event *only = story->events->len == 1 ? (const Event *)story->events->data : NULL;
+    return only && only->position <= walker.position &&
+           stretches_start(story->flow->stretches, only->position) == 0;
+}
+
 bool local_is_written(const DebugVariable *variable, Walker walker, uint64_t offset,
                       uint64_t size) {
     const Story *story = story_of(variable, walker.frame->function);

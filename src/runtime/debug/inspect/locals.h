@@ -21,5 +21,8 @@ typedef enum {
 // For a variable that lives in registers.
 Doubt local_read(const DebugVariable *variable, Walker walker, uint64_t *bits);
 
+// Whether it has the one value that it will ever have in this call.
+bool local_is_settled(const DebugVariable *variable, Walker walker);
+
 // For one in the function's depot: whether any of these of its bytes may have been written.
 bool local_is_written(const DebugVariable *variable, Walker walker, uint64_t offset, uint64_t size);

@@ -154,9 +154,8 @@ static void add_globals(GArray *globals, const Viewpoint *viewpoint, const Unit 
     const GPtrArray *variables = debug_info_of(unit->module)->variables;
     for (guint i = 0; i < variables->len; i++) {
         const DebugVariable *variable = variables->pdata[i];
-        // The compiler's own, such as the tables of virtual functions, are on no line.
-        if (!variable->symbol || variable->line == 0 ||
-            (name && !source_name_is(variable->name, name)))
+        if (!variable->symbol || (name && !source_name_is(variable->name, name)) ||
+            !variable_is_users(unit, variable))
             continue;
         if (variable->scope && !(shared && shared_array(viewpoint, variable->symbol, false)))
             continue;

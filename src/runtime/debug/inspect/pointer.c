@@ -18,13 +18,16 @@ static void append_noun(GString *text, const DebugType *type, uint64_t count) {
     if (count != 1 && g_str_has_suffix(noun, "half"))
         g_string_append(text, "halves");
     else
-        g_string_append_printf(text, "%s%s", noun,
-                               count == 1 || g_str_has_suffix(noun, "s") ? "" : "s");
+        g_string_append_printf(
+            text, "%s%s", noun,
+            count == 1 || g_str_has_suffix(noun, "s") || g_str_has_suffix(noun, "_t") ? "" : "s");
 }
 
 static bool is_same_type(const DebugType *a, const DebugType *b) {
     a = debug_type_plain(a);
     b = debug_type_plain(b);
+    if (a->kind == DEBUG_STRUCT && b->kind == DEBUG_STRUCT)
+        return g_strcmp0(a->name, b->name) == 0;
     if (a->kind != b->kind || a->size != b->size || a->is_signed != b->is_signed ||
         a->format != b->format)
         return false;

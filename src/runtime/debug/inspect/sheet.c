@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "debug/inspect/evaluate.h"
-#include "debug/inspect/names.h"
+
 #include "debug/inspect/pointer.h"
 #include "debug/inspect/question.h"
 
@@ -19,21 +19,6 @@ static bool answers_to_name(const Viewpoint *viewpoint, const Area *area) {
            (!area->type || debug_type_plain(value.type)->target->size == area->type->target->size);
 }
 
-// Where host code has given an allocation no type, a pointer that the kernel has into it may.
-static const DebugType *element_by_use(const Viewpoint *viewpoint, const Area *area) {
-    const Activation call = viewpoint_activation(viewpoint);
-    for (const DebugScope *scope = call.scope; scope; scope = scope_around(scope)) {
-        for (guint i = 0; i < scope->variables->len; i++) {
-            const Value value = value_peek(
-                viewpoint, variable_value(viewpoint, scope->variables->pdata[i], call.walker));
-            if (type_kind(value.type) == DEBUG_POINTER && !value.doubt &&
-                value.bits - area->address < area->size)
-                return type_element(debug_type_plain(value.type)->target);
-        }
-    }
-    return &TYPE_BYTE;
-}
-
 static uint64_t row_size_of(const Area *area) {
     if (area->region && area->region->pitch > 0)
         return area->region->pitch;
@@ -46,7 +31,7 @@ static uint64_t row_size_of(const Area *area) {
 
 Sheet sheet_of(const Viewpoint *viewpoint, Area area, const DebugType *element) {
     if (!element || element->size == 0)
-        element = area.type ? type_element(area.type) : element_by_use(viewpoint, &area);
+        element = area.type ? type_element(area.type) : &TYPE_BYTE;
     element = element->size > 0 ? element : &TYPE_BYTE;
     return (Sheet){
         area,

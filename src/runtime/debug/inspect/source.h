@@ -7,5 +7,8 @@
 // the process.
 const char *source_code(const char *path);
 
+// The same of all the user's files. The caller frees the array.
+GPtrArray *source_all_code(void);
+
 // NAME in the pattern stands for the name. The caller frees the match, which may have failed.
 GMatchInfo *source_search(const char *code, const char *pattern, const char *name);

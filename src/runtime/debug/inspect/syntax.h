@@ -40,10 +40,19 @@ typedef struct Node {
     uint64_t found_in; // a grid's serial
 } Node;
 
+// The threads of one block for which a condition can never hold at one instruction.
+typedef struct {
+    uint64_t grid;
+    uint64_t block;
+    const Instruction *instruction;
+    LaneMask lanes[WARP_SIZE]; // of each warp
+} RuledOut;
+
 struct Expression {
     char *text;
     Node *root;
     GPtrArray *nodes;
+    RuledOut ruled_out;
 };
 
 const char *operator_text(Operator sign);

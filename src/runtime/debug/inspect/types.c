@@ -3,11 +3,12 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "debug/inspect/constants.h"
 #include "wire/report.h"
 
 // No array that is named in an expression is larger, so that sizes do not overflow.
 static const uint64_t LARGEST_TYPE = UINT64_C(1) << 40;
-enum { MOST_DERIVATIONS = 16 };
+enum { LONGEST_DECLARATOR = 100 };
 
 #define SIGNED(text, bytes) \
     { DEBUG_INTEGER, .name = text, .size = bytes, .is_signed = true }
@@ -211,6 +212,18 @@ static const DebugType *programs_type(const Viewpoint *viewpoint, const char *na
     return NULL;
 }
 
+// It may be a template's parameter, or a macro.
+static const DebugType *type_named(const Viewpoint *viewpoint, const char *name) {
+    const DebugType *type = type_built_in(name);
+    type = type ? type : programs_type(viewpoint, name);
+    g_autofree char *word = usual_spelling(name);
+    g_autofree char *meant = type || !*word ? NULL : constants_find(viewpoint, word);
+    if (!meant)
+        return type;
+    type = type_built_in(meant);
+    return type ? type : programs_type(viewpoint, meant);
+}
+
 // dimensions = {"[" NUMBER "]"}
 static const DebugType *read_dimensions(const DebugType *element, const char *text) {
     if (*text == '\0')
@@ -229,9 +242,8 @@ const DebugType *type_from_text(const Viewpoint *viewpoint, const char *text) {
     const char *end = closer ? closer + 1 : text + strcspn(text, "*([");
     g_autofree char *name = g_strndup(text, (size_t)(end - text));
     g_autofree char *declarator = without_spaces(end);
-    const DebugType *type = type_built_in(name);
-    type = type ? type : programs_type(viewpoint, name);
-    if (!type || strlen(declarator) > 8 * MOST_DERIVATIONS)
+    const DebugType *type = type_named(viewpoint, name);
+    if (!type || strlen(declarator) > LONGEST_DECLARATOR)
         return NULL;
 
     const char *rest = declarator;

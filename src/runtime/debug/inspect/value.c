@@ -79,6 +79,8 @@ Value value_load(Viewpoint *viewpoint, Value value) {
         return (Value){type_pointer_to(plain->target), .doubt = value.doubt, .bits = value.address};
     if (!type_is_scalar(plain))
         return value;
+    viewpoint->may_change |=
+        value.home == VALUE_IN_MEMORY && !address_is_in(PARAMETER_WINDOW, value.address);
     const Value loaded = value_peek(viewpoint, value);
     if (loaded.doubt == DOUBT_STRAY && !viewpoint->error) {
         g_autofree char *place = pointer_text(viewpoint, value.address, value.type);

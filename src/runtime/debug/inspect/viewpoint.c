@@ -99,6 +99,11 @@ Activation viewpoint_activation(const Viewpoint *viewpoint) {
     return call;
 }
 
+bool variable_is_users(const Unit *unit, const DebugVariable *variable) {
+    const char *path = ptx_file_path(unit->module, &(PtxLocation){.file = variable->file});
+    return variable->line > 0 && !(path && place_is_in_library((Place){.file = path}));
+}
+
 GPtrArray *viewpoint_units(const Viewpoint *viewpoint) {
     GPtrArray *units = g_ptr_array_new();
     if (viewpoint->frame)

@@ -35,6 +35,7 @@ typedef struct {
 
     bool wants_types_only; // as inside sizeof, nothing is read
     uint32_t expansions;   // of macros and constants so far, which may lead to each other
+    bool may_change;       // something has been read that need not stay as it is for this thread
     GError *error;
 } Viewpoint;
 
@@ -60,6 +61,9 @@ static inline Walker viewpoint_walker(const Viewpoint *viewpoint) {
 
 // Every source file's part of the program, with the viewpoint's own first. The caller frees it.
 GPtrArray *viewpoint_units(const Viewpoint *viewpoint);
+
+// Whether the user has declared it, and not a library's header or the compiler.
+bool variable_is_users(const Unit *unit, const DebugVariable *variable);
 
 // NULL for a lane that has finished.
 const Path *warp_path_of(const Warp *warp, uint32_t lane);
