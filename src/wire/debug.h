@@ -41,10 +41,11 @@ typedef enum { REQUEST_CATALOGUE, REQUEST_CODE, REQUEST_SEARCH, REQUEST_LOOK } D
 
 // What a search can look for.
 typedef enum {
-    TRAP_LINE,        // lanes begin a line
-    TRAP_OPENING,     // they begin the first line of a call
-    TRAP_ELSEWHERE,   // any begin a line while the company is not there
-    TRAP_INSTRUCTION, // of PTX
+    TRAP_LINE,            // lanes begin a line
+    TRAP_OPENING,         // they begin the first line of a call
+    TRAP_ELSEWHERE,       // any begin a line while the company is not there
+    TRAP_INSTRUCTION,     // of PTX
+    TRAP_OWN_INSTRUCTION, // likewise, on a line of the user's
     TRAP_BARRIER,
     TRAP_ACCESS,
     TRAP_CHANGE, // they begin a line with an expression's value other than a given one

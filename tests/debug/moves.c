@@ -3,8 +3,8 @@
 
 TEST(steps_go_into_over_and_out) {
     g_autoptr(Invocation) run =
-        tour("sums", "next 3; step; step; finish; next; next; next; step; print x");
-    assert_visits(run, "@zero @loop @add @square @squared @loop @add @loop @add @square");
+        tour("sums", "next 3; step; step; finish; next; next; next; next; step; print x");
+    assert_visits(run, "@zero @loop @add @square @squared @add @loop @add @loop @add @square");
     assert_prints(run, "3");
 }
 
@@ -14,6 +14,19 @@ TEST(each_step_goes_backwards_too) {
         "until @test; rn; rn; print k; print sum; rs; rs; print result; reverse-finish; print k");
     assert_visits(run, "@test @loop @add @loop @squared @add");
     assert_prints(run, "3 5 4 2");
+}
+
+TEST(inlined_and_recursive_calls_are_calls_too) {
+    g_autoptr(Invocation) run = tour("calls", "next; next; rs; reverse-finish; next 2; next; until "
+                                              "@base; finish; print n; finish; print n; finish");
+    assert_visits(run, "@inlined @leave @twice @inlined @leave @sync @factorial @base @recurse "
+                       "@recurse @factorial");
+    assert_prints(run, "2 3");
+
+    g_autoptr(Invocation) divergent =
+        debug_tour(WORDS("--", "calls", "diverge"), "finding; info findings");
+    assert_says(divergent->out, "@sync  ", "have exited without reaching this barrier",
+                "in calls at " TOUR ":@sync");
 }
 
 TEST(a_thread_passes_over_the_branch_that_its_warp_takes) {
@@ -149,6 +162,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_go_into_over_and_out),
         cmocka_unit_test(each_step_goes_backwards_too),
+        cmocka_unit_test(inlined_and_recursive_calls_are_calls_too),
         cmocka_unit_test(a_thread_passes_over_the_branch_that_its_warp_takes),
         cmocka_unit_test(a_finished_thread_hands_over_to_whoever_runs_next),
         cmocka_unit_test(the_first_continue_can_stop_on_the_first_line),

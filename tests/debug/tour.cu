@@ -1,5 +1,6 @@
 // nvcc: -rdc=true -lcudadevrt
 // Small programs to step through. The first argument picks one, and tests name lines by their @.
+#include <cooperative_groups.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,6 +35,25 @@ __global__ void reverse(int *data, bool waits) {
     int got = tile[95 - t]; // @mirror
     data[t] = got;          // @put
 } // @reversed
+
+__device__ __forceinline__ int twice(int x) {
+    return 2 * x; // @twice
+}
+
+__device__ int factorial(int n) {
+    if (n <= 1)
+        return 1;                // @base
+    return n * factorial(n - 1); // @recurse
+}
+
+__global__ void calls(int *out, bool diverges) {
+    cooperative_groups::thread_block block = cooperative_groups::this_thread_block();
+    int a = twice(threadIdx.x); // @inlined
+    if (diverges && a > 9)      // @leave
+        return;
+    block.sync();          // @sync
+    out[a] = factorial(3); // @factorial
+}
 
 __global__ void tickets(int *counter, int *out) {
     int first = atomicAdd(counter, 1);
@@ -112,6 +132,8 @@ int main(int argc, char **argv) {
         reverse<<<1, 96>>>(d_out, strcmp(name, "race") != 0);
     if (!strcmp(name, "family") || !strcmp(name, "all"))
         parent<<<1, 1>>>(d_out);
+    if (!strcmp(name, "calls"))
+        calls<<<1, 64>>>(d_out, argc > 2);
     if (!strcmp(name, "tickets"))
         tickets<<<1, 64>>>(d_flag, d_out);
     if (!strcmp(name, "overrun"))

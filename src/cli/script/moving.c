@@ -39,6 +39,8 @@ static bool move(Script *script, const Verb *verb, const char *rest, GError **er
     if (*rest && !parse_number(rest, 1, MOST_REPEATS, &count, error))
         return false;
     const Move kind = (Move)verb->detail;
+    if (kind == MOVE_OUT)
+        count += script->frame;
     const StopReason usual = kind == MOVE_CONTINUE ? STOP_BREAKPOINT : STOP_ARRIVED;
     for (bool goes_on = true; goes_on;) {
         if (!debug_move(script->session, kind, script->direction, error) ||

@@ -166,12 +166,14 @@ static bool leave_grid(DebugSession *session, Direction direction, GError **erro
     return travel(session, journey, error);
 }
 
+// As in gdb, a function returns into the middle of the line that called it.
 static bool step_out(DebugSession *session, Direction direction, GError **error) {
     const Position *position = &session->position;
     if (!position->stop.kernel)
         return refuse(error, "There is nothing to step out of, since no kernel is running.");
     return position->followed.level > 0
-               ? step(session, TRAP_LINE, position->followed.level - 1, direction, error)
+               ? step(session, direction == FORWARDS ? TRAP_OWN_INSTRUCTION : TRAP_LINE,
+                      position->followed.level - 1, direction, error)
                : leave_grid(session, direction, error);
 }
 

@@ -1,6 +1,6 @@
 #include "debug/source_line.h"
 
-#include "debug/inspect/inspect.h"
+#include "ptx/debug_info.h"
 
 enum { LINE_BITS = 22 };
 
@@ -22,6 +22,30 @@ Place source_place_of(const Function *function, const PtxInstruction *instructio
     return instruction->is_made_up || is_prologue(function->ptx, instruction) ? (Place){0} : place;
 }
 
+static bool is_library_file(const Function *function, uint32_t file) {
+    return place_is_in_library(
+        (Place){.file = ptx_file_path(function->unit->module, &(PtxLocation){.file = file})});
+}
+
+// A library's function that is inlined counts as a part of the line that calls it.
+static uint32_t inlined_depth(const Function *function, const PtxInstruction *instruction) {
+    if (!instruction->location)
+        return 0;
+    const uint32_t position =
+        (uint32_t)(instruction - (const PtxInstruction *)function->ptx->instructions->data);
+    uint32_t file = instruction->location->file;
+    uint32_t depth = 0;
+    for (const DebugScope *scope =
+             debug_info_scope_at(debug_info_of(function->unit->module), function->ptx, position);
+         scope && scope->parent; scope = scope->parent) {
+        if (scope->function) {
+            depth += depth > 0 || !is_library_file(function, file);
+            file = scope->call_file;
+        }
+    }
+    return depth;
+}
+
 G_GNUC_NO_INLINE static void learn(const Function *function, const Instruction *instruction) {
     if (instruction->serial >= table.count) {
         const uint32_t count = 2 * instruction->serial + 1;
@@ -33,8 +57,7 @@ G_GNUC_NO_INLINE static void learn(const Function *function, const Instruction *
     table.lines[instruction->serial] = (SourceLine){
         .place = place,
         .key = place.file ? g_quark_from_string(place.file) << LINE_BITS ^ place.line : 0,
-        .inlined =
-            instruction->ptx->location ? inspect_inlined_depth(function, instruction->ptx) : 0,
+        .inlined = inlined_depth(function, instruction->ptx),
         .is_known = true,
     };
 }

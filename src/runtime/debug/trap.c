@@ -108,7 +108,9 @@ bool traps_may_spring(const Traps *traps, const Checkpoint *next) {
 
 bool traps_need_every_step(const Traps *traps) {
     FOR_TRAPS(trap, traps)
-    if (trap->event == TRAP_INSTRUCTION || trap->event == TRAP_BARRIER) return true;
+    if (trap->event == TRAP_INSTRUCTION || trap->event == TRAP_OWN_INSTRUCTION ||
+        trap->event == TRAP_BARRIER)
+        return true;
     return traps->pending;
 }
 
@@ -160,6 +162,9 @@ static LaneMask lanes_at_event(const Trap *trap, const Step *step) {
         return step->entering && is_absent(trap, step) ? step->entering : 0;
     case TRAP_INSTRUCTION:
         return starts_ptx(path) ? path->lanes & company_in(trap, step->warp) : 0;
+    case TRAP_OWN_INSTRUCTION:
+        return step->track->key && starts_ptx(path) ? path->lanes & company_in(trap, step->warp)
+                                                    : 0;
     case TRAP_BARRIER:
         return is_barrier(path->next->ptx->opcode) && starts_ptx(path)
                    ? path->lanes & company_in(trap, step->warp)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ptx/debug_info.h"
 #include "sim/processor.h"
 
 static void fill_in(Frame *frame, const GArray *constants) {
@@ -75,13 +76,34 @@ bool frame_is_in_library(const Frame *frame, const Instruction *instruction) {
     return place_is_in_library(place_of(frame->function, instruction->ptx->location));
 }
 
-Place function_place(const Function *function, const PtxInstruction *instruction) {
-    for (const PtxLocation *at = instruction->location; at; at = at->inlined_at) {
-        const Place place = place_of(function, at);
-        if (place.file && !place_is_in_library(place))
+static bool is_students(Place place) {
+    return place.file && !place_is_in_library(place);
+}
+
+// Under -G only the DWARF says where a function was inlined. A library's own code is spared the
+// search, since its DWARF can be vast.
+static Place inlined_call_of(const Function *function, const PtxInstruction *instruction) {
+    const PtxInstruction *first = (const PtxInstruction *)function->ptx->instructions->data;
+    if (!instruction->location || !is_students(place_of(function, first->location)))
+        return (Place){0};
+    for (const DebugScope *scope = debug_info_scope_at(
+             debug_info_of(function->unit->module), function->ptx, (uint32_t)(instruction - first));
+         scope; scope = scope->parent) {
+        const Place place =
+            place_of(function, &(PtxLocation){.file = scope->call_file, .line = scope->call_line});
+        if (is_students(place))
             return place;
     }
     return (Place){0};
+}
+
+Place function_place(const Function *function, const PtxInstruction *instruction) {
+    for (const PtxLocation *at = instruction->location; at; at = at->inlined_at) {
+        const Place place = place_of(function, at);
+        if (is_students(place))
+            return place;
+    }
+    return inlined_call_of(function, instruction);
 }
 
 Place frame_place(const Frame *frame, const Instruction *instruction) {
