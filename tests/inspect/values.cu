@@ -3,7 +3,8 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
-#define TILE 4
+#include "values.cuh"
+
 #define AREA (TILE * TILE) // in cells
 #define SQUARE(x) ((x) * (x))
 #ifndef CHOICE
@@ -314,6 +315,7 @@ template <typename T, int WIDTH> __global__ void calls(T *out) {
   // stop
   //   result => 16
   //   WIDTH => 3
+  //   (T)2.5 => 2
   out[0] = scaled(2);
 }
 

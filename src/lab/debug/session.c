@@ -84,6 +84,26 @@ static json_t *allocations_to_json(const Legend *legend) {
     return list;
 }
 
+// Adds a file under `path`, and under their names the headers beside it that it includes.
+static void add_source(DebugSession *session, json_t *sources, const char *path, const char *name) {
+    enum { MOST_SOURCES = 200 };
+    const char *text = debug_source(session, name);
+    if (!text || json_object_get(sources, path) || json_object_size(sources) == MOST_SOURCES)
+        return;
+    json_object_set_new(sources, path, json_string(text));
+    g_autofree char *folder = g_path_get_dirname(name);
+    g_autoptr(GRegex) include =
+        g_regex_new("^\\s*#\\s*include\\s*\"([^\"\\n]+)\"", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(include, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *header = g_match_info_fetch(match, 1);
+        g_autofree char *beside = g_build_filename(folder, header, NULL);
+        const char *found = g_hash_table_lookup(session->sources, header) ? header : beside;
+        add_source(session, sources, found, found);
+    }
+}
+
 // The build's own copies are gone, and the engine reads macros from them. Others are still there.
 static json_t *sources_to_json(DebugSession *session) {
     json_t *sources = json_object();
@@ -91,7 +111,7 @@ static json_t *sources_to_json(DebugSession *session) {
     g_hash_table_iter_init(&iterator, session->run->legend->files);
     for (void *path = NULL, *name = NULL; g_hash_table_iter_next(&iterator, &path, &name);)
         if (!g_str_equal(path, name))
-            json_object_set_new(sources, path, json_string(debug_source(session, name)));
+            add_source(session, sources, path, name);
     return sources;
 }
 

@@ -30,13 +30,6 @@ const char *board_keep(const char *name) {
     return g_hash_table_lookup(kept, name);
 }
 
-const char *board_source(const char *path) {
-    static json_t *sources;
-    if (!sources)
-        sources = letter_read(&board->sources);
-    return json_string_value(json_object_get(sources, path));
-}
-
 void letter_write(Letter *letter, json_t *value) {
     const size_t length = json_dumpb(value, letter->text, LETTER_BYTES, JSON_COMPACT);
     letter->length = length <= LETTER_BYTES ? length : 0;

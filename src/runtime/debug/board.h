@@ -110,9 +110,6 @@ void *board_share(size_t size);
 // A copy that every process can read; "" once there is no room.
 const char *board_keep(const char *name);
 
-// The text of a file of the user's, by its path in the PTX; or NULL.
-const char *board_source(const char *path);
-
 // Takes over the value. One that is too long reads as NULL, as does an empty letter.
 void letter_write(Letter *letter, json_t *value);
 json_t *letter_read(const Letter *letter);
