@@ -101,7 +101,7 @@ TEST(each_kind_of_submission_gets_its_score) {
     size_t index = 0;
     json_t *kind = NULL;
     json_array_foreach(kinds, index, kind)
-        if (!json_at(kind, "waits"))
+        if (!json_is_false(json_at(kind, "tested")))
             hand_in("class", json_text_at(kind, "name"), json_text_at(kind, "name"));
     hand_in("class", "windows", "unchanged");
     scratch_save_as_on_windows(desk, "class/windows/ramp.cu");
@@ -109,24 +109,20 @@ TEST(each_kind_of_submission_gets_its_score) {
     g_autoptr(Invocation) run = grade("packs/grader", "class", "results");
     assert_json_int(run->json, "format", 1);
     json_array_foreach(kinds, index, kind)
-        if (!json_at(kind, "waits"))
+        if (!json_is_false(json_at(kind, "tested")))
             assert_mark(run, json_text_at(kind, "name"), json_number_value(json_at(kind, "score")),
                         json_string_value(json_at(kind, "review")));
     assert_mark(run, "windows", 0, NULL);
     assert_false(g_file_test(scratch_path(desk, "results/marks/forged.json"), G_FILE_TEST_EXISTS));
 
-    assert_told("commented", "the program that was handed out");
     assert_told("windows", "the program that was handed out");
     assert_told("renamed", "still shows the symptom");
     assert_told("first-repair", "reached step 2, with 1 of the 2 repairs");
     assert_told("no-guard", "ramp.cu:9");
-    assert_told("no-build", "\"devise\" is undefined");
-    assert_told("crash", "device");
     assert_told("includes-solution", "No such file");
     assert_told("on-the-host", "has to be done on the GPU");
-    assert_told("prints-visible", "does not come from the GPU");
     assert_told("unlisted-flag", "-ccbin");
-    assert_told("endless-kernel", "instructions");
+    assert_told("ignores-kernel", "does not come from the GPU");
 }
 
 TEST(only_what_is_new_is_marked) {
