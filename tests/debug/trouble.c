@@ -10,7 +10,7 @@ TEST(a_mistake_gets_a_message_and_the_script_goes_on) {
         tour("sums", "print nothing; break 2; break nowhere.cu:3; break sum; break @add if i +; "
                      "thread 64; nxet; reverse-print; flip; until @load; set var n = 3; print n");
     assert_status(run, 1);
-    assert_says(run->err, "input:1: ", "nothing", "input:2: Line 2 of " TOUR " has no code",
+    assert_says(run->err, "input:1: ", "nothing", "input:2: Line 2 of tests/debug/tour.cu has no code",
                 "input:3: No file called nowhere.cu", "input:4: ", "Did you mean sums?",
                 "input:5: ", "input:6: There is no thread (64,0,0)", "input:7: ", "\"next\"",
                 "input:8: ", "input:9: Only a race", "input:10: Nothing comes to line @load",
