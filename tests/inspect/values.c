@@ -13,9 +13,13 @@ static bool agrees(const char *text, const char *wanted) {
 // Returns how many values are wrong.
 static unsigned check_stop(DebugSession *session, char **lines, unsigned first) {
     g_autoptr(GPtrArray) expressions = g_ptr_array_new_with_free_func(g_free);
-    for (char **line = lines + first + 1; strstr(*line, ARROW); line++)
-        g_ptr_array_add(expressions, g_strstrip(g_strndup(
-                                         *line + 2, (gsize)(strstr(*line, ARROW) - *line - 2))));
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
+    const char *arrow = NULL;
+    for (char **line = lines + first + 1; *line && (arrow = strstr(*line, ARROW)); line++) {
+        const char *start = *line + strlen("//");
+        g_ptr_array_add(expressions, g_strstrip(g_strndup(start, (gsize)(arrow - start))));
+        g_ptr_array_add(wanted, (char *)arrow + strlen(ARROW));
+    }
     assert_true(expressions->len > 0);
     unsigned code = first;
     while (g_str_has_prefix(lines[code], "//"))
@@ -26,7 +30,7 @@ static unsigned check_stop(DebugSession *session, char **lines, unsigned first) 
     g_autoptr(GPtrArray) texts = print_all(session, expressions);
     unsigned wrong = 0;
     for (guint i = 0; i < texts->len; i++) {
-        if (agrees(texts->pdata[i], strstr(lines[first + 1 + i], ARROW) + strlen(ARROW)))
+        if (agrees(texts->pdata[i], wanted->pdata[i]))
             continue;
         print_error("values.cu:%u: %s is %s\n", first + 2 + i, (char *)expressions->pdata[i],
                     (char *)texts->pdata[i]);

@@ -1,5 +1,5 @@
 // The PTX parser: what it makes of good text, and what it says of bad.
-#include "ptx/module.h"
+#include "ptx/print.h"
 #include "support/check.h"
 
 #define HEAD ".version 8.4\n.target sm_90, debug\n.address_size 64\n"
@@ -152,6 +152,35 @@ TEST(constants_are_worked_out_as_in_c) {
     assert_refused(HEAD ".global .u32 x = 1 / 0;", PTX_ERROR_SYNTAX, "divided by zero");
 }
 
+TEST(instructions_are_printed_as_they_were_written) {
+    static const char *const TEXTS[] = {
+        "ld.param.u64 %rd1, [data]",
+        "mov.u32 %r1, %tid.x",
+        "@!%p1 bra done",
+        "ld.global.L1::no_allocate.v2.u32 {%r1, _}, [%rd1+-8]",
+        "shfl.sync.up.b32 %r2|%p0, %r1, 31, 8, -1",
+        "ret",
+    };
+    g_autoptr(PtxModule) module = parse(SAMPLE);
+    for (guint i = 0; i < G_N_ELEMENTS(TEXTS); i++) {
+        g_autofree char *text =
+            ptx_instruction_text(module->functions->pdata[1], instruction_at(module, i));
+        assert_string_equal(text, TEXTS[i]);
+    }
+}
+
+TEST(code_that_only_joins_branches_belongs_to_no_line) {
+    g_autoptr(PtxModule) module = parse(HEAD ".func f(); .entry k() { .reg .pred p; .reg .b32 r<4>;"
+                                             " .loc 1 3 1 mov.u32 r1, r0; @p bra join;"
+                                             " .loc 1 4 1 add.s32 r1, r0, 1; bra.uni join;"
+                                             " join: mov.u32 r2, r1; bra.uni next;"
+                                             " next: .loc 1 5 1 mov.b32 r3, r2;"
+                                             " .loc 1 0 1 mov.u32 r0, 0; .loc 1 6 1 ret; }");
+    static const char MADE_UP[] = "....xx.x.";
+    for (guint i = 0; MADE_UP[i]; i++)
+        assert_int_equal(instruction_at(module, i)->is_made_up, MADE_UP[i] == 'x');
+}
+
 // The copy has no terminator, so the sanitized build sees any read past its end.
 TEST(damaged_text_gives_a_module_or_an_error) {
     g_autoptr(GRand) random = g_rand_new_with_seed(84);
@@ -177,6 +206,8 @@ int main(void) {
         cmocka_unit_test(an_undeclared_name_is_blamed_on_its_own_line),
         cmocka_unit_test(good_text_that_is_beyond_the_parser_is_not_called_wrong),
         cmocka_unit_test(constants_are_worked_out_as_in_c),
+        cmocka_unit_test(instructions_are_printed_as_they_were_written),
+        cmocka_unit_test(code_that_only_joins_branches_belongs_to_no_line),
         cmocka_unit_test(damaged_text_gives_a_module_or_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

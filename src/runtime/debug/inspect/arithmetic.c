@@ -118,7 +118,7 @@ static Bits divide(Viewpoint *viewpoint, Operator sign, Value left, Value right)
     if (b == 0)
         return 0;
     if (!debug_type_plain(left.type)->is_signed)
-        return sign == OPERATOR_DIVIDE ? left.bits / right.bits : left.bits % right.bits;
+        return sign == OPERATOR_DIVIDE ? (Bits)a / (Bits)b : (Bits)a % (Bits)b;
     if (b == -1)
         return sign == OPERATOR_DIVIDE ? -(Bits)a : 0;
     return (Bits)(sign == OPERATOR_DIVIDE ? a / b : a % b);

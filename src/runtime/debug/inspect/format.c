@@ -39,7 +39,7 @@ static void print_whole(GString *text, Whole number, bool is_signed) {
     print_digits(text, is_negative ? -(Bits)number : (Bits)number, 10);
 }
 
-static void print_escaped(GString *text, uint8_t character, char quote) {
+static void print_escaped(GString *text, uint8_t character, uint8_t quote) {
     static const char CONTROLS[] = "\a\b\t\n\v\f\r";
     const char *control = character ? strchr(CONTROLS, character) : NULL;
     if (control)

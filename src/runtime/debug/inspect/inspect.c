@@ -47,16 +47,6 @@ void inspect_decoding(Decoder *decoder) {
     footprints_lay(decoder);
 }
 
-uint32_t inspect_inlined_depth(const Function *function, const PtxInstruction *instruction) {
-    uint32_t depth = 0;
-    for (const DebugScope *scope =
-             debug_info_scope_at(debug_info_of(function->unit->module), function->ptx,
-                                 position_in(function->ptx, instruction));
-         scope && scope->parent; scope = scope->parent)
-        depth += scope->function != NULL;
-    return depth;
-}
-
 static Viewpoint viewpoint_at(const Standpoint *standpoint) {
     return (Viewpoint){standpoint->allocations, standpoint->warp, standpoint->lane,
                        standpoint->frame, .instruction = standpoint->instruction};

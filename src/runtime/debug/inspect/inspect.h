@@ -11,9 +11,6 @@ json_t *inspect_answer(const Scene *scene, const json_t *question);
 // way each thread has come, on which the place of a variable's value depends.
 void inspect_decoding(Decoder *decoder);
 
-// How many inlined calls of its own function an instruction lies in. It is asked once for each.
-uint32_t inspect_inlined_depth(const Function *function, const PtxInstruction *instruction);
-
 // A parsed expression, in C's syntax.
 typedef struct Expression Expression;
 

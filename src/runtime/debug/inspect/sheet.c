@@ -37,7 +37,7 @@ Sheet sheet_of(const Viewpoint *viewpoint, Area area, const DebugType *element) 
         area,
         area.name && answers_to_name(viewpoint, &area) ? g_strdup(area.name) : NULL,
         element,
-        row_size_of(&area) / element->size,
+        row_size_of(&area) / MAX(element->size, 1),
     };
 }
 
