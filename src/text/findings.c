@@ -151,3 +151,10 @@ void show_findings(Page *page, Side side, const RunResult *run, const Lesson *co
         page_sayf(page, INK_FAINT, "… and %u more findings", count - MAX_FINDINGS);
     }
 }
+
+void show_findings_alone(Page *page, const RunResult *run) {
+    if (run->findings->len == 0)
+        page_say(page, INK_FAINT, "No findings from the simulator.");
+    for (size_t i = 0; i < MIN(run->findings->len, MAX_FINDINGS); i++)
+        show_finding(page, &(Quoter){.side = SIDE_LEFT}, &g_array_index(run->findings, Finding, i));
+}

@@ -20,3 +20,6 @@ void show_fault_trail(Page *page, Side side, const RunResult *run, SourceLookup 
 // teaches, the usual repair is that solution, and is left out.
 void show_findings(Page *page, Side side, const RunResult *run, const Lesson *covered,
                    SourceLookup lookup, const void *user_data);
+
+// With no quotations, and no repairs that might be a covered solution.
+void show_findings_alone(Page *page, const RunResult *run);

@@ -36,9 +36,9 @@ TEST(tiled_segfault_opens_at_the_write_past_the_tile) {
 // A holds i % 17 - 8 at index i.
 TEST(batched_sgemm_opens_at_the_matrix_as_cublas_reads_it) {
     g_autoptr(Invocation) run = open_guided("batched-sgemm", "");
-    assert_shows(run, "after cublasSgemmStridedBatched.*SUCCESS");
-    assert_shows(run, "× float, columns of 20.*\n.*\n 0 │ *\\[-8.\\] *-5. +-2.*\n 1 │ +-7. +-4");
-    assert_shows(run, "^ 8 │ +0. +3");
+    assert_shows(run, "▶ +check\\(cublasSgemmStridedBatched");
+    assert_shows(run, "× float, columns of 20.*\n.*\n 0 │ *\\[-8r\\] *-5r +-2r.*\n 1 │ +-7r +-4r");
+    assert_shows(run, "^ 8 │ +0r +3r");
 }
 
 TEST(kernel_arguments_opens_at_the_misread_parameter) {

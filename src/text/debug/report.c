@@ -63,7 +63,7 @@ bool show_sight(Page *page, DebugSession *session, Sight sight, ArrayChoice arra
         show_timeline(page, run, debug_grids(session), debug_session_stop(session), TIMELINE_REACH);
         return true;
     case SIGHT_FINDINGS:
-        show_findings(page, SIDE_LEFT, run, NULL, NULL, NULL);
+        show_findings_alone(page, run);
         return true;
     case SIGHT_POINTS:
         show_points(page, debug_points(session), debug_session_stop(session)->place.file);

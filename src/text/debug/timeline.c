@@ -30,7 +30,11 @@ static GArray *happenings_of(const RunResult *run, const GArray *grids) {
 static bool is_present(Happening happening, const Stop *stop) {
     if (stop->kernel != NULL)
         return happening.grid != NULL && happening.grid->number == stop->grid;
-    return happening.call != NULL && happening.call == stop->call;
+    if (happening.call == NULL)
+        return false;
+    // Queued work runs at a moment of its own, which has only the place of its call.
+    return stop->call != NULL ? happening.call == stop->call
+                              : place_equal(happening.call->place, stop->place);
 }
 
 static void add_returned_call(Line *line, const Call *call, int width) {
