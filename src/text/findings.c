@@ -155,6 +155,13 @@ void show_findings(Page *page, Side side, const RunResult *run, const Lesson *co
 void show_findings_alone(Page *page, const RunResult *run) {
     if (run->findings->len == 0)
         page_say(page, INK_FAINT, "No findings from the simulator.");
-    for (size_t i = 0; i < MIN(run->findings->len, MAX_FINDINGS); i++)
-        show_finding(page, &(Quoter){.side = SIDE_LEFT}, &g_array_index(run->findings, Finding, i));
+    for (guint i = 0; i < MIN(run->findings->len, MAX_FINDINGS); i++) {
+        g_autoptr(Line) number = line_new();
+        line_addf(number, INK_FAINT, "%u ", i + 1);
+        g_autoptr(Line) indent = line_new();
+        line_pad(indent, number->width);
+        g_autoptr(Page) text = page_new(page->width - number->width);
+        show_finding(text, &(Quoter){.side = SIDE_LEFT}, &g_array_index(run->findings, Finding, i));
+        page_nest(page, number, indent, text);
+    }
 }

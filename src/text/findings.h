@@ -21,5 +21,5 @@ void show_fault_trail(Page *page, Side side, const RunResult *run, SourceLookup 
 void show_findings(Page *page, Side side, const RunResult *run, const Lesson *covered,
                    SourceLookup lookup, const void *user_data);
 
-// With no quotations, and no repairs that might be a covered solution.
+// Numbered from 1, with no quotations, and no repairs that might be a covered solution.
 void show_findings_alone(Page *page, const RunResult *run);

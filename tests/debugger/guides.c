@@ -100,6 +100,12 @@ TEST(a_covered_step_stays_covered) {
     assert_status(later, 2);
     assert_contains(later->err, "covered");
 
+    Launch launch = IN_WORKSPACE(scratch);
+    launch.input = "info findings\n";
+    g_autoptr(Invocation) attempt = invoke(launch, WORDS("debug", "squares"));
+    assert_shows(attempt, "^1 . .* at squares.cu:");
+    assert_lacks(attempt->out, "repair");
+
     invocation_free(cudalab_in(scratch, "hint", "squares", "--solution"));
     g_autoptr(Invocation) uncovered = cudalab_in(scratch, "debug", "squares", "--step", "2");
     assert_status(uncovered, 0);

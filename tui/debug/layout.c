@@ -47,7 +47,7 @@ static void lay_out_title(Frame *frame, const App *app) {
         add_trip(tail, debugger);
     else
         line_add(tail, INK_FAINT, "sim ");
-    const bool tracked = is_at_stop(app, 0);
+    const bool tracked = debugger->now != NULL && is_at_stop(app, 0);
     line_justify(bar, tail, edge - (tracked ? TRACK_WIDTH : 0));
     if (tracked)
         add_track(frame, bar, &debugger->now->stop);

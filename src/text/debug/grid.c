@@ -117,7 +117,8 @@ static void show_title(Page *page, const Window *window) {
     line_add(tail, INK_PLAIN, answer_text(cell, "text"));
     line_clip(tail, MAX(page->width - title->width - 1, page->width / 3));
     if (cell != NULL)
-        line_justify(title, tail, MIN(page->width, MAX(TITLE_WIDTH, title->width + tail->width + 2)));
+        line_justify(title, tail,
+                     MIN(page->width, MAX(TITLE_WIDTH, title->width + tail->width + 2)));
     line_clip(title, page->width);
 }
 

@@ -2,7 +2,13 @@
 
 #include <string.h>
 
-enum { NUMBER_WIDTH = 4, NARROWEST_CELL = 3, BULKY_VALUE = 14, WIDEST_NAME = 12, WIDEST_VALUE = 28 };
+enum {
+    NUMBER_WIDTH = 4,
+    NARROWEST_CELL = 3,
+    BULKY_VALUE = 14,
+    WIDEST_NAME = 12,
+    WIDEST_VALUE = 28
+};
 
 void show_by_lane(Page *page, const Line *label, const Page *values, int64_t focus) {
     int cell = NARROWEST_CELL;
