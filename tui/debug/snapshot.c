@@ -61,13 +61,14 @@ static json_t *pinned_values(DebugSession *session, const Outlook *outlook) {
 }
 
 static void take_kernel(Snapshot *snapshot, DebugSession *session, const Outlook *outlook) {
-    json_auto_t *answers =
-        ask_all(session, json_pack("[ooo]", question_about("variables", outlook->frame, NULL),
-                                   question_about("backtrace", 0, NULL),
-                                   question_about("threads", 0, NULL)));
+    json_auto_t *answers = ask_all(
+        session, json_pack("[oooo]", question_about("variables", outlook->frame, NULL),
+                           question_about("backtrace", 0, NULL), question_about("threads", 0, NULL),
+                           question_about("arrays", 0, NULL)));
     snapshot->variables = json_incref(json_array_get(answers, 0));
     snapshot->frames = json_incref(json_array_get(answers, 1));
     snapshot->threads = json_incref(json_array_get(answers, 2));
+    snapshot->arrays = json_incref(json_array_get(answers, 3));
     expand(session, outlook, snapshot->variables, 0);
     if (outlook->frame > 0)
         snapshot->place = answer_place(answer_item(snapshot->frames, "frames", outlook->frame));
@@ -166,10 +167,11 @@ Snapshot *snapshot_take(DebugSession *session, const Outlook *outlook, bool foll
                            .sight = outlook->sight,
                            .frame = outlook->frame};
     snapshot->place = snapshot->stop.place;
-    snapshot->arrays = ask(session, "arrays", 0, NULL);
     snapshot->pinned = pinned_values(session, outlook);
     if (snapshot_in_kernel(snapshot))
         take_kernel(snapshot, session, outlook);
+    else
+        snapshot->arrays = ask(session, "arrays", 0, NULL);
     take_detail(snapshot, session, outlook, follows);
     if (snapshot->place.file != NULL)
         snapshot->source = debug_source(session, snapshot->place.file);

@@ -88,13 +88,18 @@ static void fill_values(const App *app, Page *page) {
                 debugger->main_file);
 }
 
-// A change comes into sight, unless that would take the cursor from the user.
-static size_t row_of_change(const App *app, const Pager *pager) {
-    return app->view != view_of_sight(SIGHT_VALUES) ? first_landmark(app, pager) : NO_ROW;
-}
-
 static bool is_array(const json_t *entry) {
     return answer_has(entry, "space");
+}
+
+// A change comes into sight, unless that would take the cursor from the user, or a kernel's
+// variables out of sight for an allocation's sake.
+static size_t row_of_change(const App *app, const Pager *pager) {
+    const size_t row = first_landmark(app, pager);
+    if (row == NO_ROW || app->view == view_of_sight(SIGHT_VALUES))
+        return NO_ROW;
+    const bool of_memory = is_array(page_line(pager->page, row)->subjects[SIDE_LEFT]);
+    return of_memory && is_in_kernel(app, 0) ? NO_ROW : row;
 }
 
 static bool opens_value(const Line *line) {
