@@ -40,6 +40,13 @@ TEST(a_thread_passes_over_the_branch_that_its_warp_takes) {
     assert_visits(warp, "@test @even @odd @store");
 }
 
+TEST(a_warp_goes_on_without_a_lane_that_has_finished) {
+    g_autoptr(Invocation) run =
+        debug_tour(WORDS("--", "calls", "diverge"),
+                   "until @leave; thread 9; follow warp; until @factorial; print a");
+    assert_prints(run, "0");
+}
+
 TEST(a_finished_thread_hands_over_to_whoever_runs_next) {
     g_autoptr(Invocation) run = tour("sums", "until @end; next; rn; block 1 thread 63; next");
     assert_visits(run, "@end @index @end @end @wait");
@@ -162,6 +169,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_go_into_over_and_out),
         cmocka_unit_test(each_step_goes_backwards_too),
+        cmocka_unit_test(a_warp_goes_on_without_a_lane_that_has_finished),
         cmocka_unit_test(inlined_and_recursive_calls_are_calls_too),
         cmocka_unit_test(a_thread_passes_over_the_branch_that_its_warp_takes),
         cmocka_unit_test(a_finished_thread_hands_over_to_whoever_runs_next),

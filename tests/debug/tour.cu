@@ -121,6 +121,10 @@ static void leave_marks(char *log, const char *counter) {
 
 int main(int argc, char **argv) {
     const char *name = argv[1];
+    if (!strcmp(name, "first"))
+        sums<<<1, 1>>>(NULL, 3);
+    if (!strcmp(name, "refused"))
+        cudaFree(argv); // @refused
     int *d_out, *d_flag;
     cudaMalloc(&d_out, 128 * sizeof(int)); // @allocate
     cudaMalloc(&d_flag, sizeof(long long));

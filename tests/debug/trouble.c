@@ -10,7 +10,8 @@ TEST(a_mistake_gets_a_message_and_the_script_goes_on) {
         tour("sums", "print nothing; break 2; break nowhere.cu:3; break sum; break @add if i +; "
                      "thread 64; nxet; reverse-print; flip; until @load; set var n = 3; print n");
     assert_status(run, 1);
-    assert_says(run->err, "input:1: ", "nothing", "input:2: Line 2 of tests/debug/tour.cu has no code",
+    assert_says(run->err, "input:1: ", "nothing",
+                "input:2: Line 2 of tests/debug/tour.cu has no code",
                 "input:3: No file called nowhere.cu", "input:4: ", "Did you mean sums?",
                 "input:5: ", "input:6: There is no thread (64,0,0)", "input:7: ", "\"next\"",
                 "input:8: ", "input:9: Only a race", "input:10: Nothing comes to line @load",
@@ -53,6 +54,15 @@ TEST(a_program_that_dies_leaves_its_history) {
         tour("crash", "finish; next; print d_out[1]; reverse-until @store; print i");
     assert_says(run->out, "The program died of SIGSEGV at line @crash");
     assert_prints(run, "1017 96");
+}
+
+TEST(the_history_takes_in_the_first_call) {
+    g_autoptr(Invocation) refused = tour("refused", "finding");
+    assert_visits(refused, "@refused");
+    g_autoptr(Invocation) blocking = invoke(
+        (Launch){.input = "finding\nprint sum\n", .environment = WORDS("CUDA_LAUNCH_BLOCKING=1")},
+        WORDS("debug", TOUR, "--", "first"));
+    assert_prints(blocking, "-14");
 }
 
 TEST(a_full_history_says_how_to_see_the_rest) {
@@ -171,6 +181,7 @@ int main(void) {
         cmocka_unit_test(a_script_may_be_saved_on_windows),
         cmocka_unit_test(a_kernel_that_never_ends_can_still_be_stepped),
         cmocka_unit_test(a_program_that_dies_leaves_its_history),
+        cmocka_unit_test(the_history_takes_in_the_first_call),
         cmocka_unit_test(a_full_history_says_how_to_see_the_rest),
         cmocka_unit_test(stepping_changes_no_result_and_repeats_no_side_effect),
         cmocka_unit_test(a_history_ends_with_its_session_and_its_loss_is_told),

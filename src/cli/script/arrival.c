@@ -45,7 +45,7 @@ static char *cause_of(const Script *script, const Stop *stop) {
 static void show_host(const Stop *stop, const char *cause) {
     const Call *call = stop->call;
     if (!call)
-        script_say("%son the host, after queued work has run", cause);
+        script_say("%son the host, between calls", cause);
     else if (call->kernel)
         script_say("%son the host, the launch %s<<<%s>>> has returned %s", cause, call->kernel,
                    call->shape, call->status_name);

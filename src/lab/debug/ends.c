@@ -90,6 +90,6 @@ bool ends_refuse(const DebugSession *session, uint64_t calls, GError **error) {
     return refuse(error,
                   "That lies outside the history, which holds calls %" PRIu64 " to %" PRIu64
                   ". Debug the program with `--from-call %" PRIu64 "` to see it.",
-                  g_array_index(session->timeline->host, HostMoment, 0).calls,
+                  MAX(g_array_index(session->timeline->host, HostMoment, 0).calls, 1),
                   calls_recorded(session->timeline), MAX(calls, 1));
 }

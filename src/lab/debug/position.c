@@ -45,7 +45,10 @@ static void read_outcome(DebugSession *session, const json_t *outcome, Position 
         either(stop->follow == FOLLOW_THREAD ? either(focus, warp) : either(warp, focus), runner);
     if (!json_object_get(outcome, "answers"))
         position->focus = runner.thread;
-    position->has_focus = focus.thread.grid != 0 || !json_object_get(outcome, "answers");
+    else if (stop->follow == FOLLOW_WARP) // which goes on without a lane that has finished
+        position->focus = either(either(focus, warp), (Footing){.thread = position->focus}).thread;
+    position->has_focus = focus.thread.grid != 0 || !json_object_get(outcome, "answers") ||
+                          (stop->follow == FOLLOW_WARP && warp.thread.grid != 0);
     position->followed = stop->follow == FOLLOW_BLOCK ? runner : shown;
 
     const GridEntry *grid = timeline_grid(session->timeline, runner.thread.grid);

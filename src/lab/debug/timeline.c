@@ -33,27 +33,30 @@ bool same_block(ThreadId a, ThreadId b) {
 }
 
 static void read_host(Timeline *timeline, const json_t *list, RunResult *run) {
-    HostMoment host = {0};
+
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *entry = json_array_get(list, i);
-        const uint64_t number = number_in(entry, "call");
-        const bool is_listed = number > 0 && number <= MIN(run->calls->len, WIRE_RECORDED_CALLS);
-        host = (HostMoment){number_in(entry, "instant"),
-                            is_listed ? &g_array_index(run->calls, Call, number - 1) : NULL,
-                            MAX(number, host.calls),
-                            number_in(entry, "submitted"),
-                            run_result_keep(run, string_in(entry, "api")),
-                            site_from_json(run, entry)};
+        const uint64_t number = number_in(entry, "calls");
+        const bool is_listed = flag_in(entry, "is_call") && number > 0 &&
+                               number <= MIN(run->calls->len, WIRE_RECORDED_CALLS);
+        const HostMoment host = {number_in(entry, "instant"),
+                                 is_listed ? &g_array_index(run->calls, Call, number - 1) : NULL,
+                                 number,
+                                 number_in(entry, "submitted"),
+                                 run_result_keep(run, string_in(entry, "api")),
+                                 site_from_json(run, entry)};
         g_array_append_val(timeline->host, host);
     }
 }
 
 // Work that is queued has a ticket, and the call that took it is the first to return with it out.
 static const Call *call_with_ticket(const Timeline *timeline, uint64_t ticket) {
+    bool has_seen_call = false;
     for (guint i = 0; i < timeline->host->len; i++) {
         const HostMoment *host = &g_array_index(timeline->host, HostMoment, i);
         if (host->call && host->submitted >= ticket)
-            return i > 0 || host->call->kernel ? host->call : NULL;
+            return has_seen_call || host->call->kernel ? host->call : NULL;
+        has_seen_call |= host->call != NULL;
     }
     return NULL;
 }
@@ -161,7 +164,7 @@ const HostMoment *timeline_call(const Timeline *timeline, size_t index) {
     for (guint i = 0; i < timeline->host->len; i++) {
         const HostMoment *host = &g_array_index(timeline->host, HostMoment, i);
         if (host->calls > index)
-            return i > 0 || host->calls == index + 1 ? host : NULL;
+            return i > 0 || (host->call && host->calls == index + 1) ? host : NULL;
     }
     return NULL;
 }

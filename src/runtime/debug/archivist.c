@@ -112,9 +112,10 @@ static json_t *host_instant_to_json(const Checkpoint *checkpoint) {
     const Deed *deed = checkpoint->deed_count > 0
                            ? &board->deeds[checkpoint->first_deed + checkpoint->deed_count - 1]
                            : NULL;
-    return json_pack("{sI sI sI ss* si}", "instant", (json_int_t)checkpoint->instant, "call",
-                     (json_int_t)checkpoint->call, "submitted", (json_int_t)checkpoint->submitted,
-                     "api", deed ? deed->api : NULL, "site", deed ? (int)deed->site : 0);
+    return json_pack("{sI sI sb sI ss* si}", "instant", (json_int_t)checkpoint->instant, "calls",
+                     (json_int_t)checkpoint->calls, "is_call", checkpoint->is_call, "submitted",
+                     (json_int_t)checkpoint->submitted, "api", deed ? deed->api : NULL, "site",
+                     deed ? (int)deed->site : 0);
 }
 
 static json_t *list_host_instants(void) {

@@ -36,8 +36,9 @@ typedef struct Checkpoint {
     uint64_t blocks_seen; // no block of the grid from this rank on has started
 
     // On the host.
-    uint64_t call;           // the one that returns, from 1; 0 between two pieces of queued work
-    uint64_t submitted;      // the ticket of the last task by then
+    uint64_t calls;     // that have returned
+    bool is_call;       // the last of them has just now; otherwise this lies between queued work
+    uint64_t submitted; // the ticket of the last task by then
     struct Checkpoint *twin; // an earlier one with the same memory, which serves for this; or NULL
     uint32_t first_deed;
     uint32_t deed_count;

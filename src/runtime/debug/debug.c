@@ -25,7 +25,7 @@ static struct {
     Instant private_clock; // outside the history
     uint64_t first_call;
     uint64_t calls;
-    uint64_t call;       // the one whose instant this is
+    bool is_at_call;
     uint32_t told_deeds; // those that belong to some instant already
     uint32_t kernel_checkpoints;
     bool must_checkpoint; // host code has run since the last, and no replay can cross that
@@ -55,7 +55,8 @@ static Checkpoint checkpoint_for(const Step *step) {
             g_hash_table_lookup(recorder.blocks_seen, GSIZE_TO_POINTER(checkpoint.grid)));
     } else {
         checkpoint.twin = recorder.host_regions == 0 ? recorder.twin : NULL;
-        checkpoint.call = recorder.call;
+        checkpoint.calls = recorder.calls;
+        checkpoint.is_call = recorder.is_at_call;
         checkpoint.submitted = device.tasks_submitted;
         checkpoint.deed_count = board->deed_count - recorder.told_deeds;
         recorder.told_deeds = board->deed_count;
@@ -78,7 +79,7 @@ static void on_step(const Step *step) {
         stop_recording();
         board->end = step->instant;
         board->is_full = true;
-    } else if (!step->block && !recorder.twin) {
+    } else if (!step->block && !recorder.twin && recorder.is_at_call) {
         recorder.twin = &board->checkpoints[board->checkpoint_count - 1];
     }
 }
@@ -90,13 +91,15 @@ static void need_checkpoint(void) {
     tracker.alarm = 0;
 }
 
-static void step_on_host(uint64_t call) {
-    recorder.call = call;
+static void step_on_host(bool is_call) {
+    recorder.is_at_call = is_call;
     need_checkpoint();
     tracker_step_on_host();
 }
 
-static void start_recording(void) {
+static void await_first_call(void) {
+    if (recorder.phase != NOT_YET || recorder.calls + 1 < recorder.first_call)
+        return;
     recorder.phase = RECORDING;
     tracker.clock = &board->end;
 }
@@ -107,9 +110,8 @@ bool debug_is_attached(void) {
 
 void debug_note_call(uint64_t call) {
     recorder.calls = call;
-    if (recorder.phase == NOT_YET && call >= recorder.first_call)
-        start_recording();
-    step_on_host(call);
+    step_on_host(true);
+    await_first_call();
 }
 
 static void on_decoding(Listener *self G_GNUC_UNUSED, Decoder *decoder) {
@@ -118,7 +120,7 @@ static void on_decoding(Listener *self G_GNUC_UNUSED, Decoder *decoder) {
 
 static void on_task_started(Listener *self G_GNUC_UNUSED, const Task *task) {
     if (recorder.phase == RECORDING && board->deed_count > recorder.told_deeds)
-        step_on_host(0);
+        step_on_host(false);
     recorder.twin = NULL;
     recorder.ticket = task->ticket;
 
@@ -153,6 +155,10 @@ static void on_grid_started(Listener *self G_GNUC_UNUSED, Grid *grid) {
     g_hash_table_steal_extended(recorder.launches, grid, NULL, &launched);
     if (recorder.phase != RECORDING || board->grid_count == MOST_GRIDS)
         return;
+    if (board->checkpoint_count == 0) { // a history starts on the host
+        step_on_host(false);
+        need_checkpoint();
+    }
     report_files();
     g_autofree char *name = wire_demangle(grid->kernel->function->ptx->name);
     board->grids[board->grid_count] = (GridMark){grid->serial, board_keep(name), recorder.ticket,
@@ -203,7 +209,7 @@ static void on_program_ending(Listener *self G_GNUC_UNUSED, bool cleanly G_GNUC_
     const uint32_t count = board->checkpoint_count;
     if (recorder.phase == RECORDING && count > 0 &&
         (board->checkpoints[count - 1].grid != 0 || board->deed_count > recorder.told_deeds))
-        step_on_host(0);
+        step_on_host(false);
 }
 
 // A repeat that gives a finding a new message moves it, too.
@@ -265,6 +271,7 @@ void debug_attach(Findings *findings) {
     recorder.launches = g_hash_table_new(NULL, NULL);
     tracker = (TrackerUser){&recorder.private_clock, NEVER, .stepped = on_step};
     pthread_atfork(NULL, NULL, on_forked);
+    await_first_call();
 
     device.threads = 1;
     tracker_attach();
