@@ -89,8 +89,14 @@ __global__ void loops(float *out, const float *__restrict__ in, int n) {
     //   out[1] => 81.5
 }
 
-__global__ void branches(int *out, int n) {
+__global__ void branches(int *out, int n, int spare) {
     const int tid = threadIdx.x;
+    // stop
+    //   spare => 8
+    spare = tid + 1;
+    // stop
+    //   spare => 1
+    out[tid] = spare;
     int maybe;
     if (tid % 2 == 0)
         maybe = tid * 10;
@@ -371,7 +377,7 @@ int main() {
     cudaMemcpy(d_in, in, sizeof in, cudaMemcpyHostToDevice);
 
     loops<<<1, 8>>>(d_out, d_in, 3);
-    branches<<<1, 4>>>(d_matrix, 4);
+    branches<<<1, 4>>>(d_matrix, 4, 8);
     Particle particle;
     particle.id = 7;
     particle.x = 1;

@@ -80,8 +80,9 @@ static void tell_binding(Story *story, DebugBinding binding) {
     const uint32_t writes =
         binding.kind == DWARF_IN_REGISTER ? ptx_flow_write_count(flow->ptx, binding.number) : 0;
     if (writes == 0) {
-        if (binding.kind != DWARF_IN_REGISTER)
-            add_binding(story, binding, is_placed ? binding.position : 0);
+        // A register that nothing writes stands for a value that the compiler has dropped.
+        binding.kind = binding.kind == DWARF_CONSTANT ? DWARF_CONSTANT : DWARF_NOWHERE;
+        add_binding(story, binding, is_placed ? binding.position : 0);
         return;
     }
     if (writes > 1) {

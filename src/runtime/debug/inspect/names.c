@@ -78,30 +78,45 @@ static uint64_t parameter_address(const Viewpoint *viewpoint, const Frame *frame
            g_array_index(viewpoint->warp->block->grid->kernel->parameter_offsets, uint32_t, index);
 }
 
-// Until its first line, a function is still fetching its parameters from where they were passed.
-static bool is_still_as_passed(const DebugVariable *variable, Walker walker, guint *index) {
+// A parameter as the function was given it.
+static Value passed_value(const Viewpoint *viewpoint, const DebugVariable *variable,
+                          const Frame *frame) {
+    const GPtrArray *passed = frame->function->ptx->parameters;
+    const GPtrArray *declared = variable->scope->variables;
+    guint index = 0;
+    if (variable->scope->parent || declared->len != passed->len ||
+        !g_ptr_array_find((GPtrArray *)declared, variable, &index) ||
+        variable->size > ((const PtxVariable *)passed->pdata[index])->size)
+        return value_not_available(variable);
+    return value_in_memory(variable->type, parameter_address(viewpoint, frame, index));
+}
+
+static bool is_fetching_parameters(Walker walker) {
     const PtxFunction *function = walker.frame->function->ptx;
-    const DebugScope *scope = variable->scope;
-    return variable->is_parameter && !scope->parent &&
-           ptx_instruction_at(function, walker.position)->location ==
-               ptx_instruction_at(function, 0)->location &&
-           g_ptr_array_find(scope->variables, variable, index) &&
-           *index < function->parameters->len &&
-           (scope->variables->len == function->parameters->len) &&
-           variable->size <= ((const PtxVariable *)function->parameters->pdata[*index])->size;
+    return ptx_instruction_at(function, walker.position)->location ==
+           ptx_instruction_at(function, 0)->location;
+}
+
+// A function need not even fetch a parameter that it sets before it uses it.
+static Value register_value(const Viewpoint *viewpoint, const DebugVariable *variable,
+                            Walker walker) {
+    uint64_t bits = 0;
+    const Doubt doubt = local_read(variable, walker, &bits);
+    if (doubt != DOUBT_UNSET || !variable->is_parameter)
+        return (Value){variable->type, VALUE_IN_REGISTER, doubt, .bits = bits};
+    Value value = value_peek(viewpoint, passed_value(viewpoint, variable, walker.frame));
+    value.home = VALUE_IN_REGISTER;
+    return value;
 }
 
 static Value stored_value(const Viewpoint *viewpoint, const DebugVariable *variable,
                           Walker walker) {
     const Function *function = walker.frame->function;
+    if (!variable->symbol)
+        return register_value(viewpoint, variable, walker);
+    if (variable->is_parameter && !variable->scope->parent && is_fetching_parameters(walker))
+        return passed_value(viewpoint, variable, walker.frame);
     guint index = 0;
-    if (is_still_as_passed(variable, walker, &index))
-        return value_in_memory(variable->type, parameter_address(viewpoint, walker.frame, index));
-    if (!variable->symbol) {
-        uint64_t bits = 0;
-        const Doubt doubt = local_read(variable, walker, &bits);
-        return (Value){variable->type, VALUE_IN_REGISTER, doubt, .bits = bits};
-    }
     const PtxVariable *home = declared_in(function->ptx->parameters, variable->symbol);
     if (home && g_ptr_array_find(function->ptx->parameters, home, &index))
         return value_in_memory(variable->type, parameter_address(viewpoint, walker.frame, index) +
