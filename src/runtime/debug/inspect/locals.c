@@ -74,7 +74,7 @@ static void add_merge(Story *story, DebugBinding binding, uint32_t written) {
 
 // A register that is written in several places only carries values into a merge, and may carry
 // another variable's too.
-static void tell_binding(Story *story, DebugBinding binding) {
+static void tell_binding(Story *story, const DebugVariable *variable, DebugBinding binding) {
     const Flow *flow = story->flow;
     const bool is_placed = binding.position != DEBUG_UNPLACED;
     const uint32_t writes =
@@ -93,7 +93,10 @@ static void tell_binding(Story *story, DebugBinding binding) {
     const uint32_t written = ptx_flow_write(flow->ptx, binding.number, 0);
     const bool is_nearby = !is_placed || stretches_start(flow->stretches, written) ==
                                              stretches_start(flow->stretches, binding.position);
-    if (is_nearby && ptx_flow_write_count(flow->ptx, copied_at(flow, written)) > 1)
+    // A narrowed copy, as in `char c = i`, borrows the wider variable's register.
+    const bool is_borrowed = ptx_type_size(flow->function->registers->data[binding.number]) >
+                             MAX(variable->size, sizeof(uint16_t));
+    if (is_nearby && !is_borrowed && ptx_flow_write_count(flow->ptx, copied_at(flow, written)) > 1)
         add_merge(story, binding, written);
     else if (is_nearby && (!is_placed || binding.position <= written))
         add_binding(story, binding, written + 1);
@@ -154,7 +157,7 @@ static const Story *story_of(const DebugVariable *variable, const Function *func
     *story =
         (Story){g_hash_table_lookup(known, function), g_array_new(FALSE, FALSE, sizeof(Event))};
     for (guint i = 0; i < variable->bindings->len; i++)
-        tell_binding(story, g_array_index(variable->bindings, DebugBinding, i));
+        tell_binding(story, variable, g_array_index(variable->bindings, DebugBinding, i));
     if (variable->symbol)
         tell_depot(story, variable);
     g_hash_table_insert(known, (void *)variable, story);
