@@ -24,6 +24,7 @@ typedef struct {
     unsigned most_words;
     const char *missing;     // what to say when there are too few
     bool takes_program_args; // after "--"
+    double build_seconds;    // its limit on a build, if that is not the usual one
 
     // `words` no longer holds the command's name. With an error, the status is EXIT_TROUBLE.
     ExitStatus (*perform)(const Arguments *arguments, GError **error);

@@ -7,6 +7,7 @@
 #include "grade/assignment/grader_pack.h"
 #include "grade/cluster/cluster.h"
 #include "grade/marking/batch.h"
+#include "grade/marking/recording.h"
 
 enum { BAR_WIDTH = 24 };
 
@@ -273,5 +274,6 @@ const Command GRADE_COMMAND = {
     .fewest_words = 2,
     .most_words = 2,
     .missing = "Name the grader pack that `cudalab assign` wrote, and then the submissions.",
+    .build_seconds = MARKING_BUILD_SECONDS,
     .perform = perform_grade,
 };

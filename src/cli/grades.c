@@ -192,6 +192,12 @@ static void show_files(Page *page, const Results *results, const Filling *fillin
     }
     if (filling)
         line_addf(page_add(page), INK_PLAIN, "  %s", filling->path);
+
+    const GPtrArray *kept = manifest_kept(results->manifest);
+    if (kept->len > 0)
+        show_heading(page, INK_WARNING_STRONG, "Edited since the last run, and so kept as");
+    for (guint i = 0; i < kept->len; i++)
+        line_addf(page_add(page), INK_PLAIN, "  %s", (const char *)kept->pdata[i]);
 }
 
 // ---- JSON
@@ -208,21 +214,29 @@ static json_t *filling_to_json(const Filling *filling) {
     return object;
 }
 
+// Takes over the value.
+static void print_member(const char *key, json_t *value) {
+    printf(", \"%s\": ", key);
+    json_dumpf(value, stdout, RESULTS_JSON_STYLE);
+    json_decref(value);
+}
+
 // It is grades.json, copied a line at a time. Its last line closes the object.
 static bool print_json(const Results *results, const Filling *filling, GError **error) {
     g_autofree char *path = g_build_filename(results->folder, RESULTS_JSON, NULL);
     g_autoptr(GIOChannel) file = g_io_channel_new_file(path, "r", error);
     if (!file)
         return false;
+    const GPtrArray *kept = manifest_kept(results->manifest);
     g_autoptr(GString) line = g_string_new(NULL);
     GIOStatus status = G_IO_STATUS_NORMAL;
     while ((status = g_io_channel_read_line_string(file, line, NULL, error)) ==
            G_IO_STATUS_NORMAL) {
-        if (filling && g_str_equal(line->str, "}\n")) {
-            json_auto_t *object = filling_to_json(filling);
-            fputs(", \"gradebook\": ", stdout);
-            json_dumpf(object, stdout, RESULTS_JSON_STYLE);
-        }
+        const bool last = g_str_equal(line->str, "}\n");
+        if (last && filling)
+            print_member("gradebook", filling_to_json(filling));
+        if (last && kept->len > 0)
+            print_member("moved", json_texts((char *const *)kept->pdata, kept->len));
         fputs(line->str, stdout);
     }
     return status == G_IO_STATUS_EOF;

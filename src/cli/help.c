@@ -42,8 +42,10 @@ static void show_options(Page *page, OptionSet options) {
     }
 }
 
-static void show_default_limits(Page *page) {
-    const RunLimits limits = RUN_DEFAULT_LIMITS;
+static void show_default_limits(Page *page, const Command *command) {
+    RunLimits limits = RUN_DEFAULT_LIMITS;
+    if (command->build_seconds > 0)
+        limits.build_seconds = command->build_seconds;
     page_gap(page);
     page_sayf(page, INK_PLAIN,
               "Unless a lesson sets its own, the limits are %g seconds (%g for a build), %uM of "
@@ -65,8 +67,9 @@ void print_help(const Command *command) {
     }
     if (!command->name)
         show_commands(page);
-    show_options(page, command->options | WITH(COURSE) | WITH(HELP) | (command->name ? 0 : WITH(VERSION)));
+    show_options(page, command->options | WITH(COURSE) | WITH(HELP) |
+                           (command->name ? 0 : WITH(VERSION)));
     if (option_in(command->options, OPTION_TIME_LIMIT))
-        show_default_limits(page);
+        show_default_limits(page, command);
     console_print(page);
 }

@@ -5,6 +5,7 @@
 #include "cli/proof_text.h"
 #include "cli/proving.h"
 #include "lab/run/json.h"
+#include "lab/workspace/workspace.h"
 
 // JSON
 
@@ -72,7 +73,18 @@ static GPtrArray *choose_entries(const Course *course, const GPtrArray *ids, GEr
     return g_steal_pointer(&entries);
 }
 
+static bool is_in_student_pack(void) {
+    g_autofree char *root = workspace_root_of(".");
+    g_autofree char *course = root ? g_build_filename(root, STUDENT_COURSE, NULL) : NULL;
+    return course && g_file_test(course, G_FILE_TEST_IS_DIR);
+}
+
 static ExitStatus perform_verify(const Arguments *arguments, GError **error) {
+    if (!instructors_course(arguments) && is_in_student_pack()) {
+        usage_error(error, "This is an assignment, and verify is for those who write lessons. To "
+                           "judge your repair, type \"cudalab check\".");
+        return EXIT_TROUBLE;
+    }
     g_autoptr(Course) course = course_load(instructors_course(arguments), error);
     if (course)
         course_reseed(course, arguments->seed);

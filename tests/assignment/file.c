@@ -109,7 +109,9 @@ TEST(a_moved_pack_is_the_same_assignment) {
     assert_true(bundle_write(pack, scratch_path(elsewhere, "grader"), NULL));
     g_autoptr(Assignment) opened = grader_pack_open(scratch_path(elsewhere, "grader"), &error);
     assert_no_error(error);
-    assert_string_equal(opened->fingerprint, written->fingerprint);
+    assert_true(opened->points == written->points);
+    for (unsigned i = 0; i < written->exercise_count; i++)
+        assert_string_equal(opened->exercises[i].fingerprint, written->exercises[i].fingerprint);
     assert_true(g_str_has_prefix(opened->exercises[1].lesson->fixed_path, elsewhere->path));
 
     assert_null(grader_pack_open(elsewhere->path, &error));
@@ -121,29 +123,28 @@ TEST(a_fingerprint_changes_with_what_a_score_depends_on) {
         const char *file;
         const char *old;
         const char *replacement;
-        bool regrades; // squares
-        bool matters;
+        bool regrades[2]; // each lesson
     } edits[] = {
-        {YAML, "[7]", "[6]", true, true},
-        {YAML, "code: 2", "code: 3", true, true},
-        {YAML, "hints: true", "seed: 5", true, true},
-        {SQUARES, "0.001", "0.002", true, true},
-        {"fixed/squares.cu", "n > 8", "n > 9", true, true},
-        {"broken/squares.cu", "n > 8", "n > 9", true, true},
-        {YAML, "2.5", "3", false, true},
-        {YAML, "draws: 3", "draws: 4", false, true},
-        {YAML, "Week 1", "Week 2", false, false},
-        {"lessons/squares/lesson.md", "It leaks", "It drips", false, false},
+        {YAML, "[7]", "[6]", {true, false}},
+        {YAML, "code: 2", "code: 3", {true, false}},
+        {YAML, "hints: true", "seed: 5", {true, true}},
+        {SQUARES, "0.001", "0.002", {true, false}},
+        {"fixed/squares.cu", "n > 8", "n > 9", {true, false}},
+        {"broken/squares.cu", "n > 8", "n > 9", {true, false}},
+        {YAML, "2.5", "3", {false, false}},
+        {YAML, "draws: 3", "draws: 4", {false, true}},
+        {YAML, "Week 1", "Week 2", {false, false}},
+        {"lessons/squares/lesson.md", "It leaks", "It drips", {false, false}},
     };
     g_autoptr(Scratch) course = new_week();
     g_autoptr(Assignment) before = load(course, 1);
     for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
         scratch_replace(course, edits[i].file, edits[i].old, edits[i].replacement);
         Assignment *after = load(course, 1);
-        assert_int_equal(!g_str_equal(before->fingerprint, after->fingerprint), edits[i].matters);
-        assert_int_equal(
-            !g_str_equal(before->exercises[0].fingerprint, after->exercises[0].fingerprint),
-            edits[i].regrades);
+        for (size_t j = 0; j < G_N_ELEMENTS(edits[i].regrades); j++)
+            assert_int_equal(
+                !g_str_equal(before->exercises[j].fingerprint, after->exercises[j].fingerprint),
+                edits[i].regrades[j]);
         assignment_free(before);
         before = after;
     }

@@ -91,6 +91,7 @@ TEST(no_command_shows_the_solution_even_after_a_pass) {
     assert_says(cudalab_in(home, "compare", "squares", "--source"), 2, refusal);
     assert_says(cudalab_in(home, "compare", "squares", "--step", "2"), 2, refusal);
     assert_says(cudalab_in(home, "verify", "--course", "."), 2, refusal);
+    assert_says(cudalab_in(home, "verify"), 2, "cudalab check");
     assert_says(cudalab_in(home, "compare", "dice"), 2, "There is no lesson \"dice\"");
     assert_says(cudalab_in(home, "check", "--seed", "1"), 2, "--seed cannot draw others");
     g_autoptr(Invocation) text = cudalab_in(home, "read", "squares", "--json");

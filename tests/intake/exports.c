@@ -43,6 +43,19 @@ TEST(loose_files_for_several_lessons_are_joined_by_name) {
             WORDS("ada_life.cu", LIFE("1"), "ada - Dice (2).cu", DICE("2"), "life-bob.cu",
                   LIFE("3"), "cy.cu", DICE("4")));
     assert_same_lines(read_class(room, "in"), "ada: 1, 2\nbob: 3, missing\ncy: missing, 4\n");
+    hand_in(room, "headed",
+            WORDS("hw1_life_ada.cu", LIFE("1"), "HW1-dice-bob.cu", DICE("2"), "hw1_dice_ada.cpp",
+                  DICE("3")));
+    assert_same_lines(read_class(room, "headed"), "ada: 1, 3\nbob: missing, 2\n");
+}
+
+TEST(a_numbered_copy_is_a_student_of_its_own_with_a_note) {
+    g_autoptr(Classroom) room = classroom_new(1);
+    hand_in(room, "in",
+            WORDS("ada.cu", LIFE("1"), "ada (1).cu", LIFE("2"), "team-1.cu", LIFE("3")));
+    assert_same_lines(read_class(room, "in"), "ada: 1\nada (1): 2\nteam-1: 3\n");
+    assert_int_equal(room->class->notes->len, 1);
+    assert_contains(room->class->notes->pdata[0], "ada and ada (1) are taken for two students.");
 }
 
 TEST(canvas_has_resubmissions_late_marks_and_namesakes) {
@@ -59,6 +72,37 @@ TEST(canvas_has_resubmissions_late_marks_and_namesakes) {
     // clang-format on
     assert_string_equal(student_called(room, "11")->notes->pdata[0],
                         "life-1.cu was marked, and not life.cu.");
+}
+
+TEST(an_empty_last_upload_is_no_silent_zero) {
+    g_autoptr(Classroom) room = classroom_new(1);
+    hand_in(room, "in", WORDS("ada_11_901_life.cu", LIFE("1"), "ada_11_902_life-1.cu", ""));
+    assert_same_lines(read_class(room, "in"), "11 (ada): ambiguous\n");
+    assert_string_equal(student_called(room, "11")->work[0].cause,
+                        "life-1.cu is empty, but there is work in life.cu.");
+}
+
+TEST(exports_side_by_side_are_one_class) {
+    g_autoptr(Classroom) room = classroom_new(1);
+    pack(room, "canvas/a.zip", true,
+         WORDS("ada_1_7_life.cu", LIFE("x"), "bob_2_8_life.cu", LIFE("2")));
+    hand_in(room, "canvas/b", WORDS("ada_1_9_life-1.cu", LIFE("1"), "cy_3_6_life.cu", LIFE("3")));
+    assert_same_lines(read_class(room, "canvas"), "1 (ada): 1\n2 (bob): 2\n3 (cy): 3\n");
+
+    // clang-format off
+    pack(room, "scope/a.zip", true, WORDS(
+        "a/submission_metadata.yml", "submission_1: {submitters: [{name: Ada, sid: 7}]}\n",
+        "a/submission_1/life.cu", LIFE("1")));
+    hand_in(room, "scope/b", WORDS(
+        "submission_metadata.yml", "submission_1: {submitters: [{name: Ada, sid: 7}]}\n"
+                                   "submission_2: {submitters: [{name: Bob, sid: 8}]}\n",
+        "submission_1/life.cu", LIFE("1"), "submission_2/life.cu", LIFE("2")));
+    // clang-format on
+    assert_same_lines(read_class(room, "scope"), "7 (Ada): 1\n8 (Bob): 2\n");
+
+    hand_in(room, "plain",
+            WORDS("ada/lab_1_2_life.cu", LIFE("1"), "bob/lab_1_2_life.cu", LIFE("2")));
+    assert_same_lines(read_class(room, "plain"), "ada: 1\nbob: 2\n");
 }
 
 TEST(dated_files_are_not_taken_for_canvas) {
@@ -125,10 +169,31 @@ TEST(a_class_of_one_is_not_taken_for_a_wrapping) {
     hand_in(room, "d", WORDS("ada/ada_life.cu", LIFE("1"), "ada/ada_dice.cu", DICE("2")));
     pack(room, "e/ada.zip", false, WORDS("life.cu", LIFE("1"), "dice.cu", DICE("2")));
     pack(room, "f/ada.zip", false, WORDS("hw/life.cu", LIFE("1"), "hw/dice.cu", DICE("2")));
-    for (const char *const *name = WORDS("a", "a/ada", "b", "c", "d", "e", "e/ada.zip", "f"); *name;
-         name++)
+    hand_in(room, "g",
+            WORDS("ada/hw/life.cu", LIFE("1"), "ada/hw/dice.cu", DICE("2"), "ada/Docs/a.pdf", ""));
+    for (const char *const *name = WORDS("a", "a/ada", "b", "c", "d", "e", "e/ada.zip", "f", "g");
+         *name; name++)
         assert_same_lines(read_class(room, *name), "ada: 1, 2\n");
+    assert_contains(room->class->notes->pdata[0], "All that is in ada is taken for one student's");
     assert_same_lines(read_class(room, "a/ada/life.cu"), "life: 1, missing\n");
+}
+
+TEST(a_wrapped_class_is_found_however_little_it_has_handed_in) {
+    static const struct {
+        const char *files[3]; // the third, if any, is the handout
+        const char *expected;
+    } classes[] = {
+        {{"ada/life.cu", "bob/report.pdf"}, "ada: 1\nbob: missing\n"},
+        {{"ada.cpp", "bob.txt"}, "ada: 1\nbob: 2\n"},
+        {{"ada/life.cu", "bob/life.cpp", "life.cu"}, "ada: 1\nbob: 2\nlife: unchanged\n"},
+        {{"ada.cu", "bob.cu", "life.cu"}, "ada: 1\nbob: 2\nlife: unchanged\n"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(classes); i++) {
+        g_autoptr(Classroom) room = classroom_new(1);
+        const char *const *files = classes[i].files;
+        check_export(room, WORDS(files[0], LIFE("1"), files[1], LIFE("2"), files[2], LIFE(NULL)),
+                     ORIGIN_FOLDER, classes[i].expected);
+    }
 }
 
 TEST(the_handout_among_a_wrapped_class_hides_nobody) {
@@ -154,6 +219,10 @@ int main(void) {
         cmocka_unit_test(a_plain_folder_names_students_in_any_script),
         cmocka_unit_test(loose_files_for_several_lessons_are_joined_by_name),
         cmocka_unit_test(canvas_has_resubmissions_late_marks_and_namesakes),
+        cmocka_unit_test(a_numbered_copy_is_a_student_of_its_own_with_a_note),
+        cmocka_unit_test(an_empty_last_upload_is_no_silent_zero),
+        cmocka_unit_test(exports_side_by_side_are_one_class),
+        cmocka_unit_test(a_wrapped_class_is_found_however_little_it_has_handed_in),
         cmocka_unit_test(dated_files_are_not_taken_for_canvas),
         cmocka_unit_test(moodle_has_folders_or_prefixes),
         cmocka_unit_test(gradescope_has_groups_and_damaged_entries),

@@ -74,6 +74,23 @@ static Classroom *graded(const char *const *files) {
     return room;
 }
 
+TEST(a_loose_file_finds_its_row_by_the_name_beside_the_lessons) {
+    g_autoptr(Classroom) room = graded(WORDS("ada_life.cu", "7.5", "Life - Li Wei.cu", "10"));
+    assert_string_equal(
+        fill(room, NULL, "Name,Username,Week 1\nA. Byron,ada,{|7.50}\n\"Wei, Li\",lw,{|10.00}\n"),
+        "");
+}
+
+TEST(a_rerun_keeps_a_filled_gradebook_that_was_edited) {
+    g_autoptr(Classroom) room = graded(WORDS("ada.cu", "7.5", "bob.cu", "?"));
+    const char *sheet = "Username,Week 1\nada,{|7.50}\nbob,\n";
+    fill(room, NULL, sheet);
+    scratch_replace(room->scratch, "out/book-filled.csv", "bob,", "bob,6");
+    write_results(room, NULL);
+    fill(room, NULL, sheet);
+    assert_contains(text_of(room, "out/old/1-book-filled.csv"), "bob,6");
+}
+
 TEST(canvas_gets_scores_and_nothing_else) {
     g_autoptr(Classroom) room = graded(
         WORDS("liwei_11_1_life.cu", "7.5", "liwei_12_2_life.cu", "10", "flag_13_3_life.cu", "?",
@@ -200,6 +217,8 @@ TEST(a_plain_folder_is_matched_by_login_or_name) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_loose_file_finds_its_row_by_the_name_beside_the_lessons),
+        cmocka_unit_test(a_rerun_keeps_a_filled_gradebook_that_was_edited),
         cmocka_unit_test(canvas_gets_scores_and_nothing_else),
         cmocka_unit_test(a_spreadsheets_way_of_saving_is_kept),
         cmocka_unit_test(random_neighbours_are_never_touched),

@@ -67,7 +67,7 @@ TEST(feedback_shows_visible_cases_and_keeps_hidden_ones) {
     const char *feedback = text_of(room, "out/feedback/ada_7.txt");
     assert_contains(feedback, "Week 1: ada\nScore: 2.5 of 10\nIt was handed in late.");
     assert_contains(feedback, "The file that was marked is Life-1.cu.\n");
-    assert_contains(feedback, "Case 2, with the arguments 33: it prints a wrong result.\n"
+    assert_contains(feedback, "Case 2, with the arguments 33:\n"
                               "    It prints \xEF\xBF\xBD[2J.\n");
     assert_contains(feedback,
                     "Case 3, hidden: it has a fault that the simulator finds (life.cu:9)");
@@ -139,6 +139,46 @@ TEST(a_rerun_replaces_its_own_table_and_no_other) {
     assert_string_equal(text_of(room, "out/grades.csv"), "Student,ID\n");
 }
 
+TEST(a_rerun_drops_stale_feedback_and_keeps_what_was_edited) {
+    g_autoptr(Classroom) room = classroom_new(1);
+    hand_in(room, "first", WORDS("ada.cu", LIFE("1"), "bob.cu", LIFE("2"), "cy.cu", LIFE("?")));
+    read_class(room, "first");
+    write_results(room, NULL);
+    scratch_replace(room->scratch, "out/grades.csv", "cy,cy,,", "cy,cy,,7");
+    scratch_write(room->scratch, "out/feedback/cy.txt", "See me.");
+    scratch_write(room->scratch, "out/feedback/all.txt", "Well done.");
+
+    hand_in(room, "second", WORDS("ada.cu", LIFE("9"), "di.cu", LIFE("4")));
+    read_class(room, "second");
+    write_results(room, NULL);
+    assert_contains(text_of(room, "out/feedback/ada.txt"), "9 of 10");
+    assert_false(
+        g_file_test(scratch_path(room->scratch, "out/feedback/bob.txt"), G_FILE_TEST_EXISTS));
+    assert_false(
+        g_file_test(scratch_path(room->scratch, "out/feedback/cy.txt"), G_FILE_TEST_EXISTS));
+    assert_string_equal(text_of(room, "out/feedback/all.txt"), "Well done.");
+    assert_string_equal(text_of(room, "out/old/1-cy.txt"), "See me.");
+    assert_contains(text_of(room, "out/old/1-grades.csv"), "cy,cy,,7,");
+    assert_int_equal(manifest_kept(room->results->manifest)->len, 2);
+
+    write_results(room, NULL);
+    assert_int_equal(manifest_kept(room->results->manifest)->len, 0);
+}
+
+static void flag_for_flags(Mark *mark, G_GNUC_UNUSED const Student *student) {
+    mark->review = REVIEW_FLAGS;
+    mark->review_reason = g_strdup(mark->summary);
+}
+
+TEST(feedback_names_an_unlisted_flag_once) {
+    g_autoptr(Classroom) room = classroom_new(1);
+    hand_in(room, "in", WORDS("ada/life.cu", LIFE("0")));
+    read_class(room, "in");
+    write_results(room, flag_for_flags);
+    assert_true(
+        g_str_has_suffix(text_of(room, "out/feedback/ada.txt"), "your work.\nA summary.\n"));
+}
+
 TEST(gradescope_gets_a_test_for_each_lesson) {
     g_autoptr(Classroom) room = classroom_new(2);
     hand_in(room, "in", WORDS("ada/life.cu", LIFE("1")));
@@ -168,6 +208,8 @@ int main(void) {
         cmocka_unit_test(names_stay_text),
         cmocka_unit_test(the_hardest_fault_stopped_the_largest_share),
         cmocka_unit_test(a_rerun_replaces_its_own_table_and_no_other),
+        cmocka_unit_test(a_rerun_drops_stale_feedback_and_keeps_what_was_edited),
+        cmocka_unit_test(feedback_names_an_unlisted_flag_once),
         cmocka_unit_test(gradescope_gets_a_test_for_each_lesson),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

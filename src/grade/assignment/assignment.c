@@ -204,6 +204,5 @@ void assignment_free(Assignment *assignment) {
     }
     g_free(assignment->exercises);
     g_free(assignment->title);
-    g_free(assignment->fingerprint);
     g_free(assignment);
 }

@@ -1,5 +1,5 @@
 // An assignment: lessons, what each is worth, and the cases that students do not see
-// (docs/instructors.md). It is immutable once loaded, and owns everything that it points to.
+// (docs/assignments.md). It is immutable once loaded, and owns everything that it points to.
 #pragma once
 
 #include "lab/course/course.h"
@@ -27,9 +27,8 @@ typedef struct {
     char *title;
     Exercise *exercises; // no two of the same lesson
     unsigned exercise_count;
-    double points;     // their sum
-    uint64_t seed;     // which drew the hidden cases: a secret
-    char *fingerprint; // of the exercises' fingerprints and points
+    double points; // their sum
+    uint64_t seed; // which drew the hidden cases: a secret
 } Assignment;
 
 // What the file may leave unsaid.

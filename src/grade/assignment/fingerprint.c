@@ -50,15 +50,11 @@ static char *exercise_fingerprint(const Exercise *exercise, GError **error) {
 }
 
 bool assignment_take_fingerprints(Assignment *assignment, GError **error) {
-    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
     for (unsigned i = 0; i < assignment->exercise_count; i++) {
         Exercise *exercise = &assignment->exercises[i];
         exercise->fingerprint = exercise_fingerprint(exercise, error);
         if (!exercise->fingerprint)
             return false;
-        add_text(digest, exercise->fingerprint);
-        add_bytes(digest, &exercise->points, sizeof exercise->points);
     }
-    assignment->fingerprint = g_strdup(g_checksum_get_string(digest));
     return true;
 }

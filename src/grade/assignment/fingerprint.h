@@ -3,5 +3,5 @@
 
 #include "grade/assignment/assignment.h"
 
-// Sets the fingerprint of each exercise, and of the whole.
+// Sets the fingerprint of each exercise.
 bool assignment_take_fingerprints(Assignment *assignment, GError **error);

@@ -117,6 +117,13 @@ void directory_free(Directory *directory) {
     g_free(directory);
 }
 
+static const GArray *rows_by_name(const Directory *directory, const char *login, const char *name) {
+    const GArray *rows = look_up(directory->mailboxes, g_utf8_casefold(login, -1));
+    if (!rows)
+        rows = look_up(directory->names, words_key(name));
+    return rows ? rows : look_up(directory->names, name_key(name));
+}
+
 // Moodle names a team's folder after the group, with a number that may also be some student's.
 Lookup directory_find(const Directory *directory, const Student *student) {
     const bool numbered = student->id[strspn(student->id, G_CSET_DIGITS)] == '\0';
@@ -129,10 +136,10 @@ Lookup directory_find(const Directory *directory, const Student *student) {
     if (!rows && !(numbered && directory->foreign_numbers))
         rows = look_up(directory->aliases, alias_key(student->id));
     if (!rows)
-        rows = look_up(directory->mailboxes, g_utf8_casefold(student->id, -1));
-    if (!rows)
-        rows = look_up(directory->names, words_key(student->name));
-    if (!rows)
-        rows = look_up(directory->names, name_key(student->name));
+        rows = rows_by_name(directory, student->id, student->name);
+    if (!rows && student->alias)
+        rows = look_up(directory->aliases, alias_key(student->alias));
+    if (!rows && student->alias)
+        rows = rows_by_name(directory, student->alias, student->alias);
     return (Lookup){rows, rows && rows->len == 1};
 }

@@ -7,7 +7,6 @@
 #include "grade/gradebook/column.h"
 #include "grade/gradebook/directory.h"
 #include "grade/intake/name.h"
-#include "grade/results/draft.h"
 
 struct Gradebook {
     char *name; // of its file
@@ -122,11 +121,10 @@ static char *fill_row(Gradebook *book, unsigned row, Claim claim, double scale) 
     return column_write_number(&book->column, score);
 }
 
-static char *name_copy(const Gradebook *book, const char *folder) {
+static char *name_copy(const Gradebook *book) {
     const char *dot = strrchr(book->name, '.');
     const int stem = (int)(dot ? dot - book->name : (ptrdiff_t)strlen(book->name));
-    g_autofree char *name = g_strdup_printf("%.*s-filled%s", stem, book->name, dot ? dot : ".csv");
-    return g_build_filename(folder, name, NULL);
+    return g_strdup_printf("%.*s-filled%s", stem, book->name, dot ? dot : ".csv");
 }
 
 bool gradebook_fill(Gradebook *book, const Results *results, GError **error) {
@@ -148,9 +146,11 @@ bool gradebook_fill(Gradebook *book, const Results *results, GError **error) {
                                     ? fill_row(book, row, claims[row], scale)
                                     : NULL);
     g_autoptr(GBytes) copy = sheet_rewrite(sheet, book->column.index, (char **)values->pdata);
-    book->filling.path = name_copy(book, results->folder);
-    return draft_write(book->filling.path, g_bytes_get_data(copy, NULL), g_bytes_get_size(copy),
-                       error);
+    g_autofree char *name = name_copy(book);
+    book->filling.path = g_build_filename(results->folder, name, NULL);
+    return manifest_write(results->manifest, name, g_bytes_get_data(copy, NULL),
+                          g_bytes_get_size(copy), error) &&
+           manifest_save(results->manifest, error);
 }
 
 const Filling *gradebook_filling(const Gradebook *book) {

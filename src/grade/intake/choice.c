@@ -64,8 +64,7 @@ static GPtrArray *find_contenders(const Bundle *bundle, const Starters *starters
     GPtrArray *contenders = g_ptr_array_new_with_free_func(contender_free);
     for (guint i = 0; i < bundle->pieces->len; i++) {
         const Piece *piece = bundle->pieces->pdata[i];
-        const Item *item = piece->item;
-        if (item->kind == KIND_CUDA || item->kind == KIND_TEXT || !strchr(item->name, '.'))
+        if (item_may_be_program(piece->item))
             g_ptr_array_add(contenders, contender_new(piece, starters));
     }
     return contenders;
@@ -153,6 +152,15 @@ static const Piece *explain_lack(Work *work, const Bundle *bundle, const Lesson 
     return absent(work, ABSENCE_MISSING, "There is no %s, only %s.", lesson->file_name, names);
 }
 
+static const Contender *first_with_work(const GPtrArray *field) {
+    for (guint i = 0; i < field->len; i++) {
+        const Contender *contender = field->pdata[i];
+        if (contender->merits[MERIT_FILLED] && contender->merits[MERIT_EDITED])
+            return contender;
+    }
+    return NULL;
+}
+
 static const Piece *choose(Work *work, const Bundle *bundle, const Lesson *lesson,
                            const GPtrArray *field, GPtrArray *notes) {
     g_autoptr(GPtrArray) best = g_ptr_array_copy((GPtrArray *)field, NULL, NULL);
@@ -169,6 +177,9 @@ static const Piece *choose(Work *work, const Bundle *bundle, const Lesson *lesso
     if (bundle->troubles->len > 0 &&
         !(chosen->merits[MERIT_FILLED] && chosen->merits[MERIT_EDITED]))
         return absent_for_trouble(work, bundle);
+    if (!chosen->merits[MERIT_FILLED] && first_with_work(field))
+        return absent(work, ABSENCE_AMBIGUOUS, "%s is empty, but there is work in %s.", shown,
+                      first_with_work(field)->piece->shown);
     if (!chosen->merits[MERIT_FILLED])
         return absent(work, ABSENCE_EMPTY, "%s is empty.", shown);
 

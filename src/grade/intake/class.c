@@ -85,6 +85,7 @@ static bool receive(const Reception *reception, Entrant *entrant, GError **error
     *student = (Student){.id = g_steal_pointer(&entrant->id),
                          .name = g_steal_pointer(&entrant->name),
                          .email = g_steal_pointer(&entrant->email),
+                         .alias = g_steal_pointer(&entrant->alias),
                          .late = entrant->late,
                          .work = g_new0(Work, lessons->len),
                          .notes = g_ptr_array_new_with_free_func(g_free)};
@@ -144,6 +145,7 @@ static void student_free(Student *student, unsigned lesson_count) {
     g_free(student->id);
     g_free(student->name);
     g_free(student->email);
+    g_free(student->alias);
     g_free(student->work);
     g_ptr_array_unref(student->notes);
     g_free(student);

@@ -32,6 +32,7 @@ typedef struct {
     char *id;    // no other student's
     char *name;  // never NULL; the id, if nothing else is known
     char *email; // or NULL
+    char *alias; // "ada", if the id is that of a loose file ada_sum.cu; or NULL
     bool late;
     Work *work;       // one for each lesson, in the order in which they were given
     GPtrArray *notes; // of char *: which of several files was taken, and the like

@@ -9,6 +9,9 @@
 
 enum { DEEPEST_WRAPPING = 4, DEEPEST_LOOK = 8, FEWEST_IN_A_CROWD = 3 };
 
+#define PROJECT_FOLDER \
+    "^(src|source|code|include|lib|build|bin|out|output|doc|report|test|data|image|result)s?$"
+
 typedef struct {
     const GPtrArray *skipped; // of char *
     const Starters *starters;
@@ -60,22 +63,34 @@ static bool is_holder(const Item *item) {
     return item->type == ITEM_FOLDER || (item->type == ITEM_FILE && item->kind == KIND_ARCHIVE);
 }
 
-static bool may_hold_work(const Item *item, unsigned depth) {
+static bool may_hold_work(const Search *search, const Item *item, unsigned depth) {
     if (item->type != ITEM_FOLDER)
-        return item->kind == KIND_CUDA || item->kind == KIND_ARCHIVE;
+        return item->kind == KIND_ARCHIVE || roster_is_program(item, search->starters);
     g_autoptr(GPtrArray) items = depth < DEEPEST_LOOK ? items_in(item->path) : NULL;
     for (guint i = 0; items && i < items->len; i++)
-        if (may_hold_work(items->pdata[i], depth + 1))
+        if (may_hold_work(search, items->pdata[i], depth + 1))
             return true;
     return false;
+}
+
+static bool is_handout(const Search *search, const Item *item, const Lesson *lesson) {
+    g_autofree char *text = item->kind == KIND_CUDA ? item_text(item, NULL) : NULL;
+    return text && !starters_edited(search->starters, lesson, text);
+}
+
+static bool is_part_of_a_project(const Item *item) {
+    return item->type == ITEM_FOLDER &&
+           g_regex_match_simple(PROJECT_FOLDER, item->name, G_REGEX_CASELESS, 0);
 }
 
 // Of the items that may hold work, how many are called after a lesson, and how many are not.
 typedef struct {
     bool workspace;
+    bool project; // there is a folder such as src/
     unsigned lessons;
+    unsigned handouts; // those of the first that nobody has edited
     unsigned others;
-    unsigned other_holders;  // those of the others that are folders or archives
+    unsigned holders;        // the folders and archives, with or without work
     const Item *only_holder; // if there is one folder or archive, and no program beside it
 } Census;
 
@@ -84,15 +99,20 @@ static Census take_census(const Search *search, const GPtrArray *items) {
     unsigned candidates = 0;
     for (guint i = 0; i < items->len; i++) {
         const Item *item = items->pdata[i];
-        if (is_holder(item) || item->kind == KIND_CUDA || item->type == ITEM_LINK)
+        const bool work = may_hold_work(search, item, 0);
+        if (is_holder(item) || work || item->type == ITEM_LINK)
             census.only_holder = candidates++ == 0 && is_holder(item) ? item : NULL;
-        if (!may_hold_work(item, 0) || name_is_backup(item->name, ""))
+        if (name_is_backup(item->name, ""))
+            continue;
+        census.holders += is_holder(item);
+        census.project |= is_part_of_a_project(item);
+        if (!work)
             continue;
         g_autofree char *plain = name_without_number(item->name);
-        const bool called = starters_called(search->starters, plain) != NULL;
-        census.lessons += called;
+        const Lesson *called = starters_called(search->starters, plain);
+        census.lessons += called != NULL;
+        census.handouts += called && is_handout(search, item, called);
         census.others += !called;
-        census.other_holders += !called && is_holder(item);
     }
     if (items->len > 0) {
         g_autofree char *folder = g_path_get_dirname(((const Item *)items->pdata[0])->path);
@@ -108,7 +128,7 @@ static bool are_one_of_each(const Search *search, const GPtrArray *items, unsign
     g_autoptr(GHashTable) lessons = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < items->len; i++) {
         const Item *item = items->pdata[i];
-        g_autofree char *text = item->kind == KIND_CUDA ? item_text(item, NULL) : NULL;
+        g_autofree char *text = item_may_be_program(item) ? item_text(item, NULL) : NULL;
         const Lesson *named = starters_mentioned(search->starters, item->name);
         const Lesson *lesson = named || !text ? named : starters_resembled(search->starters, text);
         if (lesson)
@@ -117,14 +137,17 @@ static bool are_one_of_each(const Search *search, const GPtrArray *items, unsign
     return g_hash_table_size(lessons) >= programs;
 }
 
-// A file called after a lesson is a sign of one student, unless it is the handout among a crowd.
+// A file called after a lesson is a sign of one student, unless it is the handout or lies among a
+// crowd. Folders side by side are a sign of many, even if only one of them has work.
 static bool are_many_students(const Search *search, const GPtrArray *items) {
     const Census census = take_census(search, items);
     if (census.workspace)
         return false;
     if (census.lessons > 0)
-        return census.other_holders >= FEWEST_IN_A_CROWD;
-    return census.others > 1 && !are_one_of_each(search, items, census.others);
+        return census.others >= (census.lessons == census.handouts ? 2 : FEWEST_IN_A_CROWD);
+    if (census.others > 1)
+        return !are_one_of_each(search, items, census.others);
+    return census.holders > 1 && !census.project;
 }
 
 // The items of a class that is wrapped in the only folder or archive among `items`, or NULL.
@@ -138,6 +161,44 @@ static GPtrArray *unwrap(const Search *search, const GPtrArray *items, unsigned 
     if (roster_origin(inner) != ORIGIN_FOLDER || are_many_students(search, inner))
         return g_steal_pointer(&inner);
     return unwrap(search, inner, depth + 1);
+}
+
+// The items of exports that lie side by side, as those of a course's sections do; or NULL.
+static GPtrArray *join_exports(const Search *search, const GPtrArray *items) {
+    if (roster_origin(items) != ORIGIN_FOLDER)
+        return NULL;
+    g_autoptr(GPtrArray) joined = g_ptr_array_new_with_free_func(item_unref);
+    Origin origin = ORIGIN_FOLDER;
+    for (guint i = 0; i < items->len; i++) {
+        if (!is_holder(items->pdata[i])) {
+            g_ptr_array_add(joined, item_ref(items->pdata[i]));
+            continue;
+        }
+        g_autoptr(GPtrArray) outer = look_inside(search, items->pdata[i], NULL);
+        g_autoptr(GPtrArray) inner = outer ? unwrap(search, outer, 1) : NULL;
+        GPtrArray **export = inner ? &inner : &outer;
+        if (!outer || !roster_is_export(*export) ||
+            (origin != ORIGIN_FOLDER && origin != roster_origin(*export)))
+            return NULL;
+        origin = roster_origin(*export);
+        g_ptr_array_extend_and_steal(joined, g_steal_pointer(export));
+    }
+    return origin == ORIGIN_FOLDER ? NULL : g_steal_pointer(&joined);
+}
+
+// The items of the class that `items` are, or hold.
+static GPtrArray *find_class(const Search *search, GPtrArray *items, GPtrArray *notes) {
+    g_autoptr(GPtrArray) inner = unwrap(search, items, 0);
+    const Item *holder = inner ? NULL : take_census(search, items).only_holder;
+    if (holder && roster_origin(items) == ORIGIN_FOLDER) {
+        g_ptr_array_add(
+            notes, g_strdup_printf("All that is in %s is taken for one student's work. If it is a "
+                                   "class's, name the folder that has the students in it.",
+                                   holder->name));
+        return g_ptr_array_ref(items);
+    }
+    GPtrArray *joined = join_exports(search, inner ? inner : items);
+    return joined ? joined : g_ptr_array_ref(inner ? inner : items);
 }
 
 static bool is_one_students(const Search *search, const GPtrArray *items) {
@@ -176,9 +237,9 @@ GPtrArray *delivery_open(const Intake *intake, const Starters *starters, const c
     }
     if (is_one_students(&search, items))
         return roster_of_one(top, stem);
-    g_autoptr(GPtrArray) inner = unwrap(&search, items, 0);
-    class->origin = roster_origin(inner ? inner : items);
-    g_autoptr(GPtrArray) entrants = roster_read(inner ? inner : items, starters, class->notes);
+    g_autoptr(GPtrArray) members = find_class(&search, items, class->notes);
+    class->origin = roster_origin(members);
+    g_autoptr(GPtrArray) entrants = roster_read(members, starters, class->notes);
     if (entrants->len == 0) {
         g_set_error(
             error, GRADE_ERROR, GRADE_ERROR_INVALID,

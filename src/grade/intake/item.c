@@ -70,6 +70,11 @@ char *item_stem(const Item *item) {
     return item->type == ITEM_FOLDER ? g_strdup(item->name) : name_stem(item->name);
 }
 
+bool item_may_be_program(const Item *item) {
+    return item->type != ITEM_FOLDER &&
+           (item->kind == KIND_CUDA || item->kind == KIND_TEXT || !strchr(item->name, '.'));
+}
+
 static int by_name(const void *a, const void *b) {
     const Item *first = *(const Item *const *)a, *second = *(const Item *const *)b;
     const int order = strcmp(first->name, second->name);

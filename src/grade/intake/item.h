@@ -30,6 +30,9 @@ char *item_stem(const Item *item);
 // An array of Item, by name and without litter. Returns NULL, with errno, if it cannot be read.
 GPtrArray *items_in(const char *folder);
 
+// Whether it is a file whose name allows it to be a program.
+bool item_may_be_program(const Item *item);
+
 bool folder_is_workspace(const char *folder);
 
 // A file's text with plain newlines, however it was saved. The caller frees it. A message completes

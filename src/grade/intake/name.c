@@ -114,16 +114,20 @@ bool name_mentions(const char *name, const char *id) {
     return find_mention(name, id, &end) != NULL;
 }
 
-char *name_beside(const char *name, const char *id) {
+char *name_before(const char *name, const char *id) {
     const char *after = NULL;
     const char *before = find_mention(name, id, &after);
-    if (!before)
-        return g_strdup(name);
     while (before > name && is_joiner(before[-1]))
         before--;
-    while (is_joiner(*after))
+    return g_strndup(name, (size_t)(before - name));
+}
+
+char *name_after(const char *name, const char *id) {
+    const char *after = name;
+    find_mention(name, id, &after);
+    while (is_joiner(*after) && *after != '(')
         after++;
-    return before > name ? g_strndup(name, (size_t)(before - name)) : g_strdup(after);
+    return g_strdup(after);
 }
 
 bool name_is_backup(const char *name, const char *own) {

@@ -31,9 +31,9 @@ bool name_is_backup(const char *name, const char *own);
 // Whether the words of `id` are among those of the name, however they are joined or capitalised.
 bool name_mentions(const char *name, const char *id);
 
-// What stands before those words or, failing that, after them: "ada", for "ada_sum-1" and "sum
-// ada".
-char *name_beside(const char *name, const char *id);
+// What stands before and after those words, which the name must have: "ada" and "1" in "ada_sum-1".
+char *name_before(const char *name, const char *id);
+char *name_after(const char *name, const char *id);
 
 // The name without the "-1" or " (2)" that Canvas or a browser puts before an extension.
 char *name_without_number(const char *name);

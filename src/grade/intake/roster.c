@@ -18,6 +18,7 @@
 typedef struct {
     GHashTable *by_key; // to Entrant
     GPtrArray *entrants;
+    bool owners_last; // in the names of loose programs
 } Roster;
 
 static void entrant_free(void *data) {
@@ -25,6 +26,7 @@ static void entrant_free(void *data) {
     g_free(entrant->id);
     g_free(entrant->name);
     g_free(entrant->email);
+    g_free(entrant->alias);
     g_ptr_array_unref(entrant->items);
     g_free(entrant);
 }
@@ -58,9 +60,14 @@ static GRegex *pattern_of(Origin origin) {
                        NULL);
 }
 
+typedef struct {
+    guint items;
+    guint students;
+} Count;
+
 // Canvas gives an id one name, which tells its files from ada_2026_01_sum.cu and
 // bob_2026_01_sum.cu.
-static guint count_named_by(Origin origin, const GPtrArray *items) {
+static Count count_named_by(Origin origin, const GPtrArray *items) {
     g_autoptr(GRegex) pattern = pattern_of(origin);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     guint count = 0;
@@ -76,10 +83,10 @@ static guint count_named_by(Origin origin, const GPtrArray *items) {
         const bool clash = origin == ORIGIN_CANVAS && known && !g_str_equal(known, name);
         g_hash_table_insert(names, id, name);
         if (clash)
-            return 0;
+            return (Count){0};
         count++;
     }
-    return count;
+    return (Count){count, g_hash_table_size(names)};
 }
 
 static bool enrol_by_pattern(Roster *roster, const GRegex *pattern, Item *item) {
@@ -101,13 +108,16 @@ static bool enrol_by_pattern(Roster *roster, const GRegex *pattern, Item *item) 
 
 // ---- Gradescope
 
-static const Item *find_metadata(const GPtrArray *items) {
-    for (guint i = 0; i < items->len; i++) {
-        const Item *item = items->pdata[i];
-        if (item->type == ITEM_FILE && g_str_equal(item->name, SUBMITTERS_FILE))
-            return item;
-    }
-    return NULL;
+static bool is_metadata(const Item *item) {
+    return item->type == ITEM_FILE && g_str_equal(item->name, SUBMITTERS_FILE);
+}
+
+static GHashTable *read_metadata(const GPtrArray *items) {
+    GHashTable *metadata = submitters_new();
+    for (guint i = 0; i < items->len; i++)
+        if (is_metadata(items->pdata[i]))
+            submitters_read(metadata, ((const Item *)items->pdata[i])->path);
+    return metadata;
 }
 
 // Each member of a group is a student. Two may share a name or a mistyped number, but no address.
@@ -127,7 +137,7 @@ static void enrol_submitters(Roster *roster, const char *folder, const GPtrArray
 
 static bool enrol_from_metadata(Roster *roster, GHashTable *metadata, Item *item,
                                 GPtrArray *notes) {
-    if (g_str_equal(item->name, SUBMITTERS_FILE))
+    if (is_metadata(item))
         return true;
     if (!g_str_has_prefix(item->name, GRADESCOPE_PREFIX))
         return false;
@@ -139,7 +149,6 @@ static bool enrol_from_metadata(Roster *roster, GHashTable *metadata, Item *item
     }
     item->upload = g_ascii_strtoull(item->name + strlen(GRADESCOPE_PREFIX), NULL, 10);
     enrol_submitters(roster, item->name, submitters, item);
-    g_hash_table_remove(metadata, item->name);
     return true;
 }
 
@@ -149,42 +158,98 @@ static void enrol_without_folder(void *folder, void *submitters, void *roster) {
 
 // ---- A plain folder
 
+bool roster_is_program(const Item *item, const Starters *starters) {
+    if (item->kind == KIND_CUDA)
+        return true;
+    g_autofree char *text = item_may_be_program(item) ? item_text(item, NULL) : NULL;
+    return text && starters_resembled(starters, text);
+}
+
 static bool is_submission(const Item *item, const Starters *starters) {
-    if (item->type == ITEM_FILE && item->kind == KIND_TEXT) {
-        g_autofree char *text = item_text(item, NULL);
-        return text && starters_resembled(starters, text);
+    return item->type != ITEM_FILE || item->kind == KIND_ARCHIVE ||
+           item->kind == KIND_FOREIGN_ARCHIVE || roster_is_program(item, starters);
+}
+
+// What the name of a loose program has on one side of a lesson's id; NULL if it has no such id.
+static char *beside_lesson(const Item *item, const Starters *starters,
+                           char *(*side)(const char *name, const char *id)) {
+    g_autofree char *stem = item_stem(item);
+    const Lesson *lesson = item_may_be_program(item) ? starters_mentioned(starters, stem) : NULL;
+    return lesson ? side(stem, lesson->id) : NULL;
+}
+
+// In hw1_sum_ada.cu and hw1_scan_bob.cu, what all the names start with is nobody's.
+static bool owners_come_last(const GPtrArray *items, const Starters *starters) {
+    g_autoptr(GHashTable) heads = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) tails = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < items->len; i++) {
+        g_autofree char *head = beside_lesson(items->pdata[i], starters, name_before);
+        g_autofree char *tail = beside_lesson(items->pdata[i], starters, name_after);
+        if (head && *head && !*tail)
+            return false;
+        if (head && *tail) {
+            g_hash_table_add(heads, name_key(head));
+            g_hash_table_add(tails, name_key(tail));
+        }
     }
-    return item->type != ITEM_FILE || item->kind != KIND_OTHER;
+    return g_hash_table_size(heads) == 1 && g_hash_table_size(tails) > 1;
+}
+
+// "ada", for ada_sum.cu and sum-ada.cu; or NULL.
+static char *owner_of(const Roster *roster, const Item *item, const Starters *starters) {
+    g_autofree char *head = beside_lesson(item, starters, name_before);
+    g_autofree char *tail = beside_lesson(item, starters, name_after);
+    if (!head || (!*head && !*tail))
+        return NULL;
+    return g_strdup(*tail && (roster->owners_last || !*head) ? tail : head);
 }
 
 // With several lessons, ada_sum.cu and ada_scan.cu are one student's.
-static char *plain_id(const Item *item, const Starters *starters) {
-    g_autofree char *stem = item_stem(item);
-    const bool one_of_several = item->kind == KIND_CUDA && starters_lessons(starters)->len > 1;
-    const Lesson *lesson = one_of_several ? starters_mentioned(starters, stem) : NULL;
-    g_autofree char *owner = lesson ? name_beside(stem, lesson->id) : NULL;
-    return g_strdup(owner && *owner ? owner : stem);
-}
-
 static void enrol_by_name(Roster *roster, const Item *item, const Starters *starters,
                           GPtrArray *notes) {
-    g_autofree char *id = plain_id(item, starters);
-    if (is_submission(item, starters))
-        enrol(roster, id, id, NULL, item);
-    else
+    if (!is_submission(item, starters)) {
         g_ptr_array_add(notes, g_strdup_printf("%s is left out: it is not a folder, an archive or "
                                                "a CUDA program.",
                                                item->name));
+        return;
+    }
+    g_autofree char *stem = item_stem(item);
+    g_autofree char *owner = owner_of(roster, item, starters);
+    const char *id = owner && starters_lessons(starters)->len > 1 ? owner : stem;
+    Entrant *entrant = enrol(roster, id, id, NULL, item);
+    if (id == stem && !entrant->alias)
+        entrant->alias = g_steal_pointer(&owner);
+}
+
+// "ada (1).zip" may be Ada's second try, or the file of someone whose login is the same.
+static void note_copies(const Roster *roster, GPtrArray *notes) {
+    g_autoptr(GRegex) number = g_regex_new("(?: ?\\(\\d+\\)|-\\d+)$", 0, 0, NULL);
+    for (guint i = 0; i < roster->entrants->len; i++) {
+        const char *id = ((const Entrant *)roster->entrants->pdata[i])->id;
+        g_autofree char *plain = g_regex_replace_literal(number, id, -1, 0, "", 0, NULL);
+        if (!g_str_equal(plain, id) && g_hash_table_contains(roster->by_key, plain))
+            g_ptr_array_add(notes, g_strdup_printf("%s and %s are taken for two students. If they "
+                                                   "are one, remove the work that does not count.",
+                                                   plain, id));
+    }
 }
 
 // ---- All of them
 
 Origin roster_origin(const GPtrArray *items) {
-    if (find_metadata(items))
-        return ORIGIN_GRADESCOPE;
-    if (count_named_by(ORIGIN_MOODLE, items) > 0)
+    for (guint i = 0; i < items->len; i++)
+        if (is_metadata(items->pdata[i]))
+            return ORIGIN_GRADESCOPE;
+    if (count_named_by(ORIGIN_MOODLE, items).items > 0)
         return ORIGIN_MOODLE;
-    return 3 * count_named_by(ORIGIN_CANVAS, items) > items->len ? ORIGIN_CANVAS : ORIGIN_FOLDER;
+    return 3 * count_named_by(ORIGIN_CANVAS, items).items > items->len ? ORIGIN_CANVAS
+                                                                       : ORIGIN_FOLDER;
+}
+
+bool roster_is_export(const GPtrArray *items) {
+    const Origin origin = roster_origin(items);
+    return origin == ORIGIN_CANVAS ? count_named_by(origin, items).students > 1
+                                   : origin != ORIGIN_FOLDER;
 }
 
 static int by_id(const void *a, const void *b) {
@@ -214,10 +279,10 @@ GPtrArray *roster_read(const GPtrArray *items, const Starters *starters, GPtrArr
     const Origin origin = roster_origin(items);
     g_autoptr(GRegex) pattern =
         origin == ORIGIN_CANVAS || origin == ORIGIN_MOODLE ? pattern_of(origin) : NULL;
-    g_autoptr(GHashTable) metadata =
-        origin == ORIGIN_GRADESCOPE ? submitters_read(find_metadata(items)->path) : NULL;
+    g_autoptr(GHashTable) metadata = origin == ORIGIN_GRADESCOPE ? read_metadata(items) : NULL;
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Roster roster = {by_key, g_ptr_array_new_with_free_func(entrant_free)};
+    Roster roster = {by_key, g_ptr_array_new_with_free_func(entrant_free),
+                     owners_come_last(items, starters)};
 
     for (guint i = 0; i < items->len; i++) {
         Item *item = items->pdata[i];
@@ -227,6 +292,8 @@ GPtrArray *roster_read(const GPtrArray *items, const Starters *starters, GPtrArr
     }
     if (metadata)
         g_hash_table_foreach(metadata, enrol_without_folder, &roster);
+    if (origin == ORIGIN_FOLDER)
+        note_copies(&roster, notes);
     make_ids_distinct(roster.entrants);
     return roster.entrants;
 }

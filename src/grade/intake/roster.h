@@ -10,12 +10,19 @@ typedef struct {
     char *id;
     char *name;
     char *email; // or NULL
+    char *alias; // or NULL
     bool late;
     GPtrArray *items; // of Item
 } Entrant;
 
 // `items` is an array of Item.
 Origin roster_origin(const GPtrArray *items);
+
+// Whether a system has named the items, beyond doubt. One student's files can look like Canvas's.
+bool roster_is_export(const GPtrArray *items);
+
+// Whether the item is a file that has a program's extension, or else a lesson's text.
+bool roster_is_program(const Item *item, const Starters *starters);
 
 // Returns an array of Entrant, by id, and adds to `notes` what belongs to none of them. An item
 // loses what its system has put before its name. What no system has named belongs to a student

@@ -20,6 +20,7 @@ typedef struct {
     GHashTable *table;
     unsigned depth;
     char *keys[PERSON_DEPTH + 1]; // at each depth, the key whose value is being read; or NULL
+    GPtrArray *people;            // of the folder that is being read, or NULL
     Submitter *person;            // the one being read, or NULL
 } Reading;
 
@@ -60,6 +61,8 @@ static char **field_being_read(const Reading *reading) {
 }
 
 static void end_value(Reading *reading) {
+    if (reading->depth == FOLDER_DEPTH)
+        reading->people = NULL;
     if (reading->depth <= PERSON_DEPTH)
         g_clear_pointer(&reading->keys[reading->depth], g_free);
 }
@@ -77,13 +80,12 @@ static void take_scalar(Reading *reading, const yaml_event_t *event) {
 
 static void begin_person(Reading *reading) {
     const char *folder = reading->keys[FOLDER_DEPTH];
-    GPtrArray *people = g_hash_table_lookup(reading->table, folder);
-    if (!people) {
-        people = g_ptr_array_new_with_free_func(submitter_free);
-        g_hash_table_insert(reading->table, name_decode(folder, "ISO-8859-1"), people);
+    if (!reading->people) {
+        reading->people = g_ptr_array_new_with_free_func(submitter_free);
+        g_hash_table_insert(reading->table, name_decode(folder, "ISO-8859-1"), reading->people);
     }
     reading->person = g_new0(Submitter, 1);
-    g_ptr_array_add(people, reading->person);
+    g_ptr_array_add(reading->people, reading->person);
 }
 
 static void take_event(Reading *reading, const yaml_event_t *event) {
@@ -125,14 +127,17 @@ static void read_entries(GHashTable *table, const GString *text) {
     yaml_parser_delete(&parser);
 }
 
+GHashTable *submitters_new(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                 (GDestroyNotify)g_ptr_array_unref);
+}
+
 // Gradescope writes each entry by itself, at times with "..." after it, so the whole is not always
 // YAML. Each is therefore parsed by itself.
-GHashTable *submitters_read(const char *path) {
-    GHashTable *table =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+void submitters_read(GHashTable *table, const char *path) {
     FILE *file = fopen(path, "re");
     if (!file)
-        return table;
+        return;
     g_autoptr(GString) entry = g_string_new(NULL);
     g_autofree char *line = NULL;
     size_t capacity = 0;
@@ -145,5 +150,4 @@ GHashTable *submitters_read(const char *path) {
     }
     read_entries(table, entry);
     fclose(file);
-    return table;
 }

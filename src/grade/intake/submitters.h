@@ -12,6 +12,8 @@ typedef struct {
     char *email;
 } Submitter;
 
-// Returns a table from each folder's name to an array of Submitter. An entry that is damaged is
-// left out, and costs no other. The caller frees the table.
-GHashTable *submitters_read(const char *path);
+// An empty table from each folder's name to an array of Submitter. The caller frees it.
+GHashTable *submitters_new(void);
+
+// Adds a file's entries to the table. One that is damaged is left out, and costs no other.
+void submitters_read(GHashTable *table, const char *path);

@@ -1,5 +1,6 @@
 #include "grade/marking/recording.h"
 
+#include "lab/course/provenance.h"
 #include "lab/run/run.h"
 
 enum {
@@ -12,22 +13,14 @@ enum {
     // gets about what fits in the lesson's time.
     DELEGATED_INSTRUCTIONS_PER_SECOND = 20 * 1000 * 1000,
 
-    BUILD_SECONDS = 60,
     CLOCK_FACTOR = 30,
     DISK_BYTES = 64 << 20,
 };
 
-static bool uses_blas(const RunResult *run) {
-    for (guint i = 0; i < run->calls->len; i++)
-        if (g_array_index(run->calls, Call, i).family == STATUS_CUBLAS)
-            return true;
-    return false;
-}
-
 static void limit_instructions(RunLimits *limits, const Lesson *lesson, const RunResult *fixed) {
     const uint64_t scaled = LARGEST_WASTE * run_cost(fixed, COST_INSTRUCTIONS);
     const double rate =
-        uses_blas(fixed) ? DELEGATED_INSTRUCTIONS_PER_SECOND : INSTRUCTIONS_PER_SECOND;
+        run_used_blas(fixed) ? DELEGATED_INSTRUCTIONS_PER_SECOND : INSTRUCTIONS_PER_SECOND;
     limits->instructions = scaled + (uint64_t)(rate * lesson->limits.seconds);
     const uint64_t more_seconds = scaled / INSTRUCTIONS_PER_SECOND;
     limits->seconds += (double)more_seconds;
@@ -40,7 +33,7 @@ static RunRequest *request_for(const Terms *terms, const Attempt *attempt, unsig
     request->limits.clock_factor = CLOCK_FACTOR;
     request->limits.disk_bytes = DISK_BYTES;
     if (terms->options->limits.build_seconds == 0)
-        request->limits.build_seconds = BUILD_SECONDS;
+        request->limits.build_seconds = MARKING_BUILD_SECONDS;
     const RunResult *fixed =
         terms->fixed ? transcript_case(terms->fixed, case_number)->simulated : NULL;
     if (fixed)

@@ -7,6 +7,8 @@
 #include "lab/course/attempt.h"
 #include "lab/course/transcript.h"
 
+enum { MARKING_BUILD_SECONDS = 60 }; // unless the options say otherwise
+
 typedef struct {
     const Lesson *lesson;
     const RunOptions *options;

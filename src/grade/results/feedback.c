@@ -29,10 +29,13 @@ static void say_case(GString *text, const MarkedCase *one, unsigned number) {
     g_autofree char *place = place_suffix(one->place);
     g_autofree char *arguments = g_strdup_printf(", with the arguments %s", one->arguments);
     const char *which = *one->arguments ? arguments : "";
-    say(text, "  Case %u%s: it %s%s.", number, one->hidden ? ", hidden" : which,
-        flaw_phrase(one->flaw), place);
-    if (!one->hidden && one->reason)
+    if (one->hidden || !one->reason) {
+        say(text, "  Case %u%s: it %s%s.", number, one->hidden ? ", hidden" : which,
+            flaw_phrase(one->flaw), place);
+    } else {
+        say(text, "  Case %u%s%s:", number, which, place);
         say_indented(text, one->reason);
+    }
 }
 
 static void say_cases(GString *text, const Mark *mark) {
@@ -80,8 +83,6 @@ char *feedback_on_lesson(const Card *card, unsigned lesson) {
     }
     if (!g_str_equal(work->file, card->assignment->exercises[lesson].lesson->file_name))
         say(text, "The file that was marked is %s.", work->file);
-    if (mark->review == REVIEW_FLAGS)
-        say(text, "%s", mark->review_reason);
     say_mark(text, mark);
     return g_string_free(text, false);
 }

@@ -42,8 +42,10 @@ static int hardest_first(const void *a, const void *b) {
         return lead < 0 ? -1 : 1;
     if (first->lesson != second->lesson)
         return strcmp(first->lesson->id, second->lesson->id);
-    return first->step != second->step ? (int)first->step - (int)second->step
-                                       : strcmp(first->title, second->title);
+    if (first->step == second->step)
+        return strcmp(first->title, second->title);
+    // The lesson's own faults go before those of the students' making.
+    return first->step > 0 && (second->step == 0 || first->step < second->step) ? -1 : 1;
 }
 
 void obstacles_rank(GArray *obstacles) {

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "grade/error.h"
-#include "grade/results/draft.h"
 #include "grade/results/feedback.h"
 #include "grade/results/inert.h"
 #include "grade/results/table.h"
@@ -133,13 +132,12 @@ bool results_add(Results *results, const Student *student, const Mark *const *ma
                  GError **error) {
     const Card card = {results->assignment, student, marks};
     g_autofree char *name = name_feedback(results->files->feedback, student);
-    g_autofree char *path = g_build_filename(results->folder, name, NULL);
     g_autofree char *feedback = feedback_text(&card);
     write_json(results->files->json->stream, results->grades->len > 0 ? ",\n  " : "\n  ",
                card_to_json(&card, name));
     table_write_row(results->files->csv->stream, &card);
     keep_summary(results, &card);
-    return draft_write(path, feedback, strlen(feedback), error);
+    return manifest_write(results->manifest, name, feedback, strlen(feedback), error);
 }
 
 // ---- The whole
@@ -167,6 +165,7 @@ Results *results_open(const char *folder, const Assignment *assignment, const Cl
                          .grades = g_array_new(false, false, sizeof(Grade)),
                          .remarks = g_array_new(false, false, sizeof(Remark)),
                          .obstacles = g_array_new(false, false, sizeof(Obstacle)),
+                         .manifest = manifest_open(folder),
                          .files = g_new(ResultFiles, 1)};
     *results->files = (ResultFiles){g_steal_pointer(&json), csv,
                                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
@@ -179,7 +178,10 @@ Results *results_open(const char *folder, const Assignment *assignment, const Cl
 bool results_finish(Results *results, GError **error) {
     obstacles_rank(results->obstacles);
     end_json(results);
-    return draft_commit(results->files->json, error) && draft_commit(results->files->csv, error);
+    Manifest *manifest = results->manifest;
+    return manifest_commit(manifest, RESULTS_JSON, results->files->json, error) &&
+           manifest_commit(manifest, RESULTS_CSV, results->files->csv, error) &&
+           manifest_sweep(manifest, RESULTS_FEEDBACK, error) && manifest_save(manifest, error);
 }
 
 void results_free(Results *results) {
@@ -187,6 +189,7 @@ void results_free(Results *results) {
     draft_free(results->files->csv);
     g_hash_table_unref(results->files->feedback);
     g_free(results->files);
+    manifest_free(results->manifest);
     g_array_unref(results->grades);
     g_array_unref(results->remarks);
     g_array_unref(results->obstacles);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "grade/results/card.h"
+#include "grade/results/manifest.h"
 #include "grade/results/obstacles.h"
 
 #define RESULTS_JSON "grades.json"
@@ -34,6 +35,7 @@ typedef struct {
     GArray *grades;    // of Grade, in the class's order
     GArray *remarks;   // of Remark, likewise
     GArray *obstacles; // of Obstacle; the hardest first, once the results are finished
+    Manifest *manifest;
     struct ResultFiles *files;
 } Results;
 
@@ -46,7 +48,8 @@ Results *results_open(const char *folder, const Assignment *assignment, const Cl
 bool results_add(Results *results, const Student *student, const Mark *const *marks,
                  GError **error);
 
-// Puts grades.json and grades.csv in the place of any earlier ones.
+// Puts grades.json and grades.csv in the place of any earlier ones, and removes the feedback of
+// those who are no longer in the class.
 bool results_finish(Results *results, GError **error);
 
 void results_free(Results *results);

@@ -1,0 +1,23 @@
+// The digests of the files that were written among the results. By them a later run knows which
+// it may replace or remove, and which an instructor has edited: those it moves to old/.
+#pragma once
+
+#include "grade/results/draft.h"
+
+typedef struct Manifest Manifest;
+
+Manifest *manifest_open(const char *folder);
+void manifest_free(Manifest *manifest);
+
+// As draft_commit and draft_write. `name` is the file's path within the folder.
+bool manifest_commit(Manifest *manifest, const char *name, Draft *draft, GError **error);
+bool manifest_write(Manifest *manifest, const char *name, const char *bytes, size_t size,
+                    GError **error);
+
+// Removes what earlier runs wrote in a subfolder and this one has not.
+bool manifest_sweep(Manifest *manifest, const char *subfolder, GError **error);
+
+bool manifest_save(const Manifest *manifest, GError **error);
+
+// An array of char *: where the edited files now are. It stays the manifest's.
+const GPtrArray *manifest_kept(const Manifest *manifest);
