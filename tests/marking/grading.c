@@ -167,7 +167,7 @@ TEST(a_killed_run_resumes) {
     g_autoptr(Invocation) run = grade("packs/grader", "few", "cut");
     assert_kept(before, "cut", 3);
     assert_mark(run, "repaired", 10, NULL);
-    assert_mark(run, "detour", 3.33, NULL);
+    assert_mark(run, "detour", 6.67, NULL);
     assert_mark(run, "no-guard", 4, NULL);
 }
 

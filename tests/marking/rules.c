@@ -1,9 +1,11 @@
 // The parts of marking that need no build: flags, likeness, doubts and the stored form of a mark.
 #include <signal.h>
 
+#include "grade/marking/credit.h"
 #include "grade/marking/doubt.h"
 #include "grade/marking/unchanged.h"
 #include "grade/sandbox/listed_flags.h"
+#include "lab/run/profile.h"
 #include "support/check.h"
 
 static char *unlisted_in(const char *typed) {
@@ -106,6 +108,25 @@ TEST(a_verdict_that_the_machine_had_a_say_in_is_flagged) {
     assert_int_equal(review_of(run, ""), REVIEW_FAILURE);
 }
 
+TEST(a_detour_keeps_the_repairs_before_it_if_the_device_was_used) {
+    Expectation fault = {.case_number = 1, .failing_api = "cudaMemcpy"};
+    const Step plain = {.expectations = &fault, .expectation_count = 1};
+    const Step detour = {.expectations = &fault, .expectation_count = 1, .detour = true};
+    const Lesson lesson = {.steps = (Step[]){plain, detour, plain, detour, detour, plain},
+                           .step_count = 6};
+    static const unsigned repairs[][8] = {{0, 0, 0, 1, 0, 0, 2, 3}, {0, 0, 0, 1, 1, 1, 2, 3}};
+    g_autoptr(RunResult) run = run_result_new(BACKEND_SIM);
+    const Transcript attempt = {.cases = &(CaseRuns){run, run}, .case_count = 1};
+    for (unsigned used = 0; used < G_N_ELEMENTS(repairs); used++) {
+        run->profile->total.instructions = used;
+        for (unsigned step = 0; step < G_N_ELEMENTS(repairs[used]); step++) {
+            const Assessment assessment = {.step = step};
+            assert_int_equal(headway_of(&lesson, &attempt, &assessment, NULL).repairs,
+                             repairs[used][step]);
+        }
+    }
+}
+
 TEST(a_stored_mark_comes_back_whole_or_not_at_all) {
     Mark mark = {
         .lesson = "ramp",
@@ -146,6 +167,7 @@ int main(void) {
         cmocka_unit_test(only_listed_flags_are_allowed),
         cmocka_unit_test(comments_and_spacing_change_nothing_and_any_token_does),
         cmocka_unit_test(a_verdict_that_the_machine_had_a_say_in_is_flagged),
+        cmocka_unit_test(a_detour_keeps_the_repairs_before_it_if_the_device_was_used),
         cmocka_unit_test(a_stored_mark_comes_back_whole_or_not_at_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

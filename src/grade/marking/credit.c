@@ -16,15 +16,25 @@ static bool names_a_fault(const Expectation *expectation) {
     return expectation->failing_api || expectation->crash_in || expectation->build_errors;
 }
 
-// An empty main function has a wrong output too, and has not come far.
+// An empty main function has a wrong output too, and has not come far. A detour's fault may also
+// be made at the very start, so only the device's work shows that the way to it was gone.
 static bool has_earned(const Step *step, const Transcript *attempt) {
     for (unsigned i = 0; i < step->expectation_count; i++) {
         const Expectation *expectation = &step->expectations[i];
-        if (names_a_fault(expectation) ||
+        if ((!step->detour && names_a_fault(expectation)) ||
             run_used_device(transcript_case(attempt, expectation->case_number)->simulated))
             return true;
     }
     return false;
+}
+
+// A detour itself earns nothing, but undoes no repair that was made before it.
+static unsigned repairs_made(const Lesson *lesson, const Transcript *attempt, unsigned step) {
+    if (step == 0 || (step <= lesson->step_count && !has_earned(&lesson->steps[step - 1], attempt)))
+        return 0;
+    while (lesson_is_detour(lesson, step))
+        step--;
+    return repairs_before(lesson, step);
 }
 
 static bool passes(const Assessment *assessment, unsigned index) {
@@ -40,10 +50,8 @@ static bool accepts_any(const Lesson *lesson, const Assessment *assessment) {
 
 Headway headway_of(const Lesson *lesson, const Transcript *attempt, const Assessment *assessment,
                    const Assessment *given) {
-    Headway headway = {.repair_count = repairs_before(lesson, lesson_fixed_step(lesson))};
-    const unsigned step = assessment->reached;
-    if (step > lesson->step_count || (step > 0 && has_earned(&lesson->steps[step - 1], attempt)))
-        headway.repairs = repairs_before(lesson, step);
+    Headway headway = {.repairs = repairs_made(lesson, attempt, assessment->step),
+                       .repair_count = repairs_before(lesson, lesson_fixed_step(lesson))};
 
     // A program that refuses everything is right to refuse some things, but only by chance.
     const bool counts = assessment->cases_passed > 0 && accepts_any(lesson, assessment);

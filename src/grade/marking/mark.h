@@ -57,7 +57,7 @@ typedef struct {
     unsigned step;       // whose symptom it shows; 0 if none, and step_count + 1 in a pass
     unsigned step_count; // of the lesson, detours included
     char *step_title;    // NULL with no step, and in a pass
-    bool detour;         // the step is one, and earns nothing
+    bool detour;         // the step is one
 
     MarkedFinding *findings; // one for each kind and line, those that keep it from passing first
     unsigned finding_count;

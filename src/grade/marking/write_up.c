@@ -76,8 +76,9 @@ static void append_headway(GString *text, const Mark *mark, Headway headway) {
         g_string_append_c(text, '.');
 
     if (headway.repairs > 0)
-        g_string_append_printf(text, " It has reached step %u, with %u of the %u repairs made.",
-                               mark->step, headway.repairs, headway.repair_count);
+        g_string_append_printf(text, " It has reached step %u%s, with %u of the %u repairs made.",
+                               mark->step, mark->detour ? ", a detour" : "", headway.repairs,
+                               headway.repair_count);
     else if (mark->detour)
         g_string_append_printf(text, " It is at step %u, a detour, which earns nothing.",
                                mark->step);
