@@ -93,6 +93,26 @@ TEST(a_program_that_is_only_slow_gets_a_budget) {
                     "over_budget: [sectors], output: right");
 }
 
+TEST(decimals_get_a_tolerance_unless_it_would_hide_the_fault) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_copy(scratch, "good.cu", FIXED);
+    scratch_replace(scratch, "good.cu", "printf(\"%d\\n\", host[i])",
+                    "printf(\"%f\\n\", host[i] + 0.5)");
+    scratch_copy(scratch, "close.cu", scratch_path(scratch, "good.cu"));
+    scratch_replace(scratch, "close.cu", "+ 0.5", "+ 0.500001");
+    static const char *const trials[][3] = {
+        {"far", BROKEN, "\ntolerance: {relative: 0.00001}"},
+        {"close", "close.cu", "\n# tolerance:"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(trials); i++) {
+        g_autoptr(Invocation) run = cudalab_at(scratch, "new", trials[i][0], "--broken",
+                                               trials[i][1], "--fixed", "good.cu", "--", "4");
+        assert_status(run, 0);
+        g_autofree char *name = g_strdup_printf("lessons/%s/lesson.yaml", trials[i][0]);
+        assert_file_has(scratch, name, trials[i][2]);
+    }
+}
+
 TEST(programs_that_make_no_lesson_leave_nothing) {
     static const char *const pairs[][3] = {
         {FIXED, BROKEN, "the wrong way round?"},
@@ -118,6 +138,7 @@ int main(void) {
         cmocka_unit_test(the_symptom_of_two_programs_is_written_down),
         cmocka_unit_test(their_headers_come_along_and_a_telltale_comment_is_named),
         cmocka_unit_test(a_program_that_is_only_slow_gets_a_budget),
+        cmocka_unit_test(decimals_get_a_tolerance_unless_it_would_hide_the_fault),
         cmocka_unit_test(programs_that_make_no_lesson_leave_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

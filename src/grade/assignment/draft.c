@@ -14,6 +14,8 @@ enum { LONGEST_ID = 64, USUAL_SECONDS = 10, TIME_TO_SPARE = 10 };
 // How much more than the fixed program a broken one must cost to make a lesson of that alone.
 #define USUAL_BUDGET 1.25
 
+#define USUAL_TOLERANCE 0.00001
+
 static bool exists(const char *path) {
     GStatBuf status;
     return g_lstat(path, &status) == 0;
@@ -161,8 +163,9 @@ Bundle *draft_from_programs(const Material *material, GError **error) {
         !add_program(draft, material->id, "fixed", material->fixed, error))
         return NULL;
     json_auto_t *answers = answers_from(material, draft, 0);
-    json_object_update_new(answers, json_pack("{s:s, s:s, s:s, s:s}", "OPTIONS", "", "STEP", "?",
-                                              "SYMPTOM", "?", "EXPECT", "{outcome: exited}"));
+    json_object_update_new(answers,
+                           json_pack("{s:s, s:s, s:s, s:s, s:s}", "OPTIONS", "", "TOLERANCE", "",
+                                     "STEP", "?", "SYMPTOM", "?", "EXPECT", "{outcome: exited}"));
     return add_description(draft, answers, error) ? g_steal_pointer(&draft) : NULL;
 }
 
@@ -179,6 +182,17 @@ static void find_waste(const Symptom *symptom, Budget *budget, GString *options)
         g_string_append_printf(options, "  %s: %g\n", cost_name(cost), USUAL_BUDGET);
         budget->most[cost] = USUAL_BUDGET;
     }
+}
+
+// A repair may add floats in another order than the fixed program, and be as right. But a fault
+// that shows only in the last digits must stay one.
+static bool needs_tolerance(const Symptom *symptom) {
+    g_autofree char *got = run_output_text(symptom->run->output);
+    g_autofree char *right = run_output_text(symptom->fixed->output);
+    const bool hides_fault =
+        output_first_difference(got, right, (Tolerance){0}) > 0 &&
+        output_first_difference(got, right, (Tolerance){.relative = USUAL_TOLERANCE}) == 0;
+    return !hides_fault && g_regex_match_simple("\\d\\.\\d", right, 0, 0);
 }
 
 static bool check_fault(const Material *material, const Symptom *symptom, bool passes,
@@ -203,10 +217,12 @@ static bool check_fault(const Material *material, const Symptom *symptom, bool p
 
 bool draft_describe(Bundle *draft, const Material *material, const Examination *examination,
                     GError **error) {
-    Lesson lesson = *examination->lesson; // to try a budget on
+    Lesson lesson = *examination->lesson; // to try a budget and a tolerance on
     const Symptom symptom = {&lesson, 1, transcript_case(examination->attempt, 1)->simulated,
                              transcript_case(examination->fixed, 1)->simulated};
     const bool passes = examination->assessment->standing == STANDING_PASSED;
+    const bool tolerant = needs_tolerance(&symptom);
+    lesson.tolerance.relative = tolerant ? USUAL_TOLERANCE : 0;
     GString *options = g_string_new(NULL);
     if (passes)
         find_waste(&symptom, &lesson.budget, options);
@@ -218,6 +234,9 @@ bool draft_describe(Bundle *draft, const Material *material, const Examination *
     const unsigned seconds = (unsigned)(TIME_TO_SPARE * symptom.fixed->run_seconds);
     json_auto_t *answers = answers_from(material, draft, seconds);
     answer(answers, "OPTIONS", g_string_free(options, false));
+    answer(answers, "TOLERANCE",
+           g_strconcat(tolerant ? "" : "# ",
+                       "tolerance: {relative: " G_STRINGIFY(USUAL_TOLERANCE) "}", NULL));
     answer(answers, "STEP", g_strdup(symptom_title(&symptom)));
     answer(answers, "SYMPTOM", symptom_prose(&symptom));
     answer(answers, "EXPECT", symptom_expectation(&symptom));

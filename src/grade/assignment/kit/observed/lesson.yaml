@@ -5,7 +5,7 @@ summary: >-
   @SYMPTOM@
 files: @FILES@
 limits: {seconds: @SECONDS@}
-@OPTIONS@# tolerance: {relative: 0.00001} # for floats; without it, numbers must match exactly
+@OPTIONS@@TOLERANCE@ # for floats; without it, numbers must match exactly
 cases: # the program's arguments
   - args: @ARGS@
   # - args: [{from: 1, to: 5000}] # drawn at random; graders draw it again, in secret
