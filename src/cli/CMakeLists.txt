@@ -4,9 +4,8 @@ cudalab_module(cli OBJECT
           junit.c lab.c list.c main.c options.c proof_text.c read.c report.c reset.c run.c
           running.c verify.c wait.c watch.c
           bench.c debug.c profile.c subject.c
-          script/arrival.c script/moving.c script/script.c script/seeing.c script/stopping.c
-          script/words.c
   USES tui text grade lab)
+add_subdirectory(script)
 target_compile_definitions(cli PRIVATE CUDALAB_VERSION="${PROJECT_VERSION}")
 
 add_executable(cudalab)

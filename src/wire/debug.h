@@ -53,10 +53,9 @@ typedef enum {
 
 // Whom a trap is set for, around one thread. Each lies within the one before.
 typedef enum {
-
     COMPANY_ALL,
     COMPANY_GRID,
     COMPANY_BLOCK,
     COMPANY_WARP,
-    COMPANY_THREAD
+    COMPANY_THREAD,
 } Company;

@@ -23,18 +23,34 @@ static int nesting_of(char character) {
     return (strchr("<({[", character) != NULL) - (strchr(">)}]", character) != NULL);
 }
 
-// Cuts "void sum<unsigned int>(int*)" down to what lies between the last space and the last
-// parenthesis that no bracket encloses.
+// Where the parameters begin, before any "const" that follows them; or else the end.
+static const char *parameters_of(const char *declaration) {
+    const char *at = strrchr(declaration, ')');
+    if (!at || strpbrk(at, ":>"))
+        return declaration + strlen(declaration);
+    for (int depth = 1; depth > 0 && at > declaration;) {
+        at--;
+        depth += (*at == ')') - (*at == '(');
+    }
+    return at;
+}
+
+// Cuts "void sum<unsigned int>(int*)" down to what lies between the last space that no bracket
+// encloses and the parameters. An operator's name may have spaces and odd brackets of its own.
 static char *bare_name(const char *declaration) {
     const char *start = declaration;
-    const char *end = declaration + strlen(declaration);
-    const bool is_function = g_str_has_suffix(declaration, ")");
+    const char *end = parameters_of(declaration);
+    const char *owner_end = NULL; // of the function that it is declared in
     int depth = 0;
-    for (const char *at = declaration; *at; at++) {
-        if (depth == 0 && *at == ' ')
+    for (const char *at = declaration; at < end; at++) {
+        if (depth == 0 && g_str_has_prefix(at, "operator") && !g_ascii_isalnum(at[8]))
+            break;
+        if (depth == 0 && owner_end && g_str_has_prefix(at, "::{lambda("))
+            return g_strdup_printf("%.*s::lambda", (int)(owner_end - start), start);
+        if (depth == 0 && !owner_end && *at == ' ')
             start = at + 1;
-        if (depth == 0 && *at == '(' && is_function)
-            end = at;
+        if (depth == 0 && !owner_end && *at == '(')
+            owner_end = at;
         depth += nesting_of(*at);
     }
     return start < end ? g_strndup(start, (gsize)(end - start)) : g_strdup(declaration);

@@ -3,7 +3,7 @@ target_link_libraries(tour PUBLIC lab support)
 target_compile_definitions(tour PRIVATE
   RUNTIME_FOLDER="${PROJECT_BINARY_DIR}/${CUDALAB_RUNTIME_DIR}")
 
-foreach(name moves trouble walks)
+foreach(name language moves trouble walks)
   cudalab_test(debug-${name} SOURCES ${name}.c USES tour)
   add_dependencies(test-debug-${name} product)
 endforeach()

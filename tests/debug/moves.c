@@ -128,6 +128,21 @@ TEST(watchpoints_stop_after_a_write_and_before_it_on_the_way_back) {
     assert_prints(read, "92 45");
 }
 
+TEST(a_watched_variable_is_not_its_namesake_in_another_call) {
+    g_autoptr(Invocation) run = tour("calls", "until @recurse; watch n; continue");
+    assert_says(run->out, "exited");
+    g_autoptr(Invocation) outer = tour(
+        "sums", "until @square; up; watch sum; c; print sum; delete; until @square; up; writer i");
+    assert_prints(outer, "1");
+    assert_says(outer->out, "@index  ", "writes i.");
+}
+
+TEST(each_condition_on_one_access_is_tried) {
+    g_autoptr(Invocation) run =
+        tour("sums", "watch out[3] if i == 3; watch out[5] if i == 99; continue; print i");
+    assert_prints(run, "3");
+}
+
 TEST(a_cell_leads_back_to_its_last_writer) {
     g_autoptr(Invocation) run =
         tour("all", "goto call 7; writer d_out[2]; print value; writer out[2]; print got; writer "
@@ -181,6 +196,8 @@ int main(void) {
         cmocka_unit_test(warps_whose_order_matters_are_shown_as_they_ran),
         cmocka_unit_test(a_thread_that_is_not_there_is_sought_at_the_same_line),
         cmocka_unit_test(watchpoints_stop_after_a_write_and_before_it_on_the_way_back),
+        cmocka_unit_test(a_watched_variable_is_not_its_namesake_in_another_call),
+        cmocka_unit_test(each_condition_on_one_access_is_tried),
         cmocka_unit_test(a_cell_leads_back_to_its_last_writer),
         cmocka_unit_test(a_race_flips_between_its_accesses),
         cmocka_unit_test(children_and_calls_lie_on_one_timeline),

@@ -78,7 +78,7 @@ TEST(a_walk_leads_where_going_straight_does) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         g_autofree char *mirror = with_line_numbers("@mirror");
         assert_non_null(debug_break(walker, mirror, NULL, NULL));
-        assert_non_null(debug_watch(walker, POINT_WRITE, "out[70]", NULL, NULL));
+        assert_non_null(debug_watch(walker, POINT_WRITE, "out[70]", 0, NULL, NULL));
         assert_true(debug_move(walker, MOVE_INTO, FORWARDS, NULL));
         Visit visits[MOVES];
         for (Visit *visit = visits; visit < visits + MOVES; visit++) {

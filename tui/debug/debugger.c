@@ -214,6 +214,7 @@ static Trip *trip_new(Debugger *debugger, Errand errand) {
                    .errand = errand,
                    .outlook = debugger->outlook,
                    .session = debugger->session};
+    trip->errand.frame = (unsigned)debugger->outlook.frame;
     if (errand_moves(&errand))
         trip->outlook.frame = 0;
     trip->workshop->jobs++;

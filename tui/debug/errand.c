@@ -26,7 +26,7 @@ static bool print(const Errand *errand, DebugSession *session, char **remark, GE
     json_auto_t *value =
         ask_one(session,
                 json_pack("{ss ss sI ss*}", "ask", "value", "expression", expression, "frame",
-                          (json_int_t)errand->number, "format", formatted ? format : NULL),
+                          (json_int_t)errand->frame, "format", formatted ? format : NULL),
                 error);
     if (value != NULL)
         *remark = g_strdup_printf("`%s` = %s", expression, answer_text(value, "text"));
@@ -34,7 +34,7 @@ static bool print(const Errand *errand, DebugSession *session, char **remark, GE
 }
 
 static bool watch(const Errand *errand, DebugSession *session, char **remark, GError **error) {
-    if (debug_watch(session, errand->point_kind, errand->text, NULL, error) == NULL)
+    if (debug_watch(session, errand->point_kind, errand->text, errand->frame, NULL, error) == NULL)
         return false;
     *remark = g_strdup_printf(
         errand->point_kind == POINT_WRITE
@@ -89,7 +89,7 @@ bool errand_run(const Errand *errand, DebugSession *session, char **remark, GErr
     case ERRAND_FLIP:
         return debug_flip(session, error);
     case ERRAND_WRITER:
-        return debug_go_to_writer(session, errand->text, error);
+        return debug_go_to_writer(session, errand->text, errand->frame, error);
     case ERRAND_FOCUS:
         return debug_focus(session, errand->bookmark.block, errand->bookmark.thread, error);
     case ERRAND_UNDO:

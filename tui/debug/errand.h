@@ -15,7 +15,7 @@ Bookmark bookmark_of(const Stop *stop);
 // Each names the fields that it needs. Those from ERRAND_MOVE on go to another stop.
 typedef enum {
     ERRAND_LOOK,      // nothing but a new snapshot
-    ERRAND_PRINT,     // text, and number for the frame
+    ERRAND_PRINT,     // text
     ERRAND_FOLLOW,    // follow
     ERRAND_BREAK,     // text, condition
     ERRAND_WATCH,     // point_kind, text; and number, unless 0, for a point that it replaces
@@ -44,6 +44,7 @@ typedef struct {
     Follow follow;
     PointKind point_kind;
     uint64_t number;
+    unsigned frame; // that `text` is meant in
     Place place;
     const char *text;
     const char *condition;

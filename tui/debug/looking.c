@@ -74,8 +74,7 @@ bool has_selection(const App *app, UNUSED) {
 
 static void print(App *app, const char *text) {
     if (*text != '\0')
-        debugger_send(app->debugger,
-                      (Errand){ERRAND_PRINT, .text = text, .number = app->debugger->outlook.frame});
+        debugger_send(app->debugger, (Errand){ERRAND_PRINT, .text = text});
 }
 
 void ask_to_print(App *app, UNUSED) {

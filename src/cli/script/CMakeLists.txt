@@ -1,1 +1,2 @@
-target_sources(cli PRIVATE arrival.c moving.c script.c seeing.c stopping.c words.c)
+target_sources(cli PRIVATE
+  arrival.c flow.c moving.c reader.c script.c seeing.c stopping.c values.c words.c writing.c)

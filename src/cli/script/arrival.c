@@ -25,19 +25,23 @@ void show_program_output(const Script *script) {
     }
 }
 
-static bool has_same_focus(const Stop *a, const Stop *b) {
+bool has_same_focus(const Stop *a, const Stop *b) {
     return a->grid == b->grid && a->function == b->function && a->place.file == b->place.file &&
            memcmp(a->block, b->block, sizeof a->block) == 0 &&
            memcmp(a->thread, b->thread, sizeof a->thread) == 0;
 }
 
-static char *cause_of(const Script *script, const Stop *stop) {
+static char *cause_of(Script *script, const Stop *stop) {
     const GPtrArray *points = debug_points(script->session);
     for (guint i = 0; stop->reason == STOP_BREAKPOINT && i < points->len; i++) {
         const Point *point = points->pdata[i];
         if (point->number == stop->point)
-            return g_strdup_printf(
-                "%s %u, ", point->kind == POINT_BREAK ? "Breakpoint" : "Watchpoint", point->number);
+            return g_strdup_printf("%s %u, ",
+                                   habits_of(script, point->number)->is_temporary
+                                       ? "Temporary breakpoint"
+                                   : point->kind == POINT_BREAK ? "Breakpoint"
+                                                                : "Watchpoint",
+                                   point->number);
     }
     return g_strdup("");
 }
@@ -63,9 +67,16 @@ static void show_thread(const Stop *stop, const char *cause) {
                stop->block[2], stop->thread[0], stop->thread[1], stop->thread[2]);
 }
 
+void change_view(Script *script, unsigned frame) {
+    script->frame = frame;
+    script->view++;
+    script->listed = (Place){0};
+}
+
 // As in gdb, a plain step within one function prints only its line.
 void show_stop(Script *script) {
     const Stop *stop = debug_session_stop(script->session);
+    finish_line(script);
     g_autofree char *cause = cause_of(script, stop);
     if (stop->reason == STOP_LAST && !script->has_shown_output) {
         show_program_output(script);
@@ -79,6 +90,6 @@ void show_stop(Script *script) {
     if (stop->note)
         script_say("%s", stop->note);
     script->shown = *stop;
-    script->frame = 0;
+    change_view(script, 0);
     show_displays(script);
 }

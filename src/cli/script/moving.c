@@ -1,42 +1,69 @@
 // The commands that move through the history, or move the focus.
 #include <string.h>
 
-#include "cli/script/verb.h"
+#include "cli/script/values.h"
 #include "text/debug/answer.h"
 #include "text/debug/stop.h"
 
 enum { MOST_REPEATS = 1000000 };
 
-// Whether the stop is at a breakpoint that is to be passed over this time.
-static bool is_ignored(Script *script) {
-    void *point = GUINT_TO_POINTER(debug_session_stop(script->session)->point);
-    const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(script->ignored, point));
-    if (count > 0)
-        g_hash_table_insert(script->ignored, point, GUINT_TO_POINTER(count - 1));
-    return count > 0;
+static bool is_silent(const GPtrArray *commands) {
+    return commands && commands->len > 0 &&
+           g_ascii_strcasecmp(((const Command *)commands->pdata[0])->text, "silent") == 0;
+}
+
+static void spend_point(Script *script) {
+    const unsigned point = debug_session_stop(script->session)->point;
+    if (habits_of(script, point)->is_temporary)
+        debug_point_delete(script->session, point, NULL);
 }
 
 static bool arrived(Script *script, bool has_moved) {
     if (!has_moved)
         return false;
-    const unsigned point = debug_session_stop(script->session)->point;
-    show_stop(script);
-    if (g_hash_table_remove(script->temporary, GUINT_TO_POINTER(point)))
-        debug_point_delete(script->session, point, NULL);
+    const Stop *stop = debug_session_stop(script->session);
+    script->due = habits_of(script, stop->point)->commands;
+    if (is_silent(script->due))
+        change_view(script, 0);
+    else
+        show_stop(script);
+    spend_point(script);
     return true;
 }
 
+// The same, after a move that gdb would have to let the program run for.
+static bool travelled(Script *script, bool has_moved) {
+    if (!arrived(script, has_moved))
+        return false;
+    const StopReason reason = debug_session_stop(script->session)->reason;
+    if (script->loops > 0 && (reason == STOP_FIRST || reason == STOP_LAST))
+        script->escape = ESCAPE_LOOPS;
+    else if (script->is_at_point)
+        script->escape = ESCAPE_POINT;
+    return true;
+}
+
+// Goes on from a breakpoint that is to be ignored this time, or that only prints.
 static bool pass_ignored(Script *script, GError **error) {
-    while (is_ignored(script))
+    for (;;) {
+        Habits *habits = habits_of(script, debug_session_stop(script->session)->point);
+        change_view(script, 0);
+        if (habits->ignored > 0)
+            habits->ignored--;
+        else if (!habits->printing)
+            return true;
+        else if (!print_formatted(script, habits->printing, error))
+            return false;
         if (!debug_move(script->session, MOVE_CONTINUE, script->direction, error))
             return false;
-    return true;
+    }
 }
 
 // A count repeats a step until something stops it, and makes `continue` pass so many stops.
 static bool move(Script *script, const Verb *verb, const char *rest, GError **error) {
     uint64_t count = 1;
-    if (*rest && !parse_number(rest, 1, MOST_REPEATS, &count, error))
+    g_autofree char *number = expand_numbers(script, rest, error);
+    if (!number || (*number && !parse_number(number, 1, MOST_REPEATS, &count, error)))
         return false;
     const Move kind = (Move)verb->detail;
     if (kind == MOVE_OUT)
@@ -47,10 +74,12 @@ static bool move(Script *script, const Verb *verb, const char *rest, GError **er
             (kind == MOVE_CONTINUE && !pass_ignored(script, error)))
             return false;
         goes_on = --count > 0 && debug_session_stop(script->session)->reason == usual;
-        if (!goes_on || kind != MOVE_CONTINUE)
-            arrived(script, true);
+        if (goes_on && kind == MOVE_CONTINUE)
+            spend_point(script);
+        else if (goes_on && kind != MOVE_OUT)
+            show_stop(script);
     }
-    return true;
+    return travelled(script, true);
 }
 
 static bool run(Script *script, const Verb *verb, const char *rest, GError **error) {
@@ -63,17 +92,33 @@ static bool run(Script *script, const Verb *verb, const char *rest, GError **err
     const GArray *grids = debug_grids(script->session);
     script->direction = FORWARDS;
     if (verb->detail)
-        return arrived(script, debug_rerun(script->session, error) && pass_ignored(script, error));
+        return travelled(script,
+                         debug_rerun(script->session, error) && pass_ignored(script, error));
     return arrived(script, grids->len > 0
                                ? debug_go_to_grid(script->session,
                                                   g_array_index(grids, GridEntry, 0).number, error)
                                : debug_go_to_moment(script->session, 0, error));
 }
 
-static bool run_to(Script *script, const Verb *verb, const char *rest, GError **error) {
-    return *rest ? arrived(script,
-                           debug_run_to_named(script->session, rest, script->direction, error))
-                 : script_misused(verb, error);
+// Like `next`, but it does not stop on the way round a loop again.
+static bool leave_loop(Script *script, GError **error) {
+    const Stop left = *debug_session_stop(script->session);
+    const int64_t sign = script->direction == FORWARDS ? 1 : -1;
+    for (;;) {
+        if (!debug_move(script->session, MOVE_OVER, script->direction, error))
+            return false;
+        const Stop *stop = debug_session_stop(script->session);
+        if (stop->reason != STOP_ARRIVED || !stop->kernel || !has_same_focus(stop, &left) ||
+            sign * stop->place.line > sign * left.place.line)
+            return true;
+    }
+}
+
+static bool run_to(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
+                   GError **error) {
+    return travelled(script,
+                     *rest ? debug_run_to_named(script->session, rest, script->direction, error)
+                           : leave_loop(script, error));
 }
 
 static bool go_to_finding(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
@@ -114,8 +159,11 @@ static bool flip(Script *script, const Verb *verb, const char *rest, GError **er
 }
 
 static bool go_to_writer(Script *script, const Verb *verb, const char *rest, GError **error) {
-    return *rest ? arrived(script, debug_go_to_writer(script->session, rest, error))
-                 : script_misused(verb, error);
+    if (!*rest)
+        return script_misused(verb, error);
+    g_autofree char *expression = expand_values(script, rest, error);
+    return expression &&
+           arrived(script, debug_go_to_writer(script->session, expression, script->frame, error));
 }
 
 // One number counts through all the dimensions. One that is too large stays so, to be refused.
@@ -151,16 +199,21 @@ static bool take_coordinate(const char **rest, Stop *wanted) {
 }
 
 static bool focus(Script *script, const Verb *verb, const char *rest, GError **error) {
+    g_autofree char *numbers = expand_numbers(script, rest, error);
+    if (!numbers)
+        return false;
     g_autofree char *whole =
-        g_strconcat(verb->detail ? verb->name : "", verb->detail ? " " : "", rest, NULL);
+        g_strconcat(verb->detail ? verb->name : "", verb->detail ? " " : "", numbers, NULL);
     Stop wanted = *debug_session_stop(script->session);
-    const bool only_asks = !strpbrk(rest, "0123456789");
+    const bool only_asks = !strpbrk(numbers, "0123456789");
     for (const char *left = whole; !only_asks && *left;)
         if (!take_coordinate(&left, &wanted))
             return script_misused(verb, error);
     script->shown = (Stop){0};
-    return arrived(script,
-                   only_asks || debug_focus(script->session, wanted.block, wanted.thread, error));
+    if (!only_asks && !debug_focus(script->session, wanted.block, wanted.thread, error))
+        return false;
+    show_stop(script);
+    return true;
 }
 
 static bool follow(Script *script, const Verb *verb, const char *rest, GError **error) {
@@ -186,7 +239,8 @@ const Verb MOVING_VERBS[] = {
     {"finish", "fin", "", "out of this function, or out of the kernel", move, MOVE_OUT, true},
     {"stepi", "si", "[N]", "to the next PTX instruction", move, MOVE_INSTRUCTION, true},
     {"continue", "c cont", "[N]", "to the next breakpoint, or the Nth", move, MOVE_CONTINUE, true},
-    {"until", "u advance", "[FILE:]LINE", "to that line", run_to, 0, true},
+    {"until", "u advance", "[[FILE:]LINE|FUNCTION]", "to that line, or else out of this loop",
+     run_to, 0, true},
     {"barrier", "", "[N]", "to the next barrier", move, MOVE_BARRIER, true},
     {"next-call", "", "[N]", "to the host's next CUDA call", move, MOVE_CALL, true},
     {"next-kernel", "", "[N]", "to the first line of the next grid, which may be a child", move,

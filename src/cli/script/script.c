@@ -6,62 +6,33 @@
 #include <unistd.h>
 
 #include "cli/console.h"
-#include "cli/script/verb.h"
+#include "cli/script/values.h"
 #include "lab/course/suggest.h"
 
-#define PROMPT "(cudalab) "
 #define REVERSE "reverse-"
 
-enum { LONGEST_LINE = 16384, HELP_COLUMN = 28 };
+enum { HELP_COLUMN = 28 };
 
 static bool help(Script *script, const Verb *verb, const char *rest, GError **error);
 
-static bool echo(Script *script G_GNUC_UNUSED, const Verb *verb G_GNUC_UNUSED, const char *rest,
-                 GError **error G_GNUC_UNUSED) {
-    g_autofree char *text = g_strcompress(g_str_has_suffix(rest, "\\") ? "" : rest);
-    script_say("%s", *text ? text : "\n");
-    return true;
-}
-
-static bool set(Script *script, const Verb *verb, const char *rest, GError **error) {
-    if (take_keyword(&rest, "exec-direction"))
-        script->usual = take_keyword(&rest, "reverse") ? BACKWARDS : FORWARDS;
-    else if (take_keyword(&rest, "trace-commands"))
-        script->echoes = !take_keyword(&rest, "off");
-    else if (strchr(rest, '='))
-        return script_refuse(error,
-                             "The program has run already, so its variables cannot be changed.");
-    else if (!take_keyword(&rest, "pagination") &&
-             !take_keyword(&rest, "confirm")) // neither is ever on
-        return script_misused(verb, error);
-    return true;
-}
-
-static bool quit(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest G_GNUC_UNUSED,
-                 GError **error G_GNUC_UNUSED) {
-    script->has_quit = true;
-    return true;
-}
-
 static const Verb OWN_VERBS[] = {
-    {"echo", "", "TEXT", "print it", echo, 0, false},
-    {"set", "", "trace-commands on|off, or exec-direction forward|reverse",
-     "print each command; or swap the two directions", set, 0, false},
     {"help", "h", "[COMMAND]", "this list", help, 0, false},
-    {"quit", "q exit", "", "stop reading commands", quit, 0, false},
     {0},
 };
 
 static const struct {
     const char *heading;
     const Verb *verbs;
+    bool keeps_line; // that `echo` or `printf` has begun; a move ends it when it prints
 } GROUPS[] = {
     {"Moving. Those marked * go backwards after `reverse-`, as in `reverse-next`; rs, rn and rc "
      "are short for three of them.",
-     MOVING_VERBS},
-    {"Stopping", STOPPING_VERBS},
-    {"Seeing", SEEING_VERBS},
-    {"Others", OWN_VERBS},
+     MOVING_VERBS, true},
+    {"Stopping", STOPPING_VERBS, false},
+    {"Seeing", SEEING_VERBS, false},
+    {"Writing", WRITING_VERBS, true},
+    {"Programming", FLOW_VERBS, true},
+    {"Others", OWN_VERBS, false},
 };
 
 static bool has_alias(const Verb *verb, const char *name) {
@@ -72,19 +43,25 @@ static bool has_alias(const Verb *verb, const char *name) {
 // As in gdb, the start of a name will do if it is that of only one.
 static const Verb *verb_named(const char *name, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    const Verb *begun = NULL;
-    size_t count = 0;
+    g_autoptr(GString) begun = g_string_new(NULL);
+    const Verb *last = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(GROUPS); i++) {
         for (const Verb *verb = GROUPS[i].verbs; verb->name; verb++) {
             if (g_str_equal(verb->name, name) || has_alias(verb, name))
                 return verb;
-            if (g_str_has_prefix(verb->name, name) && count++ == 0)
-                begun = verb;
+            if (g_str_has_prefix(verb->name, name)) {
+                g_string_append_printf(begun, "%s\"%s\"", last ? " or " : "", verb->name);
+                last = verb;
+            }
             g_ptr_array_add(names, (void *)verb->name);
         }
     }
-    if (count == 1)
-        return begun;
+    if (last && !strchr(begun->str, ' '))
+        return last;
+    if (last && *name) {
+        script_refuse(error, "\"%s\" might be %s.", name, begun->str);
+        return NULL;
+    }
     g_ptr_array_add(names, NULL);
     g_autofree char *advice = suggestion(name, (const char *const *)names->pdata);
     script_refuse(error, "There is no command \"%s\".%s \"help\" lists them.", name, advice);
@@ -127,82 +104,110 @@ static const char *forward_name(const char *name) {
     return g_str_has_prefix(name, REVERSE) ? name + strlen(REVERSE) : name;
 }
 
-static bool carry_out(Script *script, const char *command, GError **error) {
-    if (script->echoes)
-        script_say(PROMPT "%s", command);
-    const size_t length = MAX(strcspn(command, " \t/(*&$"), 1);
-    g_autofree char *name = g_ascii_strdown(command, (gssize)length);
+bool script_opens_block(const char *text) {
+    const char *rest = NULL;
+    g_autofree char *name = command_name(text, &rest);
+    const Verb *verb = verb_named(name, NULL);
+    return verb && opens_block(verb);
+}
+
+static bool keeps_line(const Verb *verb) {
+    for (size_t i = 0; i < G_N_ELEMENTS(GROUPS); i++)
+        for (const Verb *each = GROUPS[i].verbs; each->name; each++)
+            if (each == verb)
+                return GROUPS[i].keeps_line;
+    return false;
+}
+
+bool script_perform(Script *script, const Command *command, GError **error) {
+    script->command = command;
+    g_autofree char *text = with_arguments(script, command->text);
+    if (script->echoes) {
+        finish_line(script);
+        script_say(PROMPT "%s", text);
+    }
+    const char *rest = NULL;
+    g_autofree char *name = command_name(text, &rest);
+    const GPtrArray *definition = g_hash_table_lookup(script->definitions, name);
+    if (definition)
+        return run_definition(script, definition, rest, error);
+
     const bool is_reversed = forward_name(name) != name;
     const Verb *verb = verb_named(forward_name(name), error);
     if (!verb)
         return false;
     if (is_reversed && !verb->can_reverse)
         return script_refuse(error, "\"%s\" has no direction to reverse.", verb->name);
+    if (!keeps_line(verb))
+        finish_line(script);
     script->direction = is_reversed == (script->usual == BACKWARDS) ? FORWARDS : BACKWARDS;
-    return verb->perform(script, verb, command + length + strspn(command + length, " \t"), error);
+    return verb->perform(script, verb, rest, error) && run_due_commands(script, error);
 }
 
-// Returns false at the end, or with an error if this is no text.
-static bool read_command(FILE *file, GString *line, GError **error) {
-    g_string_truncate(line, 0);
-    int byte = 0;
-    while (line->len <= LONGEST_LINE && (byte = getc(file)) != EOF && byte != '\n' && byte != '\r')
-        g_string_append_c(line, (char)byte);
-    if (byte == '\r' && (byte = getc(file)) != '\n')
-        (void)ungetc(byte, file);
-    if (ferror(file))
-        return script_refuse(error, "It cannot be read: %s.", g_strerror(errno));
-    if (memchr(line->str, '\0', line->len))
-        return script_refuse(
-            error,
-            "It is not UTF-8 text. If it was saved as UTF-16 or \"Unicode\", save it as UTF-8.");
-    if (line->len > LONGEST_LINE)
-        return script_refuse(error, "A command may be at most %d bytes long.", LONGEST_LINE);
-    g_string_replace(line, "\uFEFF", "", 0);
-    g_string_replace(line, "\u00A0", " ", 0);
-    return byte != EOF || line->len > 0;
-}
-
+// A command that fails ends the blocks around it, and the script goes on after them.
 static bool run_commands(Script *script, FILE *file, const char *name, GError **error) {
-    const bool prompts = isatty(fileno(file));
-    g_autoptr(GString) line = g_string_new(NULL);
+    Reader reader = {file, .prompts = isatty(fileno(file))};
     bool all_worked = true;
-    for (unsigned number = 1; !script->has_quit; number++) {
-        fputs(prompts ? PROMPT : "", stdout);
-        fflush(stdout);
+    while (!script->has_quit) {
         g_autoptr(GError) problem = NULL;
-        if (!read_command(file, line, &problem)) {
+        Command *command = reader_next(&reader, &problem);
+        if (!command) {
             if (problem)
                 g_propagate_prefixed_error(error, g_steal_pointer(&problem), "%s: ", name);
             break;
         }
-        g_autofree char *command = g_strstrip(g_utf8_make_valid(line->str, -1));
-        if (!*command || *command == '#' || carry_out(script, command, &problem))
+        g_ptr_array_add(script->commands, command);
+        script->escape = ESCAPE_NONE;
+        const bool has_worked = script_perform(script, command, &problem);
+        if (reader.prompts || !has_worked)
+            finish_line(script);
+        if (has_worked)
             continue;
         if (g_error_matches(problem, DEBUG_ERROR, DEBUG_ERROR_LOST)) {
             g_propagate_error(error, g_steal_pointer(&problem));
             break;
         }
         g_autofree char *message =
-            prompts ? g_strdup(problem->message)
-                    : g_strdup_printf("%s:%u: %s", name, number, problem->message);
+            reader.prompts
+                ? g_strdup(problem->message)
+                : g_strdup_printf("%s:%u: %s", name, script->command->line, problem->message);
+        fflush(stdout);
         console_complain(message);
         all_worked = false;
     }
+    finish_line(script);
     return all_worked;
 }
+
+static Script script_of(DebugSession *session) {
+    return (Script){
+        session,
+        .commands = g_ptr_array_new_with_free_func(command_free),
+        .definitions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .habits = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .view = 1,
+        .values = kept_values_new(),
+        .displays = g_ptr_array_new_with_free_func(g_free),
+        .unfinished = g_string_new(NULL),
+    };
+}
+
+static void script_clear(Script *script) {
+    g_ptr_array_unref(script->commands);
+    g_hash_table_unref(script->definitions);
+    g_hash_table_unref(script->habits);
+    g_hash_table_unref(script->values);
+    g_ptr_array_unref(script->displays);
+    g_string_free(script->unfinished, true);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Script, script_clear)
 
 bool script_run(DebugSession *session, const char *path, GError **error) {
     const bool is_input = g_str_equal(path, "-");
     FILE *file = is_input ? stdin : fopen(path, "re");
     if (!file)
         return script_refuse(error, "Cannot read the script %s: %s.", path, g_strerror(errno));
-    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) displays = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) temporary = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) ignored = g_hash_table_new(NULL, NULL);
-    Script script = {session, .values = values, .displays = displays, .temporary = temporary,
-                     .ignored = ignored};
+    g_auto(Script) script = script_of(session);
     if (debug_session_stop(session)->reason == STOP_ARRIVED)
         show_stop(&script);
     const bool all_worked = run_commands(&script, file, is_input ? "standard input" : path, error);

@@ -3,52 +3,80 @@
 #include <string.h>
 
 #include "cli/console.h"
-#include "cli/script/verb.h"
+#include "cli/script/values.h"
 #include "text/debug/arrays.h"
 #include "text/debug/lanes.h"
 #include "text/debug/question.h"
 #include "text/debug/report.h"
 #include "text/debug/source.h"
 
-enum { LIST_REACH = 5 };
-
-// Only a number can be used again, since what is kept of a value is its text.
-static gboolean recall_value(const GMatchInfo *match, GString *result, void *data) {
-    const GPtrArray *values = data;
-    g_autofree char *whole = g_match_info_fetch(match, 0);
-    const uint64_t number = whole[1] ? g_ascii_strtoull(whole + 1, NULL, 10) : values->len;
-    if (number >= 1 && number <= values->len)
-        g_string_append_printf(result, "(%s)", (const char *)values->pdata[number - 1]);
-    else
-        g_string_append(result, whole);
-    return false;
-}
-
-// `text` is an expression, perhaps after a format such as "/x".
-static json_t *question_about(const Script *script, const char *ask, const char *text) {
-    g_autofree char *format = *text == '/' ? take_word(&text) : NULL;
-    g_autoptr(GRegex) history = g_regex_new("\\$\\d*(?![\\w$])", G_REGEX_RAW, 0, NULL);
-    g_autofree char *expression = g_regex_replace_eval(history, *text ? text : "$", -1, 0, 0,
-                                                       recall_value, script->values, NULL);
-    return json_pack("{ss ss si ss*}", "ask", ask, "expression", expression, "frame",
-                     (int)script->frame, "format", format ? format + 1 : NULL);
-}
+enum { LIST_LINES = 10, MOST_UNITS = 4096 };
 
 static bool print(Script *script, const Verb *verb, const char *rest, GError **error) {
-    if (!*rest && script->values->len == 0)
+    if (!*rest && script->printed == 0)
         return script_misused(verb, error);
-    json_auto_t *answer = ask_one(script->session, question_about(script, "value", rest), error);
-    if (!answer)
+    g_autofree char *text = evaluate_text(script, error, "%s", rest);
+    g_autofree char *number = g_strdup_printf("%u", script->printed + 1);
+    if (!text || !keep_value(script, number, rest, error))
         return false;
-    g_ptr_array_add(script->values, g_strdup(answer_text(answer, "text")));
-    script_say("$%u = %s", script->values->len, answer_text(answer, "text"));
+    script_say("$%u = %s", ++script->printed, text);
+    return true;
+}
+
+// The type that gdb's letters for a format and a size have memory read as.
+static const char *unit_for(char format, char size) {
+    if (format == 'f')
+        return size == 'g' ? "double" : "float";
+    if (size == 'b' || format == 'c' || format == 's')
+        return "char";
+    return size == 'h' ? "short" : size == 'g' ? "long long" : "int";
+}
+
+static char letter_among(const char *letters, const char *choices, char otherwise) {
+    const char *found = strpbrk(letters, choices);
+    return found ? *found : otherwise;
+}
+
+// A row ends early where the memory does.
+static bool examine_row(const Script *script, const char *pointer, char format, uint64_t first,
+                        uint64_t end, GError **error) {
+    g_autofree char *address = evaluate_text(script, error, "%s + %" PRIu64, pointer, first);
+    if (!address)
+        return false;
+    g_autoptr(GString) row = g_string_new(NULL);
+    bool is_whole = true;
+    for (uint64_t i = first; i < end && is_whole; i++) {
+        g_autofree char *text = evaluate_text(script, error, "/%c %s(%s + %" PRIu64 ")", format,
+                                              format == 's' ? "" : "*", pointer, i);
+        is_whole = text;
+        g_string_append_printf(row, "%s%s", text ? "  " : "", text ? text : "");
+    }
+    if (row->len > 0)
+        script_say("%s:%s", address, row->str);
+    return is_whole;
+}
+
+static bool examine(Script *script, const Verb *verb, const char *rest, GError **error) {
+    g_autofree char *word = *rest == '/' ? take_word(&rest) : g_strdup("/");
+    char *letters = NULL;
+    const uint64_t count = MAX(g_ascii_strtoull(word + 1, &letters, 10), 1);
+    if (!*rest || letters[strspn(letters, "xduotcfsbhwg")])
+        return script_misused(verb, error);
+    if (count > MOST_UNITS)
+        return script_refuse(error, "\"x\" shows at most %d values. Try \"grid\".", MOST_UNITS);
+    const char format = letter_among(letters, "xduotcfs", 'x');
+    const char *unit = unit_for(format, letter_among(letters, "bhwg", 'w'));
+    g_autofree char *pointer = g_strdup_printf("(%s *)(%s)", unit, rest);
+    const uint64_t total = format == 's' ? 1 : count;
+    const uint64_t across = g_str_equal(unit, "char") ? 8 : 4;
+    for (uint64_t first = 0; first < total; first += across)
+        if (!examine_row(script, pointer, format, first, MIN(first + across, total), error))
+            return false;
     return true;
 }
 
 static bool print_type(Script *script, const Verb *verb, const char *rest, GError **error) {
-    json_t *question = question_about(script, "value", rest);
-    json_object_set_new(question, "type_only", json_true());
-    json_auto_t *answer = ask_one(script->session, question, error);
+    json_auto_t *answer = ask_value(script, "type", rest, error);
     if (answer)
         script_say("type = %s", answer_text(answer, verb->detail && answer_has(answer, "definition")
                                                         ? "definition"
@@ -59,8 +87,7 @@ static bool print_type(Script *script, const Verb *verb, const char *rest, GErro
 static bool print_lanes(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
                         GError **error) {
     g_autoptr(Page) page = console_page();
-    json_auto_t *answer =
-        *rest ? ask_one(script->session, question_about(script, "lanes", rest), error) : NULL;
+    json_auto_t *answer = *rest ? ask_value(script, "lanes", rest, error) : NULL;
     if (*rest ? !answer : !show_sight(page, script->session, SIGHT_LANES, (ArrayChoice){0}, error))
         return false;
     if (answer)
@@ -72,8 +99,7 @@ static bool print_lanes(Script *script, const Verb *verb G_GNUC_UNUSED, const ch
 // One that cannot be evaluated here, as when it is out of scope, is left out.
 static void show_display(Script *script, guint index) {
     const char *text = script->displays->pdata[index];
-    json_auto_t *answer =
-        text ? ask_one(script->session, question_about(script, "value", text), NULL) : NULL;
+    json_auto_t *answer = text ? ask_value(script, "value", text, NULL) : NULL;
     if (answer)
         script_say("%u: %s = %s", index + 1, text, answer_text(answer, "text"));
 }
@@ -89,7 +115,7 @@ static bool display(Script *script, const Verb *verb G_GNUC_UNUSED, const char *
         show_displays(script);
         return true;
     }
-    json_auto_t *answer = ask_one(script->session, question_about(script, "value", rest), error);
+    json_auto_t *answer = ask_value(script, "value", rest, error);
     if (answer) {
         g_ptr_array_add(script->displays, g_strdup(rest));
         show_display(script, script->displays->len - 1);
@@ -108,6 +134,20 @@ static bool undisplay(Script *script, const Verb *verb G_GNUC_UNUSED, const char
     return true;
 }
 
+static bool print_variables(Script *script, size_t frame, bool parameters, GError **error) {
+    json_auto_t *answer = ask_one(
+        script->session, json_pack("{ss si}", "ask", "variables", "frame", (int)frame), error);
+    size_t count = 0;
+    for (size_t i = 0; i < answer_count(answer, "variables"); i++) {
+        const json_t *variable = answer_item(answer, "variables", i);
+        if (answer_is(variable, "kind", "parameter") == parameters && ++count)
+            script_say("%s = %s", answer_text(variable, "name"), answer_text(variable, "text"));
+    }
+    if (answer && count == 0)
+        script_say("No %s.", parameters ? "arguments" : "locals");
+    return answer;
+}
+
 static void show_frame(const json_t *frame, size_t number) {
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "#%-2zu %s (", number, answer_text(frame, "function"));
@@ -121,11 +161,18 @@ static void show_frame(const json_t *frame, size_t number) {
     script_say("%s", line->str);
 }
 
-static bool backtrace(Script *script, const Verb *verb G_GNUC_UNUSED,
-                      const char *rest G_GNUC_UNUSED, GError **error) {
+static bool backtrace(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
+                      GError **error) {
+    const bool with_locals = take_keyword(&rest, "full");
+    uint64_t most = UINT32_MAX;
+    if (*rest && !parse_number(rest, 1, UINT32_MAX, &most, error))
+        return false;
     json_auto_t *answer = ask_about(script->session, "backtrace", error);
-    for (size_t i = 0; i < answer_count(answer, "frames"); i++)
+    for (size_t i = 0; i < MIN(answer_count(answer, "frames"), most); i++) {
         show_frame(answer_item(answer, "frames", i), i);
+        if (with_locals && !print_variables(script, i, false, error))
+            return false;
+    }
     return answer;
 }
 
@@ -142,31 +189,54 @@ static bool choose_frame(Script *script, const Verb *verb, const char *rest, GEr
     if (wanted < 0 || (size_t)wanted >= answer_count(answer, "frames"))
         return script_refuse(error, "The frames here are numbered from 0 to %zu.",
                              answer_count(answer, "frames") - 1);
-    script->frame = (unsigned)wanted;
+    change_view(script, (unsigned)wanted);
     show_frame(answer_item(answer, "frames", script->frame), script->frame);
     show_source_line(script, answer_place(answer_item(answer, "frames", script->frame)));
     return true;
 }
 
-static bool list(Script *script, const Verb *verb, const char *rest, GError **error) {
+// The place of the frame that expressions are evaluated in.
+static Place present_place(const Script *script) {
+    json_auto_t *answer = script->frame > 0 ? ask_about(script->session, "backtrace", NULL) : NULL;
+    const Place place = answer_place(answer_item(answer, "frames", script->frame));
+    return answer ? (Place){g_intern_string(place.file), place.line}
+                  : debug_session_stop(script->session)->place;
+}
+
+// With no place it shows the lines around the present one, and the next time those that follow.
+static bool choose_lines(const Script *script, const char *rest, Place *first, uint64_t *last,
+                         GError **error) {
+    g_auto(GStrv) parts = g_strsplit(rest, ",", 2);
+    const bool goes_on = !*rest && script->listed.file;
+    *first =
+        goes_on ? (Place){script->listed.file, script->listed.line + 1} : present_place(script);
+    if (*rest && !debug_place_named(script->session, g_strstrip(parts[0]), first, error))
+        return false;
+    const char *end = *rest && parts[1] ? g_strstrip(parts[1]) : NULL;
+    if (!goes_on && !end)
+        first->line = MAX(first->line, LIST_LINES / 2 + 1) - LIST_LINES / 2;
+    *last = first->line + LIST_LINES - 1;
+    return !end || !*end || parse_number(end, 1, UINT32_MAX, last, error);
+}
+
+static bool list(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest, GError **error) {
     DebugSession *session = script->session;
     const Stop *stop = debug_session_stop(session);
-    uint32_t lines[3] = {stop->place.line};
-    const size_t count = take_triple(&rest, lines);
-    if (*rest || count > 2)
-        return script_misused(verb, error);
-    const char *text = debug_source(session, stop->place.file);
+    Place first;
+    uint64_t last = 0;
+    if (!choose_lines(script, rest, &first, &last, error))
+        return false;
+    const char *text = debug_source(session, first.file);
     if (!text)
         return script_refuse(error, "This moment has no source to list.");
     json_auto_t *threads = stop->kernel ? ask_about(session, "threads", NULL) : NULL;
-    const MarkedSource source = {stop->place.file,      text,
-                                 stop->place,           threads,
-                                 debug_points(session), debug_session_run(session)};
+    const MarkedSource source = {
+        first.file, text, stop->place, threads, debug_points(session), debug_session_run(session)};
     g_autoptr(Page) page = console_page();
-    show_marked_source(page, &source, count == 2 ? lines[0] : lines[0] - MIN(lines[0], LIST_REACH),
-                       count == 2 ? lines[1] : lines[0] + LIST_REACH);
+    show_marked_source(page, &source, first.line, (uint32_t)last);
     console_print(page);
-    return true;
+    script->listed = (Place){first.file, (uint32_t)last};
+    return page_length(page) > 0 || script_refuse(error, "%s has no such lines.", first.file);
 }
 
 static bool print_sight(Script *script, Sight sight, ArrayChoice array, GError **error) {
@@ -198,21 +268,6 @@ static bool grid(Script *script, const Verb *verb, const char *rest, GError **er
                        error);
 }
 
-static bool print_variables(Script *script, bool parameters, GError **error) {
-    json_auto_t *answer =
-        ask_one(script->session,
-                json_pack("{ss si}", "ask", "variables", "frame", (int)script->frame), error);
-    size_t count = 0;
-    for (size_t i = 0; i < answer_count(answer, "variables"); i++) {
-        const json_t *variable = answer_item(answer, "variables", i);
-        if (answer_is(variable, "kind", "parameter") == parameters && ++count)
-            script_say("%s = %s", answer_text(variable, "name"), answer_text(variable, "text"));
-    }
-    if (answer && count == 0)
-        script_say("No %s.", parameters ? "arguments" : "locals");
-    return answer;
-}
-
 static bool print_arrays(Script *script, GError **error) {
     json_auto_t *answer = ask_about(script->session, "arrays", error);
     g_autoptr(Page) page = console_page();
@@ -229,12 +284,13 @@ static bool info(Script *script, const Verb *verb, const char *rest, GError **er
     } SIGHTS[] = {
         {"breakpoints", SIGHT_POINTS}, {"watchpoints", SIGHT_POINTS}, {"threads", SIGHT_THREADS},
         {"warps", SIGHT_THREADS},      {"lanes", SIGHT_LANES},        {"accesses", SIGHT_ACCESS},
-        {"calls", SIGHT_CALLS},        {"kernels", SIGHT_CALLS},      {"findings", SIGHT_FINDINGS},
+        {"calls", SIGHT_CALLS},        {"kernels", SIGHT_CALLS},      {"blocks", SIGHT_THREADS},
+        {"findings", SIGHT_FINDINGS},
     };
     take_keyword(&rest, "cuda");
     g_autofree char *topic = g_ascii_strdown(*rest ? rest : "?", -1);
     if (g_str_has_prefix("locals", topic) || g_str_has_prefix("args", topic))
-        return print_variables(script, *topic == 'a', error);
+        return print_variables(script, script->frame, *topic == 'a', error);
     if (g_str_has_prefix("arrays", topic))
         return print_arrays(script, error);
     for (size_t i = 0; i < G_N_ELEMENTS(SIGHTS); i++)
@@ -242,8 +298,12 @@ static bool info(Script *script, const Verb *verb, const char *rest, GError **er
             return print_sight(script, SIGHTS[i].sight, (ArrayChoice){0}, error);
 
     const Stop *stop = debug_session_stop(script->session);
+    if (g_str_has_prefix("frame", topic) || g_str_has_prefix("line", topic))
+        return choose_frame(script, verb, "", error);
     if (g_str_has_prefix("output", topic))
         show_program_output(script);
+    else if (g_str_has_prefix("display", topic))
+        show_displays(script);
     else if (g_str_has_prefix("moment", topic) || g_str_has_prefix("record", topic))
         script_say("Moment %" PRIu64 " of %" PRIu64, stop->moment, stop->last_moment);
     else
@@ -252,8 +312,10 @@ static bool info(Script *script, const Verb *verb, const char *rest, GError **er
 }
 
 const Verb SEEING_VERBS[] = {
-    {"print", "p inspect", "[/FORMAT] EXPRESSION", "its value for the focused thread", print, 0,
-     false},
+    {"print", "p inspect call", "[/FORMAT] EXPRESSION", "its value for the focused thread", print,
+     0, false},
+    {"x", "", "[/NFU] ADDRESS", "N values in memory, in a format, of a unit b, h, w or g", examine,
+     0, false},
     {"lanes", "", "[EXPRESSION]", "its value, or every variable's, in each lane of the warp",
      print_lanes, 0, false},
     {"display", "", "[/FORMAT] EXPRESSION", "print it at every stop", display, 0, false},
@@ -262,13 +324,15 @@ const Verb SEEING_VERBS[] = {
     {"ptype", "", "EXPRESSION", "its type, with the members", print_type, true, false},
     {"grid", "", "[/x] ARRAY [as TYPE] [width N] [by columns]",
      "an array or an allocation as a table", grid, 0, false},
-    {"list", "l", "[LINE[,LINE]]", "the source, with the warps at each line", list, 0, false},
+    {"list", "l", "[[FILE:]LINE[,LINE]|FUNCTION]", "the source, with the warps at each line", list,
+     0, false},
     {"disassemble", "", "", "the PTX", disassemble, 0, false},
-    {"backtrace", "bt where", "", "the calls that led here", backtrace, 0, false},
+    {"backtrace", "bt where", "[full] [N]", "the calls that led here", backtrace, 0, false},
     {"frame", "f", "[N]", "evaluate expressions in one of them", choose_frame, 0, false},
     {"up", "", "[N]", "in the caller", choose_frame, 1, false},
     {"down", "", "[N]", "in the callee", choose_frame, -1, false},
-    {"info", "i", "locals|args|threads|arrays|access|calls|findings|breakpoints|output|moment",
+    {"info", "i",
+     "locals|args|frame|threads|arrays|access|calls|findings|breakpoints|display|output|moment",
      "that", info, 0, false},
     {0},
 };

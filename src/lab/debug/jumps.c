@@ -178,8 +178,9 @@ bool debug_flip(DebugSession *session, GError **error) {
     return true;
 }
 
-bool debug_go_to_writer(DebugSession *session, const char *expression, GError **error) {
-    json_t *trap = points_trap_for(session, expression, POINT_WRITE, error);
+bool debug_go_to_writer(DebugSession *session, const char *expression, unsigned frame,
+                        GError **error) {
+    json_t *trap = points_trap_for(session, expression, frame, POINT_WRITE, error);
     if (!trap)
         return false;
     json_object_set_new(trap, "last_lane", json_true());

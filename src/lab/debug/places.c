@@ -32,7 +32,8 @@ static void add_trap(DebugSession *session, Target *target, TrapEvent event, con
 }
 
 static void add_opening(DebugSession *session, Target *target, const json_t *function) {
-    add_trap(session, target, TRAP_OPENING, json_array_get(json_object_get(function, "lines"), 0));
+    add_trap(session, target, flag_in(function, "is_inlined") ? TRAP_LINE : TRAP_OPENING,
+             json_array_get(json_object_get(function, "lines"), 0));
 }
 
 // A file goes by its whole name, or by the end of it.
@@ -61,12 +62,12 @@ static const char *default_file(const DebugSession *session) {
                : keep(session, "%s", ((const RunFile *)session->request->sources->pdata[0])->name);
 }
 
-bool target_at(DebugSession *session, Place place, Target *target, GError **error) {
+// For a line with no code, the target's place is the nearest that has some.
+static bool find_target(DebugSession *session, Place place, Target *target, GError **error) {
     const json_t *functions = functions_of(session, error);
     if (!functions)
         return false;
     *target = (Target){.traps = json_array()};
-    place.file = place.file ? place.file : default_file(session);
     Place nearest = {0};
     for (size_t i = 0; i < json_array_size(functions); i++) {
         const json_t *lines = json_object_get(json_array_get(functions, i), "lines");
@@ -84,15 +85,22 @@ bool target_at(DebugSession *session, Place place, Target *target, GError **erro
         if (consider(g_array_index(session->run->calls, Call, i).place, place, &nearest))
             target->place = nearest;
 
-    if (target->place.file)
-        return true;
     if (!nearest.file)
         return refuse(error, "No file called %s has device code or a CUDA call that ran.",
                       place.file);
-    return refuse(error,
+    target->place = target->place.file ? target->place : nearest;
+    return true;
+}
+
+bool target_at(DebugSession *session, Place place, Target *target, GError **error) {
+    place.file = place.file ? place.file : default_file(session);
+    if (!find_target(session, place, target, error))
+        return false;
+    return json_array_size(target->traps) > 0 || target->place.line == place.line ||
+           refuse(error,
                   "Line %u of %s has no code to stop at. The debugger stops in kernels and at "
                   "CUDA calls, and the nearest such line is %u.",
-                  place.line, nearest.file, nearest.line);
+                  place.line, target->place.file, target->place.line);
 }
 
 // "scale" names "maths::scale<4>" too.
@@ -116,6 +124,8 @@ static bool target_in_function(DebugSession *session, const char *name, Target *
         if (is_function_called(string_in(function, "name"), name))
             add_opening(session, target, function);
     }
+    if (g_str_equal(name, "main") && session->run->calls->len > 0)
+        target->place = g_array_index(session->run->calls, Call, 0).place;
     if (target->place.file)
         return true;
     g_ptr_array_add(names, NULL);
@@ -124,23 +134,59 @@ static bool target_in_function(DebugSession *session, const char *name, Target *
         return refuse(error, "No kernel or device function is called %s. Did you mean %s?", name,
                       nearest);
     return refuse(error,
-                  "No kernel or device function is called %s. For one that is inlined, or "
-                  "for host code, give a line's number.",
+                  "No kernel or device function is called %s. For host code, give the line of a "
+                  "CUDA call.",
                   name);
 }
 
-bool target_named(DebugSession *session, const char *where, Target *target, GError **error) {
-    const char *colon = strrchr(where, ':');
-    const char *digits = colon ? colon + 1 : where;
-    guint64 line = 0;
-    if (g_ascii_string_to_unsigned(digits, 10, 0, UINT32_MAX, &line, NULL)) {
-        g_autofree char *file =
-            colon && colon > where ? g_strndup(where, (gsize)(colon - where)) : NULL;
-        return target_at(session, (Place){file, (uint32_t)line}, target, error);
+// The name of a function, without the parameters that gdb allows after it.
+static char *without_parameters(const char *name) {
+    const char *parameters = strrchr(name, '(');
+    const bool is_name = !parameters || g_str_has_suffix(name, "operator()");
+    return g_strchomp(is_name ? g_strdup(name) : g_strndup(name, (gsize)(parameters - name)));
+}
+
+// Sets the line if `where` has one, and otherwise the function.
+static bool parse_where(DebugSession *session, const char *where, Place *place, char **function,
+                        GError **error) {
+    g_autoptr(GString) text = g_string_new(where);
+    g_string_replace(text, "\"", "", 0);
+    g_string_replace(text, "'", "", 0);
+    const char *colon = strrchr(text->str, ':');
+    const bool has_file = colon && (colon == text->str || colon[-1] != ':');
+    const char *last = has_file ? colon + 1 : text->str;
+    const bool is_relative = !has_file && (*last == '+' || *last == '-');
+    if (!is_relative && !g_ascii_isdigit(*last)) {
+        *function = without_parameters(last);
+        return true;
     }
-    if (g_ascii_isdigit(*digits))
-        return refuse(error, "\"%s\" is not a line's number. A condition goes after \"if\".",
-                      digits);
-    return target_in_function(
-        session, colon && (colon == where || colon[-1] != ':') ? digits : where, target, error);
+    gint64 line = 0;
+    if (!g_ascii_string_to_signed(last, 10, -INT32_MAX, INT32_MAX, &line, NULL))
+        return refuse(error, "\"%s\" is not a line's number. A condition goes after \"if\".", last);
+    *place = (Place){
+        has_file && colon > text->str ? keep(session, "%.*s", (int)(colon - text->str), text->str)
+                                      : default_file(session),
+        (uint32_t)MAX(line + (is_relative ? session->position.stop.place.line : 0), 0)};
+    return true;
+}
+
+bool target_named(DebugSession *session, const char *where, Target *target, GError **error) {
+    Place place = {0};
+    g_autofree char *function = NULL;
+    return parse_where(session, where, &place, &function, error) &&
+           (function ? target_in_function(session, function, target, error)
+                     : target_at(session, place, target, error));
+}
+
+bool debug_place_named(DebugSession *session, const char *where, Place *place, GError **error) {
+    g_auto(Target) target = {0};
+    g_autofree char *function = NULL;
+    if (!parse_where(session, where, place, &function, error))
+        return false;
+    if (function && !target_in_function(session, function, &target, error))
+        return false;
+    if (!function && !find_target(session, *place, &target, error))
+        return false;
+    *place = (Place){target.place.file, function ? target.place.line : place->line};
+    return true;
 }

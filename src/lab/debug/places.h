@@ -16,5 +16,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Target, target_clear)
 // A place with no file is in the present one, or else the first source.
 bool target_at(DebugSession *session, Place place, Target *target, GError **error);
 
-// `where` is LINE, FILE:LINE or a function's name.
+// `where` is as for debug_break.
 bool target_named(DebugSession *session, const char *where, Target *target, GError **error);

@@ -34,6 +34,11 @@ static Entry *entry_numbered(const DebugSession *session, unsigned number, GErro
     return NULL;
 }
 
+const Point *debug_point_numbered(const DebugSession *session, unsigned number, GError **error) {
+    const Entry *entry = entry_numbered(session, number, error);
+    return entry ? &entry->point : NULL;
+}
+
 static bool suits(DebugSession *session, const json_t *traps, const char *condition,
                   GError **error) {
     if (!condition)
@@ -75,28 +80,53 @@ const Point *debug_break(DebugSession *session, const char *where, const char *c
 }
 
 static json_t *ask_about(DebugSession *session, const Position *position, const char *ask,
-                         const char *expression, GError **error) {
-    return position_ask(session, position,
-                        json_pack("{ss ss}", "ask", ask, "expression", expression), error);
+                         const char *expression, size_t frame, GError **error) {
+    return position_ask(
+        session, position,
+        json_pack("{ss ss* sI}", "ask", ask, "expression", expression, "frame", (json_int_t)frame),
+        error);
+}
+
+// The focused thread's calls, from the innermost; NULL if it has none.
+static json_t *frames_at(DebugSession *session, const Position *position) {
+    json_auto_t *answer = ask_about(session, position, "backtrace", NULL, 0, NULL);
+    return json_incref(json_object_get(answer, "frames"));
 }
 
 // What it is now is what a change is measured against, in either direction.
 static void note_value(DebugSession *session, json_t *trap) {
     const ThreadId who = thread_from_json(json_object_get(trap, "who"));
     Position position;
-    const bool is_there = position_find(session, session->position.stop.moment, who, FOLLOW_THREAD,
-                                        &position, NULL) &&
-                          position.has_focus && same_block(position.focus, who);
+    if (!position_find(session, session->position.stop.moment, who, FOLLOW_THREAD, &position,
+                       NULL) ||
+        !position.has_focus || !same_block(position.focus, who))
+        return;
+    json_auto_t *frames = frames_at(session, &position);
+    const size_t frame = json_array_size(frames) - 1 - number_in(trap, "level");
+    if (g_strcmp0(string_in(json_array_get(frames, frame), "function"),
+                  string_in(trap, "function")) != 0)
+        return;
     json_auto_t *answer =
-        is_there ? ask_about(session, &position, "value", string_in(trap, "expression"), NULL)
-                 : NULL;
+        ask_about(session, &position, "value", string_in(trap, "expression"), frame, NULL);
     if (answer)
         json_object_set(trap, "value", json_object_get(answer, "text"));
 }
 
-json_t *points_trap_for(DebugSession *session, const char *expression, PointKind kind,
-                        GError **error) {
-    json_auto_t *location = ask_about(session, &session->position, "locate", expression, error);
+// A thread's own variable is known by its name, and by the call that it belongs to.
+static json_t *trap_for_change(DebugSession *session, const char *expression, unsigned frame) {
+    json_auto_t *frames = frames_at(session, &session->position);
+    json_t *trap = trap_new(session, TRAP_CHANGE, COMPANY_THREAD, session->position.focus);
+    json_object_set_new(trap, "expression", json_string(expression));
+    json_object_set(trap, "function", json_object_get(json_array_get(frames, frame), "function"));
+    set_number(trap, "level", json_array_size(frames) - 1 - frame);
+    note_value(session, trap);
+    return trap;
+}
+
+json_t *points_trap_for(DebugSession *session, const char *expression, unsigned frame,
+                        PointKind kind, GError **error) {
+    json_auto_t *location =
+        ask_about(session, &session->position, "locate", expression, frame, error);
     if (!location)
         return NULL;
     const ThreadId focus = session->position.focus;
@@ -114,15 +144,12 @@ json_t *points_trap_for(DebugSession *session, const char *expression, PointKind
                expression);
         return NULL;
     }
-    json_t *trap = trap_new(session, TRAP_CHANGE, COMPANY_THREAD, focus);
-    json_object_set_new(trap, "expression", json_string(expression));
-    note_value(session, trap);
-    return trap;
+    return trap_for_change(session, expression, frame);
 }
 
 const Point *debug_watch(DebugSession *session, PointKind kind, const char *expression,
-                         const char *condition, GError **error) {
-    json_auto_t *traps = json_pack("[o]", points_trap_for(session, expression, kind, error));
+                         unsigned frame, const char *condition, GError **error) {
+    json_auto_t *traps = json_pack("[o]", points_trap_for(session, expression, frame, kind, error));
     return traps ? add(session,
                        (Point){.kind = kind, .expression = expression, .condition = condition},
                        traps, error)
@@ -184,7 +211,7 @@ unsigned points_at_call(const DebugSession *session, const Call *call) {
 
 static const char *value_at(DebugSession *session, const Position *position,
                             const char *expression) {
-    json_auto_t *answer = ask_about(session, position, "value", expression, NULL);
+    json_auto_t *answer = ask_about(session, position, "value", expression, 0, NULL);
     return answer ? run_result_keep(session->run, string_in(answer, "text")) : "<not available>";
 }
 

@@ -17,5 +17,5 @@ bool points_arrive(DebugSession *session, const Catch *caught, Direction directi
 
 // A trap for the accesses to what the expression names or, if that is private to the focused
 // thread, for a change in its value.
-json_t *points_trap_for(DebugSession *session, const char *expression, PointKind kind,
-                        GError **error);
+json_t *points_trap_for(DebugSession *session, const char *expression, unsigned frame,
+                        PointKind kind, GError **error);

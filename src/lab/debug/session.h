@@ -98,8 +98,10 @@ bool debug_go_to_finding(DebugSession *session, size_t index, GError **error);
 // From either access of the race that was last gone to, to the other.
 bool debug_flip(DebugSession *session, GError **error);
 
-// Back to whoever last wrote what the expression names, such as "tile[3][0]".
-bool debug_go_to_writer(DebugSession *session, const char *expression, GError **error);
+// Back to whoever last wrote what the expression names, such as "tile[3][0]". Here and for a
+// watchpoint, `frame` is that of a backtrace in which it is meant.
+bool debug_go_to_writer(DebugSession *session, const char *expression, unsigned frame,
+                        GError **error);
 
 // Focuses a thread of the present grid; NULL keeps the block or the thread. A thread that is not
 // there at this moment is sought at the same line, earlier or later.
@@ -120,12 +122,14 @@ typedef struct {
     bool is_enabled;
 } Point;
 
-// `where` is LINE, FILE:LINE or a function's name. A condition is an expression, such as
-// "threadIdx.x == 3 && i > n", or NULL. The session owns the point; NULL after an error.
+// `where` is LINE, +LINES, FILE:LINE or a function's name, with gdb's quotes if you like. A
+// condition is an expression, such as "threadIdx.x == 3 && i > n", or NULL. The session owns the
+// point; NULL after an error.
 const Point *debug_break(DebugSession *session, const char *where, const char *condition,
                          GError **error);
 const Point *debug_watch(DebugSession *session, PointKind kind, const char *expression,
-                         const char *condition, GError **error);
+                         unsigned frame, const char *condition, GError **error);
+const Point *debug_point_numbered(const DebugSession *session, unsigned number, GError **error);
 bool debug_point_set_condition(DebugSession *session, unsigned number, const char *condition,
                                GError **error);
 bool debug_point_enable(DebugSession *session, unsigned number, bool enabled, GError **error);
@@ -140,6 +144,9 @@ json_t *debug_ask(DebugSession *session, json_t *questions, GError **error);
 
 // The text of a file that a place names, or NULL. The session owns it.
 const char *debug_source(DebugSession *session, const char *file);
+
+// `where` is as for debug_break, but the line need have no code.
+bool debug_place_named(DebugSession *session, const char *where, Place *place, GError **error);
 
 // The history's grids, in the order in which they ran.
 typedef struct {

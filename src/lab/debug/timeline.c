@@ -33,7 +33,6 @@ bool same_block(ThreadId a, ThreadId b) {
 }
 
 static void read_host(Timeline *timeline, const json_t *list, RunResult *run) {
-
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *entry = json_array_get(list, i);
         const uint64_t number = number_in(entry, "calls");

@@ -1,5 +1,6 @@
 #include "debug/listing.h"
 
+#include "debug/inspect/viewpoint.h"
 #include "debug/message.h"
 #include "debug/source_line.h"
 #include "sim/device.h"
@@ -25,6 +26,24 @@ static json_t *lines_of(const Function *function) {
     return lines;
 }
 
+// Each call that is inlined into the function, with its first line.
+static void add_inlined(json_t *functions, const Function *function) {
+    const GArray *instructions = function->ptx->instructions;
+    const DebugInfo *info = debug_info_of(function->unit->module);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < instructions->len; i++) {
+        const PtxInstruction *instruction = &g_array_index(instructions, PtxInstruction, i);
+        const Place place = source_place_of(function, instruction);
+        const DebugScope *routine = scope_routine(debug_info_scope_at(info, function->ptx, i));
+        if (!place.file || !routine || !routine->parent ||
+            place.line != instruction->location->line || !g_hash_table_add(seen, (void *)routine))
+            continue;
+        g_autofree char *name = wire_demangle(routine->function);
+        json_array_append_new(functions, json_pack("{ss sb s[o]}", "name", name, "is_inlined", true,
+                                                   "lines", place_to_json(place)));
+    }
+}
+
 json_t *listing_of_code(void) {
     json_t *functions = json_array();
     for (guint i = 0; i < device.functions->len; i++) {
@@ -38,6 +57,7 @@ json_t *listing_of_code(void) {
         json_array_append_new(functions, json_pack("{ss so* sO}", "name", name, "heading",
                                                    heading.file ? place_to_json(heading) : NULL,
                                                    "lines", lines));
+        add_inlined(functions, function);
     }
     return json_pack("{so}", "functions", functions);
 }

@@ -5,7 +5,7 @@
 #include "debug/checkpoint.h"
 #include "debug/drive.h"
 #include "debug/inspect/inspect.h"
-
+#include "debug/inspect/viewpoint.h"
 #include "debug/lockstep.h"
 #include "debug/message.h"
 #include "debug/source_line.h"
@@ -18,7 +18,6 @@ typedef struct {
 } Stage;
 
 static json_t *answer(const Scene *scene, const json_t *question) {
-
     if (g_strcmp0(string_in(question, "ask"), "syntax") != 0)
         return inspect_answer(scene, question);
     g_autoptr(GError) error = NULL;
@@ -82,13 +81,6 @@ static json_t *answer_in_kernel(const Stage *stage, uint32_t thread, const json_
                       questions);
 }
 
-static const Path *path_of(const Warp *warp, uint32_t lane) {
-    for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++)
-        if (lanes_have(path->lanes, lane))
-            return path;
-    return NULL;
-}
-
 // The path as it stands in the innermost function of the student's own.
 static Path in_own_code(Path path) {
     while (path.frame->caller && !function_place(path.frame->function, path.next->ptx).file) {
@@ -101,12 +93,12 @@ static Path in_own_code(Path path) {
 // NULL for a lane that has not begun, or has finished.
 static json_t *footing_of(const Stage *stage, const Warp *warp, uint32_t lane) {
     const WarpTrack *track = &stage->track->warps[warp->index];
-    const Path *path = path_of(warp, lane);
+    const Path *path = warp_path_of(warp, lane);
     if (!path || track->steps == 0)
         return NULL;
     const Path own = in_own_code(*path);
     const Place place = frame_place(own.frame, own.next);
-    g_autofree char *function = wire_demangle(own.frame->function->ptx->name);
+    g_autofree char *function = source_function_of(own.frame, own.next);
     return json_pack("{so so* si ss si s[II] sb}", "thread", thread_to_json(thread_of(warp, lane)),
                      "path", place.file ? path_to_json(place.file) : NULL, "line", (int)place.line,
                      "function", function, "level", (int)source_level_of(own.frame, own.next),

@@ -1,6 +1,6 @@
 #include "debug/source_line.h"
 
-#include "ptx/debug_info.h"
+#include "debug/inspect/viewpoint.h"
 
 enum { LINE_BITS = 22 };
 
@@ -73,4 +73,9 @@ uint32_t source_level_of(const Frame *frame, const Instruction *instruction) {
     for (; frame; instruction = frame->call, frame = frame->caller)
         level += source_line_of(frame->function, instruction)->inlined;
     return level;
+}
+
+char *source_function_of(const Frame *frame, const Instruction *instruction) {
+    return activation_name(
+        viewpoint_activation(&(Viewpoint){.frame = frame, .instruction = instruction}));
 }

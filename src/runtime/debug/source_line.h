@@ -16,5 +16,8 @@ const SourceLine *source_line_of(const Function *function, const Instruction *in
 // How many calls, inlined or not, lie between the kernel and the instruction.
 uint32_t source_level_of(const Frame *frame, const Instruction *instruction);
 
+// The innermost function of the student's own, which may be inlined. The caller frees its name.
+char *source_function_of(const Frame *frame, const Instruction *instruction);
+
 // The place of the line that a PTX instruction stands for, or none.
 Place source_place_of(const Function *function, const PtxInstruction *instruction);

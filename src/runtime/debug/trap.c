@@ -25,6 +25,8 @@ typedef struct {
 
     Expression *watched;
     const char *value;
+    uint32_t level;       // of the call that it belongs to
+    const char *function; // likewise
 } Trap;
 
 struct Traps {
@@ -33,7 +35,6 @@ struct Traps {
     json_t *allocations;
 
     // A watchpoint's condition is about the new value, so it waits for the next step.
-    const Trap *pending;
     const Warp *pending_warp;
     Touch pending_touch;
 };
@@ -63,6 +64,8 @@ static Trap trap_from_json(const json_t *json) {
         .prefers_last = flag_in(json, "last_lane"),
         .watched = expression_in(json, "expression"),
         .value = string_in(json, "value"),
+        .level = (uint32_t)number_in(json, "level"),
+        .function = string_in(json, "function"),
     };
 }
 
@@ -111,7 +114,7 @@ bool traps_need_every_step(const Traps *traps) {
     if (trap->event == TRAP_INSTRUCTION || trap->event == TRAP_OWN_INSTRUCTION ||
         trap->event == TRAP_BARRIER)
         return true;
-    return traps->pending;
+    return traps->pending_warp;
 }
 
 // The lanes of the warp that the trap is set for.
@@ -187,10 +190,15 @@ static bool is_in_place(const Trap *trap, const Step *step) {
     return g_strcmp0(path, trap->file) == 0;
 }
 
-// A variable that is out of scope has not changed.
+// A variable that is out of scope has not changed, and its namesake in another call is not it.
 static bool has_changed(const Trap *trap, const Standpoint *standpoint) {
+    if (source_level_of(standpoint->frame, standpoint->instruction) != trap->level)
+        return false;
     g_autofree char *value = expression_text(trap->watched, standpoint, NULL);
-    return value && g_strcmp0(value, trap->value) != 0;
+    if (!value || g_strcmp0(value, trap->value) == 0)
+        return false;
+    g_autofree char *function = source_function_of(standpoint->frame, standpoint->instruction);
+    return g_strcmp0(function, trap->function) == 0;
 }
 
 static bool catches_lane(const Trap *trap, const Standpoint *standpoint, Catch *caught) {
@@ -268,7 +276,6 @@ Catch traps_try_touch(Traps *traps, const Warp *warp, const Touch *touch) {
             continue;
         if (!trap->condition)
             return try_touch(trap, (Standpoint){.warp = warp}, touch);
-        traps->pending = trap;
         traps->pending_warp = warp;
         traps->pending_touch = *touch;
     }
@@ -276,10 +283,18 @@ Catch traps_try_touch(Traps *traps, const Warp *warp, const Touch *touch) {
 }
 
 Catch traps_try_pending(Traps *traps, const Step *step) {
-    const Trap *trap = g_steal_pointer(&traps->pending);
-    return trap && step->warp == traps->pending_warp
-               ? try_touch(trap, standpoint_at(traps, step), &traps->pending_touch)
-               : (Catch){0};
+    const Warp *warp = g_steal_pointer(&traps->pending_warp);
+    if (!warp || warp != step->warp)
+        return (Catch){0};
+    FOR_TRAPS(trap, traps) {
+        const Catch caught =
+            is_set_for(trap, traps->pending_touch.kind)
+                ? try_touch(trap, standpoint_at(traps, step), &traps->pending_touch)
+                : (Catch){0};
+        if (caught.trap)
+            return caught;
+    }
+    return (Catch){0};
 }
 
 Catch traps_try_deed(const Traps *traps, const Deed *deed) {

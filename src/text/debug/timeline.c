@@ -37,13 +37,15 @@ static bool is_present(Happening happening, const Stop *stop) {
                               : place_equal(happening.call->place, stop->place);
 }
 
-static void add_returned_call(Line *line, const Call *call, int width) {
+static void add_returned_call(Line *line, const Call *call, size_t number, int width) {
     if (call->place.line > 0)
         line_addf(line, INK_FAINT, "%*u", MARGIN - 3, call->place.line);
     line_pad(line, MARGIN);
     add_call(line, call);
-    g_autoptr(Line) status = line_of(call->failed ? INK_BAD_STRONG : INK_GOOD,
-                                     call->status == 0 ? "ok" : call->status_name);
+    g_autoptr(Line) status = line_new();
+    line_addf(status, INK_FAINT, "#%zu ", number);
+    line_add(status, call->failed ? INK_BAD_STRONG : INK_GOOD,
+             call->status == 0 ? "ok" : call->status_name);
     line_justify(line, status, width);
     line->subjects[SIDE_LEFT] = call;
 }
@@ -90,7 +92,9 @@ void show_timeline(Page *page, const RunResult *run, const GArray *grids, const 
         line->landmark = i == present;
         line_add(line, INK_KEY, i == present ? "▶ " : "  ");
         if (happening.call != NULL)
-            add_returned_call(line, happening.call, page->width);
+            add_returned_call(line, happening.call,
+                              (size_t)(happening.call - (const Call *)run->calls->data) + 1,
+                              page->width);
         else
             add_grid(line, happening.grid, main_file);
         line_clip(line, page->width);

@@ -1,0 +1,31 @@
+// Reads a script into commands, of which some hold others up to an `end`.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+#define PROMPT "(cudalab) "
+
+enum { DEEPEST_NESTING = 100 };
+
+typedef struct {
+    char *text;
+    unsigned line;
+    GPtrArray *body;      // of Command
+    GPtrArray *otherwise; // likewise, after an `else`
+} Command;
+
+void command_free(void *command);
+
+typedef struct {
+    FILE *file;
+    bool prompts;
+    unsigned line; // the last that was read
+} Reader;
+
+// The caller owns it. NULL at the end, or with an error if this is no text.
+Command *reader_next(Reader *reader, GError **error);
+
+// The command's first word, in lower case, and what follows it. The caller frees the word.
+char *command_name(const char *text, const char **rest);
