@@ -230,6 +230,7 @@ static bool write_results(Grading *grading, GError **error) {
         written = write_student(grading, i, error);
     written = written && results_finish(grading->results, error) &&
               (!grading->gradebook || gradebook_fill(grading->gradebook, grading->results, error));
+    class_drop_files(grading->class); // a reader that closes the pipe ends cudalab as it prints
     wait_hush(grading->wait);
     return written && print_grades(grading->results, grading->gradebook,
                                    was_given(grading, WITH(JSON)), error);

@@ -89,13 +89,14 @@ TEST(exports_side_by_side_are_one_class) {
     hand_in(room, "canvas/b", WORDS("ada_1_9_life-1.cu", LIFE("1"), "cy_3_6_life.cu", LIFE("3")));
     assert_same_lines(read_class(room, "canvas"), "1 (ada): 1\n2 (bob): 2\n3 (cy): 3\n");
 
+    const char *both = "submission_1: {submitters: [{name: Ada, sid: 7}]}\n"
+                       "submission_2: {submitters: [{name: Bob, sid: 8}]}\n";
     // clang-format off
     pack(room, "scope/a.zip", true, WORDS(
         "a/submission_metadata.yml", "submission_1: {submitters: [{name: Ada, sid: 7}]}\n",
         "a/submission_1/life.cu", LIFE("1")));
     hand_in(room, "scope/b", WORDS(
-        "submission_metadata.yml", "submission_1: {submitters: [{name: Ada, sid: 7}]}\n"
-                                   "submission_2: {submitters: [{name: Bob, sid: 8}]}\n",
+        "submission_metadata.yml", both,
         "submission_1/life.cu", LIFE("1"), "submission_2/life.cu", LIFE("2")));
     // clang-format on
     assert_same_lines(read_class(room, "scope"), "7 (Ada): 1\n8 (Bob): 2\n");

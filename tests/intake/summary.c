@@ -13,6 +13,18 @@ static Invocation *run_in(const Scratch *scratch, const char *const *arguments) 
 
 #define GRADE "grade", "packs/grader", "in", "--gradebook", "book.csv"
 
+static void assert_closed_pipe_leaves_nothing(const Scratch *scratch) {
+    g_autoptr(Scratch) temporary = scratch_new();
+    g_autofree char *variable = g_strconcat("TMPDIR=", temporary->path, NULL);
+    g_autoptr(GSubprocess) process = invocation_start(
+        (Launch){.folder = scratch->path, .environment = WORDS(variable, "CUDA_VISIBLE_DEVICES=")},
+        WORDS(GRADE, "--json"));
+    assert_true(g_input_stream_close(g_subprocess_get_stdout_pipe(process), NULL, NULL));
+    assert_true(g_subprocess_wait(process, NULL, NULL));
+    g_autoptr(GDir) folder = g_dir_open(temporary->path, 0, NULL);
+    assert_null(g_dir_read_name(folder));
+}
+
 TEST(the_summary_names_all_who_need_attention) {
     g_autoptr(Scratch) scratch = scratch_new_course();
     const char *fixed = scratch_path(scratch, "fixed/squares.cu");
@@ -46,6 +58,11 @@ TEST(the_summary_names_all_who_need_attention) {
     assert_json_text(json->json, "students.0.name", "zoë");
     assert_json_text(json->json, "gradebook.review.0", "Cy");
 
+    scratch_write(scratch, "results/feedback/bob_2.txt", "See me.");
+    g_autoptr(Invocation) edited = run_in(scratch, WORDS(GRADE, "--json"));
+    assert_json_text(edited->json, "moved.0", "results/old/1-bob_2.txt");
+    scratch_write(scratch, "results/feedback/bob_2.txt", "See me again.");
+
     g_autofree char *solution = read_file(fixed);
     for (int id = 10; id < 50; id++) {
         g_autofree char *name = g_strdup_printf("in/more_%d_1_squares.cu", id);
@@ -54,6 +71,8 @@ TEST(the_summary_names_all_who_need_attention) {
     g_autoptr(Invocation) large = run_in(scratch, WORDS(GRADE));
     assert_contains(large->out, "100%     41  ━");
     assert_contains(large->out, "from   0%      2  ━━\n");
+    assert_contains(large->out, "kept as\n  results/old/2-bob_2.txt\n");
+    assert_closed_pipe_leaves_nothing(scratch);
 }
 
 int main(void) {

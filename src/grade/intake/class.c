@@ -160,6 +160,10 @@ void class_free(Class *class) {
     g_free(class);
 }
 
+void class_drop_files(const Class *class) {
+    scratch_remove(class->store);
+}
+
 char *student_label(const Student *student) {
     return g_str_equal(student->name, student->id)
                ? g_strdup(student->id)

@@ -58,6 +58,9 @@ Class *class_read(const Intake *intake, GCancellable *cancellable, GError **erro
 void class_free(Class *class);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Class, class_free)
 
+// Deletes the temporary files ahead of class_free.
+void class_drop_files(const Class *class);
+
 static inline const Student *class_student(const Class *class, size_t index) {
     return g_ptr_array_index(class->students, index);
 }
