@@ -51,6 +51,7 @@ static const Binding attempt_keys[] = {
         .help = {"S t", "the solution; tour its steps"}, .prompt = {7, "S", "solution"}},
     {{'t'}, .act = tour, true, can_tour, .prompt = {7, "t", "tour the steps"}},
     {{'t'}, .act = tour, false, can_tour, .prompt = {1, "t", "your attempt"}},
+    {{'S', 't', 'h'}, .act = tell_what_is_sealed, 0, is_sealed},
     {{'R'}, .act = reset_attempt, false, is_practising,
         .help = {"R U", "start again; undo that"}, .prompt = {13, "R", "reset"}},
     {{'U'}, .act = reset_attempt, true, is_practising},

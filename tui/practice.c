@@ -124,8 +124,7 @@ void open_next_lesson(App *app, UNUSED) {
 // The solution
 
 bool can_uncover(const App *app, UNUSED) {
-    return is_practising(app, 0) && study_is_covered(app->study) &&
-           !lesson_is_sealed(app->study->lesson);
+    return is_practising(app, 0) && study_is_covered(app->study) && !is_sealed(app, 0);
 }
 
 void uncover(App *app, UNUSED) {
@@ -138,9 +137,18 @@ void uncover(App *app, UNUSED) {
     app_show(app, VIEW_SOURCE);
 }
 
+bool is_sealed(const App *app, UNUSED) {
+    return in_lesson(app, 0) && lesson_is_sealed(app->study->lesson);
+}
+
+void tell_what_is_sealed(App *app, UNUSED) {
+    app_tell(app, "This is an assignment: it has no solution or steps to show, and only the hints "
+                  "that your instructor allows.");
+}
+
 bool can_tour(const App *app, int there) {
     return in_lesson(app, 0) && !lacks_workspace(app, 0) && !study_is_covered(app->study) &&
-           study_is_attempt(app->study) == there;
+           !is_sealed(app, 0) && study_is_attempt(app->study) == there;
 }
 
 void tour(App *app, int there) {

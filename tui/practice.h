@@ -16,6 +16,10 @@ void open_next_lesson(App *app, int unused);
 bool can_uncover(const App *app, int unused);
 void uncover(App *app, int unused);
 
+// In a student pack, for the keys that would show what it leaves out.
+bool is_sealed(const App *app, int unused);
+void tell_what_is_sealed(App *app, int unused);
+
 // To the lesson's own steps, or back from them to the attempt.
 bool can_tour(const App *app, int there);
 void tour(App *app, int there);

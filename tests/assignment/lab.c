@@ -19,7 +19,9 @@ static void a_student_passes_and_no_key_shows_the_solution(void **state) {
     see(screen, "Week 1  0 of 1");
     press(screen, "Enter");
     see(screen, "✗ Not yet");
-    press(screen, "h S t n f 2 o d");
+    press(screen, "h");
+    see(screen, "This is an assignment");
+    press(screen, "S t n f 2 o d");
     see(screen, "Your attempt  Step 1(.*\n)+ ─ yours ─+$");
     see_no(screen, "Hint|h hint|S solution");
     press(screen, "4");

@@ -23,7 +23,7 @@ struct Decoder {
     GArray *instructions;
     Assignments *assignments;
     GHashTable *constants[2]; // narrow and wide: bits to slot
-    GArray *scratch; // of Slot; a rule's temporaries are free again after it
+    GArray *scratch;          // of Slot; a rule's temporaries are free again after it
     Slot carry;
 
     // The PTX instruction in hand.
