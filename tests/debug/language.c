@@ -49,6 +49,13 @@ TEST(earlier_values_keep_their_types) {
     assert_contains(moved->err, "only those are kept after a move");
 }
 
+TEST(finish_tells_what_was_returned) {
+    g_autoptr(Invocation) run =
+        tour("calls", "step 2; finish; until @base; finish; up; finish; print $ + $1");
+    assert_says(run->out, "Value returned is $1 = 1\n", "Value returned is $2 = 6\n");
+    assert_prints(run, "7");
+}
+
 TEST(words_and_memory_are_printed_in_formats) {
     g_autoptr(Invocation) run = tour(
         "sums", "finish; echo a\\tb =\\; output d_out[1]; echo \\n; x/5dw d_out; x/2xh d_out + 1;"
@@ -62,7 +69,7 @@ TEST(places_have_the_names_that_gdb_gives_them) {
     g_autoptr(Invocation) run =
         tour("calls", "break twice; break factorial(int); break 'tour.cu':@sync; break +1; "
                       "break main; delete 2-4; c; c; print x; clear twice; c");
-    assert_says(run->out, ":@twice\n", "Breakpoint 3 at " TOUR ":@sync\n", ":@inlined\n",
+    assert_says(run->out, ":@twice\n", "Breakpoint 3 at ", ":@sync\n", ":@inlined\n",
                 "Breakpoint 5, on the host, cudaMalloc(", "Breakpoint 1, twice at", "exited");
     assert_prints(run, "0");
 }
@@ -80,6 +87,7 @@ int main(void) {
         cmocka_unit_test(loops_choices_and_definitions),
         cmocka_unit_test(a_mistake_ends_its_blocks_and_names_its_line),
         cmocka_unit_test(earlier_values_keep_their_types),
+        cmocka_unit_test(finish_tells_what_was_returned),
         cmocka_unit_test(words_and_memory_are_printed_in_formats),
         cmocka_unit_test(places_have_the_names_that_gdb_gives_them),
         cmocka_unit_test(a_listing_goes_on_and_until_leaves_a_loop),

@@ -137,6 +137,12 @@ TEST(a_watched_variable_is_not_its_namesake_in_another_call) {
     assert_says(outer->out, "@index  ", "writes i.");
 }
 
+TEST(a_new_turn_of_its_loop_does_not_change_a_variable) {
+    g_autoptr(Invocation) run =
+        tour("sums", "until @squared; watch result; c; print result; c; print result");
+    assert_prints(run, "4 9");
+}
+
 TEST(each_condition_on_one_access_is_tried) {
     g_autoptr(Invocation) run =
         tour("sums", "watch out[3] if i == 3; watch out[5] if i == 99; continue; print i");
@@ -197,6 +203,7 @@ int main(void) {
         cmocka_unit_test(a_thread_that_is_not_there_is_sought_at_the_same_line),
         cmocka_unit_test(watchpoints_stop_after_a_write_and_before_it_on_the_way_back),
         cmocka_unit_test(a_watched_variable_is_not_its_namesake_in_another_call),
+        cmocka_unit_test(a_new_turn_of_its_loop_does_not_change_a_variable),
         cmocka_unit_test(each_condition_on_one_access_is_tried),
         cmocka_unit_test(a_cell_leads_back_to_its_last_writer),
         cmocka_unit_test(a_race_flips_between_its_accesses),

@@ -20,7 +20,7 @@ static bool run_block(Script *script, const GPtrArray *block, GError **error) {
 }
 
 static bool test(const Script *script, const char *condition, bool *holds, GError **error) {
-    g_autofree char *text = evaluate_text(script, error, "(int)!!(%s)", condition);
+    g_autofree char *text = ask_text(script, error, "(int)!!(%s)", condition);
     *holds = g_strcmp0(text, "1") == 0;
     return text;
 }

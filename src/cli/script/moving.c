@@ -59,6 +59,16 @@ static bool pass_ignored(Script *script, GError **error) {
     }
 }
 
+// A number or a pointer can be used again, without the words that describe it.
+static void show_result(Script *script) {
+    const Stop *stop = debug_session_stop(script->session);
+    g_autofree char *number = g_strdup_printf("%u", ++script->printed);
+    g_autofree char *value = g_strdup_printf("(%s)(%.*s)", stop->returned_type,
+                                             (int)strcspn(stop->returned, "('"), stop->returned);
+    keep_value(script, number, value, NULL);
+    script_say("Value returned is $%s = %s", number, stop->returned);
+}
+
 // A count repeats a step until something stops it, and makes `continue` pass so many stops.
 static bool move(Script *script, const Verb *verb, const char *rest, GError **error) {
     uint64_t count = 1;
@@ -79,7 +89,10 @@ static bool move(Script *script, const Verb *verb, const char *rest, GError **er
         else if (goes_on && kind != MOVE_OUT)
             show_stop(script);
     }
-    return travelled(script, true);
+    travelled(script, true);
+    if (debug_session_stop(script->session)->returned)
+        show_result(script);
+    return true;
 }
 
 static bool run(Script *script, const Verb *verb, const char *rest, GError **error) {

@@ -15,7 +15,7 @@ enum { LIST_LINES = 10, MOST_UNITS = 4096 };
 static bool print(Script *script, const Verb *verb, const char *rest, GError **error) {
     if (!*rest && script->printed == 0)
         return script_misused(verb, error);
-    g_autofree char *text = evaluate_text(script, error, "%s", rest);
+    g_autofree char *text = ask_text(script, error, "%s", rest);
     g_autofree char *number = g_strdup_printf("%u", script->printed + 1);
     if (!text || !keep_value(script, number, rest, error))
         return false;
@@ -40,14 +40,14 @@ static char letter_among(const char *letters, const char *choices, char otherwis
 // A row ends early where the memory does.
 static bool examine_row(const Script *script, const char *pointer, char format, uint64_t first,
                         uint64_t end, GError **error) {
-    g_autofree char *address = evaluate_text(script, error, "%s + %" PRIu64, pointer, first);
+    g_autofree char *address = ask_text(script, error, "%s + %" PRIu64, pointer, first);
     if (!address)
         return false;
     g_autoptr(GString) row = g_string_new(NULL);
     bool is_whole = true;
     for (uint64_t i = first; i < end && is_whole; i++) {
-        g_autofree char *text = evaluate_text(script, error, "/%c %s(%s + %" PRIu64 ")", format,
-                                              format == 's' ? "" : "*", pointer, i);
+        g_autofree char *text = ask_text(script, error, "/%c %s(%s + %" PRIu64 ")", format,
+                                         format == 's' ? "" : "*", pointer, i);
         is_whole = text;
         g_string_append_printf(row, "%s%s", text ? "  " : "", text ? text : "");
     }

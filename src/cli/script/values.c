@@ -83,7 +83,7 @@ json_t *ask_value(const Script *script, const char *ask, const char *text, GErro
                : NULL;
 }
 
-char *evaluate_text(const Script *script, GError **error, const char *format, ...) {
+char *ask_text(const Script *script, GError **error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
@@ -96,7 +96,7 @@ char *evaluate_text(const Script *script, GError **error, const char *format, ..
 static char *constant_for(const Script *script, const char *expression, const json_t *answer) {
     const char *type = answer_text(answer, "type");
     const bool is_pointer = g_regex_match_simple("\\*( ?(const|__restrict__))*$", type, 0, 0);
-    g_autofree char *address = is_pointer ? evaluate_text(script, NULL, "/x %s", expression) : NULL;
+    g_autofree char *address = is_pointer ? ask_text(script, NULL, "/x %s", expression) : NULL;
     const char *text = address ? address : answer_text(answer, "text");
     if (g_ascii_isdigit(text[*text == '-']))
         return g_strdup_printf("(%.*s)%.*s", (int)strcspn(type, "&"), type, (int)strcspn(text, " "),

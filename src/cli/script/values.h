@@ -14,8 +14,7 @@ char *expand_numbers(const Script *script, const char *words, GError **error);
 json_t *ask_value(const Script *script, const char *ask, const char *text, GError **error);
 
 // The text of the value of the expression that `format` makes. The caller frees it.
-char *evaluate_text(const Script *script, GError **error, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
+char *ask_text(const Script *script, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 // Gives the value of `text`, as for ask_value, a name such as "1" or "total".
 bool keep_value(Script *script, const char *name, const char *text, GError **error);

@@ -45,7 +45,7 @@ static bool echo(Script *script, const Verb *verb G_GNUC_UNUSED, const char *res
 static bool output(Script *script, const Verb *verb, const char *rest, GError **error) {
     if (!*rest)
         return script_misused(verb, error);
-    g_autofree char *text = evaluate_text(script, error, "%s", rest);
+    g_autofree char *text = ask_text(script, error, "%s", rest);
     if (text)
         write_text(script, text);
     return text;
@@ -82,7 +82,7 @@ typedef struct {
 static char *string_of(Printing *printing, const char *argument) {
     char *given = unquoted(argument);
     g_autofree char *text =
-        given ? NULL : evaluate_text(printing->script, &printing->error, "/s %s", argument);
+        given ? NULL : ask_text(printing->script, &printing->error, "/s %s", argument);
     given = text ? unquoted(text) : given;
     return given ? given : g_steal_pointer(&text);
 }
@@ -95,7 +95,7 @@ static char *text_for(Printing *printing, const char *argument, char letter, boo
                        : is_long || letter == 'p' ? "long long"
                        : strchr("dic", letter)    ? "int"
                                                   : "unsigned";
-    return evaluate_text(printing->script, &printing->error, "(%s)(%s)", type, argument);
+    return ask_text(printing->script, &printing->error, "(%s)(%s)", type, argument);
 }
 
 // The pattern in `print_formatted` lets only conversions through that suit what is passed here.

@@ -22,12 +22,30 @@ static void note_crash(DebugSession *session) {
                   run->stopped_in ? run->stopped_in->api : "host code");
 }
 
+// A kernel that the limit has cut short is to blame only if it has run for longer than any before.
+static bool is_in_longest_grid(const DebugSession *session) {
+    const GArray *grids = session->timeline->grids;
+    uint64_t longest = 0;
+    uint64_t start = 0;
+    for (guint i = 0; i < grids->len; i++) {
+        const uint64_t next = g_array_index(grids, GridEntry, i).first_moment;
+        longest = i > 0 ? MAX(longest, next - start) : 0;
+        start = next;
+    }
+    return session->timeline->end - start > longest;
+}
+
 static void note_overtime(DebugSession *session) {
     const RunResult *run = session->run;
     const char *kernel = session->position.stop.kernel;
     if (run->limit == LIMIT_DEADLOCK)
         position_note(session, "The kernel %s never ends: its threads wait or loop for ever.",
                       kernel ? kernel : "at hand");
+    else if (kernel && !is_in_longest_grid(session))
+        position_note(session,
+                      "The program was still launching kernels after %g s. The history stops here. "
+                      "If it only needs longer, raise `--time-limit`.",
+                      run->limits.seconds);
     else if (kernel)
         position_note(
             session,

@@ -91,7 +91,7 @@ static bool travel(DebugSession *session, Journey journey, GError **error) {
                           ? (Span){journey.from, MIN(limit, fault) + 1, FORWARDS,
                                    journey.is_fresh ? NEVER : journey.from}
                           : span_of(limit, journey.from, BACKWARDS);
-    json_t *traps = points_traps(session, journey.company);
+    json_t *traps = points_traps(session, journey.company, journey.direction);
     json_array_extend(traps, journey.traps);
     json_decref(journey.traps);
     Catch caught;
@@ -166,15 +166,36 @@ static bool leave_grid(DebugSession *session, Direction direction, GError **erro
     return travel(session, journey, error);
 }
 
+// The value is there to be read at the thread's last instruction before this moment.
+static void note_result(DebugSession *session, const Position *left) {
+    Stop *stop = &session->position.stop;
+    Catch last;
+    Position position;
+    if (!search(session, trap_new(session, TRAP_OWN_INSTRUCTION, COMPANY_THREAD, left->focus),
+                span_of(left->stop.moment, stop->moment, BACKWARDS), &last, NULL) ||
+        last.tag == TAG_NONE ||
+        !position_find(session, last.moment, last.thread, FOLLOW_THREAD, &position, NULL) ||
+        position.followed.level != left->followed.level)
+        return;
+    json_auto_t *answer =
+        position_ask(session, &position, json_pack("{ss}", "ask", "result"), NULL);
+    stop->returned = run_result_keep(session->run, string_in(answer, "text"));
+    stop->returned_type = run_result_keep(session->run, string_in(answer, "type"));
+}
+
 // As in gdb, a function returns into the middle of the line that called it.
 static bool step_out(DebugSession *session, Direction direction, GError **error) {
-    const Position *position = &session->position;
-    if (!position->stop.kernel)
+    const Position left = session->position;
+    if (!left.stop.kernel)
         return refuse(error, "There is nothing to step out of, since no kernel is running.");
-    return position->followed.level > 0
-               ? step(session, direction == FORWARDS ? TRAP_OWN_INSTRUCTION : TRAP_LINE,
-                      position->followed.level - 1, direction, error)
-               : leave_grid(session, direction, error);
+    if (left.followed.level == 0)
+        return leave_grid(session, direction, error);
+    if (!step(session, direction == FORWARDS ? TRAP_OWN_INSTRUCTION : TRAP_LINE,
+              left.followed.level - 1, direction, error))
+        return false;
+    if (direction == FORWARDS && session->position.stop.reason == STOP_ARRIVED)
+        note_result(session, &left);
+    return true;
 }
 
 // Going back from inside a grid leads to the one before it.

@@ -177,7 +177,7 @@ bool debug_point_delete(DebugSession *session, unsigned number, GError **error) 
     return entry && g_ptr_array_remove(session->points, entry);
 }
 
-json_t *points_traps(DebugSession *session, Company company) {
+json_t *points_traps(DebugSession *session, Company company, Direction direction) {
     json_t *traps = json_array();
     for (guint i = 0; i < session->points->len; i++) {
         const Entry *entry = session->points->pdata[i];
@@ -187,6 +187,7 @@ json_t *points_traps(DebugSession *session, Company company) {
                 note_value(session, model);
             json_t *trap = json_copy(model);
             set_number(trap, "tag", entry->point.number);
+            json_object_set_new(trap, "needs_value", json_boolean(direction == FORWARDS));
             if (entry->point.condition)
                 json_object_set_new(trap, "condition", json_string(entry->point.condition));
             if (entry->point.kind == POINT_BREAK)

@@ -7,7 +7,7 @@ GPtrArray *points_new(void);
 
 // An array of the traps of those that are enabled. Breakpoints are set for `company` alone, so that
 // other warps do not cut a step short.
-json_t *points_traps(DebugSession *session, Company company);
+json_t *points_traps(DebugSession *session, Company company, Direction direction);
 
 // The number of an enabled breakpoint at the call's line, or 0.
 unsigned points_at_call(const DebugSession *session, const Call *call);

@@ -60,6 +60,8 @@ typedef struct {
     const Finding *finding; // with STOP_FINDING
     unsigned point;         // with STOP_BREAKPOINT, its number
     Follow follow;
+    const char *returned;      // the value, after a move out of a function that has one
+    const char *returned_type; // likewise
 
     // In a kernel; otherwise `kernel` is NULL.
     const char *kernel;

@@ -25,6 +25,7 @@ typedef struct {
 
     Expression *watched;
     const char *value;
+    bool needs_value;     // to lose its value, as at a new turn of its loop, is no change
     uint32_t level;       // of the call that it belongs to
     const char *function; // likewise
 } Trap;
@@ -64,6 +65,7 @@ static Trap trap_from_json(const json_t *json) {
         .prefers_last = flag_in(json, "last_lane"),
         .watched = expression_in(json, "expression"),
         .value = string_in(json, "value"),
+        .needs_value = flag_in(json, "needs_value"),
         .level = (uint32_t)number_in(json, "level"),
         .function = string_in(json, "function"),
     };
@@ -195,7 +197,7 @@ static bool has_changed(const Trap *trap, const Standpoint *standpoint) {
     if (source_level_of(standpoint->frame, standpoint->instruction) != trap->level)
         return false;
     g_autofree char *value = expression_text(trap->watched, standpoint, NULL);
-    if (!value || g_strcmp0(value, trap->value) == 0)
+    if (!value || g_strcmp0(value, trap->value) == 0 || (trap->needs_value && *value == '<'))
         return false;
     g_autofree char *function = source_function_of(standpoint->frame, standpoint->instruction);
     return g_strcmp0(function, trap->function) == 0;

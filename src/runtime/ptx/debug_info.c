@@ -119,6 +119,7 @@ static DebugScope *read_scope(const Reader *reader, const DwarfEntry *entry,
         .function = entry->tag == DW_TAG_lexical_block ? NULL
                     : name                             ? name
                                                        : "??",
+        .result = debug_type_of(tree, reader->types, entry),
         .parent = parent,
         .start = position_of(reader, dwarf_tree_value(tree, entry, DW_AT_low_pc).text),
         .end = position_of(reader, dwarf_tree_value(tree, entry, DW_AT_high_pc).text),

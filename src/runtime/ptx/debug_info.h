@@ -34,7 +34,8 @@ typedef struct {
 
 // A function, an inlined call or a block.
 struct DebugScope {
-    const char *function; // its name; NULL for a block
+    const char *function;    // its name; NULL for a block
+    const DebugType *result; // what it returns
     const DebugScope *parent;
     uint32_t start; // from the first of its positions to just past the last
     uint32_t end;

@@ -71,8 +71,11 @@ void add_whereabouts(Line *line, const Stop *stop, int room) {
 }
 
 void show_stop_note(Page *page, const Stop *stop) {
-    g_autofree char *hit = g_strdup_printf("Breakpoint %u.", stop->point);
-    const char *note = stop->note == NULL && stop->reason == STOP_BREAKPOINT ? hit : stop->note;
+    g_autofree char *cause =
+        stop->reason == STOP_BREAKPOINT ? g_strdup_printf("Breakpoint %u.", stop->point)
+        : stop->returned != NULL        ? g_strdup_printf("It has returned %s.", stop->returned)
+                                        : NULL;
+    const char *note = stop->note != NULL ? stop->note : cause;
     if (note == NULL)
         return;
     const bool faulty = stop->reason == STOP_FINDING;

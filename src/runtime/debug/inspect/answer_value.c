@@ -1,4 +1,4 @@
-// The questions about one expression: value, lanes and locate.
+// The questions about one value: value, result, lanes and locate.
 #include "debug/inspect/area.h"
 #include "debug/inspect/evaluate.h"
 #include "debug/inspect/format.h"
@@ -23,6 +23,24 @@ json_t *answer_value(const Question *question) {
         answer_take_text(answer, "definition", type_definition(value.type));
     else
         answer_take_text(answer, "text", format_value(viewpoint, value, question->letter));
+    return answer;
+}
+
+json_t *answer_result(const Question *question) {
+    Viewpoint *viewpoint = question->viewpoint;
+    if (!viewpoint_needs_call(viewpoint))
+        return NULL;
+    const Frame *frame = viewpoint->frame;
+    const GPtrArray *results = frame->function->ptx->results;
+    const DebugScope *routine = scope_routine(viewpoint_activation(viewpoint).scope);
+    json_t *answer = json_object();
+    if (!g_str_has_prefix(viewpoint->instruction->ptx->opcode, "ret") || results->len != 1 ||
+        !routine || routine->parent)
+        return answer;
+    const Value value = value_referent(
+        viewpoint, value_in_memory(routine->result, frame_address_of(frame, results->pdata[0])));
+    answer_take_text(answer, "type", type_text(value.type));
+    answer_take_text(answer, "text", format_value(viewpoint, value, 0));
     return answer;
 }
 

@@ -13,7 +13,7 @@ static const struct {
     {"value", answer_value},         {"lanes", answer_lanes},     {"variables", answer_variables},
     {"backtrace", answer_backtrace}, {"threads", answer_threads}, {"ptx", answer_ptx},
     {"arrays", answer_arrays},       {"cells", answer_cells},     {"accesses", answer_accesses},
-    {"locate", answer_locate},
+    {"locate", answer_locate},       {"result", answer_result},
 };
 
 static json_t *answer(Question *question) {

@@ -12,6 +12,7 @@ typedef struct {
 } Question;
 
 json_t *answer_value(const Question *question);
+json_t *answer_result(const Question *question);
 json_t *answer_lanes(const Question *question);
 json_t *answer_locate(const Question *question);
 json_t *answer_variables(const Question *question);
