@@ -11,6 +11,7 @@ typedef enum { FORWARDS, BACKWARDS } Direction;
 typedef enum {
     MOVE_INTO,        // the next line; from the host, into a kernel if one runs next
     MOVE_OVER,        // likewise, but not in a function that is called; on the host, the next call
+    MOVE_PAST,        // likewise, but only to a line further on, and so out of a loop
     MOVE_OUT,         // to the caller; from a kernel, to what follows its grid, or to its launch
     MOVE_INSTRUCTION, // one of PTX
     MOVE_BARRIER,     // to the next that the followed threads come to

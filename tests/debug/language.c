@@ -75,9 +75,10 @@ TEST(places_have_the_names_that_gdb_gives_them) {
 }
 
 TEST(a_listing_goes_on_and_until_leaves_a_loop) {
-    g_autoptr(Invocation) run = tour("sums", "list square; list; next 3; until; print sum");
+    g_autoptr(Invocation) run = tour("sums", "list square; list; next 3; until; print sum; rn 2; "
+                                             "reverse-until; reverse-until; print sum");
     assert_says(run->out, "int square(int x)", "int sum = 0", "sum = -sum");
-    assert_prints(run, "14");
+    assert_prints(run, "14 <not set yet>");
 }
 
 int main(void) {

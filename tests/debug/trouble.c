@@ -39,11 +39,12 @@ TEST(a_script_may_be_saved_on_windows) {
 }
 
 TEST(a_kernel_that_never_ends_can_still_be_stepped) {
-    g_autoptr(Invocation) run =
-        debug_tour(WORDS("--time-limit", "1", "--", "forever"),
-                   "continue; reverse-until @forever; print i % 2; start; next 4; print *total");
+    g_autoptr(Invocation) run = debug_tour(
+        WORDS("--time-limit", "1", "--", "forever"),
+        "continue; reverse-until @forever; print i % 2; start; next 4; print *total; until; until");
     assert_says(run->out, "The kernel count was still running after 1 s, and may never end.");
     assert_prints(run, "0 2");
+    assert_says(strstr(run->out, "$2"), "may never end");
 
     g_autoptr(Invocation) proved = tour("spin", "next; next");
     assert_says(proved->out, "@spin  ", "for ever", "The kernel wait_for never ends");

@@ -25,7 +25,7 @@ void show_program_output(const Script *script) {
     }
 }
 
-bool has_same_focus(const Stop *a, const Stop *b) {
+static bool has_same_focus(const Stop *a, const Stop *b) {
     return a->grid == b->grid && a->function == b->function && a->place.file == b->place.file &&
            memcmp(a->block, b->block, sizeof a->block) == 0 &&
            memcmp(a->thread, b->thread, sizeof a->thread) == 0;

@@ -113,25 +113,11 @@ static bool run(Script *script, const Verb *verb, const char *rest, GError **err
                                : debug_go_to_moment(script->session, 0, error));
 }
 
-// Like `next`, but it does not stop on the way round a loop again.
-static bool leave_loop(Script *script, GError **error) {
-    const Stop left = *debug_session_stop(script->session);
-    const int64_t sign = script->direction == FORWARDS ? 1 : -1;
-    for (;;) {
-        if (!debug_move(script->session, MOVE_OVER, script->direction, error))
-            return false;
-        const Stop *stop = debug_session_stop(script->session);
-        if (stop->reason != STOP_ARRIVED || !stop->kernel || !has_same_focus(stop, &left) ||
-            sign * stop->place.line > sign * left.place.line)
-            return true;
-    }
-}
-
 static bool run_to(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
                    GError **error) {
     return travelled(script,
                      *rest ? debug_run_to_named(script->session, rest, script->direction, error)
-                           : leave_loop(script, error));
+                           : debug_move(script->session, MOVE_PAST, script->direction, error));
 }
 
 static bool go_to_finding(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,

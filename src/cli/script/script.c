@@ -132,6 +132,8 @@ bool script_perform(Script *script, const Command *command, GError **error) {
     if (definition)
         return run_definition(script, definition, rest, error);
 
+    if (g_str_equal(name, "end") || g_str_equal(name, "else"))
+        return script_refuse(error, "This \"%s\" belongs to no block.", name);
     const bool is_reversed = forward_name(name) != name;
     const Verb *verb = verb_named(forward_name(name), error);
     if (!verb)

@@ -206,6 +206,7 @@ static Place present_place(const Script *script) {
 // With no place it shows the lines around the present one, and the next time those that follow.
 static bool choose_lines(const Script *script, const char *rest, Place *first, uint64_t *last,
                          GError **error) {
+    take_keyword(&rest, "+");
     g_auto(GStrv) parts = g_strsplit(rest, ",", 2);
     const bool goes_on = !*rest && script->listed.file;
     *first =

@@ -107,9 +107,6 @@ size_t take_triple(const char **rest, uint32_t triple[static 3]);
 bool parse_number(const char *text, uint64_t lowest, uint64_t highest, uint64_t *number,
                   GError **error);
 
-// The same thread, in the same function.
-bool has_same_focus(const Stop *a, const Stop *b);
-
 // Notes that expressions now mean something else.
 void change_view(Script *script, unsigned frame);
 

@@ -135,13 +135,18 @@ static bool await_turn(DebugSession *session, Journey *journey, GError **error) 
     return true;
 }
 
-static bool step(DebugSession *session, TrapEvent event, uint32_t deepest, Direction direction,
-                 GError **error) {
-    const bool in_kernel = session->position.stop.kernel;
-    Journey journey = journey_new(session, direction, company_followed(session),
-                                  in_kernel || event != TRAP_BARRIER ? HALT_ALWAYS : HALT_NEVER);
+static json_t *goal_within(const DebugSession *session, TrapEvent event, uint32_t deepest) {
     json_t *goal = trap_followed(session, event);
     set_number(goal, "deepest", deepest);
+    return goal;
+}
+
+// Takes over the goal.
+static bool step_to(DebugSession *session, json_t *goal, Direction direction, GError **error) {
+    const bool in_kernel = session->position.stop.kernel;
+    const TrapEvent event = (TrapEvent)number_in(goal, "event");
+    Journey journey = journey_new(session, direction, company_followed(session),
+                                  in_kernel || event != TRAP_BARRIER ? HALT_ALWAYS : HALT_NEVER);
     json_array_append_new(journey.traps, goal);
     if (in_kernel)
         json_array_append_new(journey.traps, trap_followed(session, TRAP_ELSEWHERE));
@@ -149,6 +154,18 @@ static bool step(DebugSession *session, TrapEvent event, uint32_t deepest, Direc
         return travel(session, journey, error);
     json_decref(journey.traps);
     return false;
+}
+
+static bool step(DebugSession *session, TrapEvent event, uint32_t deepest, Direction direction,
+                 GError **error) {
+    return step_to(session, goal_within(session, event, deepest), direction, error);
+}
+
+static bool step_past(DebugSession *session, Direction direction, GError **error) {
+    const Footing *here = &session->position.followed;
+    json_t *goal = goal_within(session, TRAP_LINE, here->level);
+    set_number(goal, direction == FORWARDS ? "after" : "before", here->line);
+    return step_to(session, goal, direction, error);
 }
 
 static bool leave_grid(DebugSession *session, Direction direction, GError **error) {
@@ -224,11 +241,14 @@ static bool go_on(DebugSession *session, Direction direction, GError **error) {
 
 bool debug_move(DebugSession *session, Move move, Direction direction, GError **error) {
     const Position *position = &session->position;
-    switch (move == MOVE_OVER && !position->stop.kernel ? MOVE_CALL : move) {
+    const bool goes_over = move == MOVE_OVER || move == MOVE_PAST;
+    switch (goes_over && !position->stop.kernel ? MOVE_CALL : move) {
     case MOVE_INTO:
         return step(session, TRAP_LINE, UINT32_MAX, direction, error);
     case MOVE_OVER:
         return step(session, TRAP_LINE, position->followed.level, direction, error);
+    case MOVE_PAST:
+        return step_past(session, direction, error);
     case MOVE_OUT:
         return step_out(session, direction, error);
     case MOVE_INSTRUCTION:

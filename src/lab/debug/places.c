@@ -156,6 +156,8 @@ static bool parse_where(DebugSession *session, const char *where, Place *place, 
     const bool has_file = colon && (colon == text->str || colon[-1] != ':');
     const char *last = has_file ? colon + 1 : text->str;
     const bool is_relative = !has_file && (*last == '+' || *last == '-');
+    if (!*last)
+        return refuse(error, "A line's number or a function's name is missing.");
     if (!is_relative && !g_ascii_isdigit(*last)) {
         *function = without_parameters(last);
         return true;

@@ -15,6 +15,7 @@ typedef struct {
     const char *file;
     uint32_t line; // 0 for any
     uint32_t deepest;
+    uint32_t after, before; // at that level, the lines that it lies between; 0 for any
     Pace earliest;
     Expression *condition;
 
@@ -56,6 +57,8 @@ static Trap trap_from_json(const json_t *json) {
         .line = (uint32_t)number_in(json, "line"),
         .deepest =
             json_object_get(json, "deepest") ? (uint32_t)number_in(json, "deepest") : UINT32_MAX,
+        .after = (uint32_t)number_in(json, "after"),
+        .before = (uint32_t)number_in(json, "before"),
         .earliest = {element_of(pace, 0), element_of(pace, 1)},
         .condition = expression_in(json, "condition"),
         .address = number_in(json, "address"),
@@ -183,9 +186,12 @@ static LaneMask lanes_at_event(const Trap *trap, const Step *step) {
 static bool is_in_place(const Trap *trap, const Step *step) {
     if (step->track->level > trap->deepest || pace_compare(step->track->pace, trap->earliest) < 0)
         return false;
-    if (trap->line == 0)
+    const bool has_bound = (trap->after || trap->before) && step->track->level == trap->deepest;
+    if (trap->line == 0 && !has_bound)
         return true;
     const Place place = frame_place(step->path->frame, step->path->next);
+    if (has_bound)
+        return trap->after ? place.line > trap->after : place.line < trap->before;
     if (place.line != trap->line)
         return false;
     g_autofree char *path = g_utf8_make_valid(place.file, -1);
