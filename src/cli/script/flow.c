@@ -9,8 +9,8 @@ static bool is_cut_short(const Script *script) {
 
 static bool run_block(Script *script, const GPtrArray *block, GError **error) {
     if (script->depth == DEEPEST_NESTING)
-        return script_refuse(error, "Commands may call each other at most %d deep.",
-                             DEEPEST_NESTING);
+        return debug_refuse(error, "Commands may call each other at most %d deep.",
+                            DEEPEST_NESTING);
     bool has_worked = true;
     script->depth++;
     for (guint i = 0; i < block->len && has_worked && !is_cut_short(script); i++)
@@ -55,7 +55,7 @@ static bool loop(Script *script, const Verb *verb, const char *rest, GError **er
 static bool escape(Script *script, const Verb *verb, const char *rest G_GNUC_UNUSED,
                    GError **error) {
     if (script->loops == 0)
-        return script_refuse(error, "\"%s\" belongs inside a \"while\".", verb->name);
+        return debug_refuse(error, "\"%s\" belongs inside a \"while\".", verb->name);
     script->escape = (Escape)verb->detail;
     return true;
 }
@@ -94,7 +94,7 @@ char *with_arguments(const Script *script, const char *text) {
 static bool attach(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
                    GError **error) {
     if (!*rest && !newest_point(script))
-        return script_refuse(error, "There is no breakpoint to give these commands to.");
+        return debug_refuse(error, "There is no breakpoint to give these commands to.");
     do {
         const Point *point = *rest ? take_point(script, &rest, error) : newest_point(script);
         if (!point)
@@ -127,8 +127,8 @@ static bool assign(Script *script, const char *rest, GError **error) {
         "^\\$([A-Za-z_]\\w*)\\s*(?|([-+])\\2()|([-+*/%&|^]?|<<|>>)=\\s*(.+))$", 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(pattern, rest, 0, &match))
-        return script_refuse(error, "The program has run already, so its variables cannot be "
-                                    "changed. Your own are set as in \"set $i = 0\".");
+        return debug_refuse(error, "The program has run already, so its variables cannot be "
+                                   "changed. Your own are set as in \"set $i = 0\".");
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
     const char *operand = *parts[OPERAND] ? parts[OPERAND] : "1";
     g_autofree char *value =

@@ -97,7 +97,7 @@ static bool move(Script *script, const Verb *verb, const char *rest, GError **er
 
 static bool run(Script *script, const Verb *verb, const char *rest, GError **error) {
     if (*rest)
-        return script_refuse(
+        return debug_refuse(
             error,
             "The program has run already, and \"%s\" only goes over its history. Its "
             "arguments go on cudalab's command line, after \"--\".",

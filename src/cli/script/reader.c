@@ -30,13 +30,13 @@ static bool read_line(FILE *file, GString *line, GError **error) {
     if (byte == '\r' && (byte = getc(file)) != '\n')
         (void)ungetc(byte, file);
     if (ferror(file))
-        return script_refuse(error, "It cannot be read: %s.", g_strerror(errno));
+        return debug_refuse(error, "It cannot be read: %s.", g_strerror(errno));
     if (memchr(line->str, '\0', line->len))
-        return script_refuse(
+        return debug_refuse(
             error,
             "It is not UTF-8 text. If it was saved as UTF-16 or \"Unicode\", save it as UTF-8.");
     if (line->len > LONGEST_LINE)
-        return script_refuse(error, "A command may be at most %d bytes long.", LONGEST_LINE);
+        return debug_refuse(error, "A command may be at most %d bytes long.", LONGEST_LINE);
     g_string_replace(line, "\uFEFF", "", 0);
     g_string_replace(line, "\u00A0", " ", 0);
     return byte != EOF || line->len > 0;
@@ -66,7 +66,7 @@ static bool is_called(const Command *command, const char *name) {
 // As in gdb, the end of the file ends every block.
 static Command *read_command(Reader *reader, unsigned depth, GError **error) {
     if (depth > DEEPEST_NESTING) {
-        script_refuse(error, "Blocks may lie at most %d deep.", DEEPEST_NESTING);
+        debug_refuse(error, "Blocks may lie at most %d deep.", DEEPEST_NESTING);
         return NULL;
     }
     char *text = read_text(reader, depth == 0 ? PROMPT : "> ", error);

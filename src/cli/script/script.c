@@ -59,12 +59,12 @@ static const Verb *verb_named(const char *name, GError **error) {
     if (last && !strchr(begun->str, ' '))
         return last;
     if (last && *name) {
-        script_refuse(error, "\"%s\" might be %s.", name, begun->str);
+        debug_refuse(error, "\"%s\" might be %s.", name, begun->str);
         return NULL;
     }
     g_ptr_array_add(names, NULL);
     g_autofree char *advice = suggestion(name, (const char *const *)names->pdata);
-    script_refuse(error, "There is no command \"%s\".%s \"help\" lists them.", name, advice);
+    debug_refuse(error, "There is no command \"%s\".%s \"help\" lists them.", name, advice);
     return NULL;
 }
 
@@ -133,13 +133,13 @@ bool script_perform(Script *script, const Command *command, GError **error) {
         return run_definition(script, definition, rest, error);
 
     if (g_str_equal(name, "end") || g_str_equal(name, "else"))
-        return script_refuse(error, "This \"%s\" belongs to no block.", name);
+        return debug_refuse(error, "This \"%s\" belongs to no block.", name);
     const bool is_reversed = forward_name(name) != name;
     const Verb *verb = verb_named(forward_name(name), error);
     if (!verb)
         return false;
     if (is_reversed && !verb->can_reverse)
-        return script_refuse(error, "\"%s\" has no direction to reverse.", verb->name);
+        return debug_refuse(error, "\"%s\" has no direction to reverse.", verb->name);
     if (!keeps_line(verb))
         finish_line(script);
     script->direction = is_reversed == (script->usual == BACKWARDS) ? FORWARDS : BACKWARDS;
@@ -208,7 +208,7 @@ bool script_run(DebugSession *session, const char *path, GError **error) {
     const bool is_input = g_str_equal(path, "-");
     FILE *file = is_input ? stdin : fopen(path, "re");
     if (!file)
-        return script_refuse(error, "Cannot read the script %s: %s.", path, g_strerror(errno));
+        return debug_refuse(error, "Cannot read the script %s: %s.", path, g_strerror(errno));
     g_auto(Script) script = script_of(session);
     if (debug_session_stop(session)->reason == STOP_ARRIVED)
         show_stop(&script);

@@ -63,7 +63,7 @@ static bool examine(Script *script, const Verb *verb, const char *rest, GError *
     if (!*rest || letters[strspn(letters, "xduotcfsbhwg")])
         return script_misused(verb, error);
     if (count > MOST_UNITS)
-        return script_refuse(error, "\"x\" shows at most %d values. Try \"grid\".", MOST_UNITS);
+        return debug_refuse(error, "\"x\" shows at most %d values. Try \"grid\".", MOST_UNITS);
     const char format = letter_among(letters, "xduotcfs", 'x');
     const char *unit = unit_for(format, letter_among(letters, "bhwg", 'w'));
     g_autofree char *pointer = g_strdup_printf("(%s *)(%s)", unit, rest);
@@ -187,8 +187,8 @@ static bool choose_frame(Script *script, const Verb *verb, const char *rest, GEr
     const int64_t wanted =
         verb->detail ? script->frame + verb->detail * (int64_t)number : (int64_t)number;
     if (wanted < 0 || (size_t)wanted >= answer_count(answer, "frames"))
-        return script_refuse(error, "The frames here are numbered from 0 to %zu.",
-                             answer_count(answer, "frames") - 1);
+        return debug_refuse(error, "The frames here are numbered from 0 to %zu.",
+                            answer_count(answer, "frames") - 1);
     change_view(script, (unsigned)wanted);
     show_frame(answer_item(answer, "frames", script->frame), script->frame);
     show_source_line(script, answer_place(answer_item(answer, "frames", script->frame)));
@@ -229,7 +229,7 @@ static bool list(Script *script, const Verb *verb G_GNUC_UNUSED, const char *res
         return false;
     const char *text = debug_source(session, first.file);
     if (!text)
-        return script_refuse(error, "This moment has no source to list.");
+        return debug_refuse(error, "This moment has no source to list.");
     json_auto_t *threads = stop->kernel ? ask_about(session, "threads", NULL) : NULL;
     const MarkedSource source = {
         first.file, text, stop->place, threads, debug_points(session), debug_session_run(session)};
@@ -237,7 +237,7 @@ static bool list(Script *script, const Verb *verb G_GNUC_UNUSED, const char *res
     show_marked_source(page, &source, first.line, (uint32_t)last);
     console_print(page);
     script->listed = (Place){first.file, (uint32_t)last};
-    return page_length(page) > 0 || script_refuse(error, "%s has no such lines.", first.file);
+    return page_length(page) > 0 || debug_refuse(error, "%s has no such lines.", first.file);
 }
 
 static bool print_sight(Script *script, Sight sight, ArrayChoice array, GError **error) {

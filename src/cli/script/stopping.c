@@ -167,7 +167,7 @@ static bool clear(Script *script, const Verb *verb G_GNUC_UNUSED, const char *re
             debug_point_delete(script->session, point->number, NULL);
     }
     return points->len < count ||
-           script_refuse(error, "There is no breakpoint on line %u.", place.line);
+           debug_refuse(error, "There is no breakpoint on line %u.", place.line);
 }
 
 static bool set_condition(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,

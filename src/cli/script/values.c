@@ -37,11 +37,11 @@ static gboolean put_value(const GMatchInfo *match, GString *result, void *data) 
     g_autofree char *name = name_of(expansion->script, written);
     const Kept *kept = g_hash_table_lookup(expansion->script->values, name);
     if (!kept)
-        script_refuse(&expansion->error, "%s has no value yet.", written);
+        debug_refuse(&expansion->error, "%s has no value yet.", written);
     else if (kept->view != 0 && kept->view != expansion->script->view)
-        script_refuse(&expansion->error,
-                      "%s was no plain number or pointer, and only those are kept after a move.",
-                      written);
+        debug_refuse(&expansion->error,
+                     "%s was no plain number or pointer, and only those are kept after a move.",
+                     written);
     else
         g_string_append_printf(result, "(%s)", kept->expression);
     return expansion->error != NULL;

@@ -89,7 +89,6 @@ bool print_formatted(Script *script, const char *rest, GError **error);
 void finish_line(Script *script);
 
 // Sets the error, and returns false.
-bool script_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool script_misused(const Verb *verb, GError **error);
 
 // Prints lines that are never wrapped.

@@ -7,18 +7,9 @@
 
 #define SPACES " \t"
 
-bool script_refuse(GError **error, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_propagate_error(error,
-                      g_error_new_valist(DEBUG_ERROR, DEBUG_ERROR_REFUSED, format, arguments));
-    va_end(arguments);
-    return false;
-}
-
 bool script_misused(const Verb *verb, GError **error) {
-    return script_refuse(error, "The command is written \"%s%s%s\".", verb->name,
-                         *verb->operands ? " " : "", verb->operands);
+    return debug_refuse(error, "The command is written \"%s%s%s\".", verb->name,
+                        *verb->operands ? " " : "", verb->operands);
 }
 
 void script_say(const char *format, ...) {
@@ -63,6 +54,6 @@ size_t take_triple(const char **rest, uint32_t triple[static 3]) {
 bool parse_number(const char *text, uint64_t lowest, uint64_t highest, uint64_t *number,
                   GError **error) {
     return g_ascii_string_to_unsigned(text, 10, lowest, highest, number, NULL) ||
-           script_refuse(error, "Expected a number from %" PRIu64 " to %" PRIu64 ", not \"%s\".",
-                         lowest, highest, text);
+           debug_refuse(error, "Expected a number from %" PRIu64 " to %" PRIu64 ", not \"%s\".",
+                        lowest, highest, text);
 }

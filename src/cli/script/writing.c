@@ -126,7 +126,7 @@ static gboolean convert(const GMatchInfo *match, GString *result, void *data) {
     if (letter == '%') {
         g_string_append_c(result, '%');
     } else if (!letter) {
-        script_refuse(&printing->error, "The format has a %% that printf does not know.");
+        debug_refuse(&printing->error, "The format has a %% that printf does not know.");
     } else if (printing->taken++ < printing->arguments->len) {
         g_autofree char *text = text_for(printing, printing->arguments->pdata[printing->taken - 1],
                                          letter, strpbrk(parts[LENGTH], "lz"));
@@ -140,7 +140,7 @@ bool print_formatted(Script *script, const char *rest, GError **error) {
     g_autoptr(GPtrArray) arguments = split_arguments(rest);
     g_autofree char *format = unquoted(arguments->pdata[0]);
     if (!format)
-        return script_refuse(error, "A format in double quotes comes first, as in \"%%d\\n\", i.");
+        return debug_refuse(error, "A format in double quotes comes first, as in \"%%d\\n\", i.");
     g_autoptr(GRegex) conversion =
         g_regex_new("%([-+ #0]{0,5}\\d{0,3}(?:\\.\\d{0,2})?)([hlz]{0,2})([diuoxXcfeEgGsp%]?)",
                     G_REGEX_RAW, 0, NULL);
@@ -152,8 +152,8 @@ bool print_formatted(Script *script, const char *rest, GError **error) {
         return false;
     }
     if (printing.taken != arguments->len)
-        return script_refuse(error, "The format has places for %u values, and is given %u.",
-                             printing.taken - 1, arguments->len - 1);
+        return debug_refuse(error, "The format has places for %u values, and is given %u.",
+                            printing.taken - 1, arguments->len - 1);
     write_text(script, text);
     return true;
 }

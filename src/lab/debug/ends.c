@@ -100,14 +100,14 @@ bool ends_go(DebugSession *session, Direction direction, GError **error) {
 
 bool ends_refuse(const DebugSession *session, uint64_t calls, GError **error) {
     if (calls >= WIRE_RECORDED_CALLS)
-        return refuse(
+        return debug_refuse(
             error,
             "That happened after the program's first %d CUDA calls, which are all that the "
             "debugger can reach. Try a smaller input.",
             WIRE_RECORDED_CALLS);
-    return refuse(error,
-                  "That lies outside the history, which holds calls %" PRIu64 " to %" PRIu64
-                  ". Debug the program with `--from-call %" PRIu64 "` to see it.",
-                  MAX(g_array_index(session->timeline->host, HostMoment, 0).calls, 1),
-                  calls_recorded(session->timeline), MAX(calls, 1));
+    return debug_refuse(error,
+                        "That lies outside the history, which holds calls %" PRIu64 " to %" PRIu64
+                        ". Debug the program with `--from-call %" PRIu64 "` to see it.",
+                        MAX(g_array_index(session->timeline->host, HostMoment, 0).calls, 1),
+                        calls_recorded(session->timeline), MAX(calls, 1));
 }

@@ -21,7 +21,8 @@ static bool find_first(DebugSession *session, Company company, ThreadId who, uin
 bool debug_go_to_moment(DebugSession *session, uint64_t moment, GError **error) {
     const Timeline *timeline = session->timeline;
     if (moment >= timeline->end)
-        return refuse(error, "The history's moments run from 0 to %" PRIu64 ".", timeline->end - 1);
+        return debug_refuse(error, "The history's moments run from 0 to %" PRIu64 ".",
+                            timeline->end - 1);
     const uint64_t horizon = search_horizon(session, moment);
     Catch caught = {.moment = moment};
     if (!timeline_host_at(timeline, moment) &&
@@ -41,7 +42,7 @@ bool debug_go_to_grid(DebugSession *session, uint64_t number, GError **error) {
                             &first, error))
         return false;
     if (first.tag == TAG_NONE)
-        return refuse(error, "The history has no grid numbered %" PRIu64 ".", number);
+        return debug_refuse(error, "The history has no grid numbered %" PRIu64 ".", number);
     return position_take(session, first.moment, first.thread, error);
 }
 
@@ -58,7 +59,7 @@ static const HostMoment *where_work_ran(const Timeline *timeline, const HostMome
 bool debug_go_to_call(DebugSession *session, size_t index, bool enters, GError **error) {
     const GArray *calls = session->run->calls;
     if (index >= calls->len)
-        return refuse(error, "The program's calls are numbered from 1 to %u.", calls->len);
+        return debug_refuse(error, "The program's calls are numbered from 1 to %u.", calls->len);
     const Call *call = &g_array_index(calls, Call, index);
     const GArray *grids = session->timeline->grids;
     for (guint i = 0; enters && i < grids->len; i++)
@@ -121,8 +122,8 @@ bool debug_go_to_finding(DebugSession *session, size_t index, GError **error) {
     const GArray *findings = session->run->findings;
     if (index >= findings->len)
         return findings->len == 0
-                   ? refuse(error, "The run has no findings.")
-                   : refuse(error, "The findings are numbered from 1 to %u.", findings->len);
+                   ? debug_refuse(error, "The run has no findings.")
+                   : debug_refuse(error, "The findings are numbered from 1 to %u.", findings->len);
     const Finding *finding = &g_array_index(findings, Finding, index);
     const Sighting *sighting = timeline_sighting(session->timeline, finding);
     const bool is_in_kernel = sighting && sighting->thread.grid != 0 && sighting->moment != NEVER;
@@ -155,8 +156,8 @@ static bool go_to_access(DebugSession *session, const Catch *caught, const char 
 bool debug_flip(DebugSession *session, GError **error) {
     const Finding *race = session->race;
     if (!race)
-        return refuse(error,
-                      "Only a race has two accesses to flip between. Go to its finding first.");
+        return debug_refuse(
+            error, "Only a race has two accesses to flip between. Go to its finding first.");
     if (session->is_at_rival)
         return debug_go_to_finding(
             session, (size_t)(race - (const Finding *)session->run->findings->data), error);
@@ -170,7 +171,7 @@ bool debug_flip(DebugSession *session, GError **error) {
     if (!search(session, trap, span_of(0, sighting->moment + is_thread, BACKWARDS), &caught, error))
         return false;
     if (caught.tag == TAG_NONE)
-        return refuse(error, "The race's other access is not in the history.");
+        return debug_refuse(error, "The race's other access is not in the history.");
     if (!go_to_access(session, &caught, "that memory: it is the earlier of the race's two accesses",
                       error))
         return false;
@@ -196,9 +197,11 @@ bool debug_go_to_writer(DebugSession *session, const char *expression, unsigned 
         return false;
     if (caught.tag == TAG_NONE)
         return is_private
-                   ? refuse(error, "%s has had this value since it came into scope.", expression)
-                   : refuse(error, "No kernel and no CUDA call has written %s before this moment.",
-                            expression);
+                   ? debug_refuse(error, "%s has had this value since it came into scope.",
+                                  expression)
+                   : debug_refuse(error,
+                                  "No kernel and no CUDA call has written %s before this moment.",
+                                  expression);
     caught.writes = true;
     return go_to_access(session, &caught, expression, error);
 }
@@ -231,7 +234,7 @@ static bool seek_thread(DebugSession *session, ThreadId thread, GError **error) 
         return false;
     const char *name = position_name_thread(session, &left, thread);
     if (first.tag == TAG_NONE)
-        return refuse(error, "The kernel was stopped before %s had its turn.", name);
+        return debug_refuse(error, "The kernel was stopped before %s had its turn.", name);
 
     Span life = span_of(first.moment, search_horizon(session, first.moment), FORWARDS);
     Catch gone;
@@ -256,16 +259,16 @@ static bool fits(const uint32_t index[static 3], const uint32_t size[static 3], 
                  const char *whole, GError **error) {
     if (index[0] < size[0] && index[1] < size[1] && index[2] < size[2])
         return true;
-    return refuse(error, "There is no %s (%u,%u,%u) in a %s of %u x %u x %u.", what, index[0],
-                  index[1], index[2], whole, size[0], size[1], size[2]);
+    return debug_refuse(error, "There is no %s (%u,%u,%u) in a %s of %u x %u x %u.", what, index[0],
+                        index[1], index[2], whole, size[0], size[1], size[2]);
 }
 
 bool debug_focus(DebugSession *session, const uint32_t block[3], const uint32_t thread[3],
                  GError **error) {
     const Stop *stop = &session->position.stop;
     if (!stop->kernel)
-        return refuse(error,
-                      "No kernel is running at this moment, so there is no thread to focus.");
+        return debug_refuse(error,
+                            "No kernel is running at this moment, so there is no thread to focus.");
     block = block ? block : stop->block;
     thread = thread ? thread : stop->thread;
     if (!fits(block, stop->grid_size, "block", "grid", error) ||

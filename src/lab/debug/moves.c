@@ -204,7 +204,7 @@ static void note_result(DebugSession *session, const Position *left) {
 static bool step_out(DebugSession *session, Direction direction, GError **error) {
     const Position left = session->position;
     if (!left.stop.kernel)
-        return refuse(error, "There is nothing to step out of, since no kernel is running.");
+        return debug_refuse(error, "There is nothing to step out of, since no kernel is running.");
     if (left.followed.level == 0)
         return leave_grid(session, direction, error);
     if (!step(session, direction == FORWARDS ? TRAP_OWN_INSTRUCTION : TRAP_LINE,
@@ -226,8 +226,8 @@ static bool change_grid(DebugSession *session, Direction direction, GError **err
             (grid->first_moment > stop->moment) == (direction == FORWARDS))
             return debug_go_to_grid(session, grid->number, error);
     }
-    return refuse(error, "No other kernel runs %s this.",
-                  direction == FORWARDS ? "after" : "before");
+    return debug_refuse(error, "No other kernel runs %s this.",
+                        direction == FORWARDS ? "after" : "before");
 }
 
 static bool go_on(DebugSession *session, Direction direction, GError **error) {
@@ -307,8 +307,8 @@ static bool run_to(DebugSession *session, const Target *target, Direction direct
     if (session->position.stop.reason != (direction == FORWARDS ? STOP_LAST : STOP_FIRST))
         return true;
     session->position = left;
-    return refuse(error, "Nothing comes to line %u %s this moment.", target->place.line,
-                  direction == FORWARDS ? "after" : "before");
+    return debug_refuse(error, "Nothing comes to line %u %s this moment.", target->place.line,
+                        direction == FORWARDS ? "after" : "before");
 }
 
 bool debug_run_to(DebugSession *session, Place place, Direction direction, GError **error) {

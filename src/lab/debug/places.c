@@ -86,8 +86,8 @@ static bool find_target(DebugSession *session, Place place, Target *target, GErr
             target->place = nearest;
 
     if (!nearest.file)
-        return refuse(error, "No file called %s has device code or a CUDA call that ran.",
-                      place.file);
+        return debug_refuse(error, "No file called %s has device code or a CUDA call that ran.",
+                            place.file);
     target->place = target->place.file ? target->place : nearest;
     return true;
 }
@@ -97,10 +97,11 @@ bool target_at(DebugSession *session, Place place, Target *target, GError **erro
     if (!find_target(session, place, target, error))
         return false;
     return json_array_size(target->traps) > 0 || target->place.line == place.line ||
-           refuse(error,
-                  "Line %u of %s has no code to stop at. The debugger stops in kernels and at "
-                  "CUDA calls, and the nearest such line is %u.",
-                  place.line, target->place.file, target->place.line);
+           debug_refuse(
+               error,
+               "Line %u of %s has no code to stop at. The debugger stops in kernels and at "
+               "CUDA calls, and the nearest such line is %u.",
+               place.line, target->place.file, target->place.line);
 }
 
 // "scale" names "maths::scale<4>" too.
@@ -131,12 +132,13 @@ static bool target_in_function(DebugSession *session, const char *name, Target *
     g_ptr_array_add(names, NULL);
     const char *nearest = nearest_choice(name, (const char *const *)names->pdata);
     if (nearest)
-        return refuse(error, "No kernel or device function is called %s. Did you mean %s?", name,
-                      nearest);
-    return refuse(error,
-                  "No kernel or device function is called %s. For host code, give the line of a "
-                  "CUDA call.",
-                  name);
+        return debug_refuse(error, "No kernel or device function is called %s. Did you mean %s?",
+                            name, nearest);
+    return debug_refuse(
+        error,
+        "No kernel or device function is called %s. For host code, give the line of a "
+        "CUDA call.",
+        name);
 }
 
 // The name of a function, without the parameters that gdb allows after it.
@@ -157,14 +159,15 @@ static bool parse_where(DebugSession *session, const char *where, Place *place, 
     const char *last = has_file ? colon + 1 : text->str;
     const bool is_relative = !has_file && (*last == '+' || *last == '-');
     if (!*last)
-        return refuse(error, "A line's number or a function's name is missing.");
+        return debug_refuse(error, "A line's number or a function's name is missing.");
     if (!is_relative && !g_ascii_isdigit(*last)) {
         *function = without_parameters(last);
         return true;
     }
     gint64 line = 0;
     if (!g_ascii_string_to_signed(last, 10, -INT32_MAX, INT32_MAX, &line, NULL))
-        return refuse(error, "\"%s\" is not a line's number. A condition goes after \"if\".", last);
+        return debug_refuse(error, "\"%s\" is not a line's number. A condition goes after \"if\".",
+                            last);
     *place = (Place){
         has_file && colon > text->str ? keep(session, "%.*s", (int)(colon - text->str), text->str)
                                       : default_file(session),

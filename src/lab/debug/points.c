@@ -30,7 +30,7 @@ static Entry *entry_numbered(const DebugSession *session, unsigned number, GErro
     for (guint i = 0; i < session->points->len; i++)
         if (((Entry *)session->points->pdata[i])->point.number == number)
             return session->points->pdata[i];
-    refuse(error, "There is no breakpoint or watchpoint numbered %u.", number);
+    debug_refuse(error, "There is no breakpoint or watchpoint numbered %u.", number);
     return NULL;
 }
 
@@ -44,8 +44,9 @@ static bool suits(DebugSession *session, const json_t *traps, const char *condit
     if (!condition)
         return true;
     if (json_array_size(traps) == 0)
-        return refuse(error, "A breakpoint at a CUDA call takes no condition, since the debugger "
-                             "does not see the host's variables.");
+        return debug_refuse(error,
+                            "A breakpoint at a CUDA call takes no condition, since the debugger "
+                            "does not see the host's variables.");
     json_auto_t *answer =
         position_ask(session, &session->position,
                      json_pack("{ss ss}", "ask", "syntax", "expression", condition), error);
@@ -54,8 +55,8 @@ static bool suits(DebugSession *session, const json_t *traps, const char *condit
 
 static const Point *add(DebugSession *session, Point point, json_t *traps, GError **error) {
     if (session->points->len == MOST_POINTS) {
-        refuse(error, "There are %d breakpoints and watchpoints already. Delete some.",
-               MOST_POINTS);
+        debug_refuse(error, "There are %d breakpoints and watchpoints already. Delete some.",
+                     MOST_POINTS);
         return NULL;
     }
     if (!suits(session, traps, point.condition, error))
@@ -138,10 +139,10 @@ json_t *points_trap_for(DebugSession *session, const char *expression, unsigned 
         return trap_on(trap, number_in(location, "address"), number_in(location, "size"), kind);
     }
     if (kind != POINT_WRITE) {
-        refuse(error,
-               "%s belongs to one thread, and only its changes can be watched. Reads can be "
-               "watched in global and shared memory.",
-               expression);
+        debug_refuse(error,
+                     "%s belongs to one thread, and only its changes can be watched. Reads can be "
+                     "watched in global and shared memory.",
+                     expression);
         return NULL;
     }
     return trap_for_change(session, expression, frame);

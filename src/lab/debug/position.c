@@ -146,13 +146,13 @@ static void rename_places(const DebugSession *session, json_t *value) {
 json_t *position_ask_all(DebugSession *session, const Position *position, json_t *questions,
                          GError **error) {
     if (!questions) {
-        refuse(error, "That is not valid UTF-8.");
+        debug_refuse(error, "That is not valid UTF-8.");
         return NULL;
     }
     json_auto_t *outcome = look(session, position, questions, error);
     json_t *answers = json_object_get(outcome, "answers");
     if (outcome && !answers)
-        refuse(error, "The focused thread is not there at this moment.");
+        debug_refuse(error, "The focused thread is not there at this moment.");
     rename_places(session, answers);
     return json_incref(answers);
 }
@@ -162,7 +162,7 @@ json_t *position_ask(DebugSession *session, const Position *position, json_t *qu
     json_auto_t *answers = position_ask_all(session, position, json_pack("[o]", question), error);
     json_t *answer = json_array_get(answers, 0);
     if (string_in(answer, "error")) {
-        refuse(error, "%s", string_in(answer, "error"));
+        debug_refuse(error, "%s", string_in(answer, "error"));
         return NULL;
     }
     return json_incref(answer);

@@ -13,7 +13,7 @@ GQuark debug_error_quark(void) {
     return g_quark_from_static_string("cudalab-debug-error");
 }
 
-bool refuse(GError **error, const char *format, ...) {
+bool debug_refuse(GError **error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_propagate_error(error,
@@ -123,8 +123,9 @@ static bool take_up_history(DebugSession *session, GError **error) {
     if (!catalogue)
         return false;
     if (flag_in(catalogue, "is_full") && number_in(catalogue, "end") == 0)
-        return refuse(error, "The program uses more memory than the debugger's history may. Raise "
-                             "`--history`, or give it a smaller input.");
+        return debug_refuse(error,
+                            "The program uses more memory than the debugger's history may. Raise "
+                            "`--history`, or give it a smaller input.");
     if (number_in(catalogue, "end") == 0)
         return true;
 
@@ -164,8 +165,9 @@ DebugSession *debug_session_open(const RunRequest *request, DebugHistory history
         return NULL;
     debug_session_set_cancellable(session, NULL);
     if (!session->timeline && history.first_call > 1 && session->run->calls->len > 0) {
-        refuse(error, "The history cannot start at call %u, since the program's last is number %u.",
-               history.first_call, MIN(session->run->calls->len, WIRE_RECORDED_CALLS));
+        debug_refuse(error,
+                     "The history cannot start at call %u, since the program's last is number %u.",
+                     history.first_call, MIN(session->run->calls->len, WIRE_RECORDED_CALLS));
         return NULL;
     }
     return g_steal_pointer(&session);

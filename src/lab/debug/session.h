@@ -19,6 +19,9 @@ typedef enum {
     DEBUG_ERROR_LOST,    // the history is gone, and every later request fails too
 } DebugError;
 
+// Sets DEBUG_ERROR_REFUSED, and returns false.
+bool debug_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 typedef struct DebugSession DebugSession;
 
 // What the history holds. All zeros is the default.

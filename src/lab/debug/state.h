@@ -41,9 +41,6 @@ struct DebugSession {
     unsigned points_made;
 };
 
-// Sets the error, and returns false.
-bool refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
 // A copy that lasts as long as the session.
 const char *keep(const DebugSession *session, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

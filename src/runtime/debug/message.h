@@ -2,19 +2,7 @@
 #pragma once
 
 #include "debug/board.h"
-
-// What is missing reads as zero, and NEVER goes as -1.
-static inline uint64_t number_in(const json_t *object, const char *key) {
-    return (uint64_t)json_integer_value(json_object_get(object, key));
-}
-
-static inline bool flag_in(const json_t *object, const char *key) {
-    return json_is_true(json_object_get(object, key));
-}
-
-static inline const char *string_in(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
-}
+#include "wire/fields.h"
 
 static inline uint64_t element_of(const json_t *array, size_t index) {
     return (uint64_t)json_integer_value(json_array_get(array, index));

@@ -31,8 +31,7 @@ static bool is_library_file(const Function *function, uint32_t file) {
 static uint32_t inlined_depth(const Function *function, const PtxInstruction *instruction) {
     if (!instruction->location)
         return 0;
-    const uint32_t position =
-        (uint32_t)(instruction - (const PtxInstruction *)function->ptx->instructions->data);
+    const uint32_t position = position_in(function->ptx, instruction);
     uint32_t file = instruction->location->file;
     uint32_t depth = 0;
     for (const DebugScope *scope =

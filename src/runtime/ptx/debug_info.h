@@ -68,3 +68,9 @@ const DebugVariable *debug_info_variable_at(const DebugInfo *info, const char *s
 // The innermost scope that holds the position, or NULL if the function is not described.
 const DebugScope *debug_info_scope_at(const DebugInfo *info, const PtxFunction *function,
                                       uint32_t position);
+
+// The return that the decoder adds after a function's last instruction counts as that one.
+static inline uint32_t position_in(const PtxFunction *function, const PtxInstruction *instruction) {
+    const uintptr_t offset = (uintptr_t)instruction - (uintptr_t)function->instructions->data;
+    return (uint32_t)MIN(offset / sizeof *instruction, MAX(function->instructions->len, 1) - 1);
+}

@@ -86,8 +86,9 @@ static Place inlined_call_of(const Function *function, const PtxInstruction *ins
     const PtxInstruction *first = (const PtxInstruction *)function->ptx->instructions->data;
     if (!instruction->location || !is_students(place_of(function, first->location)))
         return (Place){0};
-    for (const DebugScope *scope = debug_info_scope_at(
-             debug_info_of(function->unit->module), function->ptx, (uint32_t)(instruction - first));
+    for (const DebugScope *scope =
+             debug_info_scope_at(debug_info_of(function->unit->module), function->ptx,
+                                 position_in(function->ptx, instruction));
          scope; scope = scope->parent) {
         const Place place =
             place_of(function, &(PtxLocation){.file = scope->call_file, .line = scope->call_line});

@@ -1,5 +1,6 @@
 #include "debug/inspect/footprints.h"
 
+#include "ptx/debug_info.h"
 #include "ptx/flow.h"
 #include "sim/block.h"
 
@@ -25,11 +26,6 @@ typedef struct {
     uint64_t clock;
     Stamps stamps[];
 } Footprints;
-
-uint32_t position_in(const PtxFunction *function, const PtxInstruction *instruction) {
-    const uintptr_t offset = (uintptr_t)instruction - (uintptr_t)function->instructions->data;
-    return (uint32_t)MIN(offset / sizeof *instruction, MAX(function->instructions->len, 1) - 1);
-}
 
 // A stretch may end in two branches, one for each way out.
 static Stretches *find_stretches(const PtxFunction *function) {

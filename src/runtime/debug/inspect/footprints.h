@@ -26,6 +26,3 @@ uint32_t stretches_start(const Stretches *stretches, uint32_t position);
 
 // When the thread last came to a position in this call: later is larger, and never is 0.
 uint64_t footprints_when(const Stretches *stretches, Walker walker, uint32_t position);
-
-// The return that the decoder adds after a function's last instruction counts as that one.
-uint32_t position_in(const PtxFunction *function, const PtxInstruction *instruction);
