@@ -10,11 +10,11 @@ enable_testing()
 # What a user needs, without the tests: the executable and the libraries that programs load.
 add_custom_target(product)
 
-foreach(folder src/wire src/lab src/grade src/text tui src/cli
-               src/runtime/trace src/runtime/ptx src/runtime/sim src/runtime/checks
-               src/runtime/debug src/runtime/shim tests)
-  add_subdirectory(${folder})
+foreach(area base wire trace ptx sim checks run course text debugger shim grade cli)
+  add_subdirectory(src/${area})
 endforeach()
+add_subdirectory(tui)
+add_subdirectory(tests)
 
 add_dependencies(product cudalab)
 include(cmake/Packaging.cmake)

@@ -16,8 +16,7 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla)
 # No path of the machine that built it goes into the product, not even through __FILE__.
-add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
-                    -fmacro-prefix-map=${PROJECT_BINARY_DIR}/include/=)
+add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
 if(CUDALAB_WERROR)
   add_compile_options(-Werror)

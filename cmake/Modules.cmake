@@ -1,22 +1,31 @@
-# Each source folder is one target. Code writes #include "sim/memory.h", and that resolves only in
-# a target that links `sim`, so the build itself enforces the direction of dependencies.
+# Each area of the source is one target. Code includes a header by its path from src/, as in
+# "sim/core/memory.h", and tests/layout/ holds those includes to one direction.
 
 include(${CMAKE_CURRENT_LIST_DIR}/QuickBuild.cmake)
 
 # Where the libraries that are loaded into a student's program go, in the build tree and once
-# installed. The stand-ins have a folder of their own, which only the `sim` backend searches.
+# installed. The shims have a folder of their own, which only the `sim` backend searches.
 set(CUDALAB_RUNTIME_DIR lib/cudalab)
-set(CUDALAB_STAND_IN_DIR ${CUDALAB_RUNTIME_DIR}/sim)
+set(CUDALAB_SHIM_DIR ${CUDALAB_RUNTIME_DIR}/sim)
 
-# cudalab_module(NAME STATIC|OBJECT|SHARED SOURCES file... USES target...)
+include_directories(${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
+
+# cudalab_sources(VARIABLE folder...): every C and assembly file under the folders.
+function(cudalab_sources variable)
+  list(TRANSFORM ARGN APPEND "/[a-z]*.[cS]")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# cudalab_module(NAME STATIC|OBJECT|SHARED [FOLDERS folder...] USES target...): a library of the
+# sources under the folders, or under the current one.
 function(cudalab_module name type)
-  cmake_parse_arguments(PARSE_ARGV 2 module "" "" "SOURCES;USES")
-  set(view ${PROJECT_BINARY_DIR}/include/${name})
-  file(MAKE_DIRECTORY ${view})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${name} SYMBOLIC)
-
-  add_library(${name} ${type} ${module_SOURCES})
-  target_include_directories(${name} PUBLIC ${view})
+  cmake_parse_arguments(PARSE_ARGV 2 module "" "" "FOLDERS;USES")
+  if(NOT module_FOLDERS)
+    set(module_FOLDERS ${CMAKE_CURRENT_SOURCE_DIR})
+  endif()
+  cudalab_sources(sources ${module_FOLDERS})
+  add_library(${name} ${type} ${sources})
   target_link_libraries(${name} PUBLIC ${module_USES})
   cudalab_precompile(${name})
 endfunction()
@@ -51,9 +60,35 @@ function(cudalab_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;USES")
   add_executable(test-${name} ${test_SOURCES})
   target_link_libraries(test-${name} PRIVATE PkgConfig::CMOCKA ${test_USES})
-  target_compile_definitions(test-${name} PRIVATE
-    SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+  add_dependencies(test-${name} product)
   cudalab_precompile_test(test-${name})
   add_test(NAME ${name} COMMAND test-${name})
   cudalab_test_cache(${name})
+endfunction()
+
+# cudalab_tests(PREFIX NAMES name... USES target...): a test PREFIX-name from each name.c.
+function(cudalab_tests prefix)
+  cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "NAMES;USES")
+  foreach(name ${tests_NAMES})
+    string(REGEX REPLACE "[/_]" "-" test ${prefix}-${name})
+    cudalab_test(${test} SOURCES ${name}.c USES ${tests_USES})
+  endforeach()
+endfunction()
+
+# cudalab_test_programs(PREFIX RUNNER PATTERN [EXCEPT regex] [OPTIMIZE]): a test for each .cu file
+# that matches, so that they run side by side. The executable RUNNER is given the file's path.
+function(cudalab_test_programs prefix runner pattern)
+  cmake_parse_arguments(PARSE_ARGV 3 programs OPTIMIZE EXCEPT "")
+  file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${pattern})
+  if(programs_EXCEPT)
+    list(FILTER programs EXCLUDE REGEX ${programs_EXCEPT})
+  endif()
+  if(programs_OPTIMIZE)
+    set(option --optimize)
+  endif()
+  foreach(program ${programs})
+    add_test(NAME ${prefix}-${program}${option}
+             COMMAND ${runner} ${CMAKE_CURRENT_SOURCE_DIR}/${program} ${option})
+    cudalab_test_cache(${prefix}-${program}${option})
+  endforeach()
 endfunction()

@@ -1,4 +1,9 @@
-foreach(folder support wire run lab cli text tui ptx sim settings lessons counts kernels setup
-               assignment intake marking debug inspect debugger)
+include_directories(${CMAKE_CURRENT_SOURCE_DIR})
+add_compile_definitions(SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}"
+                        RUNTIME_FOLDER="${PROJECT_BINARY_DIR}/${CUDALAB_RUNTIME_DIR}")
+
+# A folder tests the area of the same name. The last three test the course and its delivery.
+foreach(folder support wire trace ptx sim checks shim run course text debugger grade tui cli kernels
+               lessons setup)
   add_subdirectory(${folder})
 endforeach()

@@ -1,11 +1,4 @@
-cudalab_module(cli OBJECT
-  SOURCES assign.c grade.c grades.c new.c proving.c submit.c
-          check.c checkup.c compare.c console.c desk.c doctor.c explain.c help.c hint.c init.c
-          junit.c lab.c list.c main.c options.c proof_text.c read.c report.c reset.c run.c
-          running.c verify.c wait.c watch.c
-          bench.c debug.c profile.c subject.c
-  USES tui text grade lab)
-add_subdirectory(script)
+cudalab_module(cli OBJECT USES tui grade)
 target_compile_definitions(cli PRIVATE CUDALAB_VERSION="${PROJECT_VERSION}")
 
 add_executable(cudalab)

@@ -2,11 +2,11 @@
 #include <locale.h>
 #include <stdio.h>
 
-#include "cli/command.h"
-#include "cli/console.h"
-#include "cli/desk.h"
-#include "cli/help.h"
-#include "lab/course/suggest.h"
+#include "base/suggest.h"
+#include "cli/core/command.h"
+#include "cli/core/console.h"
+#include "cli/core/context.h"
+#include "cli/core/help.h"
 
 const Command *const COMMANDS[] = {
     &INIT_COMMAND,   &LIST_COMMAND,   &READ_COMMAND,    &CHECK_COMMAND,   &WATCH_COMMAND,

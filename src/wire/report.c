@@ -9,7 +9,7 @@
 #include "wire/call.h"
 #include "wire/event.h"
 #include "wire/host.h"
-#include "wire/ledger.h"
+#include "wire/shared_counters.h"
 
 static _Thread_local WireCall *current_call;
 

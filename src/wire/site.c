@@ -5,7 +5,7 @@
 
 #include "wire/call.h"
 #include "wire/event.h"
-#include "wire/ledger.h"
+#include "wire/shared_counters.h"
 
 // A program with so many sites that a new one finds no slot this near its own gets no number for
 // it.

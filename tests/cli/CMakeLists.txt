@@ -1,7 +1,6 @@
-foreach(name compare doctor explain gpu interrupts list manuals run usage verify watch workspace)
-  cudalab_test(cli-${name} SOURCES ${name}.c USES support)
-  add_dependencies(test-cli-${name} product)
-endforeach()
+cudalab_tests(cli
+  NAMES compare doctor explain gpu interrupts list manuals run usage verify watch workspace
+  USES support)
 add_dependencies(test-cli-gpu pretend-driver)
 
 # The whole course, as the executable finds it by itself.

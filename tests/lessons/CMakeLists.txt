@@ -1,3 +1,1 @@
-cudalab_test(lessons-style SOURCES style.c USES support)
-cudalab_test(lessons-device-sgemm SOURCES device_sgemm.c USES support)
-add_dependencies(test-lessons-device-sgemm product)
+cudalab_tests(lessons NAMES device_sgemm style USES support)

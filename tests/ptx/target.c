@@ -2,9 +2,9 @@
 
 #include <setjmp.h>
 
-#include "sim/code.h"
-#include "sim/device.h"
-#include "sim/kernel.h"
+#include "sim/core/code.h"
+#include "sim/core/device.h"
+#include "sim/core/kernel.h"
 
 // A program lasts as long as its process, so nothing frees one.
 const char *__lsan_default_options(void);

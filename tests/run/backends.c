@@ -2,7 +2,7 @@
 // only once, so each case starts this program again.
 #include <stdio.h>
 
-#include "running.h"
+#include "support/running.h"
 
 static int print_choice(const char *name) {
     Backend backend = BACKEND_AUTO;

@@ -2,8 +2,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lab/run/flags.h"
-#include "running.h"
+#include "run/build/flags.h"
+#include "support/running.h"
 
 // Every character that means something to a shell, to make or to the assembler.
 #define HOSTILE "a b'é\"$(touch x)`id`#%;\\"

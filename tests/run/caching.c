@@ -2,9 +2,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lab/run/cache.h"
-#include "lab/run/inputs.h"
-#include "running.h"
+#include "run/build/cache.h"
+#include "run/build/inputs.h"
+#include "support/running.h"
 
 #define PRINTS(value) "#include <stdio.h>\nint main(void) { printf(\"%d\", " value "); }\n"
 

@@ -1,8 +1,8 @@
 // A crash gives its signal, its line and the CUDA call that it happened inside.
 #include <signal.h>
 
-#include "lab/run/explain.h"
-#include "running.h"
+#include "run/result/explain.h"
+#include "support/running.h"
 
 #define TROUBLES "troubles.cu"
 

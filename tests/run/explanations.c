@@ -1,8 +1,8 @@
 // The first failure, explained from a list of calls alone, as it is on a GPU.
 #include <string.h>
 
-#include "lab/run/explain.h"
-#include "running.h"
+#include "run/result/explain.h"
+#include "support/running.h"
 
 #define LAUNCH(name, on) \
     { "launch", "", name, .stream = on, .status_name = "cudaSuccess" }

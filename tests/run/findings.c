@@ -1,6 +1,6 @@
 // The findings that a scenario cannot claim: those that need -G, and those of a program that
 // crashes.
-#include "running.h"
+#include "support/running.h"
 
 #define FAULTS "faults.cu"
 

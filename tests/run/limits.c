@@ -4,9 +4,9 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "lab/run/descriptor.h"
-#include "lab/run/explain.h"
-#include "running.h"
+#include "run/process/descriptor.h"
+#include "run/result/explain.h"
+#include "support/running.h"
 
 #define TROUBLES "troubles.cu"
 

@@ -1,9 +1,9 @@
 // From the wire's events to a result and its JSON.
 #include <string.h>
 
-#include "lab/run/events.h"
-#include "lab/run/json.h"
-#include "running.h"
+#include "run/exec/events.h"
+#include "run/result/json.h"
+#include "support/running.h"
 
 // The events are written with single quotes, which `read_events` turns into double ones.
 static const char story[] =

@@ -2,8 +2,8 @@
 
 #include <sys/stat.h>
 
-#include "lab/run/sanitizer_log.h"
-#include "running.h"
+#include "run/exec/sanitizer_log.h"
+#include "support/running.h"
 
 #define RECORDS SOURCE_DIR "/tests/run/sanitizer/"
 #define LOG_START "========= COMPUTE-SANITIZER\n"

@@ -3,8 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lab/run/toolkit.h"
-#include "running.h"
+#include "run/build/toolkit.h"
+#include "support/running.h"
 
 static int start_group(void **state) {
     Scratch *scratch = scratch_new();

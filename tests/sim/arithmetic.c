@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "checks/race/extent.h"
-#include "sim/byte_set.h"
-#include "sim/forms/form.h"
-#include "sim/forms/format.h"
+#include "sim/alu/alu_op.h"
+#include "sim/alu/format.h"
+#include "sim/base/byte_set.h"
 #include "support/check.h"
 
 enum { SEED = 90, TRIALS = 20000 };

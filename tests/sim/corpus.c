@@ -1,6 +1,6 @@
 // Runs one program of corpus/, and compares what it does with a GPU's record.
-#include "record.h"
 #include "support/check.h"
+#include "support/record.h"
 #include "support/scratch.h"
 
 typedef struct {

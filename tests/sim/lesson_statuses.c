@@ -2,8 +2,8 @@
 // On a machine with one, `test-sim-lesson-statuses --record` prints lesson-statuses.txt afresh.
 #include <stdio.h>
 
-#include "record.h"
 #include "support/check.h"
+#include "support/record.h"
 #include "support/scratch.h"
 
 static void append_check(GString *text, json_t *lesson, json_t *check) {

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "samples.h"
-#include "text/align.h"
-#include "text/output.h"
-#include "text/source.h"
+#include "text/layout/align.h"
+#include "text/reports/output.h"
+#include "text/reports/source.h"
 
 static uint32_t same_letter(size_t left, size_t right, const void *user_data) {
     const char *const *texts = user_data;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "samples.h"
-#include "text/print.h"
+#include "text/layout/print.h"
 
 #define ODD_PIECES                                                                              \
     WORDS("a", "word", " ", " ", "  ", "\t", "\r", "\033[2J", "\xC2\x9B", "漢", "e\u0301", "é", \

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "samples.h"
-#include "text/markdown.h"
-#include "text/syntax.h"
+#include "text/layout/markdown.h"
+#include "text/layout/syntax.h"
 
 static Page *rendered(int width, const char *markdown) {
     Page *page = page_new(width);

@@ -3,11 +3,11 @@
 #include <signal.h>
 
 #include "samples.h"
-#include "text/calls.h"
-#include "text/findings.h"
-#include "text/fold.h"
-#include "text/outcome.h"
-#include "text/output.h"
+#include "text/reports/calls.h"
+#include "text/reports/findings.h"
+#include "text/reports/fold.h"
+#include "text/reports/outcome.h"
+#include "text/reports/output.h"
 
 enum { ILLEGAL_ADDRESS = 700 };
 

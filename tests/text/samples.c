@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "text/print.h"
+#include "text/layout/print.h"
 
 char *page_text(const Page *page) {
     return print_page(&(Printer){.unicode = true}, page);

@@ -1,9 +1,9 @@
 // Pages as plain text, made-up runs, and seeded nonsense, for the tests of src/text.
 #pragma once
 
-#include "lab/run/result.h"
+#include "run/result/result.h"
 #include "support/check.h"
-#include "text/page.h"
+#include "text/layout/page.h"
 
 // Both compare the page as print_page writes it without colour.
 #define assert_page_equal(page, expected) check_page(page, expected, true, __FILE__, __LINE__)

@@ -1,6 +1,6 @@
 // A student's loop: a workspace, an editor, a verdict on each save, hints and the covered solution.
 
-#include "screen.h"
+#include "support/screen.h"
 
 #define COURSE SOURCE_DIR "/tests/tui/course"
 #define ATTEMPT "course-workspace/sums.cu"

@@ -1,7 +1,7 @@
 // Everything that needs no results: the list, the text, the sources, help, search and the mouse.
 // nvcc is hidden throughout, so these also show that a lesson can be read without one.
 
-#include "screen.h"
+#include "support/screen.h"
 
 #define NO_NVCC "CUDALAB_NVCC=/nonexistent/nvcc"
 

@@ -1,6 +1,6 @@
 // Real builds and runs: statuses, output and findings, and the way from each to its source line.
 
-#include "screen.h"
+#include "support/screen.h"
 
 static Screen *open_step(void **state, const char *keys) {
     Screen *screen = *state;

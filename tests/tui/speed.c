@@ -1,6 +1,6 @@
 // A core lesson's last step, which is its ladder of kernels.
 
-#include "screen.h"
+#include "support/screen.h"
 
 static Screen *open_first_core_lesson(void **state) {
     Screen *screen = *state;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "screen.h"
+#include "support/screen.h"
 
 #define ANY_COLOUR "\033\\[([0-9]+;)*(3[0-8]|4[0-8]|9[0-7])"
 

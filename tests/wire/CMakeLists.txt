@@ -1,3 +1,1 @@
-foreach(name events names)
-  cudalab_test(wire-${name} SOURCES ${name}.c USES wire support)
-endforeach()
+cudalab_tests(wire NAMES events names USES wire support)

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/suggest.h"
 #include "grade/assignment/fingerprint.h"
-#include "lab/course/suggest.h"
 
 enum {
     ASSIGNMENT_FORMAT = 1,

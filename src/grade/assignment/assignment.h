@@ -2,7 +2,7 @@
 // (docs/assignments.md). It is immutable once loaded, and owns everything that it points to.
 #pragma once
 
-#include "lab/course/course.h"
+#include "course/lesson/course.h"
 
 // Which of a lesson's hints its students get.
 typedef enum {

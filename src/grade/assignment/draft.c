@@ -3,11 +3,11 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "course/judge/device_use.h"
+#include "course/lesson/course.h"
+#include "course/verify/symptom.h"
 #include "grade/assignment/kit.h"
 #include "grade/error.h"
-#include "lab/course/course.h"
-#include "lab/course/provenance.h"
-#include "lab/course/symptom.h"
 
 enum { LONGEST_ID = 64, USUAL_SECONDS = 10, TIME_TO_SPARE = 10 };
 

@@ -2,8 +2,8 @@
 // fixed program that an instructor already has.
 #pragma once
 
+#include "course/runner/check_run.h"
 #include "grade/assignment/bundle.h"
-#include "lab/course/examination.h"
 
 #define EXAMPLE_ASSIGNMENT "assignment.yaml"
 

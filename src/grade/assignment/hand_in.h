@@ -2,8 +2,8 @@
 // include, which `grade` reads like any other.
 #pragma once
 
+#include "course/workspace/workspace.h"
 #include "grade/assignment/bundle.h"
-#include "lab/workspace/workspace.h"
 
 // What the workspace's records say of an attempt as it is now. Nothing is run.
 typedef enum {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "grade/error.h"
-#include "lab/run/scratch.h"
+#include "run/process/scratch.h"
 
 // {"format": 1, "parts": {PART: {NAME: the SHA-256 of what was written}}}
 #define RECORD_FILE ".cudalab-assign.json"

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "course/judge/stored.h"
+#include "course/lesson/hide_spoilers.h"
+#include "course/verify/spoiler.h"
 #include "grade/error.h"
-#include "lab/course/cover.h"
-#include "lab/course/giveaway.h"
-#include "lab/course/stored.h"
 
 // How a text that has no "<!-- repair -->" is likely to announce its repair.
 #define REPAIR_HEADING "^(?:#+ *|\\*\\*)?(?:the )?(?:repair|fix|solution|answer)s?(?:[.:*]|\\s*$)"

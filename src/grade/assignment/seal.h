@@ -2,9 +2,9 @@
 // away. It copies only what it names, so a key that lessons gain later stays out.
 #pragma once
 
+#include "course/judge/case_results.h"
 #include "grade/assignment/assignment.h"
 #include "grade/assignment/bundle.h"
-#include "lab/course/transcript.h"
 
 // Adds the lesson's files to a course. `fixed` is the fixed program's transcript on the simulator.
 // Sentences on what was left out, or may still give a repair away, are added to `warnings`.

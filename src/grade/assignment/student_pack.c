@@ -1,6 +1,6 @@
 #include "grade/assignment/student_pack.h"
 
-#include "lab/workspace/workspace.h"
+#include "course/workspace/workspace.h"
 
 static const char INSTRUCTIONS[] =
     "\n"

@@ -7,7 +7,7 @@
 #include "grade/cluster/slurm.h"
 #include "grade/error.h"
 #include "grade/results/draft.h"
-#include "lab/run/scratch.h"
+#include "run/process/scratch.h"
 
 enum {
     SHARE_FORMAT = 1,

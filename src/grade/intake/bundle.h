@@ -5,7 +5,7 @@
 
 #include "grade/intake/item.h"
 #include "grade/intake/unpack.h"
-#include "lab/run/scratch.h"
+#include "run/process/scratch.h"
 
 typedef struct {
     Item *item;

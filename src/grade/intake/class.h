@@ -5,7 +5,7 @@
 
 #include <gio/gio.h>
 
-#include "lab/course/lesson.h"
+#include "course/lesson/lesson.h"
 
 typedef enum { ORIGIN_FOLDER, ORIGIN_CANVAS, ORIGIN_MOODLE, ORIGIN_GRADESCOPE } Origin;
 

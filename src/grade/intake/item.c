@@ -7,10 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "course/workspace/store.h"
 #include "grade/error.h"
 #include "grade/intake/unpack.h"
-#include "lab/run/source.h"
-#include "lab/workspace/store.h"
+#include "run/build/source.h"
 
 static ItemType type_of(const char *path) {
     struct stat status;

@@ -1,7 +1,7 @@
 // The broken programs that a class started from, by which a file is recognised under any name.
 #pragma once
 
-#include "lab/course/lesson.h"
+#include "course/lesson/lesson.h"
 
 typedef struct Starters Starters;
 

@@ -10,7 +10,7 @@
 
 #include "grade/error.h"
 #include "grade/intake/name.h"
-#include "lab/run/descriptor.h"
+#include "run/process/descriptor.h"
 
 #define MEGABYTES(count) ((int64_t)(count) << 20)
 

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "grade/marking/doubt.h"
 #include "grade/marking/marker.h"
+#include "grade/marking/review_reason.h"
 #include "grade/marking/store.h"
 #include "grade/marking/write_up.h"
 

@@ -1,6 +1,6 @@
 #include "grade/marking/credit.h"
 
-#include "lab/course/provenance.h"
+#include "course/judge/device_use.h"
 
 static unsigned repairs_before(const Lesson *lesson, unsigned step) {
     unsigned repairs = 0;

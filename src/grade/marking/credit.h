@@ -2,7 +2,7 @@
 // the program that was handed out counts.
 #pragma once
 
-#include "lab/course/assessment.h"
+#include "course/judge/verdict.h"
 
 typedef struct {
     unsigned repairs;      // that it has made, by the step that it has reached

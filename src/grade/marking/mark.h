@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "lab/course/assessment.h"
+#include "course/judge/verdict.h"
 
 enum { MARK_FORMAT = 1 };
 

@@ -1,12 +1,12 @@
 #include "grade/marking/marker.h"
 
+#include "course/judge/device_use.h"
 #include "grade/error.h"
-#include "grade/marking/doubt.h"
+#include "grade/marking/review_reason.h"
 #include "grade/marking/unchanged.h"
 #include "grade/marking/write_up.h"
 #include "grade/sandbox/listed_flags.h"
-#include "lab/course/provenance.h"
-#include "lab/run/explain.h"
+#include "run/result/explain.h"
 
 // The lesson's own programs, and what they do.
 typedef struct {

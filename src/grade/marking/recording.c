@@ -1,7 +1,7 @@
 #include "grade/marking/recording.h"
 
-#include "lab/course/provenance.h"
-#include "lab/run/run.h"
+#include "course/judge/device_use.h"
+#include "run/exec/run.h"
 
 enum {
     // A kernel that does everything in one thread runs 32 times the instructions of its warp.

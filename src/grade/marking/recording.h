@@ -4,8 +4,8 @@
 
 #include <gio/gio.h>
 
-#include "lab/course/attempt.h"
-#include "lab/course/transcript.h"
+#include "course/judge/case_results.h"
+#include "course/lesson/attempt.h"
 
 enum { MARKING_BUILD_SECONDS = 60 }; // unless the options say otherwise
 

@@ -1,7 +1,7 @@
 // Whether an attempt is still the program that was handed out.
 #pragma once
 
-#include "lab/course/attempt.h"
+#include "course/lesson/attempt.h"
 
 // Whether two sources have the same flags and differ only in comments and spacing.
 bool sources_are_alike(const char *first, const char *second);

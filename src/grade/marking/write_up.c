@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "grade/marking/doubt.h"
+#include "grade/marking/review_reason.h"
 
 enum { LONGEST_TEXT = 1000, LONGEST_BUILD_LOG = 6000, MOST_MARKED_FINDINGS = 20 };
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "lab/run/source.h"
+#include "run/build/source.h"
 
 // Each is a pattern for a whole flag, with "=" before any value. A long name may have one dash or
 // two.

@@ -6,8 +6,8 @@
 
 #include "grade/error.h"
 #include "grade/sandbox/view.h"
-#include "lab/run/child.h"
-#include "lab/run/scratch.h"
+#include "run/process/child.h"
+#include "run/process/scratch.h"
 
 // The one folder that a program can write in. It is in memory, and goes with the run.
 #define OWN_FOLDER "/tmp"

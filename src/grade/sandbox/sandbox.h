@@ -2,7 +2,7 @@
 // may see and who they are; the keeper, which is inside with them, enforces the limits.
 #pragma once
 
-#include "lab/run/request.h"
+#include "run/result/request.h"
 
 // With all zeros, it is bubblewrap.
 typedef struct {

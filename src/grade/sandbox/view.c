@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lab/run/cache.h"
+#include "run/build/cache.h"
 
 // Of a prefix such as /usr. Its share/ is left out, as an installed course is there.
 static const char *const PARTS[] = {"bin",     "include", "lib",     "lib64",

@@ -1,8 +1,8 @@
 // The machine as it looks from inside the sandbox: what nvcc and a program need, and nothing else.
 #pragma once
 
-#include "lab/run/backend.h"
-#include "lab/run/toolkit.h"
+#include "run/build/backend.h"
+#include "run/build/toolkit.h"
 
 // Returns bubblewrap's options for the system's programs and libraries, the toolkit, the host
 // compiler and cudalab's runtime, all read-only, and on `gpu` the devices. A secret that lies among

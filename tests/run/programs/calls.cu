@@ -1,5 +1,5 @@
 // nvcc: -lcublas -lcuda
-// Makes the calls that tests/run/tracing.c looks for. The argument picks a scene, and a comment in
+// Makes the calls that tests/trace/tracing.c looks for. The argument picks a scene, and a comment in
 // square brackets marks a line for the test.
 #include <cublas_v2.h>
 #include <cuda.h>

@@ -1,0 +1,1 @@
+cudalab_module(base STATIC USES PkgConfig::GLIB PkgConfig::JANSSON)

@@ -1,0 +1,1 @@
+cudalab_module(checks OBJECT USES sim wire)

@@ -1,0 +1,16 @@
+// Reports calls that fail for a reason which no other finding gives, as many programs never look.
+#include "checks/report/check.h"
+
+static void on_call_returning(Listener *self, const Failure *failure) {
+    if (!failure || failure->announced)
+        return;
+    const Finding finding = {FINDING_FAILED_CALL, .place = {.site = failure->caller.site}};
+    const char *api = failure->caller.api;
+    findings_report(findings_of(self), &finding, "%s fails with %s%s%s",
+                    g_str_equal(api, "launch") ? "the launch" : api, failure->status,
+                    failure->reason ? ": " : "", failure->reason ? failure->reason : "");
+}
+
+Check *failure_check_new(void) {
+    return check_new((Listener){.call_returning = on_call_returning});
+}

@@ -1,0 +1,61 @@
+// Finds accesses outside the array that they were meant for, whether or not hardware notices.
+#include <inttypes.h>
+
+#include "checks/report/check.h"
+
+static char *describe_overrun(const Stray *stray) {
+    const Region *region = stray->region;
+    const uint64_t end = region->address + region->size;
+    g_autofree char *array = describe_region(region);
+    if (stray->address < region->address)
+        return g_strdup_printf("%" PRIu64 " before the start of %s",
+                               region->address - stray->address, array);
+    if (stray->address < end)
+        return g_strdup_printf("the last %" PRIu64 " of them past the end of %s",
+                               stray->address + stray->size - end, array);
+    return g_strdup_printf("%" PRIu64 " past the end of %s", stray->address - end, array);
+}
+
+static void on_stray(Listener *self, const Stray *stray) {
+    if (stray->cause != STRAY_OUTSIDE && stray->cause != STRAY_STACK)
+        return;
+    const Finding finding = finding_for_stray(FINDING_OUT_OF_BOUNDS, stray);
+    if (findings_repeat(findings_of(self), &finding))
+        return;
+    g_autofree char *access = describe_stray(stray);
+    g_autofree char *where = stray->cause == STRAY_STACK ? g_strdup("outside its local variables")
+                                                         : describe_overrun(stray);
+    findings_report(findings_of(self), &finding, "%s, %s", access, where);
+}
+
+// The bytes between the end of a pitched row and the start of the next belong to no element.
+static void on_access(Listener *self, const Access *access) {
+    Region *region = access->region;
+    if (region->pitch == region->row_size) {
+        listener_heed(self, region, false);
+        return;
+    }
+    LaneMask in_padding = 0;
+    FOR_ACTIVE_LANES(lane, access->lanes)
+        if ((access->start + access->offsets[lane]) % region->pitch >= region->row_size)
+            in_padding |= LANE_BITS[lane];
+    if (in_padding == 0)
+        return;
+    const uint32_t lane = lanes_first(in_padding);
+    const Finding finding = {FINDING_OUT_OF_BOUNDS, .warp = access->warp, .lane = lane,
+                             .region = region, .count = lanes_count(in_padding)};
+    if (findings_repeat(findings_of(self), &finding))
+        return;
+
+    const uint64_t offset = access->start + access->offsets[lane];
+    g_autofree char *action = describe_access(access->warp, lane, access->kind, access->size);
+    findings_report(findings_of(self), &finding,
+                    "%s in the padding after row %" PRIu64
+                    " of a pitched allocation, whose rows hold %" PRIu64 " bytes and lie %" PRIu64
+                    " apart",
+                    action, offset / region->pitch, region->row_size, region->pitch);
+}
+
+Check *bounds_check_new(void) {
+    return check_new((Listener){.access = on_access, .stray = on_stray});
+}

@@ -1,0 +1,109 @@
+// Finds pointers that lead nowhere, and pointers used on the wrong side of the bus.
+#include <inttypes.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "checks/report/check.h"
+#include "wire/call.h"
+
+// An index added to a null pointer stays below this, and nothing is ever mapped so low.
+enum { NEAR_NULL = 1 << 22 };
+
+static bool is_host_memory(uint64_t address) {
+    const uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
+    unsigned char resident = 0;
+    return mincore((void *)(address / page * page), page, &resident) == 0;
+}
+
+// cuBLAS follows a pointer that is no vector's or matrix's on the side that its pointer mode names.
+static bool is_blas_scalar(const Stray *stray) {
+    return stray->caller.api && g_str_has_prefix(stray->caller.api, "cublas") &&
+           !stray->caller.operand && !strstr(stray->caller.api, "Batched") &&
+           stray->size <= sizeof(double);
+}
+
+static void report_pointer_mode(Findings *findings, const Stray *stray, const char *api,
+                                const char *side, const char *mode) {
+    const Finding finding = finding_for_stray(FINDING_BAD_ARGUMENT, stray);
+    findings_report(
+        findings, &finding,
+        "%s is given %s in the %s's memory, but its handle's pointer mode is "
+        "CUBLAS_POINTER_MODE_%s; cublasSetPointerMode changes that",
+        api, stray->kind == ACCESS_READ ? "a scalar, such as alpha," : "a place for its result",
+        side, mode);
+}
+
+static void report_unmapped(Findings *findings, const Stray *stray) {
+    const bool on_host = is_host_memory(stray->address);
+    if (on_host && is_blas_scalar(stray)) {
+        report_pointer_mode(findings, stray, stray->caller.api, "host", "DEVICE");
+        return;
+    }
+    const Finding finding =
+        finding_for_stray(on_host ? FINDING_HOST_POINTER : FINDING_BAD_ADDRESS, stray);
+    g_autofree char *access = describe_stray(stray);
+    if (on_host)
+        findings_report(findings, &finding,
+                        "%s of the host's memory, which the device cannot reach", access);
+    else if (stray->address - SHARED_WINDOW < WINDOW_SIZE)
+        findings_report(findings, &finding, "%s of shared memory that is not its own block's",
+                        access);
+    else if (stray->address == 0)
+        findings_report(findings, &finding, "%s through a null pointer", access);
+    else if (stray->address < NEAR_NULL)
+        findings_report(findings, &finding,
+                        "%s at address %" PRIu64 ", which looks like a null pointer plus an index",
+                        access, stray->address);
+    else
+        findings_report(findings, &finding,
+                        "%s at address 0x%" PRIx64 ", which is far from any array", access,
+                        stray->address);
+}
+
+static void report_host_access(Findings *findings, const Stray *stray) {
+    const WireCall *call = wire_current_call();
+    const bool is_argument = call && call->launch.kernel;
+    const Finding finding =
+        finding_for_stray(is_argument ? FINDING_BAD_ARGUMENT : FINDING_DEVICE_POINTER, stray);
+    g_autofree char *region = describe_region(stray->region);
+    if (call && call->family == STATUS_CUBLAS)
+        report_pointer_mode(findings, stray, call->api, "device", "HOST");
+    else if (is_argument)
+        findings_report(findings, &finding,
+                        "%s needs the address of each argument, but for one it is given the device "
+                        "pointer itself: %s",
+                        call->api, region);
+    else
+        findings_report(findings, &finding, "%s %s %s, which is in the device's memory",
+                        call ? call->api : "host code", describe_verb(stray->kind), region);
+}
+
+static void on_stray(Listener *self, const Stray *stray) {
+    if (stray->cause == STRAY_UNMAPPED) {
+        report_unmapped(findings_of(self), stray);
+    } else if (stray->cause == STRAY_HOST) {
+        report_host_access(findings_of(self), stray);
+    } else if (stray->cause == STRAY_WRONG_SPACE) {
+        const Finding finding = finding_for_stray(FINDING_BAD_ADDRESS, stray);
+        g_autofree char *access = describe_stray(stray);
+        findings_report(findings_of(self), &finding,
+                        "%s of a local variable; atomics work only on global and shared memory",
+                        access);
+    }
+}
+
+static void on_mishap(Listener *self, const Mishap *mishap) {
+    if (mishap->kind != MISHAP_BAD_CALL)
+        return;
+    const bool on_host = is_host_memory(mishap->address);
+    const Finding finding =
+        finding_for_mishap(on_host ? FINDING_HOST_POINTER : FINDING_BAD_ADDRESS, mishap);
+    g_autofree char *thread = describe_thread(mishap->warp, mishap->lane);
+    findings_report(findings_of(self), &finding, "%s calls through a pointer to %s", thread,
+                    on_host ? "a host function" : "no function");
+}
+
+Check *pointer_check_new(void) {
+    return check_new((Listener){.stray = on_stray, .mishap = on_mishap});
+}

@@ -1,0 +1,223 @@
+// Finds reads of global and shared memory that nothing has written. A region's shadow is the set of
+// its bytes that are written. Memory that the host can write directly has none, and is not checked.
+#include <inttypes.h>
+
+#include "checks/memory/load_fate.h"
+#include "checks/memory/padding.h"
+#include "checks/report/check.h"
+
+typedef struct {
+    bool only_copies;
+    bool is_of_struct;
+    Fate fate;
+} LoadUse;
+
+typedef struct {
+    Check check;
+    GHashTable *last_filled; // Region to the site of the last call that wrote to a part of it
+    GHashTable *uses;        // a load's serial to its LoadUse
+} UninitialisedCheck;
+
+// NULL if all of the region counts as written.
+static ByteSet *incomplete_shadow(const Region *region) {
+    ByteSet *written = region ? region->shadows[SHADOW_WRITTEN] : NULL;
+    return written && written->missing > 0 ? written : NULL;
+}
+
+static void on_region_created(Listener *self, Region *region) {
+    listener_heed(self, region, true);
+    if (region->kind == REGION_DEVICE || region->kind == REGION_HEAP ||
+        region->kind == REGION_SHARED)
+        region->shadows[SHADOW_WRITTEN] = byte_set_new(region->size);
+}
+
+static void on_region_ending(Listener *self, Region *region) {
+    g_hash_table_remove(((UninitialisedCheck *)self)->last_filled, region);
+    g_clear_pointer(&region->shadows[SHADOW_WRITTEN], g_free);
+}
+
+static LoadUse use_of(UninitialisedCheck *check, const Access *access) {
+    const Warp *warp = access->warp;
+    void *key = GUINT_TO_POINTER(warp->instruction->serial);
+    if (access->kind == ACCESS_ATOMIC || access->is_builtin)
+        return (LoadUse){.fate = FATE_USED};
+    if (!g_hash_table_contains(check->uses, key)) {
+        const LoadUse use = {load_only_copies(warp), padding_load_is_of_struct(warp),
+                             load_fate(warp)};
+        g_hash_table_insert(check->uses, key, g_memdup2(&use, sizeof use));
+    }
+    return *(const LoadUse *)g_hash_table_lookup(check->uses, key);
+}
+
+// A struct may be copied whole with its padding, and with members that nothing has set.
+static bool is_harmless(UninitialisedCheck *check, const Access *access, const ByteSet *written,
+                        uint64_t byte) {
+    const LoadUse use = use_of(check, access);
+    if (use.fate == FATE_SELECTED && access->region->kind == REGION_SHARED)
+        return true;
+    return use.only_copies && (use.is_of_struct ? padding_is_near_members(written, byte)
+                                                : padding_surrounds(written, byte));
+}
+
+// A read of which some part is written is a struct or a vector with a gap in it, and is let be.
+static LaneMask lanes_reading_unwritten(UninitialisedCheck *check, const Access *access,
+                                        const ByteSet *written) {
+    if (!byte_set_find_in_access(written, access, false))
+        return 0;
+    LaneMask lanes = 0;
+    FOR_ACTIVE_LANES(lane, access->lanes) {
+        const uint64_t start = access->start + access->offsets[lane];
+        if (byte_set_has(written, start) ||
+            byte_set_find(written, start, start + access->size, true) < start + access->size)
+            continue;
+        if (!is_harmless(check, access, written, start))
+            lanes |= LANE_BITS[lane];
+    }
+    return lanes;
+}
+
+// A block's scan or reduction often loads a whole warp's worth of partial results, of which only
+// some are there.
+static bool may_be_discarded(UninitialisedCheck *check, const Access *access, LaneMask lanes) {
+    const Fate fate = use_of(check, access).fate;
+    return access->region->kind == REGION_SHARED &&
+           (fate == FATE_CONDITIONAL || (fate == FATE_SHUFFLED && lanes != access->lanes));
+}
+
+static void check_read(UninitialisedCheck *check, const Access *access, const ByteSet *written) {
+    const Warp *warp = access->warp;
+    const LaneMask lanes = lanes_reading_unwritten(check, access, written);
+    // CUB fills a whole tile from a partial one, and later ignores what it does not need.
+    if (lanes == 0 || (access->kind == ACCESS_READ && access->region->kind == REGION_SHARED &&
+                       frame_is_in_library(warp->frame, warp->instruction)))
+        return;
+    const HostSite filled =
+        GPOINTER_TO_UINT(g_hash_table_lookup(check->last_filled, access->region));
+    const bool is_doubtful = may_be_discarded(check, access, lanes);
+    const Finding finding = {FINDING_UNINITIALISED,
+                             is_doubtful ? SEVERITY_WARNING : SEVERITY_ERROR,
+                             .related = {{.site = filled}, "this fills only part of it"},
+                             .warp = warp,
+                             .lane = lanes_first(lanes),
+                             .region = access->region,
+                             .count = lanes_count(lanes)};
+    if (findings_repeat(check->check.findings, &finding))
+        return;
+
+    const uint32_t lane = finding.lane;
+    g_autofree char *action = describe_access(warp, lane, access->kind, access->size);
+    g_autofree char *region = describe_region(access->region);
+    findings_report(check->check.findings, &finding,
+                    "%s that nothing has written, at offset %" PRIu64 " of %s%s", action,
+                    access->start + access->offsets[lane], region,
+                    is_doubtful ? "; that is harmless only if the value is thrown away" : "");
+}
+
+static void on_access(Listener *self, const Access *access) {
+    ByteSet *written = incomplete_shadow(access->region);
+    if (!written) {
+        listener_heed(self, access->region, false);
+        return;
+    }
+    if (access->kind == ACCESS_READ ||
+        (access->kind == ACCESS_ATOMIC &&
+         access->warp->instruction->memory.operation != ATOMIC_EXCHANGE))
+        check_read((UninitialisedCheck *)self, access, written);
+    if (access->kind != ACCESS_READ)
+        byte_set_add_access(written, access);
+}
+
+// The unwritten bytes of an extent.
+typedef struct {
+    uint64_t count;
+    uint64_t first;
+} Holes;
+
+static Holes find_holes(const Extent *extent, const ByteSet *written, bool allow_padding) {
+    Holes holes = {0};
+    for (uint64_t row = 0; row < extent->height; row++) {
+        uint64_t at = extent->offset + row * extent->pitch;
+        const uint64_t end = at + extent->width;
+        while ((at = byte_set_find(written, at, end, false)) < end) {
+            const uint64_t stop = byte_set_find(written, at, end, true);
+            if (!allow_padding || !padding_surrounds(written, at)) {
+                holes.first = holes.count == 0 ? at : holes.first;
+                holes.count += stop - at;
+            }
+            at = stop;
+        }
+    }
+    return holes;
+}
+
+// A correct program may copy back a buffer that it has not needed to fill, so that is a warning.
+static void check_transfer(Findings *findings, const Transfer *transfer, const ByteSet *written) {
+    const bool is_copy = transfer->kind == TRANSFER_COPY;
+    const Extent *read = &transfer->read;
+    const Holes holes = find_holes(read, written, is_copy);
+    if (holes.count == 0)
+        return;
+    const uint64_t total = read->width * read->height;
+    const Finding finding = {FINDING_UNINITIALISED, is_copy ? SEVERITY_WARNING : SEVERITY_ERROR,
+                             .place = {.site = transfer->caller.site}, .region = read->region};
+    g_autofree char *bytes = describe_bytes(total);
+    g_autofree char *region = describe_region(read->region);
+    if (holes.count == total)
+        findings_report(findings, &finding,
+                        "%s reads %s of %s, and nothing has written any of them",
+                        transfer->caller.api, bytes, region);
+    else
+        findings_report(findings, &finding,
+                        "%s reads %s of %s, and nothing has written %" PRIu64
+                        " of them, the first at offset %" PRIu64,
+                        transfer->caller.api, bytes, region, holes.count, holes.first);
+}
+
+static void note_extent(const Extent *extent, ByteSet *written) {
+    for (uint64_t row = 0; row < extent->height; row++) {
+        const uint64_t start = extent->offset + row * extent->pitch;
+        byte_set_add(written, start, start + extent->width);
+    }
+}
+
+// What was unwritten stays so in its copy. The two extents have the same shape.
+static void copy_holes(const Extent *to, ByteSet *copy, const Extent *from,
+                       const ByteSet *original) {
+    for (uint64_t row = 0; row < from->height; row++)
+        byte_set_copy(copy, to->offset + row * to->pitch, original,
+                      from->offset + row * from->pitch, from->width);
+}
+
+static void on_transfer(Listener *self, const Transfer *transfer) {
+    Region *target = transfer->written.region;
+    const ByteSet *source = incomplete_shadow(transfer->read.region);
+    ByteSet *written = target ? target->shadows[SHADOW_WRITTEN] : NULL;
+    const bool stays_on_device =
+        transfer->kind == TRANSFER_COPY && target && !region_is_host_visible(target);
+
+    if (source && !stays_on_device)
+        check_transfer(findings_of(self), transfer, source);
+    if (source && written && stays_on_device)
+        copy_holes(&transfer->written, written, &transfer->read, source);
+    else if (incomplete_shadow(target))
+        note_extent(&transfer->written, written);
+    if (incomplete_shadow(target)) {
+        listener_heed(self, target, true);
+        g_hash_table_insert(((UninitialisedCheck *)self)->last_filled, target,
+                            GUINT_TO_POINTER(transfer->caller.site));
+    }
+}
+
+Check *uninitialised_check_new(void) {
+    UninitialisedCheck *check = g_new0(UninitialisedCheck, 1);
+    check->check.listener = (Listener){
+        .region_created = on_region_created,
+        .region_ending = on_region_ending,
+        .transfer = on_transfer,
+        .access = on_access,
+        .keeps_record = true,
+    };
+    check->last_filled = g_hash_table_new(NULL, NULL);
+    check->uses = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    return &check->check;
+}

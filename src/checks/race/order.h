@@ -1,0 +1,119 @@
+// Which accesses must happen before which, whatever order the simulator happened to run them in.
+//
+// One clock ticks at everything that can order accesses, and an access is stamped with the time and
+// its thread. Barriers, __syncwarp, launches and streams are followed exactly. Fences and atomics
+// are followed loosely, erring towards order: an access that a fence has published comes before
+// whatever follows another thread's later atomic, on any address. That needs no vector clocks.
+#pragma once
+
+#include "sim/core/block.h"
+#include "sim/launch/stream.h"
+
+typedef uint32_t Tick; // 0 is never
+
+typedef struct {
+    Tick time;
+    uint16_t thread; // its rank in the block
+    uint16_t site;   // see sites.h
+} Stamp;
+
+// How far a thread has made its earlier accesses known. A lock that is released with no fence
+// signals, and no more.
+typedef enum { PUBLISHED_TO_BLOCK, PUBLISHED_TO_DEVICE, SIGNALLED, PUBLICITY_COUNT } Publicity;
+
+// Each time covers the accesses before it.
+typedef struct {
+    Tick synced;
+    Tick acquired;
+    Tick published[PUBLICITY_COUNT];
+    Tick (*pairs)[WARP_SIZE]; // for each lane, when it last met each other one; may be NULL
+} WarpOrder;
+
+typedef struct {
+    uint64_t grid_serial;
+    Dim3 index;
+    Dim3 size;
+    Tick barrier; // the last one, or the block's start
+    Tick acquired;
+    Tick published[PUBLICITY_COUNT];
+    WarpOrder *warps; // NULL once the block has ended, unless it has published something
+} BlockOrder;
+
+// A stretch of time in which one block ran, or with no block a copy or a library's kernel.
+typedef struct {
+    Tick start;
+    HostSite site; // the launch
+    BlockOrder *block;
+} Stint;
+
+typedef struct {
+    Listener listener;
+    Tick now;
+    Tick task_started;
+    const Stream *stream; // of the running task
+
+    // Nothing from before these times can race with anything to come, with the running task, or
+    // with the running grid.
+    Tick settled;
+    Tick task_horizon;
+    Tick horizon;
+
+    uint64_t first_rival; // the task at `task_horizon`
+
+    Stint current;
+    GArray *stints;
+    GArray *tasks;
+    bool exhausted;
+} Ordering;
+
+typedef enum {
+    ORDERED,
+    APART_IN_WARP,
+    APART_IN_BLOCK,
+    APART_IN_GRID,
+    APART_FROM_PARENT,
+    APART_IN_STREAMS,
+    APART_FOR_WANT_OF_FENCE,
+} Relation;
+
+// The order follows the simulator through its own listener.
+Ordering *order_new(void);
+
+// Notes what an atomic or volatile access orders, before it is stamped.
+void order_note_strong(Ordering *order, const Access *access);
+
+// How an earlier access stands to what a lane does now.
+Relation order_relate(const Ordering *order, Stamp earlier, bool was_atomic, const Warp *warp,
+                      uint32_t lane);
+
+// Whether something happened in another task, which the running one need not follow.
+bool order_is_in_rival_task(const Ordering *order, Tick time);
+
+// Gives up on the rest of the run, and says so.
+void order_exhaust(Ordering *order);
+
+// The stint that a time at or after `settled` lies in.
+const Stint *order_stint(const Ordering *order, Tick time);
+
+// The times that decide the common cases, copied out so that a loop keeps them in registers.
+typedef struct {
+    Tick settled;
+    Tick horizon;
+    Tick stint;
+    Tick barrier;
+} Landmarks;
+
+// Shared memory has no users but its block, so all that came before a barrier is settled.
+static inline Landmarks order_landmarks(const Ordering *order, const Region *region) {
+    const Tick barrier = order->current.block->barrier;
+    if (region->kind == REGION_SHARED)
+        return (Landmarks){barrier, barrier, barrier, barrier};
+    return (Landmarks){order->settled, order->horizon, order->current.start, barrier};
+}
+
+// The common cases of ORDERED, for a thread of the running block.
+static inline bool order_is_plain(Landmarks marks, Stamp earlier, uint32_t thread) {
+    return earlier.time < marks.horizon ||
+           (earlier.time >= marks.stint &&
+            (earlier.time < marks.barrier || earlier.thread == thread));
+}

@@ -1,0 +1,46 @@
+// What the two halves of the race check share: race.c has the accesses of threads, and bulk.c those
+// of copies and libraries.
+#pragma once
+
+#include "checks/race/report.h"
+#include "checks/race/shadow.h"
+#include "checks/race/sites.h"
+#include "checks/report/check.h"
+
+enum { RECENT_LOADS = 4 };
+
+typedef struct {
+    uint64_t address; // of the lowest byte
+    uint32_t span;
+    uint16_t thread; // lane 0
+    uint16_t site;
+} RecentLoad;
+
+typedef struct {
+    Check check;
+    Ordering *order;
+    Sites sites;
+    RecentLoad recent[RECENT_LOADS];
+    uint32_t loads;
+} RaceCheck;
+
+static inline History *history_of(Region *region) {
+    if (!region->shadows[SHADOW_HISTORY] && region->kind != REGION_INTERNAL)
+        region->shadows[SHADOW_HISTORY] = history_new(region);
+    return region->shadows[SHADOW_HISTORY];
+}
+
+static inline Party race_party(const RaceCheck *check, Stamp stamp, Plane plane) {
+    const Stint *stint = order_stint(check->order, stamp.time);
+    const Site *site = sites_at(&check->sites, stamp.site);
+    const Place place = site->place;
+    const AccessKind change = site->strength == STRENGTH_ATOMIC ? ACCESS_ATOMIC : ACCESS_WRITE;
+    return (Party){plane == PLANE_READS ? ACCESS_READ : change,
+                   place.file ? place : (Place){.site = stint->site}, stint->block,
+                   .thread = stamp.thread};
+}
+
+// Looks for an earlier copy in another stream that a warp's access races with.
+void bulk_check_access(RaceCheck *check, const History *history, const Access *access);
+
+void bulk_on_transfer(Listener *self, const Transfer *transfer);

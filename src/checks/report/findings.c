@@ -1,0 +1,254 @@
+#include "checks/report/findings.h"
+
+#include <string.h>
+
+#include "checks/report/describe.h"
+#include "sim/core/block.h"
+#include "sim/launch/speculation.h"
+#include "wire/site.h"
+
+// More than anyone reads, and few enough to keep the tool quick.
+enum { MAX_FINDINGS = 500 };
+
+typedef struct {
+    FindingKind kind;
+    Severity severity;
+    bool fatal;
+    Place place;
+    Place origin;
+    Place related;
+    const char *symbol;
+
+    uint32_t number;
+    uint32_t rank;
+    uint64_t count;
+    uint64_t count_sent;
+} Tally;
+
+struct Findings {
+    Listener listener;
+    GHashTable *tallies;      // a set of Tally
+    GHashTable *holders;      // a WireHolder for each Region that was handed to the program
+    FindingObserver observer; // may be NULL
+    bool counts_changed;
+    bool overflowed;
+};
+
+static guint tally_hash(const void *data) {
+    const Tally *tally = data;
+    return (tally->place.line * 31 + tally->place.site) * 31 + tally->origin.site + tally->kind;
+}
+
+static gboolean tally_equal(const void *left, const void *right) {
+    const Tally *a = left;
+    const Tally *b = right;
+    return a->kind == b->kind && (a->kind == FINDING_RACE || a->severity == b->severity) &&
+           a->fatal == b->fatal && a->symbol == b->symbol && place_equal(a->place, b->place) &&
+           place_equal(a->origin, b->origin) && place_equal(a->related, b->related);
+}
+
+// Code with no line of the student's, such as Thrust's kernels, counts as the line that launched
+// it.
+static Place place_of(const Finding *finding) {
+    if (!finding->warp || finding->place.file)
+        return finding->place;
+    const Place place = warp_place(finding->warp);
+    return place.file ? place : finding->warp->block->grid->launched;
+}
+
+static Tally tally_for(const Finding *finding) {
+    const Region *region = finding->region;
+    return (Tally){
+        .kind = finding->kind,
+        .severity = finding->severity,
+        .fatal = finding->fatal,
+        .place = place_of(finding),
+        .origin = region ? region->allocated : (Place){0},
+        .related = finding->related.place,
+        .symbol = region ? region->symbol : NULL,
+        .rank = finding->rank,
+        .count = MAX(finding->count, 1),
+        .count_sent = 1,
+    };
+}
+
+bool findings_repeat(Findings *findings, const Finding *finding) {
+    rehearsal_rule_out();
+    const Tally key = tally_for(finding);
+    Tally *tally = g_hash_table_lookup(findings->tallies, &key);
+    if (tally && key.rank > tally->rank)
+        return false;
+    if (tally) {
+        tally->count += key.count;
+        findings->counts_changed = true;
+    }
+    return tally || (findings->overflowed && !finding->fatal);
+}
+
+static WirePlace on_wire(Place place) {
+    return (WirePlace){place.file, place.line, place.site};
+}
+
+static size_t relate(WireRelated related[MAX_RELATED], size_t count, Place place,
+                     const char *note) {
+    if (!note || (!place.file && !place.site))
+        return count;
+    related[count] = (WireRelated){on_wire(place), note};
+    return count + 1;
+}
+
+// NULL unless exactly one of the kernel's parameters is a pointer into the region.
+static const char *parameter_for(const Grid *grid, const Region *region) {
+    const Kernel *kernel = grid->kernel;
+    const char *name = NULL;
+    uint32_t count = 0;
+    for (guint i = 0; i < kernel->parameter_offsets->len; i++) {
+        const PtxVariable *parameter = kernel->function->ptx->parameters->pdata[i];
+        uint64_t address = 0;
+        if (parameter->size == sizeof address && parameter->type != PTX_B8)
+            memcpy(&address,
+                   grid->parameters.data + g_array_index(kernel->parameter_offsets, uint32_t, i),
+                   sizeof address);
+        if (address - region->address < region->size && count++ == 0)
+            name = describe_parameter(kernel, i);
+    }
+    return count == 1 ? name : NULL;
+}
+
+static uint32_t send(const Findings *findings, const Finding *finding, Place place,
+                     const char *message) {
+    const Region *region = finding->region;
+    const Grid *grid = finding->warp ? finding->warp->block->grid : NULL;
+    const Kernel *kernel = grid ? grid->kernel : finding->kernel;
+    const Place launched = grid ? grid->launched : finding->launched;
+    WireRelated related[MAX_RELATED];
+    size_t count = relate(related, 0, finding->related.place, finding->related.note);
+    if (region && !place_equal(region->allocated, place))
+        count = relate(related, count, region->allocated,
+                       region->kind == REGION_SHARED ? "its size is set by this launch"
+                                                     : "allocated here");
+    if (region && !region->data)
+        count = relate(related, count, region->freed, "freed here");
+    if (!(region && place_equal(region->allocated, launched)))
+        count = relate(related, count, launched, "launched here");
+
+    g_autofree char *name = kernel ? wire_demangle(kernel->function->ptx->name) : NULL;
+    const WireHolder *holder = g_hash_table_lookup(findings->holders, region);
+    return wire_report_finding(&(WireFinding){
+        .kind = finding->kind,
+        .severity = finding->severity,
+        .place = on_wire(place),
+        .message = message,
+        .kernel = name,
+        .launch = grid             ? grid->host_site
+                  : finding->fatal ? place.site
+                                   : launched.site,
+        .fatal = finding->fatal,
+        .related = related,
+        .related_count = count,
+        .allocated = holder ? region->allocated.site : 0,
+        .holder = holder ? *holder : (WireHolder){0},
+        .parameter = grid && region && !region->symbol ? parameter_for(grid, region) : NULL,
+    });
+}
+
+void findings_observe(Findings *findings, FindingObserver observer) {
+    findings->observer = observer;
+}
+
+static void tell_observer(const Findings *findings, const Finding *finding, uint32_t number) {
+    if (findings->observer)
+        findings->observer(finding, number);
+}
+
+void findings_report(Findings *findings, const Finding *finding, const char *format, ...) {
+    if (findings_repeat(findings, finding))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    Tally tally = tally_for(finding);
+    Tally *outranked = g_hash_table_lookup(findings->tallies, &tally);
+    if (outranked) {
+        outranked->rank = tally.rank;
+        outranked->count_sent = outranked->count += tally.count;
+        wire_report_repeats(outranked->number, outranked->count, message);
+        tell_observer(findings, finding, outranked->number);
+        return;
+    }
+    tally.number = send(findings, finding, tally.place, message);
+    tell_observer(findings, finding, tally.number);
+    g_hash_table_add(findings->tallies, g_memdup2(&tally, sizeof tally));
+    findings->counts_changed = true;
+    if (g_hash_table_size(findings->tallies) == MAX_FINDINGS) {
+        findings->overflowed = true;
+        wire_report_note("There were too many findings, and the later ones are left out.");
+    }
+}
+
+// Before the program runs on, as it may crash. Large counts go only when they have grown by a
+// share, so that a long loop of faulty calls sends little.
+static void send_counts(Findings *findings, bool exactly) {
+    if (!findings->counts_changed && !exactly)
+        return;
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, findings->tallies);
+    for (void *key = NULL; g_hash_table_iter_next(&iterator, &key, NULL);) {
+        Tally *tally = key;
+        if (tally->count > tally->count_sent + (exactly ? 0 : tally->count_sent / 64)) {
+            wire_report_repeats(tally->number, tally->count, NULL);
+            tally->count_sent = tally->count;
+        }
+    }
+    findings->counts_changed = false;
+}
+
+static void on_region_created(Listener *self, Region *region) {
+    if (region->kind != REGION_SHARED)
+        g_hash_table_remove(((Findings *)self)->holders, region);
+}
+
+static void on_region_handed_out(Listener *self, const Region *region, const void *variable) {
+    const WireHolder holder = wire_holder_of(variable);
+    g_hash_table_insert(((Findings *)self)->holders, (void *)region,
+                        g_memdup2(&holder, sizeof holder));
+}
+
+static void on_call_returning(Listener *self, const Failure *failure G_GNUC_UNUSED) {
+    send_counts((Findings *)self, false);
+}
+
+static void on_program_ending(Listener *self, bool cleanly G_GNUC_UNUSED) {
+    send_counts((Findings *)self, true);
+}
+
+Findings *findings_new(void) {
+    Findings *findings = g_new0(Findings, 1);
+    findings->listener = (Listener){.region_created = on_region_created,
+                                    .region_handed_out = on_region_handed_out,
+                                    .call_returning = on_call_returning,
+                                    .program_ending = on_program_ending};
+    findings->tallies = g_hash_table_new(tally_hash, tally_equal);
+    findings->holders = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    return findings;
+}
+
+Listener *findings_listener(Findings *findings) {
+    return &findings->listener;
+}
+
+Finding finding_for_stray(FindingKind kind, const Stray *stray) {
+    return (Finding){kind,
+                     .fatal = stray->fault != FAULT_NONE,
+                     .warp = stray->warp,
+                     .lane = stray->lane,
+                     .place = {.site = stray->caller.site},
+                     .region = stray->region};
+}
+
+Finding finding_for_mishap(FindingKind kind, const Mishap *mishap) {
+    return (Finding){kind, .fatal = mishap->fault != FAULT_NONE, .warp = mishap->warp,
+                     .lane = mishap->lane};
+}

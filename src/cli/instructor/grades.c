@@ -1,0 +1,260 @@
+#include "cli/instructor/grades.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/core/console.h"
+#include "text/layout/table.h"
+
+enum { LARGEST_TABLE = 40, BANDS = 5, BAR_WIDTH = 30, MOST_OBSTACLES = 8 };
+
+static const char *const EXCEPTION_TEXTS[EXCEPTION_COUNT] = {
+    [EXCEPTION_REVIEW] = "Left as it was, for review",
+    [EXCEPTION_LOCKED] = "Left as it was, being excused or locked",
+    [EXCEPTION_NO_SUBMISSION] = "Left as it was, with no submission",
+    [EXCEPTION_NO_ROW] = "Graded, but not in the gradebook",
+    [EXCEPTION_UNCERTAIN] = "Graded, but with no row that is certainly theirs",
+    [EXCEPTION_REPLACED] = "An earlier grade replaced",
+};
+
+static const Grade *grade_at(const Results *results, guint index) {
+    return &g_array_index(results->grades, Grade, index);
+}
+
+// Prints what is on the page and empties it, so that a long list takes no more memory than a short.
+static void flush(Page *page) {
+    console_print(page);
+    g_ptr_array_set_size(page->lines, 0);
+}
+
+static void show_heading(Page *page, Ink ink, const char *text) {
+    page_add(page);
+    line_add(page_add(page), ink, text);
+}
+
+// Takes over the label. Unlike prose, the text may hold a student's backquotes.
+static void show_entry(Page *page, char *label, const char *text) {
+    g_autofree char *owned = label;
+    g_autoptr(Line) lead = line_of(INK_PLAIN, "  ");
+    g_autoptr(Line) body = line_new();
+    if (owned)
+        line_addf(body, INK_STRONG, "%s: ", owned);
+    line_add(body, INK_PLAIN, text);
+    page_wrap_hanging(page, lead, body, 4);
+    flush(page);
+}
+
+// ---- Scores
+
+static void show_students(Page *page, const Results *results) {
+    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func((GDestroyNotify)line_free);
+    g_ptr_array_add(cells, line_of(INK_HEADING, "Student"));
+    g_ptr_array_add(cells, line_of(INK_HEADING, "Score"));
+    for (guint i = 0; i < results->grades->len; i++) {
+        const Grade *grade = grade_at(results, i);
+        g_autofree char *label = student_label(grade->student);
+        Line *score = line_of(INK_WARNING_STRONG, grade->review ? "review" : "");
+        if (!grade->review)
+            line_addf(score, grade->score >= results->assignment->points ? INK_GOOD : INK_PLAIN,
+                      "%g", grade->score);
+        line_add(score, INK_FAINT, grade->student->late ? " (late)" : "");
+        g_ptr_array_add(cells, line_of(INK_PLAIN, label));
+        g_ptr_array_add(cells, score);
+    }
+    show_table(page, cells, 2);
+}
+
+// `scores` is an array of double. Full marks have a band of their own.
+static void show_bands(Page *page, const GArray *scores, double points) {
+    unsigned counts[BANDS + 1] = {0};
+    unsigned largest = 1;
+    for (guint i = 0; i < scores->len; i++) {
+        const unsigned band = (unsigned)(g_array_index(scores, double, i) / points * BANDS + 1e-9);
+        const unsigned count = ++counts[MIN(band, BANDS)];
+        largest = MAX(largest, count);
+    }
+    for (int band = BANDS; band >= 0; band--) {
+        Line *line = page_add(page);
+        line_addf(line, INK_PLAIN, "  %s %3d%%  %5u  ", band == BANDS ? "    " : "from",
+                  100 * band / BANDS, counts[band]);
+        line_repeat(line, INK_ACCENT, "━",
+                    (int)((counts[band] * BAR_WIDTH + largest - 1) / largest));
+    }
+}
+
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void show_scores(Page *page, const Results *results) {
+    g_autoptr(GArray) scores = g_array_new(false, false, sizeof(double));
+    double sum = 0;
+    unsigned late = 0;
+    for (guint i = 0; i < results->grades->len; i++) {
+        const Grade *grade = grade_at(results, i);
+        late += grade->student->late;
+        if (!grade->review) {
+            g_array_append_val(scores, grade->score);
+            sum += grade->score;
+        }
+    }
+    g_array_sort(scores, ascending);
+
+    const guint students = results->grades->len, settled = scores->len;
+    g_autoptr(Line) line = line_of(INK_HEADING, results->assignment->title);
+    line_addf(line, INK_PLAIN, ": %u student%s, out of %g", students, plural(students),
+              results->assignment->points);
+    if (settled > 1)
+        line_addf(line, INK_PLAIN, "; mean %.2f, median %g", sum / settled,
+                  (g_array_index(scores, double, (settled - 1) / 2) +
+                   g_array_index(scores, double, settled / 2)) /
+                      2);
+    if (late > 0)
+        line_addf(line, INK_PLAIN, "; %u late", late);
+    if (settled < students)
+        line_addf(line, INK_WARNING_STRONG, "; %u for review", students - settled);
+    page_wrap(page, NULL, line);
+    page_add(page);
+    if (students <= LARGEST_TABLE)
+        show_students(page, results);
+    else
+        show_bands(page, scores, results->assignment->points);
+}
+
+// ---- What the instructor should know
+
+static void show_obstacles(Page *page, const Results *results) {
+    for (guint i = 0; i < MIN(results->obstacles->len, MOST_OBSTACLES); i++) {
+        const Obstacle *one = &g_array_index(results->obstacles, Obstacle, i);
+        if (i == 0)
+            show_heading(page, INK_HEADING, "Hardest faults, by the students whom they stopped");
+        g_autoptr(Line) lead = line_new();
+        g_autoptr(Line) body = line_of(INK_ACCENT, one->lesson->id);
+        line_addf(lead, INK_STRONG, "  %*u of %u  ", snprintf(NULL, 0, "%u", one->attempts),
+                  one->students, one->attempts);
+        if (one->step > 0 && one->lesson->step_count > 1)
+            line_addf(body, INK_PLAIN, ", step %u", one->step);
+        line_add(body, INK_PLAIN, ": ");
+        line_add_prose(body, INK_PLAIN, one->title);
+        page_wrap(page, lead, body);
+    }
+}
+
+static void show_remarks(Page *page, const Results *results, bool review) {
+    const GPtrArray *notes = results->class->notes;
+    bool headed = !review && notes->len > 0;
+    if (headed)
+        show_heading(page, INK_HEADING, "Notes");
+    for (guint i = 0; !review && i < notes->len; i++)
+        show_entry(page, NULL, notes->pdata[i]);
+
+    for (guint i = 0; i < results->remarks->len; i++) {
+        const Remark *remark = &g_array_index(results->remarks, Remark, i);
+        if (remark->review != review)
+            continue;
+        if (!headed)
+            show_heading(page, review ? INK_WARNING_STRONG : INK_HEADING,
+                         review ? "For review: these scores are not final" : "Notes");
+        headed = true;
+        g_autofree char *who = student_label(remark->student);
+        const bool several = results->assignment->exercise_count > 1;
+        show_entry(page, g_strjoin(", ", who, several ? remark->lesson : NULL, NULL), remark->text);
+    }
+}
+
+static void show_filling(Page *page, const Filling *filling, double points) {
+    show_heading(page, INK_HEADING, "Gradebook");
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%u grade%s in the column \"%s\"", filling->filled,
+                    plural(filling->filled), filling->column);
+    if (filling->points == 0)
+        g_string_append_printf(text, ", out of %g, since it has no points of its own", points);
+    else if (filling->points != points)
+        g_string_append_printf(text, ", scaled from %g points to its %g", points, filling->points);
+    show_entry(page, NULL, g_string_append_c(text, '.')->str);
+
+    for (Exception exception = 0; exception < EXCEPTION_COUNT; exception++) {
+        const GPtrArray *names = filling->names[exception];
+        g_string_truncate(text, 0);
+        for (guint i = 0; i < names->len; i++)
+            g_string_append_printf(text, "%s%s", i > 0 ? "; " : "", (const char *)names->pdata[i]);
+        if (names->len > 0)
+            show_entry(page, g_strdup(EXCEPTION_TEXTS[exception]), text->str);
+    }
+}
+
+static void show_files(Page *page, const Results *results, const Filling *filling) {
+    static const char *const names[] = {RESULTS_CSV, RESULTS_JSON, RESULTS_FEEDBACK "/"};
+    show_heading(page, INK_HEADING, "Written");
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = g_build_filename(results->folder, names[i], NULL);
+        line_addf(page_add(page), INK_PLAIN, "  %s", path);
+    }
+    if (filling)
+        line_addf(page_add(page), INK_PLAIN, "  %s", filling->path);
+
+    const GPtrArray *kept = manifest_kept(results->manifest);
+    if (kept->len > 0)
+        show_heading(page, INK_WARNING_STRONG, "Edited since the last run, and so kept as");
+    for (guint i = 0; i < kept->len; i++)
+        line_addf(page_add(page), INK_PLAIN, "  %s", (const char *)kept->pdata[i]);
+}
+
+// ---- JSON
+
+static json_t *filling_to_json(const Filling *filling) {
+    json_t *object =
+        json_pack("{s:o, s:s, s:f, s:i}", "file", json_text(filling->path), "column",
+                  filling->column, "points", filling->points, "filled", filling->filled);
+    for (Exception exception = 0; exception < EXCEPTION_COUNT; exception++) {
+        const GPtrArray *names = filling->names[exception];
+        json_object_set_new(object, exception_name(exception),
+                            json_texts((char *const *)names->pdata, names->len));
+    }
+    return object;
+}
+
+// Takes over the value.
+static void print_member(const char *key, json_t *value) {
+    printf(", \"%s\": ", key);
+    json_dumpf(value, stdout, RESULTS_JSON_STYLE);
+    json_decref(value);
+}
+
+// It is grades.json, copied a line at a time. Its last line closes the object.
+static bool print_json(const Results *results, const Filling *filling, GError **error) {
+    g_autofree char *path = g_build_filename(results->folder, RESULTS_JSON, NULL);
+    g_autoptr(GIOChannel) file = g_io_channel_new_file(path, "r", error);
+    if (!file)
+        return false;
+    const GPtrArray *kept = manifest_kept(results->manifest);
+    g_autoptr(GString) line = g_string_new(NULL);
+    GIOStatus status = G_IO_STATUS_NORMAL;
+    while ((status = g_io_channel_read_line_string(file, line, NULL, error)) ==
+           G_IO_STATUS_NORMAL) {
+        const bool last = g_str_equal(line->str, "}\n");
+        if (last && filling)
+            print_member("gradebook", filling_to_json(filling));
+        if (last && kept->len > 0)
+            print_member("moved", json_texts((char *const *)kept->pdata, kept->len));
+        fputs(line->str, stdout);
+    }
+    return status == G_IO_STATUS_EOF;
+}
+
+bool print_grades(const Results *results, const Gradebook *book, bool as_json, GError **error) {
+    const Filling *filling = book ? gradebook_filling(book) : NULL;
+    if (as_json)
+        return print_json(results, filling, error);
+
+    g_autoptr(Page) page = console_page();
+    show_scores(page, results);
+    show_obstacles(page, results);
+    show_remarks(page, results, false);
+    show_remarks(page, results, true);
+    if (filling)
+        show_filling(page, filling, results->assignment->points);
+    show_files(page, results, filling);
+    flush(page);
+    return true;
+}

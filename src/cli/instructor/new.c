@@ -1,0 +1,147 @@
+// cudalab new: starts a lesson in an instructor's own course.
+#include "cli/core/console.h"
+#include "cli/core/context.h"
+#include "cli/instructor/proof_text.h"
+#include "cli/instructor/proving.h"
+#include "grade/assignment/draft.h"
+#include "run/process/scratch.h"
+
+// What the command has to tell.
+typedef struct {
+    char *symptom;       // NULL for the example
+    GPtrArray *warnings; // of char *
+    GPtrArray *written;  // of char *
+} News;
+
+static void news_clear(News *news) {
+    g_free(news->symptom);
+    g_ptr_array_unref(news->warnings);
+    g_ptr_array_unref(news->written);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(News, news_clear)
+
+// A draft can be run only from a folder.
+static Lesson *try_out(Bundle *draft, const char *id, const ScratchFolder *folder, GError **error) {
+    return bundle_write(draft, folder, error) ? lesson_load(folder, id, error) : NULL;
+}
+
+static bool observe(Bundle *draft, const Material *material, const ScratchFolder *folder,
+                    GError **error) {
+    g_autoptr(Lesson) lesson = try_out(draft, material->id, folder, error);
+    g_autoptr(Examination) examination =
+        lesson ? examine_step(lesson, 1, &(RunOptions){.backend = BACKEND_SIM}, error) : NULL;
+    return examination && draft_describe(draft, material, examination, error);
+}
+
+// Leaves a draft only if it has been proved.
+static ExitStatus draft_own(const Arguments *arguments, Bundle **proved, News *news,
+                            GError **error) {
+    const Material material = {arguments->words->pdata[0], arguments->broken, arguments->fixed,
+                               arguments->program_args, arguments->run.limits.seconds};
+    g_autoptr(Bundle) draft = draft_from_programs(&material, error);
+    g_autoptr(ScratchFolder) folder = draft ? scratch_folder_new(error) : NULL;
+    if (!folder || !observe(draft, &material, folder, error))
+        return EXIT_TROUBLE;
+    g_autoptr(Lesson) lesson = try_out(draft, material.id, folder, error);
+    if (!lesson)
+        return EXIT_TROUBLE;
+
+    CourseEntry entry = {.id = lesson->id, .lesson = lesson};
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    g_ptr_array_add(entries, &entry);
+    const ExitStatus status = prove_before_writing(entries, arguments, news->warnings, error);
+    if (status == EXIT_WELL) {
+        *proved = g_steal_pointer(&draft);
+        news->symptom = g_strdup(lesson->steps[0].symptom);
+    }
+    return status;
+}
+
+static void print_json(const char *id, const char *course, const News *news) {
+    console_print_json(json_pack("{s:i, s:s, s:o, s:o, s:s?, s:o}", "format", 1, "lesson", id,
+                                 "course", json_text(course), "files", json_list(news->written),
+                                 "symptom", news->symptom, "warnings", json_list(news->warnings)));
+}
+
+static void print_news(const char *id, const char *course, const News *news,
+                       const Arguments *arguments) {
+    g_autoptr(Page) page = console_page();
+    if (news->symptom)
+        page_sayf(page, INK_PLAIN, "The lesson `%s` is written and proved. Its symptom: %s", id,
+                  news->symptom);
+    else
+        page_sayf(page, INK_PLAIN, "The lesson `%s` is a working example, for you to change.", id);
+    page_gap(page);
+    for (guint i = 0; i < news->written->len; i++)
+        line_addf(page_add(page), INK_ACCENT, "  %s", (const char *)news->written->pdata[i]);
+    page_gap(page);
+    show_warnings(page, 0, news->warnings);
+    page_gap(page);
+
+    g_autofree char *options = options_to_repeat(arguments);
+    Line *line = page_add(page);
+    line_add(line, INK_FAINT, "After each edit: ");
+    line_addf(line, INK_CODE, "cudalab verify %s%s", id, options);
+    g_autofree char *file = course_path(course, EXAMPLE_ASSIGNMENT);
+    g_autofree char *word = shell_word(file);
+    line = page_add(page);
+    line_add(line, INK_FAINT, "Once the assignment lists it: ");
+    line_addf(line, INK_CODE, "cudalab assign %s --out DIR", word);
+    console_print(page);
+}
+
+static bool check_usage(const Arguments *arguments, GError **error) {
+    if (!arguments->broken != !arguments->fixed)
+        return usage_error(error, "--broken and --fixed go together.");
+    if (!arguments->broken && (arguments->program_args[0] || arguments->run.limits.seconds > 0))
+        return usage_error(error, "Arguments and --time-limit go with --broken and --fixed.");
+    g_autofree char *workspace = arguments->course ? NULL : workspace_root_of(".");
+    if (workspace)
+        return usage_error(error, "This is a workspace. Name your course's folder: --course DIR");
+    return true;
+}
+
+static ExitStatus perform_new(const Arguments *arguments, GError **error) {
+    const char *id = arguments->words->pdata[0];
+    const char *course = arguments->course ? arguments->course : ".";
+    if (!check_usage(arguments, error) || !draft_may_be_named(id, course, error))
+        return EXIT_TROUBLE;
+
+    g_autoptr(Bundle) draft = NULL;
+    g_auto(News) news = {.warnings = g_ptr_array_new_with_free_func(g_free),
+                         .written = g_ptr_array_new_with_free_func(g_free)};
+    ExitStatus status = EXIT_TROUBLE;
+    if (arguments->broken)
+        status = draft_own(arguments, &draft, &news, error);
+    else
+        draft = draft_from_kit(id, error);
+    if (!draft)
+        return status;
+
+    if (!draft_install(draft, id, course, news.written, error))
+        return EXIT_TROUBLE;
+    if (option_in(arguments->given, OPTION_JSON))
+        print_json(id, course, &news);
+    else
+        print_news(id, course, &news, arguments);
+    return EXIT_WELL;
+}
+
+const Command NEW_COMMAND = {
+    .name = "new",
+    .operands = "ID [-- ARGUMENT...]",
+    .summary = "Start a lesson of your own",
+    .description =
+        "Writes a working lesson for you to change, in the course of `--course` or else in this "
+        "folder. Nothing is ever overwritten.\n"
+        "With `--broken` and `--fixed`, it makes the lesson from two programs that you have. It "
+        "runs "
+        "both on the simulator, with any arguments after \"--\", and writes down the symptom that "
+        "it sees. If they make no lesson, it says why and writes nothing.",
+    .options = WITH(BROKEN) | WITH(FIXED) | WITH(COURSE) | WITH(JSON) | WITH(TIME_LIMIT),
+    .fewest_words = 1,
+    .most_words = 1,
+    .missing = "Name the lesson: cudalab new vector-add",
+    .takes_program_args = true,
+    .perform = perform_new,
+};

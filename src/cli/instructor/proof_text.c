@@ -1,0 +1,176 @@
+#include "cli/instructor/proof_text.h"
+
+#include "cli/core/console.h"
+
+enum { TITLE_COLUMN = 12 };
+
+// The checks of one step, or of the fixed program.
+typedef struct {
+    const Proof *proof;
+    const Lesson *lesson;
+    const Check *const *checks;
+    unsigned count;
+} StepChecks;
+
+typedef const GPtrArray *(*RemarksOf)(const Check *check);
+
+static const GPtrArray *failures_of(const Check *check) {
+    return check->verdict->failures;
+}
+
+static const GPtrArray *skips_of(const Check *check) {
+    return check->verdict->skipped;
+}
+
+// Returns the cases on which a remark was made, as "2, 5, 6", and counts them.
+static char *cases_with(StepChecks step, RemarksOf remarks_of, const char *remark,
+                        unsigned *count) {
+    GString *cases = g_string_new(NULL);
+    for (unsigned i = 0; i < step.count; i++)
+        if (g_ptr_array_find_with_equal_func((GPtrArray *)remarks_of(step.checks[i]), remark,
+                                             g_str_equal, NULL))
+            g_string_append_printf(cases, "%s%u", (*count)++ ? ", " : "",
+                                   step.checks[i]->case_number);
+    return g_string_free(cases, false);
+}
+
+static void show_remark(Page *page, StepChecks step, RemarksOf remarks_of, const char *remark) {
+    unsigned count = 0;
+    g_autofree char *cases = cases_with(step, remarks_of, remark, &count);
+    g_autoptr(Line) indent = line_new();
+    g_autoptr(Line) body = line_new();
+    line_pad(indent, TITLE_COLUMN);
+    if (step.lesson->case_count > 1)
+        line_addf(body, INK_FAINT, "Case%s %s: ", plural(count), cases);
+    if (remarks_of == skips_of)
+        line_addf(body, INK_WARNING, "Skipped %s.", remark);
+    else
+        line_add(body, INK_BAD, remark);
+    page_wrap(page, indent, body);
+}
+
+// A failed build fails every case alike, so each remark is made once, with its cases.
+static void show_remarks(Page *page, StepChecks step, RemarksOf remarks_of) {
+    g_autoptr(GHashTable) made = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < step.count; i++) {
+        const GPtrArray *remarks = remarks_of(step.checks[i]);
+        for (guint j = 0; j < remarks->len; j++)
+            if (g_hash_table_add(made, remarks->pdata[j]))
+                show_remark(page, step, remarks_of, remarks->pdata[j]);
+    }
+}
+
+static Line *add_aid(Page *page, const char *label) {
+    Line *line = page_add(page);
+    line_pad(line, TITLE_COLUMN);
+    line_add(line, INK_FAINT, label);
+    return line;
+}
+
+// It is on a line of its own, and never wrapped, so that it can be pasted.
+static void show_observed(Page *page, const Proof *proof, const Check *check) {
+    g_autofree char *observed = check_observed(proof, check);
+    if (!observed)
+        return;
+    add_aid(page, "What it does, as an entry of \"expect\":");
+    line_addf(add_aid(page, "  "), INK_CODE, "- %s", observed);
+}
+
+static void show_arguments(Page *page, const Lesson *lesson, const Check *check) {
+    g_autofree char *args = g_strjoinv(" ", lesson->cases[check->case_number - 1].args);
+    if (*args && check->run->outcome != OUTCOME_BUILD_FAILED)
+        line_addf(add_aid(page, ""), INK_FAINT, "Case %u is run with: %s", check->case_number,
+                  args);
+}
+
+static void show_how_to_see(Page *page, const Lesson *lesson, const Check *check,
+                            const char *options) {
+    Line *line = add_aid(page, "See it with: ");
+    line_addf(line, INK_CODE, "cudalab compare %s", lesson->id);
+    if (check->step > 1 && check->step != lesson_fixed_step(lesson))
+        line_addf(line, INK_CODE, " --step %u", check->step);
+    if (check->case_number > 1)
+        line_addf(line, INK_CODE, " --case %u", check->case_number);
+    line_add(line, INK_CODE, options);
+}
+
+static void show_step(Page *page, StepChecks step, const char *options) {
+    const Check *failed = NULL;
+    for (unsigned i = 0; i < step.count && !failed; i++)
+        if (!check_passed(step.checks[i]))
+            failed = step.checks[i];
+
+    const unsigned number = step.checks[0]->step;
+    const bool fixed = number == lesson_fixed_step(step.lesson);
+    g_autoptr(Line) lead = failed ? line_of(INK_BAD_STRONG, "  ✗ ") : line_of(INK_GOOD, "  ✓ ");
+    if (fixed)
+        line_add(lead, INK_PLAIN, "fixed");
+    else
+        line_addf(lead, INK_PLAIN, "step %u ", number);
+    line_pad(lead, TITLE_COLUMN);
+
+    const char *fixed_title = failed ? "The fixed program is not right" : "The program is right";
+    g_autoptr(Line) title =
+        line_of(INK_PLAIN, fixed ? fixed_title : step.lesson->steps[number - 1].title);
+    if (step.count > 1)
+        line_addf(title, INK_FAINT, " (%u cases)", step.count);
+    page_wrap(page, lead, title);
+
+    show_remarks(page, step, failures_of);
+    if (failed)
+        show_observed(page, step.proof, failed);
+    if (failed && failed->run)
+        show_arguments(page, step.lesson, failed);
+    if (failed && failed->run && options)
+        show_how_to_see(page, step.lesson, failed, options);
+    show_remarks(page, step, skips_of);
+}
+
+void show_warnings(Page *page, int indent, const GPtrArray *warnings) {
+    g_autoptr(Line) lead = line_new();
+    line_pad(lead, indent);
+    line_add(lead, INK_WARNING_STRONG, "! ");
+    for (guint i = 0; i < warnings->len; i++)
+        page_say_under(page, lead, INK_PLAIN, warnings->pdata[i]);
+}
+
+void show_proof(Page *page, const Proof *proof, const char *options) {
+    const Lesson *lesson = proof->entry->lesson;
+    line_add(page_add(page), INK_HEADING, proof->entry->id);
+    if (!lesson) {
+        line_add(page_add(page), INK_BAD_STRONG, "  ✗ This lesson is malformed.");
+        return;
+    }
+
+    const Check *const *checks = (const Check *const *)proof->checks->pdata;
+    for (guint first = 0, end = 0; first < proof->checks->len; first = end) {
+        while (end < proof->checks->len && checks[end]->step == checks[first]->step)
+            end++;
+        show_step(page, (StepChecks){proof, lesson, checks + first, end - first}, options);
+    }
+    show_warnings(page, 2, proof->warnings);
+}
+
+void show_verification_summary(Page *page, const Verification *verification) {
+    const Tally tally = verification_tally(verification);
+    const guint lessons = verification->proofs->len;
+    g_autoptr(Line) line = line_new();
+    if (tally.failed > 0)
+        line_addf(line, INK_BAD_STRONG, "✗ %u of %u checks failed", tally.failed, tally.checks);
+    else if (tally.malformed > 0)
+        line_addf(line, INK_BAD_STRONG, "✗ %u checks passed", tally.checks);
+    else
+        line_addf(line, INK_GOOD_STRONG, "✓ All %u checks passed", tally.checks);
+    line_addf(line, INK_PLAIN, " in %u lesson%s, on %s, in %.1f s.", lessons, plural(lessons),
+              backend_name(verification->backend), verification->seconds);
+    if (tally.malformed > 0)
+        line_addf(line, INK_BAD_STRONG, " Malformed lessons: %u.", tally.malformed);
+
+    page_add(page);
+    page_wrap(page, NULL, line);
+    if (tally.skipped > 0 && verification->backend == BACKEND_GPU)
+        page_sayf(page, INK_WARNING,
+                  "%u claim%s skipped: only `--backend sim` has findings and can tell that output "
+                  "is undefined.",
+                  tally.skipped, plural(tally.skipped));
+}

@@ -1,0 +1,60 @@
+// cudalab, with no command: the full-screen lab.
+#include <unistd.h>
+
+#include "cli/core/context.h"
+#include "tui/screen/tui.h"
+
+// Away from any workspace, the lab takes up the one that it made for this course, if it has.
+static bool open_usual_workspace(Desk *desk, const char *root, GError **error) {
+    g_autofree char *found = workspace_root_of(root);
+    if (g_strcmp0(found, root) != 0)
+        return true;
+    desk->workspace = workspace_open(root, error);
+    return desk->workspace != NULL;
+}
+
+static ExitStatus perform_lab(const Arguments *arguments, GError **error) {
+    g_autoptr(Desk) desk = desk_open(arguments, WORKSPACE_OPTIONAL, error);
+    if (!desk)
+        return EXIT_TROUBLE;
+
+    const Lesson *lesson = NULL;
+    if (arguments->words->len > 0) {
+        lesson = desk_lesson(desk, arguments, error);
+        if (!lesson)
+            return EXIT_TROUBLE;
+    }
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO)) {
+        usage_error(error,
+                    "The full-screen lab needs a terminal. In a script or a pipe, use "
+                    "\"cudalab list\" and \"cudalab compare %s\".",
+                    lesson ? lesson->id : "LESSON");
+        return EXIT_TROUBLE;
+    }
+    // Better one message now than the same one in every lesson.
+    Backend backend = BACKEND_AUTO;
+    if (arguments->run.backend == BACKEND_GPU && !backend_resolve(BACKEND_GPU, &backend, error))
+        return EXIT_TROUBLE;
+
+    const bool own_course = !arguments->course && !(desk->workspace && desk->workspace->course);
+    g_autofree char *folder = own_course ? NULL : g_canonicalize_filename(desk->course->root, NULL);
+    g_autofree char *root =
+        desk->workspace ? g_strdup(desk->workspace->store.root) : workspace_usual_root(folder);
+    if (!desk->workspace && !open_usual_workspace(desk, root, error))
+        return EXIT_TROUBLE;
+    const TuiStart start = {desk->course, own_course, desk->workspace,
+                            root,         lesson,     &arguments->run};
+    return tui_run(&start, error) ? EXIT_WELL : EXIT_TROUBLE;
+}
+
+const Command LAB_COMMAND = {
+    .operands = "[LESSON]",
+    .description =
+        "cudalab teaches CUDA through its failures. Each lesson pairs a broken program with its "
+        "fixed twin, and runs both on a GPU or, where there is none, on a simulator.\n"
+        "With no command it opens the full-screen lab, at LESSON if one is named, and offers you a "
+        "workspace in which to repair the programs. Each command has a `--help` of its own.",
+    .options = WITH_DESK_OPTIONS | WITH_RUN_OPTIONS,
+    .most_words = 1,
+    .perform = perform_lab,
+};

@@ -1,0 +1,60 @@
+// cudalab read: a lesson's text.
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/core/console.h"
+#include "cli/core/context.h"
+#include "course/lesson/hide_spoilers.h"
+#include "text/layout/markdown.h"
+#include "text/layout/print.h"
+
+enum { READING_WIDTH = 96 };
+
+static ExitStatus perform_read(const Arguments *arguments, GError **error) {
+    g_autoptr(Desk) desk = desk_open(arguments, WORKSPACE_OPTIONAL, error);
+    const Lesson *lesson = desk ? desk_lesson(desk, arguments, error) : NULL;
+    if (!lesson)
+        return EXIT_TROUBLE;
+    const unsigned horizon =
+        desk->workspace ? workspace_horizon(desk->workspace, lesson) : lesson_fixed_step(lesson);
+    g_autofree char *way_out =
+        g_strdup_printf("`cudalab hint %s --solution` uncovers it.", lesson->id);
+    g_autofree char *text = lesson_text_up_to(lesson, horizon, way_out, error);
+    if (!text)
+        return EXIT_TROUBLE;
+    if (desk->workspace && !workspace_record(desk->workspace, lesson)->passed)
+        workspace_note_visit(desk->workspace, lesson);
+
+    if (option_in(arguments->given, OPTION_JSON)) {
+        console_print_json(
+            json_pack("{s:i, s:s, s:s}", "format", 1, "lesson", lesson->id, "text", text));
+        return EXIT_WELL;
+    }
+    // Without colour, only the Markdown's own marks tell code from prose.
+    g_autoptr(Page) page = console_page();
+    page->width = MIN(page->width, READING_WIDTH);
+    if (printer_for(STDOUT_FILENO).colour) {
+        show_markdown(page, text);
+    } else {
+        g_autoptr(GBytes) markdown = g_bytes_new(text, strlen(text));
+        console_print_foreign(markdown);
+    }
+    page_gap(page);
+    if (desk->workspace && horizon <= lesson->step_count &&
+        !workspace_record(desk->workspace, lesson)->passed)
+        page_sayf(page, INK_FAINT, "Edit `%s`, and then type `cudalab check`.", lesson->file_name);
+    console_print(page);
+    return EXIT_WELL;
+}
+
+const Command READ_COMMAND = {
+    .name = "read",
+    .operands = "[LESSON]",
+    .summary = "Read a lesson",
+    .description =
+        "Prints a lesson's text. In a workspace, what would give a repair away stays covered until "
+        "you are past it, and with no lesson named, it takes the one that you are on.",
+    .options = WITH_DESK_OPTIONS | WITH(JSON),
+    .most_words = 1,
+    .perform = perform_read,
+};

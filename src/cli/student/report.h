@@ -1,0 +1,16 @@
+// How an attempt did, as `check` and `watch` print it.
+#pragma once
+
+#include <jansson.h>
+
+#include "cli/core/context.h"
+#include "text/layout/page.h"
+
+// Both give the details of the case that decides, unless --case names another. The second returns
+// a new reference.
+void show_report(Page *page, const Desk *desk, const Examination *examination,
+                 const Arguments *arguments);
+json_t *report_to_json(const Desk *desk, const Examination *examination,
+                       const Arguments *arguments);
+
+ExitStatus report_exit_status(const Examination *examination);

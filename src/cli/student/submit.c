@@ -1,0 +1,123 @@
+// cudalab submit: makes the file that a student hands in.
+#include "cli/core/console.h"
+#include "cli/core/context.h"
+#include "grade/assignment/hand_in.h"
+
+// The lessons that are named; or else all of an assignment's, or the edited ones of a course.
+static GPtrArray *choose_lessons(const Desk *desk, const Arguments *arguments, GError **error) {
+    g_autoptr(GPtrArray) lessons = g_ptr_array_new();
+    for (guint i = 0; i < arguments->words->len; i++) {
+        const Lesson *lesson = desk_lesson_named(desk, arguments->words->pdata[i], error);
+        if (!lesson)
+            return NULL;
+        if (!g_ptr_array_find(lessons, lesson, NULL))
+            g_ptr_array_add(lessons, (void *)lesson);
+    }
+    for (guint i = 0; arguments->words->len == 0 && i < desk->course->entries->len; i++) {
+        const CourseEntry *entry = course_entry_at(desk->course, i);
+        const bool assigned = workspace_is_pack(desk->workspace);
+        if (assigned && !course_find(desk->course, entry->id, error))
+            return NULL;
+        if (assigned || (entry->lesson && workspace_is_edited(desk->workspace, entry->lesson)))
+            g_ptr_array_add(lessons, entry->lesson);
+    }
+    return g_steal_pointer(&lessons);
+}
+
+static Bundle *gather(const Workspace *workspace, const GPtrArray *lessons, GError **error) {
+    g_autoptr(Bundle) files = bundle_new();
+    for (guint i = 0; i < lessons->len; i++)
+        if (readiness_of(workspace, lessons->pdata[i]) != READINESS_MISSING &&
+            !hand_in_add(files, workspace, lessons->pdata[i], error))
+            return NULL;
+    if (g_tree_nnodes(files) > 0)
+        return g_steal_pointer(&files);
+    usage_error(error, "There is nothing to hand in: %s has no program that you have edited.",
+                workspace->store.root);
+    return NULL;
+}
+
+// In a plain folder of submissions, the file's name is all that says whose it is.
+static char *usual_path(const Workspace *workspace) {
+    g_autofree char *name = g_strconcat(g_get_user_name(), ".zip", NULL);
+    return store_path(&workspace->store, name);
+}
+
+static void print_json(const Workspace *workspace, const GPtrArray *lessons, Bundle *files,
+                       const char *path) {
+    json_t *states = json_array();
+    for (guint i = 0; i < lessons->len; i++) {
+        const Lesson *lesson = lessons->pdata[i];
+        json_array_append_new(states, json_pack("{s:s, s:s}", "id", lesson->id, "state",
+                                                readiness_name(readiness_of(workspace, lesson))));
+    }
+    json_t *names = json_array();
+    for (GTreeNode *file = g_tree_node_first(files); file; file = g_tree_node_next(file))
+        json_array_append_new(names, json_text(g_tree_node_key(file)));
+    console_print_json(json_pack("{s:i, s:o, s:o, s:o}", "format", 1, "file", json_text(path),
+                                 "files", names, "lessons", states));
+}
+
+static void show_readiness(Page *page, const Lesson *lesson, Readiness readiness) {
+    static const struct {
+        Ink ink;
+        const char *sign;
+        const char *text;
+    } remarks[] = {
+        [READINESS_PASSES] = {INK_GOOD_STRONG, "✓", "passes"},
+        [READINESS_FAILS] = {INK_BAD_STRONG, "✗", "does not pass yet, and may earn part"},
+        [READINESS_UNCHECKED] = {INK_WARNING_STRONG, "!", "has changed since `cudalab check`"},
+        [READINESS_UNEDITED] = {INK_BAD_STRONG, "✗", "is as you got it, and will earn nothing"},
+        [READINESS_MISSING] = {INK_BAD_STRONG, "✗", "is missing. Have you renamed it?"},
+    };
+    g_autoptr(Line) lead = line_of(remarks[readiness].ink, remarks[readiness].sign);
+    line_addf(lead, INK_ACCENT, " %s ", lesson->file_name);
+    page_say_under(page, lead, INK_PLAIN, remarks[readiness].text);
+}
+
+static void print_receipt(const Workspace *workspace, const GPtrArray *lessons, Bundle *files,
+                          const char *path) {
+    g_autoptr(Page) page = console_page();
+    for (guint i = 0; i < lessons->len; i++)
+        show_readiness(page, lessons->pdata[i], readiness_of(workspace, lessons->pdata[i]));
+    page_gap(page);
+    Line *line = page_add(page);
+    line_add(line, INK_STRONG, "Hand in ");
+    line_add(line, INK_CODE, path);
+    const unsigned count = (unsigned)g_tree_nnodes(files);
+    page_sayf(page, INK_PLAIN,
+              "It holds %u file%s. Nothing has been sent: upload it as your instructor has asked.",
+              count, plural(count));
+    console_print(page);
+}
+
+static ExitStatus perform_submit(const Arguments *arguments, GError **error) {
+    g_autoptr(Desk) desk = desk_open(arguments, WORKSPACE_REQUIRED, error);
+    g_autoptr(GPtrArray) lessons = desk ? choose_lessons(desk, arguments, error) : NULL;
+    g_autoptr(Bundle) files = lessons ? gather(desk->workspace, lessons, error) : NULL;
+    if (!files)
+        return EXIT_TROUBLE;
+    g_autofree char *path = arguments->out ? g_strdup(arguments->out) : usual_path(desk->workspace);
+    if (!hand_in_write(files, path, error))
+        return EXIT_TROUBLE;
+    if (option_in(arguments->given, OPTION_JSON))
+        print_json(desk->workspace, lessons, files, path);
+    else
+        print_receipt(desk->workspace, lessons, files, path);
+    return EXIT_WELL;
+}
+
+const Command SUBMIT_COMMAND = {
+    .name = "submit",
+    .operands = "[LESSON...]",
+    .summary = "Make the file to hand in",
+    .description =
+        "Puts your programs, and the headers that they include, into one zip file, and says how "
+        "each did when it was last checked. The file is named after your login unless `--out` "
+        "names it. Nothing is sent anywhere.\n"
+        "With no lesson named, it takes all of an assignment's, or else those that you have "
+        "edited.",
+    .options = WITH(OUT) | WITH_DESK_OPTIONS | WITH(JSON),
+    .most_words = ANY_NUMBER,
+    .perform = perform_submit,
+};

@@ -1,0 +1,134 @@
+// cudalab debug: step through a program, on the full screen or by a script.
+#include <unistd.h>
+
+#include "cli/core/console.h"
+#include "cli/core/running.h"
+#include "cli/core/target.h"
+#include "cli/core/wait.h"
+#include "debugger/panes/report.h"
+#include "debugger/panes/stop.h"
+#include "debugger/script/script.h"
+#include "tui/screen/tui.h"
+
+// Opening
+
+typedef struct {
+    const RunRequest *request;
+    DebugHistory history;
+    Wait *wait;
+} Opening;
+
+static void open_in_thread(GTask *task, G_GNUC_UNUSED void *source, void *data,
+                           GCancellable *cancellable) {
+    const Opening *opening = data;
+    GError *error = NULL;
+    DebugSession *session = debug_session_open(opening->request, opening->history, cancellable,
+                                               say_run_stage, opening->wait, &error);
+    if (session)
+        g_task_return_pointer(task, session, (GDestroyNotify)debug_session_free);
+    else
+        g_task_return_error(task, error);
+}
+
+// The main loop turns meanwhile, to hear of an interruption.
+static DebugSession *open_and_wait(const Subject *subject, const Arguments *arguments,
+                                   GError **error) {
+    g_autoptr(Wait) wait = wait_begin();
+    Opening opening = {
+        subject->request, {(uint64_t)arguments->history_mb << 20, arguments->from_call}, wait};
+    g_autoptr(GTask) task = g_task_new(NULL, wait_cancellable(wait), wait_done, wait);
+    g_task_set_task_data(task, &opening, NULL);
+    g_task_run_in_thread(task, open_in_thread);
+    return g_task_propagate_pointer(G_TASK(wait_for_result(wait)), error);
+}
+
+static void print_no_history(const Subject *subject, const RunResult *run) {
+    g_autoptr(Page) page = console_page();
+    g_autoptr(Line) title = line_of(INK_HEADING, subject->title);
+    show_title(page, title, run->backend);
+    show_no_history(page, run);
+    show_way_out(page, run);
+    console_print(page);
+}
+
+// A script
+
+static const char *main_file_of(const Subject *subject) {
+    return ((const RunFile *)subject->request->sources->pdata[0])->name;
+}
+
+static bool follow_guide(DebugSession *session, const Subject *subject) {
+    const Guide *guide = subject->guide;
+    g_autoptr(GError) problem = NULL;
+    const bool reached =
+        guide && landing_reach(&guide->landing, session, main_file_of(subject), &problem);
+    if (!reached)
+        landing_reach_first_finding(session);
+
+    g_autoptr(Page) page = console_page();
+    show_arrival(page, session, reached ? guide : NULL, reached ? &problem : NULL);
+    console_print(page);
+    if (problem)
+        console_complain(problem->message);
+    return problem == NULL;
+}
+
+static ExitStatus run_script(DebugSession *session, const Subject *subject, const char *path,
+                             bool guided, GError **error) {
+    const bool arrived = !guided || follow_guide(session, subject);
+    return script_run(session, path, error) && arrived ? EXIT_WELL : EXIT_FAILED;
+}
+
+// The command
+
+static ExitStatus perform_debug(const Arguments *arguments, GError **error) {
+    if (arguments->run.backend == BACKEND_GPU) {
+        usage_error(error, "Only the simulator can go backwards, so leave out \"--backend gpu\". "
+                           "NVIDIA's debugger for a GPU is cuda-gdb.");
+        return EXIT_TROUBLE;
+    }
+    const bool at_terminal = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+    const char *script = arguments->script ? arguments->script : at_terminal ? NULL : "-";
+    const bool guided = option_in(arguments->given, OPTION_GUIDED);
+    g_autoptr(Subject) subject = subject_choose(arguments, guided || !script, error);
+    if (!subject)
+        return EXIT_TROUBLE;
+    if (arguments->run.limits.seconds == 0)
+        subject->request->limits.seconds = DEBUG_SECONDS;
+    if (g_strcmp0(script, "-") == 0)
+        subject->request->input_fd = -1;
+
+    g_autoptr(DebugSession) session = open_and_wait(subject, arguments, error);
+    if (!session)
+        return EXIT_TROUBLE;
+    if (!debug_session_has_history(session)) {
+        print_no_history(subject, debug_session_run(session));
+        return EXIT_FAILED;
+    }
+    if (script)
+        return run_script(session, subject, script, guided, error);
+    const DebugStart start = {.title = subject->title,
+                              .request = subject->request,
+                              .covered = subject_covered(subject),
+                              .guide = subject->guide,
+                              .seeks_finding = guided || subject->lesson};
+    return tui_debug(&start, g_steal_pointer(&session), error) ? EXIT_WELL : EXIT_TROUBLE;
+}
+
+const Command DEBUG_COMMAND = {
+    .name = "debug",
+    .operands = "[LESSON | FILE.cu...] [-- ARGUMENT...]",
+    .summary = "Step through a kernel line by line, forwards and backwards",
+    .description =
+        "Runs the program once on the simulator, and then lets you move through its kernels and "
+        "its CUDA calls in either direction. In a workspace a lesson means your attempt. A lesson "
+        "opens at its guided stop, and a file at the first line of its first kernel.\n"
+        "With `--script`, or without a terminal, it takes gdb's commands and prints plain text; "
+        "`help` lists them. A script starts at the first kernel's first line. The exit status is 1 "
+        "if a command or the build failed. The time limit is 10 seconds unless you set one.",
+    .options = WITH(STEP) | WITH(CASE) | WITH(NVCC) | WITH(SEED) | WITH(SCRIPT) | WITH(GUIDED) |
+               WITH(HISTORY) | WITH(FROM_CALL) | WITH_DESK_OPTIONS | WITH_RUN_OPTIONS,
+    .most_words = ANY_NUMBER,
+    .takes_program_args = true,
+    .perform = perform_debug,
+};

@@ -1,0 +1,1 @@
+cudalab_module(course STATIC USES run PkgConfig::YAML m)

@@ -1,0 +1,170 @@
+#include "course/judge/device_use.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "course/judge/quote.h"
+
+// A better algorithm may need several times fewer instructions. A token kernel needs far fewer.
+enum { LARGEST_SAVING = 20 };
+
+static bool is_launch(const Call *call) {
+    return call->kernel != NULL;
+}
+
+// The rest of cuBLAS only manages handles and moves data.
+static bool is_blas_routine(const Call *call) {
+    return g_str_has_prefix(call->api, "cublas") &&
+           !g_regex_match_simple("^cublas(Create|Destroy|Set|Get|Logger)", call->api, 0, 0);
+}
+
+static bool has_call(const RunResult *run, bool (*test)(const Call *call)) {
+    for (guint i = 0; i < run->calls->len; i++)
+        if (test(&g_array_index(run->calls, Call, i)))
+            return true;
+    return false;
+}
+
+bool run_used_blas(const RunResult *run) {
+    return has_call(run, is_blas_routine);
+}
+
+bool run_used_device(const RunResult *run) {
+    return run_cost(run, COST_INSTRUCTIONS) > 0 || has_call(run, is_launch) || run_used_blas(run);
+}
+
+// The device's work
+
+typedef struct {
+    uint64_t instructions;
+    bool used_blas;
+} Work;
+
+static Work work_of(const Lesson *lesson, const Transcript *transcript) {
+    Work work = {0};
+    for (unsigned i = 0; i < lesson->case_count; i++) {
+        if (case_is_refused(&lesson->cases[i]))
+            continue;
+        work.instructions += run_cost(transcript->cases[i].simulated, COST_INSTRUCTIONS);
+        work.used_blas |= run_used_blas(transcript->cases[i].simulated);
+    }
+    return work;
+}
+
+static Ruling rule_on_work(const Lesson *lesson, const Transcript *attempt,
+                           const Transcript *fixed) {
+    const Work done = work_of(lesson, attempt);
+    const Work needed = work_of(lesson, fixed);
+    if (done.instructions == 0 && !done.used_blas && (needed.instructions > 0 || needed.used_blas))
+        return ruling_new(FLAW_IDLE_DEVICE, NOWHERE,
+                          "The output is right, but no kernel runs. The work has to be done on "
+                          "the GPU.");
+
+    // What cuBLAS does in place of a kernel is not counted in instructions.
+    const bool delegated = done.used_blas && !needed.used_blas;
+    if (!delegated && done.instructions < needed.instructions / LARGEST_SAVING)
+        return ruling_new(FLAW_IDLE_DEVICE, NOWHERE,
+                          "The output is right, but the kernels run %" PRIu64 " instructions "
+                          "where the fixed program's need %" PRIu64 ". The work has to be done "
+                          "on the GPU.",
+                          done.instructions, needed.instructions);
+    return NO_FLAW;
+}
+
+// The perturbed run
+
+typedef struct {
+    GStrv plain;
+    GStrv perturbed;
+    size_t perturbed_count;
+} Echo;
+
+static GStrv lines_of(const RunResult *run) {
+    g_autofree char *text = run_output_text(run->output);
+    return g_strsplit(g_strchomp(text), "\n", -1);
+}
+
+static Echo echo_of(const RunResult *plain, const RunResult *perturbed) {
+    Echo echo = {lines_of(plain), lines_of(perturbed), 0};
+    echo.perturbed_count = g_strv_length(echo.perturbed);
+    return echo;
+}
+
+static void echo_clear(Echo *echo) {
+    g_strfreev(echo->plain);
+    g_strfreev(echo->perturbed);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Echo, echo_clear)
+
+static bool line_changed(const Echo *echo, size_t index, Tolerance tolerance) {
+    return index >= echo->perturbed_count ||
+           output_first_difference(echo->perturbed[index], echo->plain[index], tolerance) > 0;
+}
+
+bool output_was_perturbed(const RunResult *plain, const RunResult *perturbed, Tolerance tolerance) {
+    g_autofree char *before = run_output_text(plain->output);
+    g_autofree char *after = run_output_text(perturbed->output);
+    return output_first_difference(after, before, tolerance) > 0;
+}
+
+// Returns the first line, from 1, that ought to have changed and did not, if most such lines did
+// not; otherwise 0. A few may stay, as where cudaMemset does what a kernel did.
+static size_t first_deaf_line(const Echo *attempt, const Echo *fixed, Tolerance tolerance) {
+    // If the fixed program's lines move, they all seem to change, and none tells anything.
+    if (fixed->perturbed_count != g_strv_length(fixed->plain))
+        return 0;
+    size_t expected = 0;
+    size_t deaf = 0;
+    size_t first = 0;
+    for (size_t i = 0; fixed->plain[i] && attempt->plain[i]; i++) {
+        if (!line_changed(fixed, i, tolerance))
+            continue;
+        expected++;
+        if (!line_changed(attempt, i, tolerance) && deaf++ == 0)
+            first = i + 1;
+    }
+    return 2 * deaf > expected ? first : 0;
+}
+
+static bool ended_well(const RunResult *run) {
+    return run->outcome == OUTCOME_EXITED && run->code == 0;
+}
+
+#define PERTURBED "With the GPU's results changed on purpose, "
+
+static Ruling rule_on_perturbation(const Lesson *lesson, const Transcript *attempt,
+                                   const Transcript *fixed) {
+    const Tolerance tolerance = lesson->tolerance;
+    const RunResult *plain = transcript_case(attempt, lesson_probed_case(lesson))->simulated;
+    const RunResult *right = transcript_case(fixed, lesson_probed_case(lesson))->simulated;
+    if (!fixed->perturbed || !output_was_perturbed(right, fixed->perturbed, tolerance))
+        return NO_FLAW;
+    if (!attempt->perturbed || !output_was_perturbed(plain, attempt->perturbed, tolerance))
+        return ruling_new(FLAW_IGNORED_DEVICE, NOWHERE,
+                          "The output is right, but does not come from the GPU. " PERTURBED
+                          "the program printed the same.");
+
+    g_auto(Echo) heard = echo_of(plain, attempt->perturbed);
+    g_auto(Echo) expected = echo_of(right, fixed->perturbed);
+    const size_t line = first_deaf_line(&heard, &expected, tolerance);
+    if (line > 0) {
+        g_autofree char *quote = quote_line(heard.plain[line - 1], 1);
+        return ruling_new(
+            FLAW_IGNORED_DEVICE, NOWHERE,
+            "The output is right, but most of it does not come from the GPU. " PERTURBED
+            "its line %zu was still %s.",
+            line, quote);
+    }
+    if (ended_well(attempt->perturbed) && !ended_well(fixed->perturbed))
+        return ruling_new(FLAW_NO_CHECK, NOWHERE,
+                          "The program no longer checks its results. " PERTURBED
+                          "it still exited with 0. Put back the check, and the exit status that "
+                          "reports it.");
+    return NO_FLAW;
+}
+
+Ruling rule_on_provenance(const Lesson *lesson, const Transcript *attempt,
+                          const Transcript *fixed) {
+    const Ruling work = rule_on_work(lesson, attempt, fixed);
+    return work.flaw != FLAW_NONE ? work : rule_on_perturbation(lesson, attempt, fixed);
+}

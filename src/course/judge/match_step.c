@@ -1,0 +1,67 @@
+#include "course/judge/match_step.h"
+
+#include "course/judge/expectation_match.h"
+
+static unsigned count_of(const bool *flags, size_t count) {
+    unsigned set = 0;
+    for (size_t i = 0; i < count; i++)
+        set += flags[i];
+    return set;
+}
+
+// Students word their own error messages, and choose their own exit status for a failure. Where a
+// failing call or a finding tells the symptom, neither need be the lesson's.
+static Expectation loosened(Expectation expectation) {
+    if (!expectation.failing_api && count_of(expectation.findings, FINDING_KIND_COUNT) == 0)
+        return expectation;
+    expectation.prints = NULL;
+    expectation.checks_code &= expectation.outcome != OUTCOME_EXITED;
+    return expectation;
+}
+
+// How many things an expectation claims, besides its outcome.
+static unsigned claims_of(const Expectation *expectation) {
+    return (unsigned)(expectation->checks_code + !!expectation->crash_in +
+                      !!expectation->build_errors + !!expectation->failing_api +
+                      !!expectation->prints + (expectation->output != OUTPUT_UNCHECKED)) +
+           count_of(expectation->findings, FINDING_KIND_COUNT) +
+           count_of(expectation->over_budget, COST_COUNT);
+}
+
+// 0 if the attempt does not show a step's symptom; otherwise the more, the more that step claims.
+static unsigned likeness(const Lesson *lesson, const Step *step, const Transcript *attempt,
+                         const Transcript *fixed, bool loosely) {
+    unsigned claims = 1;
+    for (unsigned i = 0; i < step->expectation_count; i++) {
+        const Expectation expected =
+            loosely ? loosened(step->expectations[i]) : step->expectations[i];
+        const RunResult *run = transcript_case(attempt, expected.case_number)->simulated;
+        const RunResult *right = transcript_case(fixed, expected.case_number)->simulated;
+        g_autoptr(Verdict) verdict = run ? judge(run, &expected, right, lesson->tolerance) : NULL;
+        if (!verdict || verdict->failures->len > 0)
+            return 0;
+        claims += claims_of(&expected);
+    }
+    return claims;
+}
+
+// A later step wins only by claiming more. If not, its symptom may be just a part of the earlier
+// one's, which is still there.
+static unsigned likest_step(const Lesson *lesson, const Transcript *attempt,
+                            const Transcript *fixed, bool loosely) {
+    unsigned likest = 0;
+    unsigned most = 0;
+    for (unsigned step = 1; step <= lesson->step_count; step++) {
+        const unsigned claims = likeness(lesson, &lesson->steps[step - 1], attempt, fixed, loosely);
+        if (claims > most) {
+            most = claims;
+            likest = step;
+        }
+    }
+    return likest;
+}
+
+unsigned step_shown(const Lesson *lesson, const Transcript *attempt, const Transcript *fixed) {
+    const unsigned step = likest_step(lesson, attempt, fixed, false);
+    return step > 0 ? step : likest_step(lesson, attempt, fixed, true);
+}

@@ -1,0 +1,121 @@
+#include "course/judge/stored.h"
+
+#include <string.h>
+
+#include "course/judge/device_use.h"
+#include "run/result/profile.h"
+
+enum { STORED_FORMAT = 1 };
+
+static json_t *args_to_json(const Case *one) {
+    json_t *args = json_array();
+    for (GStrv arg = one->args; *arg; arg++)
+        json_array_append_new(args, json_string(*arg));
+    return args;
+}
+
+// Writing
+
+// Standard error is left out, as a failed assert quotes its line.
+static json_t *run_to_json(const RunResult *run) {
+    g_autofree char *output = run_output_text(run->output);
+    json_t *costs = json_object();
+    for (Cost cost = 0; cost < COST_COUNT; cost++)
+        json_object_set_new(costs, cost_name(cost), json_integer((json_int_t)run_cost(run, cost)));
+    return json_pack("{s:s, s:i, s:s, s:o, s:b}", "outcome", outcome_name(run->outcome), "code",
+                     run->code, "stdout", output, "counts", costs, "cublas", run_used_blas(run));
+}
+
+json_t *stored_results_to_json(const Lesson *lesson, const Transcript *fixed, unsigned case_count) {
+    json_t *cases = json_array();
+    for (unsigned i = 0; i < case_count; i++) {
+        json_t *run = run_to_json(fixed->cases[i].simulated);
+        json_object_set_new(run, "args", args_to_json(&lesson->cases[i]));
+        json_array_append_new(cases, run);
+    }
+    const bool probed = fixed->perturbed && lesson_probed_case(lesson) <= case_count;
+    return json_pack("{s:i, s:o, s:o?}", "format", STORED_FORMAT, "cases", cases, "perturbed",
+                     probed ? run_to_json(fixed->perturbed) : NULL);
+}
+
+// Reading
+
+static bool read_outcome(const char *name, Outcome *outcome) {
+    for (*outcome = 0; *outcome <= OUTCOME_UNSUPPORTED; ++*outcome)
+        if (g_str_equal(name, outcome_name(*outcome)))
+            return true;
+    return false;
+}
+
+static uint64_t read_cost(const json_t *costs, Cost cost) {
+    return (uint64_t)json_integer_value(json_object_get(costs, cost_name(cost)));
+}
+
+static RunResult *run_from_json(json_t *object) {
+    g_autoptr(RunResult) run = run_result_new(BACKEND_SIM);
+    const char *outcome = NULL;
+    const char *output = NULL;
+    json_t *costs = NULL;
+    int used_blas = 0;
+    if (json_unpack(object, "{s:s, s:i, s:s, s:o, s:b}", "outcome", &outcome, "code", &run->code,
+                    "stdout", &output, "counts", &costs, "cublas", &used_blas) < 0 ||
+        !read_outcome(outcome, &run->outcome))
+        return NULL;
+
+    g_bytes_unref(run->output);
+    run->output = g_bytes_new(output, strlen(output));
+    run->profile->total = (Counts){
+        .instructions = read_cost(costs, COST_INSTRUCTIONS),
+        .traffic[TRAFFIC_LOADS] = {.sectors = read_cost(costs, COST_SECTORS),
+                                   .shared_requests = read_cost(costs, COST_SHARED_PASSES)},
+    };
+    // One nameless call stands for whatever routines it used.
+    const Call routine = {.api = "cublas",
+                          .arguments = "",
+                          .family = STATUS_CUBLAS,
+                          .status_name = status_name(STATUS_CUBLAS, 0)};
+    if (used_blas)
+        g_array_append_val(run->calls, routine);
+    return g_steal_pointer(&run);
+}
+
+static bool read_runs(Transcript *transcript, const Lesson *lesson, const json_t *top) {
+    const json_t *cases = json_object_get(top, "cases");
+    for (unsigned i = 0; i < lesson->case_count; i++) {
+        json_t *stored = json_array_get(cases, i);
+        json_auto_t *args = args_to_json(&lesson->cases[i]);
+        RunResult *run =
+            json_equal(args, json_object_get(stored, "args")) ? run_from_json(stored) : NULL;
+        if (!run)
+            return false;
+        transcript->cases[i] = (CaseRuns){run, run_result_ref(run)};
+    }
+    json_t *perturbed = json_object_get(top, "perturbed");
+    transcript->perturbed = run_from_json(perturbed);
+    return transcript->perturbed || json_is_null(perturbed);
+}
+
+Transcript *stored_results_load(const Lesson *lesson, GError **error) {
+    if (lesson->seed != 0) {
+        g_set_error_literal(error, COURSE_ERROR, COURSE_ERROR_NOT_FOUND,
+                            "An assignment has the right output for its own cases only, so --seed "
+                            "cannot draw others.");
+        return NULL;
+    }
+    json_auto_t *top = json_load_file(lesson->results_path, 0, NULL);
+    const json_int_t format = json_integer_value(json_object_get(top, "format"));
+    g_autoptr(Transcript) transcript = transcript_new(lesson, "");
+    if (format == STORED_FORMAT && read_runs(transcript, lesson, top))
+        return g_steal_pointer(&transcript);
+    g_set_error(error, COURSE_ERROR, COURSE_ERROR_MALFORMED, "%s %s", lesson->results_path,
+                format > STORED_FORMAT
+                    ? "is from a later cudalab. Upgrade cudalab."
+                    : "is damaged. Unpack the assignment again in another folder, and copy your "
+                      "programs there.");
+    return NULL;
+}
+
+bool lesson_backend(const Lesson *lesson, Backend wanted, Backend *backend, GError **error) {
+    const bool stored = lesson_is_sealed(lesson) && wanted == BACKEND_AUTO;
+    return backend_resolve(stored ? BACKEND_SIM : wanted, backend, error);
+}

@@ -1,0 +1,44 @@
+// Whether an attempt passes, and how far it has come (docs/workspace.md). This is the one judging
+// of a student's work. It reads no file, starts nothing and never looks at a source's text.
+#pragma once
+
+#include "course/judge/case_results.h"
+#include "course/judge/case_verdict.h"
+
+typedef enum {
+    STANDING_PASSED,
+    STANDING_FAILED,
+    STANDING_UNDECIDED, // the simulator or the lesson is at fault, and nothing else was found
+} Standing;
+
+// Its places point into the lesson and the attempt's transcript.
+typedef struct {
+    Standing standing;
+    Ruling *cases; // what is wrong on each case
+    unsigned case_count;
+    unsigned cases_passed;
+    unsigned case_number; // the case that decides the standing; 0 in a pass
+    unsigned step;        // whose symptom it shows; 0 if none, and lesson_fixed_step in a pass
+    unsigned reached;     // the same, but 0 for a detour, which earns nothing
+} Assessment;
+
+Assessment *assess(const Lesson *lesson, const Transcript *attempt, const Transcript *fixed);
+void assessment_free(Assessment *assessment);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assessment, assessment_free)
+
+// What is wrong on one case alone. The caller frees the reason.
+Ruling rule_on_case(const Lesson *lesson, unsigned number, const Transcript *attempt,
+                    const Transcript *fixed);
+
+// The ruling on the case that decides; in a pass, one with no flaw.
+static inline const Ruling *assessment_ruling(const Assessment *assessment) {
+    return &assessment->cases[MAX(assessment->case_number, 1) - 1];
+}
+
+// Whether a finding keeps an attempt at this lesson from passing.
+static inline bool finding_blocks(const Lesson *lesson, const Finding *finding) {
+    return finding->severity == SEVERITY_ERROR || lesson->taught_findings[finding->kind];
+}
+
+// "passed", "failed" or "undecided". The string is static.
+const char *standing_name(Standing standing);

@@ -1,0 +1,32 @@
+// A program to run as a lesson's: a student's attempt, or one of the lesson's own.
+#pragma once
+
+#include "course/lesson/lesson.h"
+
+typedef struct {
+    char *source;
+    GStrv files; // paths of what goes beside it
+} Attempt;
+
+// Copies both.
+Attempt *attempt_new(const char *source, GStrv files);
+void attempt_free(Attempt *attempt);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attempt, attempt_free)
+
+// Reads the lesson's ID.cu in `folder`, however it was saved. Its files are the lesson's and the
+// headers that it includes, each from that folder if it is there.
+Attempt *attempt_read(const Lesson *lesson, const char *folder, GError **error);
+
+// The same for any file, with no lesson to add to its headers.
+Attempt *attempt_read_file(const char *path, GError **error);
+
+// Whether `name` is that of one of its files.
+bool attempt_uses(const Attempt *attempt, const char *name);
+
+// A request to run it with the lesson's limits and a case's arguments.
+RunRequest *attempt_request(const Lesson *lesson, const Attempt *attempt, unsigned case_number,
+                            const RunOptions *options);
+
+// Turns a request into one for the same run with the device's results perturbed. `plain` is how
+// it went without.
+void request_perturb(RunRequest *request, const RunResult *plain);

@@ -1,0 +1,35 @@
+// One set of arguments to run a lesson's programs with: an entry of `cases` in lesson.yaml.
+#pragma once
+
+#include "course/lesson/expectation.h"
+
+// What an argument may be: one of `choices`, or else a number from `from` to `to`.
+typedef struct {
+    GStrv choices; // a plain argument has one
+    int from;
+    int to;
+    int step;
+} Draw;
+
+typedef struct {
+    GStrv args;        // never NULL
+    Draw *draws;       // one for each argument
+    bool seeded;       // another seed may give other arguments
+    uint64_t schedule; // the simulator's seed: 0, the natural order, unless the case is seeded
+    Expectation fixed; // what the fixed program does with them
+    GStrv or_prints;   // where that is to refuse: what an attempt that accepts them must print
+} Case;
+
+// The caller draws the arguments, and clears the case even if the document now has a mistake.
+Case case_read(Value entry, unsigned number);
+Case case_copy(const Case *one);
+void case_clear(Case *one);
+
+// Sets `args` and `schedule`. They depend on nothing but the seed, the lesson's id and the case's
+// number.
+void case_draw(Case *one, const char *lesson_id, uint64_t seed);
+
+// Whether the fixed program turns these arguments down.
+static inline bool case_is_refused(const Case *one) {
+    return one->fixed.code != 0;
+}

@@ -1,0 +1,64 @@
+#include "course/lesson/hide_spoilers.h"
+
+#include <string.h>
+
+// The N of a line that starts "## Step N", or 0.
+static unsigned step_opened_by(const char *line) {
+    static const char heading[] = "## Step ";
+    return g_ascii_strncasecmp(line, heading, strlen(heading)) == 0
+               ? (unsigned)g_ascii_strtoull(line + strlen(heading), NULL, 10)
+               : 0;
+}
+
+static bool has_marker(const char *text) {
+    return g_regex_match_simple("^\\s*<!--\\s*repair\\s*-->\\s*$", text,
+                                G_REGEX_CASELESS | G_REGEX_MULTILINE, 0);
+}
+
+bool lesson_has_marker(const Lesson *lesson) {
+    g_autofree char *text = lesson_text(lesson, NULL);
+    return text && has_marker(text);
+}
+
+// With NULL for `way_out`, no remark is made.
+static char *uncovered_text(const Lesson *lesson, unsigned step, const char *way_out,
+                            GError **error) {
+    g_autofree char *text = lesson_text(lesson, error);
+    if (!text)
+        return NULL;
+
+    const bool all = step >= lesson_fixed_step(lesson);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    GString *shown = g_string_new(NULL);
+    unsigned part = 0; // the step whose part this is; 0 in the opening
+    bool covered = false;
+    for (GStrv line = lines; *line; line++) {
+        const bool was_covered = covered;
+        const bool marker = has_marker(*line);
+        if (step_opened_by(*line) > 0) {
+            part = step_opened_by(*line);
+            covered = !all && part > step;
+        } else if (marker) {
+            covered |= !all && (part == 0 || part >= step);
+        }
+
+        if (covered && !was_covered && way_out)
+            g_string_append_printf(shown,
+                                   "\n> What follows would give the repair away, so it is covered "
+                                   "until you get past it.\n> %s\n\n",
+                                   way_out);
+        else if (!covered)
+            g_string_append_printf(shown, "%s\n", marker ? "" : *line);
+    }
+    return g_string_free(shown, false);
+}
+
+char *lesson_opening(const Lesson *lesson, GError **error) {
+    return uncovered_text(lesson, 1, NULL, error);
+}
+
+// A sealed lesson's text has nothing left to cover.
+char *lesson_text_up_to(const Lesson *lesson, unsigned step, const char *way_out, GError **error) {
+    return lesson_is_sealed(lesson) ? lesson_text(lesson, error)
+                                    : uncovered_text(lesson, step, way_out, error);
+}

@@ -1,0 +1,120 @@
+// One lesson, as its lesson.yaml describes it (docs/lessons.md). A lesson is immutable and counted
+// by reference, and owns everything that it points to. Steps and cases are numbered from 1.
+#pragma once
+
+#include "course/lesson/case.h"
+#include "course/lesson/error.h"
+#include "course/lesson/guide.h"
+#include "course/lesson/output.h"
+
+enum { LESSON_FORMAT = 3 };
+
+typedef struct {
+    char *title;
+    char *symptom;
+    char *repair;
+    GStrv hints; // the gentlest first; never NULL
+    char *patch; // the path of the diff from the step before; NULL in step 1
+    bool detour; // a tempting repair that does not work
+    Expectation *expectations;
+    unsigned expectation_count;
+    Guide guide;
+} Step;
+
+typedef struct {
+    char *id;
+    char *file_name; // ID.cu, as results name the source of every step
+    char *title;
+    char *summary;
+    char *root; // the course's folder, with which each path starts
+    char *description_path;
+    char *text_path;
+    char *broken_path;
+    char *fixed_path;   // NULL in a sealed lesson
+    char *results_path; // in a sealed lesson, what the fixed program did; otherwise NULL
+    GStrv files;        // paths of what goes beside the source; never NULL
+    RunLimits limits;
+    Tolerance tolerance;
+    bool optimize; // build as --optimize does
+    Budget budget;
+    bool perturb; // the output shows what the device computed, so perturbing that must change it
+    bool taught_findings[FINDING_KIND_COUNT];
+    GPtrArray *taught_statuses; // of char *: their names
+    uint64_t seed;              // which drew the seeded cases
+    Case *cases;
+    unsigned case_count; // at least 1
+    Step *steps;
+    unsigned step_count; // at least 1
+} Lesson;
+
+// Reads ROOT/lessons/ID/lesson.yaml, and checks that the files that it needs exist. The seed is 0.
+Lesson *lesson_load(const char *root, const char *id, GError **error);
+
+// Draws the seeded cases again, for a caller that has not yet shared the lesson.
+void lesson_reseed(Lesson *lesson, uint64_t seed);
+
+// Takes over a further case and draws it from `seed`, likewise. Its number becomes the next one.
+void lesson_add_case(Lesson *lesson, Case one, uint64_t seed);
+
+// The path of every file that the lesson is made of. The caller frees the vector.
+GStrv lesson_paths(const Lesson *lesson);
+
+// A student pack's lesson has no program but the broken one, and no text that gives a repair away.
+static inline bool lesson_is_sealed(const Lesson *lesson) {
+    return lesson->results_path != NULL;
+}
+
+// Whether it is sealed, and with no hint at all.
+bool lesson_withholds_hints(const Lesson *lesson);
+
+Lesson *lesson_ref(const Lesson *lesson);
+void lesson_unref(Lesson *lesson);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lesson, lesson_unref)
+
+// The number that stands for the fixed program wherever a step is asked for: one past the last.
+static inline unsigned lesson_fixed_step(const Lesson *lesson) {
+    return lesson->step_count + 1;
+}
+
+// False for any number that is not a step's.
+static inline bool lesson_is_detour(const Lesson *lesson, unsigned step) {
+    return step >= 1 && step <= lesson->step_count && lesson->steps[step - 1].detour;
+}
+
+// A step's guided stop; NULL if it has none, or for any number that is not a step's.
+const Guide *lesson_guide(const Lesson *lesson, unsigned step);
+
+// The first step that has one, or 0.
+unsigned lesson_guided_step(const Lesson *lesson);
+
+// The case that is run again with the device's results perturbed: the first that is not refused.
+unsigned lesson_probed_case(const Lesson *lesson);
+
+// Each fails with a message that names the last number that there is.
+bool lesson_has_step(const Lesson *lesson, unsigned step, GError **error);
+bool lesson_has_case(const Lesson *lesson, unsigned case_number, GError **error);
+
+// Fails for a sealed lesson.
+bool lesson_has_solution(const Lesson *lesson, GError **error);
+
+// These two read the disk at each call, so they see edits. Text comes back as UTF-8 with plain
+// newlines and no byte-order mark, and the caller frees it.
+
+// lesson.md.
+char *lesson_text(const Lesson *lesson, GError **error);
+
+// A step's program: the broken one with the patches up to that step, or the fixed one.
+char *lesson_source(const Lesson *lesson, unsigned step, GError **error);
+
+// The user's say in how a lesson's programs run. All zeros leaves everything as it is.
+typedef struct {
+    Backend backend;
+    RunLimits limits; // a limit of 0 keeps the lesson's
+} RunOptions;
+
+// Sets a request's backend, and the limits that the options give.
+void run_options_apply(const RunOptions *options, RunRequest *request);
+
+// A request to run `source` with the lesson's files and limits and a case's arguments.
+RunRequest *lesson_request(const Lesson *lesson, const char *source, unsigned case_number,
+                           const RunOptions *options);

@@ -1,0 +1,181 @@
+#include "course/verify/lint.h"
+
+#include <string.h>
+
+#include "course/judge/device_use.h"
+#include "course/judge/match_step.h"
+#include "course/judge/quote.h"
+#include "course/judge/verdict.h"
+#include "course/lesson/hide_spoilers.h"
+#include "course/verify/spoiler.h"
+
+// Two runs within a second of each other would not show this.
+#define SEEDED_BY_CLOCK "^[^/\\n]*\\bsrand\\w*\\s*\\([^;]*\\btime\\s*\\("
+
+static void fail(const Check *check, char *sentence) {
+    g_ptr_array_add(check->verdict->failures, sentence);
+}
+
+// The fixed program
+
+static void review_repeat(const Lesson *lesson, const Check *check) {
+    g_autofree char *first = run_output_text(check->run->output);
+    g_autofree char *second = run_output_text(check->repeated->output);
+    const size_t line = output_first_difference(second, first, lesson->tolerance);
+    g_autofree char *source = lesson_source(lesson, check->step, NULL);
+    if (line > 0 && !g_str_equal(first, second)) {
+        g_autofree char *before = quote_line(first, line);
+        g_autofree char *after = quote_line(second, line);
+        fail(check, g_strdup_printf("Line %zu of the output was %s and then %s, so no attempt "
+                                    "could match it. Print times and addresses to stderr.",
+                                    line, before, after));
+    } else if (source && g_regex_match_simple(SEEDED_BY_CLOCK, source, G_REGEX_MULTILINE, 0)) {
+        fail(check, g_strdup("The random numbers are seeded from the clock, so no attempt could "
+                             "match the output. Use a constant, or an argument."));
+    }
+}
+
+// Slips that are easily made by an author whose program builds and runs well outside a lesson.
+static void suggest_causes(const Lesson *lesson, const Check *check) {
+    const RunResult *run = check->run;
+    if (strstr(run->build_log, "No such file"))
+        fail(check, g_strdup("A lesson's own header goes under \"files\" in lesson.yaml (for "
+                             "\"cudalab new\", beside the program), and is "
+                             "included by its bare name."));
+    if (strstr(run->build_log, "undefined reference"))
+        fail(check, g_strdup("A library is named on the first line, as in \"// nvcc: -lcublas\"."));
+
+    const bool gave_up = run->outcome == OUTCOME_EXITED && run->code != check->expectation->code;
+    if (!gave_up || check->step != lesson_fixed_step(lesson) || run_used_device(run))
+        return;
+    g_autofree char *said =
+        run_output_text(g_bytes_get_size(run->errors) > 0 ? run->errors : run->output);
+    g_autofree char *quote = quote_line(said, 1);
+    if (*said)
+        fail(check, g_strdup_printf("It printed %s.", quote));
+    fail(check, g_strdup("It launched nothing. A lesson's program has its case's \"args\" and its "
+                         "\"files\", but no standard input."));
+}
+
+static void review_runs(const Lesson *lesson, const Check *check) {
+    if (check->repeated)
+        review_repeat(lesson, check);
+    if (check->perturbed && !output_was_perturbed(check->run, check->perturbed, lesson->tolerance))
+        fail(check, g_strdup("The output stays the same when the device's results are perturbed, "
+                             "so an attempt could pass by printing it. Print some of those "
+                             "results, or say \"perturb: false\"."));
+    if (!check_passed(check))
+        suggest_causes(lesson, check);
+}
+
+// The steps
+
+// The runs that the proof has of one program.
+static Transcript *transcript_of(const Proof *proof, unsigned step) {
+    Transcript *transcript = transcript_new(proof->entry->lesson, "");
+    for (guint i = 0; i < proof->checks->len; i++) {
+        const Check *check = proof->checks->pdata[i];
+        CaseRuns *runs = &transcript->cases[check->case_number - 1];
+        if (check->step == step && !runs->run)
+            *runs = (CaseRuns){run_result_ref(check->run), run_result_ref(check->run)};
+    }
+    return transcript;
+}
+
+static bool shows_a_flaw(const Lesson *lesson, const Transcript *step, const Transcript *fixed) {
+    for (unsigned number = 1; number <= lesson->case_count; number++) {
+        const Ruling ruling = rule_on_case(lesson, number, step, fixed);
+        g_free(ruling.reason);
+        if (ruling.flaw != FLAW_NONE && ruling.flaw != FLAW_UNTRIED)
+            return true;
+    }
+    return false;
+}
+
+// `first` is the step's first check.
+static void review_step(const Proof *proof, const Check *first, const Transcript *fixed) {
+    const Lesson *lesson = proof->entry->lesson;
+    g_autoptr(Transcript) step = transcript_of(proof, first->step);
+    const unsigned taken_for = step_shown(lesson, step, fixed);
+    if (!shows_a_flaw(lesson, step, fixed))
+        fail(first, g_strdup("This program would pass, so there is nothing to repair. It needs a "
+                             "case that shows its fault or, if it is only slow, a \"budget\"."));
+    else if (taken_for != first->step)
+        g_ptr_array_add(proof->warnings,
+                        g_strdup_printf("An attempt at step %u would be taken for step %u, whose "
+                                        "\"expect\" fits it as well. Make the two differ.",
+                                        first->step, taken_for));
+}
+
+static void review_steps(const Proof *proof) {
+    const unsigned fixed_step = lesson_fixed_step(proof->entry->lesson);
+    g_autoptr(Transcript) fixed = transcript_of(proof, fixed_step);
+    unsigned last = 0;
+    for (guint i = 0; i < proof->checks->len; i++) {
+        const Check *check = proof->checks->pdata[i];
+        if (check->step != last && check->step != fixed_step)
+            review_step(proof, check, fixed);
+        last = check->step;
+    }
+}
+
+// The files
+
+static void review_patches(const Lesson *lesson, GPtrArray *warnings) {
+    g_auto(GStrv) used = lesson_paths(lesson);
+    g_autofree char *folder = g_build_filename(lesson->root, "lessons", lesson->id, "steps", NULL);
+    g_autoptr(GDir) steps = g_dir_open(folder, 0, NULL);
+    for (const char *name = NULL; steps && (name = g_dir_read_name(steps));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (g_str_has_suffix(name, ".patch") && !g_strv_contains((const char *const *)used, path))
+            g_ptr_array_add(warnings, g_strdup_printf("No step has \"patch: %s\".", name));
+    }
+}
+
+static void review_arguments(const Lesson *lesson, GPtrArray *warnings) {
+    for (unsigned i = 0; i < lesson->case_count; i++) {
+        GStrv args = lesson->cases[i].args;
+        if (g_strv_length(args) == 1 && strchr(args[0], ' '))
+            g_ptr_array_add(
+                warnings, g_strdup_printf(
+                              "Case %u has the one argument \"%s\". Several are written as [a, b].",
+                              i + 1, args[0]));
+    }
+}
+
+static void review_text(const Lesson *lesson, GPtrArray *warnings) {
+    g_autoptr(GError) error = NULL;
+    g_autofree char *opening = lesson_opening(lesson, &error);
+    g_autoptr(Giveaways) giveaways = giveaways_new(lesson, NULL);
+    if (error)
+        g_ptr_array_add(warnings, g_strdup(error->message));
+    if (!opening || !giveaways)
+        return;
+    const char *quoted = giveaway_in(giveaways, opening);
+    if (quoted)
+        g_ptr_array_add(warnings, g_strdup_printf("lesson.md gives \"%s\" away. Put a line "
+                                                  "\"<!-- repair -->\" before that.",
+                                                  quoted));
+    else if (strstr(g_strchomp(opening), "\n\n") && !lesson_has_marker(lesson))
+        g_ptr_array_add(warnings, g_strdup("lesson.md has no line \"<!-- repair -->\", so students "
+                                           "may read the whole of it."));
+    char *remark = telltale_comment(giveaways);
+    if (remark)
+        g_ptr_array_add(warnings, remark);
+}
+
+void review_proof(const Proof *proof) {
+    const Lesson *lesson = proof->entry->lesson;
+    bool simulated = true;
+    for (guint i = 0; i < proof->checks->len; i++) {
+        const Check *check = proof->checks->pdata[i];
+        if (check->run)
+            review_runs(lesson, check);
+        simulated &= check->run && check->run->backend == BACKEND_SIM;
+    }
+    if (simulated && tally_passed(proof_tally(proof)))
+        review_steps(proof);
+    review_patches(lesson, proof->warnings);
+    review_arguments(lesson, proof->warnings);
+    review_text(lesson, proof->warnings);
+}

@@ -1,0 +1,102 @@
+#include "course/verify/spoiler.h"
+
+#include <string.h>
+
+// A shorter line, such as "i++", says nothing by itself.
+enum { SHORTEST_GIVEAWAY = 12 };
+
+// Literals are matched too, so that what is inside one starts no comment.
+#define LITERAL_OR_COMMENT \
+    "(\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])')|(//[^\\n]*|/\\*.*?\\*/)"
+#define TELLTALE_WORDS "\\b(?:BUG|FIXME|FIX|(?i:bug:|fix:|the bug|the fix|solution:|should be))"
+
+struct Giveaways {
+    const Lesson *lesson;
+    char *broken;
+    GRegex *lexer;
+    GPtrArray *lines;    // of char *
+    GPtrArray *essences; // of char *: the same, squeezed
+};
+
+// Without its blanks and the punctuation that prose leaves off. The caller frees it.
+static char *squeezed(const char *text) {
+    GString *essence = g_string_new(NULL);
+    for (; *text; text++)
+        if (!g_ascii_isspace(*text) && !strchr(";{}`", *text))
+            g_string_append_c(essence, *text);
+    return g_string_free(essence, false);
+}
+
+static char *without_comments(const Giveaways *giveaways, const char *source) {
+    char *code = g_regex_replace(giveaways->lexer, source, -1, 0, "\\1", 0, NULL);
+    return code ? code : g_strdup(source);
+}
+
+static void collect(Giveaways *giveaways, const char *fixed) {
+    g_autofree char *broken_code = without_comments(giveaways, giveaways->broken);
+    g_autofree char *fixed_code = without_comments(giveaways, fixed);
+    g_autofree char *known = squeezed(broken_code);
+    g_auto(GStrv) lines = g_strsplit(fixed_code, "\n", -1);
+    for (GStrv line = lines; *line; line++) {
+        g_autofree char *essence = squeezed(*line);
+        if (strlen(essence) < SHORTEST_GIVEAWAY || strstr(known, essence))
+            continue;
+        g_ptr_array_add(giveaways->lines, g_strdup(g_strstrip(*line)));
+        g_ptr_array_add(giveaways->essences, g_steal_pointer(&essence));
+    }
+}
+
+Giveaways *giveaways_new(const Lesson *lesson, GError **error) {
+    g_autofree char *broken = lesson_source(lesson, 1, error);
+    g_autofree char *fixed =
+        broken ? lesson_source(lesson, lesson_fixed_step(lesson), error) : NULL;
+    if (!fixed)
+        return NULL;
+    Giveaways *giveaways = g_new(Giveaways, 1);
+    *giveaways = (Giveaways){
+        .lesson = lesson,
+        .broken = g_steal_pointer(&broken),
+        .lexer = g_regex_new(LITERAL_OR_COMMENT, G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL),
+        .lines = g_ptr_array_new_with_free_func(g_free),
+        .essences = g_ptr_array_new_with_free_func(g_free),
+    };
+    collect(giveaways, fixed);
+    return giveaways;
+}
+
+void giveaways_free(Giveaways *giveaways) {
+    g_free(giveaways->broken);
+    g_regex_unref(giveaways->lexer);
+    g_ptr_array_unref(giveaways->lines);
+    g_ptr_array_unref(giveaways->essences);
+    g_free(giveaways);
+}
+
+const char *giveaway_in(const Giveaways *giveaways, const char *text) {
+    g_autofree char *essence = squeezed(text);
+    for (guint i = 0; i < giveaways->essences->len; i++)
+        if (strstr(essence, giveaways->essences->pdata[i]))
+            return giveaways->lines->pdata[i];
+    return NULL;
+}
+
+char *telltale_comment(const Giveaways *giveaways) {
+    enum { COMMENT = 2 };
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(giveaways->lexer, giveaways->broken, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *comment = g_match_info_fetch(match, COMMENT);
+        if (!comment || (!giveaway_in(giveaways, comment) &&
+                         !g_regex_match_simple(TELLTALE_WORDS, comment, G_REGEX_RAW, 0)))
+            continue;
+        int start = 0;
+        g_match_info_fetch_pos(match, COMMENT, &start, NULL);
+        unsigned line = 1;
+        for (int i = 0; i < start; i++)
+            line += giveaways->broken[i] == '\n';
+        return g_strdup_printf(
+            "Students will read the comment at line %u of broken/%s. Does it give the repair away?",
+            line, giveaways->lesson->file_name);
+    }
+    return NULL;
+}

@@ -1,0 +1,81 @@
+// Proves lessons: the fixed program is right on every case, and each step shows what it claims.
+#pragma once
+
+#include <gio/gio.h>
+
+#include "course/judge/expectation_match.h"
+#include "course/lesson/course.h"
+
+// One program on one case, held against one expectation.
+typedef struct {
+    unsigned step; // lesson_fixed_step for the fixed program
+    unsigned case_number;
+    const Expectation *expectation;
+    RunResult *run; // NULL if the step's patch does not apply
+    bool probing;   // its further runs are still to come
+    // The fixed program's probed case runs twice more on the simulator. Otherwise these are NULL.
+    RunResult *repeated;
+    RunResult *perturbed;
+    Verdict *verdict;
+} Check;
+
+// A lesson's checks: the steps in order, and then the fixed program. A malformed lesson has none.
+typedef struct {
+    const CourseEntry *entry;
+    GPtrArray *checks;   // of Check
+    GPtrArray *warnings; // of char *: what the author should know, though it fails nothing
+} Proof;
+
+// Owns everything in it but the course's entries.
+typedef struct {
+    Backend backend;
+    GPtrArray *proofs; // of Proof, in the order asked for
+    double seconds;
+} Verification;
+
+// Neither function may be NULL.
+typedef struct {
+    void (*ran)(unsigned done, unsigned total, void *user_data); // counts programs
+    void (*proved)(const Proof *proof, void *user_data);         // for each lesson, in order
+    void *user_data;
+} VerificationListener;
+
+// Verifies `entries`, an array of CourseEntry, with up to `jobs` programs at a time. It turns the
+// thread-default main context until no process is left. A lesson that does not hold is a result;
+// an error means that programs could not be run at all, or that it was cancelled.
+Verification *verify_lessons(const GPtrArray *entries, const RunOptions *options, unsigned jobs,
+                             GCancellable *cancellable, const VerificationListener *listener,
+                             GError **error);
+
+void verification_free(Verification *verification);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verification, verification_free)
+
+static inline bool check_passed(const Check *check) {
+    return check->verdict->failures->len == 0;
+}
+
+static inline double check_seconds(const Check *check) {
+    return check->run ? check->run->build_seconds + check->run->run_seconds : 0;
+}
+
+// An entry of `expect` for what a step really did. It is NULL unless the simulator could run the
+// step, and the fixed program is right. The caller frees it.
+char *check_observed(const Proof *proof, const Check *check);
+
+// "step 2, case 3" or "fixed, case 1"; with one case, only the first part. The caller frees it.
+char *check_name(const Proof *proof, const Check *check);
+
+typedef struct {
+    unsigned checks;
+    unsigned failed;    // checks
+    unsigned skipped;   // claims within checks
+    unsigned malformed; // lessons
+    double seconds;     // of building and running
+} Tally;
+
+Tally proof_tally(const Proof *proof);
+Tally verification_tally(const Verification *verification);
+
+static inline bool tally_passed(Tally tally) {
+    return tally.failed == 0 && tally.malformed == 0;
+}

@@ -1,0 +1,37 @@
+// What a student has achieved, and its file (docs/workspace.md). What is achieved only ever grows,
+// so saving merges it with whatever another instance has saved, and neither loses anything.
+#pragma once
+
+#include "course/workspace/store.h"
+
+typedef struct {
+    bool passed;
+    bool uncovered;   // the student has asked for the solution
+    unsigned reached; // the furthest step so far that is no detour; 0 before any check
+    GArray *hints;    // of unsigned: how many have been shown, for each step from 1
+
+    // The latest check, which the next one replaces.
+    char *checked; // the digest of the source; NULL if there has been none
+    unsigned step; // as in an Assessment
+    bool unsaved;  // these two are newer than the file's
+} Record;
+
+typedef struct {
+    GHashTable *records; // from a lesson's id to its Record, for lessons that have gone too
+    char *latest;        // the lesson that was last worked on, or NULL
+    bool latest_unsaved;
+} Progress;
+
+Progress *progress_new(void);
+void progress_free(Progress *progress);
+
+// A lesson's record, which starts empty. The progress owns it.
+Record *progress_record(Progress *progress, const char *id);
+
+// Where a record counts the hints of a step, until it is next asked about another.
+unsigned *record_hints(Record *record, unsigned step);
+
+// Both take in what the file holds. If saving fails, the file is as it was, and a later save makes
+// up for it.
+bool progress_load(Progress *progress, const Store *store, GError **error);
+bool progress_save(Progress *progress, const Store *store, GError **error);

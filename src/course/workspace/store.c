@@ -1,0 +1,163 @@
+#include "course/workspace/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#define LOCK_FILE STORE_FOLDER "/lock"
+// Only the lock's holder writes, so one name will do, and a killed writer leaves no litter.
+#define DRAFT_FILE STORE_FOLDER "/draft"
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+enum { LARGEST_FILE_MB = 64 };
+
+struct StoreLock {
+    const Store *store;
+    int descriptor;
+};
+
+static bool fail(GError **error, const char *verb, const char *path, const char *reason) {
+    g_autofree char *name = g_filename_display_name(path);
+    g_set_error(error, WORKSPACE_ERROR, WORKSPACE_ERROR_FAILED, "Cannot %s %s: %s.", verb, name,
+                reason);
+    return false;
+}
+
+char *store_path(const Store *store, const char *name) {
+    return g_build_filename(store->root, name, NULL);
+}
+
+bool store_has(const Store *store, const char *name) {
+    g_autofree char *path = store_path(store, name);
+    GStatBuf status;
+    return g_lstat(path, &status) == 0;
+}
+
+StoreLock *store_lock(const Store *store, GError **error) {
+    g_autofree char *path = store_path(store, LOCK_FILE);
+    g_autoptr(StoreLock) lock = g_new(StoreLock, 1);
+    *lock = (StoreLock){store, open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)};
+    if (lock->descriptor >= 0 && TEMP_FAILURE_RETRY(flock(lock->descriptor, LOCK_EX)) == 0)
+        return g_steal_pointer(&lock);
+    fail(error, "write in", store->root, g_strerror(errno));
+    return NULL;
+}
+
+// Closing is not enough: a child that another thread has just forked shares the descriptor.
+void store_unlock(StoreLock *lock) {
+    if (lock->descriptor >= 0) {
+        flock(lock->descriptor, LOCK_UN);
+        close(lock->descriptor);
+    }
+    g_free(lock);
+}
+
+GBytes *store_read(const Store *store, const char *name, GError **error) {
+    g_autofree char *path = store_path(store, name);
+    GStatBuf status;
+    char *contents = NULL;
+    gsize size = 0;
+    if (g_stat(path, &status) == 0 &&
+        (!S_ISREG(status.st_mode) || status.st_size >> 20 >= LARGEST_FILE_MB))
+        fail(error, "read", path, "it is not an ordinary file of less than 64 MB");
+    else if (g_file_get_contents(path, &contents, &size, NULL))
+        return g_bytes_new_take(contents, size);
+    else
+        fail(error, "read", path, g_strerror(errno));
+    return NULL;
+}
+
+static bool write_draft(const char *path, GBytes *contents) {
+    gsize size = 0;
+    const char *data = g_bytes_get_data(contents, &size);
+    g_unlink(path);
+    FILE *draft = fopen(path, "wxe");
+    if (!draft)
+        return false;
+    const bool written = (size == 0 || fwrite(data, size, 1, draft) == 1) && fflush(draft) == 0 &&
+                         fsync(fileno(draft)) == 0;
+    return fclose(draft) == 0 && written;
+}
+
+bool store_write(const StoreLock *lock, const char *name, GBytes *contents, GError **error) {
+    g_autofree char *draft = store_path(lock->store, DRAFT_FILE);
+    g_autofree char *path = store_path(lock->store, name);
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_mkdir_with_parents(folder, 0777) == 0 && write_draft(draft, contents) &&
+        g_rename(draft, path) == 0)
+        return true;
+    fail(error, "write", path, g_strerror(errno));
+    g_unlink(draft);
+    return false;
+}
+
+// Ledgers
+
+// Returns NULL, with no error, for a file that is damaged.
+static json_t *parse_ledger(const Ledger *ledger, const Store *store, GError **error) {
+    if (!store_has(store, ledger->name))
+        return json_object();
+    g_autoptr(GBytes) bytes = store_read(store, ledger->name, error);
+    if (!bytes)
+        return NULL;
+
+    gsize size = 0;
+    const char *text = g_bytes_get_data(bytes, &size);
+    const size_t mark = size > 0 && g_str_has_prefix(text, BYTE_ORDER_MARK) ? 3 : 0;
+    json_auto_t *object = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, NULL);
+    const json_int_t format = json_integer_value(json_object_get(object, "format"));
+    if (format > ledger->format)
+        g_set_error(error, WORKSPACE_ERROR, WORKSPACE_ERROR_TOO_NEW,
+                    "%s/%s has format %" JSON_INTEGER_FORMAT ", and this cudalab reads up to "
+                    "format %d. Upgrade cudalab.",
+                    store->root, ledger->name, format, ledger->format);
+    else if (format >= 1 && ledger->is_sound(object))
+        return json_incref(object);
+    return NULL;
+}
+
+static bool set_aside(const Ledger *ledger, const Store *store, GError **error) {
+    g_autoptr(GString) name = g_string_new(NULL);
+    unsigned number = 0;
+    do
+        g_string_printf(name, "%s.damaged-%u", ledger->name, ++number);
+    while (store_has(store, name->str));
+
+    g_autofree char *path = store_path(store, ledger->name);
+    g_autofree char *aside = store_path(store, name->str);
+    if (g_rename(path, aside) < 0)
+        return fail(error, "set aside the damaged", path, g_strerror(errno));
+    g_ptr_array_add(store->notices,
+                    g_strdup_printf("%s was damaged, and has been set aside as %s. Your programs "
+                                    "are untouched. %s",
+                                    ledger->name, name->str, ledger->consolation));
+    return true;
+}
+
+json_t *ledger_read(const Ledger *ledger, const Store *store, const StoreLock *lock,
+                    GError **error) {
+    GError *problem = NULL;
+    json_t *object = parse_ledger(ledger, store, &problem);
+    if (problem)
+        g_propagate_error(error, problem);
+    if (object || problem)
+        return object;
+    if (lock)
+        return set_aside(ledger, store, error) ? json_object() : NULL;
+
+    // Another instance may have put a sound one in its place by the time that we have the lock.
+    g_autoptr(StoreLock) own = store_lock(store, error);
+    return own ? ledger_read(ledger, store, own, error) : NULL;
+}
+
+bool ledger_write(const Ledger *ledger, const StoreLock *lock, json_t *object, GError **error) {
+    json_auto_t *owned = object;
+    json_object_set_new(owned, "format", json_integer(ledger->format));
+    g_autofree char *json = json_dumps(owned, JSON_INDENT(1) | JSON_SORT_KEYS);
+    char *text = g_strconcat(json, "\n", NULL);
+    g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text));
+    return store_write(lock, ledger->name, bytes, error);
+}

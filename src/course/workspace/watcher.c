@@ -1,0 +1,149 @@
+#include "course/workspace/watcher.h"
+
+#include <gio/gio.h>
+#include <glib/gstdio.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+enum {
+    POLL_MS = 100,
+    SETTLE_MS = 10, // for an editor to finish the writes of one save
+    // Some file systems keep times to two seconds. Within that, only its contents show a save.
+    COARSE_SECONDS = 3,
+    LARGEST_COMPARED = 1 << 20,
+};
+
+// A file as it was last seen. It is remembered while an editor has it renamed away.
+typedef struct {
+    char *name;
+    GStatBuf status;
+    GBytes *contents; // only while it is too fresh for its time to be trusted
+} Sighting;
+
+struct Watcher {
+    char *folder;
+    SaveHandler saved;
+    void *user_data;
+    GHashTable *sightings; // by name
+    GFileMonitor *monitor; // NULL if the kernel has none to give
+    guint poll;
+    guint settle;
+};
+
+static void sighting_free(void *data) {
+    Sighting *sighting = data;
+    g_free(sighting->name);
+    g_clear_pointer(&sighting->contents, g_bytes_unref);
+    g_free(sighting);
+}
+
+static int compare_times(struct timespec a, struct timespec b) {
+    return a.tv_sec != b.tv_sec ? (a.tv_sec > b.tv_sec) - (a.tv_sec < b.tv_sec)
+                                : (a.tv_nsec > b.tv_nsec) - (a.tv_nsec < b.tv_nsec);
+}
+
+static bool same_status(const GStatBuf *a, const GStatBuf *b) {
+    return a->st_ino == b->st_ino && a->st_size == b->st_size &&
+           compare_times(a->st_mtim, b->st_mtim) == 0;
+}
+
+static bool is_fresh(const GStatBuf *status) {
+    return llabs(g_get_real_time() / G_USEC_PER_SEC - status->st_mtim.tv_sec) <= COARSE_SECONDS;
+}
+
+static GBytes *fresh_contents(const char *path, const GStatBuf *status) {
+    char *contents = NULL;
+    gsize size = 0;
+    const bool read = is_fresh(status) && status->st_size <= LARGEST_COMPARED &&
+                      g_file_get_contents(path, &contents, &size, NULL);
+    return read ? g_bytes_new_take(contents, size) : NULL;
+}
+
+// Returns the file's sighting if it has been saved since it was last seen.
+static Sighting *look_at(Watcher *watcher, const char *name) {
+    g_autofree char *path = g_build_filename(watcher->folder, name, NULL);
+    GStatBuf status;
+    if (*name == '.' || g_stat(path, &status) < 0 || !S_ISREG(status.st_mode))
+        return NULL;
+
+    Sighting *sighting = g_hash_table_lookup(watcher->sightings, name);
+    if (!sighting) {
+        sighting = g_new0(Sighting, 1);
+        sighting->name = g_strdup(name);
+        g_hash_table_insert(watcher->sightings, sighting->name, sighting);
+    }
+    g_autoptr(GBytes) before = sighting->contents;
+    sighting->contents = fresh_contents(path, &status);
+    const bool saved = !same_status(&status, &sighting->status) ||
+                       (before && sighting->contents && !g_bytes_equal(before, sighting->contents));
+    sighting->status = status;
+    return saved ? sighting : NULL;
+}
+
+static int by_time(const void *a, const void *b) {
+    return compare_times((*(const Sighting *const *)a)->status.st_mtim,
+                         (*(const Sighting *const *)b)->status.st_mtim);
+}
+
+static GPtrArray *look_for_saves(Watcher *watcher) {
+    GPtrArray *saves = g_ptr_array_new();
+    g_autoptr(GDir) folder = g_dir_open(watcher->folder, 0, NULL);
+    for (const char *name = NULL; folder && (name = g_dir_read_name(folder));) {
+        Sighting *sighting = look_at(watcher, name);
+        if (sighting)
+            g_ptr_array_add(saves, sighting);
+    }
+    g_ptr_array_sort(saves, by_time);
+    return saves;
+}
+
+static gboolean on_poll(void *data) {
+    Watcher *watcher = data;
+    g_autoptr(GPtrArray) saves = look_for_saves(watcher);
+    for (guint i = 0; i < saves->len; i++)
+        watcher->saved(((const Sighting *)saves->pdata[i])->name, watcher->user_data);
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean on_settled(void *data) {
+    Watcher *watcher = data;
+    watcher->settle = 0;
+    on_poll(watcher);
+    return G_SOURCE_REMOVE;
+}
+
+static void on_event(Watcher *watcher) {
+    g_clear_handle_id(&watcher->settle, g_source_remove);
+    watcher->settle = g_timeout_add(SETTLE_MS, on_settled, watcher);
+}
+
+Watcher *watcher_new(const char *folder, SaveHandler saved, void *user_data) {
+    Watcher *watcher = g_new(Watcher, 1);
+    g_autoptr(GFile) file = g_file_new_for_path(folder);
+    *watcher = (Watcher){
+        .folder = g_strdup(folder),
+        .saved = saved,
+        .user_data = user_data,
+        .sightings = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, sighting_free),
+        .monitor = g_file_monitor_directory(file, G_FILE_MONITOR_NONE, NULL, NULL),
+        .poll = g_timeout_add(POLL_MS, on_poll, watcher),
+    };
+    if (watcher->monitor) {
+        g_file_monitor_set_rate_limit(watcher->monitor, 0);
+        g_signal_connect_swapped(watcher->monitor, "changed", G_CALLBACK(on_event), watcher);
+    }
+    g_ptr_array_unref(look_for_saves(watcher));
+    return watcher;
+}
+
+void watcher_free(Watcher *watcher) {
+    if (watcher->monitor) {
+        g_signal_handlers_disconnect_by_data(watcher->monitor, watcher);
+        g_object_unref(watcher->monitor);
+    }
+    g_source_remove(watcher->poll);
+    g_clear_handle_id(&watcher->settle, g_source_remove);
+    g_hash_table_unref(watcher->sightings);
+    g_free(watcher->folder);
+    g_free(watcher);
+}

@@ -1,0 +1,18 @@
+// Pointers in words.
+#pragma once
+
+#include "debugger/frames/area.h"
+
+// "d_matrix + 12 (of 25 ints)", "&tile[1][0] (of 16 x 16 floats)", "0x0 (null)". The caller frees
+// this text, and the next.
+char *pointer_text(const Viewpoint *viewpoint, uint64_t address, const DebugType *target);
+
+// An expression for an element of an area that is read as elements of that type: "tile[1][0]",
+// "((int *)d_in)[3]".
+char *pointer_element(const Area *area, const char *base, const DebugType *element, int64_t index);
+
+// Rounds down, so that the bytes just before an array are in its element -1.
+static inline int64_t index_at(int64_t offset, uint64_t element_size) {
+    const int64_t size = (int64_t)MAX(element_size, 1);
+    return offset / size - (offset % size < 0);
+}

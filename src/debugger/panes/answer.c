@@ -1,0 +1,83 @@
+#include "debugger/panes/answer.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const char *answer_text(const json_t *answer, const char *key) {
+    const char *text = json_string_value(json_object_get(answer, key));
+    return text != NULL ? text : "";
+}
+
+int64_t answer_number(const json_t *answer, const char *key) {
+    return json_integer_value(json_object_get(answer, key));
+}
+
+bool answer_flag(const json_t *answer, const char *key) {
+    return json_is_true(json_object_get(answer, key));
+}
+
+size_t answer_count(const json_t *answer, const char *list) {
+    return json_array_size(json_object_get(answer, list));
+}
+
+const json_t *answer_item(const json_t *answer, const char *list, size_t index) {
+    return json_array_get(json_object_get(answer, list), index);
+}
+
+Place answer_place(const json_t *answer) {
+    return (Place){json_string_value(json_object_get(answer, "file")),
+                   (uint32_t)answer_number(answer, "line")};
+}
+
+bool show_refusal(Page *page, const json_t *answer) {
+    if (answer_has(answer, "error"))
+        page_say(page, INK_FAINT, answer_text(answer, "error"));
+    return answer_has(answer, "error");
+}
+
+void add_brief_value(Line *line, Ink ink, const char *text, int widest) {
+    const char *extent = strstr(text, " (of ");
+    const int edge = line->width + widest;
+    line_add_bytes(line, ink, text, extent != NULL ? (size_t)(extent - text) : strlen(text));
+    line_clip(line, edge);
+}
+
+void add_ranges(Line *line, Ink ink, uint32_t mask) {
+    const uint64_t bits = mask;
+    const char *comma = "";
+    for (unsigned first = 0; first < LANE_COUNT; first++) {
+        if (!(bits >> first & 1))
+            continue;
+        unsigned last = first;
+        while (bits >> (last + 1) & 1)
+            last++;
+        line_addf(line, ink, "%s%u", comma, first);
+        if (last > first)
+            line_addf(line, ink, "–%u", last);
+        comma = ", ";
+        first = last;
+    }
+}
+
+void show_in_columns(Page *page, int indent, const Page *items) {
+    enum { GAP = 3 };
+    int widest = 0;
+    for (size_t i = 0; i < page_length(items); i++)
+        widest = MAX(widest, page_line(items, i)->width);
+    const size_t across = (size_t)MAX((page->width - indent + GAP) / (widest + GAP), 1);
+    Line *row = NULL;
+    for (size_t i = 0; i < page_length(items); i++) {
+        if (i % across == 0)
+            row = page_add(page);
+        line_pad(row, indent + (int)(i % across) * (widest + GAP));
+        line_append(row, page_line(items, i));
+        line_clip(row, page->width);
+    }
+}
+
+void add_cell_name(Line *line, Ink ink, const char *expression, const char *name, int64_t index) {
+    if (*expression == '(')
+        line_addf(line, ink, "%s[%" PRId64 "]", name, index);
+    else
+        line_add(line, ink, expression);
+}

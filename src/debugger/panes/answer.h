@@ -1,0 +1,45 @@
+// Reads the answers of docs/debug-protocol.md, in which whatever does not apply is left out. Every
+// function takes NULL for an answer, and what it returns stays the answer's.
+#pragma once
+
+#include <jansson.h>
+
+#include "run/result/result.h"
+#include "text/layout/page.h"
+
+enum { LANE_COUNT = 32 };
+
+// "", 0 or false where the field is missing.
+const char *answer_text(const json_t *answer, const char *key);
+int64_t answer_number(const json_t *answer, const char *key);
+bool answer_flag(const json_t *answer, const char *key);
+
+static inline bool answer_has(const json_t *answer, const char *key) {
+    return json_object_get(answer, key) != NULL;
+}
+
+static inline bool answer_is(const json_t *answer, const char *key, const char *text) {
+    return g_str_equal(answer_text(answer, key), text);
+}
+
+// The entries of a list. Past the last there is NULL.
+size_t answer_count(const json_t *answer, const char *list);
+const json_t *answer_item(const json_t *answer, const char *list, size_t index);
+
+Place answer_place(const json_t *answer);
+
+// Shows the reason if the answer is a failure, and returns whether it is.
+bool show_refusal(Page *page, const json_t *answer);
+
+// Adds a value as a crowded table has it: a pointer without its "(of 25 ints)", and at most
+// `widest` columns.
+void add_brief_value(Line *line, Ink ink, const char *text, int widest);
+
+// Adds the numbers of a mask's bits as "0–3, 7".
+void add_ranges(Line *line, Ink ink, uint32_t mask);
+
+// Adds lines of one width, as many to a row as fit.
+void show_in_columns(Page *page, int indent, const Page *items);
+
+// Adds the `expression` of a cell, or "name[index]" if that starts with a cast.
+void add_cell_name(Line *line, Ink ink, const char *expression, const char *name, int64_t index);

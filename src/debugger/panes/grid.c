@@ -1,0 +1,205 @@
+#include "debugger/panes/grid.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { WIDEST_VALUE = 22, TITLE_WIDTH = 78, OTHER_LINES = 3 };
+
+typedef struct {
+    char letter;
+    char sign;
+    Ink ink;
+    Wash wash;
+    const char *meaning;
+} Mark;
+
+// The first that a cell has gives it its look. The last two are told by the value itself.
+static const Mark MARKS[] = {
+    {'W', 'W', INK_WARNING_STRONG, WASH_BLOCK, "about to be written"},
+    {'R', 'R', INK_KEY, WASH_BLOCK, "about to be read"},
+    {'w', 'w', INK_WARNING, WASH_NONE, "just written"},
+    {'r', 'r', INK_GOOD, WASH_NONE, "just read"},
+    {'o', '!', INK_BAD, WASH_NONE, "out of bounds"},
+    {'u', '?', INK_FAINT, WASH_NONE, "never written"},
+};
+enum { MARK_COUNT = G_N_ELEMENTS(MARKS), ACCESS_MARKS = 4 };
+
+static bool has_mark(const json_t *cell, char letter) {
+    return strchr(answer_text(cell, "marks"), letter) != NULL;
+}
+
+// A stretch of rows or of columns.
+typedef struct {
+    int64_t first;
+    int64_t count;
+} Span;
+
+static Span fetched_rows(const Window *window) {
+    return window->by_columns ? (Span){window->first_offset, window->offset_count}
+                              : (Span){window->first_run, window->run_count};
+}
+
+static Span fetched_columns(const Window *window) {
+    return window->by_columns ? (Span){window->first_run, window->run_count}
+                              : (Span){window->first_offset, window->offset_count};
+}
+
+static int64_t index_at(const Window *window, int64_t row, int64_t column) {
+    return window->by_columns ? column * window->width + row : row * window->width + column;
+}
+
+// As many of `fetched` as there is room for, with the cursor among them: from `first` if possible.
+static Span in_sight(Span fetched, int64_t room, int64_t first, int64_t cursor) {
+    const int64_t count = CLAMP(room, 1, fetched.count);
+    if (cursor < first - 1 || cursor > first + count)
+        first = cursor - count / 2;
+    first = CLAMP(first, cursor - count + 1, cursor);
+    return (Span){CLAMP(first, fetched.first, fetched.first + fetched.count - count), count};
+}
+
+static Line *value_of(const json_t *cell) {
+    const Mark *mark = MARKS;
+    while (mark < MARKS + MARK_COUNT && !has_mark(cell, mark->letter))
+        mark++;
+    const bool touched = mark < MARKS + ACCESS_MARKS;
+    const bool reads = has_mark(cell, 'R') || has_mark(cell, 'r');
+    const bool wrong = touched && (has_mark(cell, 'o') || (reads && has_mark(cell, 'u')));
+    const Ink ink = wrong ? INK_BAD_STRONG : mark < MARKS + MARK_COUNT ? mark->ink : INK_PLAIN;
+
+    Line *value = line_new();
+    add_brief_value(value, ink, answer_text(cell, "text"), WIDEST_VALUE);
+    line_addf(value, ink, "%c", touched ? mark->sign : ' ');
+    line_wash(value, touched ? mark->wash : WASH_NONE);
+    return value;
+}
+
+// A flat array's runs are known by their first indices, and its offsets are added to those.
+static Line *number_of(const Window *window, int64_t number, bool is_run) {
+    Line *line = line_new();
+    line_addf(line, INK_FAINT, "%s%" PRId64, window->is_matrix || is_run ? "" : "+",
+              window->is_matrix || !is_run ? number : number * window->width);
+    return line;
+}
+
+static int number_width(const Window *window, Span span, bool is_run) {
+    g_autoptr(Line) first = number_of(window, span.first, is_run);
+    g_autoptr(Line) last = number_of(window, span.first + span.count - 1, is_run);
+    return MAX(first->width, last->width);
+}
+
+// With room before it for a bracket, and after it for a mark.
+static int cell_width(const Window *window) {
+    int widest = number_width(window, fetched_columns(window), window->by_columns) + 1;
+    for (int64_t i = 0; i < window->run_count * window->offset_count; i++) {
+        g_autoptr(Line) value = value_of(window->cells[i]);
+        widest = MAX(widest, value->width);
+    }
+    return widest + 1;
+}
+
+// "tile  shared, 256 × float, rows of 16"
+static void show_title(Page *page, const Window *window) {
+    const json_t *array = window->answer;
+    Line *title = page_add(page);
+    line_add(title, INK_STRONG, answer_text(array, "name"));
+    line_addf(title, INK_FAINT, "  %s, ", answer_text(array, "space"));
+    line_add_count(title, INK_FAINT, (uint64_t)answer_number(array, "count"));
+    line_addf(title, INK_FAINT, " × %s", answer_text(array, "element"));
+    if (window->is_matrix || window->by_columns)
+        line_addf(title, window->by_columns ? INK_ACCENT : INK_FAINT, ", %s of %" PRId64,
+                  window->by_columns ? "columns" : "rows", window->width);
+
+    const json_t *cell = window_cell(window, window->cursor);
+    g_autoptr(Line) tail = line_new();
+    add_cell_name(tail, INK_KEY, answer_text(cell, "expression"), answer_text(array, "name"),
+                  window->cursor);
+    line_add(tail, INK_FAINT, " = ");
+    line_add(tail, INK_PLAIN, answer_text(cell, "text"));
+    line_clip(tail, MAX(page->width - title->width - 1, page->width / 3));
+    if (cell != NULL)
+        line_justify(title, tail,
+                     MIN(page->width, MAX(TITLE_WIDTH, title->width + tail->width + 2)));
+    line_clip(title, page->width);
+}
+
+static void show_column_numbers(Page *page, const Window *window, Span columns,
+                                const GridSight *sight) {
+    Line *line = page_add(page);
+    for (int64_t i = 0; i < columns.count; i++) {
+        g_autoptr(Line) number = number_of(window, columns.first + i, window->by_columns);
+        line_pad(line, sight->left + (int)(i + 1) * sight->cell_width - number->width - 1);
+        line_append(line, number);
+    }
+    const Span fetched = fetched_columns(window);
+    if (columns.first + columns.count < fetched.first + fetched.count)
+        line_add(line, INK_FAINT, " →");
+    line_clip(line, page->width);
+}
+
+static void show_row(Page *page, const Window *window, int64_t row, Span columns,
+                     const GridSight *sight, bool *marks_seen) {
+    Line *line = page_add(page);
+    g_autoptr(Line) number = number_of(window, row, !window->by_columns);
+    line_pad(line, sight->left - 2 - number->width);
+    line_append(line, number);
+    line_add(line, INK_RULE, " │");
+    for (int64_t i = 0; i < columns.count; i++) {
+        const int64_t index = index_at(window, row, columns.first + i);
+        const json_t *cell = window_cell(window, index);
+        const bool chosen = index == window->cursor;
+        g_autoptr(Line) value = value_of(cell);
+        line_pad(line, sight->left + (int)(i + 1) * sight->cell_width - value->width - chosen);
+        line_add(line, INK_KEY, chosen ? "[" : "");
+        line_append(line, value);
+        line_add(line, INK_KEY, chosen ? "]" : "");
+        for (size_t mark = 0; mark < MARK_COUNT; mark++)
+            marks_seen[mark] |= has_mark(cell, MARKS[mark].letter);
+    }
+    line_clip(line, page->width);
+}
+
+static void show_key(Page *page, const bool *marks_seen) {
+    g_autoptr(Line) key = line_new();
+    for (size_t mark = 0; mark < MARK_COUNT; mark++) {
+        if (!marks_seen[mark])
+            continue;
+        line_addf(key, MARKS[mark].ink, "%s%c", key->width > 0 ? "  " : "", MARKS[mark].sign);
+        line_addf(key, INK_FAINT, " %s", MARKS[mark].meaning);
+    }
+    line_clip(key, page->width);
+    if (key->width > 0)
+        line_append(page_add(page), key);
+}
+
+void show_grid(Page *page, const Window *window, int height, GridSight *sight) {
+    const int64_t run = window_run_of(window, window->cursor);
+    const int64_t offset = window->cursor - run * window->width;
+    sight->left = number_width(window, fetched_rows(window), !window->by_columns) + 2;
+    sight->cell_width = cell_width(window);
+    const Span rows = in_sight(fetched_rows(window), height - OTHER_LINES, sight->row,
+                               window->by_columns ? offset : run);
+    const Span columns =
+        in_sight(fetched_columns(window), (page->width - sight->left - 1) / sight->cell_width,
+                 sight->column, window->by_columns ? run : offset);
+    sight->row = rows.first;
+    sight->column = columns.first;
+
+    show_title(page, window);
+    show_column_numbers(page, window, columns, sight);
+    sight->top = (int)page_length(page);
+    bool marks_seen[MARK_COUNT] = {false};
+    for (int64_t row = rows.first; row < rows.first + rows.count; row++)
+        show_row(page, window, row, columns, sight, marks_seen);
+    show_key(page, marks_seen);
+}
+
+bool grid_cell_at(const Window *window, const GridSight *sight, int line, int column,
+                  int64_t *index) {
+    if (line < sight->top || column < sight->left)
+        return false;
+    const int64_t row = sight->row + line - sight->top;
+    const int64_t across = sight->column + (column - sight->left) / sight->cell_width;
+    *index = index_at(window, row, across);
+    return (window->by_columns ? row : across) < window->width &&
+           window_cell(window, *index) != NULL;
+}

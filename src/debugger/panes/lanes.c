@@ -1,0 +1,131 @@
+#include "debugger/panes/lanes.h"
+
+#include <string.h>
+
+enum {
+    NUMBER_WIDTH = 4,
+    NARROWEST_CELL = 3,
+    BULKY_VALUE = 14,
+    WIDEST_NAME = 12,
+    WIDEST_VALUE = 28
+};
+
+void show_by_lane(Page *page, const Line *label, const Page *values, int64_t focus) {
+    int cell = NARROWEST_CELL;
+    for (size_t lane = 0; lane < page_length(values); lane++)
+        cell = MAX(cell, page_line(values, lane)->width + 1);
+    const int start = label->width + NUMBER_WIDTH;
+    size_t across = LANE_COUNT;
+    while (across > 1 && start + (int)across * cell + 1 > page->width)
+        across /= 2;
+
+    for (size_t first = 0; first < page_length(values); first += across) {
+        Line *row = page_add(page);
+        row->continues = first > 0;
+        if (first == 0)
+            line_append(row, label);
+        line_pad(row, label->width);
+        line_addf(row, INK_FAINT, "%3zu:", first);
+        for (size_t lane = first; lane < MIN(first + across, page_length(values)); lane++) {
+            const Line *value = page_line(values, lane);
+            const bool focused = (int64_t)lane == focus;
+            line_pad(row, start + (int)(lane - first + 1) * cell - value->width - focused);
+            line_add(row, INK_KEY, focused ? "[" : "");
+            line_append(row, value);
+            line_add(row, INK_KEY, focused ? "]" : "");
+        }
+        line_clip(row, page->width);
+    }
+}
+
+static const json_t *lane_of(const json_t *answer, size_t lane) {
+    return answer_item(answer, "lanes", lane);
+}
+
+static bool has_changed(const json_t *answer, const json_t *before, size_t lane) {
+    const json_t *now = lane_of(answer, lane);
+    const json_t *then = lane_of(before, lane);
+    return answer_has(now, "text") && answer_has(then, "text") &&
+           !answer_is(then, "text", answer_text(now, "text"));
+}
+
+static bool is_idle(const json_t *answer, size_t lane) {
+    return !answer_is(lane_of(answer, lane), "state", "running");
+}
+
+// Whether every lane has the first one's value, or its error.
+static bool is_uniform(const json_t *answer) {
+    const json_t *first = lane_of(answer, 0);
+    for (size_t lane = 1; lane < answer_count(answer, "lanes"); lane++)
+        if (!answer_is(lane_of(answer, lane), "text", answer_text(first, "text")))
+            return false;
+    return true;
+}
+
+static void show_uniform(Page *page, const Line *label, const json_t *answer, bool changed) {
+    const json_t *first = answer_has(answer, "error") ? answer : lane_of(answer, 0);
+    Line *row = page_add(page);
+    line_append(row, label);
+    line_add(row, INK_FAINT, "all: ");
+    line_add(row, changed ? INK_WARNING_STRONG : INK_PLAIN, answer_text(first, "text"));
+    line_add(row, INK_WARNING_STRONG, changed ? "*" : "");
+    line_add(row, INK_FAINT, answer_text(first, "error"));
+    line_clip(row, page->width);
+}
+
+void show_lanes(Page *page, const char *name, int name_width, const json_t *answer,
+                const json_t *before) {
+    g_autoptr(Line) label = line_of(INK_STRONG, name);
+    line_clip(label, MAX(name_width, page->width / 3));
+    line_pad(label, MAX(name_width, label->width) + 1);
+    if (is_uniform(answer)) {
+        show_uniform(page, label, answer, has_changed(answer, before, 0));
+        return;
+    }
+
+    const size_t count = answer_count(answer, "lanes");
+    bool any_marked = false;
+    for (size_t lane = 0; lane < count; lane++)
+        any_marked |= has_changed(answer, before, lane) || is_idle(answer, lane);
+    g_autoptr(Page) values = page_new(0);
+    for (size_t lane = 0; lane < count; lane++) {
+        const bool known = answer_has(lane_of(answer, lane), "text");
+        const bool changed = has_changed(answer, before, lane);
+        const bool idle = is_idle(answer, lane);
+        const Ink ink = changed ? INK_WARNING_STRONG : idle ? INK_FAINT : INK_PLAIN;
+        Line *value = page_add(values);
+        add_brief_value(value, ink, known ? answer_text(lane_of(answer, lane), "text") : "·",
+                        WIDEST_VALUE);
+        if (any_marked)
+            line_add(value, ink, changed ? "*" : idle && known ? "~" : " ");
+    }
+    show_by_lane(page, label, values, answer_number(answer, "focus"));
+}
+
+typedef enum { ORDER_VARYING, ORDER_UNIFORM, ORDER_BULKY, ORDER_COUNT } Order;
+
+// Structs and pointers take many rows, which would push the rest out of sight.
+static Order order_of(const json_t *answer) {
+    if (is_uniform(answer))
+        return ORDER_UNIFORM;
+    for (size_t lane = 0; lane < answer_count(answer, "lanes"); lane++)
+        if (strlen(answer_text(lane_of(answer, lane), "text")) > BULKY_VALUE)
+            return ORDER_BULKY;
+    return ORDER_VARYING;
+}
+
+void show_warp_variables(Page *page, const json_t *lanes, const json_t *before) {
+    const char *name = NULL;
+    json_t *answer = NULL;
+    int widest = 0;
+    json_object_foreach((json_t *)lanes, name, answer) {
+        if (strlen(name) <= WIDEST_NAME)
+            widest = MAX(widest, (int)strlen(name));
+    }
+    for (Order order = 0; order < ORDER_COUNT; order++) {
+        json_object_foreach((json_t *)lanes, name, answer) {
+            if (order_of(answer) == order)
+                show_lanes(page, name, widest, answer, json_object_get(before, name));
+        }
+    }
+}

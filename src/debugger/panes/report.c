@@ -1,0 +1,94 @@
+#include "debugger/panes/report.h"
+
+#include "debugger/panes/access.h"
+#include "debugger/panes/arrays.h"
+#include "debugger/panes/grid.h"
+#include "debugger/panes/lanes.h"
+#include "debugger/panes/question.h"
+#include "debugger/panes/source.h"
+#include "debugger/panes/stop.h"
+#include "debugger/panes/threads.h"
+#include "debugger/panes/timeline.h"
+#include "debugger/panes/variables.h"
+#include "text/reports/findings.h"
+
+enum { GRID_HEIGHT = 43, TIMELINE_REACH = 50, PTX_REACH = 10, CONTEXT_LINES = 2 };
+
+static bool show_array(Page *page, DebugSession *session, ArrayChoice array, GError **error) {
+    g_autoptr(Window) window = window_fetch(session, array, (WindowAim){0}, error);
+    if (window != NULL)
+        show_grid(page, window, GRID_HEIGHT, &(GridSight){0});
+    return window != NULL;
+}
+
+static bool show_warp(Page *page, DebugSession *session, GError **error) {
+    json_auto_t *variables = ask_about(session, "variables", error);
+    json_auto_t *lanes = variables != NULL ? ask_lanes_of(session, variables, 0, error) : NULL;
+    show_warp_variables(page, lanes, NULL);
+    return lanes != NULL;
+}
+
+static bool show_answer(Page *page, DebugSession *session, Sight sight, GError **error) {
+    const Stop *stop = debug_session_stop(session);
+    const char *const topics[] = {[SIGHT_VALUES] = stop->kernel != NULL ? "variables" : "arrays",
+                                  [SIGHT_THREADS] = "threads",
+                                  [SIGHT_ACCESS] = "accesses",
+                                  [SIGHT_PTX] = "ptx"};
+    json_auto_t *answer = ask_about(session, topics[sight], error);
+    if (answer == NULL)
+        return false;
+    if (sight == SIGHT_THREADS) {
+        show_thread_tally(page, answer);
+        show_threads(page, answer, -1, stop->place.file);
+    } else if (sight == SIGHT_ACCESS) {
+        show_accesses(page, answer, stop_rank(stop) % LANE_COUNT, stop->place.file);
+    } else if (sight == SIGHT_PTX) {
+        show_ptx(page, answer, PTX_REACH);
+    } else if (stop->kernel != NULL) {
+        show_variables(page, answer, NULL);
+    } else {
+        show_arrays(page, answer, NULL, stop->place.file);
+    }
+    return true;
+}
+
+bool show_sight(Page *page, DebugSession *session, Sight sight, ArrayChoice array, GError **error) {
+    const RunResult *run = debug_session_run(session);
+    switch (sight) {
+    case SIGHT_ARRAY:
+        return show_array(page, session, array, error);
+    case SIGHT_LANES:
+        return show_warp(page, session, error);
+    case SIGHT_CALLS:
+        show_timeline(page, run, debug_grids(session), debug_session_stop(session), TIMELINE_REACH);
+        return true;
+    case SIGHT_FINDINGS:
+        show_findings_alone(page, run);
+        return true;
+    case SIGHT_POINTS:
+        show_points(page, debug_points(session), debug_session_stop(session)->place.file);
+        return true;
+    default:
+        return show_answer(page, session, sight, error);
+    }
+}
+
+bool show_arrival(Page *page, DebugSession *session, const Guide *guide, GError **error) {
+    const Stop *stop = debug_session_stop(session);
+    const Place place = stop->place;
+    add_whereabouts(page_add(page), stop, page->width);
+    const char *text = place.file != NULL ? debug_source(session, place.file) : NULL;
+    if (text != NULL)
+        show_marked_source(page,
+                           &(MarkedSource){.file = place.file, .text = text, .present = place},
+                           place.line - MIN(place.line, CONTEXT_LINES), place.line + CONTEXT_LINES);
+    show_stop_note(page, stop);
+    if (guide == NULL)
+        return true;
+    page_gap(page);
+    if (!show_sight(page, session, guide->sight, guide->array, error))
+        return false;
+    page_gap(page);
+    show_guidance(page, guide->says);
+    return true;
+}

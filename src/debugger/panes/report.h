@@ -1,0 +1,12 @@
+// The debugger's panes as plain text has them: each asked of the session there and then.
+#pragma once
+
+#include "course/lesson/guide.h"
+#include "text/layout/page.h"
+
+// One pane at the present moment, or why there is none. `array` is for SIGHT_ARRAY.
+bool show_sight(Page *page, DebugSession *session, Sight sight, ArrayChoice array, GError **error);
+
+// Where the session stands and why, with the lines around. A guide, which may be NULL, adds its
+// pane and its words; it fails if that pane cannot be shown.
+bool show_arrival(Page *page, DebugSession *session, const Guide *guide, GError **error);

@@ -1,0 +1,21 @@
+// Where the debugger stands.
+#pragma once
+
+#include "debugger/session/session.h"
+#include "text/layout/page.h"
+
+// The focused thread's rank in its block.
+uint32_t stop_rank(const Stop *stop);
+
+// Adds "sum  block 2 of 4  thread (3,1) of 16×16  warp 0 lane 19", or the host's call and its
+// status, in at most `room` columns.
+void add_whereabouts(Line *line, const Stop *stop, int room);
+
+// What has happened, if that is more than a plain step.
+void show_stop_note(Page *page, const Stop *stop);
+
+// What a guided stop has to say.
+void show_guidance(Page *page, const char *says);
+
+// Why there is nothing to step through: the program was not built, or made no CUDA call.
+void show_no_history(Page *page, const RunResult *run);

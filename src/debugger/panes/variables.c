@@ -1,0 +1,111 @@
+#include "debugger/panes/variables.h"
+
+#include "text/reports/outcome.h"
+
+enum { WIDEST_NAME = 18, NEST = 2, SIGNS_WIDTH = 2, LONGEST_FORMER = 24 };
+
+static const json_t *namesake_in(const json_t *answer, const json_t *variable) {
+    const json_t *other = NULL;
+    for (size_t i = 0; (other = answer_item(answer, "variables", i)) != NULL; i++)
+        if (answer_is(other, "name", answer_text(variable, "name")) &&
+            answer_flag(other, "hidden") == answer_flag(variable, "hidden"))
+            break;
+    return other;
+}
+
+static int name_width(const json_t *answer) {
+    int widest = 0;
+    for (size_t i = 0; i < answer_count(answer, "variables"); i++) {
+        g_autoptr(Line) name =
+            line_of(INK_PLAIN, answer_text(answer_item(answer, "variables", i), "name"));
+        if (name->width <= WIDEST_NAME)
+            widest = MAX(widest, name->width);
+    }
+    return widest;
+}
+
+static Line *value_of(const json_t *variable, const json_t *former, bool changed) {
+    if (answer_has(variable, "error"))
+        return line_of(INK_FAINT, answer_text(variable, "error"));
+    const bool dim = answer_flag(variable, "unset") || answer_flag(variable, "hidden");
+    const Ink ink = changed ? INK_WARNING_STRONG : dim ? INK_FAINT : INK_PLAIN;
+    Line *value = line_of(ink, answer_text(variable, "text"));
+    if (answer_flag(variable, "hidden"))
+        line_add(value, INK_FAINT, "  hidden by an inner one");
+    if (changed && !answer_flag(former, "unset") && !answer_flag(variable, "expands")) {
+        line_add(value, INK_FAINT, "  was ");
+        add_brief_value(value, INK_FAINT, answer_text(former, "text"), LONGEST_FORMER);
+    }
+    return value;
+}
+
+// "* ▸ name = value", and the type at the right if there is room.
+static void show_variable(Page *page, const json_t *variable, const json_t *former, int indent,
+                          int names) {
+    const bool changed = answer_has(former, "text") && answer_has(variable, "text") &&
+                         !answer_is(former, "text", answer_text(variable, "text"));
+    Line *line = page_add(page);
+    line->subjects[SIDE_LEFT] = variable;
+    line->landmark = changed;
+    line_add(line, INK_WARNING_STRONG, changed ? "*" : "");
+    line_pad(line, 1 + indent);
+    if (answer_flag(variable, "expands"))
+        line_add(line, INK_FAINT, answer_has(variable, "parts") ? "▾" : "▸");
+    line_pad(line, SIGNS_WIDTH + indent);
+    line_add(line, answer_is(variable, "kind", "local") ? INK_STRONG : INK_ACCENT,
+             answer_text(variable, "name"));
+    line_pad(line, SIGNS_WIDTH + indent + names);
+    line_add(line, INK_FAINT, " = ");
+
+    g_autoptr(Line) value = value_of(variable, former, changed);
+    line_append(line, value);
+    g_autoptr(Line) type = line_new();
+    line_addf(type, INK_FAINT, "%s%s", answer_is(variable, "kind", "shared") ? "__shared__ " : "",
+              answer_text(variable, "type"));
+    if (line->width + type->width + NEST <= page->width)
+        line_justify(line, type, page->width);
+    line_clip(line, page->width);
+}
+
+static void show_level(Page *page, const json_t *answer, const json_t *before, int indent) {
+    const size_t count = answer_count(answer, "variables");
+    const int names = name_width(answer);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *variable = answer_item(answer, "variables", i);
+        const json_t *former = namesake_in(before, variable);
+        show_variable(page, variable, former, indent, names);
+        if (answer_has(variable, "parts"))
+            show_level(page, json_object_get(variable, "parts"), json_object_get(former, "parts"),
+                       indent + NEST);
+    }
+
+    g_autoptr(Line) lead = line_new();
+    line_pad(lead, SIGNS_WIDTH + indent);
+    const int64_t rest = answer_number(answer, "total") - (int64_t)count;
+    if (answer_has(answer, "error")) {
+        page_say_under(page, lead, INK_FAINT, answer_text(answer, "error"));
+    } else if (rest > 0) {
+        line_add(lead, INK_FAINT, "… and ");
+        line_add_count(lead, INK_FAINT, (uint64_t)rest);
+        page_say_under(page, lead, INK_FAINT, "\u00A0more");
+    }
+}
+
+void show_variables(Page *page, const json_t *answer, const json_t *before) {
+    show_level(page, answer, before, 0);
+}
+
+void show_frames(Page *page, const json_t *answer, size_t chosen, const char *main_file) {
+    for (size_t i = 0; i < answer_count(answer, "frames"); i++) {
+        const json_t *frame = answer_item(answer, "frames", i);
+        Line *line = page_add(page);
+        line->subjects[SIDE_RIGHT] = frame;
+        line_add(line, INK_KEY, i == chosen ? "▶ " : "  ");
+        line_addf(line, INK_FAINT, "#%zu ", i);
+        line_add(line, answer_flag(frame, "library") ? INK_FAINT : INK_STRONG,
+                 answer_text(frame, "function"));
+        line_add(line, INK_FAINT, " at ");
+        add_place(line, INK_ACCENT, answer_place(frame), main_file);
+        line_clip(line, page->width);
+    }
+}

@@ -1,0 +1,281 @@
+#include "debugger/replay/record.h"
+
+#include <pthread.h>
+
+#include "debugger/protocol/protocol.h"
+#include "debugger/queries/inspect.h"
+#include "debugger/replay/checkpoint.h"
+#include "debugger/replay/message.h"
+#include "debugger/replay/replay.h"
+#include "debugger/replay/server.h"
+#include "sim/core/device.h"
+#include "sim/launch/stream.h"
+#include "wire/report.h"
+#include "wire/site.h"
+
+// Within a kernel, checkpoints lie this many instants apart at first, and twice as far after each
+// so many, which keeps a short run's steps quick and a long run's history small.
+enum { FIRST_SPACING = 1 << 20, CHECKPOINTS_PER_SPACING = 32 };
+
+typedef enum { NOT_YET, RECORDING, OVER } Phase;
+
+static struct {
+    Phase phase;
+    bool is_program;       // and no fork of it
+    Instant private_clock; // outside the history
+    uint64_t first_call;
+    uint64_t calls;
+    bool is_at_call;
+    uint32_t told_deeds; // those that belong to some instant already
+    uint32_t kernel_checkpoints;
+    bool must_checkpoint; // host code has run since the last, and no replay can cross that
+
+    Checkpoint *twin;      // the last on the host, while memory is as it was then
+    uint64_t host_regions; // which host code can change unseen
+
+    uint64_t ticket;         // of the task at hand
+    GHashTable *launches;    // a child Grid to the instant of its launch
+    GHashTable *blocks_seen; // a grid's serial to its count for a Checkpoint
+    guint functions_seen;
+    GHashTable *modules_seen;
+} recorder;
+
+static void stop_recording(void) {
+    recorder.phase = OVER;
+    recorder.private_clock = *tracker.clock;
+    tracker.clock = &recorder.private_clock;
+    tracker.alarm = NEVER;
+}
+
+static Checkpoint checkpoint_for(const Step *step) {
+    Checkpoint checkpoint = {step->instant, .first_deed = recorder.told_deeds};
+    if (step->block) {
+        checkpoint.grid = step->block->block->grid->serial;
+        checkpoint.blocks_seen = GPOINTER_TO_SIZE(
+            g_hash_table_lookup(recorder.blocks_seen, GSIZE_TO_POINTER(checkpoint.grid)));
+    } else {
+        checkpoint.twin = recorder.host_regions == 0 ? recorder.twin : NULL;
+        checkpoint.calls = recorder.calls;
+        checkpoint.is_call = recorder.is_at_call;
+        checkpoint.submitted = device.tasks_submitted;
+        checkpoint.deed_count = board->deed_count - recorder.told_deeds;
+        recorder.told_deeds = board->deed_count;
+    }
+    return checkpoint;
+}
+
+static void on_step(const Step *step) {
+    const bool is_needed = recorder.must_checkpoint;
+    recorder.must_checkpoint = false;
+    recorder.kernel_checkpoints += !is_needed;
+    tracker.alarm = step->instant + ((Instant)FIRST_SPACING
+                                     << recorder.kernel_checkpoints / CHECKPOINTS_PER_SPACING);
+
+    const Fork fork = checkpoint_record(checkpoint_for(step));
+    if (fork == FORK_WORKER) {
+        recorder.private_clock = step->instant + 1;
+        replay_begin(step);
+    } else if (fork == FORK_REFUSED && is_needed) {
+        stop_recording();
+        board->end = step->instant;
+        board->is_full = true;
+    } else if (!step->block && !recorder.twin && recorder.is_at_call) {
+        recorder.twin = &board->checkpoints[board->checkpoint_count - 1];
+    }
+}
+
+static void need_checkpoint(void) {
+    if (recorder.phase != RECORDING)
+        return;
+    recorder.must_checkpoint = true;
+    tracker.alarm = 0;
+}
+
+static void step_on_host(bool is_call) {
+    recorder.is_at_call = is_call;
+    need_checkpoint();
+    tracker_step_on_host();
+}
+
+static void await_first_call(void) {
+    if (recorder.phase != NOT_YET || recorder.calls + 1 < recorder.first_call)
+        return;
+    recorder.phase = RECORDING;
+    tracker.clock = &board->end;
+}
+
+bool debug_is_attached(void) {
+    return board;
+}
+
+void debug_note_call(uint64_t call) {
+    recorder.calls = call;
+    step_on_host(true);
+    await_first_call();
+}
+
+static void on_decoding(Listener *self G_GNUC_UNUSED, Decoder *decoder) {
+    inspect_decoding(decoder);
+}
+
+static void on_task_started(Listener *self G_GNUC_UNUSED, const Task *task) {
+    if (recorder.phase == RECORDING && board->deed_count > recorder.told_deeds)
+        step_on_host(false);
+    recorder.twin = NULL;
+    recorder.ticket = task->ticket;
+
+    g_hash_table_remove_all(recorder.blocks_seen);
+    need_checkpoint();
+}
+
+static void on_task_ended(Listener *self G_GNUC_UNUSED, const Stream *stream G_GNUC_UNUSED) {
+    replay_end_task();
+}
+
+static void report_files(void) {
+    for (; recorder.functions_seen < device.functions->len; recorder.functions_seen++) {
+        PtxModule *module =
+            ((const Function *)device.functions->pdata[recorder.functions_seen])->unit->module;
+        if (!g_hash_table_add(recorder.modules_seen, module))
+            continue;
+        GHashTableIter iterator;
+        g_hash_table_iter_init(&iterator, module->files);
+        for (void *path = NULL; g_hash_table_iter_next(&iterator, NULL, &path);)
+            wire_report_file(path);
+    }
+}
+
+static void on_child_launched(Listener *self G_GNUC_UNUSED, Grid *child) {
+    if (recorder.phase == RECORDING)
+        g_hash_table_insert(recorder.launches, child, GSIZE_TO_POINTER(board->end - 1));
+}
+
+static void on_grid_started(Listener *self G_GNUC_UNUSED, Grid *grid) {
+    void *launched = NULL;
+    g_hash_table_steal_extended(recorder.launches, grid, NULL, &launched);
+    if (recorder.phase != RECORDING || board->grid_count == MOST_GRIDS)
+        return;
+    if (board->checkpoint_count == 0) { // a history starts on the host
+        step_on_host(false);
+        need_checkpoint();
+    }
+    report_files();
+    g_autofree char *name = wire_demangle(grid->kernel->function->ptx->name);
+    board->grids[board->grid_count] = (GridMark){grid->serial, board_keep(name), recorder.ticket,
+                                                 board->end, GPOINTER_TO_SIZE(launched)};
+    board->grid_count++;
+}
+
+static void on_block_started(Listener *self G_GNUC_UNUSED, Block *block) {
+    void *grid = GSIZE_TO_POINTER(block->grid->serial);
+    if (block->rank >= GPOINTER_TO_SIZE(g_hash_table_lookup(recorder.blocks_seen, grid)))
+        g_hash_table_insert(recorder.blocks_seen, grid, GSIZE_TO_POINTER(block->rank + 1));
+}
+
+static void on_region_created(Listener *self G_GNUC_UNUSED, Region *region) {
+    recorder.twin = NULL;
+    recorder.host_regions += region_is_host_visible(region);
+}
+
+static void on_region_ending(Listener *self G_GNUC_UNUSED, Region *region) {
+    recorder.twin = NULL;
+    recorder.host_regions -= region_is_host_visible(region);
+}
+
+static void on_region_handed_out(Listener *self G_GNUC_UNUSED, const Region *region,
+                                 const void *variable) {
+    if (recorder.phase != OVER)
+        wire_report_allocation(region->address, region->allocated.site, wire_holder_of(variable));
+}
+
+static void note_deed(const Extent *extent, AccessKind kind, Caller caller) {
+    if (recorder.phase != RECORDING || !extent->region || board->deed_count == MOST_DEEDS)
+        return;
+    board->deeds[board->deed_count] = (Deed){{extent->region->address + extent->offset,
+                                              extent->width, extent->pitch, extent->height, kind},
+                                             board_keep(caller.api),
+                                             caller.site};
+    board->deed_count++;
+}
+
+static void on_transfer(Listener *self G_GNUC_UNUSED, const Transfer *transfer) {
+    recorder.twin = NULL;
+    note_deed(&transfer->read, ACCESS_READ, transfer->caller);
+    note_deed(&transfer->written, ACCESS_WRITE, transfer->caller);
+}
+
+// Work that nothing has waited for runs after the last call.
+static void on_program_ending(Listener *self G_GNUC_UNUSED, bool cleanly G_GNUC_UNUSED) {
+    const uint32_t count = board->checkpoint_count;
+    if (recorder.phase == RECORDING && count > 0 &&
+        (board->checkpoints[count - 1].grid != 0 || board->deed_count > recorder.told_deeds))
+        step_on_host(false);
+}
+
+// A repeat that gives a finding a new message moves it, too.
+static Sighting *sighting_numbered(uint32_t number) {
+    for (uint32_t i = 0; i < board->sighting_count; i++)
+        if (board->sightings[i].number == number)
+            return &board->sightings[i];
+    return board->sighting_count < MOST_SIGHTINGS ? &board->sightings[board->sighting_count++]
+                                                  : NULL;
+}
+
+// What a call does is seen at the host's next instant.
+static void on_finding(const Finding *finding, uint32_t number) {
+    Sighting *sighting = recorder.is_program ? sighting_numbered(number) : NULL;
+    if (!sighting)
+        return;
+    const Warp *warp = finding->warp;
+    *sighting =
+        (Sighting){number, recorder.phase == RECORDING ? board->end - (warp != NULL) : NEVER,
+                   .calls = recorder.calls};
+    if (warp)
+        sighting->thread = thread_of(warp, finding->lane);
+    const Rival *rival = finding->rival;
+    if (rival) {
+        sighting->is_race = true;
+        sighting->rival = (ThreadId){rival->grid, rival->block, rival->thread};
+        sighting->rival_kind = rival->kind;
+        sighting->address = rival->address;
+    }
+}
+
+// Neither a checkpoint nor a fork of the program's own adds to the history.
+static void on_forked(void) {
+    recorder.is_program = false;
+    stop_recording();
+}
+
+void debug_attach(Findings *findings) {
+    static Listener listener = {.region_created = on_region_created,
+                                .region_ending = on_region_ending,
+                                .region_handed_out = on_region_handed_out,
+                                .transfer = on_transfer,
+                                .program_ending = on_program_ending,
+                                .decoding = on_decoding,
+                                .task_started = on_task_started,
+                                .task_ended = on_task_ended,
+                                .grid_started = on_grid_started,
+                                .child_launched = on_child_launched,
+                                .block_started = on_block_started};
+    if (!g_getenv(WIRE_CONTROL_VARIABLE))
+        return;
+    g_unsetenv(WIRE_CONTROL_VARIABLE);
+    board = board_share(sizeof *board);
+    recorder.first_call = archivist_start();
+    recorder.phase = NOT_YET;
+    recorder.is_program = true;
+    recorder.blocks_seen = g_hash_table_new(NULL, NULL);
+    recorder.modules_seen = g_hash_table_new(NULL, NULL);
+    recorder.launches = g_hash_table_new(NULL, NULL);
+    tracker = (TrackerUser){&recorder.private_clock, NEVER, .stepped = on_step};
+    pthread_atfork(NULL, NULL, on_forked);
+    await_first_call();
+
+    device.threads = 1;
+    tracker_attach();
+    device_listen(&listener);
+    if (findings)
+        findings_observe(findings, on_finding);
+}

@@ -1,0 +1,262 @@
+// The commands that move through the history, or move the focus.
+#include <string.h>
+
+#include "debugger/panes/answer.h"
+#include "debugger/panes/stop.h"
+#include "debugger/script/values.h"
+
+enum { MOST_REPEATS = 1000000 };
+
+static bool is_silent(const GPtrArray *commands) {
+    return commands && commands->len > 0 &&
+           g_ascii_strcasecmp(((const Command *)commands->pdata[0])->text, "silent") == 0;
+}
+
+static void spend_point(Script *script) {
+    const unsigned point = debug_session_stop(script->session)->point;
+    if (habits_of(script, point)->is_temporary)
+        debug_point_delete(script->session, point, NULL);
+}
+
+static bool arrived(Script *script, bool has_moved) {
+    if (!has_moved)
+        return false;
+    const Stop *stop = debug_session_stop(script->session);
+    script->due = habits_of(script, stop->point)->commands;
+    if (is_silent(script->due))
+        change_view(script, 0);
+    else
+        show_stop(script);
+    spend_point(script);
+    return true;
+}
+
+// The same, after a move that gdb would have to let the program run for.
+static bool travelled(Script *script, bool has_moved) {
+    if (!arrived(script, has_moved))
+        return false;
+    const StopReason reason = debug_session_stop(script->session)->reason;
+    if (script->loops > 0 && (reason == STOP_FIRST || reason == STOP_LAST))
+        script->escape = ESCAPE_LOOPS;
+    else if (script->is_at_point)
+        script->escape = ESCAPE_POINT;
+    return true;
+}
+
+// Goes on from a breakpoint that is to be ignored this time, or that only prints.
+static bool pass_ignored(Script *script, GError **error) {
+    for (;;) {
+        Habits *habits = habits_of(script, debug_session_stop(script->session)->point);
+        change_view(script, 0);
+        if (habits->ignored > 0)
+            habits->ignored--;
+        else if (!habits->printing)
+            return true;
+        else if (!print_formatted(script, habits->printing, error))
+            return false;
+        if (!debug_move(script->session, MOVE_CONTINUE, script->direction, error))
+            return false;
+    }
+}
+
+// A number or a pointer can be used again, without the words that describe it.
+static void show_result(Script *script) {
+    const Stop *stop = debug_session_stop(script->session);
+    g_autofree char *number = g_strdup_printf("%u", ++script->printed);
+    g_autofree char *value = g_strdup_printf("(%s)(%.*s)", stop->returned_type,
+                                             (int)strcspn(stop->returned, "('"), stop->returned);
+    keep_value(script, number, value, NULL);
+    script_say("Value returned is $%s = %s", number, stop->returned);
+}
+
+// A count repeats a step until something stops it, and makes `continue` pass so many stops.
+static bool move(Script *script, const Verb *verb, const char *rest, GError **error) {
+    uint64_t count = 1;
+    g_autofree char *number = expand_numbers(script, rest, error);
+    if (!number || (*number && !parse_number(number, 1, MOST_REPEATS, &count, error)))
+        return false;
+    const Move kind = (Move)verb->detail;
+    if (kind == MOVE_OUT)
+        count += script->frame;
+    const StopReason usual = kind == MOVE_CONTINUE ? STOP_BREAKPOINT : STOP_ARRIVED;
+    for (bool goes_on = true; goes_on;) {
+        if (!debug_move(script->session, kind, script->direction, error) ||
+            (kind == MOVE_CONTINUE && !pass_ignored(script, error)))
+            return false;
+        goes_on = --count > 0 && debug_session_stop(script->session)->reason == usual;
+        if (goes_on && kind == MOVE_CONTINUE)
+            spend_point(script);
+        else if (goes_on && kind != MOVE_OUT)
+            show_stop(script);
+    }
+    travelled(script, true);
+    if (debug_session_stop(script->session)->returned)
+        show_result(script);
+    return true;
+}
+
+static bool run(Script *script, const Verb *verb, const char *rest, GError **error) {
+    if (*rest)
+        return debug_refuse(
+            error,
+            "The program has run already, and \"%s\" only goes over its history. Its "
+            "arguments go on cudalab's command line, after \"--\".",
+            verb->name);
+    const GArray *grids = debug_grids(script->session);
+    script->direction = FORWARDS;
+    if (verb->detail)
+        return travelled(script,
+                         debug_rerun(script->session, error) && pass_ignored(script, error));
+    return arrived(script, grids->len > 0
+                               ? debug_go_to_grid(script->session,
+                                                  g_array_index(grids, GridEntry, 0).number, error)
+                               : debug_go_to_moment(script->session, 0, error));
+}
+
+static bool run_to(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
+                   GError **error) {
+    return travelled(script,
+                     *rest ? debug_run_to_named(script->session, rest, script->direction, error)
+                           : debug_move(script->session, MOVE_PAST, script->direction, error));
+}
+
+static bool go_to_finding(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
+                          GError **error) {
+    uint64_t number = 1;
+    return (!*rest || parse_number(rest, 1, UINT32_MAX, &number, error)) &&
+           arrived(script, debug_go_to_finding(script->session, number - 1, error));
+}
+
+static bool go_to(Script *script, const Verb *verb, const char *rest, GError **error) {
+    DebugSession *session = script->session;
+    uint64_t number = 0;
+    if (take_keyword(&rest, "begin") || take_keyword(&rest, "start"))
+        return arrived(script, debug_move(session, MOVE_END, BACKWARDS, error));
+    if (take_keyword(&rest, "end"))
+        return arrived(script, debug_move(session, MOVE_END, FORWARDS, error));
+    if (take_keyword(&rest, "finding"))
+        return go_to_finding(script, verb, rest, error);
+    if (take_keyword(&rest, "call"))
+        return parse_number(rest, 1, UINT32_MAX, &number, error) &&
+               arrived(script, debug_go_to_call(session, number - 1, false, error));
+    if (take_keyword(&rest, "kernel"))
+        return parse_number(rest, 1, UINT32_MAX, &number, error) &&
+               arrived(script, debug_go_to_grid(session, number, error));
+    if (!g_ascii_string_to_unsigned(rest, 10, 0, UINT64_MAX, &number, NULL))
+        return script_misused(verb, error);
+    return arrived(script, debug_go_to_moment(session, number, error));
+}
+
+// gdb needs to be told to keep a history, and scripts that were written for it do so.
+static bool record(Script *script, const Verb *verb, const char *rest, GError **error) {
+    return !take_keyword(&rest, "goto") || go_to(script, verb, rest, error);
+}
+
+static bool flip(Script *script, const Verb *verb, const char *rest, GError **error) {
+    return *rest ? script_misused(verb, error)
+                 : arrived(script, debug_flip(script->session, error));
+}
+
+static bool go_to_writer(Script *script, const Verb *verb, const char *rest, GError **error) {
+    if (!*rest)
+        return script_misused(verb, error);
+    g_autofree char *expression = expand_values(script, rest, error);
+    return expression &&
+           arrived(script, debug_go_to_writer(script->session, expression, script->frame, error));
+}
+
+// One number counts through all the dimensions. One that is too large stays so, to be refused.
+static void spread(uint32_t rank, const uint32_t size[static 3], uint32_t index[static 3]) {
+    const bool fits = rank < (uint64_t)size[0] * size[1] * size[2];
+    index[0] = fits ? rank % size[0] : rank;
+    index[1] = fits ? rank / size[0] % size[1] : 0;
+    index[2] = fits ? rank / size[0] / size[1] : 0;
+}
+
+static bool take_index(const char **rest, const uint32_t size[static 3], uint32_t index[static 3]) {
+    const size_t count = take_triple(rest, index);
+    if (count == 1)
+        spread(index[0], size, index);
+    return count > 0;
+}
+
+// Takes one of "block B", "thread T", "warp W" and "lane L" into `wanted`.
+static bool take_coordinate(const char **rest, Stop *wanted) {
+    if (take_keyword(rest, "block"))
+        return take_index(rest, wanted->grid_size, wanted->block);
+    if (take_keyword(rest, "thread"))
+        return take_index(rest, wanted->block_size, wanted->thread);
+    const bool is_warp = take_keyword(rest, "warp");
+    uint32_t number[3];
+    if (!(is_warp || take_keyword(rest, "lane")) || take_triple(rest, number) != 1 ||
+        (!is_warp && number[0] >= LANE_COUNT))
+        return false;
+    spread(is_warp ? MIN(number[0], UINT16_MAX) * LANE_COUNT
+                   : stop_rank(wanted) / LANE_COUNT * LANE_COUNT + number[0],
+           wanted->block_size, wanted->thread);
+    return true;
+}
+
+static bool focus(Script *script, const Verb *verb, const char *rest, GError **error) {
+    g_autofree char *numbers = expand_numbers(script, rest, error);
+    if (!numbers)
+        return false;
+    g_autofree char *whole =
+        g_strconcat(verb->detail ? verb->name : "", verb->detail ? " " : "", numbers, NULL);
+    Stop wanted = *debug_session_stop(script->session);
+    const bool only_asks = !strpbrk(numbers, "0123456789");
+    for (const char *left = whole; !only_asks && *left;)
+        if (!take_coordinate(&left, &wanted))
+            return script_misused(verb, error);
+    script->shown = (Stop){0};
+    if (!only_asks && !debug_focus(script->session, wanted.block, wanted.thread, error))
+        return false;
+    show_stop(script);
+    return true;
+}
+
+static bool follow(Script *script, const Verb *verb, const char *rest, GError **error) {
+    static const char *const NAMES[] = {
+        [FOLLOW_THREAD] = "thread", [FOLLOW_WARP] = "warp", [FOLLOW_BLOCK] = "block"};
+    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
+        if (g_ascii_strcasecmp(rest, NAMES[i]) != 0)
+            continue;
+        if (!debug_follow(script->session, (Follow)i, error))
+            return false;
+        script_say("Steps now follow the focused %s.", NAMES[i]);
+        if (debug_session_stop(script->session)->note)
+            show_stop(script);
+        return true;
+    }
+    return script_misused(verb, error);
+}
+
+const Verb MOVING_VERBS[] = {
+    {"step", "s", "[N]", "to the next line, into a function", move, MOVE_INTO, true},
+    {"next", "n", "[N]", "to the next line, over calls; on the host, to the next call", move,
+     MOVE_OVER, true},
+    {"finish", "fin", "", "out of this function, or out of the kernel", move, MOVE_OUT, true},
+    {"stepi", "si", "[N]", "to the next PTX instruction", move, MOVE_INSTRUCTION, true},
+    {"continue", "c cont", "[N]", "to the next breakpoint, or the Nth", move, MOVE_CONTINUE, true},
+    {"until", "u advance", "[[FILE:]LINE|FUNCTION]", "to that line, or else out of this loop",
+     run_to, 0, true},
+    {"barrier", "", "[N]", "to the next barrier", move, MOVE_BARRIER, true},
+    {"next-call", "", "[N]", "to the host's next CUDA call", move, MOVE_CALL, true},
+    {"next-kernel", "", "[N]", "to the first line of the next grid, which may be a child", move,
+     MOVE_GRID, true},
+    {"run", "r", "", "continue from the beginning", run, true, false},
+    {"start", "", "", "to the first line of the first kernel", run, false, false},
+    {"goto", "", "begin|end|call N|kernel N|MOMENT", "straight there", go_to, 0, false},
+    {"record", "", "goto begin|end|MOMENT", "the same, as gdb writes it", record, 0, false},
+    {"finding", "", "[N]", "to the thread and the line of a finding", go_to_finding, 0, false},
+    {"flip", "", "", "between the two accesses of that finding's race", flip, 0, false},
+    {"writer", "", "EXPRESSION", "back to whoever last wrote it", go_to_writer, 0, false},
+    {"thread", "t", "[N|(X,Y,Z)]", "focus a thread", focus, true, false},
+    {"block", "", "[N|(X,Y,Z)] [thread ...]", "focus a block", focus, true, false},
+    {"warp", "", "N", "focus a warp's first lane", focus, true, false},
+    {"lane", "", "N", "focus a lane of this warp", focus, true, false},
+    {"cuda", "", "[block ...] [thread ...]", "the same, as cuda-gdb writes it", focus, false,
+     false},
+    {"follow", "", "thread|warp|block", "say whom a step follows", follow, 0, false},
+    {0},
+};

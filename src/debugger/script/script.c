@@ -1,0 +1,219 @@
+#include "debugger/script/script.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/suggest.h"
+#include "cli/core/console.h"
+#include "debugger/script/values.h"
+
+#define REVERSE "reverse-"
+
+enum { HELP_COLUMN = 28 };
+
+static bool help(Script *script, const Verb *verb, const char *rest, GError **error);
+
+static const Verb OWN_VERBS[] = {
+    {"help", "h", "[COMMAND]", "this list", help, 0, false},
+    {0},
+};
+
+static const struct {
+    const char *heading;
+    const Verb *verbs;
+    bool keeps_line; // that `echo` or `printf` has begun; a move ends it when it prints
+} GROUPS[] = {
+    {"Moving. Those marked * go backwards after `reverse-`, as in `reverse-next`; rs, rn and rc "
+     "are short for three of them.",
+     MOVING_VERBS, true},
+    {"Stopping", STOPPING_VERBS, false},
+    {"Seeing", SEEING_VERBS, false},
+    {"Writing", WRITING_VERBS, true},
+    {"Programming", FLOW_VERBS, true},
+    {"Others", OWN_VERBS, false},
+};
+
+static bool has_alias(const Verb *verb, const char *name) {
+    g_auto(GStrv) aliases = g_strsplit(verb->aliases, " ", -1);
+    return g_strv_contains((const char *const *)aliases, name);
+}
+
+// As in gdb, the start of a name will do if it is that of only one.
+static const Verb *verb_named(const char *name, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GString) begun = g_string_new(NULL);
+    const Verb *last = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(GROUPS); i++) {
+        for (const Verb *verb = GROUPS[i].verbs; verb->name; verb++) {
+            if (g_str_equal(verb->name, name) || has_alias(verb, name))
+                return verb;
+            if (g_str_has_prefix(verb->name, name)) {
+                g_string_append_printf(begun, "%s\"%s\"", last ? " or " : "", verb->name);
+                last = verb;
+            }
+            g_ptr_array_add(names, (void *)verb->name);
+        }
+    }
+    if (last && !strchr(begun->str, ' '))
+        return last;
+    if (last && *name) {
+        debug_refuse(error, "\"%s\" might be %s.", name, begun->str);
+        return NULL;
+    }
+    g_ptr_array_add(names, NULL);
+    g_autofree char *advice = suggestion(name, (const char *const *)names->pdata);
+    debug_refuse(error, "There is no command \"%s\".%s \"help\" lists them.", name, advice);
+    return NULL;
+}
+
+static void show_verb(Page *page, const Verb *verb) {
+    g_autoptr(Line) usage = line_of(INK_KEY, verb->can_reverse ? "* " : "  ");
+    line_addf(usage, INK_STRONG, "%s ", verb->name);
+    line_add(usage, INK_PLAIN, verb->operands);
+    if (usage->width >= HELP_COLUMN) {
+        page_wrap_hanging(page, NULL, usage, HELP_COLUMN / 2);
+        line_clip(usage, 0);
+    }
+    line_pad(usage, HELP_COLUMN);
+    page_say_under(page, usage, INK_FAINT, verb->help);
+}
+
+static bool help(Script *script G_GNUC_UNUSED, const Verb *verb G_GNUC_UNUSED, const char *rest,
+                 GError **error) {
+    const Verb *only = *rest ? verb_named(rest, error) : NULL;
+    g_autoptr(Page) page = console_page();
+    if (only)
+        show_verb(page, only);
+    for (size_t i = 0; !*rest && i < G_N_ELEMENTS(GROUPS); i++) {
+        page_gap(page);
+        page_say(page, INK_HEADING, GROUPS[i].heading);
+        for (const Verb *each = GROUPS[i].verbs; each->name; each++)
+            show_verb(page, each);
+    }
+    console_print(page);
+    return only || !*rest;
+}
+
+// Returns the name without "reverse-", or without the "r" that is short for that.
+static const char *forward_name(const char *name) {
+    static const char *const SHORT[] = {"rs", "rn", "rc", "rsi", NULL};
+    if (g_strv_contains(SHORT, name))
+        return name + 1;
+    return g_str_has_prefix(name, REVERSE) ? name + strlen(REVERSE) : name;
+}
+
+bool script_opens_block(const char *text) {
+    const char *rest = NULL;
+    g_autofree char *name = command_name(text, &rest);
+    const Verb *verb = verb_named(name, NULL);
+    return verb && opens_block(verb);
+}
+
+static bool keeps_line(const Verb *verb) {
+    for (size_t i = 0; i < G_N_ELEMENTS(GROUPS); i++)
+        for (const Verb *each = GROUPS[i].verbs; each->name; each++)
+            if (each == verb)
+                return GROUPS[i].keeps_line;
+    return false;
+}
+
+bool script_perform(Script *script, const Command *command, GError **error) {
+    script->command = command;
+    g_autofree char *text = with_arguments(script, command->text);
+    if (script->echoes) {
+        finish_line(script);
+        script_say(PROMPT "%s", text);
+    }
+    const char *rest = NULL;
+    g_autofree char *name = command_name(text, &rest);
+    const GPtrArray *definition = g_hash_table_lookup(script->definitions, name);
+    if (definition)
+        return run_definition(script, definition, rest, error);
+
+    if (g_str_equal(name, "end") || g_str_equal(name, "else"))
+        return debug_refuse(error, "This \"%s\" belongs to no block.", name);
+    const bool is_reversed = forward_name(name) != name;
+    const Verb *verb = verb_named(forward_name(name), error);
+    if (!verb)
+        return false;
+    if (is_reversed && !verb->can_reverse)
+        return debug_refuse(error, "\"%s\" has no direction to reverse.", verb->name);
+    if (!keeps_line(verb))
+        finish_line(script);
+    script->direction = is_reversed == (script->usual == BACKWARDS) ? FORWARDS : BACKWARDS;
+    return verb->perform(script, verb, rest, error) && run_due_commands(script, error);
+}
+
+// A command that fails ends the blocks around it, and the script goes on after them.
+static bool run_commands(Script *script, FILE *file, const char *name, GError **error) {
+    Reader reader = {file, .prompts = isatty(fileno(file))};
+    bool all_worked = true;
+    while (!script->has_quit) {
+        g_autoptr(GError) problem = NULL;
+        Command *command = reader_next(&reader, &problem);
+        if (!command) {
+            if (problem)
+                g_propagate_prefixed_error(error, g_steal_pointer(&problem), "%s: ", name);
+            break;
+        }
+        g_ptr_array_add(script->commands, command);
+        script->escape = ESCAPE_NONE;
+        const bool has_worked = script_perform(script, command, &problem);
+        if (reader.prompts || !has_worked)
+            finish_line(script);
+        if (has_worked)
+            continue;
+        if (g_error_matches(problem, DEBUG_ERROR, DEBUG_ERROR_LOST)) {
+            g_propagate_error(error, g_steal_pointer(&problem));
+            break;
+        }
+        g_autofree char *message =
+            reader.prompts
+                ? g_strdup(problem->message)
+                : g_strdup_printf("%s:%u: %s", name, script->command->line, problem->message);
+        fflush(stdout);
+        console_complain(message);
+        all_worked = false;
+    }
+    finish_line(script);
+    return all_worked;
+}
+
+static Script script_of(DebugSession *session) {
+    return (Script){
+        session,
+        .commands = g_ptr_array_new_with_free_func(command_free),
+        .definitions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .habits = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .view = 1,
+        .values = kept_values_new(),
+        .displays = g_ptr_array_new_with_free_func(g_free),
+        .unfinished = g_string_new(NULL),
+    };
+}
+
+static void script_clear(Script *script) {
+    g_ptr_array_unref(script->commands);
+    g_hash_table_unref(script->definitions);
+    g_hash_table_unref(script->habits);
+    g_hash_table_unref(script->values);
+    g_ptr_array_unref(script->displays);
+    g_string_free(script->unfinished, true);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Script, script_clear)
+
+bool script_run(DebugSession *session, const char *path, GError **error) {
+    const bool is_input = g_str_equal(path, "-");
+    FILE *file = is_input ? stdin : fopen(path, "re");
+    if (!file)
+        return debug_refuse(error, "Cannot read the script %s: %s.", path, g_strerror(errno));
+    g_auto(Script) script = script_of(session);
+    if (debug_session_stop(session)->reason == STOP_ARRIVED)
+        show_stop(&script);
+    const bool all_worked = run_commands(&script, file, is_input ? "standard input" : path, error);
+    if (!is_input)
+        (void)fclose(file);
+    return all_worked;
+}

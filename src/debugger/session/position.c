@@ -1,0 +1,176 @@
+#include "debugger/session/position.h"
+
+#include <string.h>
+
+static json_t *look(DebugSession *session, const Position *position, json_t *questions,
+                    GError **error) {
+    json_t *request = json_pack("{si sI so so*}", "request", REQUEST_LOOK, "instant",
+                                (json_int_t)position->stop.moment, "focus",
+                                thread_to_json(position->focus), "questions", questions);
+    if (position->interval != NEVER)
+        set_number(request, "interval", position->interval);
+    return channel_ask(session->channel, request, session->cancellable, error);
+}
+
+static Footing footing_in(DebugSession *session, const json_t *outcome, const char *key) {
+    const json_t *json = json_object_get(outcome, key);
+    const json_t *pace = json_object_get(json, "pace");
+    return (Footing){
+        .thread = thread_from_json(json_object_get(json, "thread")),
+        .path = run_result_keep(session->run, string_in(json, "path")),
+        .line = (uint32_t)number_in(json, "line"),
+        .function = run_result_keep(session->run, string_in(json, "function")),
+        .level = (uint32_t)number_in(json, "level"),
+        .barriers = (uint64_t)json_integer_value(json_array_get(pace, 0)),
+        .lines = (uint64_t)json_integer_value(json_array_get(pace, 1)),
+        .is_poised = flag_in(json, "is_poised"),
+    };
+}
+
+static Footing either(Footing first, Footing second) {
+    return first.thread.grid ? first : second;
+}
+
+static void spread_rank(uint32_t rank, const uint32_t size[static 3], uint32_t index[static 3]) {
+    for (size_t axis = 0; axis < 3; rank /= MAX(size[axis], 1), axis++)
+        index[axis] = rank % MAX(size[axis], 1);
+}
+
+static void read_outcome(DebugSession *session, const json_t *outcome, Position *position) {
+    Stop *stop = &position->stop;
+    const Footing runner = footing_in(session, outcome, "runner");
+    const Footing focus = footing_in(session, outcome, "focus");
+    const Footing warp = footing_in(session, outcome, "warp");
+    const Footing shown =
+        either(stop->follow == FOLLOW_THREAD ? either(focus, warp) : either(warp, focus), runner);
+    if (!json_object_get(outcome, "answers"))
+        position->focus = runner.thread;
+    else if (stop->follow == FOLLOW_WARP) // which goes on without a lane that has finished
+        position->focus = either(either(focus, warp), (Footing){.thread = position->focus}).thread;
+    position->has_focus = focus.thread.grid != 0 || !json_object_get(outcome, "answers") ||
+                          (stop->follow == FOLLOW_WARP && warp.thread.grid != 0);
+    position->followed = stop->follow == FOLLOW_BLOCK ? runner : shown;
+
+    const GridEntry *grid = timeline_grid(session->timeline, runner.thread.grid);
+    stop->call = grid ? grid->launch : NULL;
+    stop->place = (Place){name_of_path(session, shown.path), shown.line};
+    stop->kernel = run_result_keep(session->run, string_in(outcome, "kernel"));
+    stop->function = shown.function;
+    stop->grid = runner.thread.grid;
+    stop->is_child = flag_in(outcome, "is_child");
+    triple_from_json(json_object_get(outcome, "grid_size"), stop->grid_size);
+    triple_from_json(json_object_get(outcome, "block_size"), stop->block_size);
+    memcpy(stop->block, position->focus.block, sizeof stop->block);
+    spread_rank(position->focus.rank, stop->block_size, stop->thread);
+    if (!stop->place.file && stop->call)
+        stop->place = stop->call->place;
+}
+
+// Returns false only if the session cannot go on.
+static bool bring_in_step(DebugSession *session, uint64_t interval, Position *position,
+                          GError **error) {
+    Position level = *position;
+    level.interval = interval;
+    g_autoptr(GError) failure = NULL;
+    json_auto_t *outcome = look(session, &level, NULL, &failure);
+    if (!outcome && !g_error_matches(failure, DEBUG_ERROR, DEBUG_ERROR_REFUSED)) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return false;
+    }
+    if (outcome && !flag_in(outcome, "is_out_of_step")) {
+        read_outcome(session, outcome, &level);
+        *position = level;
+    } else {
+        position->stop.note = "What these warps do here depends on their order, so they are shown "
+                              "as they ran, one after another, and not in step.";
+    }
+    return true;
+}
+
+bool position_find(DebugSession *session, uint64_t moment, ThreadId focus, Follow follow,
+                   Position *position, GError **error) {
+    *position = (Position){
+        .stop = {.moment = moment, .last_moment = session->timeline->end - 1, .follow = follow},
+        .interval = NEVER};
+    const HostMoment *host = timeline_host_at(session->timeline, moment);
+    if (host) {
+        position->stop.call = host->call;
+        position->stop.place = host->call ? host->call->place : host->place;
+        if (!host->call && host->api)
+            position->stop.note = keep(session, "This %s was queued, and has now run.", host->api);
+        return true;
+    }
+    position->focus = focus;
+    json_auto_t *outcome = look(session, position, NULL, error);
+    if (!outcome)
+        return false;
+    read_outcome(session, outcome, position);
+    return follow != FOLLOW_BLOCK ||
+           bring_in_step(session, number_in(outcome, "interval"), position, error);
+}
+
+bool position_take(DebugSession *session, uint64_t moment, ThreadId focus, GError **error) {
+    Position position;
+    if (!position_find(session, moment, focus, session->position.stop.follow, &position, error))
+        return false;
+    session->has_moved |= moment != session->position.stop.moment;
+    session->position = position;
+    return true;
+}
+
+void position_note(DebugSession *session, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    Stop *stop = &session->position.stop;
+    stop->note =
+        keep(session, "%s%s%s", stop->note ? stop->note : "", stop->note ? "\n" : "", text);
+}
+
+static void rename_places(const DebugSession *session, json_t *value) {
+    const Place site = site_from_json(session->run, value);
+    if (string_in(value, "file")) {
+        json_object_set_new(value, "file",
+                            json_string(name_of_path(session, string_in(value, "file"))));
+    } else if (site.file) {
+        json_object_set_new(value, "file", json_string(site.file));
+        set_number(value, "line", site.line);
+    }
+    for (size_t i = 0; i < json_array_size(value); i++)
+        rename_places(session, json_array_get(value, i));
+    for (void *each = json_object_iter(value); each; each = json_object_iter_next(value, each))
+        rename_places(session, json_object_iter_value(each));
+}
+
+json_t *position_ask_all(DebugSession *session, const Position *position, json_t *questions,
+                         GError **error) {
+    if (!questions) {
+        debug_refuse(error, "That is not valid UTF-8.");
+        return NULL;
+    }
+    json_auto_t *outcome = look(session, position, questions, error);
+    json_t *answers = json_object_get(outcome, "answers");
+    if (outcome && !answers)
+        debug_refuse(error, "The focused thread is not there at this moment.");
+    rename_places(session, answers);
+    return json_incref(answers);
+}
+
+json_t *position_ask(DebugSession *session, const Position *position, json_t *question,
+                     GError **error) {
+    json_auto_t *answers = position_ask_all(session, position, json_pack("[o]", question), error);
+    json_t *answer = json_array_get(answers, 0);
+    if (string_in(answer, "error")) {
+        debug_refuse(error, "%s", string_in(answer, "error"));
+        return NULL;
+    }
+    return json_incref(answer);
+}
+
+const char *position_name_thread(DebugSession *session, const Position *position, ThreadId thread) {
+    uint32_t index[3];
+    spread_rank(thread.rank, position->stop.block_size, index);
+    return keep(session, "thread (%u,%u,%u) of block (%u,%u,%u)", index[0], index[1], index[2],
+                thread.block[0], thread.block[1], thread.block[2]);
+}

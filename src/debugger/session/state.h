@@ -1,0 +1,48 @@
+// What the parts of a session share.
+#pragma once
+
+#include "debugger/session/timeline.h"
+
+// Where some lanes stand in a kernel.
+typedef struct {
+    ThreadId thread;  // in grid 0 if there are none
+    const char *path; // as the PTX has it
+    uint32_t line;
+    const char *function;
+    uint32_t level;           // of calls
+    uint64_t barriers, lines; // how far the warp has come
+    bool is_poised;           // they wait for their turn to begin that line
+} Footing;
+
+// A moment, seen with a focus.
+typedef struct {
+    Stop stop;
+    ThreadId focus;
+    Footing followed;  // of those whom a step would follow
+    bool has_focus;    // the focused thread has begun, and not finished
+    uint64_t interval; // the moment from which its block is brought in step; or NEVER
+} Position;
+
+struct DebugSession {
+    RunRequest *request;
+    RunResult *run;
+    Channel *channel;
+    Timeline *timeline; // NULL with no history
+    GCancellable *cancellable;
+    GHashTable *sources; // a file's name to its text
+    json_t *code;        // the answer to "code", once it is needed
+
+    Position position;
+    bool has_moved;
+    const Finding *race; // the last that was gone to
+    bool is_at_rival;    // its earlier access
+
+    GPtrArray *points;
+    unsigned points_made;
+};
+
+// A copy that lasts as long as the session.
+const char *keep(const DebugSession *session, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// The name of a file that the PTX names.
+const char *name_of_path(const DebugSession *session, const char *path);

@@ -1,1 +1,0 @@
-target_sources(grade PRIVATE cluster.c slurm.c)

@@ -1,0 +1,79 @@
+#include "grade/marking/review_reason.h"
+
+#include <signal.h>
+
+#include "run/result/explain.h"
+
+// What nvcc and its tools say when the machine lets them down.
+#define MACHINE_TROUBLE                                                                   \
+    "No space left|Disk quota|Cannot allocate memory|out of memory|Resource temporarily|" \
+    "Killed|died due to signal|Failed to preprocess host compiler"
+
+// What GLib prints when one of the simulator's own assertions fails.
+#define FAILED_ASSERTION "^ERROR:.*(assertion failed|should not be reached)|GLib-ERROR"
+
+static bool says(const RunResult *run, const char *pattern) {
+    g_autofree char *errors = run_output_text(run->errors);
+    return g_regex_match_simple(pattern, errors, G_REGEX_MULTILINE, 0);
+}
+
+static const char *failure_in(const RunResult *run) {
+    if (run->outcome == OUTCOME_BUILD_FAILED && says(run, MACHINE_TROUBLE))
+        return "nvcc seems to have lacked memory, disk or a host compiler.";
+    if (run->outcome == OUTCOME_SIGNALLED && run->code == SIGKILL)
+        return "The machine may have run out of memory.";
+    if (run->outcome == OUTCOME_SIGNALLED && says(run, FAILED_ASSERTION))
+        return "The simulator itself seems to have failed.";
+    return NULL;
+}
+
+static const char *timing_in(const RunResult *run) {
+    if (run->limit == LIMIT_CLOCK)
+        return "Grade again when the machine is less busy.";
+    if (run->limit == LIMIT_BUILD_TIME)
+        return "A faster machine might build it, as might a higher `--build-limit`.";
+    if (run->limit == LIMIT_TIME && run->stopped_kernel.kernel)
+        return "It had instructions to spare, so it might pass with a higher `--time-limit`.";
+    if (run->outcome == OUTCOME_EXITED && 2 * run->own_seconds > run->limits.seconds)
+        return "It took over half of its time, so a slower machine might stop it.";
+    return NULL;
+}
+
+static void raise_doubt(Doubt *doubt, Review review, char *reason) {
+    g_free(review > doubt->review ? doubt->reason : reason);
+    if (review > doubt->review)
+        *doubt = (Doubt){review, reason};
+}
+
+static void weigh_run(Doubt *doubt, const RunResult *run, unsigned case_number) {
+    const char *remark = failure_in(run) ? failure_in(run) : timing_in(run);
+    if (!remark && run->outcome != OUTCOME_UNSUPPORTED)
+        return;
+    const Review review = failure_in(run) ? REVIEW_FAILURE
+                          : remark        ? REVIEW_TIME
+                                          : REVIEW_UNSUPPORTED;
+    g_autofree char *ending = explain_outcome(run);
+    raise_doubt(doubt, review,
+                g_strdup_printf("Case %u: %s%s%s", case_number, ending, remark ? " " : "",
+                                remark ? remark : ""));
+}
+
+Doubt doubt_about(const Transcript *transcript, const Assessment *assessment) {
+    Doubt doubt = {REVIEW_NONE, NULL};
+    for (unsigned number = 1; number <= transcript->case_count; number++) {
+        const CaseRuns *runs = transcript_case(transcript, number);
+        const Ruling *ruling = &assessment->cases[number - 1];
+        if (ruling->flaw == FLAW_LESSON)
+            raise_doubt(&doubt, REVIEW_FAILURE,
+                        g_strdup_printf("The lesson's fixed program fails case %u here, so nothing "
+                                        "could be compared. `cudalab verify` may say why.",
+                                        number));
+        if (runs->run) {
+            weigh_run(&doubt, runs->run, number);
+            weigh_run(&doubt, runs->simulated, number);
+        }
+    }
+    if (transcript->perturbed && transcript->perturbed->limit == LIMIT_CLOCK)
+        weigh_run(&doubt, transcript->perturbed, 1);
+    return doubt;
+}

@@ -1,1 +1,0 @@
-target_sources(grade PRIVATE listed_flags.c sandbox.c view.c)

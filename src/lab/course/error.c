@@ -1,5 +1,0 @@
-#include "lab/course/error.h"
-
-GQuark course_error_quark(void) {
-    return g_quark_from_static_string("cudalab-course-error");
-}

@@ -1,1 +1,0 @@
-target_sources(lab PRIVATE bench.c bench_json.c waste.c)

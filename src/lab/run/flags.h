@@ -1,8 +1,0 @@
-// The flags that a job is built with.
-#pragma once
-
-#include "lab/run/job.h"
-
-// Returns cudalab's own, then those of each source's first line, then the request's. None of them
-// depends on where the build happens.
-GStrv flags_for(const Job *job, GError **error);

@@ -1,9 +1,0 @@
-// A RunResult as the object that `cudalab run --json` prints. docs/running.md lists its fields.
-#pragma once
-
-#include <jansson.h>
-
-#include "lab/run/result.h"
-
-// Returns a new reference.
-json_t *run_result_to_json(const RunResult *result);

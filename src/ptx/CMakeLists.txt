@@ -1,0 +1,1 @@
+cudalab_module(ptx STATIC USES PkgConfig::GLIB)

@@ -1,0 +1,90 @@
+#include "run/build/flags.h"
+
+#include <string.h>
+
+enum { MOST_SPELLINGS = 6 };
+
+typedef enum { ALWAYS, WHEN_DEBUGGING, WHEN_OPTIMIZING, ON_SIM, ON_GPU } Occasion;
+
+// One of our flags, which stays out when the user gives any that starts with one of `rivals`.
+typedef struct {
+    Occasion occasion;
+    const char *flag;
+    const char *rivals[MOST_SPELLINGS];
+} DefaultFlag;
+
+#define ARCHITECTURE \
+    { "-arch", "--gpu-architecture", "-gencode", "--generate-code" }
+
+static const DefaultFlag defaults[] = {
+    {ALWAYS, "-g", {0}},
+    // Optimisation erases some faults and blurs lines.
+    {WHEN_DEBUGGING, "-G", {0}},
+    {WHEN_OPTIMIZING, "-O2", {"-O", "--optimize"}},
+    {WHEN_OPTIMIZING, "-lineinfo", {"-G", "--device-debug"}},
+    {ON_SIM, "-arch=sm_90", ARCHITECTURE},
+    {ON_GPU, "-arch=native", ARCHITECTURE},
+    // The tracer and the stand-ins can get in front of a shared runtime only.
+    {ALWAYS, "--cudart=shared", {"-cudart", "--cudart"}},
+    // The simulator reads the PTX out of the executable.
+    {ALWAYS, "-no-compress", {"-compress-mode", "--compress-mode"}},
+    // A call's line is found through the frames of its callers.
+    {ALWAYS, "-Xcompiler=-fno-omit-frame-pointer,-fno-optimize-sibling-calls", {0}},
+    // A library that is named but not used must not keep a program off the simulator.
+    {ALWAYS, "-Xlinker=--as-needed,--allow-shlib-undefined", {0}},
+};
+
+static bool is_occasion(const Job *job, Occasion occasion) {
+    return occasion == ALWAYS ||
+           occasion == (job->request->optimize ? WHEN_OPTIMIZING : WHEN_DEBUGGING) ||
+           occasion == (job->backend == BACKEND_GPU ? ON_GPU : ON_SIM);
+}
+
+static bool has_rival(const DefaultFlag *ours, GStrv users) {
+    for (const char *const *rival = ours->rivals; *rival; rival++)
+        for (char **flag = users; *flag; flag++)
+            if (g_str_has_prefix(*flag, *rival))
+                return true;
+    return false;
+}
+
+// nvcc builds shell commands out of its flags. Of a -D it makes one quoted word, so a template's
+// angle brackets are safe there.
+static bool has_shell_syntax(const char *flag) {
+    const bool quoted = g_str_has_prefix(flag, "-D") && !strchr(flag, '"');
+    return strpbrk(flag, quoted ? "$`;|&\n" : "$`;|&\n<>") != NULL;
+}
+
+static GStrv users_flags(const Job *job, GError **error) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (guint i = 0; i < job->sources->len; i++)
+        if (!source_add_flags(job->sources->pdata[i], builder, error))
+            return NULL;
+    if (job->request->flags)
+        g_strv_builder_addv(builder, (const char **)job->request->flags);
+
+    g_auto(GStrv) flags = g_strv_builder_end(builder);
+    for (char **flag = flags; *flag; flag++) {
+        if (has_shell_syntax(*flag)) {
+            g_autofree char *shown = g_strescape(*flag, "\"");
+            g_set_error(error, RUN_ERROR, RUN_ERROR_SOURCE,
+                        "The nvcc flag %s holds a character that nvcc would pass to a shell: one "
+                        "of $ ` ; | & < > or a line break. Write the flag without it.",
+                        shown);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&flags);
+}
+
+GStrv flags_for(const Job *job, GError **error) {
+    g_auto(GStrv) users = users_flags(job, error);
+    if (!users)
+        return NULL;
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)
+        if (is_occasion(job, defaults[i].occasion) && !has_rival(&defaults[i], users))
+            g_strv_builder_add(flags, defaults[i].flag);
+    g_strv_builder_addv(flags, (const char **)users);
+    return g_strv_builder_end(flags);
+}

@@ -1,0 +1,46 @@
+// The keeper is a small program that stands between the tool and each child:
+//
+//     cudalab-keeper RUNTIME SCRATCH [NAME=VALUE...] -- FILE ARGV0 [ARG...]
+//
+// It runs FILE with those variables set, holds it and all its descendants to the limits, and ends
+// every one of them before it answers. Being a process of its own, it can adopt a daemon, and it
+// still does its work when the tool has been stopped or killed.
+//
+// Its one descriptor to the tool is a socket, on which its orders come first. A further byte asks
+// for the program to be stopped as at a limit. Its end means that the tool has lost interest: the
+// keeper then kills at once, and removes the folder SCRATCH.
+//
+// In a sandbox the keeper is inside, as the first process. So it sees how the program really ended,
+// no signal from within can touch it, and when it goes the kernel ends everything else.
+//
+// If WIRE_CONTROL_FD is open, the program's descendants hold the debugger's history. They do not
+// count towards the limits, and are ended only when that socket is closed, after the answer.
+#pragma once
+
+#include <stdint.h>
+
+#include "run/result/result.h"
+
+#define KEEPER_PROGRAM "cudalab-keeper"
+
+enum { KEEPER_SOCKET = 3 };
+
+// What a child finds open, at numbers that no program expects to be its own.
+enum { CHILD_EVENTS_FD = 200, CHILD_RUNTIME_FD, CHILD_PROGRAM_FD };
+
+typedef struct {
+    RunLimits limits;
+    bool confined;
+    uid_t user; // as in a Confinement
+    gid_t group;
+} KeeperOrders;
+
+// The keeper's answer.
+typedef struct {
+    int start_error; // an errno, if FILE could not be run
+    int wait_status;
+    Limit limit;
+    uint32_t strays; // processes that were still running when the program exited
+    uint64_t peak_memory_bytes;
+    double own_seconds;
+} KeeperReport;

@@ -1,0 +1,76 @@
+// What to build and how to run it. A request owns everything in it, and its fields are set
+// directly: strings and vectors come from g_malloc.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "run/build/backend.h"
+#include "run/result/confinement.h"
+#include "wire/settings.h"
+
+typedef struct {
+    double seconds;
+    double build_seconds;
+    uint64_t output_bytes; // standard output and standard error together
+    uint64_t memory_bytes; // resident, in all the program's processes
+    uint32_t processes;
+
+    // Each of the rest is 0 for none.
+    uint64_t instructions; // that the simulator's warps run
+    uint64_t disk_bytes;   // in a confined program's files
+    // With this, `seconds` and `build_seconds` count a child's own time: what it spends on a core
+    // or asleep, but not waiting for its turn. The clock stops it only after so many times as long.
+    double clock_factor;
+} RunLimits;
+
+#define RUN_DEFAULT_LIMITS                          \
+    ((RunLimits){.seconds = 60,                     \
+                 .build_seconds = 300,              \
+                 .output_bytes = UINT64_C(8) << 20, \
+                 .memory_bytes = UINT64_C(4) << 30, \
+                 .processes = 64})
+
+typedef struct {
+    char *name;       // the user's name for the file, which results and nvcc's messages use
+    GBytes *contents; // NULL for a file on disk, of which `name` is the path
+} RunFile;
+
+typedef struct {
+    GPtrArray *sources; // of RunFile, to compile
+    GPtrArray *extras;  // of RunFile, put beside the sources for them to include
+    GStrv flags;        // for nvcc, after those of each source's "// nvcc:" line; may be NULL
+    bool optimize;      // -O2 -lineinfo in place of -G
+    GStrv args;         // the program's arguments, without its name; may be NULL
+    Backend backend;
+    WireSettings sim; // has no effect on a GPU
+    bool sanitize;    // on a GPU, run under compute-sanitizer
+    RunLimits limits;
+    int input_fd; // standard input, which stays open; -1 for an empty one
+
+    // A socket for the debugger's engine, or -1. The engine outlives the run, until the socket's
+    // other end is closed.
+    int control_fd;
+
+    // NULL for none. It must outlive the run, whose sources must not be on disk.
+    const Confinement *confinement;
+} RunRequest;
+
+// No sources yet, the backend `auto` and the default limits.
+RunRequest *run_request_new(void);
+RunRequest *run_request_copy(const RunRequest *request);
+void run_request_free(RunRequest *request);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunRequest, run_request_free)
+
+// Adds a source on disk. It includes files from its own folder, and the program is built and run
+// in the current one.
+void run_request_add_path(RunRequest *request, const char *path);
+
+// Adds a source that exists only as text. With no source on disk, the program is built and run in
+// a folder of its own, which holds only the extras. Equal names and texts share one cached build.
+void run_request_add_text(RunRequest *request, const char *name, const char *text);
+
+// Adds a file that the sources include by the last part of `name`. With NULL for `text`, it is
+// read from the path `name`.
+void run_request_add_extra(RunRequest *request, const char *name, const char *text);

@@ -1,0 +1,47 @@
+#include "run/symbols/arguments.h"
+
+#include <inttypes.h>
+
+static const char *const NOUNS[] = {
+    [WIRE_VALUE_WHOLE] = "an integer or a pointer",
+    [WIRE_VALUE_REAL] = "a floating-point number",
+    [WIRE_VALUE_BITS] = "a value",
+    [WIRE_VALUE_STRUCT] = "a struct",
+};
+
+// An array of bytes may hold anything. So may the rest of a variable, for all that is known of a
+// struct.
+static bool fits(const Parameter *parameter, const Variable *argument, Severity *severity) {
+    if (parameter->value_class == WIRE_VALUE_STRUCT ||
+        (argument->size == 1 && argument->elements > 1))
+        return argument->remaining >= parameter->size;
+    if (parameter->value_class != WIRE_VALUE_BITS &&
+        parameter->value_class != argument->value_class)
+        return false;
+    // The first bytes of a small integer are its value.
+    if (argument->value_class == WIRE_VALUE_WHOLE && argument->type &&
+        argument->size > parameter->size)
+        *severity = SEVERITY_WARNING;
+    return argument->size == parameter->size;
+}
+
+char *arguments_misfit(const Parameter *parameter, const Variable *slots, const Variable *argument,
+                       Severity *severity) {
+    *severity = SEVERITY_ERROR;
+    if (slots && slots->elements > 0 && parameter->number > slots->elements)
+        return parameter->number > slots->elements + 1
+                   ? NULL
+                   : g_strdup_printf("the kernel has %" PRIu64 " parameters, but the list of "
+                                     "arguments that starts at `%s` holds only %" PRIu64,
+                                     parameter->count, slots->name, slots->elements);
+    if (!argument || fits(parameter, argument, severity))
+        return NULL;
+    g_autofree char *name =
+        parameter->name ? g_strdup_printf(" `%s`", parameter->name) : g_strdup("");
+    return g_strdup_printf(
+        "argument %" PRIu64 " is `%s` (%s, %" PRIu64 " byte%s), but the kernel's "
+        "parameter%s is %s of %" PRIu64 " byte%s",
+        parameter->number, argument->name, argument->type ? argument->type : "a pointer",
+        argument->size, argument->size == 1 ? "" : "s", name, NOUNS[parameter->value_class],
+        parameter->size, parameter->size == 1 ? "" : "s");
+}

@@ -1,0 +1,29 @@
+// Finds the user's source line for an instruction of the program, from its debug information.
+#pragma once
+
+#include <elfutils/libdw.h>
+
+#include "run/build/build.h"
+
+typedef struct Lines Lines;
+
+// The places that are found keep their strings in `result`. All three must outlive the Lines.
+Lines *lines_new(const Job *job, const Build *build, RunResult *result);
+void lines_free(Lines *lines);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lines, lines_free)
+
+// The innermost line of the user's own that an address belongs to, through any functions of CUDA's
+// or the system's headers that were inlined there. No place, if there is none.
+Place lines_find(Lines *lines, uint32_t address);
+
+// Whether an address is directly in a function, inlined or not, of this name or a template of it.
+bool lines_is_in_function(Lines *lines, uint32_t address, const char *name);
+
+// The function, inlined calls and blocks that an address is in, as Dwarf_Die from the outside in.
+// The caller frees the array.
+GArray *lines_scopes_at(const Lines *lines, uint32_t address);
+
+bool lines_declared_by_user(Lines *lines, Dwarf_Die *entry);
+
+// NULL for a program that was stripped.
+Dwarf *lines_dwarf(const Lines *lines);

@@ -1,7 +1,0 @@
-// Counts what each line of each kernel does, and sends the counts as the program ends.
-#pragma once
-
-#include "sim/hooks.h"
-
-// It lasts as long as the process.
-Listener *counter_new(void);

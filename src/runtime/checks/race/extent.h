@@ -1,9 +1,0 @@
-// Which bytes lie in an extent, whose rows may have gaps between them.
-#pragma once
-
-#include "sim/hooks.h"
-
-bool extent_contains(const Extent *extent, uint64_t offset);
-
-// Finds a byte that is in both.
-bool extents_meet(const Extent *a, const Extent *b, uint64_t *offset);

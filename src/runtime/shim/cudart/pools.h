@@ -1,7 +1,0 @@
-// Memory pools. Their allocations are like any others here, so a pool only keeps accounts.
-#pragma once
-
-#include "shim/shim.h"
-
-// For every call that frees device memory. Returns that call's status.
-Status pools_note_free(const void *pointer, Status status);

@@ -1,6 +1,0 @@
-// Tells the tool how far a long run has come.
-#pragma once
-
-#include "sim/hooks.h"
-
-Listener *progress_listener_new(void);

@@ -1,9 +1,0 @@
-// mbarrier: a barrier that lives in a word of shared memory, and that counts bytes as well as
-// arrivals. Arriving is an atomic that releases, and testing is a load that acquires.
-#pragma once
-
-#include "sim/decoder.h"
-
-// These emit a step of another instruction, on the barrier that `address` names.
-void shared_barrier_emit_arrival(Decoder *decoder, const PtxOperand *address, uint32_t count);
-void shared_barrier_emit_delivery(Decoder *decoder, const PtxOperand *address, Slot bytes);

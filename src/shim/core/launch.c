@@ -1,0 +1,146 @@
+#include "shim/core/launch.h"
+
+#include <string.h>
+
+#include "shim/core/capture.h"
+#include "sim/base/h100.h"
+#include "sim/launch/grid.h"
+#include "wire/report.h"
+
+enum { ATTRIBUTE_MAX_DYNAMIC_SHARED = 8, ATTRIBUTE_SHARED_CARVEOUT = 9 };
+
+// The driver sets local memory aside for every thread that the device could hold.
+static Status check_local_memory(const Kernel *kernel) {
+    const uint64_t size = kernel->local_size;
+    const uint64_t share = (H100_MEMORY - device.memory.device_bytes) / H100_MULTIPROCESSORS /
+                           H100_THREADS_PER_MULTIPROCESSOR;
+    if (size <= share || size <= device.stack_limit)
+        return cudaSuccess;
+    return shim_explain(size < H100_LOCAL_MEMORY ? cudaErrorMemoryAllocation
+                                                 : cudaErrorInvalidValue,
+                        "each thread has %" G_GUINT64_FORMAT " bytes of local variables, and there "
+                        "is room for %" G_GUINT64_FORMAT "; put large arrays in global memory",
+                        size, share);
+}
+
+static Status check_shape(const Launch *launch) {
+    const Shape shape = launch->shape;
+    const Dim3 block = shape.block;
+    const Dim3 grid = shape.grid;
+    if (!shape_is_valid((Shape){{1, 1, 1}, block, 0}))
+        return shim_explain(launch->for_bad_shape,
+                            "a block of %u x %u x %u threads; a block has from 1 to %d in all, and "
+                            "at most %d along z",
+                            block.x, block.y, block.z, H100_THREADS_PER_BLOCK, H100_BLOCK_DEPTH);
+    if (!shape_is_valid(shape))
+        return shim_explain(launch->for_bad_shape,
+                            "a grid of %u x %u x %u blocks; each is at least 1, x is below 2^31, "
+                            "and y and z are at most %d",
+                            grid.x, grid.y, grid.z, H100_GRID_HEIGHT);
+    if (!kernel_accepts_block(launch->kernel, block))
+        return shim_explain(
+            cudaErrorInvalidValue,
+            "a block of %u x %u x %u threads, which the kernel's __launch_bounds__ rule out",
+            block.x, block.y, block.z);
+    if (!kernel_accepts_shared(launch->kernel, shape.dynamic_shared))
+        return shim_explain(cudaErrorInvalidValue,
+                            "%" G_GUINT64_FORMAT " bytes of dynamic shared memory; this kernel may "
+                            "have %u, unless cudaFuncSetAttribute allows more",
+                            shape.dynamic_shared, launch->kernel->max_dynamic_shared);
+    const uint64_t resident =
+        (uint64_t)H100_MULTIPROCESSORS *
+        kernel_occupancy(launch->kernel, dim3_volume(shape.block), shape.dynamic_shared);
+    return launch->cooperative && dim3_volume(shape.grid) > resident
+               ? cudaErrorCooperativeLaunchTooLarge
+               : check_local_memory(launch->kernel);
+}
+
+static Status fill_parameters(const Launch *launch, uint8_t *buffer) {
+    const Kernel *kernel = launch->kernel;
+    ANNOUNCE(passing, &(KernelArguments){shim_caller(), kernel, launch->arguments,
+                                         launch->packed != NULL, launch->packed_size});
+    if (launch->packed) {
+        if (launch->packed_size > kernel->parameters_size)
+            return shim_explain(cudaErrorLaunchOutOfResources,
+                                "the buffer of arguments holds %zu bytes, but the kernel's "
+                                "parameters take only %u",
+                                launch->packed_size, kernel->parameters_size);
+        memcpy(buffer, launch->packed, launch->packed_size);
+        return launch->packed_size > 0 || kernel->parameters_size == 0 ? cudaSuccess
+                                                                       : cudaErrorInvalidValue;
+    }
+    const GPtrArray *parameters = kernel->function->ptx->parameters;
+    for (guint i = 0; i < parameters->len; i++) {
+        if (!launch->arguments || !launch->arguments[i])
+            return shim_explain(
+                cudaErrorInvalidValue,
+                "the kernel has %u parameters, and the pointer to argument %u is null",
+                parameters->len, i + 1);
+        const PtxVariable *parameter = parameters->pdata[i];
+        memcpy(buffer + g_array_index(kernel->parameter_offsets, uint32_t, i), launch->arguments[i],
+               parameter->size);
+    }
+    return cudaSuccess;
+}
+
+// A graph runs one launch many times, so each run has a grid of its own.
+static void run_grid(void *data) {
+    const Grid *model = data;
+    Grid *grid = grid_new(model->kernel, model->shape, model->launched);
+    grid->cooperative = model->cooperative;
+    memcpy(grid->parameters.data, model->parameters.data, model->parameters.size);
+    grid_run(grid);
+    grid_free(grid);
+}
+
+static void free_grid(void *grid) {
+    grid_free(grid);
+}
+
+// The driver too looks at the variable only once.
+static bool launches_block(void) {
+    static enum { UNKNOWN, NO, YES } answer;
+    if (answer == UNKNOWN) {
+        answer = g_strcmp0(g_getenv("CUDA_LAUNCH_BLOCKING"), "1") == 0 ? YES : NO;
+        if (answer == YES)
+            wire_report_note("CUDA_LAUNCH_BLOCKING is 1, so each launch waited for its kernel. "
+                             "That hides a missing synchronise, and races between streams.");
+    }
+    return answer == YES;
+}
+
+static Status submit_grid(const Queue *queue, Grid *grid) {
+    const Status status = queue_submit(queue, (Work){WORK_DEVICE, run_grid, free_grid, grid});
+    const bool waits = status == cudaSuccess && !queue_feeds_graph(queue) && launches_block();
+    return waits ? queue_finish(queue) : status;
+}
+
+Status launch_submit(const Launch *launch) {
+    if (!launch->kernel || !launch->queue)
+        return cudaErrorInvalidResourceHandle;
+    Status status = check_shape(launch);
+    if (status != cudaSuccess) {
+        capture_spoil(launch->queue);
+        return status;
+    }
+
+    Grid *grid = grid_new(launch->kernel, launch->shape, (Place){.site = shim_caller().site});
+    grid->cooperative = launch->cooperative;
+    status = fill_parameters(launch, grid->parameters.data);
+    if (status == cudaSuccess)
+        return submit_grid(launch->queue, grid);
+    grid_free(grid);
+    return status;
+}
+
+Status launch_set_attribute(Kernel *kernel, int attribute, int value) {
+    if (attribute == ATTRIBUTE_SHARED_CARVEOUT)
+        return value >= -1 && value <= 100 ? cudaSuccess : cudaErrorInvalidValue;
+    if (attribute > ATTRIBUTE_SHARED_CARVEOUT)
+        shim_unsupported("thread block clusters");
+    if (attribute != ATTRIBUTE_MAX_DYNAMIC_SHARED || value < 0 ||
+        (uint32_t)value + kernel->static_shared > H100_SHARED_OPT_IN)
+        return cudaErrorInvalidValue;
+    kernel->max_dynamic_shared = (uint32_t)value;
+    return cudaSuccess;
+}

@@ -1,0 +1,24 @@
+// Launching kernels and setting their attributes, for the runtime and the driver alike.
+#pragma once
+
+#include "shim/core/queue.h"
+#include "sim/core/kernel.h"
+
+typedef struct {
+    Kernel *kernel;
+    Shape shape;
+    const Queue *queue;
+    bool cooperative;
+    Status for_bad_shape; // the APIs and their versions differ
+
+    // A pointer to each argument; or else all of them, laid out as the kernel expects.
+    void *const *arguments;
+    const void *packed;
+    size_t packed_size;
+} Launch;
+
+// As in CUDA, each argument is read at the size that the kernel declares, whatever lies there.
+Status launch_submit(const Launch *launch);
+
+// The attributes have the same numbers in both APIs.
+Status launch_set_attribute(Kernel *kernel, int attribute, int value);

@@ -1,0 +1,231 @@
+#include "shim/core/queue.h"
+
+#include "shim/core/capture.h"
+#include "wire/report.h"
+
+enum { HANDLE_LEGACY = 1, HANDLE_PER_THREAD = 2, FIRST_HANDLE = 0x1000, HANDLE_SPACING = 16 };
+enum { STREAM_FLAG_NON_BLOCKING = 1 };
+enum { EVENT_BLOCKING_SYNC = 1, EVENT_UNTIMED = 2, EVENT_INTERPROCESS = 4 };
+
+typedef struct {
+    uint32_t flags;
+    Moment moment;
+    uint64_t *time; // a box shared with the queued record; NULL if never recorded
+    CapturePoint captured;
+} Event;
+
+// Handles are numbers that are never used twice, so one that is destroyed stays invalid.
+static struct {
+    GHashTable *queues;
+    GHashTable *events;
+    uintptr_t issued;
+    Queue legacy;
+    bool explained_times;
+} handles;
+
+static void forget_record(Event *event) {
+    g_clear_pointer(&event->time, g_rc_box_release);
+    g_clear_pointer(&event->captured.nodes, g_ptr_array_unref);
+}
+
+static void event_free(void *event) {
+    forget_record(event);
+    g_free(event);
+}
+
+__attribute__((constructor)) static void make_tables(void) {
+    handles.queues = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    handles.events = g_hash_table_new_full(NULL, NULL, NULL, event_free);
+    handles.legacy = (Queue){stream_new(STREAM_LEGACY), .is_legacy = true};
+}
+
+void queue_forget_handles(void) {
+    capture_forget_all();
+    graph_forget_handles();
+    g_hash_table_remove_all(handles.queues);
+    g_hash_table_remove_all(handles.events);
+}
+
+static Status issue(void **handle, GHashTable *table, const void *object, size_t size) {
+    *handle = (void *)(FIRST_HANDLE + HANDLE_SPACING * handles.issued++);
+    g_hash_table_insert(table, *handle, g_memdup2(object, size));
+    return cudaSuccess;
+}
+
+const Queue *queue_named(void *handle) {
+    static _Thread_local Queue own;
+    const uintptr_t number = (uintptr_t)handle;
+    if (number == HANDLE_PER_THREAD || (number == 0 && shim_per_thread_default)) {
+        if (!own.stream)
+            own.stream = stream_new(STREAM_BLOCKING);
+        return &own;
+    }
+    return number <= HANDLE_LEGACY ? &handles.legacy : g_hash_table_lookup(handles.queues, handle);
+}
+
+Status queue_create(void **handle, uint32_t flags, int32_t priority) {
+    if (!handle || flags > STREAM_FLAG_NON_BLOCKING)
+        return cudaErrorInvalidValue;
+    const Queue queue = {stream_new(flags ? STREAM_NON_BLOCKING : STREAM_BLOCKING), flags,
+                         .priority = CLAMP(priority, QUEUE_HIGHEST_PRIORITY, 0)};
+    return issue(handle, handles.queues, &queue, sizeof queue);
+}
+
+Status queue_destroy(void *handle) {
+    return g_hash_table_remove(handles.queues, handle) ? cudaSuccess
+                                                       : cudaErrorInvalidResourceHandle;
+}
+
+static Status reach(Moment moment) {
+    moment_reach(moment);
+    return shim_sticky_status();
+}
+
+static Status query(Moment moment) {
+    return moment_poll(moment) ? shim_sticky_status() : cudaErrorNotReady;
+}
+
+bool queue_feeds_graph(const Queue *queue) {
+    return queue->draft || capture_includes(queue);
+}
+
+Status queue_submit(const Queue *queue, Work work) {
+    if (queue->draft)
+        return ANSWER(queue->draft, work);
+    if (capture_includes(queue))
+        return capture_add(queue, work);
+    const Status status = capture_refuse_implicit(queue);
+    if (status == cudaSuccess)
+        stream_submit(queue->stream, work);
+    else if (work.release)
+        work.release(work.data);
+    return status;
+}
+
+Status queue_finish(const Queue *queue) {
+    return reach(stream_end(queue->stream));
+}
+
+// `ask` is reach() or query().
+static Status ask_queue(const Queue *queue, Status (*ask)(Moment)) {
+    if (!queue)
+        return cudaErrorInvalidResourceHandle;
+    Status status = capture_refuse_in(queue);
+    if (status == cudaSuccess)
+        status = capture_refuse_unsafe();
+    return status == cudaSuccess ? ask(stream_end(queue->stream)) : status;
+}
+
+Status queue_synchronise(const Queue *queue) {
+    return ask_queue(queue, reach);
+}
+
+Status queue_query(const Queue *queue) {
+    return ask_queue(queue, query);
+}
+
+Status queue_call_host(const Queue *queue, void (*function)(void *), void *data,
+                       GDestroyNotify release) {
+    if (!queue || !function) {
+        if (release)
+            release(data);
+        return queue ? cudaErrorInvalidValue : cudaErrorInvalidResourceHandle;
+    }
+    return queue_submit(queue, (Work){WORK_HOST, function, release, data});
+}
+
+static Event *event_named(void *handle) {
+    return g_hash_table_lookup(handles.events, handle);
+}
+
+Status queue_wait_for_event(const Queue *queue, void *handle, uint32_t flags) {
+    const Event *event = event_named(handle);
+    if (flags > 1)
+        return cudaErrorInvalidValue;
+    if (!queue || !event)
+        return cudaErrorInvalidResourceHandle;
+    if (flags && capture_includes(queue))
+        shim_unsupported("a graph's nodes that wait for events");
+    if (event->captured.nodes || (event->time && capture_includes(queue)))
+        return capture_wait(queue, event->captured);
+    const Status status = capture_refuse_implicit(queue);
+    if (status == cudaSuccess && event->time)
+        stream_wait(queue->stream, event->moment);
+    return status;
+}
+
+Status event_create(void **handle, uint32_t flags) {
+    const bool known = flags <= (EVENT_BLOCKING_SYNC | EVENT_UNTIMED | EVENT_INTERPROCESS);
+    if (!handle || !known || (flags & (EVENT_INTERPROCESS | EVENT_UNTIMED)) == EVENT_INTERPROCESS)
+        return cudaErrorInvalidValue;
+    return issue(handle, handles.events, &(Event){.flags = flags}, sizeof(Event));
+}
+
+Status event_destroy(void *handle) {
+    return g_hash_table_remove(handles.events, handle) ? cudaSuccess
+                                                       : cudaErrorInvalidResourceHandle;
+}
+
+// Even with nothing between them, two events of a GPU's are a few microseconds apart.
+static void note_time(void *time) {
+    device.nanoseconds += 1000;
+    *(uint64_t *)time = device.nanoseconds;
+}
+
+Status event_record(void *handle, const Queue *queue) {
+    Event *event = event_named(handle);
+    if (!event || !queue)
+        return cudaErrorInvalidResourceHandle;
+    const Status status = capture_refuse_implicit(queue);
+    if (status != cudaSuccess)
+        return status;
+    forget_record(event);
+    if (capture_includes(queue))
+        return capture_record(queue, &event->captured);
+    event->time = g_rc_box_new0(uint64_t);
+    stream_submit(queue->stream,
+                  (Work){WORK_MARKER, note_time, g_rc_box_release, g_rc_box_acquire(event->time)});
+    event->moment = stream_end(queue->stream);
+    return cudaSuccess;
+}
+
+static Status ask_event(void *handle, Status (*ask)(Moment)) {
+    const Event *event = event_named(handle);
+    if (!event)
+        return cudaErrorInvalidResourceHandle;
+    const Status status =
+        event->captured.nodes ? capture_refuse_event(event->captured) : capture_refuse_unsafe();
+    return status == cudaSuccess ? ask(event->moment) : status;
+}
+
+Status event_synchronise(void *handle) {
+    return ask_event(handle, reach);
+}
+
+Status event_query(void *handle) {
+    return ask_event(handle, query);
+}
+
+static bool has_time(const Event *event) {
+    return event && event->time && !(event->flags & EVENT_UNTIMED);
+}
+
+Status event_elapsed(float *milliseconds, void *start, void *end) {
+    const Event *first = event_named(start);
+    const Event *last = event_named(end);
+    if (!milliseconds)
+        return cudaErrorInvalidValue;
+    if (first && last && (first->captured.nodes || last->captured.nodes))
+        return capture_refuse_event(first->captured.nodes ? first->captured : last->captured);
+    if (!has_time(first) || !has_time(last))
+        return cudaErrorInvalidResourceHandle;
+    const Status started = query(first->moment);
+    const Status status = started == cudaSuccess ? query(last->moment) : started;
+    if (status != cudaSuccess)
+        return status;
+
+    if (!handles.explained_times)
+        wire_report_note("Times between events are made up by the simulator, and are not a GPU's.");
+    handles.explained_times = true;
+    return ANSWER(milliseconds, (float)(int64_t)(*last->time - *first->time) / 1e6F);
+}

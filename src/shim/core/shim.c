@@ -1,0 +1,212 @@
+#include "shim/core/shim.h"
+
+#include <sched.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "checks/checks.h"
+#include "checks/counters/counter.h"
+#include "checks/warp/overtime.h"
+#include "debugger/replay/record.h"
+#include "shim/core/image.h"
+#include "shim/core/progress.h"
+#include "shim/core/queue.h"
+#include "shim/hostwatch/watch.h"
+#include "shim/perturb/perturb.h"
+#include "wire/call.h"
+#include "wire/report.h"
+#include "wire/settings.h"
+
+_Thread_local bool shim_per_thread_default;
+
+static struct {
+    GRecMutex lock;
+    pid_t owner; // 0 until the first call
+    bool some_call_failed;
+
+    // Of the call in progress.
+    bool misuse_announced;
+    char *reason;
+} shim;
+
+static void on_unsupported(Listener *self G_GNUC_UNUSED, const char *what, Place place) {
+    const HostSite site = place.file || place.site ? place.site : wire_current_site();
+    wire_report_unsupported(what, (WirePlace){place.file, place.line, site});
+}
+
+static WireVerdict on_host_fault(const WireTouch *touch) {
+    const WireVerdict verdict = watch_fault(touch);
+    const Region *region = verdict == WIRE_FAULT_FATAL ? memory_nearest(touch->address) : NULL;
+    if (region && (!region->data || !region_is_host_visible(region))) {
+        const Stray stray = {
+            .cause = region_is_host_visible(region) ? STRAY_FREED : STRAY_HOST,
+            .caller = {.site = touch->site},
+            .kind = touch->write ? ACCESS_WRITE : ACCESS_READ,
+            .address = touch->address,
+            .region = region,
+        };
+        ANNOUNCE(stray, &stray);
+    }
+    return verdict;
+}
+
+// A GPU runs the work that nothing has waited for, and its output is lost. Its faults are still
+// worth finding.
+static void run_abandoned_work(bool is_orderly) {
+    if (shim.owner != getpid() || !g_rec_mutex_trylock(&shim.lock))
+        return;
+    device.muted = true;
+    streams_abandon();
+    ANNOUNCE(program_ending, is_orderly && !shim.some_call_failed && !device.fault);
+    g_rec_mutex_unlock(&shim.lock);
+}
+
+// Results that were read too early may be the very cause, as when an assert checks them.
+static void on_crash(void) {
+    if (watch_has_touches() && !wire_current_call())
+        run_abandoned_work(false);
+}
+
+// A call that returns while another thread is inside the simulator gets no instant of its own.
+static void on_reported(uint64_t call) {
+    if (!debug_is_attached() || !shim_try_enter())
+        return;
+    debug_note_call(call);
+    g_rec_mutex_unlock(&shim.lock);
+}
+
+static void attach_checks(void) {
+    checks_attach();
+}
+
+static uint32_t count_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
+}
+
+static void set_up_device(const WireSettings *settings) {
+    device_listen(progress_listener_new());
+    device.seed = settings->seed;
+    device.threads = settings->threads > 0 ? settings->threads : count_cores();
+    if (settings->perturbed)
+        perturb_attach();
+    device_listen(watch_listener()); // after that, which writes to the pages that this protects
+    debug_attach(settings->unchecked ? NULL : checks_attach());
+    if (!settings->unchecked)
+        device.attach_checks = attach_checks;
+    if (settings->counting)
+        device_listen(counter_new());
+    if (settings->instructions > 0)
+        overtime_limit_instructions(settings->instructions);
+}
+
+static void start(void) {
+    static Listener listener = {.unsupported = on_unsupported,
+                                .grid_started = overtime_note_grid,
+                                .call_returning = overtime_note_return};
+    static const WireHostListener host_listener = {
+        on_host_fault, watch_stepped,   on_crash,       overtime_interrupt,
+        watch_lend,    watch_take_back, watch_sleeping, on_reported};
+    shim.owner = getpid();
+    device_init();
+    device_listen(&listener);
+    set_up_device(wire_settings());
+    wire_listen_to_host(&host_listener);
+}
+
+// A library's destructor runs after the program's own, which may free memory.
+__attribute__((destructor)) static void stop(void) {
+    run_abandoned_work(true);
+}
+
+void shim_enter(void) {
+    if (stream_is_host_work_thread())
+        wire_report_unsupported("CUDA calls from a stream's callback, which CUDA forbids",
+                                (WirePlace){.site = wire_current_site()});
+    g_rec_mutex_lock(&shim.lock);
+    if (shim.owner == 0)
+        start();
+}
+
+bool shim_try_enter(void) {
+    return g_rec_mutex_trylock(&shim.lock);
+}
+
+void shim_leave(StatusFamily family, int status) {
+    if (device.fault == FAULT_HANG)
+        wire_report_deadlock();
+    if (status_is_failure(family, status)) {
+        const Failure failure = {shim_caller(), status_name(family, status), shim.reason,
+                                 shim.misuse_announced || device.fault};
+        ANNOUNCE(call_returning, &failure);
+        shim.some_call_failed = true;
+    } else {
+        ANNOUNCE(call_returning, NULL);
+    }
+    g_clear_pointer(&shim.reason, g_free);
+    shim.misuse_announced = false;
+    shim_per_thread_default = false;
+    g_rec_mutex_unlock(&shim.lock);
+}
+
+Status shim_explain(Status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_free(shim.reason);
+    shim.reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+Caller shim_caller(void) {
+    const WireCall *call = wire_current_call();
+    return (Caller){call ? call->api : "a CUDA call", .site = wire_current_site()};
+}
+
+Status shim_sticky_status(void) {
+    static const Status STATUSES[] = {
+        [FAULT_NONE] = cudaSuccess,
+        [FAULT_ILLEGAL_ADDRESS] = cudaErrorIllegalAddress,
+        [FAULT_MISALIGNED] = cudaErrorMisalignedAddress,
+        [FAULT_ADDRESS_SPACE] = cudaErrorInvalidAddressSpace,
+        [FAULT_ASSERT] = cudaErrorAssert,
+        [FAULT_LAUNCH_FAILURE] = cudaErrorLaunchFailure,
+        [FAULT_HANG] = cudaErrorLaunchTimeout, // the program never sees it
+    };
+    return STATUSES[device.fault];
+}
+
+Status shim_synchronise(void) {
+    streams_finish();
+    return shim_sticky_status();
+}
+
+void shim_reset(void) {
+    streams_finish();
+    g_autoptr(GPtrArray) regions = memory_live_regions();
+    for (guint i = 0; i < regions->len; i++) {
+        Region *region = regions->pdata[i];
+        if (!region->symbol)
+            memory_free(region, (Place){.site = shim_caller().site});
+    }
+    queue_forget_handles();
+    images_reset();
+    device_reset();
+}
+
+Status shim_refuse(Status status, MisuseKind kind, AccessKind role, uint64_t address,
+                   uint64_t size) {
+    const Misuse misuse = {kind, shim_caller(), role, address, size};
+    ANNOUNCE(misuse, &misuse);
+    shim.misuse_announced = true;
+    return status;
+}
+
+void shim_unsupported(const char *what) {
+    wire_report_unsupported(what, (WirePlace){.site = wire_current_site()});
+}
+
+void shim_missing(const char *symbol) {
+    const WireCall *call = wire_current_call();
+    shim_unsupported(call ? call->api : symbol);
+}

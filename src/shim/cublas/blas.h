@@ -1,0 +1,118 @@
+// The stand-in for libcublas: handles, scalars, and the work that a routine queues. cuBLAS checks
+// sizes at once and pointers never, and so does this; the arithmetic is CBLAS's.
+#pragma once
+
+#include <cblas.h>
+
+#include "shim/core/queue.h"
+
+typedef enum {
+#define STATUS(name, number, text) name = (number),
+#include "wire/statuses/cublas.def"
+#undef STATUS
+} BlasStatus;
+
+typedef struct {
+    void *stream;
+    bool scalars_on_device;
+    int math_mode;
+} Handle;
+
+// The size of an element.
+typedef enum { SINGLE = sizeof(float), DOUBLE = sizeof(double) } Precision;
+
+// cublasOperation_t. For real numbers the last two are the same.
+typedef enum { AS_IS, TRANSPOSED, CONJUGATED } Operation;
+
+// alpha or beta: the host's is read during the call, and the device's when the work runs.
+typedef struct {
+    const void *pointer; // NULL once the value is known
+    double value;
+    bool is_argument; // false where a routine has no such scalar
+} Scalar;
+
+#define SCALAR(argument) ((Scalar){.pointer = (argument), .is_argument = true})
+
+// A matrix and its leading dimension, or a vector and its increment.
+typedef struct {
+    const void *start;
+    int step;
+} Operand;
+
+// The first member of each routine's work.
+typedef struct {
+    Precision precision;
+    Caller caller;
+} Routine;
+
+void blas_enter(void);
+BlasStatus blas_leave(BlasStatus status);
+
+// The body of an entry point that takes a handle. `work` is an expression that gives the status.
+#define BLAS_CALL(handle, work) \
+    (blas_enter(), blas_leave((handle) ? (work) : CUBLAS_STATUS_NOT_INITIALIZED))
+
+#define BLAS_ANSWER(pointer, value) \
+    (ANSWER(pointer, value) == cudaSuccess ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_INVALID_VALUE)
+
+// Takes `[place] = whether the argument is illegal`, and gives the first place that is, or 0.
+#define FIRST_ILLEGAL(...) blas_first_illegal((const bool[BLAS_PLACES]){__VA_ARGS__})
+enum { BLAS_PLACES = 15 };
+int blas_first_illegal(const bool illegal[static BLAS_PLACES]);
+
+static inline bool blas_is_short(Operand matrix, int rows) {
+    return matrix.step < MAX(rows, 1);
+}
+
+// Says which argument is wrong, by its place in the Fortran routine, as cuBLAS does.
+BlasStatus blas_illegal_value(const char *routine, int parameter);
+
+// Queues a copy of the `size` bytes of work that start with `routine`.
+BlasStatus blas_submit(const Handle *handle, void (*run)(void *), const Routine *routine,
+                       size_t size);
+
+// Reads the scalar now if it is the host's. Returns false if its pointer is null.
+bool blas_take_scalar(const Handle *handle, const Routine *routine, Scalar *scalar);
+double blas_scalar_value(const Routine *routine, Scalar scalar);
+
+// A column-major matrix, and a vector whose elements lie `increment` apart.
+Loan blas_borrow_matrix(const Routine *routine, const void *start, int rows, int columns,
+                        int leading, AccessKind kind);
+Loan blas_borrow_vector(const Routine *routine, const void *start, int count, int increment,
+                        AccessKind kind);
+
+// A matrix that has these rows and columns after the operation.
+Loan blas_borrow_operated(const Routine *routine, Operand matrix, Operation operation, int rows,
+                          int columns, AccessKind kind);
+
+// Calls CBLAS in the work's precision, unless a loan has faulted. The arguments may name `Real`.
+#define COMPUTE(work, name, ...)                                    \
+    do {                                                            \
+        if (!device.fault && (work)->routine.precision == SINGLE) { \
+            typedef float Real G_GNUC_UNUSED;                       \
+            cblas_s##name(__VA_ARGS__);                             \
+        } else if (!device.fault) {                                 \
+            typedef double Real G_GNUC_UNUSED;                      \
+            cblas_d##name(__VA_ARGS__);                             \
+        }                                                           \
+    } while (0)
+
+static inline double blas_load(Precision precision, const void *array, int64_t index) {
+    return precision == SINGLE ? ((const float *)array)[index] : ((const double *)array)[index];
+}
+
+static inline void blas_store(Precision precision, void *array, int64_t index, double value) {
+    if (precision == SINGLE)
+        ((float *)array)[index] = (float)value;
+    else
+        ((double *)array)[index] = value;
+}
+
+// An output is read too, unless beta is zero.
+static inline AccessKind blas_output_kind(double beta) {
+    return beta == 0 ? ACCESS_WRITE : ACCESS_ATOMIC;
+}
+
+static inline enum CBLAS_TRANSPOSE blas_transpose(Operation operation) {
+    return operation == AS_IS ? CblasNoTrans : CblasTrans;
+}

@@ -1,0 +1,120 @@
+#include "shim/hostwatch/guard.h"
+
+#include <stdatomic.h>
+#include <sys/mman.h>
+
+enum { LONGEST_STRIDE = 64, COST_OF_CALL = 4, PAGES_PER_MICROSECOND = 64 };
+
+static struct {
+    GTree *all; // a set of Guard, by address
+    atomic_uint registered;
+    bool some_raised;
+    uint64_t cost;
+} guards;
+
+// Guards that overlap are equal.
+static int by_address(const void *left, const void *right, void *unused G_GNUC_UNUSED) {
+    const Guard *a = left;
+    const Guard *b = right;
+    return (a->start >= b->end) - (b->start >= a->end);
+}
+
+__attribute__((constructor)) static void make_tree(void) {
+    guards.all = g_tree_new_full(by_address, NULL, g_free, NULL);
+}
+
+static uintptr_t page_of(uintptr_t address) {
+    return address / GUARD_PAGE * GUARD_PAGE;
+}
+
+static bool protect(const Guard *guard, uintptr_t address, size_t size, int access) {
+    const uintptr_t start = MAX(page_of(address), guard->start);
+    const uintptr_t end =
+        MIN(round_up(address + MIN(size, guard->end - address), GUARD_PAGE), guard->end);
+    guards.cost += COST_OF_CALL + (end - start) / GUARD_PAGE / PAGES_PER_MICROSECOND;
+    return mprotect((void *)start, end - start, access) == 0;
+}
+
+void guard_add(Region *region) {
+    const bool registered = region->kind == REGION_REGISTERED;
+    const uintptr_t end = region->address + region->size;
+    const Guard guard = {region, round_up(region->address, GUARD_PAGE),
+                         .end = registered ? page_of(end) : round_up(end, GUARD_PAGE)};
+    if (guard.start >= guard.end || guard_find(guard.start, guard.end - guard.start) ||
+        (registered && !protect(&guard, guard.start, SIZE_MAX, PROT_READ | PROT_WRITE)))
+        return;
+    guards.registered += registered;
+    Guard *kept = g_memdup2(&guard, sizeof guard);
+    g_tree_insert(guards.all, kept, kept);
+}
+
+void guard_remove(const Region *region) {
+    Guard *guard = guard_find(round_up(region->address, GUARD_PAGE), 1);
+    if (!guard || guard->region != region)
+        return;
+    guard_lower(guard);
+    guards.registered -= region->kind == REGION_REGISTERED;
+    g_tree_remove(guards.all, guard);
+}
+
+Guard *guard_find(uintptr_t address, size_t size) {
+    return g_tree_lookup(guards.all, &(Guard){.start = address, .end = address + size});
+}
+
+bool guard_may_cover(uintptr_t address) {
+    return address - ARENA_START < ARENA_SIZE || guards.registered > 0;
+}
+
+static gboolean raise_each(void *key G_GNUC_UNUSED, void *value, void *unused G_GNUC_UNUSED) {
+    Guard *guard = value;
+    guards.cost++;
+    if (!guard->complete && guard->loans == 0) {
+        guard->raised = guard->complete = true;
+        guard->stride = 1;
+        protect(guard, guard->start, SIZE_MAX, PROT_NONE);
+    }
+    return false;
+}
+
+void guards_raise(void) {
+    guards.some_raised = true;
+    g_tree_foreach(guards.all, raise_each, NULL);
+}
+
+void guard_lower(Guard *guard) {
+    if (guard->raised)
+        protect(guard, guard->start, SIZE_MAX, PROT_READ | PROT_WRITE);
+    guard->raised = guard->complete = false;
+}
+
+static gboolean lower_each(void *key G_GNUC_UNUSED, void *guard, void *unused G_GNUC_UNUSED) {
+    guard_lower(guard);
+    return false;
+}
+
+void guards_lower(void) {
+    if (guards.some_raised)
+        g_tree_foreach(guards.all, lower_each, NULL);
+    guards.some_raised = false;
+}
+
+// Each stretch of pages is a mapping to the operating system, which allows only so many.
+void guard_open(Guard *guard, uintptr_t address, size_t size) {
+    if (guard->raised && !protect(guard, address, size, PROT_READ | PROT_WRITE))
+        guard_lower(guard);
+}
+
+void guard_close(const Guard *guard, uintptr_t address, size_t size) {
+    if (guard->raised && guard->loans == 0)
+        protect(guard, address, size, PROT_NONE);
+}
+
+void guard_give_up(Guard *guard, uintptr_t address) {
+    guard_open(guard, page_of(address), (size_t)guard->stride * GUARD_PAGE);
+    guard->stride = MIN(guard->stride * 2, LONGEST_STRIDE);
+    guard->complete = false;
+}
+
+uint64_t guards_cost(void) {
+    return guards.cost;
+}

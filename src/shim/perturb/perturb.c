@@ -1,0 +1,103 @@
+#include "shim/perturb/perturb.h"
+
+#include <string.h>
+
+#include "shim/perturb/uploads.h"
+#include "sim/base/byte_set.h"
+#include "sim/core/device.h"
+
+typedef struct {
+    Listener listener;
+    GHashTable *computed; // Region to the ByteSet that the device has written and the host not seen
+    Listener *uploads;
+} Perturber;
+
+static ByteSet *computed_in(Listener *self, const Region *region) {
+    GHashTable *table = ((Perturber *)self)->computed;
+    ByteSet *computed = g_hash_table_lookup(table, region);
+    if (computed)
+        return computed;
+    computed = byte_set_new(region->size);
+    if (!computed)
+        device_unsupported(region->allocated, "an allocation this large in a perturbed run");
+    g_hash_table_insert(table, (void *)region, computed);
+    return computed;
+}
+
+static void on_region_ending(Listener *self, Region *region) {
+    g_hash_table_remove(((Perturber *)self)->computed, region);
+}
+
+static void on_access(Listener *self, const Access *access) {
+    const RegionKind kind = access->region->kind;
+    if (access->kind == ACCESS_READ || kind == REGION_SHARED || kind == REGION_INTERNAL)
+        return;
+    byte_set_add_access(computed_in(self, access->region), access);
+}
+
+// A word of zeros stays. It is often a status or a flag, and a program that stopped at it would
+// never show whether it uses its other results.
+static void spoil_run(uint8_t *data, uint64_t at, uint64_t end) {
+    static const uint8_t zeros[sizeof(uint32_t)] = {0};
+    while (at < end) {
+        const uint64_t size = MIN(sizeof zeros - at % sizeof zeros, end - at);
+        if (size < sizeof zeros || memcmp(data + at, zeros, size) != 0)
+            device_perturb(data + at, size);
+        at += size;
+    }
+}
+
+// The device's own bytes change, and only once, so that every later look at them agrees.
+static void spoil(const Region *region, ByteSet *computed, uint64_t at, uint64_t end) {
+    while ((at = byte_set_find(computed, at, end, true)) < end) {
+        const uint64_t stop = byte_set_find(computed, at, end, false);
+        spoil_run(region->data, at, stop);
+        byte_set_remove(computed, at, stop);
+    }
+}
+
+static void on_transfer(Listener *self, const Transfer *transfer) {
+    const Extent *from = &transfer->read;
+    const Extent *to = &transfer->written;
+    const bool is_copy = transfer->kind == TRANSFER_COPY;
+    ByteSet *source = is_copy && from->region ? computed_in(self, from->region) : NULL;
+    ByteSet *target = to->region ? computed_in(self, to->region) : NULL;
+    if (source && !target && uploads_are_echoed(((Perturber *)self)->uploads, from))
+        return;
+    for (uint64_t row = 0; row < to->height; row++) {
+        const uint64_t read = from->offset + row * from->pitch;
+        const uint64_t written = to->offset + row * to->pitch;
+        if (source && target)
+            byte_set_copy(target, written, source, read, to->width);
+        else if (source)
+            spoil(from->region, source, read, read + to->width);
+        else if (target)
+            (is_copy ? byte_set_remove : byte_set_add)(target, written, written + to->width);
+    }
+}
+
+// The host may now read managed and pinned memory with no further call.
+static void on_call_returning(Listener *self, const Failure *failure G_GNUC_UNUSED) {
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, ((Perturber *)self)->computed);
+    for (void *key = NULL, *computed = NULL; g_hash_table_iter_next(&iterator, &key, &computed);) {
+        const Region *region = key;
+        if (region_is_host_visible(region)) {
+            spoil(region, computed, 0, region->size);
+            g_hash_table_iter_remove(&iterator);
+        }
+    }
+}
+
+void perturb_attach(void) {
+    Perturber *perturber = g_new(Perturber, 1);
+    *perturber = (Perturber){{.region_ending = on_region_ending,
+                              .transfer = on_transfer,
+                              .call_returning = on_call_returning,
+                              .access = on_access},
+                             g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                             uploads_listener_new()};
+    device.perturbed = true;
+    device_listen(&perturber->listener);
+    device_listen(perturber->uploads);
+}

@@ -1,0 +1,134 @@
+// How the addresses of one access lie among a warp's lanes. An instruction nearly always repeats
+// its spread at another address, so each is worked out once and after that only recognised.
+#pragma once
+
+#include <stddef.h>
+
+#include "sim/base/lanes.h"
+
+enum { OCTET = 8, MAX_ACCESS_SIZE = 32 };
+
+// What holds in each eight lanes that take part.
+typedef enum { OCTETS_IRREGULAR, OCTETS_CONSECUTIVE, OCTETS_ALIKE } Octets;
+
+typedef struct {
+    _Alignas(32) uint32_t offsets[WARP_SIZE]; // from the lowest; 0 for lanes that take no part
+    uint64_t span;                            // from the lowest byte to just past the highest
+    uint32_t size;                            // of each lane's part
+    LaneMask lanes;
+    LaneMask followers; // lanes whose bytes come straight after those of the lane before
+    LaneMask echoes;    // lanes with the same bytes as the lane after
+    Octets octets;
+    bool is_rising; // from each lane to the next, so that no two meet
+    bool lasts;     // until its memo is tidied; otherwise only as long as the access
+} Spread;
+
+// One register's addresses, of 64 or 32 bits.
+typedef struct {
+    const void *values;
+    bool wide;
+    LaneMask lanes;
+    uint32_t size;
+} Addresses;
+
+enum { RECENT_SPREADS = 256, KNOWN_SPREADS = 512 };
+
+// All zeros is an empty one.
+typedef struct {
+    const Spread *recent[RECENT_SPREADS]; // by the instruction's serial
+    struct {
+        uint32_t hash;
+        Spread *spread; // NULL until the hash has come twice
+    } known[KNOWN_SPREADS];
+    uint32_t count; // of spreads
+} SpreadMemo;
+
+// Empties it if it is getting full, so that one kernel's spreads do not crowd out the next one's.
+void spread_memo_tidy(SpreadMemo *memo);
+
+// Returns `scratch` filled in, or an equal spread that lasts; NULL if the lanes are misaligned
+// against each other, or more than 2 GiB apart.
+const Spread *spread_measure(SpreadMemo *memo, uint32_t serial, const Addresses *addresses,
+                             Spread *scratch);
+
+// Each of `lanes` is `stride` bytes further on than the lane before.
+Spread spread_evenly(LaneMask lanes, uint32_t size, uint32_t stride);
+
+// Fills a register from one element of each lane's bytes. Lanes that take no part get any value.
+void spread_gather(const Spread *spread, const uint8_t *data, uint32_t element_size, void *values);
+
+// In `packed`, a lane's bytes are at `lane * size`. Of lanes with one address, the last wins.
+void spread_scatter(const Spread *spread, uint8_t *data, const uint8_t *packed);
+
+// Neighbouring lanes whose bytes are one range.
+typedef struct {
+    uint32_t lane;
+    uint32_t count;
+    LaneMask rest; // the lanes after it
+} Run;
+
+// The first run among `lanes`; its count is 0 if there are none.
+static inline Run spread_run(const Spread *spread, LaneMask lanes) {
+    if (lanes == 0)
+        return (Run){0};
+    const uint32_t lane = lanes_first(lanes);
+    const uint32_t count = lanes_first(~((lanes & spread->followers) >> lane >> 1)) + 1;
+    return (Run){lane, count, lanes & (LaneMask)(UINT64_MAX << (lane + count))};
+}
+
+#define FOR_RUNS(run, spread, lanes)                           \
+    for (Run run = spread_run(spread, lanes); (run).count > 0; \
+         (run) = spread_run(spread, (run).rest))
+
+__attribute__((always_inline)) static inline bool spread_fits(const Spread *spread,
+                                                              const Addresses *addresses) {
+    const LaneMask lanes = addresses->lanes;
+    if (spread->lanes != lanes || spread->size != addresses->size)
+        return false;
+    const uint32_t first = lanes_first(lanes);
+    if (addresses->wide) {
+        const uint64_t *values = addresses->values;
+        const uint64_t lowest = values[first] - spread->offsets[first];
+        uint64_t difference = 0;
+        FOR_LANES(lane)
+            difference |= (values[lane] - spread->offsets[lane] - lowest) &
+                          (uint64_t)(int32_t)lanes_select(lanes, lane);
+        return difference == 0;
+    }
+    const uint32_t *values = addresses->values;
+    const uint32_t lowest = values[first] - spread->offsets[first];
+    uint32_t difference = 0;
+    FOR_LANES(lane)
+        difference |= (values[lane] - spread->offsets[lane] - lowest) & lanes_select(lanes, lane);
+    return difference == 0;
+}
+
+// What was last measured for the instruction, if that lasts; or another's, or NULL.
+static inline const Spread *spread_recent(const SpreadMemo *memo, uint32_t serial) {
+    return memo->recent[serial % RECENT_SPREADS];
+}
+
+// Lanes that take no part have offset 0, so they can harmlessly read along with the rest.
+#define GATHER(name, Element, Lane)                                                           \
+    static inline void name(const Spread *restrict spread, const uint8_t *restrict data,      \
+                            Lane *restrict values) {                                          \
+        const uint32_t *offsets = spread->offsets;                                            \
+        if (spread->octets == OCTETS_ALIKE) {                                                 \
+            for (uint32_t leader = 0; leader < WARP_SIZE; leader += OCTET)                    \
+                for (uint32_t i = 0; i < OCTET; i++)                                          \
+                    values[leader + i] = *(const Element *)(data + offsets[leader]);          \
+        } else if (spread->octets == OCTETS_CONSECUTIVE && spread->size == sizeof(Element)) { \
+            for (uint32_t leader = 0; leader < WARP_SIZE; leader += OCTET)                    \
+                for (uint32_t i = 0; i < OCTET; i++)                                          \
+                    values[leader + i] = ((const Element *)(data + offsets[leader]))[i];      \
+        } else {                                                                              \
+            FOR_LANES(lane)                                                                   \
+                values[lane] = *(const Element *)(data + offsets[lane]);                      \
+        }                                                                                     \
+    }
+
+GATHER(spread_gather_8, uint8_t, uint32_t)
+GATHER(spread_gather_16, uint16_t, uint32_t)
+GATHER(spread_gather_32, uint32_t, uint32_t)
+GATHER(spread_gather_64, uint64_t, uint64_t)
+#undef GATHER

@@ -1,0 +1,32 @@
+// A set of the bytes of a region, at one bit for each.
+#pragma once
+
+#include "sim/core/hooks.h"
+
+typedef struct {
+    uint64_t size;
+    uint64_t missing; // how many are not in the set
+    uint64_t words[];
+} ByteSet;
+
+// An empty set, which costs memory only where it is added to; NULL if there is no room for one. The
+// caller frees it with g_free.
+ByteSet *byte_set_new(uint64_t size);
+
+// Ranges run from `start` up to, but not including, `end`.
+void byte_set_add(ByteSet *set, uint64_t start, uint64_t end);
+void byte_set_remove(ByteSet *set, uint64_t start, uint64_t end);
+
+// Adds all that the lanes touch; and says whether any of that is in the set, or any is not.
+void byte_set_add_access(ByteSet *set, const Access *access);
+bool byte_set_find_in_access(const ByteSet *set, const Access *access, bool present);
+
+// Makes `size` bytes from `to` be in the set exactly where those from `from` are in `source`.
+void byte_set_copy(ByteSet *set, uint64_t to, const ByteSet *source, uint64_t from, uint64_t size);
+
+// The first byte of the range that is in the set, or that is not; `end` if there is none.
+uint64_t byte_set_find(const ByteSet *set, uint64_t start, uint64_t end, bool present);
+
+static inline bool byte_set_has(const ByteSet *set, uint64_t byte) {
+    return set->words[byte / 64] >> byte % 64 & 1;
+}

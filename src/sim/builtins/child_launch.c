@@ -1,0 +1,119 @@
+// Dynamic parallelism: the part of the device runtime that launches grids from a kernel.
+#include <string.h>
+
+#include "sim/builtins/builtin.h"
+#include "sim/core/access.h"
+#include "sim/core/block.h"
+#include "sim/core/device.h"
+
+enum { STREAM_TAIL_LAUNCH = 3, FIRST_HANDLE = 0x100 };
+
+static uint64_t note_status(const Invocation *call, uint32_t status) {
+    if (status != SUCCESS)
+        call->warp->last_error[call->lane] = status;
+    return status;
+}
+
+static uint32_t check_launch(Function *function, Shape shape) {
+    if (!function || !function->ptx->is_kernel)
+        return INVALID_DEVICE_FUNCTION;
+    const Kernel *kernel = kernel_of(function);
+    const bool fits = shape_is_valid(shape) && kernel_accepts_block(kernel, shape.block) &&
+                      kernel_accepts_shared(kernel, shape.dynamic_shared);
+    return fits ? SUCCESS : INVALID_CONFIGURATION;
+}
+
+// (kernel, grid, block, shared bytes). The caller writes the arguments into the buffer, or skips
+// the launch if there is none.
+uint64_t builtin_parameter_buffer(const Invocation *call) {
+    Grid *parent = call->warp->block->grid;
+    Function *function = function_at(invocation_integer(call, 0));
+    Shape shape = {.dynamic_shared = invocation_integer(call, 3)};
+    invocation_read(call, 1, &shape.grid, sizeof shape.grid);
+    invocation_read(call, 2, &shape.block, sizeof shape.block);
+    if (note_status(call, check_launch(function, shape)) != SUCCESS)
+        return 0;
+
+    Grid *child = grid_new(kernel_of(function), shape, warp_place(call->warp));
+    child->host_site = parent->host_site;
+    Region *buffer = memory_allocate(REGION_INTERNAL, child->parameters.size, child->launched);
+    if (!parent->unlaunched)
+        parent->unlaunched = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)grid_free);
+    g_hash_table_insert(parent->unlaunched, buffer, child);
+    return buffer->address;
+}
+
+// (buffer, stream)
+uint64_t builtin_launch(const Invocation *call) {
+    Grid *parent = call->warp->block->grid;
+    Region *buffer = memory_find(invocation_integer(call, 0), 0);
+    void *found = NULL;
+    if (!parent->unlaunched ||
+        !g_hash_table_steal_extended(parent->unlaunched, buffer, NULL, &found))
+        return note_status(call, INVALID_VALUE);
+
+    Grid *child = found;
+    memcpy(child->parameters.data, buffer->data, buffer->size);
+    memory_free(buffer, child->launched);
+    const bool tail = invocation_integer(call, 1) == STREAM_TAIL_LAUNCH;
+    child->beside = tail ? 0 : parent->serial;
+    ANNOUNCE(child_launched, child);
+    g_queue_push_tail(tail ? &parent->tail_launches : &parent->children, child);
+    return SUCCESS;
+}
+
+uint64_t builtin_peek_at_last_error(const Invocation *call) {
+    return call->warp->last_error[call->lane];
+}
+
+uint64_t builtin_get_last_error(const Invocation *call) {
+    const uint64_t status = builtin_peek_at_last_error(call);
+    call->warp->last_error[call->lane] = SUCCESS;
+    return status;
+}
+
+// These are all the statuses that the device runtime gives here.
+static const char *error_string(uint32_t status) {
+    switch (status) {
+    case SUCCESS:
+        return "no error";
+    case INVALID_VALUE:
+        return "invalid argument";
+    case OUT_OF_MEMORY:
+        return "out of memory";
+    case INVALID_CONFIGURATION:
+        return "invalid configuration argument";
+    default:
+        return status == INVALID_DEVICE_FUNCTION ? "invalid device function"
+                                                 : "unrecognized error code";
+    }
+}
+
+uint64_t builtin_error_string(const Invocation *call) {
+    const char *text = error_string((uint32_t)invocation_integer(call, 0));
+    const Region *region = memory_allocate(REGION_INTERNAL, strlen(text) + 1, (Place){0});
+    if (!region)
+        return 0;
+    memcpy(region->data, text, region->size);
+    return region->address;
+}
+
+uint64_t builtin_get_device(const Invocation *call) {
+    access_bytes(call->warp, call->lane, ACCESS_WRITE, invocation_integer(call, 0), &(int){0},
+                 sizeof(int));
+    return SUCCESS;
+}
+
+// A stream or an event, which needs no state: see builtin_order_children.
+uint64_t builtin_create_handle(const Invocation *call) {
+    uint64_t handle = FIRST_HANDLE + call->warp->block->grid->handles++;
+    access_bytes(call->warp, call->lane, ACCESS_WRITE, invocation_integer(call, 0), &handle,
+                 sizeof handle);
+    return SUCCESS;
+}
+
+// Children run in the order of their launches, which meets any order that streams and events ask
+// for.
+uint64_t builtin_order_children(const Invocation *call G_GNUC_UNUSED) {
+    return SUCCESS;
+}

@@ -1,0 +1,350 @@
+#include "sim/core/access.h"
+
+#include <string.h>
+
+#include "sim/core/block.h"
+#include "sim/core/device.h"
+#include "sim/launch/speculation.h"
+
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
+
+// One instruction's accesses.
+typedef struct {
+    Warp *warp;
+    const Instruction *instruction;
+    Mover mover;
+    const uint8_t *stored;
+    uint32_t size;
+    bool wide; // its addresses have 64 bits
+} Request;
+
+// A generic address: one of another space has its window added.
+static inline uint64_t address_of(Request request, uint32_t lane) {
+    const MemoryOperand *memory = &request.instruction->memory;
+    const uint64_t address =
+        warp_read(request.warp, memory->address, request.wide, lane) + (uint64_t)memory->offset;
+    if (request.wide)
+        return address;
+    return (memory->space == PTX_SHARED ? SHARED_WINDOW : LOCAL_WINDOW) + (uint32_t)address;
+}
+
+static inline Access access_for(Request request, const Spread *spread, Region *region,
+                                uint64_t start) {
+    return access_at(request.warp, request.instruction->memory.kind, spread, region, start,
+                     request.stored);
+}
+
+static bool is_in_window(uint64_t address, uint64_t window) {
+    return address - window < WINDOW_SIZE;
+}
+
+static inline Region *region_near(const Warp *warp, uint64_t address) {
+    Block *block = warp->block;
+    if (is_in_window(address, SHARED_WINDOW)) {
+        const uint32_t array = ((uint32_t)address >> SHARED_TAG_SHIFT) - 1;
+        if (array < block->array_count)
+            return &block->arrays[array];
+        return array == RESERVED_SHARED_ARRAY ? &block->reserved : NULL;
+    }
+    if (is_in_window(address, PARAMETER_WINDOW))
+        return &block->grid->parameters;
+    return is_in_window(address, LOCAL_WINDOW) ? NULL : memory_nearest(address);
+}
+
+Region *access_region_near(const Warp *warp, uint64_t address) {
+    return region_near(warp, address);
+}
+
+static bool is_on_stack(const Warp *warp, uint64_t address, uint64_t size) {
+    const uint64_t offset = address - (LOCAL_WINDOW + STACK_ORIGIN);
+    return offset < WINDOW_SIZE && offset + size <= warp->frame->stack_end;
+}
+
+// Local memory is interleaved, so the mover is given a plain copy of each lane's bytes.
+static void move_local_by_lane(Request request, const Spread *spread, uint32_t start) {
+    Stack *stack = &request.warp->stack;
+    _Alignas(MAX_ACCESS_SIZE) uint8_t copies[WARP_SIZE][MAX_ACCESS_SIZE] = {0};
+    const Spread in_rows = spread_evenly(spread->lanes, request.size, MAX_ACCESS_SIZE);
+    const Access access = access_for(request, &in_rows, NULL, 0);
+    if (access.kind == ACCESS_READ)
+        FOR_ACTIVE_LANES(lane, access.lanes)
+            stack_read(stack, lane, start + spread->offsets[lane], copies[lane], access.size);
+    request.mover(&access, copies[lanes_first(access.lanes)]);
+    if (access.kind != ACCESS_READ)
+        FOR_ACTIVE_LANES(lane, access.lanes)
+            stack_write(stack, lane, start + spread->offsets[lane], copies[lane], access.size);
+}
+
+void access_stack(Warp *warp, const Instruction *instruction, uint32_t offset, LaneMask lanes) {
+    const MemoryOperand *memory = &instruction->memory;
+    for (uint32_t i = 0; i < memory->elements; i++, offset += memory->element_size) {
+        void *values = warp_register(warp, instruction->sources[i]);
+        if (memory->kind == ACCESS_READ)
+            stack_load(&warp->stack, offset, memory->element_size, values, lanes);
+        else
+            stack_store(&warp->stack, offset, memory->element_size, values, lanes);
+    }
+}
+
+ALWAYS_INLINE bool try_on_stack(Request request, const Spread *spread, uint64_t lowest) {
+    if (request.instruction->memory.kind == ACCESS_ATOMIC ||
+        !is_on_stack(request.warp, lowest, spread->span))
+        return false;
+    const uint32_t start = (uint32_t)lowest - STACK_ORIGIN;
+    if (spread->span == request.size)
+        access_stack(request.warp, request.instruction, start, spread->lanes);
+    else
+        move_local_by_lane(request, spread, start);
+    return true;
+}
+
+// Does the access if all the lanes are well inside one region, or inside their stacks.
+ALWAYS_INLINE bool try_together(Request request, const Spread *spread) {
+    const uint32_t first = lanes_first(spread->lanes);
+    const uint64_t lowest = address_of(request, first) - spread->offsets[first];
+    if ((lowest & (request.size - 1)) != 0)
+        return false;
+    Region *region = region_near(request.warp, lowest);
+    if (!region || !region_holds(region, lowest, spread->span))
+        return is_in_window(lowest, LOCAL_WINDOW) && try_on_stack(request, spread, lowest);
+
+    const Access access = access_for(request, spread, region, lowest - region->address);
+    const bool is_put_off = !is_in_window(lowest, SHARED_WINDOW) && processor->rehearsal;
+    if (is_put_off)
+        rehearsal_note_access(&access);
+    else
+        announce_access(&access);
+    if (!is_put_off || !request.stored)
+        request.mover(&access, region->data + access.start);
+    return true;
+}
+
+// Says what is wrong with a lane's address, and returns where hardware would take the bytes from if
+// the simulator keeps them.
+static uint8_t *diagnose(Stray *stray) {
+    const Warp *warp = stray->warp;
+    const Region *region = stray->region = region_near(warp, stray->address);
+    const int64_t offset = region ? (int64_t)(stray->address - region->address) : 0;
+    stray->fault = FAULT_ILLEGAL_ADDRESS;
+
+    if (stray->address % stray->size != 0) {
+        stray->cause = STRAY_MISALIGNED;
+        stray->fault = FAULT_MISALIGNED;
+    } else if (is_on_stack(warp, stray->address, stray->size)) {
+        stray->cause = STRAY_WRONG_SPACE;
+        stray->fault = FAULT_ADDRESS_SPACE;
+    } else if (is_in_window(stray->address, LOCAL_WINDOW)) {
+        // Hardware sets aside the whole stack limit, however little is in use, and more below it.
+        const int64_t place = (int64_t)(uint32_t)stray->address - STACK_ORIGIN;
+        stray->cause = STRAY_STACK;
+        if (place < (int64_t)device.stack_limit)
+            stray->fault = FAULT_NONE;
+    } else if (!region) {
+        stray->cause = STRAY_UNMAPPED;
+    } else if (region->kind == REGION_SHARED) {
+        const int64_t place = region->data - warp->block->shared + offset;
+        stray->cause = STRAY_OUTSIDE;
+        if (place >= -H100_SHARED_RESERVED &&
+            place + (int64_t)stray->size <= warp->block->shared_size) {
+            stray->fault = FAULT_NONE;
+            return warp->block->shared + place;
+        }
+    } else {
+        stray->cause = region->data ? STRAY_OUTSIDE : STRAY_FREED;
+        if (region_forgives(region, offset))
+            stray->fault = FAULT_NONE;
+        if (region_has_slack(region, offset, stray->size))
+            return region->data + offset;
+    }
+    return NULL;
+}
+
+static uint8_t *report_stray(Stray stray) {
+    rehearsal_rule_out();
+    uint8_t *data = diagnose(&stray);
+    ANNOUNCE(stray, &stray);
+    device.fault = stray.fault;
+    return data;
+}
+
+// A stray that hardware forgives reads zeros and writes nowhere, unless its bytes are kept.
+static void move_stray(Request request, uint32_t lane, uint64_t address, LaneMask unserved) {
+    const Spread spread = spread_evenly(LANE_BITS[lane], request.size, 0);
+    const Access access = access_for(request, &spread, NULL, 0);
+    uint8_t *data = report_stray((Stray){.warp = access.warp,
+                                         .lane = lane,
+                                         .kind = access.kind,
+                                         .address = address,
+                                         .size = access.size,
+                                         .unserved = unserved});
+    _Alignas(MAX_ACCESS_SIZE) uint8_t nowhere[MAX_ACCESS_SIZE] = {0};
+    if (!device.fault)
+        request.mover(&access, data ? data : nowhere);
+}
+
+static LaneMask lanes_in_region(Request request, LaneMask lanes, const Region *region) {
+    LaneMask inside = 0;
+    FOR_ACTIVE_LANES(lane, lanes)
+        if (region_holds(region, address_of(request, lane), request.size))
+            inside |= LANE_BITS[lane];
+    return inside;
+}
+
+static inline Addresses addresses_of(Request request, LaneMask lanes) {
+    return (Addresses){warp_register(request.warp, request.instruction->memory.address),
+                       request.wide, lanes, request.size};
+}
+
+static bool try_afresh(Request request, LaneMask lanes) {
+    Spread scratch;
+    const Addresses addresses = addresses_of(request, lanes);
+    const Spread *spread =
+        spread_measure(&processor->spreads, request.instruction->serial, &addresses, &scratch);
+    return spread && try_together(request, spread);
+}
+
+static inline Request request_for(Warp *warp, const Instruction *instruction, Mover mover,
+                                  const uint8_t *stored) {
+    const MemoryOperand *memory = &instruction->memory;
+    return (Request){warp,
+                     instruction,
+                     mover,
+                     stored,
+                     (uint32_t)memory->element_size * memory->elements,
+                     memory->space != PTX_SHARED && memory->space != PTX_LOCAL};
+}
+
+uint64_t access_address(Warp *warp, uint32_t lane) {
+    return address_of(request_for(warp, warp->instruction, NULL, NULL), lane);
+}
+
+// Takes the lanes all together if it can, or else region by region, or else one by one.
+G_GNUC_NO_INLINE static LaneMask perform_slowly(Warp *warp, const Instruction *instruction,
+                                                LaneMask lanes, Mover mover,
+                                                const uint8_t *stored) {
+    const Request request = request_for(warp, instruction, mover, stored);
+    for (LaneMask rest = try_afresh(request, lanes) ? 0 : lanes; rest != 0 && !device.fault;) {
+        const uint32_t first = lanes_first(rest);
+        const uint64_t address = address_of(request, first);
+        const Region *region = region_near(warp, address);
+        const bool inside = region && region_holds(region, address, request.size);
+        LaneMask group = inside ? lanes_in_region(request, rest, region) : 0;
+        if (group == 0 || !try_afresh(request, group)) {
+            group = LANE_BITS[first];
+            if (!try_afresh(request, group))
+                move_stray(request, first, address, rest & ~group);
+        }
+        rest &= ~group;
+    }
+    if (!device.fault)
+        return 0;
+    warp_exit(warp, warp->frame, lanes);
+    return lanes;
+}
+
+ALWAYS_INLINE LaneMask perform(Request request, LaneMask lanes) {
+    const Addresses addresses = addresses_of(request, lanes);
+    const Spread *spread = spread_recent(&processor->spreads, request.instruction->serial);
+    if (spread && spread_fits(spread, &addresses) && try_together(request, spread))
+        return 0;
+    return perform_slowly(request.warp, request.instruction, lanes, request.mover, request.stored);
+}
+
+// Another host thread may be about to write where a kernel keeps looking.
+static void note_watched_memory(Request request, LaneMask lanes) {
+    const Region *region = region_near(request.warp, address_of(request, lanes_first(lanes)));
+    if (region && region_is_host_visible(region))
+        device.changes++;
+}
+
+LaneMask access_memory(Warp *warp, const Instruction *instruction, LaneMask lanes, Mover mover) {
+    const Request request = request_for(warp, instruction, mover, NULL);
+    if (instruction->memory.order != ORDER_WEAK)
+        note_watched_memory(request, lanes);
+    return perform(request, lanes);
+}
+
+static void move_in(const Access *access, uint8_t *data) {
+    const Warp *warp = access->warp;
+    const Instruction *instruction = warp->instruction;
+    const uint32_t size = instruction->memory.element_size;
+    for (uint32_t i = 0; i < instruction->memory.elements; i++, data += size) {
+        void *target = warp_register(warp, instruction->sources[i]);
+        if (access->lanes == warp->frame->lanes) {
+            spread_gather(access->spread, data, size, target);
+            continue;
+        }
+        LaneValues values;
+        spread_gather(access->spread, data, size, &values);
+        if (size == sizeof(uint64_t))
+            lanes_blend64(target, values.wide, access->lanes);
+        else
+            lanes_blend32(target, values.narrow, access->lanes);
+    }
+}
+
+static inline void move_word_in(const Access *access, uint8_t *data) {
+    const Warp *warp = access->warp;
+    if (access->lanes == warp->frame->lanes)
+        spread_gather_32(access->spread, data, warp_register(warp, warp->instruction->sources[0]));
+    else
+        move_in(access, data);
+}
+
+LaneMask access_load(Warp *warp, const Instruction *instruction, LaneMask lanes) {
+    return access_memory(warp, instruction, lanes, move_in);
+}
+
+LaneMask access_load_word(Warp *warp, const Instruction *instruction, LaneMask lanes) {
+    return perform((Request){warp, instruction, move_word_in, NULL, sizeof(uint32_t), true}, lanes);
+}
+
+LaneMask access_load_shared_word(Warp *warp, const Instruction *instruction, LaneMask lanes) {
+    return perform((Request){warp, instruction, move_word_in, NULL, sizeof(uint32_t), false},
+                   lanes);
+}
+
+static void move_out(const Access *access, uint8_t *data) {
+    spread_scatter(access->spread, data, access->stored);
+    if (!processor->rehearsal)
+        device.changes++;
+}
+
+LaneMask access_store(Warp *warp, const Instruction *instruction, LaneMask lanes,
+                      const void *packed) {
+    return perform(request_for(warp, instruction, move_out, packed), lanes);
+}
+
+bool access_bytes(Warp *warp, uint32_t lane, AccessKind kind, uint64_t address, void *bytes,
+                  uint32_t size) {
+    Region *region = region_near(warp, address);
+    if (is_on_stack(warp, address, size)) {
+        if (kind == ACCESS_READ)
+            stack_read(&warp->stack, lane, (uint32_t)address - STACK_ORIGIN, bytes, size);
+        else
+            stack_write(&warp->stack, lane, (uint32_t)address - STACK_ORIGIN, bytes, size);
+    } else if (region && region_holds(region, address, size)) {
+        const uint64_t start = address - region->address;
+        const Spread spread = spread_evenly(LANE_BITS[lane], size, 0);
+        Access access = access_at(warp, kind, &spread, region, start, NULL);
+        access.is_builtin = true;
+        announce_access(&access);
+        memcpy(kind == ACCESS_READ ? bytes : region->data + start,
+               kind == ACCESS_READ ? region->data + start : bytes, size);
+    } else {
+        memset(bytes, 0, size);
+        report_stray(
+            (Stray){.warp = warp, .lane = lane, .kind = kind, .address = address, .size = size});
+    }
+    return !device.fault;
+}
+
+char *access_read_string(Warp *warp, uint32_t lane, uint64_t address, size_t most) {
+    GString *text = g_string_new(NULL);
+    char character = 0;
+    while (text->len < most &&
+           access_bytes(warp, lane, ACCESS_READ, address + text->len, &character, 1) &&
+           character != '\0')
+        g_string_append_c(text, character);
+    return g_string_free(text, device.fault != FAULT_NONE);
+}

@@ -1,0 +1,108 @@
+// A function after decoding: instructions that each run for a whole warp, and the layout of the
+// frame that they run in.
+#pragma once
+
+#include "sim/core/hooks.h"
+#include "sim/core/program.h"
+
+// Where a register's 32 values lie in a frame, in bytes. A register of 64 bits is wide, and any
+// other takes 32 bits a lane. Constants are registers too, filled in when a frame is made.
+typedef uint32_t Slot;
+
+// Takes the results that nothing wants, and stands for operands that an instruction lacks.
+enum { NO_SLOT = 0 };
+
+// Pure arithmetic, on all 32 lanes. The result may be one of the sources.
+typedef void (*Compute)(void *result, const void *a, const void *b, const void *c, const void *d);
+
+// Anything else. Returns the lanes that do not simply go on to the next instruction.
+typedef LaneMask (*Execute)(Warp *warp, const Instruction *instruction, LaneMask lanes);
+
+typedef enum {
+    ORDER_WEAK,
+    ORDER_VOLATILE,
+    ORDER_RELAXED,
+    ORDER_ACQUIRE,
+    ORDER_RELEASE,
+    ORDER_ACQUIRE_RELEASE,
+} Order;
+
+typedef enum {
+    ATOMIC_ADD,
+    ATOMIC_MINIMUM,
+    ATOMIC_MAXIMUM,
+    ATOMIC_INCREMENT,
+    ATOMIC_DECREMENT,
+    ATOMIC_AND,
+    ATOMIC_OR,
+    ATOMIC_XOR,
+    ATOMIC_EXCHANGE,
+    ATOMIC_COMPARE_AND_SWAP,
+} AtomicOperation;
+
+typedef struct {
+    int64_t offset; // added to `address`
+    Slot address;   // narrow for the shared and local spaces, and wide for the others
+    PtxSpace space;
+    AccessKind kind;
+    Order order;
+    Scope scope;
+    uint8_t element_size;
+    uint8_t elements;
+    uint8_t operation; // an AtomicOperation
+} MemoryOperand;
+
+enum { MAX_SOURCES = 4 };
+
+// One of `execute`, `compute` and `target` says what it does, the first that is set.
+struct Instruction {
+    Execute execute;
+    Compute compute;
+    const Instruction *target;
+    Slot guard;
+    LaneMask guard_negation;
+    Slot result;
+    Slot sources[MAX_SOURCES]; // or the elements that a load or a store moves
+    bool wide;                 // the result, or for a warp's collective the value offered
+    bool is_rehearsable; // it touches nothing outside its block, but for plain loads and stores
+    PtxType type;
+    uint32_t serial; // counts through every function
+    union {
+        MemoryOperand memory;
+        uint64_t number;
+        const void *detail;
+    };
+    const PtxInstruction *ptx;
+};
+
+// A variable in the thread's local memory, from the start of its function's part.
+typedef struct {
+    uint32_t offset;
+    uint32_t size;
+} StackVariable;
+
+typedef struct {
+    Slot slot;
+    bool wide;
+    uint64_t bits;
+} Constant;
+
+struct Code {
+    Instruction *instructions;
+    uint32_t instruction_count;
+    uint32_t registers_size;
+    GArray *constants; // of Constant
+    GArray
+        *unset; // of Constant: registers that may be read before they are written, and start as 0
+    GArray *parameters; // of StackVariable, like `results`; a kernel has neither
+    GArray *results;
+    Slot *register_slots;      // of each PTX register; NO_SLOT for one that nothing uses
+    GHashTable *stack_offsets; // a local PtxVariable, to where it lies in the function's part
+    uint32_t stack_size;
+    uint32_t stack_alignment;
+    uint32_t serial; // counts through every function
+};
+
+// The function owns its code. An instruction that the simulator lacks is decoded into one that ends
+// the run as unsupported, so it does no harm until a thread comes to it.
+Code *code_of(Function *function);

@@ -1,0 +1,41 @@
+#include "sim/core/device.h"
+
+#include "sim/launch/speculation.h"
+
+Device device;
+
+void device_init(void) {
+    processor_init();
+    memory_init(&device.memory);
+    device.functions = g_ptr_array_new();
+    device.streams = g_ptr_array_new();
+    device_reset();
+}
+
+void device_reset(void) {
+    device.fault = FAULT_NONE;
+    device.heap_limit = UINT64_C(8) << 20;
+    device.stack_limit = 1024;
+}
+
+void device_mishap(const Mishap *mishap) {
+    rehearsal_rule_out();
+    ANNOUNCE(mishap, mishap);
+    if (mishap->fault)
+        device.fault = mishap->fault;
+}
+
+void device_perturb(void *bytes, size_t size) {
+    for (size_t i = 0; device.perturbed && i < size; i++)
+        ((uint8_t *)bytes)[i] += 0x41;
+}
+
+void device_unsupported(Place place, const char *format, ...) {
+    rehearsal_rule_out();
+    va_list arguments;
+    va_start(arguments, format);
+    const char *what = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    ANNOUNCE(unsupported, what, place);
+    g_error("the simulator does not support %s", what);
+}

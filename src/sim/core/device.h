@@ -1,0 +1,47 @@
+// The one simulated device. Its user must let only one thread at a time into the simulator.
+#pragma once
+
+#include "sim/core/memory.h"
+#include "sim/core/worker_context.h"
+
+typedef struct {
+    Memory memory;
+    GPtrArray *functions; // every Function, in the order of their addresses
+    GPtrArray *streams;   // those with work queued
+
+    uint64_t seed;               // see schedule.h
+    uint32_t threads;            // that may run blocks
+    void (*attach_checks)(void); // to a processor that rehearses; may be NULL
+
+    Fault fault;
+    uint64_t heap_limit;
+    uint64_t stack_limit;
+    bool muted;     // printf in kernels is dropped
+    bool perturbed; // results are changed on their way to the host
+
+    uint32_t functions_decoded;
+    uint32_t instructions_decoded;
+    uint32_t host_work_queued;
+    uint64_t tasks_submitted;
+    uint64_t tasks_started;
+    uint64_t grids_started;
+    uint64_t changes; // counts writes to global and shared memory, to tell progress from waiting
+    uint64_t nanoseconds; // a clock that only moves with the work done; it models no real GPU
+} Device;
+
+extern Device device;
+
+void device_init(void);
+
+// Clears the fault and restores the limits.
+void device_reset(void);
+
+// Announces the mishap, and stops the device if it is a fault.
+void device_mishap(const Mishap *mishap);
+
+// In a perturbed run, changes the bytes so that a value of any type in them is far from what it
+// was.
+void device_perturb(void *bytes, size_t size);
+
+// The text completes "the simulator does not support ...".
+_Noreturn void device_unsupported(Place place, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,0 +1,31 @@
+// One call of a function by some lanes of a warp, with its registers.
+#pragma once
+
+#include "sim/core/code.h"
+
+typedef struct Frame {
+    Function *function;
+    struct Frame *caller;    // NULL in a kernel
+    const Instruction *call; // the instruction in the caller
+    LaneMask lanes;          // those that have not returned or exited, and so need their registers
+    uint32_t depth;
+    uint32_t stack_start; // the function's part of local memory
+    uint32_t stack_end;
+    _Alignas(64) uint8_t registers[];
+} Frame;
+
+Frame *frame_enter(Function *function, Frame *caller, const Instruction *call, LaneMask lanes);
+
+// The frame is gone once its last lane has left.
+void frame_leave(Frame *frame, LaneMask lanes);
+
+// The student's line that the instruction belongs to: code from CUDA's own headers counts as the
+// line that called it.
+Place frame_place(const Frame *frame, const Instruction *instruction);
+
+// The same within one function, so none for code in a header's own functions.
+Place function_place(const Function *function, const PtxInstruction *instruction);
+
+// Whether the place, or the instruction itself, is in the toolkit's or the system's headers.
+bool place_is_in_library(Place place);
+bool frame_is_in_library(const Frame *frame, const Instruction *instruction);

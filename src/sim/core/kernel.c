@@ -1,0 +1,196 @@
+#include "sim/core/kernel.h"
+
+#include "sim/base/h100.h"
+#include "sim/core/device.h"
+
+enum { MAX_PARAMETERS_SIZE = 32764, DYNAMIC_SHARED_ALIGNMENT = 16 };
+
+// A walk over all that a kernel may call or point to, noting the shared and local variables on the
+// way.
+typedef struct {
+    GHashTable *seen;
+    GArray *pending; // of Definition
+    GArray *shared;  // of Definition
+    uint64_t *local_size;
+} Reach;
+
+static void reach(Reach *walk, const Definition *definition) {
+    if (!definition)
+        return;
+    const void *key =
+        definition->function ? (const void *)definition->function : definition->variable;
+    if (g_hash_table_add(walk->seen, (void *)key))
+        g_array_append_vals(walk->pending, definition, 1);
+}
+
+static void reach_operands(Reach *walk, const Unit *unit, const PtxOperand *operands,
+                           size_t count) {
+    for (const PtxOperand *operand = operands; count-- > 0; operand++) {
+        if (operand->kind == PTX_OPERAND_VARIABLE) {
+            const Definition definition = unit_resolve(unit, operand->variable);
+            reach(walk, &definition);
+        } else if (operand->kind == PTX_OPERAND_FUNCTION) {
+            // A child kernel has shared memory of its own.
+            const Definition *callee = unit_find(unit, operand->name);
+            if (callee && callee->function && !callee->function->ptx->is_kernel)
+                reach(walk, callee);
+        } else if (operand->item_count > 0) {
+            reach_operands(walk, unit, operand->items, operand->item_count);
+        }
+    }
+}
+
+static void visit(Reach *walk, Definition definition) {
+    if (definition.function) {
+        const GArray *instructions = definition.function->ptx->instructions;
+        for (guint i = 0; i < instructions->len; i++) {
+            const PtxInstruction *instruction = &g_array_index(instructions, PtxInstruction, i);
+            reach_operands(walk, definition.unit, instruction->operands,
+                           instruction->operand_count);
+        }
+    } else if (definition.variable->space == PTX_SHARED) {
+        g_array_append_val(walk->shared, definition);
+    } else if (definition.variable->space == PTX_LOCAL) {
+        *walk->local_size = MAX(*walk->local_size, definition.variable->size);
+    } else {
+        const GArray *relocations = definition.variable->relocations;
+        for (guint i = 0; i < relocations->len; i++)
+            reach(walk,
+                  unit_find(definition.unit, g_array_index(relocations, PtxRelocation, i).symbol));
+    }
+}
+
+// ptxas puts the most aligned first, and among those the smallest.
+static int in_layout_order(const void *left, const void *right) {
+    const PtxVariable *a = ((const Definition *)left)->variable;
+    const PtxVariable *b = ((const Definition *)right)->variable;
+    if (a->alignment != b->alignment)
+        return a->alignment > b->alignment ? -1 : 1;
+    if (a->size != b->size)
+        return a->size < b->size ? -1 : 1;
+    return (a->ptx_line > b->ptx_line) - (a->ptx_line < b->ptx_line);
+}
+
+static GArray *find_variables(Kernel *kernel) {
+    Function *function = kernel->function;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Definition));
+    Reach walk = {seen, pending, g_array_new(FALSE, FALSE, sizeof(Definition)),
+                  &kernel->local_size};
+    reach(&walk, &(Definition){function->unit, .function = function});
+    for (guint i = 0; i < pending->len; i++)
+        visit(&walk, g_array_index(pending, Definition, i));
+    g_array_sort(walk.shared, in_layout_order);
+    return walk.shared;
+}
+
+static void set_shared_address(Kernel *kernel, Definition definition, uint32_t offset) {
+    const uint32_t index = variable_shared_index(definition);
+    if (index >= kernel->shared_addresses->len)
+        g_array_set_size(kernel->shared_addresses, index + 1);
+    g_array_index(kernel->shared_addresses, uint32_t, index) =
+        shared_address(kernel->shared_arrays->len, offset);
+}
+
+// The static arrays come first. Every `extern __shared__` array is the one dynamic array after
+// them.
+static void lay_out_shared(Kernel *kernel) {
+    g_autoptr(GArray) variables = find_variables(kernel);
+    uint64_t end = 0;
+    uint32_t dynamic_alignment = DYNAMIC_SHARED_ALIGNMENT;
+    for (guint i = 0; i < variables->len; i++) {
+        const Definition definition = g_array_index(variables, Definition, i);
+        const PtxVariable *variable = definition.variable;
+        if (variable->size == 0) {
+            dynamic_alignment = MAX(dynamic_alignment, variable->alignment);
+            continue;
+        }
+        end = round_up(end, variable->alignment) + variable->size;
+        if (end > H100_SHARED_OPT_IN || kernel->shared_arrays->len + 1 == RESERVED_SHARED_ARRAY)
+            device_unsupported((Place){0}, "this many shared arrays in one kernel");
+        const SharedArray array = {variable->name, (uint32_t)(end - variable->size),
+                                   (uint32_t)variable->size};
+        set_shared_address(kernel, definition, array.offset);
+        g_array_append_val(kernel->shared_arrays, array);
+    }
+
+    SharedArray dynamic = {.offset = (uint32_t)round_up(end, dynamic_alignment)};
+    for (guint i = 0; i < variables->len; i++) {
+        const Definition definition = g_array_index(variables, Definition, i);
+        if (definition.variable->size == 0) {
+            dynamic.symbol = definition.variable->name;
+            set_shared_address(kernel, definition, dynamic.offset);
+        }
+    }
+    g_array_append_val(kernel->shared_arrays, dynamic);
+    kernel->static_shared = dynamic.symbol ? dynamic.offset : (uint32_t)end;
+    kernel->max_dynamic_shared =
+        H100_SHARED_PER_BLOCK - MIN(kernel->static_shared, H100_SHARED_PER_BLOCK);
+}
+
+static void lay_out_parameters(Kernel *kernel) {
+    const GPtrArray *parameters = kernel->function->ptx->parameters;
+    for (guint i = 0; i < parameters->len; i++) {
+        const PtxVariable *parameter = parameters->pdata[i];
+        const uint32_t offset = (uint32_t)round_up(kernel->parameters_size, parameter->alignment);
+        if (offset + parameter->size > MAX_PARAMETERS_SIZE)
+            device_unsupported((Place){0}, "more than %d bytes of parameters", MAX_PARAMETERS_SIZE);
+        g_array_append_val(kernel->parameter_offsets, offset);
+        kernel->parameters_size = offset + (uint32_t)parameter->size;
+    }
+}
+
+Kernel *kernel_of(Function *function) {
+    if (function->kernel)
+        return function->kernel;
+    Kernel *kernel = g_new(Kernel, 1);
+    *kernel = (Kernel){
+        .function = function,
+        .parameter_offsets = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+        .shared_arrays = g_array_new(FALSE, FALSE, sizeof(SharedArray)),
+        .shared_addresses = g_array_new(FALSE, TRUE, sizeof(uint32_t)),
+    };
+    lay_out_parameters(kernel);
+    lay_out_shared(kernel);
+    function->kernel = kernel;
+    return kernel;
+}
+
+uint32_t kernel_max_threads(const Kernel *kernel) {
+    const uint64_t bound = kernel->function->ptx->max_threads;
+    return bound > 0 && bound < H100_THREADS_PER_BLOCK ? (uint32_t)bound : H100_THREADS_PER_BLOCK;
+}
+
+bool kernel_accepts_block(const Kernel *kernel, Dim3 block) {
+    const uint32_t *required = kernel->function->ptx->required_block;
+    if (required[0] > 0)
+        return block.x == required[0] && block.y == required[1] && block.z == required[2];
+    return dim3_volume(block) <= kernel_max_threads(kernel);
+}
+
+bool kernel_accepts_shared(const Kernel *kernel, uint64_t dynamic_shared) {
+    return dynamic_shared <= kernel->max_dynamic_shared;
+}
+
+static bool is_within(Dim3 size, Dim3 most) {
+    return size.x - 1 < most.x && size.y - 1 < most.y && size.z - 1 < most.z;
+}
+
+bool shape_is_valid(Shape shape) {
+    return is_within(shape.grid, (Dim3){H100_GRID_WIDTH, H100_GRID_HEIGHT, H100_GRID_HEIGHT}) &&
+           is_within(shape.block,
+                     (Dim3){H100_THREADS_PER_BLOCK, H100_THREADS_PER_BLOCK, H100_BLOCK_DEPTH}) &&
+           dim3_volume(shape.block) <= H100_THREADS_PER_BLOCK;
+}
+
+uint32_t kernel_occupancy(const Kernel *kernel, uint64_t threads, uint64_t dynamic_shared) {
+    if (threads == 0 || threads > kernel_max_threads(kernel) ||
+        !kernel_accepts_shared(kernel, dynamic_shared))
+        return 0;
+    const uint64_t shared = H100_SHARED_RESERVED +
+                            round_up(kernel->static_shared + dynamic_shared, H100_SHARED_GRANULE);
+    const uint64_t by_threads = H100_THREADS_PER_MULTIPROCESSOR / round_up(threads, WARP_SIZE);
+    const uint64_t by_shared = H100_SHARED_PER_MULTIPROCESSOR / shared;
+    const uint64_t fewer = MIN(by_threads, by_shared);
+    return (uint32_t)MIN(fewer, H100_BLOCKS_PER_MULTIPROCESSOR);
+}

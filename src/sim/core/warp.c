@@ -1,0 +1,200 @@
+#include "sim/core/warp.h"
+
+#include "sim/core/block.h"
+#include "sim/core/device.h"
+#include "sim/isa/collective.h"
+#include "sim/launch/speculation.h"
+
+// A turn lasts this many trips round a loop, or a few polls.
+enum { PATIENCE = 4096, POLL_COST = PATIENCE / 8 };
+
+void warp_start(Warp *warp, LaneMask lanes) {
+    Function *kernel = warp->block->grid->kernel->function;
+    Frame *frame = frame_enter(kernel, NULL, NULL, lanes);
+    stack_wipe(&warp->stack);
+    stack_reserve(&warp->stack, frame->stack_end);
+    FOR_LANES(lane)
+        warp->last_error[lane] = 0;
+    warp->alive = lanes;
+    warp->path_count = 0;
+    warp_add_path(warp, (Path){lanes, PATH_READY, frame, .next = kernel->code->instructions});
+}
+
+void warp_add_path(Warp *warp, Path path) {
+    if (path.lanes == 0)
+        return;
+    for (Path *other = warp->paths; other < warp->paths + warp->path_count; other++) {
+        if (other->next == path.next && other->frame == path.frame && other->state == path.state) {
+            other->lanes |= path.lanes;
+            return;
+        }
+    }
+    warp->paths[warp->path_count++] = path;
+}
+
+Path warp_take_path(Warp *warp, uint32_t index) {
+    const Path path = warp->paths[index];
+    warp->paths[index] = warp->paths[--warp->path_count];
+    return path;
+}
+
+void warp_exit(Warp *warp, Frame *frame, LaneMask lanes) {
+    while (frame) {
+        Frame *caller = frame->caller;
+        frame_leave(frame, lanes);
+        frame = caller;
+    }
+    warp->alive &= ~lanes;
+    warp->block->live_threads -= lanes_count(lanes);
+}
+
+void warp_poll(Warp *warp) {
+    warp->patience = MAX(warp->patience - POLL_COST, 0);
+    warp->polled = true;
+}
+
+static inline void compute(uint8_t *registers, const Instruction *instruction, void *result) {
+    const Slot *sources = instruction->sources;
+    instruction->compute(result, registers + sources[0], registers + sources[1],
+                         registers + sources[2], registers + sources[3]);
+}
+
+static void blend(Warp *warp, const Instruction *instruction, const LaneValues *values,
+                  LaneMask lanes) {
+    if (instruction->wide)
+        lanes_blend64(warp_register(warp, instruction->result), values->wide, lanes);
+    else
+        lanes_blend32(warp_register(warp, instruction->result), values->narrow, lanes);
+}
+
+void warp_compute(Warp *warp, const Instruction *instruction, LaneMask lanes) {
+    LaneValues values;
+    compute(warp->frame->registers, instruction, &values);
+    blend(warp, instruction, &values, lanes);
+}
+
+void warp_broadcast(Warp *warp, const Instruction *instruction, LaneMask lanes, uint64_t value) {
+    if (lanes == warp->frame->lanes) {
+        lanes_fill(warp_register(warp, instruction->result), instruction->wide, value);
+        return;
+    }
+    LaneValues values;
+    lanes_fill(&values, instruction->wide, value);
+    blend(warp, instruction, &values, lanes);
+}
+
+// Runs a path until it splits, waits or comes to `stop`, where another is waiting to join it.
+__attribute__((always_inline)) static inline void
+run_path(Warp *warp, Path path, const Instruction *stop, Listener *stepper) {
+    uint8_t *const registers = path.frame->registers;
+    const LaneMask resident = path.frame->lanes;
+    const uint32_t depth = path.frame->depth;
+    const Instruction *next = path.next;
+    const Instruction *first = next;
+    uint64_t executed = 0;
+    LaneMask left = 0;
+    warp->frame = path.frame;
+
+    while (next < stop && left == 0) {
+        if (stepper)
+            stepper->stepping(stepper, warp,
+                              &(Path){path.lanes, PATH_READY, path.frame, next, path.via});
+        const Instruction *instruction = next++;
+        LaneMask lanes = path.lanes;
+        executed++;
+        if (instruction->guard != NO_SLOT) {
+            lanes &= lanes_where((const uint32_t *)(registers + instruction->guard)) ^
+                     instruction->guard_negation;
+            if (lanes == 0)
+                continue;
+        }
+
+        if (instruction->execute) {
+            if (!instruction->is_rehearsable)
+                rehearsal_rule_out();
+            warp->instruction = instruction;
+            left = instruction->execute(warp, instruction, lanes);
+        } else if (instruction->compute) {
+            // Lanes that have left the frame will never read their registers again.
+            if (lanes == resident)
+                compute(registers, instruction, registers + instruction->result);
+            else
+                warp_compute(warp, instruction, lanes);
+        } else {
+            const bool yields = instruction->target < next && --warp->patience < 0;
+            if (lanes == path.lanes && !yields) {
+                ANNOUNCE_TO(processor->ran_listeners, ran, warp, first, next, path.lanes);
+                first = next = instruction->target;
+                path.via = instruction;
+                continue;
+            }
+            warp_add_path(warp, (Path){lanes, yields ? PATH_YIELDED : PATH_READY, path.frame,
+                                       instruction->target, instruction});
+            if (yields)
+                warp->patience = PATIENCE;
+            left = lanes;
+        }
+    }
+    ANNOUNCE_TO(processor->ran_listeners, ran, warp, first, next, path.lanes);
+    if ((left & ~warp->alive) && depth == 0)
+        warp->block->way_out = path.via ? path.via : next - 1;
+    warp->block->instructions += executed;
+    warp_add_path(warp, (Path){path.lanes & ~left, PATH_READY, path.frame, next, path.via});
+}
+
+// A copy of its own keeps the ordinary loop free of the test.
+G_GNUC_NO_INLINE static void step_path(Warp *warp, Path path, const Instruction *stop) {
+    run_path(warp, path, stop, processor->stepper);
+}
+
+static bool is_behind(const Path *path, const Path *other) {
+    if (path->frame->depth != other->frame->depth)
+        return path->frame->depth > other->frame->depth;
+    return path->frame == other->frame && path->next < other->next;
+}
+
+const Path *warp_next_path(const Warp *warp) {
+    const Path *chosen = NULL;
+    for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++)
+        if (path->state == PATH_READY && (!chosen || is_behind(path, chosen)))
+            chosen = path;
+    return chosen;
+}
+
+static const Instruction *meeting_point(const Warp *warp, const Frame *frame) {
+    const Code *code = frame->function->code;
+    const Instruction *stop = code->instructions + code->instruction_count;
+    for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++)
+        if (path->state == PATH_READY && path->frame == frame)
+            stop = MIN(stop, path->next);
+    return stop;
+}
+
+static bool wake_yielded_paths(Warp *warp) {
+    bool woken = false;
+    for (Path *path = warp->paths; path < warp->paths + warp->path_count; path++) {
+        if (path->state == PATH_YIELDED) {
+            path->state = PATH_READY;
+            woken = true;
+        }
+    }
+    return woken;
+}
+
+bool warp_run(Warp *warp) {
+    warp->patience = PATIENCE;
+    warp->polled = false;
+    while (!device.fault) {
+        collective_settle(warp);
+        const Path *chosen = warp_next_path(warp);
+        if (!chosen)
+            return wake_yielded_paths(warp);
+        const Path path = warp_take_path(warp, (uint32_t)(chosen - warp->paths));
+        const Instruction *stop = meeting_point(warp, path.frame);
+        if (processor->stepper)
+            step_path(warp, path, stop);
+        else
+            run_path(warp, path, stop, NULL);
+    }
+    return false;
+}

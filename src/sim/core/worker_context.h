@@ -1,0 +1,52 @@
+// What one host thread needs in order to run blocks. The device has a main processor, whose
+// listeners hear of everything in order, and may have others that only rehearse.
+#pragma once
+
+#include "sim/core/hooks.h"
+
+enum { MAX_LISTENERS = 32 };
+
+typedef struct Rehearsal Rehearsal;
+
+typedef struct {
+    // Each list ends with NULL. The most frequent events have lists of their own.
+    Listener *listeners[MAX_LISTENERS + 1];
+    Listener *ran_listeners[MAX_LISTENERS + 1];
+    Listener *access_listeners[MAX_LISTENERS + 1];
+    Listener *stepper;    // or NULL
+    uint32_t access_bits; // those of all the access listeners
+
+    SpreadMemo spreads;
+    GPtrArray *frames;       // every one that it has made
+    GPtrArray *spare_frames; // for each function, a chain of those that are not in use
+    Rehearsal *rehearsal;    // NULL in the main processor
+    bool did_unrehearsable;  // of late
+} Processor;
+
+extern Processor main_processor;
+
+// This thread's.
+extern _Thread_local __attribute__((tls_model("initial-exec"))) Processor *processor;
+
+#define ANNOUNCE(event, ...) ANNOUNCE_TO(processor->listeners, event, __VA_ARGS__)
+#define ANNOUNCE_TO(listeners, event, ...)                       \
+    do {                                                         \
+        for (Listener *const *each = (listeners); *each; each++) \
+            if ((*each)->event)                                  \
+                (*each)->event(*each, __VA_ARGS__);              \
+    } while (0)
+
+static inline void announce_access(const Access *access) {
+    Listener *const *listeners = processor->access_listeners;
+    FOR_ACTIVE_LANES(index, processor->access_bits & ~access->region->ignored_by)
+        listeners[index]->access(listeners[index], access);
+}
+
+// Sets up this thread's processor, which is all zeros.
+void processor_init(void);
+
+// Adds a listener to this thread's processor.
+void device_listen(Listener *listener);
+
+// For a replay, whose findings are known: accesses are announced only to those that keep a record.
+void processor_dismiss_judges(void);

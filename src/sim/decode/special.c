@@ -1,0 +1,113 @@
+#include "sim/decode/special.h"
+
+#include <string.h>
+
+#include "sim/core/block.h"
+#include "sim/core/device.h"
+#include "sim/launch/speculation.h"
+
+static uint64_t workspace_of(const Grid *grid) {
+    return grid->workspace ? grid->workspace->address : 0;
+}
+
+// Reading a clock moves it on, or a kernel that waits for a while would wait for ever.
+static uint64_t read_nanoseconds(void) {
+    rehearsal_rule_out();
+    device.nanoseconds += 100;
+    return device.nanoseconds;
+}
+
+static uint64_t read_cycles(void) {
+    return read_nanoseconds() * H100_CLOCK_MHZ / 1000;
+}
+
+static uint64_t block_rank(const Block *block) {
+    const Dim3 size = block->grid->shape.grid;
+    return ((uint64_t)block->index.z * size.y + block->index.y) * size.x + block->index.x;
+}
+
+#define AXES(SPECIAL, name, value)           \
+    SPECIAL(name##_x, #name ".x", (value).x) \
+    SPECIAL(name##_y, #name ".y", (value).y) \
+    SPECIAL(name##_z, #name ".z", (value).z)
+
+// Those that are the same in every lane. Without clusters, each block is a cluster of its own. The
+// driver passes grid.sync() its counter in two of the environment registers.
+#define UNIFORM_REGISTERS(SPECIAL)                                                       \
+    AXES(SPECIAL, ntid, grid->shape.block)                                               \
+    AXES(SPECIAL, ctaid, warp->block->index)                                             \
+    AXES(SPECIAL, nctaid, grid->shape.grid)                                              \
+    AXES(SPECIAL, clusterid, warp->block->index)                                         \
+    AXES(SPECIAL, nclusterid, grid->shape.grid)                                          \
+    AXES(SPECIAL, cluster_ctaid, ((Dim3){0, 0, 0}))                                      \
+    AXES(SPECIAL, cluster_nctaid, ((Dim3){1, 1, 1}))                                     \
+    SPECIAL(cluster_ctarank, "cluster_ctarank", 0)                                       \
+    SPECIAL(cluster_nctarank, "cluster_nctarank", 1)                                     \
+    SPECIAL(is_explicit_cluster, "is_explicit_cluster", 0)                               \
+    SPECIAL(warpid, "warpid", warp->index)                                               \
+    SPECIAL(nwarpid, "nwarpid", H100_THREADS_PER_MULTIPROCESSOR / WARP_SIZE)             \
+    SPECIAL(smid, "smid", block_rank(warp->block) % H100_MULTIPROCESSORS)                \
+    SPECIAL(nsmid, "nsmid", H100_MULTIPROCESSORS)                                        \
+    SPECIAL(gridid, "gridid", grid->serial)                                              \
+    SPECIAL(clock, "clock", (uint32_t)read_cycles())                                     \
+    SPECIAL(clock64, "clock64", read_cycles())                                           \
+    SPECIAL(globaltimer, "globaltimer", read_nanoseconds())                              \
+    SPECIAL(clock_hi, "clock_hi", read_cycles() >> 32)                                   \
+    SPECIAL(globaltimer_lo, "globaltimer_lo", (uint32_t)read_nanoseconds())              \
+    SPECIAL(globaltimer_hi, "globaltimer_hi", read_nanoseconds() >> 32)                  \
+    SPECIAL(total_smem_size, "total_smem_size", warp->block->shared_size)                \
+    SPECIAL(dynamic_smem_size, "dynamic_smem_size", grid->shape.dynamic_shared)          \
+    SPECIAL(reserved_smem_offset_1, "reserved_smem_offset_1", reserved_shared_address()) \
+    SPECIAL(envreg1, "envreg1", workspace_of(grid) >> 32)                                \
+    SPECIAL(envreg2, "envreg2", (uint32_t)workspace_of(grid))
+
+#define DEFINE(name, text, value)                                                                \
+    static LaneMask execute_##name(Warp *warp, const Instruction *instruction, LaneMask lanes) { \
+        G_GNUC_UNUSED const Grid *grid = warp->block->grid;                                      \
+        warp_broadcast(warp, instruction, lanes, value);                                         \
+        return 0;                                                                                \
+    }
+UNIFORM_REGISTERS(DEFINE)
+
+// Those that differ from lane to lane.
+#define LANE_REGISTERS(SPECIAL)                                  \
+    SPECIAL(tid_x, "tid.x", warp->thread_index[0][lane])         \
+    SPECIAL(tid_y, "tid.y", warp->thread_index[1][lane])         \
+    SPECIAL(tid_z, "tid.z", warp->thread_index[2][lane])         \
+    SPECIAL(laneid, "laneid", lane)                              \
+    SPECIAL(lanemask_eq, "lanemask_eq", LANE_BITS[lane])         \
+    SPECIAL(lanemask_lt, "lanemask_lt", LANE_BITS[lane] - 1)     \
+    SPECIAL(lanemask_le, "lanemask_le", 2 * LANE_BITS[lane] - 1) \
+    SPECIAL(lanemask_ge, "lanemask_ge", ~(LANE_BITS[lane] - 1))  \
+    SPECIAL(lanemask_gt, "lanemask_gt", ~(2 * LANE_BITS[lane] - 1))
+
+#define DEFINE_BY_LANE(name, text, value)                                                        \
+    static LaneMask execute_##name(Warp *warp, const Instruction *instruction, LaneMask lanes) { \
+        uint32_t values[WARP_SIZE];                                                              \
+        FOR_LANES(lane)                                                                          \
+            values[lane] = value;                                                                \
+        lanes_blend32(warp_register(warp, instruction->result), values, lanes);                  \
+        return 0;                                                                                \
+    }
+LANE_REGISTERS(DEFINE_BY_LANE)
+
+static const struct {
+    const char *name;
+    Execute execute;
+    bool may_be_wide;
+} SPECIAL_REGISTERS[] = {
+#define UNIFORM_ENTRY(name, text, value) {"%" text, execute_##name, true},
+#define LANE_ENTRY(name, text, value) {"%" text, execute_##name, false},
+    UNIFORM_REGISTERS(UNIFORM_ENTRY) LANE_REGISTERS(LANE_ENTRY)};
+
+void special_decode(Decoder *decoder, const char *name, Instruction move) {
+    for (size_t i = 0; i < G_N_ELEMENTS(SPECIAL_REGISTERS); i++) {
+        if (g_str_equal(name, SPECIAL_REGISTERS[i].name) &&
+            (SPECIAL_REGISTERS[i].may_be_wide || !move.wide)) {
+            move.execute = SPECIAL_REGISTERS[i].execute;
+            decoder_emit(decoder, move);
+            return;
+        }
+    }
+    decoder_refuse_for(decoder, "the special register %s", name);
+}

@@ -1,0 +1,129 @@
+#include "sim/launch/grid.h"
+
+#include "sim/core/block.h"
+#include "sim/core/device.h"
+#include "sim/core/schedule.h"
+#include "sim/launch/parallel.h"
+
+// For the clock alone, which is meant to be plausible and no more.
+enum { LAUNCH_NANOSECONDS = 2000, INSTRUCTIONS_PER_NANOSECOND = 500 };
+
+enum { WORKSPACE_SIZE = 8 };
+
+Grid *grid_new(Kernel *kernel, Shape shape, Place launched) {
+    if (kernel->function->ptx->uses_clusters)
+        device_unsupported(launched, "thread block clusters");
+    Grid *grid = g_new(Grid, 1);
+    *grid = (Grid){
+        .kernel = kernel,
+        .shape = shape,
+        .parameters = {.address = PARAMETER_WINDOW,
+                       .size = kernel->parameters_size,
+                       .kind = REGION_INTERNAL,
+                       .data = g_malloc0(
+                           round_up(kernel->parameters_size + 1, H100_ALLOCATION_GRANULE))},
+        .launched = launched,
+        .host_site = launched.site,
+    };
+    return grid;
+}
+
+void grid_free(Grid *grid) {
+    g_queue_clear_full(&grid->children, (GDestroyNotify)grid_free);
+    g_queue_clear_full(&grid->tail_launches, (GDestroyNotify)grid_free);
+    g_clear_pointer(&grid->unlaunched, g_hash_table_unref);
+    if (grid->workspace)
+        memory_free(grid->workspace, (Place){0});
+    g_free(grid->parameters.data);
+    g_free(grid);
+}
+
+static void check_for_hang(const Grid *grid, GQueue *stalled) {
+    for (const GList *each = stalled->head; each; each = each->next)
+        if (!repetition_is_proved(&((const Block *)each->data)->repetition))
+            return;
+    // On a GPU, that work might run at the same time and end the wait.
+    if (device.streams->len > 1 || grid->beside != 0)
+        device_unsupported(grid->launched, "a kernel that spins while it waits for another one");
+    block_report_hang(g_queue_peek_head(stalled));
+}
+
+static void run_family(Grid *grid);
+
+// Blocks run one after another, each to its end. Only when one stalls does another start beside it,
+// up to the number that an H100 would hold, so blocks that wait for each other work as they would.
+static void run_blocks(Grid *grid) {
+    const uint64_t total = dim3_volume(grid->shape.grid);
+    const uint32_t capacity =
+        H100_MULTIPROCESSORS *
+        kernel_occupancy(grid->kernel, dim3_volume(grid->shape.block), grid->shape.dynamic_shared);
+    GQueue stalled = G_QUEUE_INIT;
+    Block *spare = NULL;
+    g_auto(Crew) crew = {0};
+
+    for (uint64_t started = 0; (started < total && !device.fault) || stalled.length > 0;) {
+        const uint64_t ahead = stalled.length == 0 ? crew_run_wave(&crew, grid, started) : 0;
+        started += ahead;
+        if (ahead > 0)
+            continue;
+
+        Block *block = NULL;
+        if (started < total && !device.fault && stalled.length < MAX(capacity, 1)) {
+            block = spare ? g_steal_pointer(&spare) : block_new(grid);
+            block_start(block, schedule_block(grid, started++));
+        } else {
+            // Every block is waiting, perhaps for a child.
+            for (Grid *child = NULL; (child = g_queue_pop_head(&grid->children)); grid_free(child))
+                run_family(child);
+            if (!device.fault)
+                check_for_hang(grid, &stalled);
+            block = g_queue_pop_head(&stalled);
+        }
+
+        if (block_run(block) == BLOCK_STALLED) {
+            repetition_observe(&block->repetition, block);
+            g_queue_push_tail(&stalled, block);
+        } else {
+            block_end(block);
+            grid->instructions += block->instructions;
+            grid->blocks_done++;
+            g_clear_pointer(&spare, block_free);
+            spare = block;
+        }
+    }
+    g_clear_pointer(&spare, block_free);
+}
+
+static void run_alone(Grid *grid) {
+    grid->serial = ++device.grids_started;
+    if (grid->cooperative)
+        grid->workspace = memory_allocate(REGION_INTERNAL, WORKSPACE_SIZE, grid->launched);
+    ANNOUNCE(grid_started, grid);
+    run_blocks(grid);
+    device.nanoseconds += LAUNCH_NANOSECONDS + grid->instructions / INSTRUCTIONS_PER_NANOSECOND;
+}
+
+static void move_to_front(GQueue *agenda, GQueue *grids) {
+    while (grids->length > 0)
+        g_queue_push_head(agenda, g_queue_pop_tail(grids));
+}
+
+// Children run as late as they may, after their parent's last thread, so a parent that reads their
+// results too soon sees that it has. Tail launches follow once all the children are complete.
+static void run_family(Grid *grid) {
+    GQueue agenda = G_QUEUE_INIT;
+    for (Grid *next = grid; next; next = g_queue_pop_head(&agenda)) {
+        if (!device.fault)
+            run_alone(next);
+        move_to_front(&agenda, &next->tail_launches);
+        move_to_front(&agenda, &next->children);
+        if (next != grid)
+            grid_free(next);
+    }
+}
+
+// Not after each grid: a parent's waiting blocks may still have reads on record by their spreads.
+void grid_run(Grid *grid) {
+    run_family(grid);
+    spread_memo_tidy(&processor->spreads);
+}

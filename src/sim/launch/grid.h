@@ -1,0 +1,33 @@
+// One launch of a kernel, and the grids that its threads launch in turn.
+#pragma once
+
+#include "sim/core/hooks.h"
+#include "sim/core/kernel.h"
+
+struct Grid {
+    Kernel *kernel;
+    Shape shape;
+    Region parameters;
+    Place launched;     // in host code, or in the parent kernel
+    HostSite host_site; // the host's launch that it comes from in the end
+    bool cooperative;
+    uint64_t beside; // the serial of a parent that it may run at the same time as; or 0
+    uint64_t shadow; // for a listener
+
+    // While it runs.
+    uint64_t serial;
+    uint64_t instructions; // one for each that a warp has run
+    uint64_t blocks_done;
+    Region *workspace; // the counter behind grid.sync()
+    GQueue children;   // of Grid
+    GQueue tail_launches;
+    uint64_t handles;       // streams and events that its threads have made
+    GHashTable *unlaunched; // parameter buffer to the Grid that it is for
+};
+
+// The caller fills in the parameters, which start as zeros.
+Grid *grid_new(Kernel *kernel, Shape shape, Place launched);
+void grid_free(Grid *grid);
+
+// Runs the grid and all that it launches, or as much as comes before a fault.
+void grid_run(Grid *grid);

@@ -1,0 +1,251 @@
+#include "sim/units/async_copy.h"
+
+#include <string.h>
+
+#include "sim/core/access.h"
+#include "sim/core/device.h"
+#include "sim/decode/memory_operand.h"
+#include "sim/decode/rules.h"
+#include "sim/isa/load_store.h"
+#include "sim/units/bulk_copy.h"
+#include "sim/units/mbarrier.h"
+
+// MAX_PENDING copies of one word each are more than shared memory holds.
+enum { MAX_COPY_SIZE = 16, MAX_PENDING = 65536 };
+
+typedef struct {
+    MemoryOperand target;
+    MemoryOperand source;
+    Slot source_size; // the rest of the target is filled with zeros
+} Copy;
+
+// One instruction's copies, on their way.
+typedef struct {
+    const Instruction *site; // where the student's code issued them
+    LaneMask lanes;
+    uint32_t word_count;
+    uint32_t groups[WARP_SIZE];
+    uint32_t addresses[WARP_SIZE];
+    uint32_t words[WARP_SIZE][MAX_COPY_SIZE / sizeof(uint32_t)];
+} Pending;
+
+struct AsyncCopies {
+    GArray *pending;                 // oldest first
+    uint32_t open_groups[WARP_SIZE]; // each thread counts its own commits
+};
+
+void async_copies_drop(Warp *warp) {
+    if (warp->copies)
+        g_array_unref(warp->copies->pending);
+    g_clear_pointer(&warp->copies, g_free);
+}
+
+// A load of some of the source's bytes, which stands in for the running instruction.
+typedef struct {
+    Instruction load;
+    Pending *pending;
+    uint32_t start;
+} Piece;
+
+static void move_piece(const Access *access, uint8_t *data) {
+    const Piece *piece = (const Piece *)access->warp->instruction;
+    FOR_ACTIVE_LANES(lane, access->lanes)
+        memcpy((uint8_t *)piece->pending->words[lane] + piece->start, data + access->offsets[lane],
+               access->size);
+}
+
+// An access's size is a power of two, so a source that is cut short may take several.
+static LaneMask read_source(Warp *warp, Pending *pending, LaneMask lanes, uint32_t size) {
+    const Instruction *instruction = warp->instruction;
+    Piece piece = {*instruction, pending, 0};
+    piece.load.memory = ((const Copy *)instruction->detail)->source;
+    LaneMask stopped = 0;
+    warp->instruction = &piece.load;
+    for (uint8_t length = MAX_COPY_SIZE; length > 0 && !stopped; length /= 2) {
+        if (!(size & length))
+            continue;
+        piece.load.memory.element_size = length;
+        stopped = access_memory(warp, &piece.load, lanes, move_piece);
+        piece.load.memory.offset += length;
+        piece.start += length;
+    }
+    warp->instruction = instruction;
+    return stopped;
+}
+
+// The function that issues a copy has often returned by the time that it lands.
+static const Instruction *site_of(const Frame *frame, const Instruction *instruction) {
+    for (; frame->caller && frame_is_in_library(frame, instruction); frame = frame->caller)
+        instruction = frame->call;
+    return instruction;
+}
+
+// Stores from the scratch registers of `landing`, in the name of the copy's own line.
+static LaneMask land(Warp *warp, const Instruction *landing, const Pending *pending,
+                     LaneMask lanes) {
+    Instruction store = load_store_instruction((MemoryOperand){
+        .address = landing->result,
+        .space = PTX_SHARED,
+        .kind = ACCESS_WRITE,
+        .element_size = sizeof(uint32_t),
+        .elements = (uint8_t)pending->word_count,
+    });
+    store.ptx = pending->site->ptx;
+    store.serial = pending->site->serial;
+    memcpy(store.sources, landing->sources, sizeof store.sources);
+    FOR_ACTIVE_LANES(lane, lanes) {
+        warp_write(warp, landing->result, false, lane, pending->addresses[lane]);
+        for (uint32_t i = 0; i < pending->word_count; i++)
+            warp_write(warp, store.sources[i], false, lane, pending->words[lane][i]);
+    }
+    warp->instruction = &store;
+    const LaneMask stopped = store.execute(warp, &store, lanes);
+    warp->instruction = landing;
+    return stopped;
+}
+
+// Lands the copies that at least `age` of their thread's commits have followed.
+static LaneMask land_older(Warp *warp, const Instruction *landing, LaneMask lanes, uint64_t age) {
+    GArray *queue = warp->copies->pending;
+    LaneMask stopped = 0;
+    guint kept = 0;
+    for (guint i = 0; i < queue->len && !stopped; i++) {
+        Pending *pending = &g_array_index(queue, Pending, i);
+        LaneMask due = 0;
+        FOR_ACTIVE_LANES(lane, pending->lanes & lanes)
+            if (warp->copies->open_groups[lane] - pending->groups[lane] >= age)
+                due |= LANE_BITS[lane];
+        if (due != 0)
+            stopped = land(warp, landing, pending, due);
+        pending->lanes &= warp->alive & ~due;
+        if (pending->lanes != 0)
+            g_array_index(queue, Pending, kept++) = *pending;
+    }
+    g_array_set_size(queue, kept);
+    return stopped;
+}
+
+static LaneMask execute_copy(Warp *warp, const Instruction *instruction, LaneMask lanes) {
+    const Copy *copy = instruction->detail;
+    if (!warp->copies) {
+        warp->copies = g_new0(AsyncCopies, 1);
+        warp->copies->pending = g_array_new(FALSE, FALSE, sizeof(Pending));
+    }
+    Pending pending = {site_of(warp->frame, instruction), lanes,
+                       .word_count = copy->target.elements};
+    LaneMask by_size[MAX_COPY_SIZE + 1] = {0};
+    FOR_ACTIVE_LANES(lane, lanes) {
+        const uint64_t size = warp_read(warp, copy->source_size, false, lane);
+        if (size > pending.word_count * sizeof(uint32_t))
+            device_unsupported(warp_place(warp), "a cp.async whose source is larger than its copy");
+        by_size[size] |= LANE_BITS[lane];
+        pending.groups[lane] = warp->copies->open_groups[lane];
+        pending.addresses[lane] = (uint32_t)(warp_read(warp, copy->target.address, false, lane) +
+                                             (uint64_t)copy->target.offset);
+    }
+    for (uint32_t size = 1; size <= MAX_COPY_SIZE; size++) {
+        const LaneMask stopped =
+            by_size[size] ? read_source(warp, &pending, by_size[size], size) : 0;
+        if (stopped)
+            return stopped;
+    }
+    g_array_append_val(warp->copies->pending, pending);
+    return warp->copies->pending->len < MAX_PENDING ? 0 : land_older(warp, instruction, lanes, 0);
+}
+
+static LaneMask execute_commit(Warp *warp, const Instruction *instruction G_GNUC_UNUSED,
+                               LaneMask lanes) {
+    if (warp->copies)
+        FOR_ACTIVE_LANES(lane, lanes)
+            warp->copies->open_groups[lane]++;
+    return 0;
+}
+
+static LaneMask execute_wait(Warp *warp, const Instruction *instruction, LaneMask lanes) {
+    return warp->copies ? land_older(warp, instruction, lanes, instruction->number + 1) : 0;
+}
+
+static LaneMask execute_land_all(Warp *warp, const Instruction *instruction, LaneMask lanes) {
+    return warp->copies ? land_older(warp, instruction, lanes, 0) : 0;
+}
+
+static void emit_with_scratch(Decoder *decoder, Instruction instruction) {
+    instruction.result = decoder_scratch(decoder);
+    for (uint32_t i = 0; i < MAX_SOURCES; i++)
+        instruction.sources[i] = decoder_scratch(decoder);
+    decoder_emit(decoder, instruction);
+}
+
+static uint64_t take_number(Decoder *decoder, uint32_t index) {
+    const PtxOperand *operand = decoder_operand(decoder, index);
+    if (operand->kind != PTX_OPERAND_INTEGER)
+        decoder_refuse(decoder);
+    return operand->bits;
+}
+
+static MemoryOperand take_end(Decoder *decoder, uint32_t index, AccessKind kind, PtxSpace space) {
+    MemoryOperand memory = memory_operand_take(decoder, kind, ORDER_WEAK);
+    const PtxOperand *base = memory_operand_base(decoder, decoder_operand(decoder, index));
+    if (base && memory.space == space)
+        memory_operand_set_address(decoder, &memory, base);
+    else
+        decoder_refuse(decoder);
+    return memory;
+}
+
+// The operand is a number of bytes, or a predicate that says to read none.
+static Slot take_source_size(Decoder *decoder, const PtxOperand *operand, Slot whole) {
+    if (operand->kind != PTX_OPERAND_REGISTER ||
+        decoder->function->ptx->registers->data[operand->index] != PTX_PRED)
+        return decoder_source(decoder, operand, PTX_U32);
+    const Slot ignored = decoder_source(decoder, operand, PTX_PRED);
+    const Slot heeded =
+        decoder_apply(decoder, decoder_scratch(decoder), SOURCES(ignored), "not.b32");
+    return decoder_apply(decoder, heeded, SOURCES(heeded, whole), "and.b32");
+}
+
+// cp.async.CACHE.shared.global [target], [source], size [, source size] [, cache policy]
+static void decode_copy(Decoder *decoder) {
+    const uint32_t count = decoder->ptx->operand_count - decoder_take(decoder, "L2::cache_hint");
+    const uint64_t size = take_number(decoder, 2);
+    if (count > 4 || (size != 4 && size != 8 && size != MAX_COPY_SIZE))
+        decoder_refuse(decoder);
+    Copy *copy = g_new(Copy, 1);
+    copy->target = take_end(decoder, 0, ACCESS_WRITE, PTX_SHARED);
+    copy->target.elements = (uint8_t)(size / sizeof(uint32_t));
+    copy->source = take_end(decoder, 1, ACCESS_READ, PTX_GLOBAL);
+    copy->source_size = decoder_constant(decoder, size, PTX_U32);
+    if (count == 4)
+        copy->source_size =
+            take_source_size(decoder, decoder_operand(decoder, 3), copy->source_size);
+    emit_with_scratch(decoder, (Instruction){execute_copy, .detail = copy});
+}
+
+// cp.async.mbarrier.arrive[.noinc] [barrier]. The thread's copies land now, so an arrival that
+// would have been added to the count for them is no arrival at all.
+static void decode_arrival(Decoder *decoder) {
+    if (!decoder_take(decoder, "arrive") || !decoder_take(decoder, "b64"))
+        decoder_refuse(decoder);
+    emit_with_scratch(decoder, (Instruction){.execute = execute_land_all});
+    shared_barrier_emit_arrival(decoder, decoder_operand(decoder, 0),
+                                decoder_take(decoder, "noinc"));
+}
+
+void decode_async_copy(Decoder *decoder) {
+    if (!decoder_take(decoder, "async"))
+        decoder_refuse(decoder);
+    if (decoder_take(decoder, "bulk")) {
+        bulk_copy_decode(decoder);
+    } else if (decoder_take(decoder, "mbarrier")) {
+        decode_arrival(decoder);
+    } else if (decoder_take(decoder, "commit_group")) {
+        decoder_emit(decoder, (Instruction){.execute = execute_commit});
+    } else if (decoder_take(decoder, "wait_group")) {
+        emit_with_scratch(decoder, (Instruction){execute_wait, .number = take_number(decoder, 0)});
+    } else if (decoder_take(decoder, "wait_all")) {
+        decoder_emit(decoder, (Instruction){.execute = execute_commit});
+        emit_with_scratch(decoder, (Instruction){execute_wait, .number = 0});
+    } else {
+        decode_copy(decoder);
+    }
+}

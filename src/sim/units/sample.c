@@ -1,0 +1,135 @@
+// tex, which samples a texture, and tld4, which gathers the four texels that a sample would blend.
+#include <string.h>
+
+#include "sim/alu/format.h"
+#include "sim/core/access.h"
+#include "sim/core/device.h"
+#include "sim/core/texture.h"
+#include "sim/decode/rules.h"
+#include "sim/units/geometry.h"
+
+typedef struct {
+    Geometry geometry;
+    Slot address; // scratch
+    Slot results[TEXEL_CHANNELS];
+    bool is_indexed;
+    int gathered; // the channel, or -1 for a sample
+} Sample;
+
+// A load of one tap for each lane, which stands in for the running instruction.
+typedef struct {
+    Instruction load;
+    Footprint *footprints;
+    uint32_t tap;
+} TapLoad;
+
+static void move_tap(const Access *access, uint8_t *data) {
+    const TapLoad *load = (const TapLoad *)access->warp->instruction;
+    FOR_ACTIVE_LANES(lane, access->lanes)
+        memcpy(load->footprints[lane].taps[load->tap].bytes, data + access->offsets[lane],
+               access->size);
+}
+
+static LaneMask read_taps(Warp *warp, const Texture *texture, Footprint *footprints,
+                          LaneMask lanes) {
+    const Instruction *instruction = warp->instruction;
+    const Sample *sample = instruction->detail;
+    const Slot address = sample->address;
+    TapLoad load = {*instruction, footprints, 0};
+    load.load.memory = (MemoryOperand){.address = address,
+                                       .space = PTX_GLOBAL,
+                                       .kind = ACCESS_READ,
+                                       .element_size = (uint8_t)texel_size(&texture->texels),
+                                       .elements = 1};
+    LaneMask stopped = 0;
+    warp->instruction = &load.load;
+    for (; load.tap < texture_taps(texture, sample->gathered >= 0) && !stopped; load.tap++) {
+        LaneMask readers = 0;
+        FOR_ACTIVE_LANES(lane, lanes) {
+            const Tap *tap = &footprints[lane].taps[load.tap];
+            warp_write(warp, address, true, lane, tap->address);
+            readers |= tap->weight != 0 && tap->address != 0 ? LANE_BITS[lane] : 0;
+        }
+        stopped = readers ? access_memory(warp, &load.load, readers, move_tap) : 0;
+    }
+    warp->instruction = instruction;
+    return stopped;
+}
+
+static Footprint footprint_of(const Warp *warp, const Sample *sample, const Texture *texture,
+                              uint32_t lane) {
+    const Geometry *geometry = &sample->geometry;
+    if (sample->is_indexed)
+        return texture_fetch(texture,
+                             (uint32_t)warp_read(warp, geometry->coordinates[0], false, lane));
+    TexturePoint point = {.layer = (int32_t)warp_read(warp, geometry->layer, false, lane)};
+    for (size_t i = 0; i < G_N_ELEMENTS(point.at); i++)
+        point.at[i] =
+            float_from_bits((uint32_t)warp_read(warp, geometry->coordinates[i], false, lane));
+    return sample->gathered >= 0 ? texture_gather(texture, point) : texture_sample(texture, point);
+}
+
+static LaneMask sample_texture(Warp *warp, const Sample *sample, uint64_t handle, LaneMask lanes) {
+    const Texture *texture = texture_find(handle);
+    if (!texture)
+        device_unsupported(warp_place(warp), "a texture object that was destroyed or never made");
+    if (texture->is_indexed != sample->is_indexed)
+        device_unsupported(warp_place(warp), "%s",
+                           texture->is_indexed ? "tex1D, tex2D and the like on linear memory"
+                                               : "tex1Dfetch on an array or on pitched memory");
+    if (texture->texels.is_cube != sample->geometry.is_cube)
+        device_unsupported(warp_place(warp),
+                           "a cube map that is sampled as another texture, or the reverse");
+    Footprint footprints[WARP_SIZE];
+    FOR_ACTIVE_LANES(lane, lanes)
+        footprints[lane] = footprint_of(warp, sample, texture, lane);
+    const LaneMask stopped = read_taps(warp, texture, footprints, lanes);
+    FOR_ACTIVE_LANES(lane, lanes)
+        for (uint32_t i = 0; i < TEXEL_CHANNELS; i++)
+            warp_write(warp, sample->results[i], false, lane,
+                       sample->gathered >= 0 ? texture_texel(texture, &footprints[lane].taps[i],
+                                                             (uint32_t)sample->gathered)
+                                             : texture_blend(texture, &footprints[lane], i));
+    return stopped;
+}
+
+// Each lane may have a texture of its own.
+static LaneMask execute_sample(Warp *warp, const Instruction *instruction, LaneMask lanes) {
+    const Sample *sample = instruction->detail;
+    LaneMask stopped = 0;
+    while (lanes != 0 && !stopped) {
+        const uint64_t handle = warp_read(warp, sample->geometry.handle, true, lanes_first(lanes));
+        LaneMask group = 0;
+        FOR_ACTIVE_LANES(lane, lanes)
+            group |= warp_read(warp, sample->geometry.handle, true, lane) == handle
+                         ? LANE_BITS[lane]
+                         : 0;
+        stopped = sample_texture(warp, sample, handle, group);
+        lanes &= ~group;
+    }
+    return stopped;
+}
+
+// tex[.level].GEOMETRY.v4.TYPE.COORDINATE {results}, [handle, {coordinates}] [, level], and
+// tld4.CHANNEL likewise. Hardware samples a line as it does a plane, at a y of 0. With no mipmaps,
+// every level is the first.
+void decode_sample(Decoder *decoder) {
+    static const char *const CHANNELS[] = {"r", "g", "b", "a", NULL};
+    const PtxType type = decoder_take_type(decoder);
+    Sample sample = {.address = decoder_scratch(decoder),
+                     .is_indexed = decoder_take_type(decoder) != PTX_F32,
+                     .gathered = decoder_take_one_of(decoder, CHANNELS, -1)};
+    const PtxOperand *results = decoder_operand(decoder, 0);
+    decoder_expect_operands(decoder, decoder_take(decoder, "level") ? 3 : 2);
+    if (!geometry_take(decoder, &sample.geometry, decoder_operand(decoder, 1)) ||
+        !decoder_take(decoder, "v4") || ptx_type_size(type) != sizeof(float) ||
+        (sample.is_indexed && !strstr(decoder->ptx->opcode, ".1d.")) ||
+        results->kind != PTX_OPERAND_LIST || results->item_count != TEXEL_CHANNELS) {
+        decoder_refuse(decoder);
+        return;
+    }
+    for (uint32_t i = 0; i < TEXEL_CHANNELS; i++)
+        sample.results[i] = decoder_result(decoder, &results->items[i], type);
+    decoder_emit(decoder,
+                 (Instruction){execute_sample, .detail = g_memdup2(&sample, sizeof sample)});
+}

@@ -1,0 +1,29 @@
+// Numbered lines, alone or as a diff: the layout that sources and outputs share.
+#pragma once
+
+#include "text/layout/page.h"
+
+// A line of a listing. A number of 0 is a remark, such as that lines are left out.
+typedef struct {
+    const Line *text; // NULL where a side has no line
+    size_t number;
+} Entry;
+
+typedef struct {
+    Entry entries[SIDE_COUNT];
+    bool changed;
+} DiffRow;
+
+// How many columns the numbers up to `last_number` and the sign of a change take.
+int listing_margin(size_t last_number);
+
+// Adds one entry. What does not fit goes on below, indented.
+void show_entry(Page *page, int margin, Entry entry);
+
+// `rows` is an array of DiffRow. Each change is a landmark.
+void show_rows_side_by_side(Page *page, int margin, int left_width, const GArray *rows);
+void show_rows_unified(Page *page, int margin, const GArray *rows);
+
+// Adds a row to an array of DiffRow. A line that has changed into nothing moves up beside one that
+// came from nothing, so that a rewritten passage is no longer than its longer side.
+void diff_rows_add(GArray *rows, DiffRow row);

@@ -1,0 +1,111 @@
+#include "text/layout/print.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "text/layout/ascii.h"
+#include "text/layout/split.h"
+
+enum { PIPE_WIDTH = 100, MIN_WIDTH = 40, MAX_WIDTH = 1000 };
+
+bool colour_declined(void) {
+    const char *value = g_getenv("NO_COLOR");
+    return value != NULL && *value != '\0';
+}
+
+static int width_of(int descriptor) {
+    const char *columns = g_getenv("COLUMNS");
+    gint64 width = 0;
+    if (columns != NULL && g_ascii_string_to_signed(columns, 10, 1, MAX_WIDTH, &width, NULL))
+        return (int)width;
+    struct winsize size = {0};
+    if (ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
+        return size.ws_col;
+    return PIPE_WIDTH;
+}
+
+Printer printer_for(int descriptor) {
+    const bool capable = isatty(descriptor) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    const int width = width_of(descriptor);
+    return (Printer){.colour = capable && !colour_declined(),
+                     .unicode = g_get_charset(NULL),
+                     .width = MAX(width, MIN_WIDTH)};
+}
+
+static const Look PLAIN = {COLOUR_DEFAULT, COLOUR_DEFAULT, 0};
+
+static void change_look(GString *out, Look *current, Look next) {
+    static const struct {
+        uint8_t attribute;
+        const char *code;
+    } codes[] = {{LOOK_BOLD, ";1"},
+                 {LOOK_DIM, ";2"},
+                 {LOOK_ITALIC, ";3"},
+                 {LOOK_UNDERLINE, ";4"},
+                 {LOOK_REVERSE, ";7"}};
+
+    if (current->foreground == next.foreground && current->attributes == next.attributes)
+        return;
+    *current = next;
+    g_string_append(out, "\033[0");
+    for (size_t i = 0; i < G_N_ELEMENTS(codes); i++) {
+        if (next.attributes & codes[i].attribute)
+            g_string_append(out, codes[i].code);
+    }
+    if (next.foreground != COLOUR_DEFAULT)
+        g_string_append_printf(out, ";3%d", next.foreground);
+    g_string_append_c(out, 'm');
+}
+
+static void print_cells(GString *out, const Printer *printer, const Line *line, size_t length) {
+    Look look = PLAIN;
+    for (size_t i = 0; i < length; i++) {
+        const Cell *cell = line_cell(line, i);
+        if (printer->colour)
+            change_look(out, &look, style_look(PALETTE_BASIC, cell->ink, cell->wash));
+        if (printer->unicode) {
+            g_string_append_unichar(out, cell->character);
+        } else {
+            for (int column = 0; column < cell->width; column++)
+                g_string_append_c(out, ascii_stand_in(cell->character));
+        }
+    }
+    change_look(out, &look, PLAIN);
+    g_string_append_c(out, '\n');
+}
+
+static void point_at_wrong_values(GString *out, const Line *line) {
+    int column = 0;
+    int printed = 0;
+    for (size_t i = 0; i < line_length(line); i++) {
+        column += line_cell(line, i)->width;
+        for (; line_cell(line, i)->wash == WASH_WRONG_VALUE && printed < column; printed++)
+            g_string_append_c(out, printed < column - line_cell(line, i)->width ? ' ' : '^');
+    }
+    if (printed > 0)
+        g_string_append_c(out, '\n');
+}
+
+char *print_page(const Printer *printer, const Page *page) {
+    GString *out = g_string_new(NULL);
+    for (size_t i = 0; i < page_length(page); i++) {
+        const Line *line = page_line(page, i);
+        size_t length = line_length(line);
+        while (length > 0 && line_cell(line, length - 1)->character == ' ')
+            length--;
+        print_cells(out, printer, line, length);
+        if (!printer->colour)
+            point_at_wrong_values(out, line);
+    }
+    return g_string_free(out, FALSE);
+}
+
+char *print_foreign(const Printer *printer, const char *bytes, size_t size) {
+    GString *out = g_string_sized_new(size);
+    for (Splitter lines = split_lines(bytes, size); split_next(&lines);) {
+        g_autoptr(Line) line = line_new();
+        line_add_bytes(line, INK_PLAIN, lines.text, lines.size);
+        print_cells(out, printer, line, line_length(line));
+    }
+    return g_string_free(out, FALSE);
+}

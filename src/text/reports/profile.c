@@ -1,0 +1,207 @@
+#include "text/reports/profile.h"
+
+#include <inttypes.h>
+
+#include "course/bench/waste.h"
+#include "text/layout/syntax.h"
+#include "text/reports/outcome.h"
+#include "text/reports/pair.h"
+
+enum { MOST_KERNELS = 20, LONGEST_BRIDGE = 3, WRAP_INDENT = 4 };
+enum { INSTRUCTIONS_WIDTH = 6, SECTORS_WIDTH = 8, FEWEST_WIDTH = 7, CONFLICTS_WIDTH = 10 };
+
+typedef struct {
+    Page *page;
+    const GArray *wastes;
+    SourceLookup lookup;
+    const void *user_data;
+    GHashTable *sources; // a file's name to its Page, coloured
+    const char *main_file;
+
+    // The kernel that is being listed. It has only the columns that it needs.
+    bool has_global;
+    bool has_shared;
+} Listing;
+
+void add_short_count(Line *line, Ink ink, uint64_t count, int width) {
+    double scaled = (double)count / 1000;
+    const char *unit = "kMGTPE";
+    for (; scaled >= 999.5; unit++)
+        scaled /= 1000;
+    if (count < 100000)
+        line_addf(line, ink, "%*" PRIu64, width, count);
+    else
+        line_addf(line, ink, "%*.3g%c", width - 1, scaled, *unit);
+}
+
+// NULL if the line cannot be read.
+static const Line *source_line(const Listing *listing, Place place) {
+    Page *source = g_hash_table_lookup(listing->sources, place.file);
+    if (!source) {
+        const char *text = listing->lookup(place.file, listing->user_data);
+        source = page_new(0);
+        show_cuda(source, text ? text : "");
+        g_hash_table_insert(listing->sources, (void *)place.file, source);
+    }
+    return place.line - 1 < page_length(source) ? page_line(source, place.line - 1) : NULL;
+}
+
+static bool is_blamed(const Listing *listing, const Counts *counts, WasteKind kind) {
+    for (guint i = 0; i < listing->wastes->len; i++) {
+        const Waste *waste = &g_array_index(listing->wastes, Waste, i);
+        if (&waste->line->counts == counts && waste->kind == kind)
+            return true;
+    }
+    return false;
+}
+
+// A figure that is blamed has a mark as well as a colour.
+static void add_figure(Line *line, uint64_t count, bool applies, bool blamed, int width) {
+    const int edge = line->width + width;
+    if (applies)
+        add_short_count(line, blamed ? INK_BAD_STRONG : INK_PLAIN, count, width - 1);
+    line_add(line, INK_BAD_STRONG, blamed ? "!" : "");
+    line_pad(line, edge);
+}
+
+static Line *figures(const Listing *listing, const Counts *counts) {
+    const Traffic all = counts_traffic(counts);
+    Line *line = line_new();
+    add_figure(line, counts->instructions, counts->instructions > 0,
+               is_blamed(listing, counts, WASTE_IDLE_LANES), INSTRUCTIONS_WIDTH);
+    if (listing->has_global) {
+        add_figure(line, all.sectors, all.global_requests > 0,
+                   is_blamed(listing, counts, WASTE_SECTORS), SECTORS_WIDTH);
+        add_figure(line, all.fewest_sectors, all.global_requests > 0, false, FEWEST_WIDTH);
+    }
+    if (listing->has_shared)
+        add_figure(line, all.bank_conflicts, all.shared_requests > 0,
+                   is_blamed(listing, counts, WASTE_BANK_CONFLICTS), CONFLICTS_WIDTH);
+    return line;
+}
+
+// A row with no counts or no number has blanks there. Its text wraps beside the figures.
+static void show_row(const Listing *listing, const Counts *counts, uint32_t number,
+                     const Line *text) {
+    g_autoptr(Line) first = figures(listing, counts ? counts : &(Counts){0});
+    g_autoptr(Line) rest = line_new();
+    line_addf(first, INK_FAINT, "%4.0" PRIu32, number);
+    line_pad(rest, first->width);
+    line_add(first, INK_RULE, " │ ");
+    line_add(rest, INK_RULE, " │ ");
+    g_autoptr(Page) wrapped = page_new(listing->page->width - first->width);
+    const int indent = MIN((int)line_indentation(text) + WRAP_INDENT, wrapped->width / 2);
+    page_wrap_hanging(wrapped, NULL, text, indent);
+    page_nest(listing->page, first, rest, wrapped);
+}
+
+static void show_remark(const Listing *listing, const Counts *counts, const char *remark) {
+    g_autoptr(Line) text = line_of(INK_FAINT, remark);
+    show_row(listing, counts, 0, text);
+}
+
+static void show_line(const Listing *listing, const Counts *counts, Place place) {
+    g_autoptr(Line) unread = line_new();
+    const Line *text = source_line(listing, place);
+    show_row(listing, counts, place.line, text ? text : unread);
+}
+
+// What lies between two lines that have counts: a new file's name, a few lines, or a gap.
+static void show_bridge(const Listing *listing, Place from, Place to) {
+    if (g_strcmp0(from.file, to.file) != 0) {
+        if (from.file || !g_str_equal(to.file, listing->main_file))
+            show_remark(listing, NULL, to.file);
+    } else if (to.line - from.line > LONGEST_BRIDGE + 1) {
+        show_remark(listing, NULL, "⋮");
+    } else {
+        while (++from.line < to.line)
+            show_line(listing, NULL, from);
+    }
+}
+
+static void show_kernel(Listing *listing, const KernelCounts *kernel) {
+    const Traffic all = counts_traffic(&kernel->total);
+    listing->has_global = all.global_requests > 0;
+    listing->has_shared = all.shared_requests > 0;
+
+    g_autoptr(Line) title = line_of(INK_STRONG, kernel->name);
+    line_addf(title, INK_FAINT, ", %" PRIu64 " launch%s", kernel->launches,
+              kernel->launches == 1 ? "" : "es");
+    page_gap(listing->page);
+    show_head(listing->page, title);
+    line_addf(page_add(listing->page), INK_FAINT, "instr%s%s",
+              listing->has_global ? " sectors fewest" : "",
+              listing->has_shared ? " conflicts" : "");
+
+    Place previous = {0};
+    for (guint i = 0; i < kernel->lines->len; i++) {
+        const LineCounts *line = &g_array_index(kernel->lines, LineCounts, i);
+        if (line->place.file) {
+            show_bridge(listing, previous, line->place);
+            show_line(listing, &line->counts, line->place);
+            previous = line->place;
+        } else {
+            show_remark(listing, &line->counts, "(code with no line of yours)");
+        }
+    }
+    show_remark(listing, &kernel->total, "in all");
+}
+
+static void show_waste(const Listing *listing, const Waste *waste, bool with_advice) {
+    g_autoptr(Line) lead = line_of(INK_BAD_STRONG, "! ");
+    g_autoptr(Line) body = line_new();
+    add_place(body, INK_ACCENT, waste->line->place, listing->main_file);
+    line_addf(body, INK_PLAIN, ". %s That wastes %.0f%% of the program's %s.", waste->message,
+              100 * waste->share, waste->kind == WASTE_IDLE_LANES ? "instructions" : "memory work");
+    page_gap(listing->page);
+    page_wrap(listing->page, lead, body);
+    g_autoptr(Line) indent = line_of(INK_PLAIN, "  ");
+    if (with_advice)
+        page_say_under(listing->page, indent, INK_PLAIN, waste->advice);
+}
+
+static void show_wastes(const Listing *listing, bool with_advice) {
+    g_autoptr(Line) title = line_of(INK_STRONG, "worst lines");
+    page_gap(listing->page);
+    show_head(listing->page, title);
+    g_autoptr(GHashTable) given = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < listing->wastes->len; i++) {
+        const Waste *waste = &g_array_index(listing->wastes, Waste, i);
+        show_waste(listing, waste, with_advice && g_hash_table_add(given, (void *)waste->advice));
+    }
+    if (listing->wastes->len == 0)
+        page_say(
+            listing->page, INK_GOOD,
+            "None: no line wastes much on scattered accesses, bank conflicts or idle threads.");
+}
+
+static int busiest_first(const void *left, const void *right) {
+    const uint64_t a = (*(const KernelCounts *const *)left)->total.instructions;
+    const uint64_t b = (*(const KernelCounts *const *)right)->total.instructions;
+    return (a < b) - (a > b);
+}
+
+void show_profile(Page *page, const Profile *profile, const char *main_file, const Lesson *covered,
+                  SourceLookup lookup, const void *user_data) {
+    g_autoptr(GArray) wastes = waste_in(profile);
+    g_autoptr(GHashTable) sources =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)page_free);
+    Listing listing = {page, wastes, lookup, user_data, sources, .main_file = main_file};
+    page_say(page, INK_FAINT,
+             "Counts, not times. `instr`: instructions run by a warp. `sectors`: 32-byte pieces of "
+             "global memory touched, and the `fewest` that would do. `conflicts`: extra passes "
+             "through shared memory's banks.");
+
+    g_autoptr(GPtrArray) kernels = g_ptr_array_new();
+    g_ptr_array_extend(kernels, profile->kernels, NULL, NULL);
+    if (kernels->len > MOST_KERNELS)
+        g_ptr_array_sort(kernels, busiest_first);
+    for (guint i = 0; i < MIN(kernels->len, MOST_KERNELS); i++)
+        show_kernel(&listing, kernels->pdata[i]);
+    if (kernels->len > MOST_KERNELS) {
+        page_gap(page);
+        page_sayf(page, INK_FAINT, "Those are the busiest of %u kernels. `--json` has them all.",
+                  kernels->len);
+    }
+    show_wastes(&listing, !covered || !budget_is_set(&covered->budget));
+}

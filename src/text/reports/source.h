@@ -1,0 +1,25 @@
+// Source files with line numbers and syntax colour: alone, or two with their changes marked.
+#pragma once
+
+#include "text/layout/page.h"
+
+typedef struct {
+    const char *title; // "step 2"
+    const char *file;  // the name that its lines link to
+    const char *text;
+} Source;
+
+typedef enum {
+    DIFF_SIDE_BY_SIDE,
+    DIFF_UNIFIED,
+    DIFF_CHANGES_ONLY, // unified, with a few lines around each change
+} DiffLayout;
+
+// Side by side if the page has room for it.
+DiffLayout diff_layout_for(const Page *page);
+
+void show_source(Page *page, Side side, const Source *source);
+
+// Runs GNU diff, and fails only if that does.
+bool show_source_diff(Page *page, const Source sources[SIDE_COUNT], DiffLayout layout,
+                      GError **error);

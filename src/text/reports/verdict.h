@@ -1,0 +1,33 @@
+// Where a student stands: with one attempt, with a lesson, and with the course.
+#pragma once
+
+#include "course/workspace/workspace.h"
+#include "text/layout/page.h"
+
+// Adds "✓ Passed", "✗ Not yet" or "! Not judged".
+void add_standing(Line *line, Standing standing);
+
+// Adds the standing and the reason for it, on the case that decides.
+void show_standing(Page *page, const Lesson *lesson, const Assessment *assessment);
+
+// Adds a case's ruling, linked to the line that it blames.
+void show_ruling(Page *page, const Line *lead, const Lesson *lesson, const Assessment *assessment,
+                 unsigned case_number);
+
+// Adds "Step 2 of 5: its title", or says that the attempt is on a detour or shows no step.
+void add_reach(Line *line, const Lesson *lesson, const Assessment *assessment);
+
+// One character for a list of lessons, and a few words: "passed", "step 2 of 5", "started".
+void add_lesson_sign(Line *line, const Workspace *workspace, const Lesson *lesson, bool next);
+void add_lesson_progress(Line *line, const Workspace *workspace, const Lesson *lesson);
+
+// How many lessons of a chapter, or with NULL of the course, have been passed.
+typedef struct {
+    unsigned passed;
+    unsigned lessons;
+} Score;
+
+Score score_of(const Workspace *workspace, const Course *course, const char *chapter);
+
+// Adds a bar and "3 of 29 passed".
+void add_score(Line *line, Score score);

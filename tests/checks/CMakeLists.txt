@@ -1,0 +1,9 @@
+cudalab_tests(checks NAMES counters/requests USES device support)
+cudalab_tests(checks NAMES counters/lines counters/profile USES running)
+
+add_executable(test-checks-scenarios scenarios.c)
+target_link_libraries(test-checks-scenarios PRIVATE running)
+add_dependencies(test-checks-scenarios product)
+
+cudalab_test_programs(checks test-checks-scenarios scenarios/*.cu)
+cudalab_test_programs(checks test-checks-scenarios scenarios/*.cu OPTIMIZE)

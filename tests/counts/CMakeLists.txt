@@ -1,5 +1,0 @@
-cudalab_test(counts-requests SOURCES requests.c USES support device)
-cudalab_test(counts-lines SOURCES lines.c USES support lab)
-add_dependencies(test-counts-lines product)
-cudalab_test(counts-profile SOURCES profile.c USES support)
-add_dependencies(test-counts-profile product)

@@ -1,0 +1,24 @@
+// Opens this folder's programs under the debugger, and asks questions at their lines.
+#pragma once
+
+#include "debugger/session/session.h"
+#include "support/check.h"
+
+// The caller frees it.
+DebugSession *open_program(const char *name);
+
+// Goes to the first time that a thread comes to the line, and the condition holds. It may be NULL.
+void stop_at_line(DebugSession *session, unsigned line, const char *condition);
+
+// The same for the first line that holds `text`, whose number it returns.
+unsigned stop_at(DebugSession *session, const char *text, const char *condition);
+
+// The question is JSON with ' for its quotes. The caller owns the answer.
+json_t *ask(DebugSession *session, const char *question);
+
+// Prints each expression. An error is its message after a "!". The caller frees the array.
+GPtrArray *print_all(DebugSession *session, const GPtrArray *expressions);
+
+int run_value_tests(void);
+int run_expression_tests(void);
+int run_question_tests(void);

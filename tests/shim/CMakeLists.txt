@@ -1,0 +1,1 @@
+cudalab_tests(shim NAMES perturbed USES running)

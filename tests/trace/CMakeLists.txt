@@ -1,0 +1,1 @@
+cudalab_tests(trace NAMES tracing USES running)

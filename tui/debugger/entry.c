@@ -1,0 +1,121 @@
+#include "tui/debugger/entry.h"
+
+#include "tui/screen/actions.h"
+
+// One of the lesson's programs, and a moment of it.
+typedef struct {
+    unsigned step;
+    Landing landing;
+} Target;
+
+// A row of the Statuses tab may show a call of either program, or of both.
+static Target target_of_call(const App *app, const Line *line) {
+    const Comparison *comparison = app_comparison(app);
+    if (line->subjects[SIDE_LEFT] != NULL)
+        return (Target){app->study->step,
+                        landing_at_call(comparison->broken.run, line->subjects[SIDE_LEFT])};
+    if (line->subjects[SIDE_RIGHT] != NULL && !study_is_covered(app->study))
+        return (Target){lesson_fixed_step(app->study->lesson),
+                        landing_at_call(comparison->fixed.run, line->subjects[SIDE_RIGHT])};
+    return (Target){.step = app->study->step};
+}
+
+static Target target_of_line(const App *app, const Line *line) {
+    const Study *study = app->study;
+    const Side side = line->links[SIDE_LEFT].line > 0 ? SIDE_LEFT : SIDE_RIGHT;
+    const Link link = line->links[side];
+    unsigned step = study->step;
+    if (side == SIDE_RIGHT && app->source.against_next && !study_is_attempt(study))
+        step++;
+    else if (side == SIDE_RIGHT || app->source.showing == SHOW_FIXED)
+        step = lesson_fixed_step(study->lesson);
+    const LandingKind kind = link.line > 0 ? LAND_AT_LINE : LAND_AT_START;
+    return (Target){step, {kind, .place = {link.file, link.line}}};
+}
+
+static Target target_of(const App *app) {
+    const Line *line = app_selected(app);
+    if (line != NULL && app->view == VIEW_SOURCE)
+        return target_of_line(app, line);
+    if (line != NULL && app->view == VIEW_STATUSES)
+        return target_of_call(app, line);
+    if (line != NULL && app->view == VIEW_FINDINGS && line->subjects[SIDE_LEFT] != NULL)
+        return (Target){app->study->step, landing_at_finding(app_comparison(app)->broken.simulated,
+                                                             line->subjects[SIDE_LEFT])};
+    return (Target){.step = app->study->step};
+}
+
+// An attempt has the guide of the step whose symptom it shows, and so never a covered one.
+static const Guide *guide_of(const App *app, Target target) {
+    const Study *study = app->study;
+    const Assessment *assessment = study_assessment(study);
+    const Guide *guide =
+        lesson_guide(study->lesson, assessment != NULL ? assessment->step : target.step);
+    if (guide == NULL || guide->case_number != study->case_number || target.step != study->step)
+        return NULL;
+    const bool its_finding =
+        target.landing.kind == LAND_AT_FINDING && guide->landing.kind == LAND_AT_FINDING &&
+        guide->landing.finding == target.landing.finding && target.landing.earlier == 0;
+    return target.landing.kind == LAND_AT_START || its_finding ? guide : NULL;
+}
+
+static bool did_not_build(const App *app, Target target) {
+    const Comparison *comparison = app_comparison(app);
+    return target.step == app->study->step && comparison != NULL &&
+           comparison->broken.simulated->outcome == OUTCOME_BUILD_FAILED;
+}
+
+bool can_debug(const App *app, int guided) {
+    if (!in_lesson(app, 0) || app->view == VIEW_SPEED)
+        return false;
+    return !guided || guide_of(app, target_of(app)) != NULL;
+}
+
+static RunRequest *request_for(const App *app, unsigned step, GError **error) {
+    const Study *study = app->study;
+    const RunOptions *options = app->workshop->options;
+    if (step != STEP_ATTEMPT) {
+        g_autofree char *source = study_source(study, step, error);
+        return source != NULL ? lesson_request(study->lesson, source, study->case_number, options)
+                              : NULL;
+    }
+    g_autoptr(Attempt) attempt = workspace_attempt(app_workspace(app), study->lesson, error);
+    return attempt != NULL ? attempt_request(study->lesson, attempt, study->case_number, options)
+                           : NULL;
+}
+
+static void refuse_unbuilt(App *app) {
+    const unsigned guided = lesson_guided_step(app->study->lesson);
+    app_tell(app, "This program does not build, so there is nothing to step through.");
+    if (guided > 0 && !study_is_attempt(app->study))
+        app_tell(app, "Step %u has a guided stop.", guided);
+}
+
+void debug_here(App *app, int unused G_GNUC_UNUSED) {
+    const Study *study = app->study;
+    const Target target = target_of(app);
+    if (did_not_build(app, target)) {
+        refuse_unbuilt(app);
+        return;
+    }
+    g_autoptr(GError) error = NULL;
+    g_autoptr(RunRequest) request = request_for(app, target.step, &error);
+    if (request == NULL) {
+        app_tell(app, "%s", error->message);
+        return;
+    }
+    if (app->workshop->options->limits.seconds == 0)
+        request->limits.seconds = DEBUG_SECONDS;
+
+    g_autoptr(GString) title = g_string_new(study->lesson->id);
+    g_string_append_printf(title, ", %s", study_step_name(study, target.step));
+    if (study->lesson->case_count > 1)
+        g_string_append_printf(title, ", case %u", study->case_number);
+    const DebugStart start = {.title = title->str,
+                              .request = request,
+                              .covered = study_is_covered(study) ? study->lesson : NULL,
+                              .guide = guide_of(app, target),
+                              .landing = target.landing,
+                              .seeks_finding = target.landing.kind == LAND_AT_START};
+    debugger_open(app, &start, NULL);
+}

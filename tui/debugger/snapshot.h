@@ -1,0 +1,53 @@
+// All that the screen shows of one stop. It is taken in the thread that has the session, and is
+// then only read, so the screen can be drawn while the session is busy with the next move.
+#pragma once
+
+#include "debugger/panes/window.h"
+
+// What the user has chosen to look at. Its strings are interned.
+typedef struct {
+    Sight sight;
+    size_t frame;
+    GPtrArray *pinned;    // expressions that are shown with the variables
+    GHashTable *expanded; // a set of the expressions whose parts are shown
+
+    ArrayChoice array;   // with no expression, the array is whichever the program touches
+    const char *name;    // its title, once it has been seen; until then a refusal is for the user
+    const char *address; // an expression for the same cells, that needs no variable; or NULL
+    const char *shown_array; // the one that was last on show, or NULL
+    int64_t cell;            // the cursor in that one
+} Outlook;
+
+void outlook_choose(Outlook *outlook, ArrayChoice array);
+
+// Remembers the array that is now on show, so that the next snapshot can find it again.
+void outlook_note(Outlook *outlook, const Window *window);
+
+// An answer is NULL if it was not needed, and a refusal if it could not be had.
+typedef struct {
+    Stop stop;
+    const RunResult *run; // these two are the session's, and never change
+    const GArray *grids;
+    GPtrArray *points; // of Point
+
+    Sight sight;
+    size_t frame;
+    Place place;        // that frame's
+    const char *source; // the text of its file, or NULL
+
+    json_t *pinned; // in the form of `variables`
+    json_t *variables;
+    json_t *frames;
+    json_t *threads;
+    json_t *arrays;
+    json_t *detail; // for the sight: its lanes, accesses or PTX, or why there is none
+    Window *window; // for SIGHT_ARRAY
+} Snapshot;
+
+// With `follows`, the array's cursor goes to the cell that the focused thread touches, if any.
+Snapshot *snapshot_take(DebugSession *session, const Outlook *outlook, bool follows);
+void snapshot_free(Snapshot *snapshot);
+
+static inline bool snapshot_in_kernel(const Snapshot *snapshot) {
+    return snapshot->stop.kernel != NULL;
+}

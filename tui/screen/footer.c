@@ -1,0 +1,69 @@
+// The bottom row: the keys that would do something now, or the text that is being typed.
+
+#include "tui/screen/keys.h"
+#include "tui/screen/layout.h"
+
+static const char GAP[] = "  ";
+
+static void add_prompt(Line *line, const Binding *binding) {
+    line_add(line, INK_KEY, binding->prompt.key);
+    line_addf(line, INK_FAINT, " %s", binding->prompt.text);
+}
+
+static int prompt_width(const Binding *binding) {
+    g_autoptr(Line) prompt = line_of(INK_PLAIN, GAP);
+    add_prompt(prompt, binding);
+    return prompt->width;
+}
+
+static void place_prompt(Frame *frame, Line *row, const Binding *binding) {
+    const int start = row->width;
+    add_prompt(row, binding);
+    frame_add_hotspot(frame, start, row->width, binding->act, binding->argument);
+    line_add(row, INK_PLAIN, GAP);
+}
+
+static void lay_out_prompts(Frame *frame, Line *row, const App *app) {
+    g_autoptr(GPtrArray) bindings = bindings_to_prompt(app);
+    const Binding *const *prompts = (const Binding *const *)bindings->pdata;
+    size_t fixed = 0;
+    int edge = frame->screen->width - frame->margin + (int)sizeof GAP - 1;
+    while (fixed < bindings->len && prompts[fixed]->prompt.rank == RANK_ALWAYS)
+        edge -= prompt_width(prompts[fixed++]);
+
+    for (size_t i = fixed; i < bindings->len; i++) {
+        if (row->width + prompt_width(prompts[i]) <= edge)
+            place_prompt(frame, row, prompts[i]);
+    }
+    line_clip(row, edge);
+    line_pad(row, edge);
+    for (size_t i = 0; i < fixed; i++)
+        place_prompt(frame, row, prompts[i]);
+}
+
+static void add_search(Line *row, const App *app) {
+    const Search *search = &app->search;
+    line_add(row, INK_KEY, "/");
+    line_add(row, INK_STRONG, search->pattern->str);
+    line_add(row, INK_KEY, search->typing ? "_  " : "  ");
+    if (search->pattern->len > 0 && !view_of(app->view)->filters && app_pager(app)->page != NULL)
+        search_add_tally(row, search, app_pager(app));
+    line_add(row, INK_PLAIN, GAP);
+}
+
+void lay_out_footer(Frame *frame, const App *app) {
+    Line *row = frame_add_row(frame);
+    if (app->prompt.label == NULL && (app->search.typing || app->search.pattern->len > 0))
+        add_search(row, app);
+    if (app->prompt.label != NULL) {
+        add_prompt_row(row, &app->prompt, frame->screen->width - frame->margin);
+    } else if (app->search.typing) {
+        g_autoptr(Line) advice = line_new();
+        line_add_prose(advice, INK_FAINT, "`enter` done  `esc` cancel");
+        line_justify(row, advice, frame->screen->width - frame->margin);
+    } else {
+        lay_out_prompts(frame, row, app);
+    }
+    line_pad(row, frame->screen->width);
+    line_wash(row, WASH_BAR);
+}

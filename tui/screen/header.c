@@ -1,0 +1,169 @@
+// The top of the screen: the title bar and, in a lesson, the step and the tabs.
+
+#include "text/reports/verdict.h"
+#include "tui/screen/actions.h"
+#include "tui/screen/layout.h"
+#include "tui/views/progress.h"
+#include "tui/views/step_text.h"
+
+enum { SYMPTOM_ROWS = 2, LONGEST_TRACK = 12, HEIGHT_WITH_VERDICT = 16 };
+
+static int right_edge(const Frame *frame) {
+    return frame->screen->width - frame->margin;
+}
+
+static void lay_out_title(Frame *frame, const App *app) {
+    Line *bar = frame_add_row(frame);
+    g_autoptr(Line) tail = line_new();
+    line_add(bar, INK_GOOD_STRONG, "cudalab");
+    if (app->study == NULL) {
+        line_add(bar, INK_PLAIN, "  Learn CUDA through its failures");
+        const guint count = app->course->entries->len;
+        if (app_workspace(app) != NULL)
+            add_score(tail, score_of(app_workspace(app), app->course, NULL));
+        else
+            line_addf(tail, INK_FAINT, "%u lesson%s", count, plural(count));
+    } else {
+        line_add(bar, INK_FAINT, " › ");
+        line_addf(bar, INK_STRONG, "%s  ", app->study->lesson->id);
+        line_add_prose(bar, INK_PLAIN, app->study->lesson->title);
+        add_progress(tail, study_trial(app->study));
+    }
+    line_justify(bar, tail, right_edge(frame));
+    line_pad(bar, frame->screen->width);
+    line_wash(bar, WASH_BAR);
+}
+
+static void go_to_step(App *app, int step) {
+    if (app->view == VIEW_SPEED)
+        app_show(app, app->beneath);
+    if (!study_is_covered(app->study))
+        app_go(app, (unsigned)step, app->study->case_number);
+}
+
+// ●─[●]─◇─○─✓─▶
+static Line *track_of(const App *app, int *columns) {
+    const Study *study = app->study;
+    const bool last = app->view == VIEW_SPEED;
+    const unsigned current = study_story_step(study);
+    const Assessment *assessment = study_assessment(study);
+    const bool placed = !last && (assessment == NULL || assessment->step > 0);
+    Line *track = line_new();
+    for (unsigned step = 1; step <= lesson_fixed_step(study->lesson); step++) {
+        if (step > 1)
+            line_add(track, step <= current ? INK_ACCENT : INK_RULE, "─");
+        line_add(track, INK_KEY, placed && step == current ? "[" : "");
+        columns[step] = track->width;
+        add_step_sign(track, study->lesson, step, current);
+        line_add(track, INK_KEY, placed && step == current ? "]" : "");
+    }
+    if (speed_problem(app) != NULL) {
+        line_add(track, INK_RULE, "─");
+        line_add(track, last ? INK_KEY : INK_FAINT, last ? "[▶]" : "▶");
+    }
+    return track;
+}
+
+static void lay_out_step(Frame *frame, const App *app) {
+    const Study *study = app->study;
+    const Lesson *lesson = study->lesson;
+    Line *row = frame_add_row(frame);
+    if (app->view == VIEW_SPEED) {
+        line_add(row, INK_HEADING, "Last step ");
+        line_add(row, INK_STRONG, "How fast it can be");
+    } else if (study_is_attempt(study)) {
+        line_add(row, INK_HEADING, "Your attempt  ");
+        if (study_assessment(study) != NULL)
+            add_reach(row, lesson, study_assessment(study));
+    } else {
+        if (!study_is_fixed(study))
+            line_addf(row, INK_HEADING, "Step %u/%u ", study->step, lesson->step_count);
+        add_step_title(row, INK_STRONG, lesson, study->step);
+    }
+    if (lesson->step_count > LONGEST_TRACK) {
+        line_clip(row, right_edge(frame));
+        return;
+    }
+    int columns[LONGEST_TRACK + 2] = {0};
+    g_autoptr(Line) track = track_of(app, columns);
+    line_justify(row, track, right_edge(frame));
+    for (unsigned step = 1; step <= lesson_fixed_step(lesson); step++) {
+        const int column = right_edge(frame) - track->width + columns[step];
+        frame_add_hotspot(frame, column, column + 2, go_to_step, (int)step);
+    }
+    if (speed_problem(app) != NULL)
+        frame_add_hotspot(frame, right_edge(frame) - 1, right_edge(frame), open_speed, 0);
+}
+
+// The symptom, or an attempt's verdict, always has the same rows, so that the tabs stay where they
+// are from step to step.
+static void lay_out_symptom(Frame *frame, const Study *study) {
+    g_autoptr(Page) symptom = page_new(frame_width(frame));
+    if (study_is_attempt(study))
+        show_verdict(symptom, study);
+    else
+        show_symptom(symptom, study);
+    for (size_t i = 0; i < SYMPTOM_ROWS; i++) {
+        Line *row = frame_add_row(frame);
+        if (i < page_length(symptom))
+            line_append(row, page_line(symptom, i));
+        if (i == SYMPTOM_ROWS - 1 && page_length(symptom) > SYMPTOM_ROWS)
+            line_add(row, INK_FAINT, " …");
+        line_clip(row, right_edge(frame));
+    }
+    if (frame->tall)
+        frame_add_row(frame);
+}
+
+// "case 2/3: 64 16", in as many words as there is room for.
+static void add_case(Frame *frame, Line *row, const Study *study) {
+    g_autofree char *args = g_strjoinv(" ", study->lesson->cases[study->case_number - 1].args);
+    g_autoptr(Line) label = line_new();
+    if (study->lesson->case_count > 1)
+        line_addf(label, INK_FAINT, "case %u/%u ", study->case_number, study->lesson->case_count);
+    else if (*args != '\0')
+        line_add(label, INK_FAINT, "args ");
+    line_add(label, INK_NUMBER, args);
+    line_clip(label, MAX(right_edge(frame) - row->width - 1, 0));
+    line_pad(row, right_edge(frame) - label->width);
+    if (study->lesson->case_count > 1)
+        frame_add_hotspot(frame, row->width, right_edge(frame), toggle_view, VIEW_CASES);
+    line_append(row, label);
+}
+
+static Line *tab_of(const App *app, ViewId tab, bool badged) {
+    const bool open = tab == app->view;
+    const View *view = view_of(tab);
+    Line *line = line_of(INK_KEY, open ? "[" : " ");
+    line_addf(line, open ? INK_KEY : INK_FAINT, "%d ", (int)tab + 1);
+    line_add(line, open ? INK_STRONG : INK_PLAIN, view->name);
+    if (badged && view->badge != NULL && app_comparison(app) != NULL)
+        view->badge(app, line);
+    line_add(line, INK_KEY, open ? "]" : " ");
+    line_wash(line, open ? WASH_CURSOR : WASH_NONE);
+    return line;
+}
+
+static void lay_out_tabs(Frame *frame, const App *app) {
+    enum { WIDTH_WITH_BADGES = 66 };
+    Line *row = frame_add_row(frame);
+    for (ViewId tab = 0; tab < TAB_COUNT; tab++) {
+        g_autoptr(Line) name = tab_of(app, tab, frame_width(frame) >= WIDTH_WITH_BADGES);
+        frame_add_hotspot(frame, row->width, row->width + name->width, show_view, (int)tab);
+        line_append(row, name);
+        line_pad(row, row->width + frame->margin - 1);
+    }
+    add_case(frame, row, app->study);
+}
+
+void lay_out_header(Frame *frame, const App *app) {
+    lay_out_title(frame, app);
+    if (app->study == NULL || app->view == VIEW_HELP)
+        return;
+    if (frame->tall)
+        frame_add_row(frame);
+    lay_out_step(frame, app);
+    if (frame->tall || (study_is_attempt(app->study) && frame->height >= HEIGHT_WITH_VERDICT))
+        lay_out_symptom(frame, app->study);
+    lay_out_tabs(frame, app);
+}

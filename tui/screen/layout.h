@@ -1,0 +1,22 @@
+// Lays out the screen, from the top: the header, the view's page and notes, and the footer.
+#pragma once
+
+#include "tui/term/frame.h"
+
+// Brings the current view's page up to date for this size on the way. The caller frees the frame.
+Frame *lay_out(App *app, Size size);
+
+void lay_out_header(Frame *frame, const App *app);
+void lay_out_body(Frame *frame, App *app, int height);
+void lay_out_footer(Frame *frame, const App *app);
+
+// The debugger's own header and body.
+void lay_out_debug_header(Frame *frame, const App *app);
+void lay_out_debug_body(Frame *frame, App *app, int height);
+
+// Writes a view's page if it is out of date, and returns the row to bring into sight, or NO_ROW.
+size_t refresh_pane(App *app, ViewId id, int width);
+
+// Fills an empty line with row `y` of what is in sight of that page. Of its two margins, the left
+// has the cursor and the right the scroll bar.
+void add_pane_row(Line *row, const App *app, ViewId view, int y, int margin);

@@ -1,0 +1,189 @@
+#include "tui/state/app.h"
+
+void app_init(App *app, const TuiStart *start, Workshop *workshop) {
+    *app = (App){.start = start,
+                 .course = start->course,
+                 .notice = g_string_new(NULL),
+                 .workshop = workshop,
+                 .studies = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)study_free),
+                 .search = {.pattern = g_string_new(NULL)}};
+    prompt_init(&app->prompt);
+    app_show(app, VIEW_LIST);
+}
+
+void app_clear(App *app) {
+    if (app->debugger != NULL)
+        debugger_close(app);
+    prompt_clear(&app->prompt);
+    for (ViewId view = 0; view < VIEW_COUNT; view++) {
+        pager_clear(&app->panes[view].pager);
+        g_free(app->panes[view].filter);
+    }
+    g_hash_table_unref(app->studies);
+    g_clear_pointer(&app->speed, speed_drop);
+    g_clear_pointer(&app->watcher, watcher_free);
+    g_clear_pointer(&app->made_workspace, workspace_free);
+    g_string_free(app->notice, TRUE);
+    g_string_free(app->search.pattern, TRUE);
+}
+
+void app_tell(App *app, const char *format, ...) {
+    if (app->notice->len > 0)
+        g_string_append_c(app->notice, ' ');
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(app->notice, format, arguments);
+    va_end(arguments);
+}
+
+const Comparison *app_comparison(const App *app) {
+    return app->study != NULL ? study_trial(app->study)->comparison : NULL;
+}
+
+RunPair app_run_pair(const App *app) {
+    const Comparison *comparison = app_comparison(app);
+    return (RunPair){.titles = {study_step_name(app->study, app->study->step), "fixed"},
+                     .runs = {comparison->broken.run, comparison->fixed.run}};
+}
+
+const char *app_source_of(const char *file, const void *user_data) {
+    const App *app = user_data;
+    if (study_is_program(app->study, file))
+        return app_comparison(app)->broken.source;
+    const ExtraFile *extra = study_extra(app->study, file);
+    return extra != NULL ? extra->text : NULL;
+}
+
+void app_show(App *app, ViewId view) {
+    app->view = view;
+    app->search.row = NO_ROW;
+    if (view > VIEW_LIST && view != app->beneath) {
+        app->panes[view].state = PANE_NEW;
+        return;
+    }
+    if (view != app->beneath)
+        app->jumped_from = VIEW_SOURCE;
+    app->beneath = view;
+}
+
+void app_open_lesson(App *app, const Lesson *lesson) {
+    if (app->debugger != NULL)
+        debugger_close(app);
+    if (app->study != NULL)
+        study_cancel(app->study);
+    g_clear_pointer(&app->speed, speed_drop);
+    app->latest = lesson;
+    app->hinting = false;
+    app->study = g_hash_table_lookup(app->studies, lesson);
+    if (app->study == NULL) {
+        app->study = study_new(lesson, app->workshop);
+        g_hash_table_insert(app->studies, (void *)lesson, app->study);
+    }
+    search_end(&app->search);
+    app_show(app, VIEW_LESSON);
+    if (app_workspace(app) != NULL)
+        app_reattempt(app);
+    else
+        app_go(app, app->study->step, app->study->case_number);
+    const bool passed = study_is_attempt(app->study) && study_step(app->study) == NULL;
+    app->stepped = app->told_step > 1 && !passed;
+    app->panes[VIEW_LESSON].state = PANE_NEW;
+    app->panes[VIEW_SOURCE].state = PANE_NEW;
+    app->source = (SourceChoice){.layout = app->source.layout};
+}
+
+void app_close_lesson(App *app) {
+    study_cancel(app->study);
+    g_clear_pointer(&app->speed, speed_drop);
+    app->study = NULL;
+    app->hinting = false;
+    search_end(&app->search);
+    // Another instance may have got further meanwhile.
+    if (app_workspace(app) != NULL)
+        progress_load(app_workspace(app)->progress, &app_workspace(app)->store, NULL);
+    app->panes[VIEW_LIST].state = PANE_NEW;
+    app_show(app, VIEW_LIST);
+}
+
+void app_go(App *app, unsigned step, unsigned case_number) {
+    if (step != app->study->step) {
+        app->stepped = true;
+        app->hinting = false;
+        app->source.showing = SHOW_DIFF;
+        app->source.target = (Link){0};
+        app->panes[VIEW_STEP].state = PANE_NEW;
+        app->panes[VIEW_LESSON].state = PANE_NEW;
+        app->panes[VIEW_SOURCE].state = PANE_NEW;
+    }
+    study_go(app->study, step, case_number);
+    app_results_changed(app);
+}
+
+void app_reattempt(App *app) {
+    study_outdate_attempt(app->study);
+    app_go(app, STEP_ATTEMPT, app->study->case_number);
+}
+
+void app_refill(App *app, ViewId view) {
+    if (app->panes[view].state == PANE_FRESH)
+        app->panes[view].state = PANE_STALE;
+}
+
+// An attempt that has got further takes the text along, and uncovers more of it.
+static void follow_attempt(App *app) {
+    const unsigned step = study_story_step(app->study);
+    if (step != app->told_step) {
+        app->told_step = step;
+        app->stepped = true;
+        app->hinting = false;
+        app->panes[VIEW_LESSON].state = PANE_NEW;
+    }
+    if (study_is_attempt(app->study))
+        app_refill(app, VIEW_SOURCE);
+}
+
+void app_results_changed(App *app) {
+    follow_attempt(app);
+    for (ViewId view = 0; view < VIEW_COUNT; view++) {
+        if (view_of(view)->needs_results)
+            app->panes[view].state = PANE_NEW;
+        else if (view > VIEW_LIST)
+            app_refill(app, view);
+    }
+}
+
+void app_results_came(App *app) {
+    app_results_changed(app);
+    // A failed build leaves the other results' tabs with nothing to show.
+    const Assessment *assessment = study_assessment(app->study);
+    if (assessment != NULL && assessment_ruling(assessment)->flaw == FLAW_BUILD &&
+        view_of(app->view)->needs_results)
+        app_show(app, VIEW_STATUSES);
+}
+
+bool app_can_follow(const App *app, Side side) {
+    const Line *line = view_of(app->view)->needs_results ? pager_selected(app_pager(app)) : NULL;
+    if (line == NULL || line->links[side].line == 0)
+        return false;
+    if (side == SIDE_RIGHT && study_is_covered(app->study))
+        return false;
+    const char *file = line->links[side].file;
+    return study_is_program(app->study, file) || study_extra(app->study, file) != NULL;
+}
+
+void app_follow(App *app, Side side) {
+    const Link link = pager_selected(app_pager(app))->links[side];
+    const ExtraFile *extra = study_extra(app->study, link.file);
+    guint index = 0;
+    if (g_ptr_array_find(app->study->extras, extra, &index))
+        app->source.showing = SHOW_EXTRA + index;
+    else
+        app->source.showing = side == SIDE_LEFT ? SHOW_DIFF : SHOW_FIXED;
+    app->source.target =
+        (Link){g_intern_string(extra ? extra->name : app->study->lesson->file_name), link.line};
+    app->panes[VIEW_SOURCE].state = PANE_NEW;
+
+    const ViewId from = app->view;
+    app_show(app, VIEW_SOURCE);
+    app->jumped_from = from;
+}

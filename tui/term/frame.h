@@ -1,0 +1,30 @@
+// One whole screen, ready to draw: its rows, and what a click on each part of it does.
+#pragma once
+
+#include "tui/state/app.h"
+
+typedef void (*ClickAction)(App *app, int argument);
+
+typedef struct {
+    Page *screen;
+    int height;
+    int margin; // columns left free at each side
+    bool tall;  // there is room for the step's symptom, and for empty rows
+    GArray *hotspots;
+} Frame;
+
+Frame *frame_new(Size size);
+void frame_free(Frame *frame);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Frame, frame_free)
+
+// The width between the margins.
+int frame_width(const Frame *frame);
+
+// Adds a row, begun with the left margin.
+Line *frame_add_row(Frame *frame);
+
+// Makes the columns from `start` up to `end` of the last row answer a click.
+void frame_add_hotspot(Frame *frame, int start, int end, ClickAction act, int argument);
+
+// Returns whether there is a hotspot there.
+bool frame_click(const Frame *frame, App *app, int row, int column);

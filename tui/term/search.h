@@ -1,0 +1,27 @@
+// Searching the page on show. Case matters only if the pattern has a capital.
+#pragma once
+
+#include "tui/term/pager.h"
+#include "tui/term/terminal.h"
+
+typedef struct {
+    GString *pattern; // empty when there is no search
+    bool typing;      // keys go to the pattern
+    size_t origin;    // where the reader was when the search began
+    size_t row;       // of the current match, or NO_ROW
+} Search;
+
+void search_begin(Search *search, const Pager *pager);
+void search_end(Search *search);
+
+// Edits the pattern, and moves to its first match as it grows.
+void search_type(Search *search, Pager *pager, Key key);
+
+// Moves to the next match in a direction, going round at the end.
+void search_again(Search *search, Pager *pager, int direction);
+
+// Marks the matches in a line.
+void search_mark(const Search *search, Line *line);
+
+// Adds "2 of 5", "5 found" or "no match", counting lines.
+void search_add_tally(Line *line, const Search *search, const Pager *pager);

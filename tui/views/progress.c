@@ -1,0 +1,75 @@
+#include "tui/views/progress.h"
+
+#include "tui/views/step_text.h"
+
+enum { NAME_WIDTH = 8, SPINNER_DOTS = 3 };
+
+static double seconds_since(gint64 started) {
+    return (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
+}
+
+// A dot that runs to and fro.
+static void add_spinner(Line *line, gint64 started) {
+    static const int positions[] = {0, 0, 1, 2, 2, 1};
+    const size_t tick = (size_t)(seconds_since(started) * 1000 / PROGRESS_INTERVAL_MS);
+    for (int dot = 0; dot < SPINNER_DOTS; dot++) {
+        const bool lit = dot == positions[tick % G_N_ELEMENTS(positions)];
+        line_add(line, lit ? INK_KEY : INK_FAINT, lit ? "•" : "·");
+    }
+}
+
+void add_activity(Line *line, const char *activity, gint64 started) {
+    add_spinner(line, started);
+    line_addf(line, INK_PLAIN, " %s", activity);
+    line_addf(line, INK_FAINT, " %.1f s", seconds_since(started));
+}
+
+void add_progress(Line *line, const Trial *trial) {
+    switch (trial->state) {
+    case TRIAL_RUNNING:
+        add_activity(line,
+                     side_stage_name(MIN(trial->stages[SIDE_LEFT], trial->stages[SIDE_RIGHT])),
+                     trial->started);
+        break;
+    case TRIAL_UNTRIED:
+    case TRIAL_CANCELLED:
+        line_add(line, INK_WARNING, "cancelled");
+        break;
+    case TRIAL_FAILED:
+        line_add(line, INK_BAD_STRONG, "✗ cannot run");
+        break;
+    case TRIAL_DONE:
+        line_add(line, INK_FAINT, "on ");
+        line_add(line, INK_PLAIN,
+                 trial->comparison->broken.run->backend == BACKEND_SIM ? "sim (H100)" : "gpu");
+        break;
+    }
+}
+
+static void show_stage(Page *page, const Trial *trial, Side side, const char *name) {
+    Line *line = page_add(page);
+    line_add(line, INK_STRONG, name);
+    line_pad(line, NAME_WIDTH);
+    if (trial->stages[side] == SIDE_DONE)
+        line_add(line, INK_GOOD, " ✓ ");
+    else
+        add_spinner(line, trial->started);
+    line_addf(line, INK_PLAIN, " %s", side_stage_name(trial->stages[side]));
+}
+
+void show_progress(Page *page, const Study *study) {
+    const Trial *trial = study_trial(study);
+    page_add(page);
+    if (trial->state == TRIAL_RUNNING) {
+        if (!study_is_fixed(study))
+            show_stage(page, trial, SIDE_LEFT, study_step_name(study, study->step));
+        show_stage(page, trial, SIDE_RIGHT, "fixed");
+    } else if (trial->state == TRIAL_FAILED) {
+        show_problem(page, trial->error);
+        page_gap(page);
+        page_say(page, INK_FAINT,
+                 "The lesson and its sources can still be read, in tabs 1 and 2. `r` tries again.");
+    } else {
+        page_say(page, INK_PLAIN, "The run was cancelled. `r` starts it again.");
+    }
+}

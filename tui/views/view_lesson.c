@@ -1,0 +1,43 @@
+// The Lesson tab: the lesson's text, which follows the steps.
+
+#include <string.h>
+
+#include "course/lesson/hide_spoilers.h"
+#include "text/layout/markdown.h"
+#include "tui/state/app.h"
+#include "tui/views/step_text.h"
+
+static void fill(const App *app, Page *page) {
+    g_autoptr(GError) error = NULL;
+    g_autofree char *markdown = lesson_text_up_to(app->study->lesson, study_horizon(app->study),
+                                                  "`h` gives a hint, and `S` uncovers it.", &error);
+    g_autoptr(Page) text = page_new(MIN(page->width, READING_WIDTH));
+    if (markdown != NULL)
+        show_markdown(text, markdown);
+    else
+        show_problem(text, error);
+    page_indent(page, (page->width - text->width) / 2, text);
+}
+
+// The N of a heading that starts "Step N", or 0.
+static unsigned step_of(const Line *heading) {
+    g_autofree char *text = g_strchug(line_text(heading));
+    if (!g_str_has_prefix(text, "Step "))
+        return 0;
+    return (unsigned)g_ascii_strtoull(text + strlen("Step "), NULL, 10);
+}
+
+// The fixed program's part is the one after the last step's. An attempt that passes stays at the
+// last step's, whose repair it has just uncovered.
+static size_t first_row(const App *app, const Pager *pager) {
+    const unsigned step = MIN(study_story_step(app->study), app->study->lesson->step_count);
+    size_t row = app->stepped ? first_landmark(app, pager) : NO_ROW;
+    while (row != NO_ROW && step_of(page_line(pager->page, row)) != step)
+        row = pager_find(pager, row, +1, is_landmark);
+    if (row == NO_ROW || !study_is_fixed(app->study))
+        return row;
+    const size_t next = pager_find(pager, row, +1, is_landmark);
+    return next != NO_ROW ? next : row;
+}
+
+const View lesson_view = {.name = "Lesson", .fill = fill, .first_row = first_row};
