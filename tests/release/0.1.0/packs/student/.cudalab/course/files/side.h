@@ -1,0 +1,1 @@
+const int SIDE = 32;

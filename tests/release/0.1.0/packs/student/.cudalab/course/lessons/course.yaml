@@ -1,0 +1,13 @@
+{
+ "format": 1,
+ "chapters": [
+  {
+   "title": "Week 1",
+   "lessons": [
+    "vector-add",
+    "squares",
+    "stride"
+   ]
+  }
+ ]
+}

@@ -1,0 +1,1 @@
+// For clangd only: clang includes this, and not every toolkit has it.
