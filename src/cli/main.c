@@ -36,13 +36,13 @@ static bool check_first_word(const Arguments *arguments, GError **error) {
     if (arguments->words->len == 0)
         return true;
     const char *word = arguments->words->pdata[0];
-    g_autoptr(Desk) desk = desk_open(arguments, WORKSPACE_OPTIONAL, NULL);
-    if (desk && desk_lesson(desk, arguments, NULL))
+    g_autoptr(CommandContext) context = context_open(arguments, WORKSPACE_OPTIONAL, NULL);
+    if (context && context_lesson(context, arguments, NULL))
         return true;
     if (g_str_has_suffix(word, ".cu"))
         return usage_error(error, "To run a file, type: cudalab run %s", word);
 
-    g_auto(GStrv) ids = desk ? course_ids(desk->course) : g_new0(char *, 1);
+    g_auto(GStrv) ids = context ? course_ids(context->course) : g_new0(char *, 1);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (const Command *const *command = COMMANDS; *command; command++)
         g_strv_builder_add(builder, (*command)->name);
@@ -50,7 +50,7 @@ static bool check_first_word(const Arguments *arguments, GError **error) {
     g_auto(GStrv) names = g_strv_builder_end(builder);
 
     const char *nearest = nearest_choice(word, (const char *const *)names);
-    if (nearest ? g_str_equal(nearest, word) : !desk)
+    if (nearest ? g_str_equal(nearest, word) : !context)
         return true; // without a course, the lab will say why there is none
     g_autofree char *help = suggestion(word, (const char *const *)names);
     return usage_error(error, "There is no command or lesson \"%s\".%s", word,

@@ -32,10 +32,11 @@ static void add_finding(RunResult *run, FindingKind kind) {
 // Judges against a fixed program that prints 1 and 2. `words` are in the only failure, or NULL.
 static void assert_verdict(const RunResult *run, Expectation expected, const char *words) {
     g_autoptr(RunResult) fixed = run_printing("1\n2\n");
-    g_autoptr(Verdict) verdict = judge(run, &expected, fixed, (Tolerance){.absolute = 0.1});
-    assert_int_equal(verdict->failures->len, words != NULL);
+    g_autoptr(Mismatches) mismatches =
+        expectation_match(run, &expected, fixed, (Tolerance){.absolute = 0.1});
+    assert_int_equal(mismatches->failures->len, words != NULL);
     if (words)
-        assert_contains(verdict->failures->pdata[0], words);
+        assert_contains(mismatches->failures->pdata[0], words);
 }
 
 #define EXITS(...) ((Expectation){.outcome = OUTCOME_EXITED, __VA_ARGS__})
@@ -124,9 +125,9 @@ TEST(output) {
 TEST(a_fixed_program_may_not_print_nan) {
     g_autoptr(RunResult) run = run_printing("sum = nan\n");
     const Expectation expected = expectation_of_fixed(1, 0);
-    g_autoptr(Verdict) verdict = judge(run, &expected, run, (Tolerance){0});
-    assert_int_equal(verdict->failures->len, 1);
-    assert_contains(verdict->failures->pdata[0], "has a NaN");
+    g_autoptr(Mismatches) mismatches = expectation_match(run, &expected, run, (Tolerance){0});
+    assert_int_equal(mismatches->failures->len, 1);
+    assert_contains(mismatches->failures->pdata[0], "has a NaN");
 }
 
 TEST(a_gpu_skips_findings_and_undefined_output_and_nothing_else) {
@@ -134,11 +135,11 @@ TEST(a_gpu_skips_findings_and_undefined_output_and_nothing_else) {
     run->backend = BACKEND_GPU;
     const Expectation expected =
         EXITS(.checks_findings = true, .findings[FINDING_LEAK] = true, .output = OUTPUT_UNDEFINED);
-    g_autoptr(Verdict) verdict = judge(run, &expected, run, (Tolerance){0});
-    assert_int_equal(verdict->failures->len, 0);
-    assert_int_equal(verdict->skipped->len, 2);
-    assert_string_equal(verdict->skipped->pdata[0], "findings");
-    assert_string_equal(verdict->skipped->pdata[1], "undefined output");
+    g_autoptr(Mismatches) mismatches = expectation_match(run, &expected, run, (Tolerance){0});
+    assert_int_equal(mismatches->failures->len, 0);
+    assert_int_equal(mismatches->skipped->len, 2);
+    assert_string_equal(mismatches->skipped->pdata[0], "findings");
+    assert_string_equal(mismatches->skipped->pdata[1], "undefined output");
     assert_verdict(run, EXITS(.output = OUTPUT_WRONG), "it matches");
 }
 

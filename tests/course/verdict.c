@@ -25,12 +25,12 @@ static RunResult *right_run(Backend backend, const Case *given) {
     return run;
 }
 
-static Transcript *right_on_gpu(const Lesson *lesson) {
-    Transcript *transcript = transcript_new(lesson, "");
+static CaseResults *right_on_gpu(const Lesson *lesson) {
+    CaseResults *results = case_results_new(lesson, "");
     for (unsigned i = 0; i < CASES; i++)
-        transcript->cases[i] = (CaseRuns){right_run(BACKEND_GPU, &lesson->cases[i]),
-                                          right_run(BACKEND_SIM, &lesson->cases[i])};
-    return transcript;
+        results->cases[i] = (CaseRuns){right_run(BACKEND_GPU, &lesson->cases[i]),
+                                       right_run(BACKEND_SIM, &lesson->cases[i])};
+    return results;
 }
 
 static void add_finding(RunResult *run, FindingKind kind, Severity severity) {
@@ -38,36 +38,36 @@ static void add_finding(RunResult *run, FindingKind kind, Severity severity) {
     g_array_append_val(run->findings, finding);
 }
 
-static void assert_assessed(const Lesson *lesson, const Transcript *attempt, Standing standing,
+static void assert_assessed(const Lesson *lesson, const CaseResults *attempt, VerdictStatus status,
                             unsigned case_number, const char *words) {
-    g_autoptr(Transcript) fixed = right_on_gpu(lesson);
-    g_autoptr(Assessment) assessment = assess(lesson, attempt, fixed);
-    assert_int_equal(assessment->standing, standing);
-    assert_int_equal(assessment->case_number, case_number);
+    g_autoptr(CaseResults) fixed = right_on_gpu(lesson);
+    g_autoptr(Verdict) verdict = judge_attempt(lesson, attempt, fixed);
+    assert_int_equal(verdict->status, status);
+    assert_int_equal(verdict->case_number, case_number);
     if (words)
-        assert_contains(assessment_ruling(assessment)->reason, words);
+        assert_contains(verdict_deciding_case(verdict)->reason, words);
 }
 
 TEST(what_a_gpu_forgives_does_not_pass) {
     g_autoptr(Lesson) lesson = load_squares();
-    g_autoptr(Transcript) attempt = right_on_gpu(lesson);
+    g_autoptr(CaseResults) attempt = right_on_gpu(lesson);
     add_finding(attempt->cases[1].simulated, FINDING_BARRIER, SEVERITY_WARNING);
-    assert_assessed(lesson, attempt, STANDING_PASSED, 0, NULL);
+    assert_assessed(lesson, attempt, VERDICT_PASSED, 0, NULL);
     add_finding(attempt->cases[1].simulated, FINDING_RACE, SEVERITY_ERROR);
-    assert_assessed(lesson, attempt, STANDING_FAILED, 2, "on the GPU, but not on the simulator");
+    assert_assessed(lesson, attempt, VERDICT_FAILED, 2, "on the GPU, but not on the simulator");
     set_output(attempt->cases[0].run, "2\n");
-    assert_assessed(lesson, attempt, STANDING_FAILED, 1, "is \"2\", and should be \"1.0\"");
+    assert_assessed(lesson, attempt, VERDICT_FAILED, 1, "is \"2\", and should be \"1.0\"");
 }
 
 TEST(numbers_match_within_the_tolerance_and_nan_never) {
     g_autoptr(Lesson) lesson = load_squares();
-    g_autoptr(Transcript) attempt = right_on_gpu(lesson);
+    g_autoptr(CaseResults) attempt = right_on_gpu(lesson);
     set_output(attempt->cases[0].run, "1.0009\n");
-    assert_assessed(lesson, attempt, STANDING_PASSED, 0, NULL);
+    assert_assessed(lesson, attempt, VERDICT_PASSED, 0, NULL);
     set_output(attempt->cases[0].run, "1.0011\n");
-    assert_assessed(lesson, attempt, STANDING_FAILED, 1, "Line 1");
+    assert_assessed(lesson, attempt, VERDICT_FAILED, 1, "Line 1");
     set_output(attempt->cases[0].run, "nan\n");
-    assert_assessed(lesson, attempt, STANDING_FAILED, 1, "Line 1");
+    assert_assessed(lesson, attempt, VERDICT_FAILED, 1, "Line 1");
 }
 
 TEST(a_failed_build_is_quoted_by_its_cause) {
@@ -78,14 +78,14 @@ TEST(a_failed_build_is_quoted_by_its_cause) {
         {"nvcc warning : old\n", "nvcc fatal   : Unsupported gpu architecture 'sm_20'"},
     };
     g_autoptr(Lesson) lesson = load_squares();
-    g_autoptr(Transcript) attempt = right_on_gpu(lesson);
+    g_autoptr(CaseResults) attempt = right_on_gpu(lesson);
     RunResult *run = attempt->cases[0].run;
     run->outcome = OUTCOME_BUILD_FAILED;
     for (size_t i = 0; i < G_N_ELEMENTS(logs); i++) {
         char *log = g_strconcat(logs[i][0], logs[i][1], "\ncollect2: error: ld returned 1\n", NULL);
         g_bytes_unref(run->errors);
         run->errors = g_bytes_new_take(log, strlen(log));
-        assert_assessed(lesson, attempt, STANDING_FAILED, 1, logs[i][1]);
+        assert_assessed(lesson, attempt, VERDICT_FAILED, 1, logs[i][1]);
     }
 }
 
@@ -98,41 +98,41 @@ static RunResult *failed_check(const char *output) {
 
 TEST(a_complaint_does_not_make_up_for_lines_that_ignore_the_device) {
     g_autoptr(Lesson) lesson = load_squares();
-    g_autoptr(Transcript) fixed = right_on_gpu(lesson);
+    g_autoptr(CaseResults) fixed = right_on_gpu(lesson);
     fixed->perturbed = failed_check("7.0\n");
     const struct {
         const char *output;
-        Flaw flaw;
-    } echoes[] = {{"1.0\nwrong!\n", FLAW_IGNORED_DEVICE},
-                  {"7.0\nwrong!\n", FLAW_NONE},
-                  {"wrong!\n7.0\n", FLAW_NONE},
-                  {"", FLAW_NONE}};
+        FailureKind failure;
+    } echoes[] = {{"1.0\nwrong!\n", FAILURE_IGNORED_DEVICE},
+                  {"7.0\nwrong!\n", FAILURE_NONE},
+                  {"wrong!\n7.0\n", FAILURE_NONE},
+                  {"", FAILURE_NONE}};
     for (size_t i = 0; i < G_N_ELEMENTS(echoes); i++) {
-        g_autoptr(Transcript) attempt = right_on_gpu(lesson);
+        g_autoptr(CaseResults) attempt = right_on_gpu(lesson);
         attempt->perturbed = failed_check(echoes[i].output);
-        g_autoptr(Assessment) assessment = assess(lesson, attempt, fixed);
-        assert_int_equal(assessment_ruling(assessment)->flaw, echoes[i].flaw);
+        g_autoptr(Verdict) verdict = judge_attempt(lesson, attempt, fixed);
+        assert_int_equal(verdict_deciding_case(verdict)->failure, echoes[i].failure);
     }
 }
 
 TEST(a_mistake_outweighs_a_limit_of_the_simulator) {
     g_autoptr(Lesson) lesson = load_squares();
-    g_autoptr(Transcript) attempt = right_on_gpu(lesson);
+    g_autoptr(CaseResults) attempt = right_on_gpu(lesson);
     attempt->cases[0].simulated->outcome = OUTCOME_UNSUPPORTED;
     attempt->cases[0].simulated->unsupported = "that";
-    assert_assessed(lesson, attempt, STANDING_UNDECIDED, 1, "not your mistake");
+    assert_assessed(lesson, attempt, VERDICT_UNDECIDED, 1, "not your mistake");
     attempt->cases[2].run->code = 0;
-    assert_assessed(lesson, attempt, STANDING_FAILED, 3, "refuses these arguments");
+    assert_assessed(lesson, attempt, VERDICT_FAILED, 3, "refuses these arguments");
     attempt->cases[1].run->code = 1;
-    assert_assessed(lesson, attempt, STANDING_FAILED, 2, "the exit status is 1");
+    assert_assessed(lesson, attempt, VERDICT_FAILED, 2, "the exit status is 1");
 }
 
 TEST(a_case_that_was_not_run_is_no_pass) {
     g_autoptr(Lesson) lesson = load_squares();
-    g_autoptr(Transcript) attempt = right_on_gpu(lesson);
+    g_autoptr(CaseResults) attempt = right_on_gpu(lesson);
     g_clear_pointer(&attempt->cases[1].run, run_result_unref);
     g_clear_pointer(&attempt->cases[1].simulated, run_result_unref);
-    assert_assessed(lesson, attempt, STANDING_UNDECIDED, 2, "not run");
+    assert_assessed(lesson, attempt, VERDICT_UNDECIDED, 2, "not run");
 }
 
 int main(void) {

@@ -149,11 +149,11 @@ static Mark *mark_for(const Exercise *exercise, const char *tag) {
     mark->backend = BACKEND_SIM;
     mark->summary = g_strdup("A summary.");
     mark->credit = g_ascii_strtod(tag, NULL) / exercise->points;
-    mark->standing = mark->credit == 1 ? STANDING_PASSED : STANDING_FAILED;
+    mark->status = mark->credit == 1 ? VERDICT_PASSED : VERDICT_FAILED;
     mark->unchanged = g_str_equal(tag, "unchanged");
     mark->step_count = exercise->lesson->step_count;
     if (g_str_equal(tag, "?")) {
-        mark->standing = STANDING_UNDECIDED;
+        mark->status = VERDICT_UNDECIDED;
         mark->review = REVIEW_UNSUPPORTED;
         mark->review_reason = g_strdup("The simulator lacks something.");
     }

@@ -11,7 +11,7 @@
 
 static void assert_shown(const char *bytes, size_t size, const char *expected, int width) {
     g_autoptr(Line) line = line_new();
-    line_add_bytes(line, INK_PLAIN, bytes, size);
+    line_add_bytes(line, FG_PLAIN, bytes, size);
     g_autofree char *text = line_text(line);
     assert_string_equal(text, expected);
     assert_int_equal(line->width, width);
@@ -34,16 +34,16 @@ static void counts_have_commas(void **state G_GNUC_UNUSED) {
     g_autoptr(Page) page = page_new(40);
     const uint64_t counts[] = {0, 999, 1000, 38400007, UINT64_MAX};
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
-        line_add_count(page_add(page), INK_PLAIN, counts[i]);
+        line_add_count(page_add(page), FG_PLAIN, counts[i]);
     assert_page_equal(page, "0\n999\n1,000\n38,400,007\n18,446,744,073,709,551,615\n");
 }
 
 static void prose_hangs_from_its_label(void **state G_GNUC_UNUSED) {
     g_autoptr(Page) page = page_new(20);
-    g_autoptr(Line) label = line_of(INK_STRONG, "Hint ");
-    page_say_under(page, label, INK_PLAIN, "Look at `d_rows`\nin the loop, 5` away.\n");
+    g_autoptr(Line) label = line_of(FG_STRONG, "Hint ");
+    page_say_under(page, label, FG_PLAIN, "Look at `d_rows`\nin the loop, 5` away.\n");
     assert_page_equal(page, "Hint Look at d_rows\n     in the loop, 5`\n     away.\n");
-    assert_int_equal(line_cell(page_line(page, 0), strlen("Hint Look at "))->ink, INK_CODE);
+    assert_int_equal(line_cell(page_line(page, 0), strlen("Hint Look at "))->foreground, FG_CODE);
     assert_true(page_line(page, 1)->continues);
 }
 
@@ -59,7 +59,7 @@ static void wrapping_fits_and_loses_nothing(void **state G_GNUC_UNUSED) {
     for (int round = 0; round < 3000; round++) {
         g_autoptr(GString) text = random_text(random, ODD_PIECES, 60);
         g_autoptr(Line) body = line_new();
-        line_add_bytes(body, INK_PLAIN, text->str, text->len);
+        line_add_bytes(body, FG_PLAIN, text->str, text->len);
         g_autoptr(Line) lead = line_new();
         line_pad(lead, g_rand_int_range(random, 0, 4));
         g_autoptr(Page) page = page_new(g_rand_int_range(random, 5, 50));
@@ -98,8 +98,8 @@ static void line_endings_make_no_difference(void **state G_GNUC_UNUSED) {
 
 static void ascii_keeps_a_diagram_in_shape(void **state G_GNUC_UNUSED) {
     g_autoptr(Page) page = page_new(20);
-    line_add(page_add(page), INK_PLAIN, "┌──┐ → é");
-    line_add(page_add(page), INK_PLAIN, "│漢│ × e\u0301");
+    line_add(page_add(page), FG_PLAIN, "┌──┐ → é");
+    line_add(page_add(page), FG_PLAIN, "│漢│ × e\u0301");
     g_autofree char *printed = print_page(&(Printer){0}, page);
     assert_string_equal(printed, "+--+ > e\n|??| x e\n");
 }
@@ -107,19 +107,19 @@ static void ascii_keeps_a_diagram_in_shape(void **state G_GNUC_UNUSED) {
 static void colour_is_switched_off_at_each_line_end(void **state G_GNUC_UNUSED) {
     g_autoptr(Page) page = page_new(20);
     Line *line = page_add(page);
-    line_add(line, INK_PLAIN, "a ");
-    line_add(line, INK_BAD_STRONG, "b  ");
+    line_add(line, FG_PLAIN, "a ");
+    line_add(line, FG_BAD_STRONG, "b  ");
     g_autofree char *printed = print_page(&(Printer){.colour = true}, page);
     assert_string_equal(printed, "a \033[0;1;31mb\033[0m\n");
 }
 
 static void marks_do_not_rest_on_colour(void **state G_GNUC_UNUSED) {
-    for (Wash wash = 0; wash < WASH_COUNT; wash++) {
-        for (Ink ink = 0; ink < INK_COUNT; ink++) {
-            const Look look = style_look(PALETTE_MONO, ink, wash);
+    for (Background background = 0; background < BG_COUNT; background++) {
+        for (Foreground foreground = 0; foreground < FG_COUNT; foreground++) {
+            const Look look = style_look(PALETTE_MONO, foreground, background);
             assert_true(look.foreground == COLOUR_DEFAULT && look.background == COLOUR_DEFAULT);
-            assert_true(wash < WASH_CURSOR || look.attributes != 0);
-            const Look basic = style_look(PALETTE_BASIC, ink, wash);
+            assert_true(background < BG_CURSOR || look.attributes != 0);
+            const Look basic = style_look(PALETTE_BASIC, foreground, background);
             assert_true(basic.foreground < 8 && basic.background == COLOUR_DEFAULT);
         }
     }

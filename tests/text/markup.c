@@ -62,13 +62,14 @@ static void windows_files_read_the_same(void **state G_GNUC_UNUSED) {
     assert_page_equal(saved, expected);
 }
 
-static Ink ink_of(const Page *page, const char *token) {
+static Foreground ink_of(const Page *page, const char *token) {
     const Line *line = line_with(page, token);
     g_autofree char *text = line_text(line);
     const size_t start = (size_t)g_utf8_pointer_to_offset(text, strstr(text, token));
     for (size_t i = 1; i < strlen(token); i++)
-        assert_int_equal(line_cell(line, start + i)->ink, line_cell(line, start)->ink);
-    return line_cell(line, start)->ink;
+        assert_int_equal(line_cell(line, start + i)->foreground,
+                         line_cell(line, start)->foreground);
+    return line_cell(line, start)->foreground;
 }
 
 static void cuda_is_coloured_by_role(void **state G_GNUC_UNUSED) {
@@ -79,16 +80,16 @@ static void cuda_is_coloured_by_role(void **state G_GNUC_UNUSED) {
                     "while */ k<<<1, 2>>>(cuInit);\n");
     const struct {
         const char *token;
-        Ink ink;
-    } roles[] = {{"#include", INK_DIRECTIVE}, {"<cstdio>", INK_STRING},
-                 {"__global__", INK_CUDA},    {"size_t", INK_TYPE},
-                 {"cube", INK_PLAIN},         {"return", INK_KEYWORD},
-                 {"threadIdx", INK_CUDA},     {"1.5e-3f", INK_NUMBER},
-                 {"// if", INK_COMMENT},      {"\"a \\\" // b\"", INK_STRING},
-                 {"while */", INK_COMMENT},   {"<<<", INK_CUDA},
-                 {"cuInit", INK_CUDA}};
+        Foreground foreground;
+    } roles[] = {{"#include", FG_DIRECTIVE}, {"<cstdio>", FG_STRING},
+                 {"__global__", FG_CUDA},    {"size_t", FG_TYPE},
+                 {"cube", FG_PLAIN},         {"return", FG_KEYWORD},
+                 {"threadIdx", FG_CUDA},     {"1.5e-3f", FG_NUMBER},
+                 {"// if", FG_COMMENT},      {"\"a \\\" // b\"", FG_STRING},
+                 {"while */", FG_COMMENT},   {"<<<", FG_CUDA},
+                 {"cuInit", FG_CUDA}};
     for (size_t i = 0; i < G_N_ELEMENTS(roles); i++)
-        assert_int_equal(ink_of(page, roles[i].token), roles[i].ink);
+        assert_int_equal(ink_of(page, roles[i].token), roles[i].foreground);
 }
 
 static void any_text_is_rendered_safely(void **state G_GNUC_UNUSED) {

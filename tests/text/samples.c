@@ -15,14 +15,14 @@ void check_page(const Page *page, const char *text, bool whole, const char *file
     check_contains(printed, text, true, file, line);
 }
 
-char *washed_text(const Page *page, Wash wash) {
+char *washed_text(const Page *page, Background background) {
     GString *text = g_string_new(NULL);
     for (size_t row = 0; row < page_length(page); row++) {
         const Line *line = page_line(page, row);
         for (size_t i = 0; i < line_length(line); i++) {
-            if (line_cell(line, i)->wash != wash)
+            if (line_cell(line, i)->background != background)
                 continue;
-            if (text->len > 0 && (i == 0 || line_cell(line, i - 1)->wash != wash))
+            if (text->len > 0 && (i == 0 || line_cell(line, i - 1)->background != background))
                 g_string_append_c(text, '|');
             g_string_append_unichar(text, line_cell(line, i)->character);
         }

@@ -1,6 +1,7 @@
 #include "tui/debugger/debugger.h"
 
 #include "debugger/panes/stop.h"
+#include "debugger/session/start_location.h"
 #include "tui/state/app.h"
 #include "tui/views/progress.h"
 
@@ -24,7 +25,7 @@ struct Trip {
     // For the first, which opens the session unless it is open, and takes it to where it starts.
     bool is_first;
     RunRequest *request;
-    Landing landing;
+    StartLocation location;
     Guide guide;
     bool seeks_finding;
     GHashTable *sources;
@@ -58,16 +59,16 @@ static void keep_sources(Trip *trip) {
 static void land(Trip *trip) {
     const char *main_file = trip->debugger->main_file;
     if (trip->guide.says != NULL &&
-        landing_reach(&trip->guide.landing, trip->session, main_file, NULL)) {
-        trip->outlook.sight = trip->guide.sight;
+        start_location_go(&trip->guide.location, trip->session, main_file, NULL)) {
+        trip->outlook.sight = trip->guide.pane;
         trip->outlook.array = trip->guide.array;
         return;
     }
     trip->guide.says = NULL;
     if (trip->seeks_finding)
-        landing_reach_first_finding(trip->session);
+        go_to_first_finding(trip->session);
     else
-        landing_reach(&trip->landing, trip->session, main_file, &trip->error);
+        start_location_go(&trip->location, trip->session, main_file, &trip->error);
 }
 
 static bool begin(Trip *trip) {
@@ -173,7 +174,7 @@ static void settle_in(Debugger *debugger, const Trip *trip) {
     debugger->guided_stop = bookmark_of(&debugger->now->stop);
     debugger->app->panes[VIEW_CODE].state = PANE_NEW;
     if (debugger->guiding)
-        debugger_focus(debugger->app, view_of_sight(debugger->guide.sight));
+        debugger_focus(debugger->app, view_of_sight(debugger->guide.pane));
 }
 
 static void on_arrival(GObject *source G_GNUC_UNUSED, GAsyncResult *async G_GNUC_UNUSED,
@@ -259,7 +260,7 @@ void debugger_open(App *app, const DebugStart *start, DebugSession *session) {
     trip->is_first = true;
     trip->activity = "starting";
     trip->request = run_request_copy(start->request);
-    trip->landing = start->landing;
+    trip->location = start->location;
     trip->guide = start->guide != NULL ? *start->guide : (Guide){0};
     trip->seeks_finding = start->seeks_finding;
     trip->sources = debugger->sources;

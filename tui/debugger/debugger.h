@@ -62,7 +62,7 @@ static inline void debugger_look(Debugger *debugger) {
 // Gives the arrow keys to the source or to a sight.
 void debugger_focus(App *app, ViewId view);
 
-static inline ViewId view_of_sight(Sight sight) {
+static inline ViewId view_of_sight(DebugPane sight) {
     return (ViewId)(VIEW_SIGHTS + sight);
 }
 

@@ -1,11 +1,12 @@
 #include "tui/debugger/entry.h"
 
+#include "debugger/session/start_location.h"
 #include "tui/screen/actions.h"
 
 // One of the lesson's programs, and a moment of it.
 typedef struct {
     unsigned step;
-    Landing landing;
+    StartLocation location;
 } Target;
 
 // A row of the Statuses tab may show a call of either program, or of both.
@@ -13,10 +14,10 @@ static Target target_of_call(const App *app, const Line *line) {
     const Comparison *comparison = app_comparison(app);
     if (line->subjects[SIDE_LEFT] != NULL)
         return (Target){app->study->step,
-                        landing_at_call(comparison->broken.run, line->subjects[SIDE_LEFT])};
+                        start_location_at_call(comparison->broken.run, line->subjects[SIDE_LEFT])};
     if (line->subjects[SIDE_RIGHT] != NULL && !study_is_covered(app->study))
         return (Target){lesson_fixed_step(app->study->lesson),
-                        landing_at_call(comparison->fixed.run, line->subjects[SIDE_RIGHT])};
+                        start_location_at_call(comparison->fixed.run, line->subjects[SIDE_RIGHT])};
     return (Target){.step = app->study->step};
 }
 
@@ -29,7 +30,7 @@ static Target target_of_line(const App *app, const Line *line) {
         step++;
     else if (side == SIDE_RIGHT || app->source.showing == SHOW_FIXED)
         step = lesson_fixed_step(study->lesson);
-    const LandingKind kind = link.line > 0 ? LAND_AT_LINE : LAND_AT_START;
+    const StartKind kind = link.line > 0 ? START_AT_LINE : START_AT_START;
     return (Target){step, {kind, .place = {link.file, link.line}}};
 }
 
@@ -40,23 +41,23 @@ static Target target_of(const App *app) {
     if (line != NULL && app->view == VIEW_STATUSES)
         return target_of_call(app, line);
     if (line != NULL && app->view == VIEW_FINDINGS && line->subjects[SIDE_LEFT] != NULL)
-        return (Target){app->study->step, landing_at_finding(app_comparison(app)->broken.simulated,
-                                                             line->subjects[SIDE_LEFT])};
+        return (Target){app->study->step,
+                        start_location_at_finding(app_comparison(app)->broken.simulated,
+                                                  line->subjects[SIDE_LEFT])};
     return (Target){.step = app->study->step};
 }
 
 // An attempt has the guide of the step whose symptom it shows, and so never a covered one.
 static const Guide *guide_of(const App *app, Target target) {
     const Study *study = app->study;
-    const Assessment *assessment = study_assessment(study);
-    const Guide *guide =
-        lesson_guide(study->lesson, assessment != NULL ? assessment->step : target.step);
+    const Verdict *verdict = study_verdict(study);
+    const Guide *guide = lesson_guide(study->lesson, verdict != NULL ? verdict->step : target.step);
     if (guide == NULL || guide->case_number != study->case_number || target.step != study->step)
         return NULL;
     const bool its_finding =
-        target.landing.kind == LAND_AT_FINDING && guide->landing.kind == LAND_AT_FINDING &&
-        guide->landing.finding == target.landing.finding && target.landing.earlier == 0;
-    return target.landing.kind == LAND_AT_START || its_finding ? guide : NULL;
+        target.location.kind == START_AT_FINDING && guide->location.kind == START_AT_FINDING &&
+        guide->location.finding == target.location.finding && target.location.earlier == 0;
+    return target.location.kind == START_AT_START || its_finding ? guide : NULL;
 }
 
 static bool did_not_build(const App *app, Target target) {
@@ -115,7 +116,7 @@ void debug_here(App *app, int unused G_GNUC_UNUSED) {
                               .request = request,
                               .covered = study_is_covered(study) ? study->lesson : NULL,
                               .guide = guide_of(app, target),
-                              .landing = target.landing,
-                              .seeks_finding = target.landing.kind == LAND_AT_START};
+                              .location = target.location,
+                              .seeks_finding = target.location.kind == START_AT_START};
     debugger_open(app, &start, NULL);
 }

@@ -6,7 +6,7 @@
 #include "tui/debugger/actions.h"
 #include "tui/screen/actions.h"
 
-enum { PTX = VIEW_SIGHTS + SIGHT_PTX };
+enum { PTX = VIEW_SIGHTS + DEBUG_PANE_PTX };
 
 static bool in_ptx(const App *app, int unused G_GNUC_UNUSED) {
     return is_in_view(app, PTX);
@@ -117,15 +117,15 @@ static const Binding point_keys[] = {
 };
 
 static const Binding looking_keys[] = {
-    {{'1'}, .act = show_sight_pane, SIGHT_VALUES, .help = {"1 to 9", "a pane"}},
-    {{'2'}, .act = show_sight_pane, SIGHT_LANES},
-    {{'3'}, .act = show_sight_pane, SIGHT_THREADS},
-    {{'4'}, .act = show_sight_pane, SIGHT_ARRAY},
-    {{'5'}, .act = show_sight_pane, SIGHT_ACCESS},
-    {{'6'}, .act = show_sight_pane, SIGHT_CALLS},
-    {{'7'}, .act = show_sight_pane, SIGHT_FINDINGS},
-    {{'8'}, .act = show_sight_pane, SIGHT_PTX},
-    {{'9'}, .act = show_sight_pane, SIGHT_POINTS},
+    {{'1'}, .act = show_sight_pane, DEBUG_PANE_VALUES, .help = {"1 to 9", "a pane"}},
+    {{'2'}, .act = show_sight_pane, DEBUG_PANE_LANES},
+    {{'3'}, .act = show_sight_pane, DEBUG_PANE_THREADS},
+    {{'4'}, .act = show_sight_pane, DEBUG_PANE_ARRAY},
+    {{'5'}, .act = show_sight_pane, DEBUG_PANE_ACCESS},
+    {{'6'}, .act = show_sight_pane, DEBUG_PANE_CALLS},
+    {{'7'}, .act = show_sight_pane, DEBUG_PANE_FINDINGS},
+    {{'8'}, .act = show_sight_pane, DEBUG_PANE_PTX},
+    {{'9'}, .act = show_sight_pane, DEBUG_PANE_POINTS},
     {{PRESS_TAB, PRESS_BACK_TAB}, .act = swap_focus, 0, in_code,
         .help = {"tab z", "source or pane; zoom in"}, .prompt = {9, "tab", "pane"}},
     {{PRESS_TAB, PRESS_BACK_TAB}, .act = swap_focus, .prompt = {8, "tab", "source"}},

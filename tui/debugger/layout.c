@@ -19,7 +19,7 @@ static void add_track(Frame *frame, Line *bar, const Stop *stop) {
     for (int i = 0; i < TRACK_WIDTH; i++) {
         frame_add_hotspot(frame, bar->width, bar->width + 1, go_to_share,
                           1000 * i / (TRACK_WIDTH - 1));
-        line_add(bar, i <= present ? INK_ACCENT : INK_RULE,
+        line_add(bar, i <= present ? FG_ACCENT : FG_RULE,
                  i < present    ? "━"
                  : i == present ? "●"
                                 : "─");
@@ -30,14 +30,14 @@ static void lay_out_title(Frame *frame, const App *app) {
     const Debugger *debugger = app->debugger;
     const int edge = frame->screen->width - frame->margin;
     Line *bar = frame_add_row(frame);
-    line_add(bar, INK_GOOD_STRONG, "cudalab");
-    line_add(bar, INK_FAINT, " › debug › ");
-    line_add(bar, INK_STRONG, debugger->title);
+    line_add(bar, FG_GOOD_STRONG, "cudalab");
+    line_add(bar, FG_FAINT, " › debug › ");
+    line_add(bar, FG_STRONG, debugger->title);
     const char *file = debugger->now != NULL ? debugger->now->place.file : NULL;
     if (file != NULL && !g_str_equal(file, debugger->main_file)) {
         g_autofree char *name = g_path_get_basename(file);
         g_autoptr(Line) other = line_new();
-        line_addf(other, INK_ACCENT, " › %s", name);
+        line_addf(other, FG_ACCENT, " › %s", name);
         line_clip(bar, MAX(edge - TRACK_WIDTH - (int)sizeof "sim " - other->width, edge / 3));
         line_append(bar, other);
     }
@@ -46,13 +46,13 @@ static void lay_out_title(Frame *frame, const App *app) {
     if (debugger_is_slow(debugger))
         add_trip(tail, debugger);
     else
-        line_add(tail, INK_FAINT, "sim ");
+        line_add(tail, FG_FAINT, "sim ");
     const bool tracked = debugger->now != NULL && is_at_stop(app, 0);
     line_justify(bar, tail, edge - (tracked ? TRACK_WIDTH : 0));
     if (tracked)
         add_track(frame, bar, &debugger->now->stop);
     line_pad(bar, frame->screen->width);
-    line_wash(bar, WASH_BAR);
+    line_wash(bar, BG_BAR);
 }
 
 static void lay_out_whereabouts(Frame *frame, const Stop *stop) {
@@ -61,8 +61,8 @@ static void lay_out_whereabouts(Frame *frame, const Stop *stop) {
     const int edge = frame->screen->width - frame->margin;
     g_autoptr(Line) tail = line_new();
     if (stop->kernel != NULL) {
-        line_add(tail, INK_FAINT, " by ");
-        line_add(tail, INK_ACCENT, follows[stop->follow]);
+        line_add(tail, FG_FAINT, " by ");
+        line_add(tail, FG_ACCENT, follows[stop->follow]);
     }
     Line *row = frame_add_row(frame);
     add_whereabouts(row, stop, frame_width(frame) - tail->width - (tail->width > 0));
@@ -83,27 +83,27 @@ static void lay_out_tabs(Frame *frame, const App *app) {
     const int width = frame->screen->width;
     Line *row = page_add(frame->screen);
     line_pad(row, frame->margin - 1);
-    for (Sight sight = 0; sight < SIGHT_COUNT; sight++) {
+    for (DebugPane sight = 0; sight < DEBUG_PANE_COUNT; sight++) {
         const bool open = sight == debugger->outlook.sight;
         const bool follows_open = sight == debugger->outlook.sight + 1;
         line_pad(row, row->width + (sight > 0 && width >= WIDTH_WITH_GAPS ? 1 + follows_open : 0));
-        line_add(row, INK_KEY, open ? "[" : follows_open ? "" : " ");
+        line_add(row, FG_KEY, open ? "[" : follows_open ? "" : " ");
         const size_t start = line_length(row);
-        const bool alarming = sight == SIGHT_FINDINGS && has_findings(app, 0);
-        line_addf(row, open ? INK_KEY : INK_FAINT, "%d", (int)sight + 1);
+        const bool alarming = sight == DEBUG_PANE_FINDINGS && has_findings(app, 0);
+        line_addf(row, open ? FG_KEY : FG_FAINT, "%d", (int)sight + 1);
         if (open || width >= WIDTH_WITH_NAMES)
             line_addf(row,
-                      open       ? INK_STRONG
-                      : alarming ? INK_BAD
-                                 : INK_PLAIN,
+                      open       ? FG_STRONG
+                      : alarming ? FG_BAD
+                                 : FG_PLAIN,
                       " %s", sight_views[sight].name);
         frame_add_hotspot(frame, (int)start, row->width, show_sight_pane, (int)sight);
-        line_add(row, INK_KEY, open ? "]" : "");
+        line_add(row, FG_KEY, open ? "]" : "");
         if (app->view == view_of_sight(sight))
-            line_mark(row, start - 1, line_length(row), WASH_CURSOR);
+            line_mark(row, start - 1, line_length(row), BG_CURSOR);
     }
     line_pad(row, width);
-    line_wash(row, WASH_BAR);
+    line_wash(row, BG_BAR);
 }
 
 // The notes
@@ -111,16 +111,16 @@ static void lay_out_tabs(Frame *frame, const App *app) {
 // Every remark starts with its sign, so the notes need no rule.
 static Page *notes_of(const Debugger *debugger, int width, int room) {
     Page *notes = page_new(width);
-    g_autoptr(Line) lead = line_of(INK_KEY, "› ");
+    g_autoptr(Line) lead = line_of(FG_KEY, "› ");
     if (debugger->remark != NULL)
-        page_say_under(notes, lead, INK_PLAIN, debugger->remark);
+        page_say_under(notes, lead, FG_PLAIN, debugger->remark);
     else if (debugger->guiding)
         show_guidance(notes, debugger->guide.says);
     else
         show_stop_note(notes, &debugger->now->stop);
     if ((int)page_length(notes) > room) {
         g_ptr_array_set_size(notes->lines, room);
-        line_add(page_line(notes, (size_t)room - 1), INK_FAINT, " …");
+        line_add(page_line(notes, (size_t)room - 1), FG_FAINT, " …");
     }
     return notes;
 }
@@ -131,7 +131,7 @@ static void lay_out_notes(Frame *frame, const Page *notes) {
         line_append(row, page_line(notes, i));
         line_clip(row, frame->screen->width);
         line_pad(row, frame->screen->width);
-        line_wash(row, WASH_BLOCK);
+        line_wash(row, BG_BLOCK);
     }
 }
 
@@ -143,7 +143,7 @@ static void add_tile(Page *column, App *app, ViewId view, int top, int left, int
     Pager *pager = &app->panes[view].pager;
     *tile = (Tile){top + (int)page_length(column), left + 1, height, column->width - 2};
     // Those two are written to suit their height, or the focus.
-    if (view == view_of_sight(SIGHT_ARRAY) || view == view_of_sight(SIGHT_THREADS))
+    if (view == view_of_sight(DEBUG_PANE_ARRAY) || view == view_of_sight(DEBUG_PANE_THREADS))
         app_refill(app, view);
     const size_t first_row = refresh_pane(app, view, tile->width);
     if (pager->page->pinned > 0) {
@@ -160,7 +160,7 @@ static void add_tile(Page *column, App *app, ViewId view, int top, int left, int
 }
 
 static void add_headed_tile(Page *column, App *app, ViewId view, int top, int left, int height) {
-    g_autoptr(Line) title = line_of(app->view == view ? INK_KEY : INK_FAINT, view_of(view)->name);
+    g_autoptr(Line) title = line_of(app->view == view ? FG_KEY : FG_FAINT, view_of(view)->name);
     show_head(column, title);
     add_tile(column, app, view, top, left, height - 1);
 }
@@ -188,10 +188,10 @@ static void lay_out_stacked(Frame *frame, App *app, const Page *notes, int heigh
 
 static void lay_out_columns(Frame *frame, App *app, int height) {
     enum { LEAST_CODE = 62, MOST_CODE = 90, SIXTEEN_CELLS = 71 };
-    const Sight chosen = app->debugger->now->sight;
-    const Sight lower = chosen != SIGHT_VALUES                   ? chosen
-                        : snapshot_in_kernel(app->debugger->now) ? SIGHT_THREADS
-                                                                 : SIGHT_CALLS;
+    const DebugPane chosen = app->debugger->now->sight;
+    const DebugPane lower = chosen != DEBUG_PANE_VALUES              ? chosen
+                            : snapshot_in_kernel(app->debugger->now) ? DEBUG_PANE_THREADS
+                                                                     : DEBUG_PANE_CALLS;
     const int top = next_row(frame);
     const int room = page_columns_room(frame->screen);
     g_autoptr(Page) left =
@@ -199,14 +199,14 @@ static void lay_out_columns(Frame *frame, App *app, int height) {
     g_autoptr(Page) right = page_new(room - left->width);
     const int right_start = frame->screen->width - right->width;
 
-    const bool with_threads = lower != SIGHT_THREADS && frame->height >= ROOMY_HEIGHT;
+    const bool with_threads = lower != DEBUG_PANE_THREADS && frame->height >= ROOMY_HEIGHT;
     const int threads = with_threads ? height / 3 : 0;
     add_headed_tile(left, app, VIEW_CODE, top, 0, height - threads);
     if (with_threads)
-        add_headed_tile(left, app, view_of_sight(SIGHT_THREADS), top, 0, threads);
+        add_headed_tile(left, app, view_of_sight(DEBUG_PANE_THREADS), top, 0, threads);
 
-    const int values = chosen == SIGHT_VALUES ? height * 3 / 5 : height * 2 / 5;
-    add_headed_tile(right, app, view_of_sight(SIGHT_VALUES), top, right_start, values);
+    const int values = chosen == DEBUG_PANE_VALUES ? height * 3 / 5 : height * 2 / 5;
+    add_headed_tile(right, app, view_of_sight(DEBUG_PANE_VALUES), top, right_start, values);
     add_headed_tile(right, app, view_of_sight(lower), top, right_start, height - values);
     page_beside(frame->screen, left, right);
 }

@@ -12,10 +12,10 @@
 
 void show_sight_pane(App *app, int sight) {
     Debugger *debugger = app->debugger;
-    debugger_focus(app, view_of_sight((Sight)sight));
-    if (debugger->outlook.sight == (Sight)sight)
+    debugger_focus(app, view_of_sight((DebugPane)sight));
+    if (debugger->outlook.sight == (DebugPane)sight)
         return;
-    debugger->outlook.sight = (Sight)sight;
+    debugger->outlook.sight = (DebugPane)sight;
     debugger_look(debugger);
 }
 
@@ -61,9 +61,9 @@ Place code_cursor(const App *app) {
 const char *selected_expression(const App *app) {
     const Window *window = app->debugger->now->window;
     const json_t *entry = NULL;
-    if (app->view == view_of_sight(SIGHT_ARRAY) && window != NULL)
+    if (app->view == view_of_sight(DEBUG_PANE_ARRAY) && window != NULL)
         entry = window_cell(window, window->cursor);
-    else if (app->view == view_of_sight(SIGHT_VALUES) && app_selected(app) != NULL)
+    else if (app->view == view_of_sight(DEBUG_PANE_VALUES) && app_selected(app) != NULL)
         entry = app_selected(app)->subjects[SIDE_LEFT];
     return g_intern_string(json_string_value(json_object_get(entry, "expression")));
 }
@@ -86,8 +86,8 @@ static void pin(App *app, const char *text) {
     if (*text == '\0' || g_ptr_array_find(outlook->pinned, text, NULL))
         return;
     g_ptr_array_add(outlook->pinned, (void *)text);
-    if (outlook->sight != SIGHT_LANES)
-        outlook->sight = SIGHT_VALUES;
+    if (outlook->sight != DEBUG_PANE_LANES)
+        outlook->sight = DEBUG_PANE_VALUES;
     if (app->view != VIEW_CODE)
         debugger_focus(app, view_of_sight(outlook->sight));
     debugger_look(app->debugger);
@@ -101,9 +101,10 @@ void ask_to_pin(App *app, UNUSED) {
 
 bool has_cell_cursor(const App *app, UNUSED) {
     const Snapshot *now = app->debugger->now;
-    return app->view == view_of_sight(SIGHT_ARRAY)
+    return app->view == view_of_sight(DEBUG_PANE_ARRAY)
                ? now->window != NULL
-               : app->view == view_of_sight(SIGHT_THREADS) && answer_has(now->threads, "states");
+               : app->view == view_of_sight(DEBUG_PANE_THREADS) &&
+                     answer_has(now->threads, "states");
 }
 
 // The user has taken an interest in the array, so it stays on show from now on.
@@ -122,7 +123,7 @@ static void choose_cell(Debugger *debugger, int64_t cell) {
 
 static void choose_thread(App *app, int64_t rank) {
     app->debugger->thread_cursor = rank;
-    app->panes[view_of_sight(SIGHT_THREADS)].state = PANE_MOVED;
+    app->panes[view_of_sight(DEBUG_PANE_THREADS)].state = PANE_MOVED;
 }
 
 void move_cell_cursor(App *app, int way) {
@@ -131,7 +132,7 @@ void move_cell_cursor(App *app, int way) {
     const int64_t downs[] = {[UP] = -1,          [DOWN] = 1,          [PAGE_UP] = -page,
                              [PAGE_DOWN] = page, [TOP] = -G_MAXINT32, [BOTTOM] = G_MAXINT32};
     const int64_t across = way == LEFT ? -1 : way == RIGHT;
-    if (app->view == view_of_sight(SIGHT_ARRAY)) {
+    if (app->view == view_of_sight(DEBUG_PANE_ARRAY)) {
         choose_cell(debugger, window_step(debugger->now->window, downs[way], across));
         return;
     }
@@ -148,19 +149,19 @@ void move_cell_cursor(App *app, int way) {
 void show_array(App *app, const char *expression) {
     Outlook *outlook = &app->debugger->outlook;
     outlook_choose(outlook, (ArrayChoice){.expression = *expression != '\0' ? expression : NULL});
-    outlook->sight = SIGHT_ARRAY;
-    debugger_focus(app, view_of_sight(SIGHT_ARRAY));
+    outlook->sight = DEBUG_PANE_ARRAY;
+    debugger_focus(app, view_of_sight(DEBUG_PANE_ARRAY));
     debugger_look(app->debugger);
 }
 
 void ask_for_array(App *app, UNUSED) {
-    const bool on_variable = app->view == view_of_sight(SIGHT_VALUES);
+    const bool on_variable = app->view == view_of_sight(DEBUG_PANE_VALUES);
     prompt_ask(&app->prompt, "Array or pointer:", "or none, to follow the accesses",
                on_variable ? selected_expression(app) : NULL, show_array);
 }
 
 bool shows_array(const App *app, UNUSED) {
-    return app->debugger->outlook.sight == SIGHT_ARRAY;
+    return app->debugger->outlook.sight == DEBUG_PANE_ARRAY;
 }
 
 bool shows_grid(const App *app, UNUSED) {
@@ -242,7 +243,7 @@ static void click_in(App *app, ViewId view, int y, int x) {
         app->view == view && row < page_length(pager->page) && pager_is_selected(pager, row);
     debugger_focus(app, view);
     int64_t index = 0;
-    if (view == view_of_sight(SIGHT_ARRAY) && has_cell_cursor(app, 0)) {
+    if (view == view_of_sight(DEBUG_PANE_ARRAY) && has_cell_cursor(app, 0)) {
         if (grid_cell_at(debugger->now->window, &debugger->grid_sight, (int)row, x, &index))
             choose_cell(debugger, index);
     } else if (has_cell_cursor(app, 0)) {

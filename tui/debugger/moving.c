@@ -86,10 +86,10 @@ bool has_guide(const App *app, UNUSED) {
 
 void return_to_guide(App *app, UNUSED) {
     Debugger *debugger = app->debugger;
-    debugger->outlook.sight = debugger->guide.sight;
+    debugger->outlook.sight = debugger->guide.pane;
     outlook_choose(&debugger->outlook, debugger->guide.array);
     debugger->outlook.shown_array = NULL;
-    debugger_focus(app, view_of_sight(debugger->guide.sight));
+    debugger_focus(app, view_of_sight(debugger->guide.pane));
     debugger_send(debugger, (Errand){ERRAND_GUIDE, .bookmark = debugger->guided_stop});
 }
 

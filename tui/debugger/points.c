@@ -15,14 +15,14 @@ static const Point *find_point(const App *app, Place place, const char *expressi
     return NULL;
 }
 
-static const void *selected_subject(const App *app, Sight sight) {
+static const void *selected_subject(const App *app, DebugPane sight) {
     const Line *line = app->view == view_of_sight(sight) ? app_selected(app) : NULL;
     return line != NULL ? line->subjects[SIDE_LEFT] : NULL;
 }
 
 // The one in the list, or else the breakpoint at the source's cursor.
 static const Point *selected_point(const App *app) {
-    const Point *listed = selected_subject(app, SIGHT_POINTS);
+    const Point *listed = selected_subject(app, DEBUG_PANE_POINTS);
     return listed != NULL ? listed : find_point(app, code_cursor(app), NULL);
 }
 
@@ -108,12 +108,12 @@ void go_to_writer(App *app, UNUSED) {
 }
 
 bool can_delete(const App *app, UNUSED) {
-    return selected_subject(app, SIGHT_POINTS) != NULL ||
-           answer_is(selected_subject(app, SIGHT_VALUES), "kind", "pinned");
+    return selected_subject(app, DEBUG_PANE_POINTS) != NULL ||
+           answer_is(selected_subject(app, DEBUG_PANE_VALUES), "kind", "pinned");
 }
 
 void delete_selected(App *app, UNUSED) {
-    const Point *point = selected_subject(app, SIGHT_POINTS);
+    const Point *point = selected_subject(app, DEBUG_PANE_POINTS);
     if (point != NULL) {
         debugger_send(app->debugger, (Errand){ERRAND_DELETE, .number = point->number});
         return;

@@ -125,15 +125,15 @@ static void take_array(Snapshot *snapshot, DebugSession *session, const Outlook 
 
 static void take_detail(Snapshot *snapshot, DebugSession *session, const Outlook *outlook,
                         bool follows) {
-    if (outlook->sight == SIGHT_ARRAY)
+    if (outlook->sight == DEBUG_PANE_ARRAY)
         take_array(snapshot, session, outlook, follows);
     else if (!snapshot_in_kernel(snapshot))
         return;
-    else if (outlook->sight == SIGHT_LANES)
+    else if (outlook->sight == DEBUG_PANE_LANES)
         snapshot->detail = lanes_of(snapshot, session);
-    else if (outlook->sight == SIGHT_ACCESS)
+    else if (outlook->sight == DEBUG_PANE_ACCESS)
         snapshot->detail = ask(session, "accesses", 0, NULL);
-    else if (outlook->sight == SIGHT_PTX)
+    else if (outlook->sight == DEBUG_PANE_PTX)
         snapshot->detail = ask(session, "ptx", outlook->frame, NULL);
 }
 

@@ -6,7 +6,7 @@
 
 // What the user has chosen to look at. Its strings are interned.
 typedef struct {
-    Sight sight;
+    DebugPane sight;
     size_t frame;
     GPtrArray *pinned;    // expressions that are shown with the variables
     GHashTable *expanded; // a set of the expressions whose parts are shown
@@ -30,7 +30,7 @@ typedef struct {
     const GArray *grids;
     GPtrArray *points; // of Point
 
-    Sight sight;
+    DebugPane sight;
     size_t frame;
     Place place;        // that frame's
     const char *source; // the text of its file, or NULL
@@ -41,7 +41,7 @@ typedef struct {
     json_t *threads;
     json_t *arrays;
     json_t *detail; // for the sight: its lanes, accesses or PTX, or why there is none
-    Window *window; // for SIGHT_ARRAY
+    Window *window; // for DEBUG_PANE_ARRAY
 } Snapshot;
 
 // With `follows`, the array's cursor goes to the cell that the focused thread touches, if any.

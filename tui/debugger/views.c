@@ -23,7 +23,7 @@ static bool is_any_line(const Line *line G_GNUC_UNUSED) {
 // Says so, if there is no kernel to show.
 static bool needs_kernel(const Snapshot *now, Page *page) {
     if (!snapshot_in_kernel(now))
-        page_say(page, INK_FAINT,
+        page_say(page, FG_FAINT,
                  "No kernel is running at this moment. `g` goes to the next one, and `G` back.");
     return !snapshot_in_kernel(now);
 }
@@ -46,7 +46,7 @@ static const Snapshot *comparable(const Debugger *debugger, uint32_t together) {
 static void show_no_stop(const Debugger *debugger, Page *page) {
     page_add(page);
     if (debugger->trip != NULL)
-        page_say(page, INK_FAINT,
+        page_say(page, FG_FAINT,
                  "The program runs once on the simulator, which keeps its history.");
     else if (debugger->failure != NULL)
         show_problem(page, debugger->failure);
@@ -64,10 +64,10 @@ static void fill_code(const App *app, Page *page) {
                                            now->points, now->run},
                            1, UINT32_MAX);
     else if (now->place.file != NULL)
-        page_sayf(page, INK_FAINT, "This is line %u of %s, which cannot be read.", now->place.line,
+        page_sayf(page, FG_FAINT, "This is line %u of %s, which cannot be read.", now->place.line,
                   now->place.file);
     else
-        page_say(page, INK_FAINT, "This moment has no line in the program's source.");
+        page_say(page, FG_FAINT, "This moment has no line in the program's source.");
 }
 
 // Values
@@ -79,11 +79,11 @@ static void fill_values(const App *app, Page *page) {
     show_variables(page, now->pinned, same != NULL ? same->pinned : NULL);
     show_variables(page, now->variables, same != NULL ? same->variables : NULL);
     if (answer_count(now->frames, "frames") > 1) {
-        page_say(page, INK_HEADING, "Calls");
+        page_say(page, FG_HEADING, "Calls");
         show_frames(page, now->frames, now->frame, debugger->main_file);
     }
     if (page_length(page) > 0)
-        page_say(page, INK_HEADING, "Memory");
+        page_say(page, FG_HEADING, "Memory");
     show_arrays(page, now->arrays, debugger->before != NULL ? debugger->before->arrays : NULL,
                 debugger->main_file);
 }
@@ -96,7 +96,7 @@ static bool is_array(const json_t *entry) {
 // variables out of sight for an allocation's sake.
 static size_t row_of_change(const App *app, const Pager *pager) {
     const size_t row = first_landmark(app, pager);
-    if (row == NO_ROW || app->view == view_of_sight(SIGHT_VALUES))
+    if (row == NO_ROW || app->view == view_of_sight(DEBUG_PANE_VALUES))
         return NO_ROW;
     const bool of_memory = is_array(page_line(pager->page, row)->subjects[SIDE_LEFT]);
     return of_memory && is_in_kernel(app, 0) ? NO_ROW : row;
@@ -129,8 +129,8 @@ static void fill_lanes(const App *app, Page *page) {
     if (needs_kernel(now, page))
         return;
     show_warp_variables(page, now->detail,
-                        same != NULL && same->sight == SIGHT_LANES ? same->detail : NULL);
-    page_say(page, INK_FAINT, "[ ] this thread  * changed  ~ masked off or waiting  · no value");
+                        same != NULL && same->sight == DEBUG_PANE_LANES ? same->detail : NULL);
+    page_say(page, FG_FAINT, "[ ] this thread  * changed  ~ masked off or waiting  · no value");
 }
 
 // Threads
@@ -139,7 +139,7 @@ static void fill_threads(const App *app, Page *page) {
     const Debugger *debugger = app->debugger;
     if (needs_kernel(debugger->now, page))
         return;
-    const bool focused = app->beneath == view_of_sight(SIGHT_THREADS);
+    const bool focused = app->beneath == view_of_sight(DEBUG_PANE_THREADS);
     show_thread_tally(page, debugger->now->threads);
     page->pinned = 1;
     show_threads(page, debugger->now->threads, focused ? debugger->thread_cursor : -1,
@@ -161,11 +161,11 @@ static void open_thread(App *app, const Line *selected G_GNUC_UNUSED) {
 
 static void fill_array(const App *app, Page *page) {
     Debugger *debugger = app->debugger;
-    const int height = debugger->tiles[view_of_sight(SIGHT_ARRAY)].height;
+    const int height = debugger->tiles[view_of_sight(DEBUG_PANE_ARRAY)].height;
     if (debugger->now->window != NULL)
         show_grid(page, debugger->now->window, height, &debugger->grid_sight);
     else if (show_refusal(page, debugger->now->detail))
-        page_say(page, INK_FAINT, "`]` shows the next array, and `v` any that you name.");
+        page_say(page, FG_FAINT, "`]` shows the next array, and `v` any that you name.");
 }
 
 static void fill_access(const App *app, Page *page) {
@@ -199,7 +199,7 @@ static void fill_findings(const App *app, Page *page) {
     const RunResult *run = debugger->now->run;
     show_findings(page, SIDE_LEFT, run, debugger->covered, source_of, debugger->sources);
     page_gap(page);
-    page_say(page, INK_HEADING, "How the run ends");
+    page_say(page, FG_HEADING, "How the run ends");
     show_outcome(page, SIDE_LEFT, run);
     show_notes(page, run);
     show_output(page, run->output);
@@ -227,7 +227,7 @@ static void fill_ptx(const App *app, Page *page) {
 static void fill_points(const App *app, Page *page) {
     show_points(page, app->debugger->now->points, app->debugger->main_file);
     if (page_length(page) == 0)
-        page_say(page, INK_FAINT,
+        page_say(page, FG_FAINT,
                  "`b` sets a breakpoint at the source's cursor, `B` one with a condition, and `@` "
                  "one anywhere. `w` watches a cell of an array.");
 }
@@ -241,21 +241,21 @@ static void open_point(App *app, const Line *selected) {
 const View code_view = {"Source", fill_code, .is_stop = is_linked, .first_row = first_landmark};
 
 // clang-format off
-const View sight_views[SIGHT_COUNT] = {
-    [SIGHT_VALUES] = {"Values", fill_values,
+const View sight_views[DEBUG_PANE_COUNT] = {
+    [DEBUG_PANE_VALUES] = {"Values", fill_values,
         .is_stop = has_subject, .first_row = row_of_change, .open = open_value,
         .opens = opens_value},
-    [SIGHT_LANES] = {"Lanes", .fill = fill_lanes},
-    [SIGHT_THREADS] = {"Threads", fill_threads,
+    [DEBUG_PANE_LANES] = {"Lanes", .fill = fill_lanes},
+    [DEBUG_PANE_THREADS] = {"Threads", fill_threads,
         .is_stop = is_any_line, .first_row = row_of_thread, .open = open_thread},
-    [SIGHT_ARRAY] = {"Array", .fill = fill_array},
-    [SIGHT_ACCESS] = {"Access", .fill = fill_access},
-    [SIGHT_CALLS] = {"Calls", fill_calls,
+    [DEBUG_PANE_ARRAY] = {"Array", .fill = fill_array},
+    [DEBUG_PANE_ACCESS] = {"Access", .fill = fill_access},
+    [DEBUG_PANE_CALLS] = {"Calls", fill_calls,
         .is_stop = has_subject, .first_row = first_landmark, .open = open_call},
-    [SIGHT_FINDINGS] = {"Findings", fill_findings,
+    [DEBUG_PANE_FINDINGS] = {"Findings", fill_findings,
         .is_stop = is_landmark, .first_row = row_of_finding, .open = open_finding,
         .opens = has_subject},
-    [SIGHT_PTX] = {"PTX", fill_ptx, .is_stop = is_any_line, .first_row = first_landmark},
-    [SIGHT_POINTS] = {"Breaks", fill_points, .is_stop = has_subject, .open = open_point},
+    [DEBUG_PANE_PTX] = {"PTX", fill_ptx, .is_stop = is_any_line, .first_row = first_landmark},
+    [DEBUG_PANE_POINTS] = {"Breaks", fill_points, .is_stop = has_subject, .open = open_point},
 };
 // clang-format on

@@ -111,17 +111,17 @@ void add_pane_row(Line *row, const App *app, ViewId view, int y, int margin) {
     const bool focused = view == app->view;
     if (index < page_length(pager->page)) {
         const bool selected = pager_is_selected(pager, index) && (focused || view == VIEW_CODE);
-        line_add(row, focused ? INK_KEY : INK_RULE, selected ? "▌" : "");
+        line_add(row, focused ? FG_KEY : FG_RULE, selected ? "▌" : "");
         line_pad(row, margin);
         add_panned(row, page_line(pager->page, index), pager->pan, width);
         search_mark(&app->search, row);
         for (size_t i = 0; selected && focused && i < line_length(row); i++) {
-            if (line_cell(row, i)->wash < WASH_CURSOR)
-                line_mark(row, i, i + 1, WASH_CURSOR);
+            if (line_cell(row, i)->background < BG_CURSOR)
+                line_mark(row, i, i + 1, BG_CURSOR);
         }
     }
     line_pad(row, 2 * margin + width - 1);
-    line_add(row, INK_RULE, is_on_thumb(pager, y) ? "▐" : "");
+    line_add(row, FG_RULE, is_on_thumb(pager, y) ? "▐" : "");
     line_pad(row, 2 * margin + width);
 }
 
@@ -148,7 +148,7 @@ static void lay_out_head(Frame *frame, const App *app) {
     if (above > 0)
         line_append(row, page_line(page, above - 1));
     else if (app->view < TAB_COUNT)
-        line_repeat(row, INK_RULE, "─", page->width);
+        line_repeat(row, FG_RULE, "─", page->width);
 }
 
 static void lay_out_notes(Frame *frame, const App *app, const Page *notes, int height) {
@@ -156,9 +156,9 @@ static void lay_out_notes(Frame *frame, const App *app, const Page *notes, int h
     g_autoptr(Line) more = line_new();
     if (height < (int)page_length(notes)) {
         line_pad(more, 1);
-        line_add_prose(more, INK_FAINT, app->study != NULL ? "`s` shows the rest" : "…");
+        line_add_prose(more, FG_FAINT, app->study != NULL ? "`s` shows the rest" : "…");
     }
-    line_repeat(rule, INK_RULE, "─", notes->width - more->width);
+    line_repeat(rule, FG_RULE, "─", notes->width - more->width);
     line_append(rule, more);
     for (size_t i = 0; i < (size_t)height; i++)
         line_append(frame_add_row(frame), page_line(notes, i));
@@ -193,7 +193,7 @@ static void lay_out_beside(Frame *frame, App *app, int height) {
     const size_t first_row = refresh_pane(app, app->view, BESIDE_PAGE_WIDTH);
     pager_set_height(pager, height);
     pager_jump(pager, first_row);
-    g_autoptr(Line) divider = line_of(INK_RULE, "│  ");
+    g_autoptr(Line) divider = line_of(FG_RULE, "│  ");
     const int room = frame_width(frame) - BESIDE_PAGE_WIDTH - frame->margin - divider->width;
     g_autoptr(Page) notes = notes_of(app, MIN(room, READING_WIDTH), height);
     if (pager_selected(pager) != NULL)

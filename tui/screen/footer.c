@@ -6,12 +6,12 @@
 static const char GAP[] = "  ";
 
 static void add_prompt(Line *line, const Binding *binding) {
-    line_add(line, INK_KEY, binding->prompt.key);
-    line_addf(line, INK_FAINT, " %s", binding->prompt.text);
+    line_add(line, FG_KEY, binding->prompt.key);
+    line_addf(line, FG_FAINT, " %s", binding->prompt.text);
 }
 
 static int prompt_width(const Binding *binding) {
-    g_autoptr(Line) prompt = line_of(INK_PLAIN, GAP);
+    g_autoptr(Line) prompt = line_of(FG_PLAIN, GAP);
     add_prompt(prompt, binding);
     return prompt->width;
 }
@@ -20,7 +20,7 @@ static void place_prompt(Frame *frame, Line *row, const Binding *binding) {
     const int start = row->width;
     add_prompt(row, binding);
     frame_add_hotspot(frame, start, row->width, binding->act, binding->argument);
-    line_add(row, INK_PLAIN, GAP);
+    line_add(row, FG_PLAIN, GAP);
 }
 
 static void lay_out_prompts(Frame *frame, Line *row, const App *app) {
@@ -43,12 +43,12 @@ static void lay_out_prompts(Frame *frame, Line *row, const App *app) {
 
 static void add_search(Line *row, const App *app) {
     const Search *search = &app->search;
-    line_add(row, INK_KEY, "/");
-    line_add(row, INK_STRONG, search->pattern->str);
-    line_add(row, INK_KEY, search->typing ? "_  " : "  ");
+    line_add(row, FG_KEY, "/");
+    line_add(row, FG_STRONG, search->pattern->str);
+    line_add(row, FG_KEY, search->typing ? "_  " : "  ");
     if (search->pattern->len > 0 && !view_of(app->view)->filters && app_pager(app)->page != NULL)
         search_add_tally(row, search, app_pager(app));
-    line_add(row, INK_PLAIN, GAP);
+    line_add(row, FG_PLAIN, GAP);
 }
 
 void lay_out_footer(Frame *frame, const App *app) {
@@ -59,11 +59,11 @@ void lay_out_footer(Frame *frame, const App *app) {
         add_prompt_row(row, &app->prompt, frame->screen->width - frame->margin);
     } else if (app->search.typing) {
         g_autoptr(Line) advice = line_new();
-        line_add_prose(advice, INK_FAINT, "`enter` done  `esc` cancel");
+        line_add_prose(advice, FG_FAINT, "`enter` done  `esc` cancel");
         line_justify(row, advice, frame->screen->width - frame->margin);
     } else {
         lay_out_prompts(frame, row, app);
     }
     line_pad(row, frame->screen->width);
-    line_wash(row, WASH_BAR);
+    line_wash(row, BG_BAR);
 }

@@ -15,23 +15,23 @@ static int right_edge(const Frame *frame) {
 static void lay_out_title(Frame *frame, const App *app) {
     Line *bar = frame_add_row(frame);
     g_autoptr(Line) tail = line_new();
-    line_add(bar, INK_GOOD_STRONG, "cudalab");
+    line_add(bar, FG_GOOD_STRONG, "cudalab");
     if (app->study == NULL) {
-        line_add(bar, INK_PLAIN, "  Learn CUDA through its failures");
+        line_add(bar, FG_PLAIN, "  Learn CUDA through its failures");
         const guint count = app->course->entries->len;
         if (app_workspace(app) != NULL)
             add_score(tail, score_of(app_workspace(app), app->course, NULL));
         else
-            line_addf(tail, INK_FAINT, "%u lesson%s", count, plural(count));
+            line_addf(tail, FG_FAINT, "%u lesson%s", count, plural(count));
     } else {
-        line_add(bar, INK_FAINT, " › ");
-        line_addf(bar, INK_STRONG, "%s  ", app->study->lesson->id);
-        line_add_prose(bar, INK_PLAIN, app->study->lesson->title);
+        line_add(bar, FG_FAINT, " › ");
+        line_addf(bar, FG_STRONG, "%s  ", app->study->lesson->id);
+        line_add_prose(bar, FG_PLAIN, app->study->lesson->title);
         add_progress(tail, study_trial(app->study));
     }
     line_justify(bar, tail, right_edge(frame));
     line_pad(bar, frame->screen->width);
-    line_wash(bar, WASH_BAR);
+    line_wash(bar, BG_BAR);
 }
 
 static void go_to_step(App *app, int step) {
@@ -46,20 +46,20 @@ static Line *track_of(const App *app, int *columns) {
     const Study *study = app->study;
     const bool last = app->view == VIEW_SPEED;
     const unsigned current = study_story_step(study);
-    const Assessment *assessment = study_assessment(study);
-    const bool placed = !last && (assessment == NULL || assessment->step > 0);
+    const Verdict *verdict = study_verdict(study);
+    const bool placed = !last && (verdict == NULL || verdict->step > 0);
     Line *track = line_new();
     for (unsigned step = 1; step <= lesson_fixed_step(study->lesson); step++) {
         if (step > 1)
-            line_add(track, step <= current ? INK_ACCENT : INK_RULE, "─");
-        line_add(track, INK_KEY, placed && step == current ? "[" : "");
+            line_add(track, step <= current ? FG_ACCENT : FG_RULE, "─");
+        line_add(track, FG_KEY, placed && step == current ? "[" : "");
         columns[step] = track->width;
         add_step_sign(track, study->lesson, step, current);
-        line_add(track, INK_KEY, placed && step == current ? "]" : "");
+        line_add(track, FG_KEY, placed && step == current ? "]" : "");
     }
     if (speed_problem(app) != NULL) {
-        line_add(track, INK_RULE, "─");
-        line_add(track, last ? INK_KEY : INK_FAINT, last ? "[▶]" : "▶");
+        line_add(track, FG_RULE, "─");
+        line_add(track, last ? FG_KEY : FG_FAINT, last ? "[▶]" : "▶");
     }
     return track;
 }
@@ -69,16 +69,16 @@ static void lay_out_step(Frame *frame, const App *app) {
     const Lesson *lesson = study->lesson;
     Line *row = frame_add_row(frame);
     if (app->view == VIEW_SPEED) {
-        line_add(row, INK_HEADING, "Last step ");
-        line_add(row, INK_STRONG, "How fast it can be");
+        line_add(row, FG_HEADING, "Last step ");
+        line_add(row, FG_STRONG, "How fast it can be");
     } else if (study_is_attempt(study)) {
-        line_add(row, INK_HEADING, "Your attempt  ");
-        if (study_assessment(study) != NULL)
-            add_reach(row, lesson, study_assessment(study));
+        line_add(row, FG_HEADING, "Your attempt  ");
+        if (study_verdict(study) != NULL)
+            add_matched_step(row, lesson, study_verdict(study));
     } else {
         if (!study_is_fixed(study))
-            line_addf(row, INK_HEADING, "Step %u/%u ", study->step, lesson->step_count);
-        add_step_title(row, INK_STRONG, lesson, study->step);
+            line_addf(row, FG_HEADING, "Step %u/%u ", study->step, lesson->step_count);
+        add_step_title(row, FG_STRONG, lesson, study->step);
     }
     if (lesson->step_count > LONGEST_TRACK) {
         line_clip(row, right_edge(frame));
@@ -108,7 +108,7 @@ static void lay_out_symptom(Frame *frame, const Study *study) {
         if (i < page_length(symptom))
             line_append(row, page_line(symptom, i));
         if (i == SYMPTOM_ROWS - 1 && page_length(symptom) > SYMPTOM_ROWS)
-            line_add(row, INK_FAINT, " …");
+            line_add(row, FG_FAINT, " …");
         line_clip(row, right_edge(frame));
     }
     if (frame->tall)
@@ -120,10 +120,10 @@ static void add_case(Frame *frame, Line *row, const Study *study) {
     g_autofree char *args = g_strjoinv(" ", study->lesson->cases[study->case_number - 1].args);
     g_autoptr(Line) label = line_new();
     if (study->lesson->case_count > 1)
-        line_addf(label, INK_FAINT, "case %u/%u ", study->case_number, study->lesson->case_count);
+        line_addf(label, FG_FAINT, "case %u/%u ", study->case_number, study->lesson->case_count);
     else if (*args != '\0')
-        line_add(label, INK_FAINT, "args ");
-    line_add(label, INK_NUMBER, args);
+        line_add(label, FG_FAINT, "args ");
+    line_add(label, FG_NUMBER, args);
     line_clip(label, MAX(right_edge(frame) - row->width - 1, 0));
     line_pad(row, right_edge(frame) - label->width);
     if (study->lesson->case_count > 1)
@@ -134,13 +134,13 @@ static void add_case(Frame *frame, Line *row, const Study *study) {
 static Line *tab_of(const App *app, ViewId tab, bool badged) {
     const bool open = tab == app->view;
     const View *view = view_of(tab);
-    Line *line = line_of(INK_KEY, open ? "[" : " ");
-    line_addf(line, open ? INK_KEY : INK_FAINT, "%d ", (int)tab + 1);
-    line_add(line, open ? INK_STRONG : INK_PLAIN, view->name);
+    Line *line = line_of(FG_KEY, open ? "[" : " ");
+    line_addf(line, open ? FG_KEY : FG_FAINT, "%d ", (int)tab + 1);
+    line_add(line, open ? FG_STRONG : FG_PLAIN, view->name);
     if (badged && view->badge != NULL && app_comparison(app) != NULL)
         view->badge(app, line);
-    line_add(line, INK_KEY, open ? "]" : " ");
-    line_wash(line, open ? WASH_CURSOR : WASH_NONE);
+    line_add(line, FG_KEY, open ? "]" : " ");
+    line_wash(line, open ? BG_CURSOR : BG_NONE);
     return line;
 }
 

@@ -8,9 +8,9 @@ static Page *notice_of(App *app, int width) {
          g_free(text))
         app_tell(app, "%s", text);
     Page *notice = page_new(width);
-    g_autoptr(Line) lead = line_of(INK_WARNING_STRONG, "! ");
+    g_autoptr(Line) lead = line_of(FG_WARNING_STRONG, "! ");
     if (app->notice->len > 0)
-        page_say_under(notice, lead, INK_WARNING, app->notice->str);
+        page_say_under(notice, lead, FG_WARNING, app->notice->str);
     g_ptr_array_set_size(notice->lines, MIN((int)page_length(notice), NOTICE_ROWS));
     return notice;
 }
@@ -33,7 +33,7 @@ Frame *lay_out(App *app, Size size) {
 
     frame_free(frame);
     frame = frame_new(size);
-    page_sayf(frame->screen, INK_PLAIN, "This window is too small: cudalab needs %d×%d. Q quits.",
+    page_sayf(frame->screen, FG_PLAIN, "This window is too small: cudalab needs %d×%d. Q quits.",
               LEAST_WIDTH, LEAST_HEIGHT);
     return frame;
 }

@@ -70,8 +70,8 @@ static Link link_to_edit(const App *app) {
     const bool on_fixed = app->view == VIEW_SOURCE && app->source.showing == SHOW_FIXED;
     if (selected != NULL && selected->links[SIDE_LEFT].line > 0 && !on_fixed)
         return selected->links[SIDE_LEFT];
-    const Assessment *assessment = study_assessment(app->study);
-    const Place place = assessment != NULL ? assessment_ruling(assessment)->place : NOWHERE;
+    const Verdict *verdict = study_verdict(app->study);
+    const Place place = verdict != NULL ? verdict_deciding_case(verdict)->place : NOWHERE;
     return (Link){place.file, place.line};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "course/workspace/workspace.h"
+#include "debugger/session/session.h"
 
 // All of it stays the caller's.
 typedef struct {
@@ -26,7 +27,7 @@ typedef struct {
     const Lesson *covered; // the lesson, while its solution is covered; or NULL
     const Guide *guide;    // or NULL
     bool seeks_finding;
-    Landing landing;
+    StartLocation location;
 } DebugStart;
 
 // The same for the debugger alone. It takes over the session, which has just opened the request.

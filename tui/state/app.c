@@ -155,8 +155,8 @@ void app_results_changed(App *app) {
 void app_results_came(App *app) {
     app_results_changed(app);
     // A failed build leaves the other results' tabs with nothing to show.
-    const Assessment *assessment = study_assessment(app->study);
-    if (assessment != NULL && assessment_ruling(assessment)->flaw == FLAW_BUILD &&
+    const Verdict *verdict = study_verdict(app->study);
+    if (verdict != NULL && verdict_deciding_case(verdict)->failure == FAILURE_BUILD &&
         view_of(app->view)->needs_results)
         app_show(app, VIEW_STATUSES);
 }

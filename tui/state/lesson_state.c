@@ -74,8 +74,8 @@ static void forget_trials(Study *study) {
     study_cancel(study);
     for (size_t i = 0; i < trial_count(study->lesson); i++)
         trial_clear(&study->trials[i]);
-    g_clear_pointer(&study->examination, examination_free);
-    g_clear_pointer(&study->fixed, transcript_unref);
+    g_clear_pointer(&study->check_run, check_run_free);
+    g_clear_pointer(&study->fixed, case_results_unref);
 }
 
 void study_free(Study *study) {
@@ -126,25 +126,25 @@ static void on_compared(GObject *source G_GNUC_UNUSED, GAsyncResult *async, void
 static void settle_attempt(Study *study, const GError *error) {
     g_autoptr(GError) left_out = g_error_new_literal(
         G_IO_ERROR, G_IO_ERROR_TIMED_OUT, "This case was not run, as another ran out of time.");
-    const Examination *examination = study->examination;
+    const CheckRun *check_run = study->check_run;
     for (unsigned number = 1; number <= study->lesson->case_count; number++)
         settle(trial_of(study, number),
-               examination != NULL ? examination_case(examination, number) : NULL,
-               examination != NULL ? left_out : error);
+               check_run != NULL ? check_run_case(check_run, number) : NULL,
+               check_run != NULL ? left_out : error);
 }
 
 static void on_examined(GObject *source G_GNUC_UNUSED, GAsyncResult *async, void *job) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Examination) examination = examination_finish(async, &error);
+    g_autoptr(CheckRun) check_run = check_run_finish(async, &error);
     Study *study = end_job(job);
     if (study == NULL)
         return;
-    if (examination != NULL) {
-        workspace_note_examination(study->workshop->workspace, examination);
-        g_clear_pointer(&study->fixed, transcript_unref);
-        study->fixed = transcript_ref(examination->fixed);
-        study->case_number = MAX(examination->assessment->case_number, 1);
-        study->examination = g_steal_pointer(&examination);
+    if (check_run != NULL) {
+        workspace_note_examination(study->workshop->workspace, check_run);
+        g_clear_pointer(&study->fixed, case_results_unref);
+        study->fixed = case_results_ref(check_run->fixed);
+        study->case_number = MAX(check_run->verdict->case_number, 1);
+        study->check_run = g_steal_pointer(&check_run);
     }
     settle_attempt(study, error);
     study->workshop->finished(study->workshop->user_data);
@@ -177,8 +177,8 @@ static void examine(Study *study) {
     }
     read_extras(study, attempt->files);
     Job *job = begin_job(study);
-    examination_async(&(Candidate){study->lesson, attempt, study->fixed, study->workshop->options},
-                      job->cancellable, on_progress, on_examined, job);
+    check_run_async(&(CheckRequest){study->lesson, attempt, study->fixed, study->workshop->options},
+                    job->cancellable, on_progress, on_examined, job);
 }
 
 static void start(Study *study) {
@@ -201,7 +201,7 @@ void study_go(Study *study, unsigned step, unsigned case_number) {
         study_cancel(study);
     study->step = step;
     study->case_number = case_number;
-    const bool known = study_is_attempt(study) ? study->examination != NULL || study->job != NULL
+    const bool known = study_is_attempt(study) ? study->check_run != NULL || study->job != NULL
                                                : current_trial(study)->state == TRIAL_DONE;
     if (!known)
         start(study);
@@ -216,7 +216,7 @@ void study_rerun(Study *study) {
 
 void study_outdate_attempt(Study *study) {
     study_cancel(study);
-    g_clear_pointer(&study->examination, examination_free);
+    g_clear_pointer(&study->check_run, check_run_free);
 }
 
 const Trial *study_trial(const Study *study) {
@@ -227,9 +227,9 @@ const Trial *study_trial_of(const Study *study, unsigned case_number) {
     return trial_of(study, case_number);
 }
 
-const Assessment *study_assessment(const Study *study) {
-    const bool known = study_is_attempt(study) && study->examination != NULL;
-    return known ? study->examination->assessment : NULL;
+const Verdict *study_verdict(const Study *study) {
+    const bool known = study_is_attempt(study) && study->check_run != NULL;
+    return known ? study->check_run->verdict : NULL;
 }
 
 unsigned study_story_step(const Study *study) {

@@ -40,9 +40,9 @@ typedef struct {
     unsigned *hints_seen; // by step, for as long as there is no workspace to count them
     GPtrArray *extras;    // of ExtraFile
     Trial *trials;
-    Examination *examination; // of the attempt as it is; NULL until that is done
-    Transcript *fixed;        // from the latest examination, for the next
-    Job *job;                 // the current step's, while it runs
+    CheckRun *check_run; // of the attempt as it is; NULL until that is done
+    CaseResults *fixed;  // from the latest examination, for the next
+    Job *job;            // the current step's, while it runs
 } Study;
 
 typedef struct {
@@ -75,7 +75,7 @@ static inline bool study_is_fixed(const Study *study) {
 }
 
 // NULL unless the attempt is on show and has been examined.
-const Assessment *study_assessment(const Study *study);
+const Verdict *study_verdict(const Study *study);
 
 // The step that the story is at: the current one, or the one that the attempt has come to. The
 // second is NULL if that is the fixed program.

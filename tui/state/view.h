@@ -25,7 +25,7 @@ typedef enum {
     VIEW_HELP,
     VIEW_CODE,   // this and the rest are the debugger's
     VIEW_SIGHTS, // the first of them, in their order
-    VIEW_COUNT = VIEW_SIGHTS + SIGHT_COUNT
+    VIEW_COUNT = VIEW_SIGHTS + DEBUG_PANE_COUNT
 } ViewId;
 
 // Only the first two are required.
@@ -62,7 +62,7 @@ typedef struct {
 } View;
 
 extern const View lesson_view, source_view, statuses_view, output_view, findings_view, list_view,
-    step_view, cases_view, speed_view, help_view, code_view, sight_views[SIGHT_COUNT];
+    step_view, cases_view, speed_view, help_view, code_view, sight_views[DEBUG_PANE_COUNT];
 
 const View *view_of(ViewId id);
 

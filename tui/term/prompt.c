@@ -77,22 +77,22 @@ void prompt_type(Prompt *prompt, App *app, Key key) {
 }
 
 void add_prompt_row(Line *row, const Prompt *prompt, int edge) {
-    line_addf(row, INK_KEY, "%s ", prompt->label);
+    line_addf(row, FG_KEY, "%s ", prompt->label);
     g_autoptr(Line) typed = line_new();
-    line_add_bytes(typed, INK_STRONG, prompt->text->str, prompt->caret);
+    line_add_bytes(typed, FG_STRONG, prompt->text->str, prompt->caret);
     size_t start = 0;
     for (int excess = row->width + typed->width + 2 - edge; excess > 0; start++)
         excess -= line_cell(typed, start)->width;
     line_append_range(row, typed, start, line_length(typed));
 
     const size_t caret = line_length(row);
-    line_addf(row, INK_STRONG, "%s ", prompt->text->str + prompt->caret);
-    line_mark(row, caret, caret + 1, WASH_MATCH);
+    line_addf(row, FG_STRONG, "%s ", prompt->text->str + prompt->caret);
+    line_mark(row, caret, caret + 1, BG_MATCH);
     if (prompt->text->len == 0)
-        line_add(row, INK_FAINT, prompt->example);
+        line_add(row, FG_FAINT, prompt->example);
 
     g_autoptr(Line) advice = line_new();
-    line_add_prose(advice, INK_FAINT, "`enter` done  `esc` cancel");
+    line_add_prose(advice, FG_FAINT, "`enter` done  `esc` cancel");
     if (row->width + advice->width < edge)
         line_justify(row, advice, edge);
     line_clip(row, edge);

@@ -85,7 +85,7 @@ void search_again(Search *search, Pager *pager, int direction) {
 void search_mark(const Search *search, Line *line) {
     const size_t length = (size_t)g_utf8_strlen(search->pattern->str, -1);
     for (size_t at = 0; (at = find(search, line, at)) < line_length(line); at += length)
-        line_mark(line, at, at + length, WASH_MATCH);
+        line_mark(line, at, at + length, BG_MATCH);
 }
 
 void search_add_tally(Line *line, const Search *search, const Pager *pager) {
@@ -99,9 +99,9 @@ void search_add_tally(Line *line, const Search *search, const Pager *pager) {
             current = total;
     }
     if (total == 0)
-        line_add(line, INK_BAD, "no match");
+        line_add(line, FG_BAD, "no match");
     else if (current > 0)
-        line_addf(line, INK_FAINT, "%zu of %zu", current, total);
+        line_addf(line, FG_FAINT, "%zu of %zu", current, total);
     else
-        line_addf(line, INK_FAINT, "%zu found", total);
+        line_addf(line, FG_FAINT, "%zu found", total);
 }

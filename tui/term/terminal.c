@@ -216,7 +216,7 @@ static void draw_line(const Terminal *terminal, int row, const Line *line) {
         const Cell *cell = line_cell(line, i);
         if (column + cell->width > COLS)
             return;
-        wear(style_look(terminal->palette, cell->ink, cell->wash));
+        wear(style_look(terminal->palette, cell->foreground, cell->background));
         if (cell->width > 0)
             wmove(stdscr, row, column);
         if (terminal->unicode) {

@@ -14,14 +14,14 @@ static void add_spinner(Line *line, gint64 started) {
     const size_t tick = (size_t)(seconds_since(started) * 1000 / PROGRESS_INTERVAL_MS);
     for (int dot = 0; dot < SPINNER_DOTS; dot++) {
         const bool lit = dot == positions[tick % G_N_ELEMENTS(positions)];
-        line_add(line, lit ? INK_KEY : INK_FAINT, lit ? "•" : "·");
+        line_add(line, lit ? FG_KEY : FG_FAINT, lit ? "•" : "·");
     }
 }
 
 void add_activity(Line *line, const char *activity, gint64 started) {
     add_spinner(line, started);
-    line_addf(line, INK_PLAIN, " %s", activity);
-    line_addf(line, INK_FAINT, " %.1f s", seconds_since(started));
+    line_addf(line, FG_PLAIN, " %s", activity);
+    line_addf(line, FG_FAINT, " %.1f s", seconds_since(started));
 }
 
 void add_progress(Line *line, const Trial *trial) {
@@ -33,14 +33,14 @@ void add_progress(Line *line, const Trial *trial) {
         break;
     case TRIAL_UNTRIED:
     case TRIAL_CANCELLED:
-        line_add(line, INK_WARNING, "cancelled");
+        line_add(line, FG_WARNING, "cancelled");
         break;
     case TRIAL_FAILED:
-        line_add(line, INK_BAD_STRONG, "✗ cannot run");
+        line_add(line, FG_BAD_STRONG, "✗ cannot run");
         break;
     case TRIAL_DONE:
-        line_add(line, INK_FAINT, "on ");
-        line_add(line, INK_PLAIN,
+        line_add(line, FG_FAINT, "on ");
+        line_add(line, FG_PLAIN,
                  trial->comparison->broken.run->backend == BACKEND_SIM ? "sim (H100)" : "gpu");
         break;
     }
@@ -48,13 +48,13 @@ void add_progress(Line *line, const Trial *trial) {
 
 static void show_stage(Page *page, const Trial *trial, Side side, const char *name) {
     Line *line = page_add(page);
-    line_add(line, INK_STRONG, name);
+    line_add(line, FG_STRONG, name);
     line_pad(line, NAME_WIDTH);
     if (trial->stages[side] == SIDE_DONE)
-        line_add(line, INK_GOOD, " ✓ ");
+        line_add(line, FG_GOOD, " ✓ ");
     else
         add_spinner(line, trial->started);
-    line_addf(line, INK_PLAIN, " %s", side_stage_name(trial->stages[side]));
+    line_addf(line, FG_PLAIN, " %s", side_stage_name(trial->stages[side]));
 }
 
 void show_progress(Page *page, const Study *study) {
@@ -67,9 +67,9 @@ void show_progress(Page *page, const Study *study) {
     } else if (trial->state == TRIAL_FAILED) {
         show_problem(page, trial->error);
         page_gap(page);
-        page_say(page, INK_FAINT,
+        page_say(page, FG_FAINT,
                  "The lesson and its sources can still be read, in tabs 1 and 2. `r` tries again.");
     } else {
-        page_say(page, INK_PLAIN, "The run was cancelled. `r` starts it again.");
+        page_say(page, FG_PLAIN, "The run was cancelled. `r` starts it again.");
     }
 }

@@ -7,20 +7,20 @@ enum { LABEL_WIDTH = 9 };
 void add_step_sign(Line *line, const Lesson *lesson, unsigned step, unsigned current) {
     const bool here = step == current;
     if (step == lesson_fixed_step(lesson))
-        line_add(line, here ? INK_GOOD_STRONG : INK_FAINT, "✓");
+        line_add(line, here ? FG_GOOD_STRONG : FG_FAINT, "✓");
     else if (lesson_is_detour(lesson, step))
-        line_add(line, here ? INK_WARNING_STRONG : INK_WARNING, "◇");
+        line_add(line, here ? FG_WARNING_STRONG : FG_WARNING, "◇");
     else if (step <= current)
-        line_add(line, here ? INK_KEY : INK_ACCENT, "●");
+        line_add(line, here ? FG_KEY : FG_ACCENT, "●");
     else
-        line_add(line, INK_FAINT, "○");
+        line_add(line, FG_FAINT, "○");
 }
 
-void add_step_title(Line *line, Ink ink, const Lesson *lesson, unsigned step) {
+void add_step_title(Line *line, Foreground foreground, const Lesson *lesson, unsigned step) {
     if (lesson_is_detour(lesson, step))
-        line_add(line, INK_WARNING, "Detour: ");
+        line_add(line, FG_WARNING, "Detour: ");
     const bool fixed = step == lesson_fixed_step(lesson);
-    line_add_prose(line, ink, fixed ? "The fixed program" : lesson->steps[step - 1].title);
+    line_add_prose(line, foreground, fixed ? "The fixed program" : lesson->steps[step - 1].title);
 }
 
 void show_steps(Page *page, const Lesson *lesson, unsigned current, unsigned horizon) {
@@ -28,50 +28,50 @@ void show_steps(Page *page, const Lesson *lesson, unsigned current, unsigned hor
         g_autoptr(Line) lead = line_new();
         add_step_sign(lead, lesson, step, current);
         if (step <= lesson->step_count)
-            line_addf(lead, INK_FAINT, " %u ", step);
+            line_addf(lead, FG_FAINT, " %u ", step);
         line_pad(lead, 4);
         g_autoptr(Line) title = line_new();
         if (step > horizon && step <= lesson->step_count)
-            line_add(title, INK_FAINT,
+            line_add(title, FG_FAINT,
                      lesson_is_detour(lesson, step) ? "A detour" : "Still to come");
         else
-            add_step_title(title, step == current ? INK_STRONG : INK_PLAIN, lesson, step);
+            add_step_title(title, step == current ? FG_STRONG : FG_PLAIN, lesson, step);
         page_wrap(page, lead, title);
     }
 }
 
-static void show_labelled(Page *page, Ink ink, const char *label, const char *text) {
-    g_autoptr(Line) lead = line_of(ink, label);
+static void show_labelled(Page *page, Foreground foreground, const char *label, const char *text) {
+    g_autoptr(Line) lead = line_of(foreground, label);
     line_pad(lead, MAX(LABEL_WIDTH, lead->width + 1));
-    page_say_under(page, lead, INK_PLAIN, text);
+    page_say_under(page, lead, FG_PLAIN, text);
 }
 
 void show_symptom(Page *page, const Study *study) {
     const Step *step = study_step(study);
-    const Assessment *assessment = study_assessment(study);
-    if (study_is_attempt(study) && (assessment == NULL || assessment->step == 0 || step == NULL))
+    const Verdict *verdict = study_verdict(study);
+    if (study_is_attempt(study) && (verdict == NULL || verdict->step == 0 || step == NULL))
         return;
     if (step != NULL && *step->symptom != '\0')
-        show_labelled(page, INK_BAD, "Symptom", step->symptom);
+        show_labelled(page, FG_BAD, "Symptom", step->symptom);
     else if (step == NULL)
-        show_labelled(page, INK_GOOD, "Fixed",
+        show_labelled(page, FG_GOOD, "Fixed",
                       "Every repair is in. The steps are judged against what this program prints.");
 }
 
 void show_repair(Page *page, const Study *study) {
     const Step *step = study_step(study);
     if (step != NULL && !study_is_covered(study))
-        show_labelled(page, INK_GOOD, "Repair", step->repair);
+        show_labelled(page, FG_GOOD, "Repair", step->repair);
 }
 
-void show_verdict(Page *page, const Study *study) {
+void show_attempt_verdict(Page *page, const Study *study) {
     const Trial *trial = study_trial(study);
-    if (study_assessment(study) != NULL)
-        show_standing(page, study->lesson, study_assessment(study));
+    if (study_verdict(study) != NULL)
+        show_verdict(page, study->lesson, study_verdict(study));
     else if (trial->state == TRIAL_FAILED)
         show_problem(page, trial->error);
     else
-        page_say(page, INK_FAINT,
+        page_say(page, FG_FAINT,
                  trial->state == TRIAL_RUNNING ? "Checking…" : "Not checked. `r` does that.");
 }
 
@@ -79,11 +79,11 @@ void show_hints(Page *page, const Study *study, unsigned first) {
     const Step *step = study_step(study);
     for (unsigned i = first; step != NULL && i < study_hints_seen(study); i++) {
         g_autofree char *label = g_strdup_printf("Hint %u/%u", i + 1, g_strv_length(step->hints));
-        show_labelled(page, INK_WARNING, label, step->hints[i]);
+        show_labelled(page, FG_WARNING, label, step->hints[i]);
     }
 }
 
 void show_problem(Page *page, const GError *error) {
-    g_autoptr(Line) lead = line_of(INK_BAD_STRONG, "✗ ");
-    page_say_under(page, lead, INK_PLAIN, error->message);
+    g_autoptr(Line) lead = line_of(FG_BAD_STRONG, "✗ ");
+    page_say_under(page, lead, FG_PLAIN, error->message);
 }

@@ -8,7 +8,7 @@
 void add_step_sign(Line *line, const Lesson *lesson, unsigned step, unsigned current);
 
 // Adds a step's title, and says if it is a detour.
-void add_step_title(Line *line, Ink ink, const Lesson *lesson, unsigned step);
+void add_step_title(Line *line, Foreground foreground, const Lesson *lesson, unsigned step);
 
 // One line for each step, and one for the fixed program. Those past `horizon` have no title.
 void show_steps(Page *page, const Lesson *lesson, unsigned current, unsigned horizon);
@@ -18,7 +18,7 @@ void show_symptom(Page *page, const Study *study);
 void show_repair(Page *page, const Study *study);
 
 // Whether the attempt passes, and why not.
-void show_verdict(Page *page, const Study *study);
+void show_attempt_verdict(Page *page, const Study *study);
 
 // The current step's hints from `first`, as far as the student has asked for them.
 void show_hints(Page *page, const Study *study, unsigned first);

@@ -9,16 +9,16 @@ static void add_result(Line *line, const Comparison *comparison) {
     add_outcome(line, comparison->broken.run);
     const Call *failure = run_result_first_failure(comparison->broken.run);
     if (failure != NULL)
-        line_addf(line, INK_BAD, "  %s", failure->status_name);
+        line_addf(line, FG_BAD, "  %s", failure->status_name);
     else if (comparison->broken.run->outcome == OUTCOME_EXITED && comparison->outputs_match)
-        line_add(line, INK_GOOD, "  right output");
+        line_add(line, FG_GOOD, "  right output");
     else if (comparison->broken.run->outcome == OUTCOME_EXITED)
-        line_add(line, INK_BAD, "  wrong output");
+        line_add(line, FG_BAD, "  wrong output");
 }
 
 static void fill(const App *app, Page *page) {
     const Study *study = app->study;
-    g_autoptr(Line) head = line_of(INK_HEADING, "The program's arguments");
+    g_autoptr(Line) head = line_of(FG_HEADING, "The program's arguments");
     show_head(page, head);
     for (unsigned number = 1; number <= study->lesson->case_count; number++) {
         const Case *one = &study->lesson->cases[number - 1];
@@ -26,15 +26,15 @@ static void fill(const App *app, Page *page) {
         Line *line = page_add(page);
         line->subjects[SIDE_LEFT] = one;
         line->landmark = number == study->case_number;
-        line_addf(line, INK_FAINT, "case %-3u ", number);
-        line_addf(line, INK_NUMBER, "%s  ", *args != '\0' ? args : "(none)");
+        line_addf(line, FG_FAINT, "case %-3u ", number);
+        line_addf(line, FG_NUMBER, "%s  ", *args != '\0' ? args : "(none)");
         line_pad(line, RESULT_COLUMN);
         const Comparison *comparison = study_trial_of(study, number)->comparison;
-        const Assessment *assessment = study_assessment(study);
-        if (assessment != NULL && assessment->cases[number - 1].flaw == FLAW_NONE)
-            line_add(line, INK_GOOD, "✓ right");
-        else if (assessment != NULL)
-            line_addf(line, INK_BAD, "✗ %s", assessment->cases[number - 1].reason);
+        const Verdict *verdict = study_verdict(study);
+        if (verdict != NULL && verdict->cases[number - 1].failure == FAILURE_NONE)
+            line_add(line, FG_GOOD, "✓ right");
+        else if (verdict != NULL)
+            line_addf(line, FG_BAD, "✗ %s", verdict->cases[number - 1].reason);
         else if (comparison != NULL)
             add_result(line, comparison);
         line_clip(line, page->width);

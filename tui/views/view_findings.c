@@ -7,7 +7,7 @@
 static void fill(const App *app, Page *page) {
     const RunResult *run = app_comparison(app)->broken.simulated;
     if (run->outcome == OUTCOME_BUILD_FAILED)
-        page_say(page, INK_FAINT,
+        page_say(page, FG_FAINT,
                  "The program did not build, so the simulator has not seen it run. nvcc's message "
                  "is in tab 3.");
     const Lesson *covered = study_is_covered(app->study) ? app->study->lesson : NULL;
@@ -23,12 +23,12 @@ static void annotate(const App *app, const Line *selected G_GNUC_UNUSED, Page *n
 
 static void badge(const App *app, Line *tab) {
     const GArray *findings = app_comparison(app)->broken.simulated->findings;
-    Ink ink = findings->len > 0 ? INK_WARNING : INK_FAINT;
+    Foreground foreground = findings->len > 0 ? FG_WARNING : FG_FAINT;
     for (size_t i = 0; i < findings->len; i++) {
         if (g_array_index(findings, Finding, i).severity == SEVERITY_ERROR)
-            ink = INK_BAD;
+            foreground = FG_BAD;
     }
-    line_addf(tab, ink, " (%u)", findings->len);
+    line_addf(tab, foreground, " (%u)", findings->len);
 }
 
 const View findings_view = {

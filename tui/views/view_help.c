@@ -6,13 +6,13 @@ enum { LABEL_WIDTH = 9, TWO_COLUMNS_WIDTH = 76 };
 
 static void show_group(Page *page, const KeyGroup *group) {
     page_gap(page);
-    page_say(page, INK_HEADING, group->title);
+    page_say(page, FG_HEADING, group->title);
     for (const Binding *binding = group->bindings; binding->act != NULL; binding++) {
         if (binding->help.text == NULL)
             continue;
-        g_autoptr(Line) label = line_of(INK_STRONG, binding->help.keys);
+        g_autoptr(Line) label = line_of(FG_STRONG, binding->help.keys);
         line_pad(label, LABEL_WIDTH);
-        page_say_under(page, label, INK_PLAIN, binding->help.text);
+        page_say_under(page, label, FG_PLAIN, binding->help.text);
     }
 }
 

@@ -27,9 +27,9 @@ static Line *remark_on(const Columns *columns, const Lesson *lesson) {
     if (columns->workspace != NULL)
         add_lesson_progress(remark, columns->workspace, lesson);
     if (remark->width == 0 && lesson == columns->next)
-        line_add(remark, INK_KEY, "next");
+        line_add(remark, FG_KEY, "next");
     else if (remark->width == 0 && lesson->step_count > 1)
-        line_addf(remark, INK_FAINT, "%u steps", lesson->step_count);
+        line_addf(remark, FG_FAINT, "%u steps", lesson->step_count);
     return remark;
 }
 
@@ -39,19 +39,19 @@ static void show_entry(Page *page, const Columns *columns, const CourseEntry *en
     g_ptr_array_find(columns->course->entries, entry, &index);
     Line *line = page_add(page);
     line->subjects[SIDE_LEFT] = entry;
-    line_addf(line, INK_FAINT, "%2u ", index + 1);
+    line_addf(line, FG_FAINT, "%2u ", index + 1);
     const int id_column = line->width + (columns->workspace != NULL ? 2 : 1);
     if (columns->workspace != NULL && lesson != NULL)
         add_lesson_sign(line, columns->workspace, lesson, lesson == columns->next);
     line_pad(line, id_column);
-    line_add(line, INK_ACCENT, entry->id);
+    line_add(line, FG_ACCENT, entry->id);
     line_pad(line, id_column + columns->id_width + 2);
 
     if (lesson == NULL) {
-        line_add(line, INK_BAD, "✗ cannot be loaded");
+        line_add(line, FG_BAD, "✗ cannot be loaded");
     } else {
         g_autoptr(Line) remark = remark_on(columns, lesson);
-        line_add_prose(line, INK_PLAIN, lesson->title);
+        line_add_prose(line, FG_PLAIN, lesson->title);
         if (page->width >= WIDTH_WITH_REMARKS)
             line_justify(line, remark, page->width);
     }
@@ -59,29 +59,29 @@ static void show_entry(Page *page, const Columns *columns, const CourseEntry *en
 }
 
 static void show_chapter(Page *page, const Columns *columns, const char *title) {
-    g_autoptr(Line) chapter = line_of(INK_HEADING, title);
+    g_autoptr(Line) chapter = line_of(FG_HEADING, title);
     chapter->landmark = true;
     if (columns->workspace != NULL) {
         const Score score = score_of(columns->workspace, columns->course, title);
-        line_addf(chapter, INK_FAINT, "  %u of %u", score.passed, score.lessons);
+        line_addf(chapter, FG_FAINT, "  %u of %u", score.passed, score.lessons);
     }
     page_gap(page);
     page_wrap(page, NULL, chapter);
 }
 
 static void show_welcome(Page *page, const App *app) {
-    page_say(page, INK_FAINT, WELCOME);
+    page_say(page, FG_FAINT, WELCOME);
     if (app_workspace(app) != NULL) {
-        page_sayf(page, INK_FAINT, "Your programs are in %s.", app->start->root);
+        page_sayf(page, FG_FAINT, "Your programs are in %s.", app->start->root);
         return;
     }
-    g_autoptr(Line) lead = line_of(INK_KEY, "New here? ");
+    g_autoptr(Line) lead = line_of(FG_KEY, "New here? ");
     g_autofree char *offer = g_strdup_printf(
         "Press `w` for a workspace with your own copies to repair, in %s. Without one, a lesson "
         "is a tour that shows every answer.",
         app->start->root);
     page_gap(page);
-    page_say_under(page, lead, INK_STRONG, offer);
+    page_say_under(page, lead, FG_STRONG, offer);
 }
 
 static void fill(const App *app, Page *page) {
@@ -97,7 +97,7 @@ static void fill(const App *app, Page *page) {
     if (*query == '\0')
         show_welcome(page, app);
     else
-        page_sayf(page, INK_FAINT, "%u lesson%s with that in a name, a status or a symptom.",
+        page_sayf(page, FG_FAINT, "%u lesson%s with that in a name, a status or a symptom.",
                   found->len, plural(found->len));
     const char *chapter = NULL;
     for (size_t i = 0; i < found->len; i++) {
@@ -132,8 +132,8 @@ static void annotate(const App *app, const Line *selected, Page *notes) {
     const Lesson *lesson = entry->lesson;
     const Workspace *workspace = app_workspace(app);
     const Study *study = g_hash_table_lookup(app->studies, lesson);
-    page_say(notes, INK_STRONG, lesson->title);
-    page_say(notes, INK_PLAIN, lesson->summary);
+    page_say(notes, FG_STRONG, lesson->title);
+    page_say(notes, FG_PLAIN, lesson->summary);
     if (lesson->step_count == 1)
         return;
     page_gap(notes);

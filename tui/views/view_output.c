@@ -24,11 +24,11 @@ static void annotate(const App *app, const Line *selected G_GNUC_UNUSED, Page *n
 static void badge(const App *app, Line *tab) {
     const RunPair pair = app_run_pair(app);
     if (pair_is_unsupported(&pair))
-        line_add(tab, INK_WARNING, " ?");
+        line_add(tab, FG_WARNING, " ?");
     else if (app_comparison(app)->outputs_match)
-        line_add(tab, INK_GOOD, " ✓");
+        line_add(tab, FG_GOOD, " ✓");
     else
-        line_add(tab, INK_BAD, " ✗");
+        line_add(tab, FG_BAD, " ✗");
 }
 
 const View output_view = {

@@ -25,10 +25,10 @@ static void show_results(Page *page, const App *app) {
     page_gap(page);
     show_bench_method(page, benchmark->backend);
     if (study_is_covered(app->study)) {
-        page_say(page, INK_FAINT, "The rungs' sources are covered until you pass, or press `S`.");
+        page_say(page, FG_FAINT, "The rungs' sources are covered until you pass, or press `S`.");
         return;
     }
-    page_say(page, INK_FAINT, "The rungs' sources follow, and `]` goes from one to the next.");
+    page_say(page, FG_FAINT, "The rungs' sources follow, and `]` goes from one to the next.");
     const BenchTable *table = bench_table(benchmark, 0);
     for (guint i = 0; i < table->rows->len; i++)
         if (bench_row(table, i)->file != NULL)
@@ -37,18 +37,18 @@ static void show_results(Page *page, const App *app) {
 
 static void fill(const App *app, Page *page) {
     const Speed *speed = app->speed;
-    g_autoptr(Line) head = line_of(INK_HEADING, speed->problem->title);
+    g_autoptr(Line) head = line_of(FG_HEADING, speed->problem->title);
     if (speed->benchmark != NULL)
-        line_add(head, INK_FAINT,
+        line_add(head, FG_FAINT,
                  speed->benchmark->backend == BACKEND_SIM ? ": counts from sim (H100), not times"
                                                           : ": timed on your GPU");
     show_head(page, head);
     if (speed->benchmark != NULL)
         show_results(page, app);
     else if (speed->error == NULL)
-        page_say(page, INK_FAINT, "Building and checking each rung, which may take half a minute…");
+        page_say(page, FG_FAINT, "Building and checking each rung, which may take half a minute…");
     else if (g_error_matches(speed->error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        page_say(page, INK_PLAIN, "The run was cancelled. `r` starts it again.");
+        page_say(page, FG_PLAIN, "The run was cancelled. `r` starts it again.");
     else
         show_problem(page, speed->error);
 }

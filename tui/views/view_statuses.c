@@ -8,8 +8,8 @@
 static void show_failed_build(Page *page, const RunPair *pair, Side side) {
     if (pair->runs[side]->outcome != OUTCOME_BUILD_FAILED)
         return;
-    g_autoptr(Line) head = line_of(INK_STRONG, pair->titles[side]);
-    line_add(head, INK_FAINT, ": what nvcc said");
+    g_autoptr(Line) head = line_of(FG_STRONG, pair->titles[side]);
+    line_add(head, FG_FAINT, ": what nvcc said");
     show_head(page, head);
     show_build_log(page, side, pair->runs[side]);
     page_gap(page);
@@ -22,7 +22,7 @@ static void show_warnings(Page *page, const RunResult *run) {
     if (page_length(log) == 0)
         return;
     page_gap(page);
-    g_autoptr(Line) head = line_of(INK_WARNING_STRONG, "nvcc's warnings");
+    g_autoptr(Line) head = line_of(FG_WARNING_STRONG, "nvcc's warnings");
     show_head(page, head);
     page_indent(page, 0, log);
 }
@@ -52,15 +52,15 @@ static bool is_stop(const Line *line) {
 // Where no call failed, the trouble is elsewhere, and the notes say where to look.
 static void show_leads(Page *notes, const Comparison *comparison) {
     const guint findings = comparison->broken.simulated->findings->len;
-    g_autoptr(Line) lead = line_of(INK_WARNING_STRONG, "! ");
+    g_autoptr(Line) lead = line_of(FG_WARNING_STRONG, "! ");
     if (!comparison->outputs_match && findings > 0)
-        page_say_under(notes, lead, INK_PLAIN,
+        page_say_under(notes, lead, FG_PLAIN,
                        "No call failed, yet the output is wrong (tab 4), and the simulator saw "
                        "what a GPU keeps silent about (tab 5).");
     else if (!comparison->outputs_match)
-        page_say_under(notes, lead, INK_PLAIN, "No call failed, yet the output is wrong (tab 4).");
+        page_say_under(notes, lead, FG_PLAIN, "No call failed, yet the output is wrong (tab 4).");
     else if (findings > 0)
-        page_say_under(notes, lead, INK_PLAIN,
+        page_say_under(notes, lead, FG_PLAIN,
                        "No call failed and the output is right, yet the simulator saw what a GPU "
                        "keeps silent about (tab 5).");
 }
@@ -77,7 +77,7 @@ static void annotate(const App *app, const Line *selected, Page *notes) {
     const Call *first_failure = run_result_first_failure(run);
     const Call *call = call_on(selected);
     if (call != NULL && *call->arguments != '\0') {
-        g_autoptr(Line) lead = line_of(INK_FAINT, "› ");
+        g_autoptr(Line) lead = line_of(FG_FAINT, "› ");
         g_autoptr(Line) line = line_new();
         add_call(line, call);
         page_wrap(notes, lead, line);
@@ -113,11 +113,11 @@ static size_t first_row(const App *app, const Pager *pager) {
 static void badge(const App *app, Line *tab) {
     const RunResult *run = app_comparison(app)->broken.run;
     if (run->outcome == OUTCOME_UNSUPPORTED)
-        line_add(tab, INK_WARNING, " !");
+        line_add(tab, FG_WARNING, " !");
     else if (run->outcome != OUTCOME_EXITED || run_result_first_failure(run) != NULL)
-        line_add(tab, INK_BAD, " ✗");
+        line_add(tab, FG_BAD, " ✗");
     else
-        line_add(tab, INK_GOOD, " ✓");
+        line_add(tab, FG_GOOD, " ✓");
 }
 
 const View statuses_view = {

@@ -7,7 +7,7 @@
 
 static void show_part(Page *page, const char *title) {
     page_gap(page);
-    g_autoptr(Line) head = line_of(INK_HEADING, title);
+    g_autoptr(Line) head = line_of(FG_HEADING, title);
     show_head(page, head);
 }
 
@@ -15,7 +15,7 @@ static void fill(const App *app, Page *page) {
     const Study *study = app->study;
     show_part(page, study_is_attempt(study) ? "Your attempt" : "This step");
     if (study_is_attempt(study)) {
-        show_verdict(page, study);
+        show_attempt_verdict(page, study);
         page_gap(page);
     }
     show_symptom(page, study);

@@ -34,27 +34,27 @@ static char *find_root(const Arguments *arguments) {
     return workspace_root_of(folder);
 }
 
-Desk *desk_open(const Arguments *arguments, WorkspaceNeed need, GError **error) {
+CommandContext *context_open(const Arguments *arguments, WorkspaceNeed need, GError **error) {
     g_autofree char *root = find_root(arguments);
     if (!root && need == WORKSPACE_REQUIRED) {
         refuse_without_workspace(error);
         return NULL;
     }
-    g_autoptr(Desk) desk = g_new0(Desk, 1);
-    desk->workspace = root ? workspace_open(root, error) : NULL;
-    if (root && !desk->workspace)
+    g_autoptr(CommandContext) context = g_new0(CommandContext, 1);
+    context->workspace = root ? workspace_open(root, error) : NULL;
+    if (root && !context->workspace)
         return NULL;
 
-    const char *remembered = root && !arguments->course ? desk->workspace->course : NULL;
-    desk->course = course_load(remembered ? remembered : arguments->course, error);
-    if (!desk->course) {
-        if (remembered && !workspace_is_pack(desk->workspace))
+    const char *remembered = root && !arguments->course ? context->workspace->course : NULL;
+    context->course = course_load(remembered ? remembered : arguments->course, error);
+    if (!context->course) {
+        if (remembered && !workspace_is_pack(context->workspace))
             g_prefix_error(error, "If this workspace's course has moved, type \"cudalab init "
                                   "--course DIR\". ");
         return NULL;
     }
-    course_reseed(desk->course, arguments->seed);
-    return g_steal_pointer(&desk);
+    course_reseed(context->course, arguments->seed);
+    return g_steal_pointer(&context);
 }
 
 void tell_notices(Workspace *workspace) {
@@ -74,12 +74,12 @@ ExitStatus complain_of_malformed(const Course *course) {
     return status;
 }
 
-void desk_close(Desk *desk) {
-    if (desk->workspace)
-        tell_notices(desk->workspace);
-    g_clear_pointer(&desk->workspace, workspace_free);
-    g_clear_pointer(&desk->course, course_free);
-    g_free(desk);
+void context_close(CommandContext *context) {
+    if (context->workspace)
+        tell_notices(context->workspace);
+    g_clear_pointer(&context->workspace, workspace_free);
+    g_clear_pointer(&context->course, course_free);
+    g_free(context);
 }
 
 static bool is_same_file(const char *one, const char *other) {
@@ -90,44 +90,47 @@ static bool is_same_file(const char *one, const char *other) {
 }
 
 // The id in a word that names a file of the workspace, or else the word. The caller frees it.
-static char *id_in(const Desk *desk, const char *word) {
+static char *id_in(const CommandContext *context, const char *word) {
     g_autofree char *name = g_path_get_basename(word);
-    if (!desk->workspace || !g_str_has_suffix(name, ".cu"))
+    if (!context->workspace || !g_str_has_suffix(name, ".cu"))
         return g_strdup(word);
     g_autofree char *folder = g_path_get_dirname(word);
-    const bool meant = g_str_equal(word, name) || is_same_file(folder, desk->workspace->store.root);
+    const bool meant =
+        g_str_equal(word, name) || is_same_file(folder, context->workspace->store.root);
     return meant ? g_strndup(name, strlen(name) - strlen(".cu")) : g_strdup(word);
 }
 
-const Lesson *desk_lesson_named(const Desk *desk, const char *word, GError **error) {
-    g_autofree char *id = id_in(desk, word);
+const Lesson *context_lesson_named(const CommandContext *context, const char *word,
+                                   GError **error) {
+    g_autofree char *id = id_in(context, word);
     g_autofree char *here = g_build_filename("lessons", id, NULL);
-    if (!course_entry(desk->course, id, NULL) && is_course(".") &&
+    if (!course_entry(context->course, id, NULL) && is_course(".") &&
         g_file_test(here, G_FILE_TEST_IS_DIR)) {
         usage_error(error, "\"%s\" is a lesson of the course in this folder. Add: --course .", id);
         return NULL;
     }
-    return course_find(desk->course, id, error);
+    return course_find(context->course, id, error);
 }
 
-const Lesson *desk_lesson(const Desk *desk, const Arguments *arguments, GError **error) {
+const Lesson *context_lesson(const CommandContext *context, const Arguments *arguments,
+                             GError **error) {
     if (arguments->words->len > 0)
-        return desk_lesson_named(desk, arguments->words->pdata[0], error);
-    if (!desk->workspace) {
+        return context_lesson_named(context, arguments->words->pdata[0], error);
+    if (!context->workspace) {
         usage_error(error, "Name the lesson. \"cudalab list\" shows them all.");
         return NULL;
     }
-    const Lesson *current = workspace_current(desk->workspace, desk->course);
-    const char *latest = desk->workspace->progress->latest;
+    const Lesson *current = workspace_current(context->workspace, context->course);
+    const char *latest = context->workspace->progress->latest;
     if (!current && latest)
-        current = course_find(desk->course, latest, NULL);
+        current = course_find(context->course, latest, NULL);
     return current ? current
-                   : course_find(desk->course, course_entry_at(desk->course, 0)->id, error);
+                   : course_find(context->course, course_entry_at(context->course, 0)->id, error);
 }
 
-const Lesson *desk_covered(const Desk *desk, const Lesson *lesson) {
-    const bool covered =
-        desk->workspace && workspace_horizon(desk->workspace, lesson) < lesson_fixed_step(lesson);
+const Lesson *context_covered(const CommandContext *context, const Lesson *lesson) {
+    const bool covered = context->workspace &&
+                         workspace_horizon(context->workspace, lesson) < lesson_fixed_step(lesson);
     return covered ? lesson : NULL;
 }
 
@@ -135,18 +138,18 @@ static void on_progress(SideStage attempt, SideStage fixed, void *wait) {
     wait_say(wait, "Checking: %s...", side_stage_name(MIN(attempt, fixed)));
 }
 
-Examination *desk_examine(Desk *desk, const Lesson *lesson, const RunOptions *options,
-                          GError **error) {
-    g_autoptr(Attempt) attempt = workspace_attempt(desk->workspace, lesson, error);
+CheckRun *context_check_attempt(CommandContext *context, const Lesson *lesson,
+                                const RunOptions *options, GError **error) {
+    g_autoptr(Attempt) attempt = workspace_attempt(context->workspace, lesson, error);
     if (!attempt)
         return NULL;
     g_autoptr(Wait) wait = wait_begin();
-    examination_async(&(Candidate){lesson, attempt, .options = options}, wait_cancellable(wait),
-                      on_progress, wait_done, wait);
-    Examination *examination = examination_finish(wait_for_result(wait), error);
-    if (examination)
-        workspace_note_examination(desk->workspace, examination);
-    return examination;
+    check_run_async(&(CheckRequest){lesson, attempt, .options = options}, wait_cancellable(wait),
+                    on_progress, wait_done, wait);
+    CheckRun *check_run = check_run_finish(wait_for_result(wait), error);
+    if (check_run)
+        workspace_note_examination(context->workspace, check_run);
+    return check_run;
 }
 
 static void repeat_path(GString *options, Option option, const char *path) {

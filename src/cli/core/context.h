@@ -7,28 +7,29 @@
 typedef struct {
     Course *course;       // that of --course, or else the workspace's, or else cudalab's own
     Workspace *workspace; // that of --workspace, or else the one around this folder; or NULL
-} Desk;
+} CommandContext;
 
 typedef enum { WORKSPACE_OPTIONAL, WORKSPACE_REQUIRED } WorkspaceNeed;
 
 // The course's seeded cases are drawn from --seed.
-Desk *desk_open(const Arguments *arguments, WorkspaceNeed need, GError **error);
+CommandContext *context_open(const Arguments *arguments, WorkspaceNeed need, GError **error);
 
 // Tells the workspace's notices first.
-void desk_close(Desk *desk);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Desk, desk_close)
+void context_close(CommandContext *context);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CommandContext, context_close)
 
 // The lesson that the first word names, by its id or as the workspace's file. With no word, the
 // lesson that the student is on, for which there must be a workspace.
-const Lesson *desk_lesson(const Desk *desk, const Arguments *arguments, GError **error);
-const Lesson *desk_lesson_named(const Desk *desk, const char *word, GError **error);
+const Lesson *context_lesson(const CommandContext *context, const Arguments *arguments,
+                             GError **error);
+const Lesson *context_lesson_named(const CommandContext *context, const char *word, GError **error);
 
 // The lesson, if the student has neither passed it nor asked for its solution; otherwise NULL.
-const Lesson *desk_covered(const Desk *desk, const Lesson *lesson);
+const Lesson *context_covered(const CommandContext *context, const Lesson *lesson);
 
 // Examines an attempt with a line of progress, and records how it did.
-Examination *desk_examine(Desk *desk, const Lesson *lesson, const RunOptions *options,
-                          GError **error);
+CheckRun *context_check_attempt(CommandContext *context, const Lesson *lesson,
+                                const RunOptions *options, GError **error);
 
 // Writes a workspace's notices to standard error.
 void tell_notices(Workspace *workspace);

@@ -6,25 +6,25 @@ enum { HELP_WIDTH = 80, COMMAND_COLUMN = 12, MEANING_COLUMN = 25 };
 
 static void show_heading(Page *page, const char *heading) {
     page_gap(page);
-    line_add(page_add(page), INK_HEADING, heading);
+    line_add(page_add(page), FG_HEADING, heading);
 }
 
 static void show_usage(Page *page, const Command *command, const char *lead) {
     Line *line = page_add(page);
-    line_addf(line, INK_HEADING, "%-7s", lead);
-    line_add(line, INK_STRONG, "cudalab");
+    line_addf(line, FG_HEADING, "%-7s", lead);
+    line_add(line, FG_STRONG, "cudalab");
     if (command->name)
-        line_addf(line, INK_STRONG, " %s", command->name);
-    line_addf(line, INK_PLAIN, " [OPTION...] %s", command->operands);
+        line_addf(line, FG_STRONG, " %s", command->name);
+    line_addf(line, FG_PLAIN, " [OPTION...] %s", command->operands);
 }
 
 static void show_commands(Page *page) {
     show_heading(page, "Commands:");
     for (const Command *const *command = COMMANDS; *command; command++) {
-        g_autoptr(Line) name = line_of(INK_PLAIN, "  ");
-        line_add(name, INK_KEY, (*command)->name);
+        g_autoptr(Line) name = line_of(FG_PLAIN, "  ");
+        line_add(name, FG_KEY, (*command)->name);
         line_pad(name, COMMAND_COLUMN);
-        page_say_under(page, name, INK_PLAIN, (*command)->summary);
+        page_say_under(page, name, FG_PLAIN, (*command)->summary);
     }
 }
 
@@ -35,10 +35,10 @@ static void show_options(Page *page, OptionSet options) {
             continue;
         const OptionText *text = &OPTION_TEXTS[option];
         g_autoptr(Line) name = line_new();
-        line_addf(name, INK_KEY, "  --%s", text->name);
-        line_addf(name, INK_PLAIN, " %s ", text->value ? text->value : "");
+        line_addf(name, FG_KEY, "  --%s", text->name);
+        line_addf(name, FG_PLAIN, " %s ", text->value ? text->value : "");
         line_pad(name, MEANING_COLUMN);
-        page_say_under(page, name, INK_PLAIN, text->help);
+        page_say_under(page, name, FG_PLAIN, text->help);
     }
 }
 
@@ -47,7 +47,7 @@ static void show_default_limits(Page *page, const Command *command) {
     if (command->build_seconds > 0)
         limits.build_seconds = command->build_seconds;
     page_gap(page);
-    page_sayf(page, INK_PLAIN,
+    page_sayf(page, FG_PLAIN,
               "Unless a lesson sets its own, the limits are %g seconds (%g for a build), %uM of "
               "output, %uG of memory and %u processes.",
               limits.seconds, limits.build_seconds, (unsigned)(limits.output_bytes >> 20),
@@ -63,7 +63,7 @@ void print_help(const Command *command) {
     g_auto(GStrv) paragraphs = g_strsplit(command->description, "\n", -1);
     for (GStrv paragraph = paragraphs; *paragraph; paragraph++) {
         page_gap(page);
-        page_say(page, INK_PLAIN, *paragraph);
+        page_say(page, FG_PLAIN, *paragraph);
     }
     if (!command->name)
         show_commands(page);

@@ -74,8 +74,8 @@ RunResult *run_and_wait(const RunRequest *request, GError **error) {
 
 void show_title(Page *page, const Line *title, Backend backend) {
     const Gpu *gpu = backend == BACKEND_GPU ? gpu_find(NULL) : NULL;
-    g_autoptr(Line) tail = line_of(INK_ACCENT, backend_name(backend));
-    line_addf(tail, INK_FAINT, " (%s)", gpu ? gpu->name : "simulated H100");
+    g_autoptr(Line) tail = line_of(FG_ACCENT, backend_name(backend));
+    line_addf(tail, FG_FAINT, " (%s)", gpu ? gpu->name : "simulated H100");
     Line *line = page_add(page);
     line_append(line, title);
     line_justify(line, tail, page->width);
@@ -87,15 +87,15 @@ void show_way_out(Page *page, const RunResult *run) {
         [LIMIT_OUTPUT] = OPTION_OUTPUT_LIMIT,     [LIMIT_MEMORY] = OPTION_MEMORY_LIMIT,
         [LIMIT_PROCESSES] = OPTION_PROCESS_LIMIT,
     };
-    g_autoptr(Line) indent = line_of(INK_PLAIN, "  ");
+    g_autoptr(Line) indent = line_of(FG_PLAIN, "  ");
     if (run->limit < G_N_ELEMENTS(options) && options[run->limit] != 0) {
         const OptionText *option = &OPTION_TEXTS[options[run->limit]];
         g_autofree char *advice =
             g_strdup_printf("If it really needs more, raise the limit with `--%s %s`.",
                             option->name, option->value);
-        page_say_under(page, indent, INK_FAINT, advice);
+        page_say_under(page, indent, FG_FAINT, advice);
     } else if (run->outcome == OUTCOME_UNSUPPORTED) {
-        page_say_under(page, indent, INK_FAINT, "On a machine with a GPU, use `--backend gpu`.");
+        page_say_under(page, indent, FG_FAINT, "On a machine with a GPU, use `--backend gpu`.");
     }
 }
 

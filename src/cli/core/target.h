@@ -12,16 +12,16 @@ typedef struct {
     bool is_covered;    // the lesson's solution is
     unsigned step;      // that the program is, or is known to have come to; otherwise 0
     const Guide *guide; // that step's, if one was asked for and these are its arguments
-} Subject;
+} TargetProgram;
 
 // In a workspace a lesson means the student's attempt, unless --step names a step that is not
 // covered. Elsewhere it means that step: by default the first, or with `guided` the first that has
 // a guided stop.
-Subject *subject_choose(const Arguments *arguments, bool guided, GError **error);
-void subject_free(Subject *subject);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
+TargetProgram *target_choose(const Arguments *arguments, bool guided, GError **error);
+void target_free(TargetProgram *target);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TargetProgram, target_free)
 
 // The lesson while its solution is covered; otherwise NULL.
-static inline const Lesson *subject_covered(const Subject *subject) {
-    return subject->is_covered ? subject->lesson : NULL;
+static inline const Lesson *target_covered(const TargetProgram *target) {
+    return target->is_covered ? target->lesson : NULL;
 }

@@ -32,28 +32,27 @@ static ExitStatus prove_assignment(const Assignment *assignment, const Arguments
 }
 
 // The fixed program is examined as an attempt too: if it would not get full marks, nobody could.
-static Transcript *record_fixed(const Lesson *lesson, const RunOptions *options, GError **error) {
-    g_autoptr(Examination) examination =
-        examine_step(lesson, lesson_fixed_step(lesson), options, error);
-    if (!examination)
+static CaseResults *record_fixed(const Lesson *lesson, const RunOptions *options, GError **error) {
+    g_autoptr(CheckRun) check_run = examine_step(lesson, lesson_fixed_step(lesson), options, error);
+    if (!check_run)
         return NULL;
-    const Assessment *assessment = examination->assessment;
-    if (assessment->standing == STANDING_PASSED)
-        return transcript_ref(examination->fixed);
+    const Verdict *verdict = check_run->verdict;
+    if (verdict->status == VERDICT_PASSED)
+        return case_results_ref(check_run->fixed);
     g_set_error(error, COURSE_ERROR, COURSE_ERROR_MALFORMED,
                 "If %s were handed in, it would fail case %u. %s", lesson->fixed_path,
-                assessment->case_number, assessment_ruling(assessment)->reason);
+                verdict->case_number, verdict_deciding_case(verdict)->reason);
     return NULL;
 }
 
 static Packs *make_packs(const Assignment *assignment, const Arguments *arguments, GError **error) {
     const RunOptions options = {.backend = BACKEND_SIM, .limits = arguments->run.limits};
-    g_autoptr(GPtrArray) fixed = g_ptr_array_new_with_free_func((GDestroyNotify)transcript_unref);
+    g_autoptr(GPtrArray) fixed = g_ptr_array_new_with_free_func((GDestroyNotify)case_results_unref);
     for (unsigned i = 0; i < assignment->exercise_count; i++) {
-        Transcript *transcript = record_fixed(assignment->exercises[i].lesson, &options, error);
-        if (!transcript)
+        CaseResults *results = record_fixed(assignment->exercises[i].lesson, &options, error);
+        if (!results)
             return NULL;
-        g_ptr_array_add(fixed, transcript);
+        g_ptr_array_add(fixed, results);
     }
     return packs_write(&(PackOrder){assignment, arguments->words->pdata[0], fixed, arguments->out,
                                     option_in(arguments->given, OPTION_GRADESCOPE)},
@@ -95,8 +94,8 @@ static void print_json(const Assignment *assignment, const Packs *packs, const c
 
 static void show_exercises(Page *page, const Assignment *assignment) {
     Line *title = page_add(page);
-    line_add(title, INK_HEADING, assignment->title);
-    line_addf(title, INK_PLAIN, ", for %g point%s", assignment->points,
+    line_add(title, FG_HEADING, assignment->title);
+    line_addf(title, FG_PLAIN, ", for %g point%s", assignment->points,
               assignment->points == 1 ? "" : "s");
     int column = 0;
     for (unsigned i = 0; i < assignment->exercise_count; i++)
@@ -104,10 +103,10 @@ static void show_exercises(Page *page, const Assignment *assignment) {
     for (unsigned i = 0; i < assignment->exercise_count; i++) {
         const Exercise *exercise = &assignment->exercises[i];
         Line *line = page_add(page);
-        line_addf(line, INK_ACCENT, "  %s", exercise->lesson->id);
+        line_addf(line, FG_ACCENT, "  %s", exercise->lesson->id);
         line_pad(line, column + 2);
-        line_addf(line, INK_PLAIN, " %4g  ", exercise->points);
-        line_addf(line, INK_FAINT, "cases: %u visible, %u hidden; hints: %s",
+        line_addf(line, FG_PLAIN, " %4g  ", exercise->points);
+        line_addf(line, FG_FAINT, "cases: %u visible, %u hidden; hints: %s",
                   exercise->visible_cases, exercise->lesson->case_count - exercise->visible_cases,
                   hints_name(exercise->hints));
     }
@@ -115,9 +114,9 @@ static void show_exercises(Page *page, const Assignment *assignment) {
 
 static void show_part(Page *page, const char *folder, const char *part, const char *purpose) {
     g_autofree char *path = g_build_filename(folder, part, NULL);
-    g_autoptr(Line) lead = line_of(INK_CODE, path);
+    g_autoptr(Line) lead = line_of(FG_CODE, path);
     line_pad(lead, lead->width + (int)(sizeof AUTOGRADER_PART + 1 - strlen(part)));
-    page_say_under(page, lead, INK_PLAIN, purpose);
+    page_say_under(page, lead, FG_PLAIN, purpose);
 }
 
 static void print_packs(const Assignment *assignment, const Packs *packs, const char *folder) {
@@ -130,7 +129,7 @@ static void print_packs(const Assignment *assignment, const Packs *packs, const 
     if (packs->gradescope)
         show_part(page, folder, AUTOGRADER_PART, "is as private: upload it to Gradescope");
     for (guint i = 0; i < packs->moved->len; i++)
-        page_sayf(page, INK_PLAIN, "An earlier pack had been changed, and is kept as %s.",
+        page_sayf(page, FG_PLAIN, "An earlier pack had been changed, and is kept as %s.",
                   (const char *)packs->moved->pdata[i]);
     page_gap(page);
     show_warnings(page, 0, packs->warnings);
@@ -138,8 +137,8 @@ static void print_packs(const Assignment *assignment, const Packs *packs, const 
     g_autofree char *grader = g_build_filename(folder, GRADER_PART, NULL);
     g_autofree char *word = shell_word(grader);
     Line *next = page_add(page);
-    line_add(next, INK_FAINT, "When the work is in: ");
-    line_addf(next, INK_CODE, "cudalab grade %s SUBMISSIONS --out RESULTS", word);
+    line_add(next, FG_FAINT, "When the work is in: ");
+    line_addf(next, FG_CODE, "cudalab grade %s SUBMISSIONS --out RESULTS", word);
     console_print(page);
 }
 

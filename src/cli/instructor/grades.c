@@ -27,19 +27,19 @@ static void flush(Page *page) {
     g_ptr_array_set_size(page->lines, 0);
 }
 
-static void show_heading(Page *page, Ink ink, const char *text) {
+static void show_heading(Page *page, Foreground foreground, const char *text) {
     page_add(page);
-    line_add(page_add(page), ink, text);
+    line_add(page_add(page), foreground, text);
 }
 
 // Takes over the label. Unlike prose, the text may hold a student's backquotes.
 static void show_entry(Page *page, char *label, const char *text) {
     g_autofree char *owned = label;
-    g_autoptr(Line) lead = line_of(INK_PLAIN, "  ");
+    g_autoptr(Line) lead = line_of(FG_PLAIN, "  ");
     g_autoptr(Line) body = line_new();
     if (owned)
-        line_addf(body, INK_STRONG, "%s: ", owned);
-    line_add(body, INK_PLAIN, text);
+        line_addf(body, FG_STRONG, "%s: ", owned);
+    line_add(body, FG_PLAIN, text);
     page_wrap_hanging(page, lead, body, 4);
     flush(page);
 }
@@ -48,17 +48,17 @@ static void show_entry(Page *page, char *label, const char *text) {
 
 static void show_students(Page *page, const Results *results) {
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func((GDestroyNotify)line_free);
-    g_ptr_array_add(cells, line_of(INK_HEADING, "Student"));
-    g_ptr_array_add(cells, line_of(INK_HEADING, "Score"));
+    g_ptr_array_add(cells, line_of(FG_HEADING, "Student"));
+    g_ptr_array_add(cells, line_of(FG_HEADING, "Score"));
     for (guint i = 0; i < results->grades->len; i++) {
         const Grade *grade = grade_at(results, i);
         g_autofree char *label = student_label(grade->student);
-        Line *score = line_of(INK_WARNING_STRONG, grade->review ? "review" : "");
+        Line *score = line_of(FG_WARNING_STRONG, grade->review ? "review" : "");
         if (!grade->review)
-            line_addf(score, grade->score >= results->assignment->points ? INK_GOOD : INK_PLAIN,
-                      "%g", grade->score);
-        line_add(score, INK_FAINT, grade->student->late ? " (late)" : "");
-        g_ptr_array_add(cells, line_of(INK_PLAIN, label));
+            line_addf(score, grade->score >= results->assignment->points ? FG_GOOD : FG_PLAIN, "%g",
+                      grade->score);
+        line_add(score, FG_FAINT, grade->student->late ? " (late)" : "");
+        g_ptr_array_add(cells, line_of(FG_PLAIN, label));
         g_ptr_array_add(cells, score);
     }
     show_table(page, cells, 2);
@@ -75,9 +75,9 @@ static void show_bands(Page *page, const GArray *scores, double points) {
     }
     for (int band = BANDS; band >= 0; band--) {
         Line *line = page_add(page);
-        line_addf(line, INK_PLAIN, "  %s %3d%%  %5u  ", band == BANDS ? "    " : "from",
+        line_addf(line, FG_PLAIN, "  %s %3d%%  %5u  ", band == BANDS ? "    " : "from",
                   100 * band / BANDS, counts[band]);
-        line_repeat(line, INK_ACCENT, "━",
+        line_repeat(line, FG_ACCENT, "━",
                     (int)((counts[band] * BAR_WIDTH + largest - 1) / largest));
     }
 }
@@ -101,18 +101,18 @@ static void show_scores(Page *page, const Results *results) {
     g_array_sort(scores, ascending);
 
     const guint students = results->grades->len, settled = scores->len;
-    g_autoptr(Line) line = line_of(INK_HEADING, results->assignment->title);
-    line_addf(line, INK_PLAIN, ": %u student%s, out of %g", students, plural(students),
+    g_autoptr(Line) line = line_of(FG_HEADING, results->assignment->title);
+    line_addf(line, FG_PLAIN, ": %u student%s, out of %g", students, plural(students),
               results->assignment->points);
     if (settled > 1)
-        line_addf(line, INK_PLAIN, "; mean %.2f, median %g", sum / settled,
+        line_addf(line, FG_PLAIN, "; mean %.2f, median %g", sum / settled,
                   (g_array_index(scores, double, (settled - 1) / 2) +
                    g_array_index(scores, double, settled / 2)) /
                       2);
     if (late > 0)
-        line_addf(line, INK_PLAIN, "; %u late", late);
+        line_addf(line, FG_PLAIN, "; %u late", late);
     if (settled < students)
-        line_addf(line, INK_WARNING_STRONG, "; %u for review", students - settled);
+        line_addf(line, FG_WARNING_STRONG, "; %u for review", students - settled);
     page_wrap(page, NULL, line);
     page_add(page);
     if (students <= LARGEST_TABLE)
@@ -127,15 +127,15 @@ static void show_obstacles(Page *page, const Results *results) {
     for (guint i = 0; i < MIN(results->obstacles->len, MOST_OBSTACLES); i++) {
         const Obstacle *one = &g_array_index(results->obstacles, Obstacle, i);
         if (i == 0)
-            show_heading(page, INK_HEADING, "Hardest faults, by the students whom they stopped");
+            show_heading(page, FG_HEADING, "Hardest faults, by the students whom they stopped");
         g_autoptr(Line) lead = line_new();
-        g_autoptr(Line) body = line_of(INK_ACCENT, one->lesson->id);
-        line_addf(lead, INK_STRONG, "  %*u of %u  ", snprintf(NULL, 0, "%u", one->attempts),
+        g_autoptr(Line) body = line_of(FG_ACCENT, one->lesson->id);
+        line_addf(lead, FG_STRONG, "  %*u of %u  ", snprintf(NULL, 0, "%u", one->attempts),
                   one->students, one->attempts);
         if (one->step > 0 && one->lesson->step_count > 1)
-            line_addf(body, INK_PLAIN, ", step %u", one->step);
-        line_add(body, INK_PLAIN, ": ");
-        line_add_prose(body, INK_PLAIN, one->title);
+            line_addf(body, FG_PLAIN, ", step %u", one->step);
+        line_add(body, FG_PLAIN, ": ");
+        line_add_prose(body, FG_PLAIN, one->title);
         page_wrap(page, lead, body);
     }
 }
@@ -144,7 +144,7 @@ static void show_remarks(Page *page, const Results *results, bool review) {
     const GPtrArray *notes = results->class->notes;
     bool headed = !review && notes->len > 0;
     if (headed)
-        show_heading(page, INK_HEADING, "Notes");
+        show_heading(page, FG_HEADING, "Notes");
     for (guint i = 0; !review && i < notes->len; i++)
         show_entry(page, NULL, notes->pdata[i]);
 
@@ -153,7 +153,7 @@ static void show_remarks(Page *page, const Results *results, bool review) {
         if (remark->review != review)
             continue;
         if (!headed)
-            show_heading(page, review ? INK_WARNING_STRONG : INK_HEADING,
+            show_heading(page, review ? FG_WARNING_STRONG : FG_HEADING,
                          review ? "For review: these scores are not final" : "Notes");
         headed = true;
         g_autofree char *who = student_label(remark->student);
@@ -163,7 +163,7 @@ static void show_remarks(Page *page, const Results *results, bool review) {
 }
 
 static void show_filling(Page *page, const Filling *filling, double points) {
-    show_heading(page, INK_HEADING, "Gradebook");
+    show_heading(page, FG_HEADING, "Gradebook");
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "%u grade%s in the column \"%s\"", filling->filled,
                     plural(filling->filled), filling->column);
@@ -185,19 +185,19 @@ static void show_filling(Page *page, const Filling *filling, double points) {
 
 static void show_files(Page *page, const Results *results, const Filling *filling) {
     static const char *const names[] = {RESULTS_CSV, RESULTS_JSON, RESULTS_FEEDBACK "/"};
-    show_heading(page, INK_HEADING, "Written");
+    show_heading(page, FG_HEADING, "Written");
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *path = g_build_filename(results->folder, names[i], NULL);
-        line_addf(page_add(page), INK_PLAIN, "  %s", path);
+        line_addf(page_add(page), FG_PLAIN, "  %s", path);
     }
     if (filling)
-        line_addf(page_add(page), INK_PLAIN, "  %s", filling->path);
+        line_addf(page_add(page), FG_PLAIN, "  %s", filling->path);
 
     const GPtrArray *kept = manifest_kept(results->manifest);
     if (kept->len > 0)
-        show_heading(page, INK_WARNING_STRONG, "Edited since the last run, and so kept as");
+        show_heading(page, FG_WARNING_STRONG, "Edited since the last run, and so kept as");
     for (guint i = 0; i < kept->len; i++)
-        line_addf(page_add(page), INK_PLAIN, "  %s", (const char *)kept->pdata[i]);
+        line_addf(page_add(page), FG_PLAIN, "  %s", (const char *)kept->pdata[i]);
 }
 
 // ---- JSON

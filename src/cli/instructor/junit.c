@@ -19,17 +19,17 @@ static char *xml_text(const char *text) {
     return xml_bytes(text, strlen(text));
 }
 
-static void add_counts(GString *xml, const char *name, Tally tally, double seconds) {
+static void add_counts(GString *xml, const char *name, TestCounts counts, double seconds) {
     g_autofree char *safe_name = xml_text(name);
     g_string_append_printf(xml,
                            " name=\"%s\" tests=\"%u\" failures=\"%u\" errors=\"%u\" "
                            "skipped=\"%u\" time=\"%.3f\">\n",
-                           safe_name, tally.checks + tally.skipped + tally.malformed, tally.failed,
-                           tally.malformed, tally.skipped, seconds);
+                           safe_name, counts.checks + counts.skipped + counts.malformed,
+                           counts.failed, counts.malformed, counts.skipped, seconds);
 }
 
-static void open_case(GString *xml, const Proof *proof, const char *name, double seconds) {
-    g_autofree char *lesson = xml_text(proof->entry->id);
+static void open_case(GString *xml, const LessonReport *report, const char *name, double seconds) {
+    g_autofree char *lesson = xml_text(report->entry->id);
     g_autofree char *safe_name = xml_text(name);
     g_string_append_printf(xml, "    <testcase classname=\"%s\" name=\"%s\" time=\"%.3f\">\n",
                            lesson, safe_name, seconds);
@@ -54,8 +54,8 @@ static void add_stream(GString *xml, const char *element, GBytes *stream) {
                            size > MOST_OUTPUT_BYTES ? "\n[cut short]" : "", element);
 }
 
-static void add_failure(GString *xml, const Check *check) {
-    const GPtrArray *failures = check->verdict->failures;
+static void add_failure(GString *xml, const TestResult *check) {
+    const GPtrArray *failures = check->mismatches->failures;
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < failures->len; i++)
         g_string_append_printf(text, "%s\n", (const char *)failures->pdata[i]);
@@ -66,39 +66,39 @@ static void add_failure(GString *xml, const Check *check) {
     }
 }
 
-static void add_check(GString *xml, const Proof *proof, const Check *check) {
-    g_autofree char *name = check_name(proof, check);
-    open_case(xml, proof, name, check_seconds(check));
-    if (!check_passed(check))
+static void add_check(GString *xml, const LessonReport *report, const TestResult *check) {
+    g_autofree char *name = test_name(report, check);
+    open_case(xml, report, name, test_seconds(check));
+    if (!test_passed(check))
         add_failure(xml, check);
     close_case(xml);
 
     // The rest of the check did run, so what was skipped is a case of its own.
-    for (guint i = 0; i < check->verdict->skipped->len; i++) {
-        const char *claim = check->verdict->skipped->pdata[i];
+    for (guint i = 0; i < check->mismatches->skipped->len; i++) {
+        const char *claim = check->mismatches->skipped->pdata[i];
         g_autofree char *claim_name = g_strdup_printf("%s: %s", name, claim);
-        open_case(xml, proof, claim_name, 0);
+        open_case(xml, report, claim_name, 0);
         g_string_append(xml, "      <skipped/>\n");
         close_case(xml);
     }
 }
 
-static void add_suite(GString *xml, const Proof *proof, Backend backend) {
-    const Tally tally = proof_tally(proof);
+static void add_suite(GString *xml, const LessonReport *report, Backend backend) {
+    const TestCounts counts = lesson_report_counts(report);
     g_string_append(xml, "  <testsuite");
-    add_counts(xml, proof->entry->id, tally, tally.seconds);
+    add_counts(xml, report->entry->id, counts, counts.seconds);
     g_string_append_printf(xml,
                            "    <properties>\n"
                            "      <property name=\"backend\" value=\"%s\"/>\n"
                            "    </properties>\n",
                            backend_name(backend));
-    if (proof->entry->problem) {
-        open_case(xml, proof, "lesson.yaml", 0);
-        add_remark(xml, "error", proof->entry->problem->message);
+    if (report->entry->problem) {
+        open_case(xml, report, "lesson.yaml", 0);
+        add_remark(xml, "error", report->entry->problem->message);
         close_case(xml);
     }
-    for (guint i = 0; i < proof->checks->len; i++)
-        add_check(xml, proof, proof->checks->pdata[i]);
+    for (guint i = 0; i < report->checks->len; i++)
+        add_check(xml, report, report->checks->pdata[i]);
     g_string_append(xml, "  </testsuite>\n");
 }
 
@@ -116,7 +116,7 @@ static bool write_report(const char *path, const char *text) {
 bool junit_write(const Verification *verification, const char *path, GError **error) {
     g_autoptr(GString) xml =
         g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites");
-    add_counts(xml, "cudalab verify", verification_tally(verification), verification->seconds);
+    add_counts(xml, "cudalab verify", verification_counts(verification), verification->seconds);
     for (guint i = 0; i < verification->proofs->len; i++)
         add_suite(xml, verification->proofs->pdata[i], verification->backend);
     g_string_append(xml, "</testsuites>\n");

@@ -28,9 +28,9 @@ static Lesson *try_out(Bundle *draft, const char *id, const ScratchFolder *folde
 static bool observe(Bundle *draft, const Material *material, const ScratchFolder *folder,
                     GError **error) {
     g_autoptr(Lesson) lesson = try_out(draft, material->id, folder, error);
-    g_autoptr(Examination) examination =
+    g_autoptr(CheckRun) check_run =
         lesson ? examine_step(lesson, 1, &(RunOptions){.backend = BACKEND_SIM}, error) : NULL;
-    return examination && draft_describe(draft, material, examination, error);
+    return check_run && draft_describe(draft, material, check_run, error);
 }
 
 // Leaves a draft only if it has been proved.
@@ -67,26 +67,26 @@ static void print_news(const char *id, const char *course, const News *news,
                        const Arguments *arguments) {
     g_autoptr(Page) page = console_page();
     if (news->symptom)
-        page_sayf(page, INK_PLAIN, "The lesson `%s` is written and proved. Its symptom: %s", id,
+        page_sayf(page, FG_PLAIN, "The lesson `%s` is written and proved. Its symptom: %s", id,
                   news->symptom);
     else
-        page_sayf(page, INK_PLAIN, "The lesson `%s` is a working example, for you to change.", id);
+        page_sayf(page, FG_PLAIN, "The lesson `%s` is a working example, for you to change.", id);
     page_gap(page);
     for (guint i = 0; i < news->written->len; i++)
-        line_addf(page_add(page), INK_ACCENT, "  %s", (const char *)news->written->pdata[i]);
+        line_addf(page_add(page), FG_ACCENT, "  %s", (const char *)news->written->pdata[i]);
     page_gap(page);
     show_warnings(page, 0, news->warnings);
     page_gap(page);
 
     g_autofree char *options = options_to_repeat(arguments);
     Line *line = page_add(page);
-    line_add(line, INK_FAINT, "After each edit: ");
-    line_addf(line, INK_CODE, "cudalab verify %s%s", id, options);
+    line_add(line, FG_FAINT, "After each edit: ");
+    line_addf(line, FG_CODE, "cudalab verify %s%s", id, options);
     g_autofree char *file = course_path(course, EXAMPLE_ASSIGNMENT);
     g_autofree char *word = shell_word(file);
     line = page_add(page);
-    line_add(line, INK_FAINT, "Once the assignment lists it: ");
-    line_addf(line, INK_CODE, "cudalab assign %s --out DIR", word);
+    line_add(line, FG_FAINT, "Once the assignment lists it: ");
+    line_addf(line, FG_CODE, "cudalab assign %s --out DIR", word);
     console_print(page);
 }
 

@@ -6,20 +6,20 @@ enum { TITLE_COLUMN = 12 };
 
 // The checks of one step, or of the fixed program.
 typedef struct {
-    const Proof *proof;
+    const LessonReport *report;
     const Lesson *lesson;
-    const Check *const *checks;
+    const TestResult *const *checks;
     unsigned count;
 } StepChecks;
 
-typedef const GPtrArray *(*RemarksOf)(const Check *check);
+typedef const GPtrArray *(*RemarksOf)(const TestResult *check);
 
-static const GPtrArray *failures_of(const Check *check) {
-    return check->verdict->failures;
+static const GPtrArray *failures_of(const TestResult *check) {
+    return check->mismatches->failures;
 }
 
-static const GPtrArray *skips_of(const Check *check) {
-    return check->verdict->skipped;
+static const GPtrArray *skips_of(const TestResult *check) {
+    return check->mismatches->skipped;
 }
 
 // Returns the cases on which a remark was made, as "2, 5, 6", and counts them.
@@ -41,11 +41,11 @@ static void show_remark(Page *page, StepChecks step, RemarksOf remarks_of, const
     g_autoptr(Line) body = line_new();
     line_pad(indent, TITLE_COLUMN);
     if (step.lesson->case_count > 1)
-        line_addf(body, INK_FAINT, "Case%s %s: ", plural(count), cases);
+        line_addf(body, FG_FAINT, "Case%s %s: ", plural(count), cases);
     if (remarks_of == skips_of)
-        line_addf(body, INK_WARNING, "Skipped %s.", remark);
+        line_addf(body, FG_WARNING, "Skipped %s.", remark);
     else
-        line_add(body, INK_BAD, remark);
+        line_add(body, FG_BAD, remark);
     page_wrap(page, indent, body);
 }
 
@@ -63,62 +63,61 @@ static void show_remarks(Page *page, StepChecks step, RemarksOf remarks_of) {
 static Line *add_aid(Page *page, const char *label) {
     Line *line = page_add(page);
     line_pad(line, TITLE_COLUMN);
-    line_add(line, INK_FAINT, label);
+    line_add(line, FG_FAINT, label);
     return line;
 }
 
 // It is on a line of its own, and never wrapped, so that it can be pasted.
-static void show_observed(Page *page, const Proof *proof, const Check *check) {
-    g_autofree char *observed = check_observed(proof, check);
+static void show_observed(Page *page, const LessonReport *report, const TestResult *check) {
+    g_autofree char *observed = test_observed(report, check);
     if (!observed)
         return;
     add_aid(page, "What it does, as an entry of \"expect\":");
-    line_addf(add_aid(page, "  "), INK_CODE, "- %s", observed);
+    line_addf(add_aid(page, "  "), FG_CODE, "- %s", observed);
 }
 
-static void show_arguments(Page *page, const Lesson *lesson, const Check *check) {
+static void show_arguments(Page *page, const Lesson *lesson, const TestResult *check) {
     g_autofree char *args = g_strjoinv(" ", lesson->cases[check->case_number - 1].args);
     if (*args && check->run->outcome != OUTCOME_BUILD_FAILED)
-        line_addf(add_aid(page, ""), INK_FAINT, "Case %u is run with: %s", check->case_number,
-                  args);
+        line_addf(add_aid(page, ""), FG_FAINT, "Case %u is run with: %s", check->case_number, args);
 }
 
-static void show_how_to_see(Page *page, const Lesson *lesson, const Check *check,
+static void show_how_to_see(Page *page, const Lesson *lesson, const TestResult *check,
                             const char *options) {
     Line *line = add_aid(page, "See it with: ");
-    line_addf(line, INK_CODE, "cudalab compare %s", lesson->id);
+    line_addf(line, FG_CODE, "cudalab compare %s", lesson->id);
     if (check->step > 1 && check->step != lesson_fixed_step(lesson))
-        line_addf(line, INK_CODE, " --step %u", check->step);
+        line_addf(line, FG_CODE, " --step %u", check->step);
     if (check->case_number > 1)
-        line_addf(line, INK_CODE, " --case %u", check->case_number);
-    line_add(line, INK_CODE, options);
+        line_addf(line, FG_CODE, " --case %u", check->case_number);
+    line_add(line, FG_CODE, options);
 }
 
 static void show_step(Page *page, StepChecks step, const char *options) {
-    const Check *failed = NULL;
+    const TestResult *failed = NULL;
     for (unsigned i = 0; i < step.count && !failed; i++)
-        if (!check_passed(step.checks[i]))
+        if (!test_passed(step.checks[i]))
             failed = step.checks[i];
 
     const unsigned number = step.checks[0]->step;
     const bool fixed = number == lesson_fixed_step(step.lesson);
-    g_autoptr(Line) lead = failed ? line_of(INK_BAD_STRONG, "  ✗ ") : line_of(INK_GOOD, "  ✓ ");
+    g_autoptr(Line) lead = failed ? line_of(FG_BAD_STRONG, "  ✗ ") : line_of(FG_GOOD, "  ✓ ");
     if (fixed)
-        line_add(lead, INK_PLAIN, "fixed");
+        line_add(lead, FG_PLAIN, "fixed");
     else
-        line_addf(lead, INK_PLAIN, "step %u ", number);
+        line_addf(lead, FG_PLAIN, "step %u ", number);
     line_pad(lead, TITLE_COLUMN);
 
     const char *fixed_title = failed ? "The fixed program is not right" : "The program is right";
     g_autoptr(Line) title =
-        line_of(INK_PLAIN, fixed ? fixed_title : step.lesson->steps[number - 1].title);
+        line_of(FG_PLAIN, fixed ? fixed_title : step.lesson->steps[number - 1].title);
     if (step.count > 1)
-        line_addf(title, INK_FAINT, " (%u cases)", step.count);
+        line_addf(title, FG_FAINT, " (%u cases)", step.count);
     page_wrap(page, lead, title);
 
     show_remarks(page, step, failures_of);
     if (failed)
-        show_observed(page, step.proof, failed);
+        show_observed(page, step.report, failed);
     if (failed && failed->run)
         show_arguments(page, step.lesson, failed);
     if (failed && failed->run && options)
@@ -129,48 +128,48 @@ static void show_step(Page *page, StepChecks step, const char *options) {
 void show_warnings(Page *page, int indent, const GPtrArray *warnings) {
     g_autoptr(Line) lead = line_new();
     line_pad(lead, indent);
-    line_add(lead, INK_WARNING_STRONG, "! ");
+    line_add(lead, FG_WARNING_STRONG, "! ");
     for (guint i = 0; i < warnings->len; i++)
-        page_say_under(page, lead, INK_PLAIN, warnings->pdata[i]);
+        page_say_under(page, lead, FG_PLAIN, warnings->pdata[i]);
 }
 
-void show_proof(Page *page, const Proof *proof, const char *options) {
-    const Lesson *lesson = proof->entry->lesson;
-    line_add(page_add(page), INK_HEADING, proof->entry->id);
+void show_proof(Page *page, const LessonReport *report, const char *options) {
+    const Lesson *lesson = report->entry->lesson;
+    line_add(page_add(page), FG_HEADING, report->entry->id);
     if (!lesson) {
-        line_add(page_add(page), INK_BAD_STRONG, "  ✗ This lesson is malformed.");
+        line_add(page_add(page), FG_BAD_STRONG, "  ✗ This lesson is malformed.");
         return;
     }
 
-    const Check *const *checks = (const Check *const *)proof->checks->pdata;
-    for (guint first = 0, end = 0; first < proof->checks->len; first = end) {
-        while (end < proof->checks->len && checks[end]->step == checks[first]->step)
+    const TestResult *const *checks = (const TestResult *const *)report->checks->pdata;
+    for (guint first = 0, end = 0; first < report->checks->len; first = end) {
+        while (end < report->checks->len && checks[end]->step == checks[first]->step)
             end++;
-        show_step(page, (StepChecks){proof, lesson, checks + first, end - first}, options);
+        show_step(page, (StepChecks){report, lesson, checks + first, end - first}, options);
     }
-    show_warnings(page, 2, proof->warnings);
+    show_warnings(page, 2, report->warnings);
 }
 
 void show_verification_summary(Page *page, const Verification *verification) {
-    const Tally tally = verification_tally(verification);
+    const TestCounts counts = verification_counts(verification);
     const guint lessons = verification->proofs->len;
     g_autoptr(Line) line = line_new();
-    if (tally.failed > 0)
-        line_addf(line, INK_BAD_STRONG, "✗ %u of %u checks failed", tally.failed, tally.checks);
-    else if (tally.malformed > 0)
-        line_addf(line, INK_BAD_STRONG, "✗ %u checks passed", tally.checks);
+    if (counts.failed > 0)
+        line_addf(line, FG_BAD_STRONG, "✗ %u of %u checks failed", counts.failed, counts.checks);
+    else if (counts.malformed > 0)
+        line_addf(line, FG_BAD_STRONG, "✗ %u checks passed", counts.checks);
     else
-        line_addf(line, INK_GOOD_STRONG, "✓ All %u checks passed", tally.checks);
-    line_addf(line, INK_PLAIN, " in %u lesson%s, on %s, in %.1f s.", lessons, plural(lessons),
+        line_addf(line, FG_GOOD_STRONG, "✓ All %u checks passed", counts.checks);
+    line_addf(line, FG_PLAIN, " in %u lesson%s, on %s, in %.1f s.", lessons, plural(lessons),
               backend_name(verification->backend), verification->seconds);
-    if (tally.malformed > 0)
-        line_addf(line, INK_BAD_STRONG, " Malformed lessons: %u.", tally.malformed);
+    if (counts.malformed > 0)
+        line_addf(line, FG_BAD_STRONG, " Malformed lessons: %u.", counts.malformed);
 
     page_add(page);
     page_wrap(page, NULL, line);
-    if (tally.skipped > 0 && verification->backend == BACKEND_GPU)
-        page_sayf(page, INK_WARNING,
+    if (counts.skipped > 0 && verification->backend == BACKEND_GPU)
+        page_sayf(page, FG_WARNING,
                   "%u claim%s skipped: only `--backend sim` has findings and can tell that output "
                   "is undefined.",
-                  tally.skipped, plural(tally.skipped));
+                  counts.skipped, plural(counts.skipped));
 }

@@ -21,7 +21,7 @@ static void on_ran(unsigned done, unsigned total, void *data) {
     wait_say(audience->wait, "Verifying: %u of %u programs have run.", done, total);
 }
 
-static void print_proof(const Proof *proof, void *data) {
+static void print_proof(const LessonReport *report, void *data) {
     const Audience *audience = data;
     wait_hush(audience->wait);
     if (!option_in(audience->arguments->given, OPTION_JSON)) {
@@ -29,25 +29,25 @@ static void print_proof(const Proof *proof, void *data) {
         again.course = instructors_course(&again);
         g_autofree char *options = options_to_repeat(&again);
         g_autoptr(Page) page = console_page();
-        show_proof(page, proof, options);
+        show_proof(page, report, options);
         console_print(page);
     }
-    if (proof->entry->problem)
-        console_complain(proof->entry->problem->message);
+    if (report->entry->problem)
+        console_complain(report->entry->problem->message);
 }
 
-static void print_failed_proof(const Proof *proof, void *data) {
+static void print_failed_proof(const LessonReport *report, void *data) {
     const Audience *audience = data;
-    if (tally_passed(proof_tally(proof)))
+    if (test_counts_passed(lesson_report_counts(report)))
         return;
     wait_hush(audience->wait);
     g_autoptr(Page) page = console_page();
-    show_proof(page, proof, NULL);
+    show_proof(page, report, NULL);
     console_print_aside(page);
 }
 
 static Verification *prove(const GPtrArray *entries, const Arguments *arguments, Backend backend,
-                           void (*proved)(const Proof *proof, void *data), GError **error) {
+                           void (*proved)(const LessonReport *report, void *data), GError **error) {
     g_autoptr(Wait) wait = wait_begin();
     Audience audience = {wait, arguments};
     RunOptions options = arguments->run;
@@ -67,26 +67,26 @@ ExitStatus prove_before_writing(const GPtrArray *entries, const Arguments *argum
     if (!verification)
         return EXIT_TROUBLE;
     for (guint i = 0; i < verification->proofs->len; i++) {
-        const Proof *proof = verification->proofs->pdata[i];
-        for (guint j = 0; j < proof->warnings->len; j++)
+        const LessonReport *report = verification->proofs->pdata[i];
+        for (guint j = 0; j < report->warnings->len; j++)
             g_ptr_array_add(warnings,
-                            g_strjoin(": ", proof->entry->id, proof->warnings->pdata[j], NULL));
+                            g_strjoin(": ", report->entry->id, report->warnings->pdata[j], NULL));
     }
-    if (tally_passed(verification_tally(verification)))
+    if (test_counts_passed(verification_counts(verification)))
         return EXIT_WELL;
     console_complain("Nothing was written. Mend that, and type the command again.");
     return EXIT_FAILED;
 }
 
-Examination *examine_step(const Lesson *lesson, unsigned step, const RunOptions *options,
-                          GError **error) {
+CheckRun *examine_step(const Lesson *lesson, unsigned step, const RunOptions *options,
+                       GError **error) {
     g_autofree char *source = lesson_source(lesson, step, error);
     if (!source)
         return NULL;
     g_autoptr(Wait) wait = wait_begin();
     wait_say(wait, "Running the lesson's programs...");
     const Attempt attempt = {source, lesson->files};
-    examination_async(&(Candidate){lesson, &attempt, .options = options}, wait_cancellable(wait),
-                      NULL, wait_done, wait);
-    return examination_finish(wait_for_result(wait), error);
+    check_run_async(&(CheckRequest){lesson, &attempt, .options = options}, wait_cancellable(wait),
+                    NULL, wait_done, wait);
+    return check_run_finish(wait_for_result(wait), error);
 }

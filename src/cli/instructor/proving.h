@@ -18,5 +18,5 @@ ExitStatus prove_before_writing(const GPtrArray *entries, const Arguments *argum
 Verification *prove_aloud(const GPtrArray *entries, const Arguments *arguments, GError **error);
 
 // Examines one of a lesson's own programs as if it were an attempt.
-Examination *examine_step(const Lesson *lesson, unsigned step, const RunOptions *options,
-                          GError **error);
+CheckRun *examine_step(const Lesson *lesson, unsigned step, const RunOptions *options,
+                       GError **error);

@@ -9,48 +9,49 @@
 
 // JSON
 
-static json_t *check_to_json(const Proof *proof, const Check *check) {
-    g_autofree char *name = check_name(proof, check);
-    const bool fixed = check->step == lesson_fixed_step(proof->entry->lesson);
+static json_t *check_to_json(const LessonReport *report, const TestResult *check) {
+    g_autofree char *name = test_name(report, check);
+    const bool fixed = check->step == lesson_fixed_step(report->entry->lesson);
     json_t *object = json_object();
     json_object_set_new(object, "name", json_string(name));
     json_object_set_new(object, "step", fixed ? json_null() : json_integer(check->step));
     json_object_set_new(object, "case", json_integer(check->case_number));
-    json_object_set_new(object, "passed", json_boolean(check_passed(check)));
-    json_object_set_new(object, "failures", json_list(check->verdict->failures));
-    json_object_set_new(object, "skipped", json_list(check->verdict->skipped));
+    json_object_set_new(object, "passed", json_boolean(test_passed(check)));
+    json_object_set_new(object, "failures", json_list(check->mismatches->failures));
+    json_object_set_new(object, "skipped", json_list(check->mismatches->skipped));
     json_object_set_new(object, "run", check->run ? run_result_to_json(check->run) : json_null());
     return object;
 }
 
-static json_t *proof_to_json(const Proof *proof) {
-    const GError *problem = proof->entry->problem;
+static json_t *proof_to_json(const LessonReport *report) {
+    const GError *problem = report->entry->problem;
     json_t *checks = json_array();
-    for (guint i = 0; i < proof->checks->len; i++)
-        json_array_append_new(checks, check_to_json(proof, proof->checks->pdata[i]));
+    for (guint i = 0; i < report->checks->len; i++)
+        json_array_append_new(checks, check_to_json(report, report->checks->pdata[i]));
 
     json_t *object = json_object();
-    json_object_set_new(object, "id", json_text(proof->entry->id));
-    json_object_set_new(object, "passed", json_boolean(tally_passed(proof_tally(proof))));
+    json_object_set_new(object, "id", json_text(report->entry->id));
+    json_object_set_new(object, "passed",
+                        json_boolean(test_counts_passed(lesson_report_counts(report))));
     json_object_set_new(object, "problem", problem ? json_text(problem->message) : json_null());
     json_object_set_new(object, "checks", checks);
-    json_object_set_new(object, "warnings", json_list(proof->warnings));
+    json_object_set_new(object, "warnings", json_list(report->warnings));
     return object;
 }
 
 static void print_json(const Verification *verification) {
-    const Tally tally = verification_tally(verification);
+    const TestCounts counts = verification_counts(verification);
     json_t *lessons = json_array();
     for (guint i = 0; i < verification->proofs->len; i++)
         json_array_append_new(lessons, proof_to_json(verification->proofs->pdata[i]));
 
     json_t *object = json_pack("{s:i}", "format", 1);
     json_object_set_new(object, "backend", json_string(backend_name(verification->backend)));
-    json_object_set_new(object, "passed", json_boolean(tally_passed(tally)));
+    json_object_set_new(object, "passed", json_boolean(test_counts_passed(counts)));
     json_object_set_new(object, "totals",
-                        json_pack("{s:i, s:i, s:i, s:i}", "checks", tally.checks, "failed",
-                                  tally.failed, "skipped", tally.skipped, "malformed",
-                                  tally.malformed));
+                        json_pack("{s:i, s:i, s:i, s:i}", "checks", counts.checks, "failed",
+                                  counts.failed, "skipped", counts.skipped, "malformed",
+                                  counts.malformed));
     json_object_set_new(object, "seconds", json_real(verification->seconds));
     json_object_set_new(object, "lessons", lessons);
     console_print_json(object);
@@ -103,10 +104,10 @@ static ExitStatus perform_verify(const Arguments *arguments, GError **error) {
         console_print(page);
     }
 
-    const Tally tally = verification_tally(verification);
-    if (!reported || tally.malformed > 0)
+    const TestCounts counts = verification_counts(verification);
+    if (!reported || counts.malformed > 0)
         return EXIT_TROUBLE;
-    return tally.failed > 0 ? EXIT_FAILED : EXIT_WELL;
+    return counts.failed > 0 ? EXIT_FAILED : EXIT_WELL;
 }
 
 const Command VERIFY_COMMAND = {

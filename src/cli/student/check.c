@@ -3,61 +3,62 @@
 #include "cli/student/report.h"
 #include "text/reports/verdict.h"
 
-static ExitStatus check_one(Desk *desk, const Arguments *arguments, GError **error) {
-    const Lesson *lesson = desk_lesson(desk, arguments, error);
+static ExitStatus check_one(CommandContext *context, const Arguments *arguments, GError **error) {
+    const Lesson *lesson = context_lesson(context, arguments, error);
     if (!lesson || !lesson_has_case(lesson, arguments->case_number, error))
         return EXIT_TROUBLE;
-    g_autoptr(Examination) examination = desk_examine(desk, lesson, &arguments->run, error);
-    if (!examination)
+    g_autoptr(CheckRun) check_run = context_check_attempt(context, lesson, &arguments->run, error);
+    if (!check_run)
         return EXIT_TROUBLE;
 
     if (option_in(arguments->given, OPTION_JSON)) {
-        console_print_json(report_to_json(desk, examination, arguments));
+        console_print_json(report_to_json(context, check_run, arguments));
     } else {
         g_autoptr(Page) page = console_page();
-        show_report(page, desk, examination, arguments);
+        show_report(page, context, check_run, arguments);
         console_print(page);
     }
-    return report_exit_status(examination);
+    return report_exit_status(check_run);
 }
 
-static void print_briefly(const Examination *examination) {
+static void print_briefly(const CheckRun *check_run) {
     g_autoptr(Page) page = console_page();
     Line *line = page_add(page);
-    add_standing(line, examination->assessment->standing);
-    line_addf(line, INK_ACCENT, "  %s", examination->lesson->file_name);
-    g_autoptr(Line) indent = line_of(INK_PLAIN, "  ");
-    if (examination->assessment->standing != STANDING_PASSED)
-        show_ruling(page, indent, examination->lesson, examination->assessment,
-                    examination->assessment->case_number);
+    add_verdict_status(line, check_run->verdict->status);
+    line_addf(line, FG_ACCENT, "  %s", check_run->lesson->file_name);
+    g_autoptr(Line) indent = line_of(FG_PLAIN, "  ");
+    if (check_run->verdict->status != VERDICT_PASSED)
+        show_case_verdict(page, indent, check_run->lesson, check_run->verdict,
+                          check_run->verdict->case_number);
     console_print(page);
 }
 
 // An attempt that cannot be examined is reported, and stops no other.
-static ExitStatus check_all(Desk *desk, const Arguments *arguments) {
+static ExitStatus check_all(CommandContext *context, const Arguments *arguments) {
     const bool as_json = option_in(arguments->given, OPTION_JSON);
     json_auto_t *results = json_array();
     ExitStatus worst = EXIT_WELL;
-    for (guint i = 0; i < desk->course->entries->len; i++) {
-        const Lesson *lesson = course_entry_at(desk->course, i)->lesson;
-        if (!lesson || !workspace_is_edited(desk->workspace, lesson))
+    for (guint i = 0; i < context->course->entries->len; i++) {
+        const Lesson *lesson = course_entry_at(context->course, i)->lesson;
+        if (!lesson || !workspace_is_edited(context->workspace, lesson))
             continue;
         g_autoptr(GError) error = NULL;
-        g_autoptr(Examination) examination = desk_examine(desk, lesson, &arguments->run, &error);
-        worst = MAX(worst, examination ? report_exit_status(examination) : EXIT_TROUBLE);
-        if (!examination)
+        g_autoptr(CheckRun) check_run =
+            context_check_attempt(context, lesson, &arguments->run, &error);
+        worst = MAX(worst, check_run ? report_exit_status(check_run) : EXIT_TROUBLE);
+        if (!check_run)
             console_complain(error->message);
         else if (as_json)
-            json_array_append_new(results, report_to_json(desk, examination, arguments));
+            json_array_append_new(results, report_to_json(context, check_run, arguments));
         else
-            print_briefly(examination);
+            print_briefly(check_run);
     }
 
     if (as_json) {
         console_print_json(json_pack("{s:i, s:O}", "format", 1, "results", results));
     } else {
         g_autoptr(Page) page = console_page();
-        add_score(page_add(page), score_of(desk->workspace, desk->course, NULL));
+        add_score(page_add(page), score_of(context->workspace, context->course, NULL));
         console_print(page);
     }
     return worst;
@@ -69,10 +70,10 @@ static ExitStatus perform_check(const Arguments *arguments, GError **error) {
         usage_error(error, "--all goes with neither a lesson nor --case.");
         return EXIT_TROUBLE;
     }
-    g_autoptr(Desk) desk = desk_open(arguments, WORKSPACE_REQUIRED, error);
-    if (!desk)
+    g_autoptr(CommandContext) context = context_open(arguments, WORKSPACE_REQUIRED, error);
+    if (!context)
         return EXIT_TROUBLE;
-    return all ? check_all(desk, arguments) : check_one(desk, arguments, error);
+    return all ? check_all(context, arguments) : check_one(context, arguments, error);
 }
 
 const Command CHECK_COMMAND = {

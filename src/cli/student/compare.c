@@ -39,20 +39,20 @@ static void print_json(const Comparison *comparison) {
 static void show_introduction(Page *page, const Comparison *comparison) {
     const Lesson *lesson = comparison->lesson;
     const Step *step = step_of(comparison);
-    g_autoptr(Line) title = line_of(INK_HEADING, lesson->id);
-    line_addf(title, INK_PLAIN, "  %s", lesson->title);
+    g_autoptr(Line) title = line_of(FG_HEADING, lesson->id);
+    line_addf(title, FG_PLAIN, "  %s", lesson->title);
     show_title(page, title, comparison->broken.run->backend);
 
     g_autoptr(Line) lead = line_new();
-    line_addf(lead, INK_ACCENT, "Step %u of %u%s: ", comparison->step, lesson->step_count,
+    line_addf(lead, FG_ACCENT, "Step %u of %u%s: ", comparison->step, lesson->step_count,
               step->detour ? ", a detour" : "");
-    page_say_under(page, lead, INK_STRONG, step->title);
+    page_say_under(page, lead, FG_STRONG, step->title);
     if (*step->symptom)
-        page_say(page, INK_PLAIN, step->symptom);
+        page_say(page, FG_PLAIN, step->symptom);
 
     g_autofree char *args = g_strjoinv(" ", case_of(comparison)->args);
     if (lesson->case_count > 1 || *args)
-        page_sayf(page, INK_FAINT, "Case %u of %u: `./%s%s%s`", comparison->case_number,
+        page_sayf(page, FG_FAINT, "Case %u of %u: `./%s%s%s`", comparison->case_number,
                   lesson->case_count, lesson->id, *args ? " " : "", args);
 }
 
@@ -65,8 +65,8 @@ static const char *quote_source(const char *file, const void *user_data) {
 static void show_diagnosis(Page *page, Side which, const Source *source, const ComparisonSide *side,
                            const Lesson *covered) {
     const RunResult *run = side->run;
-    g_autoptr(Line) head = line_of(INK_STRONG, source->title);
-    line_add(head, INK_FAINT, ": what happened");
+    g_autoptr(Line) head = line_of(FG_STRONG, source->title);
+    line_add(head, FG_FAINT, ": what happened");
     page_gap(page);
     show_head(page, head);
 
@@ -87,29 +87,29 @@ static void show_next_step(Page *page, const Comparison *comparison, bool covere
                                  : step_of(comparison)->repair;
     if (lesson_is_sealed(lesson))
         repair = "Repair it, and then type `cudalab check`.";
-    g_autoptr(Line) lead = line_of(INK_GOOD_STRONG, "Next: ");
+    g_autoptr(Line) lead = line_of(FG_GOOD_STRONG, "Next: ");
     page_gap(page);
     if (*repair)
-        page_say_under(page, lead, INK_PLAIN, repair);
+        page_say_under(page, lead, FG_PLAIN, repair);
     if (covered)
         return;
     g_autofree char *same_case = g_strdup_printf(" --case %u", comparison->case_number);
     if (comparison->step < lesson->step_count)
-        page_sayf(page, INK_FAINT, "See what that does: `cudalab compare %s --step %u%s`",
+        page_sayf(page, FG_FAINT, "See what that does: `cudalab compare %s --step %u%s`",
                   lesson->id, comparison->step + 1, comparison->case_number > 1 ? same_case : "");
     else
-        page_say(page, INK_FAINT, "This is the last step. `--source` shows the repair itself.");
+        page_say(page, FG_FAINT, "This is the last step. `--source` shows the repair itself.");
 }
 
-static void show_faults_of_fixed(Page *page, const Verdict *verdict) {
-    g_autoptr(Line) lead = line_of(INK_BAD_STRONG, "✗ ");
+static void show_faults_of_fixed(Page *page, const Mismatches *mismatches) {
+    g_autoptr(Line) lead = line_of(FG_BAD_STRONG, "✗ ");
     page_gap(page);
-    page_say(page, INK_BAD_STRONG, "The fixed program is not right, so the lesson needs mending.");
-    for (guint i = 0; i < verdict->failures->len; i++)
-        page_say_under(page, lead, INK_PLAIN, verdict->failures->pdata[i]);
+    page_say(page, FG_BAD_STRONG, "The fixed program is not right, so the lesson needs mending.");
+    for (guint i = 0; i < mismatches->failures->len; i++)
+        page_say_under(page, lead, FG_PLAIN, mismatches->failures->pdata[i]);
 }
 
-static bool print_comparison(const Comparison *comparison, const Verdict *fixed_verdict,
+static bool print_comparison(const Comparison *comparison, const Mismatches *fixed_verdict,
                              bool with_source, bool covered, GError **error) {
     g_autofree char *step = g_strdup_printf("step %u", comparison->step);
     const char *file = comparison->lesson->file_name;
@@ -155,8 +155,8 @@ static Comparison *compare_and_wait(const Lesson *lesson, const Arguments *argum
 }
 
 static ExitStatus perform_compare(const Arguments *arguments, GError **error) {
-    g_autoptr(Desk) desk = desk_open(arguments, WORKSPACE_OPTIONAL, error);
-    const Lesson *lesson = desk ? desk_lesson(desk, arguments, error) : NULL;
+    g_autoptr(CommandContext) context = context_open(arguments, WORKSPACE_OPTIONAL, error);
+    const Lesson *lesson = context ? context_lesson(context, arguments, error) : NULL;
     if (!lesson || !lesson_has_step(lesson, arguments->step, error))
         return EXIT_TROUBLE;
     const bool with_source = option_in(arguments->given, OPTION_SOURCE);
@@ -167,20 +167,20 @@ static ExitStatus perform_compare(const Arguments *arguments, GError **error) {
         return EXIT_TROUBLE;
 
     const RunResult *fixed = comparison->fixed.run;
-    g_autoptr(Verdict) verdict =
-        judge(fixed, &case_of(comparison)->fixed, fixed, lesson->tolerance);
-    const bool covered =
-        lesson_is_sealed(lesson) || (desk->workspace && !with_source &&
-                                     workspace_horizon(desk->workspace, lesson) <= arguments->step);
+    g_autoptr(Mismatches) mismatches =
+        expectation_match(fixed, &case_of(comparison)->fixed, fixed, lesson->tolerance);
+    const bool covered = lesson_is_sealed(lesson) ||
+                         (context->workspace && !with_source &&
+                          workspace_horizon(context->workspace, lesson) <= arguments->step);
     if (option_in(arguments->given, OPTION_JSON))
         print_json(comparison);
-    else if (!print_comparison(comparison, verdict, with_source, covered, error))
+    else if (!print_comparison(comparison, mismatches, with_source, covered, error))
         return EXIT_TROUBLE;
 
     if (comparison->broken.run->outcome == OUTCOME_UNSUPPORTED ||
         fixed->outcome == OUTCOME_UNSUPPORTED)
         return EXIT_TROUBLE;
-    return verdict->failures->len == 0 ? EXIT_WELL : EXIT_FAILED;
+    return mismatches->failures->len == 0 ? EXIT_WELL : EXIT_FAILED;
 }
 
 const Command COMPARE_COMMAND = {

@@ -4,32 +4,33 @@
 #include "text/reports/source.h"
 
 // An edit that has not been checked may have got further, and the hint should be for where it is.
-static bool catch_up(Desk *desk, const Lesson *lesson, const RunOptions *options, GError **error) {
-    g_autoptr(Attempt) attempt = workspace_attempt(desk->workspace, lesson, error);
-    if (!attempt || workspace_has_checked(desk->workspace, lesson, attempt->source))
+static bool catch_up(CommandContext *context, const Lesson *lesson, const RunOptions *options,
+                     GError **error) {
+    g_autoptr(Attempt) attempt = workspace_attempt(context->workspace, lesson, error);
+    if (!attempt || workspace_has_checked(context->workspace, lesson, attempt->source))
         return attempt != NULL;
-    if (!workspace_is_edited(desk->workspace, lesson)) {
-        workspace_note_reset(desk->workspace, lesson);
+    if (!workspace_is_edited(context->workspace, lesson)) {
+        workspace_note_reset(context->workspace, lesson);
         return true;
     }
-    g_autoptr(Examination) examination = desk_examine(desk, lesson, options, error);
-    return examination != NULL;
+    g_autoptr(CheckRun) check_run = context_check_attempt(context, lesson, options, error);
+    return check_run != NULL;
 }
 
 static void show_heading(Page *page, const Lesson *lesson, unsigned step) {
-    g_autoptr(Line) lead = line_of(INK_HEADING, lesson->file_name);
+    g_autoptr(Line) lead = line_of(FG_HEADING, lesson->file_name);
     if (lesson_is_detour(lesson, step))
-        line_add(lead, INK_WARNING, ", on a detour");
+        line_add(lead, FG_WARNING, ", on a detour");
     else if (lesson->step_count > 1)
-        line_addf(lead, INK_PLAIN, ", step %u of %u", step, lesson->step_count);
-    line_add(lead, INK_PLAIN, ": ");
-    page_say_under(page, lead, INK_STRONG, lesson->steps[step - 1].title);
+        line_addf(lead, FG_PLAIN, ", step %u of %u", step, lesson->step_count);
+    line_add(lead, FG_PLAIN, ": ");
+    page_say_under(page, lead, FG_STRONG, lesson->steps[step - 1].title);
 }
 
 static void print_hints(const Lesson *lesson, unsigned step, unsigned seen) {
     g_autoptr(Page) page = console_page();
     if (step > lesson->step_count) {
-        page_sayf(page, INK_GOOD, "%s passes, so it needs no hint.", lesson->file_name);
+        page_sayf(page, FG_GOOD, "%s passes, so it needs no hint.", lesson->file_name);
         console_print(page);
         return;
     }
@@ -37,18 +38,18 @@ static void print_hints(const Lesson *lesson, unsigned step, unsigned seen) {
     show_heading(page, lesson, step);
     for (unsigned i = 0; i < seen; i++) {
         g_autoptr(Line) lead = line_new();
-        line_addf(lead, INK_WARNING, "Hint %u of %u: ", i + 1, g_strv_length(hints));
-        page_say_under(page, lead, i + 1 == seen ? INK_PLAIN : INK_FAINT, hints[i]);
+        line_addf(lead, FG_WARNING, "Hint %u of %u: ", i + 1, g_strv_length(hints));
+        page_say_under(page, lead, i + 1 == seen ? FG_PLAIN : FG_FAINT, hints[i]);
     }
     if (hints[seen])
-        page_say(page, INK_FAINT, "Ask again for a stronger one.");
+        page_say(page, FG_FAINT, "Ask again for a stronger one.");
     else if (lesson_is_sealed(lesson))
-        page_sayf(page, INK_FAINT,
+        page_sayf(page, FG_FAINT,
                   "This assignment has no %s. `cudalab explain NAME` says what a status or a "
                   "finding means.",
                   seen > 0 ? "stronger hint" : "hints here");
     else
-        page_sayf(page, INK_FAINT,
+        page_sayf(page, FG_FAINT,
                   "There is no %shint. For the answer: `cudalab hint %s --solution`",
                   seen > 0 ? "stronger " : "", lesson->id);
     console_print(page);
@@ -61,13 +62,13 @@ static json_t *hints_to_json(const Lesson *lesson, unsigned step, unsigned seen)
                      "remaining", hints ? g_strv_length(hints) - seen : 0);
 }
 
-static ExitStatus give_hint(Desk *desk, const Lesson *lesson, const Arguments *arguments,
-                            GError **error) {
-    if (!catch_up(desk, lesson, &arguments->run, error))
+static ExitStatus give_hint(CommandContext *context, const Lesson *lesson,
+                            const Arguments *arguments, GError **error) {
+    if (!catch_up(context, lesson, &arguments->run, error))
         return EXIT_TROUBLE;
-    const unsigned step = workspace_step(desk->workspace, lesson);
-    workspace_take_hint(desk->workspace, lesson, step);
-    const unsigned seen = workspace_hints_seen(desk->workspace, lesson, step);
+    const unsigned step = workspace_step(context->workspace, lesson);
+    workspace_take_hint(context->workspace, lesson, step);
+    const unsigned seen = workspace_hints_seen(context->workspace, lesson, step);
     if (option_in(arguments->given, OPTION_JSON))
         console_print_json(hints_to_json(lesson, step, seen));
     else
@@ -75,14 +76,14 @@ static ExitStatus give_hint(Desk *desk, const Lesson *lesson, const Arguments *a
     return EXIT_WELL;
 }
 
-static ExitStatus give_solution(Desk *desk, const Lesson *lesson, const Arguments *arguments,
-                                GError **error) {
-    g_autoptr(Attempt) attempt = workspace_attempt(desk->workspace, lesson, error);
+static ExitStatus give_solution(CommandContext *context, const Lesson *lesson,
+                                const Arguments *arguments, GError **error) {
+    g_autoptr(Attempt) attempt = workspace_attempt(context->workspace, lesson, error);
     g_autofree char *fixed =
         attempt ? lesson_source(lesson, lesson_fixed_step(lesson), error) : NULL;
     if (!fixed)
         return EXIT_TROUBLE;
-    workspace_uncover(desk->workspace, lesson);
+    workspace_uncover(context->workspace, lesson);
     if (option_in(arguments->given, OPTION_JSON)) {
         console_print_json(
             json_pack("{s:i, s:s, s:s}", "format", 1, "lesson", lesson->id, "solution", fixed));
@@ -95,20 +96,20 @@ static ExitStatus give_solution(Desk *desk, const Lesson *lesson, const Argument
     if (!show_source_diff(page, sources, DIFF_CHANGES_ONLY, error))
         return EXIT_TROUBLE;
     page_gap(page);
-    page_sayf(page, INK_FAINT, "The whole lesson is now open, and says why: `cudalab read %s`",
+    page_sayf(page, FG_FAINT, "The whole lesson is now open, and says why: `cudalab read %s`",
               lesson->id);
     console_print(page);
     return EXIT_WELL;
 }
 
 static ExitStatus perform_hint(const Arguments *arguments, GError **error) {
-    g_autoptr(Desk) desk = desk_open(arguments, WORKSPACE_REQUIRED, error);
-    const Lesson *lesson = desk ? desk_lesson(desk, arguments, error) : NULL;
+    g_autoptr(CommandContext) context = context_open(arguments, WORKSPACE_REQUIRED, error);
+    const Lesson *lesson = context ? context_lesson(context, arguments, error) : NULL;
     if (!lesson)
         return EXIT_TROUBLE;
     return option_in(arguments->given, OPTION_SOLUTION)
-               ? give_solution(desk, lesson, arguments, error)
-               : give_hint(desk, lesson, arguments, error);
+               ? give_solution(context, lesson, arguments, error)
+               : give_hint(context, lesson, arguments, error);
 }
 
 const Command HINT_COMMAND = {

@@ -14,16 +14,16 @@ static void print_json(const Handout *handout) {
 }
 
 static void show_names(Page *page, const GPtrArray *names, const char *label) {
-    g_autoptr(Line) line = line_of(INK_PLAIN, label);
+    g_autoptr(Line) line = line_of(FG_PLAIN, label);
     for (guint i = 0; i < names->len; i++)
-        line_addf(line, INK_ACCENT, "%s %s", i > 0 ? "," : "", (const char *)names->pdata[i]);
+        line_addf(line, FG_ACCENT, "%s %s", i > 0 ? "," : "", (const char *)names->pdata[i]);
     if (names->len > 0)
         page_wrap_hanging(page, NULL, line, 2);
 }
 
 static void show_changes(Page *page, const Handout *handout) {
     GPtrArray *const *names = handout->names;
-    line_addf(page_add(page), INK_STRONG, "The workspace in %s is up to date.",
+    line_addf(page_add(page), FG_STRONG, "The workspace in %s is up to date.",
               handout->workspace->store.root);
     show_names(page, names[HANDED_ADDED], "Added:");
     show_names(page, names[HANDED_UPDATED], "Updated, as you had not edited them:");
@@ -31,7 +31,7 @@ static void show_changes(Page *page, const Handout *handout) {
     show_names(page, names[HANDED_OUTDATED],
                "Kept, with your edits, though the lesson has changed:");
     if (names[HANDED_OUTDATED]->len > 0)
-        page_say(page, INK_FAINT, "`cudalab reset LESSON` gets the new program, and keeps yours.");
+        page_say(page, FG_FAINT, "`cudalab reset LESSON` gets the new program, and keeps yours.");
 }
 
 static void show_welcome(Page *page, const Handout *handout, const Course *course,
@@ -41,16 +41,16 @@ static void show_welcome(Page *page, const Handout *handout, const Course *cours
         {"cudalab read", "the first lesson"},
         {"cudalab watch", "checks each file whenever you save it"},
     };
-    line_addf(page_add(page), INK_STRONG, "Your workspace is in %s, with %u program%s to repair.",
+    line_addf(page_add(page), FG_STRONG, "Your workspace is in %s, with %u program%s to repair.",
               handout->workspace->store.root, course->entries->len, plural(course->entries->len));
     page_gap(page);
     g_autofree char *word = shell_word(folder);
     if (!g_str_equal(folder, "."))
-        line_addf(page_add(page), INK_CODE, "  cd %s", word);
+        line_addf(page_add(page), FG_CODE, "  cd %s", word);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         Line *line = page_add(page);
-        line_addf(line, INK_CODE, "  %-16s", commands[i][0]);
-        line_addf(line, INK_FAINT, "# %s", commands[i][1]);
+        line_addf(line, FG_CODE, "  %-16s", commands[i][0]);
+        line_addf(line, FG_FAINT, "# %s", commands[i][1]);
     }
 }
 

@@ -5,22 +5,22 @@
 #include "tui/screen/tui.h"
 
 // Away from any workspace, the lab takes up the one that it made for this course, if it has.
-static bool open_usual_workspace(Desk *desk, const char *root, GError **error) {
+static bool open_usual_workspace(CommandContext *context, const char *root, GError **error) {
     g_autofree char *found = workspace_root_of(root);
     if (g_strcmp0(found, root) != 0)
         return true;
-    desk->workspace = workspace_open(root, error);
-    return desk->workspace != NULL;
+    context->workspace = workspace_open(root, error);
+    return context->workspace != NULL;
 }
 
 static ExitStatus perform_lab(const Arguments *arguments, GError **error) {
-    g_autoptr(Desk) desk = desk_open(arguments, WORKSPACE_OPTIONAL, error);
-    if (!desk)
+    g_autoptr(CommandContext) context = context_open(arguments, WORKSPACE_OPTIONAL, error);
+    if (!context)
         return EXIT_TROUBLE;
 
     const Lesson *lesson = NULL;
     if (arguments->words->len > 0) {
-        lesson = desk_lesson(desk, arguments, error);
+        lesson = context_lesson(context, arguments, error);
         if (!lesson)
             return EXIT_TROUBLE;
     }
@@ -36,14 +36,16 @@ static ExitStatus perform_lab(const Arguments *arguments, GError **error) {
     if (arguments->run.backend == BACKEND_GPU && !backend_resolve(BACKEND_GPU, &backend, error))
         return EXIT_TROUBLE;
 
-    const bool own_course = !arguments->course && !(desk->workspace && desk->workspace->course);
-    g_autofree char *folder = own_course ? NULL : g_canonicalize_filename(desk->course->root, NULL);
-    g_autofree char *root =
-        desk->workspace ? g_strdup(desk->workspace->store.root) : workspace_usual_root(folder);
-    if (!desk->workspace && !open_usual_workspace(desk, root, error))
+    const bool own_course =
+        !arguments->course && !(context->workspace && context->workspace->course);
+    g_autofree char *folder =
+        own_course ? NULL : g_canonicalize_filename(context->course->root, NULL);
+    g_autofree char *root = context->workspace ? g_strdup(context->workspace->store.root)
+                                               : workspace_usual_root(folder);
+    if (!context->workspace && !open_usual_workspace(context, root, error))
         return EXIT_TROUBLE;
-    const TuiStart start = {desk->course, own_course, desk->workspace,
-                            root,         lesson,     &arguments->run};
+    const TuiStart start = {context->course, own_course,     context->workspace, root,
+                            lesson,          &arguments->run};
     return tui_run(&start, error) ? EXIT_WELL : EXIT_TROUBLE;
 }
 

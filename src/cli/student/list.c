@@ -79,12 +79,12 @@ static void add_remark(Line *title, const Listing *listing, const Lesson *lesson
     if (listing->workspace)
         add_lesson_progress(remark, listing->workspace, lesson);
     if (remark->width == 0 && lesson->step_count > 1)
-        line_addf(remark, INK_FAINT, "%u steps", lesson->step_count);
+        line_addf(remark, FG_FAINT, "%u steps", lesson->step_count);
     if (remark->width == 0)
         return;
-    line_add(title, INK_FAINT, " (");
+    line_add(title, FG_FAINT, " (");
     line_append(title, remark);
-    line_add(title, INK_FAINT, ")");
+    line_add(title, FG_FAINT, ")");
 }
 
 // A student who has a workspace looks for their place, so only the next lesson has its summary.
@@ -94,30 +94,30 @@ static void show_entry(Page *page, const Listing *listing, const CourseEntry *en
     if (listing->workspace && lesson)
         add_lesson_sign(lead, listing->workspace, lesson, lesson == listing->next);
     line_pad(lead, 2);
-    line_add(lead, INK_ACCENT, entry->id);
+    line_add(lead, FG_ACCENT, entry->id);
     line_pad(lead, id_width + 4);
     if (!lesson) {
-        page_say_under(page, lead, INK_BAD, "This lesson is malformed.");
+        page_say_under(page, lead, FG_BAD, "This lesson is malformed.");
         return;
     }
 
     g_autoptr(Line) title = line_new();
-    line_add_prose(title, INK_STRONG, lesson->title);
+    line_add_prose(title, FG_STRONG, lesson->title);
     add_remark(title, listing, lesson);
     page_wrap(page, lead, title);
 
     g_autoptr(Line) indent = line_new();
     line_pad(indent, lead->width);
     if (*lesson->summary && (!listing->workspace || listing->searched || lesson == listing->next))
-        page_say_under(page, indent, INK_PLAIN, lesson->summary);
+        page_say_under(page, indent, FG_PLAIN, lesson->summary);
 }
 
 static void show_chapter(Page *page, const Listing *listing, const char *chapter) {
     g_autoptr(Line) line = line_new();
-    line_add_prose(line, INK_HEADING, chapter);
+    line_add_prose(line, FG_HEADING, chapter);
     if (listing->workspace) {
         const Score score = score_of(listing->workspace, listing->course, chapter);
-        line_addf(line, INK_FAINT, "  %u of %u", score.passed, score.lessons);
+        line_addf(line, FG_FAINT, "  %u of %u", score.passed, score.lessons);
     }
     page_gap(page);
     page_wrap(page, NULL, line);
@@ -126,13 +126,13 @@ static void show_chapter(Page *page, const Listing *listing, const char *chapter
 static void show_way_on(Page *page, const Listing *listing) {
     page_gap(page);
     if (!listing->workspace) {
-        page_say(page, INK_FAINT, "Open a lesson with: `cudalab LESSON`");
-        page_say(page, INK_FAINT, "Get your own copies to repair with: `cudalab init DIR`");
+        page_say(page, FG_FAINT, "Open a lesson with: `cudalab LESSON`");
+        page_say(page, FG_FAINT, "Get your own copies to repair with: `cudalab init DIR`");
         return;
     }
     add_score(page_add(page), score_of(listing->workspace, listing->course, NULL));
     if (listing->next)
-        page_sayf(page, INK_PLAIN, "Next: `%s`. Read it with `cudalab read`.",
+        page_sayf(page, FG_PLAIN, "Next: `%s`. Read it with `cudalab read`.",
                   listing->next->file_name);
 }
 
@@ -140,7 +140,7 @@ static void print_chapters(const Listing *listing) {
     int id_width = 0;
     for (guint i = 0; i < listing->entries->len; i++) {
         const CourseEntry *entry = listing->entries->pdata[i];
-        g_autoptr(Line) id = line_of(INK_PLAIN, entry->id);
+        g_autoptr(Line) id = line_of(FG_PLAIN, entry->id);
         id_width = MAX(id_width, id->width);
     }
 
@@ -154,7 +154,7 @@ static void print_chapters(const Listing *listing) {
         show_entry(page, listing, entry, id_width);
     }
     if (listing->entries->len == 0)
-        page_say(page, INK_PLAIN, "No lesson has all of those words. Try fewer, or a status.");
+        page_say(page, FG_PLAIN, "No lesson has all of those words. Try fewer, or a status.");
     else if (!listing->searched)
         show_way_on(page, listing);
     console_print(page);
@@ -166,15 +166,15 @@ static void print_ids(const Listing *listing) {
 }
 
 static ExitStatus perform_list(const Arguments *arguments, GError **error) {
-    g_autoptr(Desk) desk = desk_open(arguments, WORKSPACE_OPTIONAL, error);
-    if (!desk)
+    g_autoptr(CommandContext) context = context_open(arguments, WORKSPACE_OPTIONAL, error);
+    if (!context)
         return EXIT_TROUBLE;
     g_autofree char *query = arguments_phrase(arguments);
-    g_autoptr(GPtrArray) entries = course_search(desk->course, query);
+    g_autoptr(GPtrArray) entries = course_search(context->course, query);
     const Listing listing = {
-        .course = desk->course,
-        .workspace = desk->workspace,
-        .next = desk->workspace ? workspace_current(desk->workspace, desk->course) : NULL,
+        .course = context->course,
+        .workspace = context->workspace,
+        .next = context->workspace ? workspace_current(context->workspace, context->course) : NULL,
         .entries = entries,
         .searched = *query != '\0',
     };
@@ -185,7 +185,7 @@ static ExitStatus perform_list(const Arguments *arguments, GError **error) {
         print_ids(&listing);
     else
         print_chapters(&listing);
-    if (complain_of_malformed(desk->course) != EXIT_WELL)
+    if (complain_of_malformed(context->course) != EXIT_WELL)
         return EXIT_TROUBLE;
     return entries->len > 0 ? EXIT_WELL : EXIT_FAILED;
 }

@@ -11,19 +11,19 @@
 enum { READING_WIDTH = 96 };
 
 static ExitStatus perform_read(const Arguments *arguments, GError **error) {
-    g_autoptr(Desk) desk = desk_open(arguments, WORKSPACE_OPTIONAL, error);
-    const Lesson *lesson = desk ? desk_lesson(desk, arguments, error) : NULL;
+    g_autoptr(CommandContext) context = context_open(arguments, WORKSPACE_OPTIONAL, error);
+    const Lesson *lesson = context ? context_lesson(context, arguments, error) : NULL;
     if (!lesson)
         return EXIT_TROUBLE;
-    const unsigned horizon =
-        desk->workspace ? workspace_horizon(desk->workspace, lesson) : lesson_fixed_step(lesson);
+    const unsigned horizon = context->workspace ? workspace_horizon(context->workspace, lesson)
+                                                : lesson_fixed_step(lesson);
     g_autofree char *way_out =
         g_strdup_printf("`cudalab hint %s --solution` uncovers it.", lesson->id);
     g_autofree char *text = lesson_text_up_to(lesson, horizon, way_out, error);
     if (!text)
         return EXIT_TROUBLE;
-    if (desk->workspace && !workspace_record(desk->workspace, lesson)->passed)
-        workspace_note_visit(desk->workspace, lesson);
+    if (context->workspace && !workspace_record(context->workspace, lesson)->passed)
+        workspace_note_visit(context->workspace, lesson);
 
     if (option_in(arguments->given, OPTION_JSON)) {
         console_print_json(
@@ -40,9 +40,9 @@ static ExitStatus perform_read(const Arguments *arguments, GError **error) {
         console_print_foreign(markdown);
     }
     page_gap(page);
-    if (desk->workspace && horizon <= lesson->step_count &&
-        !workspace_record(desk->workspace, lesson)->passed)
-        page_sayf(page, INK_FAINT, "Edit `%s`, and then type `cudalab check`.", lesson->file_name);
+    if (context->workspace && horizon <= lesson->step_count &&
+        !workspace_record(context->workspace, lesson)->passed)
+        page_sayf(page, FG_FAINT, "Edit `%s`, and then type `cudalab check`.", lesson->file_name);
     console_print(page);
     return EXIT_WELL;
 }

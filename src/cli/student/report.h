@@ -8,9 +8,9 @@
 
 // Both give the details of the case that decides, unless --case names another. The second returns
 // a new reference.
-void show_report(Page *page, const Desk *desk, const Examination *examination,
+void show_report(Page *page, const CommandContext *context, const CheckRun *check_run,
                  const Arguments *arguments);
-json_t *report_to_json(const Desk *desk, const Examination *examination,
+json_t *report_to_json(const CommandContext *context, const CheckRun *check_run,
                        const Arguments *arguments);
 
-ExitStatus report_exit_status(const Examination *examination);
+ExitStatus report_exit_status(const CheckRun *check_run);

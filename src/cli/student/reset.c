@@ -7,32 +7,33 @@
 static void print_swap(const Lesson *lesson, const Swap *swap) {
     g_autoptr(Page) page = console_page();
     if (swap->restored)
-        page_sayf(page, INK_PLAIN, "`%s` is your attempt from `%s` again.", lesson->file_name,
+        page_sayf(page, FG_PLAIN, "`%s` is your attempt from `%s` again.", lesson->file_name,
                   swap->restored);
     else
-        page_sayf(page, INK_PLAIN, "`%s` is the broken program again.", lesson->file_name);
+        page_sayf(page, FG_PLAIN, "`%s` is the broken program again.", lesson->file_name);
     if (swap->kept) {
-        page_sayf(page, INK_PLAIN, "What it held is kept as `%s`.", swap->kept);
-        page_sayf(page, INK_FAINT, "To get that back: `cudalab reset %s --undo`", lesson->id);
+        page_sayf(page, FG_PLAIN, "What it held is kept as `%s`.", swap->kept);
+        page_sayf(page, FG_FAINT, "To get that back: `cudalab reset %s --undo`", lesson->id);
     }
     console_print(page);
 }
 
 // An undo with no lesson named means the reset just made, whatever has been passed or edited.
-static const Lesson *lesson_to_undo(const Desk *desk, const Arguments *arguments, GError **error) {
-    const char *latest = desk->workspace->progress->latest;
-    return arguments->words->len == 0 && latest ? course_find(desk->course, latest, error)
-                                                : desk_lesson(desk, arguments, error);
+static const Lesson *lesson_to_undo(const CommandContext *context, const Arguments *arguments,
+                                    GError **error) {
+    const char *latest = context->workspace->progress->latest;
+    return arguments->words->len == 0 && latest ? course_find(context->course, latest, error)
+                                                : context_lesson(context, arguments, error);
 }
 
 static ExitStatus perform_reset(const Arguments *arguments, GError **error) {
     const bool undo = option_in(arguments->given, OPTION_UNDO);
-    g_autoptr(Desk) desk = desk_open(arguments, WORKSPACE_REQUIRED, error);
+    g_autoptr(CommandContext) context = context_open(arguments, WORKSPACE_REQUIRED, error);
     const Lesson *lesson =
-        desk ? (undo ? lesson_to_undo : desk_lesson)(desk, arguments, error) : NULL;
+        context ? (undo ? lesson_to_undo : context_lesson)(context, arguments, error) : NULL;
     g_auto(Swap) swap = {0};
     if (!lesson ||
-        !(undo ? workspace_undo_reset : workspace_reset)(desk->workspace, lesson, &swap, error))
+        !(undo ? workspace_undo_reset : workspace_reset)(context->workspace, lesson, &swap, error))
         return EXIT_TROUBLE;
 
     if (option_in(arguments->given, OPTION_JSON))

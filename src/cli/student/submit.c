@@ -4,21 +4,22 @@
 #include "grade/assignment/hand_in.h"
 
 // The lessons that are named; or else all of an assignment's, or the edited ones of a course.
-static GPtrArray *choose_lessons(const Desk *desk, const Arguments *arguments, GError **error) {
+static GPtrArray *choose_lessons(const CommandContext *context, const Arguments *arguments,
+                                 GError **error) {
     g_autoptr(GPtrArray) lessons = g_ptr_array_new();
     for (guint i = 0; i < arguments->words->len; i++) {
-        const Lesson *lesson = desk_lesson_named(desk, arguments->words->pdata[i], error);
+        const Lesson *lesson = context_lesson_named(context, arguments->words->pdata[i], error);
         if (!lesson)
             return NULL;
         if (!g_ptr_array_find(lessons, lesson, NULL))
             g_ptr_array_add(lessons, (void *)lesson);
     }
-    for (guint i = 0; arguments->words->len == 0 && i < desk->course->entries->len; i++) {
-        const CourseEntry *entry = course_entry_at(desk->course, i);
-        const bool assigned = workspace_is_pack(desk->workspace);
-        if (assigned && !course_find(desk->course, entry->id, error))
+    for (guint i = 0; arguments->words->len == 0 && i < context->course->entries->len; i++) {
+        const CourseEntry *entry = course_entry_at(context->course, i);
+        const bool assigned = workspace_is_pack(context->workspace);
+        if (assigned && !course_find(context->course, entry->id, error))
             return NULL;
-        if (assigned || (entry->lesson && workspace_is_edited(desk->workspace, entry->lesson)))
+        if (assigned || (entry->lesson && workspace_is_edited(context->workspace, entry->lesson)))
             g_ptr_array_add(lessons, entry->lesson);
     }
     return g_steal_pointer(&lessons);
@@ -60,19 +61,19 @@ static void print_json(const Workspace *workspace, const GPtrArray *lessons, Bun
 
 static void show_readiness(Page *page, const Lesson *lesson, Readiness readiness) {
     static const struct {
-        Ink ink;
+        Foreground foreground;
         const char *sign;
         const char *text;
     } remarks[] = {
-        [READINESS_PASSES] = {INK_GOOD_STRONG, "✓", "passes"},
-        [READINESS_FAILS] = {INK_BAD_STRONG, "✗", "does not pass yet, and may earn part"},
-        [READINESS_UNCHECKED] = {INK_WARNING_STRONG, "!", "has changed since `cudalab check`"},
-        [READINESS_UNEDITED] = {INK_BAD_STRONG, "✗", "is as you got it, and will earn nothing"},
-        [READINESS_MISSING] = {INK_BAD_STRONG, "✗", "is missing. Have you renamed it?"},
+        [READINESS_PASSES] = {FG_GOOD_STRONG, "✓", "passes"},
+        [READINESS_FAILS] = {FG_BAD_STRONG, "✗", "does not pass yet, and may earn part"},
+        [READINESS_UNCHECKED] = {FG_WARNING_STRONG, "!", "has changed since `cudalab check`"},
+        [READINESS_UNEDITED] = {FG_BAD_STRONG, "✗", "is as you got it, and will earn nothing"},
+        [READINESS_MISSING] = {FG_BAD_STRONG, "✗", "is missing. Have you renamed it?"},
     };
-    g_autoptr(Line) lead = line_of(remarks[readiness].ink, remarks[readiness].sign);
-    line_addf(lead, INK_ACCENT, " %s ", lesson->file_name);
-    page_say_under(page, lead, INK_PLAIN, remarks[readiness].text);
+    g_autoptr(Line) lead = line_of(remarks[readiness].foreground, remarks[readiness].sign);
+    line_addf(lead, FG_ACCENT, " %s ", lesson->file_name);
+    page_say_under(page, lead, FG_PLAIN, remarks[readiness].text);
 }
 
 static void print_receipt(const Workspace *workspace, const GPtrArray *lessons, Bundle *files,
@@ -82,28 +83,29 @@ static void print_receipt(const Workspace *workspace, const GPtrArray *lessons, 
         show_readiness(page, lessons->pdata[i], readiness_of(workspace, lessons->pdata[i]));
     page_gap(page);
     Line *line = page_add(page);
-    line_add(line, INK_STRONG, "Hand in ");
-    line_add(line, INK_CODE, path);
+    line_add(line, FG_STRONG, "Hand in ");
+    line_add(line, FG_CODE, path);
     const unsigned count = (unsigned)g_tree_nnodes(files);
-    page_sayf(page, INK_PLAIN,
+    page_sayf(page, FG_PLAIN,
               "It holds %u file%s. Nothing has been sent: upload it as your instructor has asked.",
               count, plural(count));
     console_print(page);
 }
 
 static ExitStatus perform_submit(const Arguments *arguments, GError **error) {
-    g_autoptr(Desk) desk = desk_open(arguments, WORKSPACE_REQUIRED, error);
-    g_autoptr(GPtrArray) lessons = desk ? choose_lessons(desk, arguments, error) : NULL;
-    g_autoptr(Bundle) files = lessons ? gather(desk->workspace, lessons, error) : NULL;
+    g_autoptr(CommandContext) context = context_open(arguments, WORKSPACE_REQUIRED, error);
+    g_autoptr(GPtrArray) lessons = context ? choose_lessons(context, arguments, error) : NULL;
+    g_autoptr(Bundle) files = lessons ? gather(context->workspace, lessons, error) : NULL;
     if (!files)
         return EXIT_TROUBLE;
-    g_autofree char *path = arguments->out ? g_strdup(arguments->out) : usual_path(desk->workspace);
+    g_autofree char *path =
+        arguments->out ? g_strdup(arguments->out) : usual_path(context->workspace);
     if (!hand_in_write(files, path, error))
         return EXIT_TROUBLE;
     if (option_in(arguments->given, OPTION_JSON))
-        print_json(desk->workspace, lessons, files, path);
+        print_json(context->workspace, lessons, files, path);
     else
-        print_receipt(desk->workspace, lessons, files, path);
+        print_receipt(context->workspace, lessons, files, path);
     return EXIT_WELL;
 }
 

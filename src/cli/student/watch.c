@@ -6,18 +6,18 @@
 
 typedef struct {
     const Arguments *arguments;
-    Desk *desk;
+    CommandContext *context;
     Wait *wait;
     const Lesson *lesson;  // the one being examined, or last examined
-    Transcript *fixed;     // of it, once there is one
+    CaseResults *fixed;    // of it, once there is one
     GCancellable *running; // NULL between examinations
     const Lesson *due;     // to be examined once nothing is running
     bool printed;
 } Vigil;
 
-static void print_report(Vigil *vigil, const Examination *examination) {
+static void print_report(Vigil *vigil, const CheckRun *check_run) {
     if (option_in(vigil->arguments->given, OPTION_JSON)) {
-        console_print_json_line(report_to_json(vigil->desk, examination, vigil->arguments));
+        console_print_json_line(report_to_json(vigil->context, check_run, vigil->arguments));
         return;
     }
     g_autoptr(Page) page = console_page();
@@ -25,9 +25,9 @@ static void print_report(Vigil *vigil, const Examination *examination) {
         page_add(page);
         page_rule(page);
     }
-    show_report(page, vigil->desk, examination, vigil->arguments);
+    show_report(page, vigil->context, check_run, vigil->arguments);
     page_gap(page);
-    page_say(page, INK_FAINT, "Watching: save a file to have it checked. Ctrl-C stops.");
+    page_say(page, FG_FAINT, "Watching: save a file to have it checked. Ctrl-C stops.");
     console_print(page);
     vigil->printed = true;
 }
@@ -35,18 +35,18 @@ static void print_report(Vigil *vigil, const Examination *examination) {
 static void on_examined(G_GNUC_UNUSED GObject *source, GAsyncResult *async, void *data) {
     Vigil *vigil = data;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Examination) examination = examination_finish(async, &error);
+    g_autoptr(CheckRun) check_run = check_run_finish(async, &error);
     g_clear_object(&vigil->running);
     wait_hush(vigil->wait);
-    if (examination) {
-        g_clear_pointer(&vigil->fixed, transcript_unref);
-        vigil->fixed = transcript_ref(examination->fixed);
-        workspace_note_examination(vigil->desk->workspace, examination);
-        print_report(vigil, examination);
+    if (check_run) {
+        g_clear_pointer(&vigil->fixed, case_results_unref);
+        vigil->fixed = case_results_ref(check_run->fixed);
+        workspace_note_examination(vigil->context->workspace, check_run);
+        print_report(vigil, check_run);
     } else if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
         console_complain(error->message);
     }
-    tell_notices(vigil->desk->workspace);
+    tell_notices(vigil->context->workspace);
 }
 
 static void on_progress(SideStage attempt, SideStage fixed, void *data) {
@@ -56,25 +56,26 @@ static void on_progress(SideStage attempt, SideStage fixed, void *data) {
 
 static void examine_due(Vigil *vigil) {
     if (vigil->due != vigil->lesson)
-        g_clear_pointer(&vigil->fixed, transcript_unref);
+        g_clear_pointer(&vigil->fixed, case_results_unref);
     vigil->lesson = g_steal_pointer(&vigil->due);
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(Attempt) attempt = workspace_attempt(vigil->desk->workspace, vigil->lesson, &error);
+    g_autoptr(Attempt) attempt =
+        workspace_attempt(vigil->context->workspace, vigil->lesson, &error);
     if (!attempt) {
         console_complain(error->message);
         return;
     }
     vigil->running = g_cancellable_new();
-    const Candidate candidate = {vigil->lesson, attempt, vigil->fixed, &vigil->arguments->run};
-    examination_async(&candidate, vigil->running, on_progress, on_examined, vigil);
+    const CheckRequest candidate = {vigil->lesson, attempt, vigil->fixed, &vigil->arguments->run};
+    check_run_async(&candidate, vigil->running, on_progress, on_examined, vigil);
 }
 
 static void on_saved(const char *name, void *data) {
     Vigil *vigil = data;
-    const Desk *desk = vigil->desk;
+    const CommandContext *context = vigil->context;
     const Lesson *lesson =
-        workspace_lesson_to_rerun(desk->workspace, desk->course, vigil->lesson, name);
+        workspace_lesson_to_rerun(context->workspace, context->course, vigil->lesson, name);
     const bool others = vigil->arguments->words->len == 0;
     if (!lesson || (lesson != vigil->lesson && !others))
         return;
@@ -83,7 +84,8 @@ static void on_saved(const char *name, void *data) {
 }
 
 static void keep_watch(Vigil *vigil) {
-    g_autoptr(Watcher) watcher = watcher_new(vigil->desk->workspace->store.root, on_saved, vigil);
+    g_autoptr(Watcher) watcher =
+        watcher_new(vigil->context->workspace->store.root, on_saved, vigil);
     while (!g_cancellable_is_cancelled(wait_cancellable(vigil->wait))) {
         if (vigil->due && !vigil->running)
             examine_due(vigil);
@@ -92,18 +94,18 @@ static void keep_watch(Vigil *vigil) {
     g_cancellable_cancel(vigil->running);
     while (vigil->running)
         g_main_context_iteration(NULL, true);
-    g_clear_pointer(&vigil->fixed, transcript_unref);
+    g_clear_pointer(&vigil->fixed, case_results_unref);
 }
 
 static ExitStatus perform_watch(const Arguments *arguments, GError **error) {
-    g_autoptr(Desk) desk = desk_open(arguments, WORKSPACE_REQUIRED, error);
-    const Lesson *lesson = desk ? desk_lesson(desk, arguments, error) : NULL;
+    g_autoptr(CommandContext) context = context_open(arguments, WORKSPACE_REQUIRED, error);
+    const Lesson *lesson = context ? context_lesson(context, arguments, error) : NULL;
     Backend backend = BACKEND_AUTO;
     if (!lesson || !backend_resolve(arguments->run.backend, &backend, error))
         return EXIT_TROUBLE;
-    tell_notices(desk->workspace);
+    tell_notices(context->workspace);
     g_autoptr(Wait) wait = wait_begin();
-    keep_watch(&(Vigil){arguments, desk, wait, .due = lesson});
+    keep_watch(&(Vigil){arguments, context, wait, .due = lesson});
     return EXIT_WELL;
 }
 

@@ -20,19 +20,19 @@ typedef struct {
 
 static void print_opening(const Plan *plan) {
     g_autoptr(Page) page = console_page();
-    g_autoptr(Line) title = line_of(INK_HEADING, "From right to fast");
+    g_autoptr(Line) title = line_of(FG_HEADING, "From right to fast");
     show_title(page, title, plan->options.backend);
     show_bench_method(page, plan->options.backend);
-    page_sayf(page, INK_FAINT, "The rungs are in %s/kernels.", plan->root);
+    page_sayf(page, FG_FAINT, "The rungs are in %s/kernels.", plan->root);
     console_print(page);
 }
 
 static void print_benchmark(const Benchmark *benchmark) {
     const BenchProblem *problem = benchmark->problem;
     g_autoptr(Page) page = console_page();
-    g_autoptr(Line) title = line_of(INK_STRONG, problem->name);
-    line_addf(title, INK_PLAIN, ": %s", problem->title);
-    line_addf(title, INK_FAINT, " (lesson %s)", problem->lesson);
+    g_autoptr(Line) title = line_of(FG_STRONG, problem->name);
+    line_addf(title, FG_PLAIN, ": %s", problem->title);
+    line_addf(title, FG_FAINT, " (lesson %s)", problem->lesson);
     page_add(page);
     show_head(page, title);
     show_benchmark(page, benchmark);

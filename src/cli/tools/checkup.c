@@ -173,13 +173,13 @@ static void try_backend(Checkup *checkup, const char *name, Backend backend) {
 
     Expectation expectation = expectation_of_fixed(1, 0);
     expectation.prints = (char *[]){TRIAL_OUTPUT, NULL};
-    g_autoptr(Verdict) verdict = judge(run, &expectation, run, (Tolerance){0});
-    if (verdict->failures->len == 0)
+    g_autoptr(Mismatches) mismatches = expectation_match(run, &expectation, run, (Tolerance){0});
+    if (mismatches->failures->len == 0)
         observe(checkup, name, HEALTH_OK, NULL, "a small kernel was built, ran and was right");
     else
         observe(checkup, name, HEALTH_PROBLEM,
                 backend == BACKEND_GPU ? "Until that is mended, use `--backend sim`." : NULL,
-                "A small, correct program failed. %s", (char *)verdict->failures->pdata[0]);
+                "A small, correct program failed. %s", (char *)mismatches->failures->pdata[0]);
 }
 
 static bool is_healthy(const Checkup *checkup, const char *const *names) {

@@ -8,6 +8,7 @@
 #include "debugger/panes/report.h"
 #include "debugger/panes/stop.h"
 #include "debugger/script/script.h"
+#include "debugger/session/start_location.h"
 #include "tui/screen/tui.h"
 
 // Opening
@@ -31,20 +32,20 @@ static void open_in_thread(GTask *task, G_GNUC_UNUSED void *source, void *data,
 }
 
 // The main loop turns meanwhile, to hear of an interruption.
-static DebugSession *open_and_wait(const Subject *subject, const Arguments *arguments,
+static DebugSession *open_and_wait(const TargetProgram *target, const Arguments *arguments,
                                    GError **error) {
     g_autoptr(Wait) wait = wait_begin();
     Opening opening = {
-        subject->request, {(uint64_t)arguments->history_mb << 20, arguments->from_call}, wait};
+        target->request, {(uint64_t)arguments->history_mb << 20, arguments->from_call}, wait};
     g_autoptr(GTask) task = g_task_new(NULL, wait_cancellable(wait), wait_done, wait);
     g_task_set_task_data(task, &opening, NULL);
     g_task_run_in_thread(task, open_in_thread);
     return g_task_propagate_pointer(G_TASK(wait_for_result(wait)), error);
 }
 
-static void print_no_history(const Subject *subject, const RunResult *run) {
+static void print_no_history(const TargetProgram *target, const RunResult *run) {
     g_autoptr(Page) page = console_page();
-    g_autoptr(Line) title = line_of(INK_HEADING, subject->title);
+    g_autoptr(Line) title = line_of(FG_HEADING, target->title);
     show_title(page, title, run->backend);
     show_no_history(page, run);
     show_way_out(page, run);
@@ -53,17 +54,17 @@ static void print_no_history(const Subject *subject, const RunResult *run) {
 
 // A script
 
-static const char *main_file_of(const Subject *subject) {
-    return ((const RunFile *)subject->request->sources->pdata[0])->name;
+static const char *main_file_of(const TargetProgram *target) {
+    return ((const RunFile *)target->request->sources->pdata[0])->name;
 }
 
-static bool follow_guide(DebugSession *session, const Subject *subject) {
-    const Guide *guide = subject->guide;
+static bool follow_guide(DebugSession *session, const TargetProgram *target) {
+    const Guide *guide = target->guide;
     g_autoptr(GError) problem = NULL;
     const bool reached =
-        guide && landing_reach(&guide->landing, session, main_file_of(subject), &problem);
+        guide && start_location_go(&guide->location, session, main_file_of(target), &problem);
     if (!reached)
-        landing_reach_first_finding(session);
+        go_to_first_finding(session);
 
     g_autoptr(Page) page = console_page();
     show_arrival(page, session, reached ? guide : NULL, reached ? &problem : NULL);
@@ -73,9 +74,9 @@ static bool follow_guide(DebugSession *session, const Subject *subject) {
     return problem == NULL;
 }
 
-static ExitStatus run_script(DebugSession *session, const Subject *subject, const char *path,
+static ExitStatus run_script(DebugSession *session, const TargetProgram *target, const char *path,
                              bool guided, GError **error) {
-    const bool arrived = !guided || follow_guide(session, subject);
+    const bool arrived = !guided || follow_guide(session, target);
     return script_run(session, path, error) && arrived ? EXIT_WELL : EXIT_FAILED;
 }
 
@@ -90,28 +91,28 @@ static ExitStatus perform_debug(const Arguments *arguments, GError **error) {
     const bool at_terminal = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
     const char *script = arguments->script ? arguments->script : at_terminal ? NULL : "-";
     const bool guided = option_in(arguments->given, OPTION_GUIDED);
-    g_autoptr(Subject) subject = subject_choose(arguments, guided || !script, error);
-    if (!subject)
+    g_autoptr(TargetProgram) target = target_choose(arguments, guided || !script, error);
+    if (!target)
         return EXIT_TROUBLE;
     if (arguments->run.limits.seconds == 0)
-        subject->request->limits.seconds = DEBUG_SECONDS;
+        target->request->limits.seconds = DEBUG_SECONDS;
     if (g_strcmp0(script, "-") == 0)
-        subject->request->input_fd = -1;
+        target->request->input_fd = -1;
 
-    g_autoptr(DebugSession) session = open_and_wait(subject, arguments, error);
+    g_autoptr(DebugSession) session = open_and_wait(target, arguments, error);
     if (!session)
         return EXIT_TROUBLE;
     if (!debug_session_has_history(session)) {
-        print_no_history(subject, debug_session_run(session));
+        print_no_history(target, debug_session_run(session));
         return EXIT_FAILED;
     }
     if (script)
-        return run_script(session, subject, script, guided, error);
-    const DebugStart start = {.title = subject->title,
-                              .request = subject->request,
-                              .covered = subject_covered(subject),
-                              .guide = subject->guide,
-                              .seeks_finding = guided || subject->lesson};
+        return run_script(session, target, script, guided, error);
+    const DebugStart start = {.title = target->title,
+                              .request = target->request,
+                              .covered = target_covered(target),
+                              .guide = target->guide,
+                              .seeks_finding = guided || target->lesson};
     return tui_debug(&start, g_steal_pointer(&session), error) ? EXIT_WELL : EXIT_TROUBLE;
 }
 

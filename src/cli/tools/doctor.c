@@ -8,11 +8,11 @@ enum { DETAIL_COLUMN = 13 };
 static const struct {
     const char *name;
     const char *sign;
-    Ink ink;
+    Foreground foreground;
 } HEALTHS[] = {
-    [HEALTH_OK] = {"ok", "✓", INK_GOOD},
-    [HEALTH_ABSENT] = {"absent", "-", INK_WARNING},
-    [HEALTH_PROBLEM] = {"problem", "✗", INK_BAD_STRONG},
+    [HEALTH_OK] = {"ok", "✓", FG_GOOD},
+    [HEALTH_ABSENT] = {"absent", "-", FG_WARNING},
+    [HEALTH_PROBLEM] = {"problem", "✗", FG_BAD_STRONG},
 };
 
 static void print_json(const Checkup *checkup) {
@@ -29,28 +29,28 @@ static void print_json(const Checkup *checkup) {
 }
 
 static void show_observation(Page *page, const Observation *seen) {
-    g_autoptr(Line) lead = line_of(HEALTHS[seen->health].ink, HEALTHS[seen->health].sign);
-    line_addf(lead, INK_STRONG, " %s", seen->name);
+    g_autoptr(Line) lead = line_of(HEALTHS[seen->health].foreground, HEALTHS[seen->health].sign);
+    line_addf(lead, FG_STRONG, " %s", seen->name);
     line_pad(lead, DETAIL_COLUMN);
-    page_say_under(page, lead, INK_PLAIN, seen->detail);
+    page_say_under(page, lead, FG_PLAIN, seen->detail);
 
     g_autoptr(Line) indent = line_new();
     line_pad(indent, DETAIL_COLUMN);
     if (seen->remedy)
-        page_say_under(page, indent, INK_ACCENT, seen->remedy);
+        page_say_under(page, indent, FG_ACCENT, seen->remedy);
 }
 
 static void print_checkup(const Checkup *checkup) {
     g_autoptr(Page) page = console_page();
-    page_say(page, INK_HEADING, "cudalab " CUDALAB_VERSION);
+    page_say(page, FG_HEADING, "cudalab " CUDALAB_VERSION);
     for (guint i = 0; i < checkup->observations->len; i++)
         show_observation(page, &g_array_index(checkup->observations, Observation, i));
     page_gap(page);
     if (checkup_passed(checkup))
-        page_sayf(page, INK_GOOD_STRONG, "All is well. Programs will run on %s.",
+        page_sayf(page, FG_GOOD_STRONG, "All is well. Programs will run on %s.",
                   checkup->backend == BACKEND_GPU ? "the GPU (gpu)" : "the simulator (sim)");
     else
-        page_say(page, INK_BAD_STRONG, "Mend what is marked ✗, and run `cudalab doctor` again.");
+        page_say(page, FG_BAD_STRONG, "Mend what is marked ✗, and run `cudalab doctor` again.");
     console_print(page);
 }
 

@@ -52,8 +52,8 @@ static void print_json(const Course *course, const GArray *topics) {
 }
 
 static void show_labelled(Page *page, const char *label, const char *text) {
-    g_autoptr(Line) line = line_of(INK_ACCENT, label);
-    line_add_prose(line, INK_PLAIN, text);
+    g_autoptr(Line) line = line_of(FG_ACCENT, label);
+    line_add_prose(line, FG_PLAIN, text);
     page_wrap_hanging(page, NULL, line, 2);
 }
 
@@ -61,11 +61,11 @@ static void show_name(Page *page, Topic topic) {
     static const char *const sources[] = {[STATUS_RUNTIME] = "the CUDA runtime",
                                           [STATUS_DRIVER] = "the driver API",
                                           [STATUS_CUBLAS] = "cuBLAS"};
-    g_autoptr(Line) line = line_of(INK_HEADING, topic_name(topic));
+    g_autoptr(Line) line = line_of(FG_HEADING, topic_name(topic));
     if (topic.is_status)
-        line_addf(line, INK_PLAIN, ", status %d of %s", topic.status, sources[topic.family]);
+        line_addf(line, FG_PLAIN, ", status %d of %s", topic.status, sources[topic.family]);
     else
-        line_add(line, INK_PLAIN, ", a kind of finding");
+        line_add(line, FG_PLAIN, ", a kind of finding");
     page_wrap(page, NULL, line);
 }
 
@@ -84,13 +84,13 @@ static void show_meaning(Page *page, const Course *course, Topic topic) {
     }
 
     g_autoptr(GPtrArray) lessons = lessons_on(course, topic);
-    page_say(page, lessons->len > 0 ? INK_ACCENT : INK_FAINT,
+    page_say(page, lessons->len > 0 ? FG_ACCENT : FG_FAINT,
              lessons->len > 0 ? "Taught by:" : "No lesson teaches it.");
     for (guint i = 0; i < lessons->len; i++) {
         const Lesson *lesson = lessons->pdata[i];
         g_autoptr(Line) id = line_new();
-        line_addf(id, INK_STRONG, "  %s  ", lesson->id);
-        page_say_under(page, id, INK_PLAIN, lesson->title);
+        line_addf(id, FG_STRONG, "  %s  ", lesson->id);
+        page_say_under(page, id, FG_PLAIN, lesson->title);
     }
 }
 
@@ -109,34 +109,34 @@ static void show_topics(Page *page, const Course *course, const GArray *topics) 
 }
 
 static void show_index(Page *page, const GArray *topics) {
-    page_say(page, INK_PLAIN,
+    page_say(page, FG_PLAIN,
              "`cudalab explain NAME` explains any status or kind of finding. The "
              "course teaches these:");
     for (guint i = 0; i < topics->len; i++) {
         const Topic topic = g_array_index(topics, Topic, i);
         Line *line = page_add(page);
-        line_addf(line, INK_ACCENT, "  %s", topic_name(topic));
+        line_addf(line, FG_ACCENT, "  %s", topic_name(topic));
         if (topic.is_status)
-            line_addf(line, INK_FAINT, " (%d)", topic.status);
+            line_addf(line, FG_FAINT, " (%d)", topic.status);
         else
-            line_addf(line, INK_FAINT, " (%s)", finding_kind_title(topic.kind));
+            line_addf(line, FG_FAINT, " (%s)", finding_kind_title(topic.kind));
     }
 }
 
 static ExitStatus perform_explain(const Arguments *arguments, GError **error) {
-    g_autoptr(Desk) desk = desk_open(arguments, WORKSPACE_OPTIONAL, error);
-    if (!desk)
+    g_autoptr(CommandContext) context = context_open(arguments, WORKSPACE_OPTIONAL, error);
+    if (!context)
         return EXIT_TROUBLE;
     g_autofree char *name = arguments_phrase(arguments);
-    g_autoptr(GArray) topics = *name ? topics_named(name, error) : topics_taught(desk->course);
+    g_autoptr(GArray) topics = *name ? topics_named(name, error) : topics_taught(context->course);
     if (!topics)
         return EXIT_TROUBLE;
 
     g_autoptr(Page) page = console_page();
     if (option_in(arguments->given, OPTION_JSON))
-        print_json(desk->course, topics);
+        print_json(context->course, topics);
     else if (*name)
-        show_topics(page, desk->course, topics);
+        show_topics(page, context->course, topics);
     else
         show_index(page, topics);
     console_print(page);

@@ -17,28 +17,27 @@ static void show_trouble(Page *page, const RunResult *run) {
     show_first_failure(page, SIDE_LEFT, run);
 }
 
-static void print_profile(const Subject *subject, const RunResult *run) {
-    const char *main_file = ((const RunFile *)subject->request->sources->pdata[0])->name;
+static void print_profile(const TargetProgram *target, const RunResult *run) {
+    const char *main_file = ((const RunFile *)target->request->sources->pdata[0])->name;
     g_autoptr(Page) page = console_page();
-    g_autoptr(Line) title = line_of(INK_HEADING, subject->title);
+    g_autoptr(Line) title = line_of(FG_HEADING, target->title);
     show_title(page, title, run->backend);
     if (run->profile->kernels->len > 0)
-        show_profile(page, run->profile, main_file, subject_covered(subject), read_source,
-                     subject->texts);
+        show_profile(page, run->profile, main_file, target_covered(target), read_source,
+                     target->texts);
     else if (run->outcome == OUTCOME_EXITED)
-        page_say(page, INK_PLAIN,
+        page_say(page, FG_PLAIN,
                  "No kernel of the program's ran, so there is nothing to count. What cuBLAS does "
                  "is not counted.");
     else
-        page_say(page, INK_PLAIN, "There are no counts, since the program did not run to its end.");
+        page_say(page, FG_PLAIN, "There are no counts, since the program did not run to its end.");
 
     if (!run_result_succeeded(run)) {
         page_gap(page);
-        page_say(page, INK_WARNING_STRONG, "The program is not right yet, and that comes first.");
+        page_say(page, FG_WARNING_STRONG, "The program is not right yet, and that comes first.");
         show_trouble(page, run);
         if (run->findings->len > 0)
-            show_findings(page, SIDE_LEFT, run, subject_covered(subject), read_source,
-                          subject->texts);
+            show_findings(page, SIDE_LEFT, run, target_covered(target), read_source, target->texts);
     }
     console_print(page);
 }
@@ -57,21 +56,21 @@ static ExitStatus perform_profile(const Arguments *arguments, GError **error) {
                            "NVIDIA's profiler for a GPU is ncu.");
         return EXIT_TROUBLE;
     }
-    g_autoptr(Subject) subject = subject_choose(arguments, false, error);
-    if (!subject)
+    g_autoptr(TargetProgram) target = target_choose(arguments, false, error);
+    if (!target)
         return EXIT_TROUBLE;
-    subject->request->backend = BACKEND_SIM;
-    subject->request->optimize = true;
-    subject->request->sim.counting = true;
-    subject->request->sim.unchecked = option_in(arguments->given, OPTION_NO_CHECKS);
-    g_autoptr(RunResult) run = run_and_wait(subject->request, error);
+    target->request->backend = BACKEND_SIM;
+    target->request->optimize = true;
+    target->request->sim.counting = true;
+    target->request->sim.unchecked = option_in(arguments->given, OPTION_NO_CHECKS);
+    g_autoptr(RunResult) run = run_and_wait(target->request, error);
     if (!run)
         return EXIT_TROUBLE;
 
     if (option_in(arguments->given, OPTION_JSON))
         print_json(run);
     else
-        print_profile(subject, run);
+        print_profile(target, run);
     return exit_status_of(run);
 }
 

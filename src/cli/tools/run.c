@@ -7,14 +7,14 @@
 #include "text/reports/outcome.h"
 
 static void show_section(Page *page, const char *heading) {
-    g_autoptr(Line) title = line_of(INK_STRONG, heading);
+    g_autoptr(Line) title = line_of(FG_STRONG, heading);
     page_add(page);
     show_head(page, title);
 }
 
 static void print_build(const RunResult *run, const char *path) {
     g_autoptr(Page) page = console_page();
-    g_autoptr(Line) title = line_of(INK_HEADING, path);
+    g_autoptr(Line) title = line_of(FG_HEADING, path);
     show_title(page, title, run->backend);
     if (*run->build_log) {
         show_section(page, "nvcc");

@@ -16,14 +16,14 @@ typedef struct {
     // The lesson's probed case once more, with the device's results perturbed. NULL if the program
     // had already failed it.
     RunResult *perturbed;
-} Transcript;
+} CaseResults;
 
 // One with no runs yet.
-Transcript *transcript_new(const Lesson *lesson, const char *source);
-Transcript *transcript_ref(const Transcript *transcript);
-void transcript_unref(Transcript *transcript);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transcript, transcript_unref)
+CaseResults *case_results_new(const Lesson *lesson, const char *source);
+CaseResults *case_results_ref(const CaseResults *results);
+void case_results_unref(CaseResults *results);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CaseResults, case_results_unref)
 
-static inline const CaseRuns *transcript_case(const Transcript *transcript, unsigned number) {
-    return &transcript->cases[number - 1];
+static inline const CaseRuns *case_results_at(const CaseResults *results, unsigned number) {
+    return &results->cases[number - 1];
 }

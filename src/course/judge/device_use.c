@@ -40,35 +40,37 @@ typedef struct {
     bool used_blas;
 } Work;
 
-static Work work_of(const Lesson *lesson, const Transcript *transcript) {
+static Work work_of(const Lesson *lesson, const CaseResults *results) {
     Work work = {0};
     for (unsigned i = 0; i < lesson->case_count; i++) {
         if (case_is_refused(&lesson->cases[i]))
             continue;
-        work.instructions += run_cost(transcript->cases[i].simulated, COST_INSTRUCTIONS);
-        work.used_blas |= run_used_blas(transcript->cases[i].simulated);
+        work.instructions += run_cost(results->cases[i].simulated, COST_INSTRUCTIONS);
+        work.used_blas |= run_used_blas(results->cases[i].simulated);
     }
     return work;
 }
 
-static Ruling rule_on_work(const Lesson *lesson, const Transcript *attempt,
-                           const Transcript *fixed) {
+static CaseVerdict judge_work(const Lesson *lesson, const CaseResults *attempt,
+                              const CaseResults *fixed) {
     const Work done = work_of(lesson, attempt);
     const Work needed = work_of(lesson, fixed);
     if (done.instructions == 0 && !done.used_blas && (needed.instructions > 0 || needed.used_blas))
-        return ruling_new(FLAW_IDLE_DEVICE, NOWHERE,
-                          "The output is right, but no kernel runs. The work has to be done on "
-                          "the GPU.");
+        return case_verdict_new(
+            FAILURE_IDLE_DEVICE, NOWHERE,
+            "The output is right, but no kernel runs. The work has to be done on "
+            "the GPU.");
 
     // What cuBLAS does in place of a kernel is not counted in instructions.
     const bool delegated = done.used_blas && !needed.used_blas;
     if (!delegated && done.instructions < needed.instructions / LARGEST_SAVING)
-        return ruling_new(FLAW_IDLE_DEVICE, NOWHERE,
-                          "The output is right, but the kernels run %" PRIu64 " instructions "
-                          "where the fixed program's need %" PRIu64 ". The work has to be done "
-                          "on the GPU.",
-                          done.instructions, needed.instructions);
-    return NO_FLAW;
+        return case_verdict_new(FAILURE_IDLE_DEVICE, NOWHERE,
+                                "The output is right, but the kernels run %" PRIu64 " instructions "
+                                "where the fixed program's need %" PRIu64
+                                ". The work has to be done "
+                                "on the GPU.",
+                                done.instructions, needed.instructions);
+    return CASE_PASSED;
 }
 
 // The perturbed run
@@ -132,39 +134,40 @@ static bool ended_well(const RunResult *run) {
 
 #define PERTURBED "With the GPU's results changed on purpose, "
 
-static Ruling rule_on_perturbation(const Lesson *lesson, const Transcript *attempt,
-                                   const Transcript *fixed) {
+static CaseVerdict judge_perturbation(const Lesson *lesson, const CaseResults *attempt,
+                                      const CaseResults *fixed) {
     const Tolerance tolerance = lesson->tolerance;
-    const RunResult *plain = transcript_case(attempt, lesson_probed_case(lesson))->simulated;
-    const RunResult *right = transcript_case(fixed, lesson_probed_case(lesson))->simulated;
+    const RunResult *plain = case_results_at(attempt, lesson_probed_case(lesson))->simulated;
+    const RunResult *right = case_results_at(fixed, lesson_probed_case(lesson))->simulated;
     if (!fixed->perturbed || !output_was_perturbed(right, fixed->perturbed, tolerance))
-        return NO_FLAW;
+        return CASE_PASSED;
     if (!attempt->perturbed || !output_was_perturbed(plain, attempt->perturbed, tolerance))
-        return ruling_new(FLAW_IGNORED_DEVICE, NOWHERE,
-                          "The output is right, but does not come from the GPU. " PERTURBED
-                          "the program printed the same.");
+        return case_verdict_new(FAILURE_IGNORED_DEVICE, NOWHERE,
+                                "The output is right, but does not come from the GPU. " PERTURBED
+                                "the program printed the same.");
 
     g_auto(Echo) heard = echo_of(plain, attempt->perturbed);
     g_auto(Echo) expected = echo_of(right, fixed->perturbed);
     const size_t line = first_deaf_line(&heard, &expected, tolerance);
     if (line > 0) {
         g_autofree char *quote = quote_line(heard.plain[line - 1], 1);
-        return ruling_new(
-            FLAW_IGNORED_DEVICE, NOWHERE,
+        return case_verdict_new(
+            FAILURE_IGNORED_DEVICE, NOWHERE,
             "The output is right, but most of it does not come from the GPU. " PERTURBED
             "its line %zu was still %s.",
             line, quote);
     }
     if (ended_well(attempt->perturbed) && !ended_well(fixed->perturbed))
-        return ruling_new(FLAW_NO_CHECK, NOWHERE,
-                          "The program no longer checks its results. " PERTURBED
-                          "it still exited with 0. Put back the check, and the exit status that "
-                          "reports it.");
-    return NO_FLAW;
+        return case_verdict_new(
+            FAILURE_NO_CHECK, NOWHERE,
+            "The program no longer checks its results. " PERTURBED
+            "it still exited with 0. Put back the check, and the exit status that "
+            "reports it.");
+    return CASE_PASSED;
 }
 
-Ruling rule_on_provenance(const Lesson *lesson, const Transcript *attempt,
-                          const Transcript *fixed) {
-    const Ruling work = rule_on_work(lesson, attempt, fixed);
-    return work.flaw != FLAW_NONE ? work : rule_on_perturbation(lesson, attempt, fixed);
+CaseVerdict judge_device_use(const Lesson *lesson, const CaseResults *attempt,
+                             const CaseResults *fixed) {
+    const CaseVerdict work = judge_work(lesson, attempt, fixed);
+    return work.failure != FAILURE_NONE ? work : judge_perturbation(lesson, attempt, fixed);
 }

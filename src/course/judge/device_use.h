@@ -14,4 +14,5 @@ bool run_used_device(const RunResult *run);
 bool output_was_perturbed(const RunResult *plain, const RunResult *perturbed, Tolerance tolerance);
 
 // Rules on an attempt that is right on every case.
-Ruling rule_on_provenance(const Lesson *lesson, const Transcript *attempt, const Transcript *fixed);
+CaseVerdict judge_device_use(const Lesson *lesson, const CaseResults *attempt,
+                             const CaseResults *fixed);

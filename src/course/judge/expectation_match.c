@@ -36,20 +36,21 @@ static char *describe_ending(const RunResult *run) {
 
 // Claims
 
-static void check_ending(Verdict *verdict, const RunResult *run, const Expectation *expected) {
+static void check_ending(Mismatches *mismatches, const RunResult *run,
+                         const Expectation *expected) {
     if (run->outcome == expected->outcome &&
         (!expected->checks_code || run->code == expected->code))
         return;
     g_autofree char *wanted = describe_expected_ending(expected);
     g_autofree char *got = describe_ending(run);
-    add(verdict->failures, "Expected %s. %s", wanted, got);
+    add(mismatches->failures, "Expected %s. %s", wanted, got);
 }
 
-static void check_crash(Verdict *verdict, const RunResult *run, const Expectation *expected) {
+static void check_crash(Mismatches *mismatches, const RunResult *run, const Expectation *expected) {
     const char *inside = run->stopped_in ? run->stopped_in->api : "no CUDA call";
     if (expected->crash_in && run->outcome == OUTCOME_SIGNALLED &&
         !g_str_equal(inside, expected->crash_in))
-        add(verdict->failures, "Expected the crash inside %s, but it was inside %s.",
+        add(mismatches->failures, "Expected the crash inside %s, but it was inside %s.",
             expected->crash_in, inside);
 }
 
@@ -58,7 +59,8 @@ static bool has_text(GBytes *stream, const char *text) {
     return strstr(all, text) != NULL;
 }
 
-static void check_build_error(Verdict *verdict, const RunResult *run, const Expectation *expected) {
+static void check_build_error(Mismatches *mismatches, const RunResult *run,
+                              const Expectation *expected) {
     if (!expected->build_errors || run->outcome != OUTCOME_BUILD_FAILED)
         return;
     for (GStrv text = expected->build_errors; *text; text++)
@@ -66,7 +68,7 @@ static void check_build_error(Verdict *verdict, const RunResult *run, const Expe
             return;
     g_autofree char *wanted = g_strjoinv("\" or \"", expected->build_errors);
     g_autofree char *got = quote_build_error(run);
-    add(verdict->failures, "Expected nvcc to say \"%s\", but it said %s.", wanted, got);
+    add(mismatches->failures, "Expected nvcc to say \"%s\", but it said %s.", wanted, got);
 }
 
 static bool is_expected_failure(const Call *call, const Expectation *expected) {
@@ -77,7 +79,7 @@ static bool is_expected_failure(const Call *call, const Expectation *expected) {
             g_strv_contains((const char *const *)expected->failing_statuses, call->status_name));
 }
 
-static void check_first_failure(Verdict *verdict, const RunResult *run,
+static void check_first_failure(Mismatches *mismatches, const RunResult *run,
                                 const Expectation *expected) {
     const Call *call = run_result_first_failure(run);
     if (is_expected_failure(call, expected))
@@ -97,18 +99,18 @@ static void check_first_failure(Verdict *verdict, const RunResult *run,
                                call->status_name);
     else
         g_string_append(remark, ", but none failed.");
-    g_ptr_array_add(verdict->failures, g_string_free(remark, false));
+    g_ptr_array_add(mismatches->failures, g_string_free(remark, false));
 }
 
-static void check_no_findings(Verdict *verdict, const RunResult *run) {
+static void check_no_findings(Mismatches *mismatches, const RunResult *run) {
     for (guint i = 0; i < run->findings->len; i++) {
         const Finding *finding = &g_array_index(run->findings, Finding, i);
-        add(verdict->failures, "Expected no finding, but got %s at line %u: %s.",
+        add(mismatches->failures, "Expected no finding, but got %s at line %u: %s.",
             finding_kind_name(finding->kind), finding->place.line, finding->message);
     }
 }
 
-static void check_finding(Verdict *verdict, const RunResult *run, FindingKind kind) {
+static void check_finding(Mismatches *mismatches, const RunResult *run, FindingKind kind) {
     g_autoptr(GString) others = g_string_new(NULL);
     bool seen[FINDING_KIND_COUNT] = {0};
     for (guint i = 0; i < run->findings->len; i++) {
@@ -118,58 +120,61 @@ static void check_finding(Verdict *verdict, const RunResult *run, FindingKind ki
         seen[found] = true;
     }
     if (!seen[kind])
-        add(verdict->failures, "Expected a finding of the kind %s, but got %s.",
+        add(mismatches->failures, "Expected a finding of the kind %s, but got %s.",
             finding_kind_name(kind), others->len ? others->str : "none");
 }
 
-static void check_findings(Verdict *verdict, const RunResult *run, const Expectation *expected) {
+static void check_findings(Mismatches *mismatches, const RunResult *run,
+                           const Expectation *expected) {
     if (!expected->checks_findings)
         return;
     if (run->backend != BACKEND_SIM) {
-        add(verdict->skipped, "findings");
+        add(mismatches->skipped, "findings");
         return;
     }
 
     bool wants_any = false;
     for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
         if (expected->findings[kind])
-            check_finding(verdict, run, kind);
+            check_finding(mismatches, run, kind);
         wants_any |= expected->findings[kind];
     }
     if (!wants_any)
-        check_no_findings(verdict, run);
+        check_no_findings(mismatches, run);
 }
 
-static void check_cost(Verdict *verdict, const RunResult *run, const Expectation *expected,
+static void check_cost(Mismatches *mismatches, const RunResult *run, const Expectation *expected,
                        const RunResult *fixed, Cost cost) {
     if (run->backend != BACKEND_SIM || !fixed) {
-        add(verdict->skipped, "the count of %s", cost_name(cost));
+        add(mismatches->skipped, "the count of %s", cost_name(cost));
         return;
     }
     const uint64_t allowed = budget_allows(&expected->budget, cost, fixed);
     if (run_cost(run, cost) <= allowed)
-        add(verdict->failures,
+        add(mismatches->failures,
             "Expected more than the budget of %" PRIu64 " %s, but got %" PRIu64 ".", allowed,
             cost_unit(cost), run_cost(run, cost));
 }
 
-static void check_prints(Verdict *verdict, const RunResult *run, const Expectation *expected) {
+static void check_prints(Mismatches *mismatches, const RunResult *run,
+                         const Expectation *expected) {
     for (GStrv text = expected->prints; text && *text; text++)
         if (!has_text(run->output, *text) && !has_text(run->errors, *text))
-            add(verdict->failures, "Expected the program to print \"%s\", but it did not.", *text);
+            add(mismatches->failures, "Expected the program to print \"%s\", but it did not.",
+                *text);
 }
 
-static void check_output(Verdict *verdict, const RunResult *run, OutputClaim claim,
+static void check_output(Mismatches *mismatches, const RunResult *run, OutputClaim claim,
                          const RunResult *fixed, Tolerance tolerance) {
     if (claim == OUTPUT_UNCHECKED)
         return;
     if (claim == OUTPUT_UNDEFINED && run->backend != BACKEND_SIM) {
-        add(verdict->skipped, "undefined output");
+        add(mismatches->skipped, "undefined output");
         return;
     }
     if (!fixed || fixed->outcome != OUTCOME_EXITED) {
         if (run != fixed)
-            add(verdict->skipped, "output, as the fixed program failed");
+            add(mismatches->skipped, "output, as the fixed program failed");
         return;
     }
 
@@ -177,51 +182,51 @@ static void check_output(Verdict *verdict, const RunResult *run, OutputClaim cla
     g_autofree char *right = run_output_text(fixed->output);
     size_t line = output_first_difference(got, right, tolerance);
     if (claim != OUTPUT_RIGHT && line == 0) {
-        add(verdict->failures, "Expected wrong output, but it matches the fixed program's.");
+        add(mismatches->failures, "Expected wrong output, but it matches the fixed program's.");
     } else if (claim == OUTPUT_RIGHT && line > 0) {
         g_autofree char *got_line = quote_line(got, line);
         g_autofree char *right_line = quote_line(right, line);
         if (g_str_equal(got, right))
-            add(verdict->failures, "Line %zu of the output has a NaN, which is never right: %s.",
+            add(mismatches->failures, "Line %zu of the output has a NaN, which is never right: %s.",
                 line, got_line);
         else
-            add(verdict->failures,
+            add(mismatches->failures,
                 "Expected the right output, but line %zu is %s where the fixed program's is %s.",
                 line, got_line, right_line);
     }
 }
 
-Verdict *verdict_new(void) {
-    Verdict *verdict = g_new(Verdict, 1);
-    verdict->failures = g_ptr_array_new_with_free_func(g_free);
-    verdict->skipped = g_ptr_array_new_with_free_func(g_free);
-    return verdict;
+Mismatches *mismatches_new(void) {
+    Mismatches *mismatches = g_new(Mismatches, 1);
+    mismatches->failures = g_ptr_array_new_with_free_func(g_free);
+    mismatches->skipped = g_ptr_array_new_with_free_func(g_free);
+    return mismatches;
 }
 
-Verdict *judge(const RunResult *run, const Expectation *expectation, const RunResult *fixed,
-               Tolerance tolerance) {
-    Verdict *verdict = verdict_new();
-    check_ending(verdict, run, expectation);
+Mismatches *expectation_match(const RunResult *run, const Expectation *expectation,
+                              const RunResult *fixed, Tolerance tolerance) {
+    Mismatches *mismatches = mismatches_new();
+    check_ending(mismatches, run, expectation);
 
     // Of a program that never got to run its course, every other complaint would be an echo.
     bool cut_short = run->outcome == OUTCOME_BUILD_FAILED || run->outcome == OUTCOME_UNSUPPORTED;
     if (cut_short && run->outcome != expectation->outcome)
-        return verdict;
+        return mismatches;
 
-    check_crash(verdict, run, expectation);
-    check_build_error(verdict, run, expectation);
-    check_first_failure(verdict, run, expectation);
-    check_findings(verdict, run, expectation);
+    check_crash(mismatches, run, expectation);
+    check_build_error(mismatches, run, expectation);
+    check_first_failure(mismatches, run, expectation);
+    check_findings(mismatches, run, expectation);
     for (Cost cost = 0; cost < COST_COUNT; cost++)
         if (expectation->over_budget[cost])
-            check_cost(verdict, run, expectation, fixed, cost);
-    check_prints(verdict, run, expectation);
-    check_output(verdict, run, expectation->output, fixed, tolerance);
-    return verdict;
+            check_cost(mismatches, run, expectation, fixed, cost);
+    check_prints(mismatches, run, expectation);
+    check_output(mismatches, run, expectation->output, fixed, tolerance);
+    return mismatches;
 }
 
-void verdict_free(Verdict *verdict) {
-    g_ptr_array_unref(verdict->failures);
-    g_ptr_array_unref(verdict->skipped);
-    g_free(verdict);
+void mismatches_free(Mismatches *mismatches) {
+    g_ptr_array_unref(mismatches->failures);
+    g_ptr_array_unref(mismatches->skipped);
+    g_free(mismatches);
 }

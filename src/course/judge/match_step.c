@@ -29,16 +29,17 @@ static unsigned claims_of(const Expectation *expectation) {
 }
 
 // 0 if the attempt does not show a step's symptom; otherwise the more, the more that step claims.
-static unsigned likeness(const Lesson *lesson, const Step *step, const Transcript *attempt,
-                         const Transcript *fixed, bool loosely) {
+static unsigned likeness(const Lesson *lesson, const Step *step, const CaseResults *attempt,
+                         const CaseResults *fixed, bool loosely) {
     unsigned claims = 1;
     for (unsigned i = 0; i < step->expectation_count; i++) {
         const Expectation expected =
             loosely ? loosened(step->expectations[i]) : step->expectations[i];
-        const RunResult *run = transcript_case(attempt, expected.case_number)->simulated;
-        const RunResult *right = transcript_case(fixed, expected.case_number)->simulated;
-        g_autoptr(Verdict) verdict = run ? judge(run, &expected, right, lesson->tolerance) : NULL;
-        if (!verdict || verdict->failures->len > 0)
+        const RunResult *run = case_results_at(attempt, expected.case_number)->simulated;
+        const RunResult *right = case_results_at(fixed, expected.case_number)->simulated;
+        g_autoptr(Mismatches) mismatches =
+            run ? expectation_match(run, &expected, right, lesson->tolerance) : NULL;
+        if (!mismatches || mismatches->failures->len > 0)
             return 0;
         claims += claims_of(&expected);
     }
@@ -47,8 +48,8 @@ static unsigned likeness(const Lesson *lesson, const Step *step, const Transcrip
 
 // A later step wins only by claiming more. If not, its symptom may be just a part of the earlier
 // one's, which is still there.
-static unsigned likest_step(const Lesson *lesson, const Transcript *attempt,
-                            const Transcript *fixed, bool loosely) {
+static unsigned likest_step(const Lesson *lesson, const CaseResults *attempt,
+                            const CaseResults *fixed, bool loosely) {
     unsigned likest = 0;
     unsigned most = 0;
     for (unsigned step = 1; step <= lesson->step_count; step++) {
@@ -61,7 +62,7 @@ static unsigned likest_step(const Lesson *lesson, const Transcript *attempt,
     return likest;
 }
 
-unsigned step_shown(const Lesson *lesson, const Transcript *attempt, const Transcript *fixed) {
+unsigned match_step(const Lesson *lesson, const CaseResults *attempt, const CaseResults *fixed) {
     const unsigned step = likest_step(lesson, attempt, fixed, false);
     return step > 0 ? step : likest_step(lesson, attempt, fixed, true);
 }

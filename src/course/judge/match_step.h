@@ -4,4 +4,4 @@
 #include "course/judge/case_results.h"
 
 // Returns that step, which may be a detour, or 0 if there is none.
-unsigned step_shown(const Lesson *lesson, const Transcript *attempt, const Transcript *fixed);
+unsigned match_step(const Lesson *lesson, const CaseResults *attempt, const CaseResults *fixed);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/json_fields.h"
 #include "course/judge/device_use.h"
 #include "run/result/profile.h"
 
@@ -26,7 +27,8 @@ static json_t *run_to_json(const RunResult *run) {
                      run->code, "stdout", output, "counts", costs, "cublas", run_used_blas(run));
 }
 
-json_t *stored_results_to_json(const Lesson *lesson, const Transcript *fixed, unsigned case_count) {
+json_t *stored_results_to_json(const Lesson *lesson, const CaseResults *fixed,
+                               unsigned case_count) {
     json_t *cases = json_array();
     for (unsigned i = 0; i < case_count; i++) {
         json_t *run = run_to_json(fixed->cases[i].simulated);
@@ -48,7 +50,7 @@ static bool read_outcome(const char *name, Outcome *outcome) {
 }
 
 static uint64_t read_cost(const json_t *costs, Cost cost) {
-    return (uint64_t)json_integer_value(json_object_get(costs, cost_name(cost)));
+    return number_in(costs, cost_name(cost));
 }
 
 static RunResult *run_from_json(json_t *object) {
@@ -79,7 +81,7 @@ static RunResult *run_from_json(json_t *object) {
     return g_steal_pointer(&run);
 }
 
-static bool read_runs(Transcript *transcript, const Lesson *lesson, const json_t *top) {
+static bool read_runs(CaseResults *results, const Lesson *lesson, const json_t *top) {
     const json_t *cases = json_object_get(top, "cases");
     for (unsigned i = 0; i < lesson->case_count; i++) {
         json_t *stored = json_array_get(cases, i);
@@ -88,14 +90,14 @@ static bool read_runs(Transcript *transcript, const Lesson *lesson, const json_t
             json_equal(args, json_object_get(stored, "args")) ? run_from_json(stored) : NULL;
         if (!run)
             return false;
-        transcript->cases[i] = (CaseRuns){run, run_result_ref(run)};
+        results->cases[i] = (CaseRuns){run, run_result_ref(run)};
     }
     json_t *perturbed = json_object_get(top, "perturbed");
-    transcript->perturbed = run_from_json(perturbed);
-    return transcript->perturbed || json_is_null(perturbed);
+    results->perturbed = run_from_json(perturbed);
+    return results->perturbed || json_is_null(perturbed);
 }
 
-Transcript *stored_results_load(const Lesson *lesson, GError **error) {
+CaseResults *stored_results_load(const Lesson *lesson, GError **error) {
     if (lesson->seed != 0) {
         g_set_error_literal(error, COURSE_ERROR, COURSE_ERROR_NOT_FOUND,
                             "An assignment has the right output for its own cases only, so --seed "
@@ -103,10 +105,10 @@ Transcript *stored_results_load(const Lesson *lesson, GError **error) {
         return NULL;
     }
     json_auto_t *top = json_load_file(lesson->results_path, 0, NULL);
-    const json_int_t format = json_integer_value(json_object_get(top, "format"));
-    g_autoptr(Transcript) transcript = transcript_new(lesson, "");
-    if (format == STORED_FORMAT && read_runs(transcript, lesson, top))
-        return g_steal_pointer(&transcript);
+    const json_int_t format = integer_in(top, "format");
+    g_autoptr(CaseResults) results = case_results_new(lesson, "");
+    if (format == STORED_FORMAT && read_runs(results, lesson, top))
+        return g_steal_pointer(&results);
     g_set_error(error, COURSE_ERROR, COURSE_ERROR_MALFORMED, "%s %s", lesson->results_path,
                 format > STORED_FORMAT
                     ? "is from a later cudalab. Upgrade cudalab."

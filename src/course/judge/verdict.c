@@ -30,47 +30,50 @@ static Place place_of_build_error(const Hearing *hearing) {
     return (Place){file, (uint32_t)g_ascii_strtoull(line, NULL, 10)};
 }
 
-static Ruling rule_on_build(const Hearing *hearing) {
+static CaseVerdict judge_build(const Hearing *hearing) {
     if (hearing->run->outcome != OUTCOME_BUILD_FAILED)
-        return NO_FLAW;
+        return CASE_PASSED;
     g_autofree char *quote = quote_build_error(hearing->run);
-    return ruling_new(FLAW_BUILD, place_of_build_error(hearing), "It does not build: nvcc says %s.",
-                      quote);
+    return case_verdict_new(FAILURE_BUILD, place_of_build_error(hearing),
+                            "It does not build: nvcc says %s.", quote);
 }
 
-static Ruling rule_on_calls(const Hearing *hearing) {
+static CaseVerdict judge_calls(const Hearing *hearing) {
     const Call *call = run_result_first_failure(hearing->run);
     if (!call)
-        return NO_FLAW;
-    return ruling_new(FLAW_CALL, call->place, "%s%s at line %u gives %s.",
-                      call->kernel ? "The launch of " : "", call->kernel ? call->kernel : call->api,
-                      call->place.line, call->status_name);
+        return CASE_PASSED;
+    return case_verdict_new(FAILURE_CALL, call->place, "%s%s at line %u gives %s.",
+                            call->kernel ? "The launch of " : "",
+                            call->kernel ? call->kernel : call->api, call->place.line,
+                            call->status_name);
 }
 
-static Ruling rule_on_findings(const Hearing *hearing) {
+static CaseVerdict judge_findings(const Hearing *hearing) {
     const GArray *findings = hearing->run->findings;
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = &g_array_index(findings, Finding, i);
         if (!finding_blocks(hearing->lesson, finding))
             continue;
         g_autofree char *line = g_strdup_printf(" at line %u", finding->place.line);
-        return ruling_new(FLAW_FINDING, finding->place, "The simulator finds a fault%s: %s.",
-                          finding->place.line > 0 ? line : "", finding_kind_title(finding->kind));
+        return case_verdict_new(
+            FAILURE_FINDING, finding->place, "The simulator finds a fault%s: %s.",
+            finding->place.line > 0 ? line : "", finding_kind_title(finding->kind));
     }
-    return NO_FLAW;
+    return CASE_PASSED;
 }
 
-static Ruling rule_on_stop(const Hearing *hearing) {
+static CaseVerdict judge_stop(const Hearing *hearing) {
     const RunResult *run = hearing->run;
     if (run->outcome == OUTCOME_EXITED)
-        return NO_FLAW;
+        return CASE_PASSED;
     if (run->outcome == OUTCOME_UNSUPPORTED)
-        return ruling_new(FLAW_UNSUPPORTED, run->stopped_at,
-                          "The simulator does not support %s. That is cudalab's limit, not your "
-                          "mistake: to be judged, the program has to do without it.",
-                          run->unsupported);
+        return case_verdict_new(
+            FAILURE_UNSUPPORTED, run->stopped_at,
+            "The simulator does not support %s. That is cudalab's limit, not your "
+            "mistake: to be judged, the program has to do without it.",
+            run->unsupported);
     g_autofree char *sentence = explain_outcome(run);
-    return ruling_new(FLAW_ENDING, run->stopped_at, "%s", sentence);
+    return case_verdict_new(FAILURE_ENDING, run->stopped_at, "%s", sentence);
 }
 
 static bool prints_all(const RunResult *run, GStrv texts) {
@@ -81,96 +84,103 @@ static bool prints_all(const RunResult *run, GStrv texts) {
 }
 
 // How a refusal is worded and numbered is the student's choice.
-static Ruling rule_on_refusal(const Hearing *hearing) {
+static CaseVerdict judge_refusal(const Hearing *hearing) {
     const RunResult *run = hearing->run;
     GStrv instead = hearing->given->or_prints;
     const bool worked = run_used_device(run);
     const bool refused = run->code != 0 && (!worked || run_used_device(hearing->right));
     if (refused || (instead && worked && run->code == 0 && prints_all(run, instead)))
-        return NO_FLAW;
+        return CASE_PASSED;
 
     g_autofree char *texts = instead ? g_strjoinv("\" and \"", instead) : NULL;
     g_autofree char *way_out =
         instead ? g_strdup_printf(", or else work with them and print \"%s\"", texts) : NULL;
-    return ruling_new(FLAW_ENDING, NOWHERE,
-                      "The fixed program refuses these arguments. This one must too, with an exit "
-                      "status that is not 0 and before it launches anything%s.",
-                      way_out ? way_out : "");
+    return case_verdict_new(
+        FAILURE_ENDING, NOWHERE,
+        "The fixed program refuses these arguments. This one must too, with an exit "
+        "status that is not 0 and before it launches anything%s.",
+        way_out ? way_out : "");
 }
 
-static Ruling rule_on_output(const Hearing *hearing) {
+static CaseVerdict judge_output(const Hearing *hearing) {
     g_autofree char *got = run_output_text(hearing->run->output);
     g_autofree char *right = run_output_text(hearing->right->output);
     const size_t line = output_first_difference(got, right, hearing->lesson->tolerance);
     if (line == 0)
-        return NO_FLAW;
+        return CASE_PASSED;
     g_autofree char *got_line = quote_line(got, line);
     g_autofree char *right_line = quote_line(right, line);
-    return ruling_new(FLAW_OUTPUT, NOWHERE, "Line %zu of the output is %s, and should be %s.", line,
-                      got_line, right_line);
+    return case_verdict_new(FAILURE_OUTPUT, NOWHERE,
+                            "Line %zu of the output is %s, and should be %s.", line, got_line,
+                            right_line);
 }
 
-static Ruling rule_on_exit(const Hearing *hearing) {
+static CaseVerdict judge_exit(const Hearing *hearing) {
     if (hearing->run->code == 0)
-        return NO_FLAW;
-    return ruling_new(FLAW_ENDING, NOWHERE,
-                      "The output is right, but the exit status is %d, not 0.", hearing->run->code);
+        return CASE_PASSED;
+    return case_verdict_new(FAILURE_ENDING, NOWHERE,
+                            "The output is right, but the exit status is %d, not 0.",
+                            hearing->run->code);
 }
 
-static Ruling rule_on_budget(const Hearing *hearing) {
+static CaseVerdict judge_budget(const Hearing *hearing) {
     const Budget *budget = &hearing->lesson->budget;
     for (Cost cost = 0; cost < COST_COUNT; cost++) {
         const uint64_t spent = run_cost(hearing->run, cost);
         const uint64_t allowed = budget_allows(budget, cost, hearing->right);
         if (spent > allowed)
-            return ruling_new(FLAW_BUDGET, NOWHERE,
-                              "The output is right, but the kernels take %" PRIu64 " %s. The "
-                              "fixed program takes %" PRIu64 ", and up to %" PRIu64 " pass.",
-                              spent, cost_unit(cost), run_cost(hearing->right, cost), allowed);
+            return case_verdict_new(FAILURE_BUDGET, NOWHERE,
+                                    "The output is right, but the kernels take %" PRIu64 " %s. The "
+                                    "fixed program takes %" PRIu64 ", and up to %" PRIu64 " pass.",
+                                    spent, cost_unit(cost), run_cost(hearing->right, cost),
+                                    allowed);
     }
-    return NO_FLAW;
+    return CASE_PASSED;
 }
 
-typedef Ruling (*Rule)(const Hearing *hearing);
+typedef CaseVerdict (*Rule)(const Hearing *hearing);
 
 // The first rule that is broken gives the reason, so causes come before their effects.
-static Ruling rule_on_run(const Hearing *hearing) {
-    static const Rule accepted[] = {rule_on_build,  rule_on_calls, rule_on_findings, rule_on_stop,
-                                    rule_on_output, rule_on_exit,  rule_on_budget,   NULL};
-    static const Rule refused[] = {rule_on_build, rule_on_calls,   rule_on_findings,
-                                   rule_on_stop,  rule_on_refusal, NULL};
-    Ruling ruling = NO_FLAW;
+static CaseVerdict judge_run(const Hearing *hearing) {
+    static const Rule accepted[] = {judge_build,  judge_calls, judge_findings, judge_stop,
+                                    judge_output, judge_exit,  judge_budget,   NULL};
+    static const Rule refused[] = {judge_build, judge_calls,   judge_findings,
+                                   judge_stop,  judge_refusal, NULL};
+    CaseVerdict case_verdict = CASE_PASSED;
     for (const Rule *rule = case_is_refused(hearing->given) ? refused : accepted;
-         *rule && ruling.flaw == FLAW_NONE; rule++)
-        ruling = (*rule)(hearing);
-    return ruling;
+         *rule && case_verdict.failure == FAILURE_NONE; rule++)
+        case_verdict = (*rule)(hearing);
+    return case_verdict;
 }
 
 // Nobody can be held to the output of a fixed program that failed.
-static Ruling rule_beside_fixed(const Hearing *hearing) {
+static CaseVerdict rule_beside_fixed(const Hearing *hearing) {
     const RunResult *right = hearing->right;
     if (right && right->outcome == OUTCOME_EXITED && right->code == hearing->given->fixed.code)
-        return rule_on_run(hearing);
+        return judge_run(hearing);
     g_autofree char *ending = right ? explain_outcome(right) : g_strdup("It ran out of time.");
-    return ruling_new(FLAW_LESSON, NOWHERE,
-                      "This is not your mistake: the lesson's own fixed program fails here, so "
-                      "there is nothing to compare with. %s",
-                      ending);
+    return case_verdict_new(
+        FAILURE_LESSON, NOWHERE,
+        "This is not your mistake: the lesson's own fixed program fails here, so "
+        "there is nothing to compare with. %s",
+        ending);
 }
 
 // Hardware forgives too much, so what is right on a GPU must be right on the simulator too.
-Ruling rule_on_case(const Lesson *lesson, unsigned number, const Transcript *attempt,
-                    const Transcript *fixed) {
+CaseVerdict judge_case(const Lesson *lesson, unsigned number, const CaseResults *attempt,
+                       const CaseResults *fixed) {
     const Case *given = &lesson->cases[number - 1];
-    const CaseRuns *runs = transcript_case(attempt, number);
-    const CaseRuns *right = transcript_case(fixed, number);
+    const CaseRuns *runs = case_results_at(attempt, number);
+    const CaseRuns *right = case_results_at(fixed, number);
     if (!runs->run)
-        return ruling_new(FLAW_UNTRIED, NOWHERE, "It was not run, as another ran out of time.");
-    const Ruling ruling = rule_beside_fixed(&(Hearing){lesson, given, runs->run, right->run});
-    if (ruling.flaw != FLAW_NONE || runs->simulated == runs->run)
-        return ruling;
+        return case_verdict_new(FAILURE_UNTRIED, NOWHERE,
+                                "It was not run, as another ran out of time.");
+    const CaseVerdict case_verdict =
+        rule_beside_fixed(&(Hearing){lesson, given, runs->run, right->run});
+    if (case_verdict.failure != FAILURE_NONE || runs->simulated == runs->run)
+        return case_verdict;
 
-    Ruling simulated =
+    CaseVerdict simulated =
         rule_beside_fixed(&(Hearing){lesson, given, runs->simulated, right->simulated});
     g_autofree char *reason = simulated.reason;
     if (reason)
@@ -179,65 +189,65 @@ Ruling rule_on_case(const Lesson *lesson, unsigned number, const Transcript *att
     return simulated;
 }
 
-static Standing standing_of(Flaw flaw) {
-    if (flaw == FLAW_NONE)
-        return STANDING_PASSED;
-    const bool unproved = flaw == FLAW_UNTRIED || flaw == FLAW_UNSUPPORTED || flaw == FLAW_LESSON;
-    return unproved ? STANDING_UNDECIDED : STANDING_FAILED;
+static VerdictStatus standing_of(FailureKind failure) {
+    if (failure == FAILURE_NONE)
+        return VERDICT_PASSED;
+    const bool unproved =
+        failure == FAILURE_UNTRIED || failure == FAILURE_UNSUPPORTED || failure == FAILURE_LESSON;
+    return unproved ? VERDICT_UNDECIDED : VERDICT_FAILED;
 }
 
 // The first case with a mistake of the student's decides, or else the first that is undecided.
-static void weigh(Assessment *assessment, unsigned number) {
-    const Standing standing = standing_of(assessment->cases[number - 1].flaw);
-    assessment->cases_passed += standing == STANDING_PASSED;
-    if (standing == STANDING_PASSED || standing == assessment->standing ||
-        assessment->standing == STANDING_FAILED)
+static void weigh(Verdict *verdict, unsigned number) {
+    const VerdictStatus status = standing_of(verdict->cases[number - 1].failure);
+    verdict->cases_passed += status == VERDICT_PASSED;
+    if (status == VERDICT_PASSED || status == verdict->status || verdict->status == VERDICT_FAILED)
         return;
-    assessment->standing = standing;
-    assessment->case_number = number;
+    verdict->status = status;
+    verdict->case_number = number;
 }
 
-static void weigh_provenance(Assessment *assessment, const Lesson *lesson,
-                             const Transcript *attempt, const Transcript *fixed) {
-    const Ruling ruling = rule_on_provenance(lesson, attempt, fixed);
-    if (ruling.flaw == FLAW_NONE)
+static void weigh_provenance(Verdict *verdict, const Lesson *lesson, const CaseResults *attempt,
+                             const CaseResults *fixed) {
+    const CaseVerdict case_verdict = judge_device_use(lesson, attempt, fixed);
+    if (case_verdict.failure == FAILURE_NONE)
         return;
-    assessment->standing = STANDING_FAILED;
-    assessment->case_number = lesson_probed_case(lesson);
-    assessment->cases[assessment->case_number - 1] = ruling;
-    assessment->cases_passed = 0;
+    verdict->status = VERDICT_FAILED;
+    verdict->case_number = lesson_probed_case(lesson);
+    verdict->cases[verdict->case_number - 1] = case_verdict;
+    verdict->cases_passed = 0;
 }
 
-Assessment *assess(const Lesson *lesson, const Transcript *attempt, const Transcript *fixed) {
-    Assessment *assessment = g_new(Assessment, 1);
-    *assessment = (Assessment){.standing = STANDING_PASSED,
-                               .cases = g_new0(Ruling, lesson->case_count),
-                               .case_count = lesson->case_count};
+Verdict *judge_attempt(const Lesson *lesson, const CaseResults *attempt, const CaseResults *fixed) {
+    Verdict *verdict = g_new(Verdict, 1);
+    *verdict = (Verdict){.status = VERDICT_PASSED,
+                         .cases = g_new0(CaseVerdict, lesson->case_count),
+                         .case_count = lesson->case_count};
     for (unsigned number = 1; number <= lesson->case_count; number++) {
-        assessment->cases[number - 1] = rule_on_case(lesson, number, attempt, fixed);
-        weigh(assessment, number);
+        verdict->cases[number - 1] = judge_case(lesson, number, attempt, fixed);
+        weigh(verdict, number);
     }
 
-    if (assessment->standing == STANDING_PASSED)
-        weigh_provenance(assessment, lesson, attempt, fixed);
-    else if (assessment->standing == STANDING_FAILED)
-        assessment->step = step_shown(lesson, attempt, fixed);
-    if (assessment->standing == STANDING_PASSED)
-        assessment->step = lesson_fixed_step(lesson);
-    assessment->reached = lesson_is_detour(lesson, assessment->step) ? 0 : assessment->step;
-    return assessment;
+    if (verdict->status == VERDICT_PASSED)
+        weigh_provenance(verdict, lesson, attempt, fixed);
+    else if (verdict->status == VERDICT_FAILED)
+        verdict->step = match_step(lesson, attempt, fixed);
+    if (verdict->status == VERDICT_PASSED)
+        verdict->step = lesson_fixed_step(lesson);
+    verdict->reached = lesson_is_detour(lesson, verdict->step) ? 0 : verdict->step;
+    return verdict;
 }
 
-void assessment_free(Assessment *assessment) {
-    for (unsigned i = 0; i < assessment->case_count; i++)
-        g_free(assessment->cases[i].reason);
-    g_free(assessment->cases);
-    g_free(assessment);
+void verdict_free(Verdict *verdict) {
+    for (unsigned i = 0; i < verdict->case_count; i++)
+        g_free(verdict->cases[i].reason);
+    g_free(verdict->cases);
+    g_free(verdict);
 }
 
-const char *standing_name(Standing standing) {
-    static const char *const names[] = {[STANDING_PASSED] = "passed",
-                                        [STANDING_FAILED] = "failed",
-                                        [STANDING_UNDECIDED] = "undecided"};
-    return names[standing];
+const char *verdict_status_name(VerdictStatus status) {
+    static const char *const names[] = {[VERDICT_PASSED] = "passed",
+                                        [VERDICT_FAILED] = "failed",
+                                        [VERDICT_UNDECIDED] = "undecided"};
+    return names[status];
 }

@@ -6,33 +6,33 @@
 #include "course/judge/case_verdict.h"
 
 typedef enum {
-    STANDING_PASSED,
-    STANDING_FAILED,
-    STANDING_UNDECIDED, // the simulator or the lesson is at fault, and nothing else was found
-} Standing;
+    VERDICT_PASSED,
+    VERDICT_FAILED,
+    VERDICT_UNDECIDED, // the simulator or the lesson is at fault, and nothing else was found
+} VerdictStatus;
 
 // Its places point into the lesson and the attempt's transcript.
 typedef struct {
-    Standing standing;
-    Ruling *cases; // what is wrong on each case
+    VerdictStatus status;
+    CaseVerdict *cases; // what is wrong on each case
     unsigned case_count;
     unsigned cases_passed;
     unsigned case_number; // the case that decides the standing; 0 in a pass
     unsigned step;        // whose symptom it shows; 0 if none, and lesson_fixed_step in a pass
     unsigned reached;     // the same, but 0 for a detour, which earns nothing
-} Assessment;
+} Verdict;
 
-Assessment *assess(const Lesson *lesson, const Transcript *attempt, const Transcript *fixed);
-void assessment_free(Assessment *assessment);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assessment, assessment_free)
+Verdict *judge_attempt(const Lesson *lesson, const CaseResults *attempt, const CaseResults *fixed);
+void verdict_free(Verdict *verdict);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verdict, verdict_free)
 
 // What is wrong on one case alone. The caller frees the reason.
-Ruling rule_on_case(const Lesson *lesson, unsigned number, const Transcript *attempt,
-                    const Transcript *fixed);
+CaseVerdict judge_case(const Lesson *lesson, unsigned number, const CaseResults *attempt,
+                       const CaseResults *fixed);
 
 // The ruling on the case that decides; in a pass, one with no flaw.
-static inline const Ruling *assessment_ruling(const Assessment *assessment) {
-    return &assessment->cases[MAX(assessment->case_number, 1) - 1];
+static inline const CaseVerdict *verdict_deciding_case(const Verdict *verdict) {
+    return &verdict->cases[MAX(verdict->case_number, 1) - 1];
 }
 
 // Whether a finding keeps an attempt at this lesson from passing.
@@ -41,4 +41,4 @@ static inline bool finding_blocks(const Lesson *lesson, const Finding *finding) 
 }
 
 // "passed", "failed" or "undecided". The string is static.
-const char *standing_name(Standing standing);
+const char *verdict_status_name(VerdictStatus status);

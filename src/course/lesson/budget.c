@@ -8,7 +8,7 @@ static const char *const cost_names[COST_COUNT + 1] = {
     [COST_INSTRUCTIONS] = "instructions",
 };
 
-Budget budget_read(Value mapping) {
+Budget budget_read(YamlValue mapping) {
     value_allow_keys(mapping, cost_names);
     Budget budget;
     for (Cost cost = 0; cost < COST_COUNT; cost++)
@@ -38,7 +38,7 @@ uint64_t run_cost(const RunResult *run, Cost cost) {
     return costs[cost];
 }
 
-Cost cost_read(Value value) {
+Cost cost_read(YamlValue value) {
     return value_choice(value, "count", cost_names, 0);
 }
 

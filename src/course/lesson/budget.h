@@ -11,7 +11,7 @@ typedef struct {
     double most[COST_COUNT];
 } Budget;
 
-Budget budget_read(Value mapping);
+Budget budget_read(YamlValue mapping);
 bool budget_is_set(const Budget *budget);
 
 // The most that a run may count, given the fixed program's run of the same case.
@@ -21,7 +21,7 @@ uint64_t budget_allows(const Budget *budget, Cost cost, const RunResult *fixed);
 uint64_t run_cost(const RunResult *run, Cost cost);
 
 // A value that names a cost, as lesson.yaml does.
-Cost cost_read(Value value);
+Cost cost_read(YamlValue value);
 
 // "shared_passes", and "passes through shared memory". The strings are static.
 const char *cost_name(Cost cost);

@@ -4,7 +4,7 @@
 
 enum { A_BILLION = 1000 * 1000 * 1000 };
 
-static Draw read_range(Value value) {
+static Draw read_range(YamlValue value) {
     value_allow_keys(value, NAMES("from", "to", "step"));
     Draw draw = {0};
     draw.from = value_integer(value_required(value, "from"), -A_BILLION, A_BILLION, 0);
@@ -13,12 +13,12 @@ static Draw read_range(Value value) {
     return draw;
 }
 
-static Draw read_draw(Value value) {
+static Draw read_draw(YamlValue value) {
     if (!value_is_mapping(value)) {
         const char *text = value_text(value);
         return (Draw){.choices = g_strdupv((GStrv)NAMES(text ? text : ""))};
     }
-    Value choices = value_optional(value, "one_of");
+    YamlValue choices = value_optional(value, "one_of");
     if (!value_present(choices))
         return read_range(value);
     value_allow_keys(value, NAMES("one_of"));
@@ -27,13 +27,13 @@ static Draw read_draw(Value value) {
     return (Draw){.choices = value_texts(choices), .step = 1};
 }
 
-Case case_read(Value entry, unsigned number) {
+Case case_read(YamlValue entry, unsigned number) {
     value_allow_keys(entry, NAMES("args", "code", "or_prints"));
-    Value args = value_optional(entry, "args");
+    YamlValue args = value_optional(entry, "args");
     unsigned count = value_length(args);
     Case one = {.args = g_new0(char *, count + 1), .draws = g_new0(Draw, count)};
     for (unsigned i = 0; i < count; i++) {
-        Value argument = value_item(args, i);
+        YamlValue argument = value_item(args, i);
         one.args[i] = g_strdup("");
         one.draws[i] = read_draw(argument);
         one.seeded |= value_is_mapping(argument);
@@ -43,7 +43,7 @@ Case case_read(Value entry, unsigned number) {
 
     one.fixed =
         expectation_of_fixed(number, value_integer(value_optional(entry, "code"), 0, 255, 0));
-    Value or_prints = value_optional(entry, "or_prints");
+    YamlValue or_prints = value_optional(entry, "or_prints");
     one.or_prints = value_texts(or_prints);
     if (one.or_prints && !case_is_refused(&one))
         value_refuse(or_prints, "\"or_prints\" goes with a \"code\" that is not 0.");

@@ -21,7 +21,7 @@ typedef struct {
 } Case;
 
 // The caller draws the arguments, and clears the case even if the document now has a mistake.
-Case case_read(Value entry, unsigned number);
+Case case_read(YamlValue entry, unsigned number);
 Case case_copy(const Case *one);
 void case_clear(Case *one);
 

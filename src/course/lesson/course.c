@@ -132,13 +132,13 @@ static GStrv list_lesson_folders(const char *root, GError **error) {
 
 // course.yaml
 
-static void read_chapter(Course *course, Value chapter, const char *path,
+static void read_chapter(Course *course, YamlValue chapter, const char *path,
                          const char *const *folders) {
     value_allow_keys(chapter, NAMES("title", "lessons"));
     const char *title = value_text(value_required(chapter, "title"));
-    Value ids = value_required(chapter, "lessons");
+    YamlValue ids = value_required(chapter, "lessons");
     for (unsigned i = 0; i < value_length(ids); i++) {
-        Value item = value_item(ids, i);
+        YamlValue item = value_item(ids, i);
         const char *id = value_text(item);
         if (!id)
             return;
@@ -160,9 +160,9 @@ static bool read_order(Course *course, const char *const *folders, GError **erro
     g_autofree char *path = g_build_filename(course->root, "lessons", "course.yaml", NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return true;
-    Value top = document_open(path, COURSE_FORMAT);
+    YamlValue top = document_open(path, COURSE_FORMAT);
     value_allow_keys(top, NAMES("format", "chapters"));
-    Value chapters = value_required(top, "chapters");
+    YamlValue chapters = value_required(top, "chapters");
     for (unsigned i = 0; i < value_length(chapters); i++)
         read_chapter(course, value_item(chapters, i), path, folders);
     return document_close(top, error);

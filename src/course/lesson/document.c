@@ -17,7 +17,7 @@ struct Document {
     GError *mistake;
 };
 
-void value_refuse(Value value, const char *format, ...) {
+void value_refuse(YamlValue value, const char *format, ...) {
     Document *document = value.document;
     if (document->mistake)
         return;
@@ -28,7 +28,7 @@ void value_refuse(Value value, const char *format, ...) {
     g_prefix_error(&document->mistake, "%s:%zu: ", document->path, value.line);
 }
 
-void value_refuse_choice(Value value, const char *thing, const char *const *choices) {
+void value_refuse_choice(YamlValue value, const char *thing, const char *const *choices) {
     const char *text = value_text(value);
     if (!text)
         return;
@@ -39,13 +39,13 @@ void value_refuse_choice(Value value, const char *thing, const char *const *choi
 // Nodes
 
 // NULL for a value that is not present, and for every value once there is a mistake.
-static const yaml_node_t *node_of(Value value) {
+static const yaml_node_t *node_of(YamlValue value) {
     if (!value_present(value) || value.document->mistake)
         return NULL;
     return yaml_document_get_node(&value.document->tree, value.node);
 }
 
-static const yaml_node_t *node_of_type(Value value, yaml_node_type_t type) {
+static const yaml_node_t *node_of_type(YamlValue value, yaml_node_type_t type) {
     static const char *const descriptions[] = {
         [YAML_SCALAR_NODE] = "a single value",
         [YAML_SEQUENCE_NODE] = "a list",
@@ -64,7 +64,7 @@ static const yaml_node_t *node_of_type(Value value, yaml_node_type_t type) {
     return NULL;
 }
 
-static Value child_of(Value parent, int number, const char *name) {
+static YamlValue child_of(YamlValue parent, int number, const char *name) {
     Document *document = parent.document;
     const yaml_node_t *node = yaml_document_get_node(&document->tree, number);
     bool scalar = node->type == YAML_SCALAR_NODE;
@@ -74,22 +74,22 @@ static Value child_of(Value parent, int number, const char *name) {
     document->bytes_read += sizeof *node + (scalar ? node->data.scalar.length : 0);
     if (document->bytes_read > MOST_BYTES_READ)
         value_refuse(parent, "The file holds too many values, or its aliases repeat too many.");
-    return (Value){document, blank ? 0 : number, node->start_mark.line + 1, name};
+    return (YamlValue){document, blank ? 0 : number, node->start_mark.line + 1, name};
 }
 
 // Mappings
 
-bool value_is_mapping(Value value) {
+bool value_is_mapping(YamlValue value) {
     const yaml_node_t *node = node_of(value);
     return node && node->type == YAML_MAPPING_NODE;
 }
 
-static Value key_of(Value mapping, const yaml_node_pair_t *pair) {
+static YamlValue key_of(YamlValue mapping, const yaml_node_pair_t *pair) {
     return child_of(mapping, pair->key, mapping.name);
 }
 
 // The first pair with this key, or NULL.
-static const yaml_node_pair_t *find_pair(Value mapping, const char *key) {
+static const yaml_node_pair_t *find_pair(YamlValue mapping, const char *key) {
     const yaml_node_t *node = node_of_type(mapping, YAML_MAPPING_NODE);
     if (!node)
         return NULL;
@@ -102,13 +102,13 @@ static const yaml_node_pair_t *find_pair(Value mapping, const char *key) {
     return NULL;
 }
 
-void value_allow_keys(Value mapping, const char *const *keys) {
+void value_allow_keys(YamlValue mapping, const char *const *keys) {
     const yaml_node_t *node = node_of_type(mapping, YAML_MAPPING_NODE);
     if (!node)
         return;
     for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
          pair < node->data.mapping.pairs.top; pair++) {
-        Value key = key_of(mapping, pair);
+        YamlValue key = key_of(mapping, pair);
         const char *name = value_text(key);
         if (!name)
             value_refuse(key, "A key is missing before the colon.");
@@ -119,14 +119,14 @@ void value_allow_keys(Value mapping, const char *const *keys) {
     }
 }
 
-Value value_optional(Value mapping, const char *key) {
+YamlValue value_optional(YamlValue mapping, const char *key) {
     const yaml_node_pair_t *pair = find_pair(mapping, key);
     return pair ? child_of(mapping, pair->value, key)
-                : (Value){mapping.document, 0, mapping.line, key};
+                : (YamlValue){mapping.document, 0, mapping.line, key};
 }
 
-Value value_required(Value mapping, const char *key) {
-    Value value = value_optional(mapping, key);
+YamlValue value_required(YamlValue mapping, const char *key) {
+    YamlValue value = value_optional(mapping, key);
     if (!value_present(value))
         value_refuse(value, "\"%s\" is missing.", key);
     return value;
@@ -134,7 +134,7 @@ Value value_required(Value mapping, const char *key) {
 
 // Lists
 
-unsigned value_length(Value list) {
+unsigned value_length(YamlValue list) {
     const yaml_node_t *node = node_of(list);
     if (node && node->type == YAML_SCALAR_NODE)
         return 1;
@@ -142,24 +142,24 @@ unsigned value_length(Value list) {
     return node ? (unsigned)(node->data.sequence.items.top - node->data.sequence.items.start) : 0;
 }
 
-unsigned value_nonzero_length(Value list) {
+unsigned value_nonzero_length(YamlValue list) {
     unsigned length = value_length(list);
     if (length == 0)
         value_refuse(list, "\"%s\" needs at least one entry.", list.name);
     return length;
 }
 
-Value value_item(Value list, unsigned index) {
+YamlValue value_item(YamlValue list, unsigned index) {
     const yaml_node_t *node = node_of(list);
     if (!node || node->type != YAML_SEQUENCE_NODE)
         return list;
-    Value item = child_of(list, node->data.sequence.items.start[index], list.name);
+    YamlValue item = child_of(list, node->data.sequence.items.start[index], list.name);
     if (!value_present(item))
         value_refuse(item, "An entry of \"%s\" is empty.", list.name);
     return item;
 }
 
-GStrv value_texts(Value list) {
+GStrv value_texts(YamlValue list) {
     if (!value_present(list))
         return NULL;
     GStrv texts = g_new0(char *, value_length(list) + 1);
@@ -170,17 +170,17 @@ GStrv value_texts(Value list) {
 
 // Single values
 
-const char *value_text(Value value) {
+const char *value_text(YamlValue value) {
     const yaml_node_t *node = node_of_type(value, YAML_SCALAR_NODE);
     return node ? (const char *)node->data.scalar.value : NULL;
 }
 
-char *value_prose(Value value) {
+char *value_prose(YamlValue value) {
     const char *text = value_text(value);
     return g_strstrip(g_strdup(text ? text : ""));
 }
 
-int value_choice(Value value, const char *thing, const char *const *choices, int fallback) {
+int value_choice(YamlValue value, const char *thing, const char *const *choices, int fallback) {
     const char *text = value_text(value);
     for (int i = 0; text && choices[i]; i++)
         if (g_ascii_strcasecmp(text, choices[i]) == 0)
@@ -189,11 +189,11 @@ int value_choice(Value value, const char *thing, const char *const *choices, int
     return fallback;
 }
 
-bool value_flag(Value value, bool fallback) {
+bool value_flag(YamlValue value, bool fallback) {
     return value_choice(value, "truth value", NAMES("false", "true", "no", "yes"), fallback) % 2;
 }
 
-int value_integer(Value value, int least, int most, int fallback) {
+int value_integer(YamlValue value, int least, int most, int fallback) {
     const char *text = value_text(value);
     gint64 number = fallback;
     if (!text || g_ascii_string_to_signed(text, 10, least, most, &number, NULL))
@@ -203,7 +203,7 @@ int value_integer(Value value, int least, int most, int fallback) {
     return fallback;
 }
 
-double value_number(Value value, double least, double most, double fallback) {
+double value_number(YamlValue value, double least, double most, double fallback) {
     const char *text = value_text(value);
     if (!text)
         return fallback;
@@ -216,7 +216,7 @@ double value_number(Value value, double least, double most, double fallback) {
     return fallback;
 }
 
-uint64_t value_seed(Value value, uint64_t fallback) {
+uint64_t value_seed(YamlValue value, uint64_t fallback) {
     const char *text = value_text(value);
     uint64_t seed = fallback;
     if (text && !g_ascii_string_to_unsigned(text, 10, 1, G_MAXUINT64, &seed, NULL))
@@ -227,7 +227,7 @@ uint64_t value_seed(Value value, uint64_t fallback) {
 
 // Copies
 
-static json_t *mapping_to_json(Value mapping, const yaml_node_t *node) {
+static json_t *mapping_to_json(YamlValue mapping, const yaml_node_t *node) {
     json_t *object = json_object();
     for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
          pair < node->data.mapping.pairs.top; pair++) {
@@ -238,7 +238,7 @@ static json_t *mapping_to_json(Value mapping, const yaml_node_t *node) {
     return object;
 }
 
-json_t *value_to_json(Value value) {
+json_t *value_to_json(YamlValue value) {
     const yaml_node_t *node = node_of(value);
     if (!node)
         return NULL;
@@ -273,7 +273,7 @@ static const char *syntax_advice(const char *bytes, size_t line) {
     return pasted ? " The file has no-break spaces, as from a web page: make them plain." : "";
 }
 
-static void refuse_syntax(Value root, const yaml_parser_t *parser, const char *bytes) {
+static void refuse_syntax(YamlValue root, const yaml_parser_t *parser, const char *bytes) {
     if (parser->error == YAML_READER_ERROR) {
         for (size_t i = 0; i < parser->problem_offset; i++)
             root.line += bytes[i] == '\n';
@@ -292,7 +292,7 @@ static void refuse_syntax(Value root, const yaml_parser_t *parser, const char *b
 }
 
 // libyaml itself takes CRLF and byte-order marks.
-static void parse(Value root, const char *bytes, size_t size) {
+static void parse(YamlValue root, const char *bytes, size_t size) {
     yaml_parser_t parser;
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, (const unsigned char *)bytes, size);
@@ -310,8 +310,8 @@ static void parse(Value root, const char *bytes, size_t size) {
     yaml_parser_delete(&parser);
 }
 
-static void check_format(Value root, int newest) {
-    Value value = value_required(root, "format");
+static void check_format(YamlValue root, int newest) {
+    YamlValue value = value_required(root, "format");
     int format = value_integer(value, 1, 999, 1);
     if (format > newest)
         value_refuse(value,
@@ -320,11 +320,11 @@ static void check_format(Value root, int newest) {
                      format, newest);
 }
 
-Value document_open(const char *path, int newest_format) {
+YamlValue document_open(const char *path, int newest_format) {
     Document *document = g_new0(Document, 1);
     document->path = g_strdup(path);
     const char *slash = strrchr(document->path, '/');
-    Value root = {.document = document, .line = 1, .name = slash ? slash + 1 : document->path};
+    YamlValue root = {.document = document, .line = 1, .name = slash ? slash + 1 : document->path};
 
     GStatBuf status;
     g_autofree char *bytes = NULL;
@@ -340,7 +340,7 @@ Value document_open(const char *path, int newest_format) {
     return root;
 }
 
-bool document_close(Value root, GError **error) {
+bool document_close(YamlValue root, GError **error) {
     Document *document = root.document;
     bool sound = !document->mistake;
     if (!sound)

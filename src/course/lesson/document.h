@@ -17,53 +17,53 @@ typedef struct {
     int node;         // libyaml's number for it; 0 if it is not present
     size_t line;      // from 1
     const char *name; // its key, or the key of the list that it is in
-} Value;
+} YamlValue;
 
 // A list of names that ends in NULL.
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 // Parses a file whose `format` is at most `newest_format`, and returns its top level. The caller
 // ends with document_close, whatever happened.
-Value document_open(const char *path, int newest_format);
+YamlValue document_open(const char *path, int newest_format);
 
 // Frees the document, and reports its first mistake as "PATH:LINE: ...".
-bool document_close(Value root, GError **error);
+bool document_close(YamlValue root, GError **error);
 
 // Records a mistake at a value's line. The message is whole sentences.
-void value_refuse(Value value, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void value_refuse(YamlValue value, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // Records that a value is not one of `choices`, which are a kind of `thing`, and names the nearest.
-void value_refuse_choice(Value value, const char *thing, const char *const *choices);
+void value_refuse_choice(YamlValue value, const char *thing, const char *const *choices);
 
-static inline bool value_present(Value value) {
+static inline bool value_present(YamlValue value) {
     return value.node != 0;
 }
 
-bool value_is_mapping(Value value);
+bool value_is_mapping(YamlValue value);
 
 // Checks that a mapping has only these keys, each at most once.
-void value_allow_keys(Value mapping, const char *const *keys);
-Value value_optional(Value mapping, const char *key);
-Value value_required(Value mapping, const char *key);
+void value_allow_keys(YamlValue mapping, const char *const *keys);
+YamlValue value_optional(YamlValue mapping, const char *key);
+YamlValue value_required(YamlValue mapping, const char *key);
 
 // A lone text counts as a list of one.
-unsigned value_length(Value list);
-unsigned value_nonzero_length(Value list); // an empty list is a mistake
-Value value_item(Value list, unsigned index);
+unsigned value_length(YamlValue list);
+unsigned value_nonzero_length(YamlValue list); // an empty list is a mistake
+YamlValue value_item(YamlValue list, unsigned index);
 
 // Each gives its fallback, or NULL, for a value that is not present or is wrong.
-const char *value_text(Value value); // the document's own
-GStrv value_texts(Value list);       // the caller's to free
-bool value_flag(Value value, bool fallback);
-int value_integer(Value value, int least, int most, int fallback);
-double value_number(Value value, double least, double most, double fallback);
-uint64_t value_seed(Value value, uint64_t fallback);
-int value_choice(Value value, const char *thing, const char *const *choices, int fallback);
+const char *value_text(YamlValue value); // the document's own
+GStrv value_texts(YamlValue list);       // the caller's to free
+bool value_flag(YamlValue value, bool fallback);
+int value_integer(YamlValue value, int least, int most, int fallback);
+double value_number(YamlValue value, double least, double most, double fallback);
+uint64_t value_seed(YamlValue value, uint64_t fallback);
+int value_choice(YamlValue value, const char *thing, const char *const *choices, int fallback);
 
 // A text without the blanks at its ends, so that YAML's block texts need no care; or else "". The
 // caller frees it.
-char *value_prose(Value value);
+char *value_prose(YamlValue value);
 
 // A copy of a value and all below it, without comments, in which each single value is a string.
 // It is NULL for one that is not present. The caller owns it.
-json_t *value_to_json(Value value);
+json_t *value_to_json(YamlValue value);

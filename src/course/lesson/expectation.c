@@ -36,15 +36,15 @@ GStrv status_names(void) {
 }
 
 // Returns a value's index among `names`, or 0.
-static int read_name(Value value, const char *thing, GStrv (*names)(void)) {
+static int read_name(YamlValue value, const char *thing, GStrv (*names)(void)) {
     g_auto(GStrv) choices = names();
     return value_choice(value, thing, (const char *const *)choices, 0);
 }
 
 // Returns the value of a key that has a meaning with one outcome only.
-static Value key_for(Outcome outcome, const Expectation *expectation, Value entry,
-                     const char *key) {
-    Value value = value_optional(entry, key);
+static YamlValue key_for(Outcome outcome, const Expectation *expectation, YamlValue entry,
+                         const char *key) {
+    YamlValue value = value_optional(entry, key);
     if (value_present(value) && expectation->outcome != outcome)
         value_refuse(value, "\"%s\" goes with the outcome \"%s\", not \"%s\".", key,
                      outcome_name(outcome), outcome_name(expectation->outcome));
@@ -52,23 +52,23 @@ static Value key_for(Outcome outcome, const Expectation *expectation, Value entr
 }
 
 // Returns the value of a key that speaks of the program's run.
-static Value key_for_run(const Expectation *expectation, Value entry, const char *key) {
-    Value value = value_optional(entry, key);
+static YamlValue key_for_run(const Expectation *expectation, YamlValue entry, const char *key) {
+    YamlValue value = value_optional(entry, key);
     if (value_present(value) && expectation->outcome == OUTCOME_BUILD_FAILED)
         value_refuse(value, "A program that does not build has no \"%s\".", key);
     return value;
 }
 
-static unsigned read_case(Value value, unsigned case_count) {
+static unsigned read_case(YamlValue value, unsigned case_count) {
     unsigned number = (unsigned)value_integer(value, 1, 9999, 1);
     if (number > case_count)
         value_refuse(value, "There is no case %u: \"cases\" has only %u.", number, case_count);
     return number;
 }
 
-static void read_ending(Expectation *expectation, Value entry) {
-    Value code = key_for(OUTCOME_EXITED, expectation, entry, "code");
-    Value signal = key_for(OUTCOME_SIGNALLED, expectation, entry, "signal");
+static void read_ending(Expectation *expectation, YamlValue entry) {
+    YamlValue code = key_for(OUTCOME_EXITED, expectation, entry, "code");
+    YamlValue signal = key_for(OUTCOME_SIGNALLED, expectation, entry, "signal");
     expectation->checks_code = value_present(code) || value_present(signal);
     expectation->code = value_present(signal) ? 1 + read_name(signal, "signal", signal_names)
                                               : value_integer(code, 0, 255, 0);
@@ -78,7 +78,7 @@ static void read_ending(Expectation *expectation, Value entry) {
         value_texts(key_for(OUTCOME_BUILD_FAILED, expectation, entry, "build_error"));
 }
 
-static void check_failing_status(Value value) {
+static void check_failing_status(YamlValue value) {
     const char *name = value_text(value);
     StatusFamily family = STATUS_RUNTIME;
     int status = 0;
@@ -90,19 +90,19 @@ static void check_failing_status(Value value) {
     }
 }
 
-static void read_first_failure(Expectation *expectation, Value failure) {
+static void read_first_failure(Expectation *expectation, YamlValue failure) {
     if (!value_present(failure))
         return;
     value_allow_keys(failure, NAMES("api", "status"));
     expectation->failing_api = g_strdup(value_text(value_required(failure, "api")));
 
-    Value statuses = value_optional(failure, "status");
+    YamlValue statuses = value_optional(failure, "status");
     expectation->failing_statuses = value_texts(statuses);
     for (unsigned i = 0; i < value_length(statuses); i++)
         check_failing_status(value_item(statuses, i));
 }
 
-static void read_findings(Expectation *expectation, Value kinds) {
+static void read_findings(Expectation *expectation, YamlValue kinds) {
     expectation->checks_findings = value_present(kinds);
     for (unsigned i = 0; i < value_length(kinds); i++) {
         int kind = read_name(value_item(kinds, i), "kind of finding", finding_names);
@@ -110,14 +110,14 @@ static void read_findings(Expectation *expectation, Value kinds) {
     }
 }
 
-static OutputClaim read_output(Value value) {
+static OutputClaim read_output(YamlValue value) {
     if (!value_present(value))
         return OUTPUT_UNCHECKED;
     return OUTPUT_RIGHT +
            value_choice(value, "kind of output", NAMES("right", "wrong", "undefined"), 0);
 }
 
-Expectation expectation_read(Value entry, unsigned case_count) {
+Expectation expectation_read(YamlValue entry, unsigned case_count) {
     value_allow_keys(entry, NAMES("case", "outcome", "code", "signal", "crash_in", "build_error",
                                   "first_failure", "findings", "over_budget", "prints", "output"));
     Expectation expectation = {0};
@@ -126,7 +126,7 @@ Expectation expectation_read(Value entry, unsigned case_count) {
     read_ending(&expectation, entry);
     read_first_failure(&expectation, key_for_run(&expectation, entry, "first_failure"));
     read_findings(&expectation, key_for_run(&expectation, entry, "findings"));
-    Value costs = key_for_run(&expectation, entry, "over_budget");
+    YamlValue costs = key_for_run(&expectation, entry, "over_budget");
     for (unsigned i = 0; i < value_length(costs); i++)
         expectation.over_budget[cost_read(value_item(costs, i))] = true;
     expectation.prints = value_texts(value_optional(entry, "prints"));

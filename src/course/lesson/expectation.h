@@ -33,7 +33,7 @@ typedef struct {
 Expectation expectation_of_fixed(unsigned case_number, int code);
 
 // The caller clears what this returns, even if the document now has a mistake.
-Expectation expectation_read(Value entry, unsigned case_count);
+Expectation expectation_read(YamlValue entry, unsigned case_count);
 void expectation_clear(Expectation *expectation);
 
 // The names of every kind of finding, and of every status. The caller frees the vector.

@@ -3,21 +3,37 @@
 #pragma once
 
 #include "course/lesson/document.h"
-#include "debugger/session/start_location.h"
+#include "run/result/result.h"
 
-// The things that the debugger can show of a moment.
+// Where to open the debugger, in a form that can be found again in another run of the program, or
+// of an edited one. Its strings are interned.
+typedef enum { START_AT_START, START_AT_FINDING, START_AT_CALL, START_AT_LINE } StartKind;
+
+typedef struct {
+    StartKind kind;
+    Place place; // a line of 0 is any
+
+    FindingKind finding;
+    const char *api;  // of a call, as its `api` has it
+    unsigned earlier; // how many like findings or calls come before the one that is meant
+
+    const char *code;      // finds a line by some of its text, whatever the spacing
+    const char *condition; // for a line; or NULL
+} StartLocation;
+
+// The things that the debugger can show of a stop.
 typedef enum {
-    SIGHT_VALUES,
-    SIGHT_LANES,
-    SIGHT_THREADS,
-    SIGHT_ARRAY,
-    SIGHT_ACCESS,
-    SIGHT_CALLS,
-    SIGHT_FINDINGS,
-    SIGHT_PTX,
-    SIGHT_POINTS,
-    SIGHT_COUNT
-} Sight;
+    DEBUG_PANE_VALUES,
+    DEBUG_PANE_LANES,
+    DEBUG_PANE_THREADS,
+    DEBUG_PANE_ARRAY,
+    DEBUG_PANE_ACCESS,
+    DEBUG_PANE_CALLS,
+    DEBUG_PANE_FINDINGS,
+    DEBUG_PANE_PTX,
+    DEBUG_PANE_POINTS,
+    DEBUG_PANE_COUNT
+} DebugPane;
 
 // How to read memory as a grid. A NULL or a 0 leaves the choice to the array's own type.
 typedef struct {
@@ -34,10 +50,10 @@ enum { WIDEST_ARRAY = 1000 * 1000 * 1000 };
 typedef struct {
     const char *says; // NULL where a step has no guide
     unsigned case_number;
-    Landing landing;
-    Sight sight;
+    StartLocation location;
+    DebugPane pane;
     ArrayChoice array;
 } Guide;
 
 // `value` may be absent.
-Guide guide_read(Value value, unsigned case_count);
+Guide guide_read(YamlValue value, unsigned case_count);

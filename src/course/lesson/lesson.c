@@ -2,22 +2,20 @@
 
 #include <string.h>
 
-#include "course/judge/stored.h"
-
 enum { A_DAY = 24 * 60 * 60, A_MILLION = 1000 * 1000 };
 
-static GStrv read_list(Value list) {
+static GStrv read_list(YamlValue list) {
     return value_present(list) ? value_texts(list) : g_new0(char *, 1);
 }
 
 // Passes on the path of a file that must exist. `blamed` is the value that asks for it.
-static char *needed_file(Value blamed, char *path) {
+static char *needed_file(YamlValue blamed, char *path) {
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         value_refuse(blamed, "The lesson needs %s, and there is no such file.", path);
     return path;
 }
 
-static char *read_file_name(Value value, const char *folder) {
+static char *read_file_name(YamlValue value, const char *folder) {
     const char *name = value_text(value);
     if (!name)
         return NULL;
@@ -27,18 +25,18 @@ static char *read_file_name(Value value, const char *folder) {
     return needed_file(value, g_build_filename(folder, name, NULL));
 }
 
-static GStrv read_files(Value list, const char *root) {
+static GStrv read_files(YamlValue list, const char *root) {
     GStrv paths = g_new0(char *, value_length(list) + 1);
     for (unsigned i = 0; i < value_length(list); i++)
         paths[i] = read_file_name(value_item(list, i), root);
     return paths;
 }
 
-static uint64_t read_size(Value value, int shift, uint64_t fallback) {
+static uint64_t read_size(YamlValue value, int shift, uint64_t fallback) {
     return (uint64_t)value_integer(value, 1, A_MILLION, (int)(fallback >> shift)) << shift;
 }
 
-static RunLimits read_limits(Value value) {
+static RunLimits read_limits(YamlValue value) {
     value_allow_keys(value, NAMES("seconds", "output_kb", "memory_mb", "processes"));
     RunLimits limits = RUN_DEFAULT_LIMITS;
     limits.seconds = value_number(value_optional(value, "seconds"), 0.1, A_DAY, limits.seconds);
@@ -48,7 +46,7 @@ static RunLimits read_limits(Value value) {
     return limits;
 }
 
-static Tolerance read_tolerance(Value value) {
+static Tolerance read_tolerance(YamlValue value) {
     value_allow_keys(value, NAMES("absolute", "relative"));
     Tolerance tolerance;
     tolerance.absolute = value_number(value_optional(value, "absolute"), 0, A_MILLION, 0);
@@ -56,7 +54,7 @@ static Tolerance read_tolerance(Value value) {
     return tolerance;
 }
 
-static void read_cases(Lesson *lesson, Value list) {
+static void read_cases(Lesson *lesson, YamlValue list) {
     if (value_length(list) == 0)
         list.node = 0; // one case, all of whose keys are absent
     lesson->case_count = MAX(value_length(list), 1);
@@ -65,16 +63,16 @@ static void read_cases(Lesson *lesson, Value list) {
         lesson->cases[i] = case_read(value_item(list, i), i + 1);
 }
 
-static char *read_patch(Value entry, unsigned step, const char *folder) {
+static char *read_patch(YamlValue entry, unsigned step, const char *folder) {
     if (step > 1)
         return read_file_name(value_required(entry, "patch"), folder);
-    Value patch = value_optional(entry, "patch");
+    YamlValue patch = value_optional(entry, "patch");
     if (value_present(patch))
         value_refuse(patch, "The first step is the broken program itself, and has no \"patch\".");
     return NULL;
 }
 
-static Expectation read_expectation(const Lesson *lesson, Value entry) {
+static Expectation read_expectation(const Lesson *lesson, YamlValue entry) {
     Expectation expectation = expectation_read(entry, lesson->case_count);
     unsigned number = MIN(expectation.case_number, lesson->case_count);
     if (lesson->cases[number - 1].seeded)
@@ -87,7 +85,7 @@ static Expectation read_expectation(const Lesson *lesson, Value entry) {
     return expectation;
 }
 
-static Step read_step(const Lesson *lesson, Value entry, unsigned number, const char *patches) {
+static Step read_step(const Lesson *lesson, YamlValue entry, unsigned number, const char *patches) {
     value_allow_keys(
         entry, NAMES("title", "symptom", "repair", "hints", "patch", "detour", "expect", "guide"));
     Step step = {0};
@@ -99,7 +97,7 @@ static Step read_step(const Lesson *lesson, Value entry, unsigned number, const 
     step.detour = value_flag(value_optional(entry, "detour"), false);
     step.guide = guide_read(value_optional(entry, "guide"), lesson->case_count);
 
-    Value expect = value_required(entry, "expect");
+    YamlValue expect = value_required(entry, "expect");
     step.expectation_count = value_nonzero_length(expect);
     step.expectations = g_new0(Expectation, step.expectation_count);
     for (unsigned i = 0; i < step.expectation_count; i++)
@@ -107,7 +105,7 @@ static Step read_step(const Lesson *lesson, Value entry, unsigned number, const 
     return step;
 }
 
-static void read_steps(Lesson *lesson, Value list, const char *folder) {
+static void read_steps(Lesson *lesson, YamlValue list, const char *folder) {
     g_autofree char *patches = g_build_filename(folder, "steps", NULL);
     lesson->step_count = value_nonzero_length(list);
     lesson->steps = g_new0(Step, lesson->step_count);
@@ -127,7 +125,7 @@ static void teach_symptom(Lesson *lesson, const Expectation *symptom) {
         teach_status(lesson, *name);
 }
 
-static void read_topic(Lesson *lesson, Value value) {
+static void read_topic(Lesson *lesson, YamlValue value) {
     const char *name = value_text(value);
     FindingKind kind = 0;
     StatusFamily family = STATUS_RUNTIME;
@@ -144,7 +142,7 @@ static void read_topic(Lesson *lesson, Value value) {
 }
 
 // A lesson teaches whatever its steps show, and whatever else it lists.
-static void read_topics(Lesson *lesson, Value list) {
+static void read_topics(Lesson *lesson, YamlValue list) {
     lesson->taught_statuses = g_ptr_array_new_with_free_func(g_free);
     for (const Step *step = lesson->steps; step < lesson->steps + lesson->step_count; step++)
         for (unsigned i = 0; i < step->expectation_count; i++)
@@ -156,7 +154,7 @@ static void read_topics(Lesson *lesson, Value list) {
 Lesson *lesson_load(const char *root, const char *id, GError **error) {
     g_autofree char *folder = g_build_filename(root, "lessons", id, NULL);
     g_autofree char *path = g_build_filename(folder, "lesson.yaml", NULL);
-    Value top = document_open(path, LESSON_FORMAT);
+    YamlValue top = document_open(path, LESSON_FORMAT);
     value_allow_keys(top,
                      NAMES("format", "title", "summary", "files", "limits", "tolerance", "optimize",
                            "budget", "perturb", "teaches", "sealed", "cases", "steps"));

@@ -9,6 +9,9 @@
 
 enum { LESSON_FORMAT = 3 };
 
+// What a sealed lesson has in place of its fixed program.
+#define STORED_RESULTS_FILE "results.json"
+
 typedef struct {
     char *title;
     char *symptom;

@@ -1,12 +1,11 @@
 // From a lesson's files to the text of a step, and from that to a request to run it.
+#include "base/byte_order_mark.h"
 #include "course/lesson/lesson.h"
 
 #include <gio/gio.h>
 #include <string.h>
 
 #include "course/lesson/attempt.h"
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 // A patch applies only if it and its source agree on line ends, so both are made plain.
 static char *read_plain_text(const char *path, GError **error) {
@@ -20,7 +19,7 @@ static char *read_plain_text(const char *path, GError **error) {
         return NULL;
     }
 
-    const char *next = bytes + (g_str_has_prefix(bytes, BYTE_ORDER_MARK) ? 3 : 0);
+    const char *next = bytes + byte_order_mark_size(bytes, size);
     g_autoptr(GString) text = g_string_sized_new(size + 1);
     for (; *next; next++)
         if (next[0] != '\r' || next[1] != '\n')

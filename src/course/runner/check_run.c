@@ -11,7 +11,7 @@ typedef struct Sitting Sitting;
 typedef struct {
     Sitting *sitting;
     Attempt *program;
-    Transcript *transcript;
+    CaseResults *results;
     SideStage stage;
     unsigned next_case;
     unsigned running;
@@ -22,7 +22,7 @@ typedef struct {
 // An examination whose runs have not all ended.
 struct Sitting {
     GTask *task;
-    Examination *examination;
+    CheckRun *check_run;
     RunOptions options;
     ComparisonProgress report;
     void *user_data;
@@ -61,12 +61,12 @@ static void start_leg(Recording *recording, const RunRequest *request, RunResult
 
 static RunRequest *request_for(const Recording *recording, unsigned case_number) {
     const Sitting *sitting = recording->sitting;
-    return attempt_request(sitting->examination->lesson, recording->program, case_number,
+    return attempt_request(sitting->check_run->lesson, recording->program, case_number,
                            &sitting->options);
 }
 
 static void start_case(Recording *recording, unsigned number) {
-    CaseRuns *runs = &recording->transcript->cases[number - 1];
+    CaseRuns *runs = &recording->results->cases[number - 1];
     g_autoptr(RunRequest) request = request_for(recording, number);
     request->sim.counting = true;
     start_leg(recording, request, &runs->run);
@@ -77,44 +77,44 @@ static void start_case(Recording *recording, unsigned number) {
 }
 
 static CaseRuns *probed_case(const Recording *recording) {
-    const unsigned number = lesson_probed_case(recording->sitting->examination->lesson);
-    return &recording->transcript->cases[number - 1];
+    const unsigned number = lesson_probed_case(recording->sitting->check_run->lesson);
+    return &recording->results->cases[number - 1];
 }
 
 static void start_probe(Recording *recording) {
     g_autoptr(RunRequest) request =
-        request_for(recording, lesson_probed_case(recording->sitting->examination->lesson));
+        request_for(recording, lesson_probed_case(recording->sitting->check_run->lesson));
     request_perturb(request, probed_case(recording)->simulated);
     recording->probe_due = false;
-    start_leg(recording, request, &recording->transcript->perturbed);
+    start_leg(recording, request, &recording->results->perturbed);
 }
 
 // A program that does not build fails every case alike.
 static void share_failed_build(Recording *recording) {
-    Transcript *transcript = recording->transcript;
-    const CaseRuns first = transcript->cases[0];
-    for (; recording->next_case <= transcript->case_count; recording->next_case++)
-        transcript->cases[recording->next_case - 1] =
+    CaseResults *results = recording->results;
+    const CaseRuns first = results->cases[0];
+    for (; recording->next_case <= results->case_count; recording->next_case++)
+        results->cases[recording->next_case - 1] =
             (CaseRuns){run_result_ref(first.run), run_result_ref(first.simulated)};
 }
 
 // The first case goes alone, since the others would only wait for its build.
 static void start_more(Recording *recording) {
-    const CaseRuns *first = &recording->transcript->cases[0];
+    const CaseRuns *first = &recording->results->cases[0];
     if (recording->sitting->error || recording->hung || !first->run || !first->simulated)
         return;
     if (first->run->outcome == OUTCOME_BUILD_FAILED)
         share_failed_build(recording);
     if (recording->probe_due)
         start_probe(recording);
-    while (recording->next_case <= recording->transcript->case_count &&
+    while (recording->next_case <= recording->results->case_count &&
            recording->running < g_get_num_processors())
         start_case(recording, recording->next_case++);
 }
 
 static void conclude(Sitting *sitting) {
     g_autoptr(GTask) task = sitting->task;
-    g_autoptr(Examination) examination = sitting->examination;
+    g_autoptr(CheckRun) check_run = sitting->check_run;
     GError *error = sitting->error;
     for (size_t i = 0; i < RECORDING_COUNT; i++)
         g_clear_pointer(&sitting->recordings[i].program, attempt_free);
@@ -124,18 +124,18 @@ static void conclude(Sitting *sitting) {
         g_task_return_error(task, error);
         return;
     }
-    examination->assessment = assess(examination->lesson, examination->attempt, examination->fixed);
-    g_task_return_pointer(task, g_steal_pointer(&examination), (GDestroyNotify)examination_free);
+    check_run->verdict = judge_attempt(check_run->lesson, check_run->attempt, check_run->fixed);
+    g_task_return_pointer(task, g_steal_pointer(&check_run), (GDestroyNotify)check_run_free);
 }
 
 static void take_result(Recording *recording, RunResult **slot, RunResult *result) {
     *slot = result;
-    if (slot == &recording->transcript->perturbed)
+    if (slot == &recording->results->perturbed)
         return;
     const bool on_sim = recording->sitting->options.backend == BACKEND_SIM;
-    for (unsigned i = 0; on_sim && i < recording->transcript->case_count; i++)
-        if (slot == &recording->transcript->cases[i].run)
-            recording->transcript->cases[i].simulated = run_result_ref(result);
+    for (unsigned i = 0; on_sim && i < recording->results->case_count; i++)
+        if (slot == &recording->results->cases[i].run)
+            recording->results->cases[i].simulated = run_result_ref(result);
     recording->hung |= result->limit == LIMIT_TIME || result->limit == LIMIT_BUILD_TIME;
     recording->probe_due |=
         result == probed_case(recording)->simulated && run_result_succeeded(result);
@@ -156,10 +156,9 @@ static void on_run_done(G_GNUC_UNUSED GObject *source, GAsyncResult *async, void
         conclude(sitting);
 }
 
-static void begin_recording(Recording *recording, Transcript **transcript) {
-    *transcript =
-        transcript_new(recording->sitting->examination->lesson, recording->program->source);
-    recording->transcript = *transcript;
+static void begin_recording(Recording *recording, CaseResults **results) {
+    *results = case_results_new(recording->sitting->check_run->lesson, recording->program->source);
+    recording->results = *results;
     recording->next_case = 2;
     start_case(recording, 1);
 }
@@ -170,21 +169,21 @@ static void on_prepared(G_GNUC_UNUSED GObject *source, GAsyncResult *async, void
         conclude(sitting);
         return;
     }
-    begin_recording(&sitting->recordings[ATTEMPT], &sitting->examination->attempt);
-    if (sitting->examination->fixed)
+    begin_recording(&sitting->recordings[ATTEMPT], &sitting->check_run->attempt);
+    if (sitting->check_run->fixed)
         report(&sitting->recordings[FIXED], SIDE_DONE);
     else
-        begin_recording(&sitting->recordings[FIXED], &sitting->examination->fixed);
+        begin_recording(&sitting->recordings[FIXED], &sitting->check_run->fixed);
 }
 
 // A student pack has the fixed program's results in place of its source.
 static bool prepare_fixed(Sitting *sitting, GError **error) {
-    Examination *examination = sitting->examination;
-    const Lesson *lesson = examination->lesson;
-    if (!examination->fixed && lesson_is_sealed(lesson))
-        examination->fixed = stored_results_load(lesson, error);
-    if (examination->fixed || lesson_is_sealed(lesson))
-        return examination->fixed != NULL;
+    CheckRun *check_run = sitting->check_run;
+    const Lesson *lesson = check_run->lesson;
+    if (!check_run->fixed && lesson_is_sealed(lesson))
+        check_run->fixed = stored_results_load(lesson, error);
+    if (check_run->fixed || lesson_is_sealed(lesson))
+        return check_run->fixed != NULL;
     g_autofree char *source = lesson_source(lesson, lesson_fixed_step(lesson), error);
     if (source)
         sitting->recordings[FIXED].program = attempt_new(source, lesson->files);
@@ -198,24 +197,24 @@ static void prepare_in_thread(GTask *task, G_GNUC_UNUSED void *source, void *dat
     Backend *backend = &sitting->options.backend;
     GError *error = NULL;
     if (prepare_fixed(sitting, &error) &&
-        lesson_backend(sitting->examination->lesson, *backend, backend, &error))
+        lesson_backend(sitting->check_run->lesson, *backend, backend, &error))
         g_task_return_boolean(task, true);
     else
         g_task_return_error(task, error);
 }
 
-void examination_async(const Candidate *candidate, GCancellable *cancellable,
-                       ComparisonProgress progress, GAsyncReadyCallback done, void *user_data) {
-    Examination *examination = g_new(Examination, 1);
-    *examination = (Examination){
+void check_run_async(const CheckRequest *candidate, GCancellable *cancellable,
+                     ComparisonProgress progress, GAsyncReadyCallback done, void *user_data) {
+    CheckRun *check_run = g_new(CheckRun, 1);
+    *check_run = (CheckRun){
         .lesson = lesson_ref(candidate->lesson),
-        .fixed = candidate->fixed ? transcript_ref(candidate->fixed) : NULL,
+        .fixed = candidate->fixed ? case_results_ref(candidate->fixed) : NULL,
     };
 
     Sitting *sitting = g_new(Sitting, 1);
     *sitting = (Sitting){
         .task = g_task_new(NULL, cancellable, done, user_data),
-        .examination = examination,
+        .check_run = check_run,
         .options = *candidate->options,
         .report = progress,
         .user_data = user_data,
@@ -229,33 +228,33 @@ void examination_async(const Candidate *candidate, GCancellable *cancellable,
     g_task_run_in_thread(preparation, prepare_in_thread);
 }
 
-Examination *examination_finish(GAsyncResult *async, GError **error) {
+CheckRun *check_run_finish(GAsyncResult *async, GError **error) {
     return g_task_propagate_pointer(G_TASK(async), error);
 }
 
-void examination_free(Examination *examination) {
-    g_clear_pointer(&examination->assessment, assessment_free);
-    g_clear_pointer(&examination->attempt, transcript_unref);
-    g_clear_pointer(&examination->fixed, transcript_unref);
-    lesson_unref(examination->lesson);
-    g_free(examination);
+void check_run_free(CheckRun *check_run) {
+    g_clear_pointer(&check_run->verdict, verdict_free);
+    g_clear_pointer(&check_run->attempt, case_results_unref);
+    g_clear_pointer(&check_run->fixed, case_results_unref);
+    lesson_unref(check_run->lesson);
+    g_free(check_run);
 }
 
-static ComparisonSide side_of(const Transcript *transcript, unsigned case_number) {
-    const CaseRuns *runs = transcript_case(transcript, case_number);
-    return (ComparisonSide){g_strdup(transcript->source), run_result_ref(runs->run),
+static ComparisonSide side_of(const CaseResults *results, unsigned case_number) {
+    const CaseRuns *runs = case_results_at(results, case_number);
+    return (ComparisonSide){g_strdup(results->source), run_result_ref(runs->run),
                             run_result_ref(runs->simulated)};
 }
 
-Comparison *examination_case(const Examination *examination, unsigned case_number) {
-    if (!transcript_case(examination->attempt, case_number)->run ||
-        !transcript_case(examination->fixed, case_number)->run)
+Comparison *check_run_case(const CheckRun *check_run, unsigned case_number) {
+    if (!case_results_at(check_run->attempt, case_number)->run ||
+        !case_results_at(check_run->fixed, case_number)->run)
         return NULL;
     Comparison *comparison = g_new(Comparison, 1);
-    *comparison = (Comparison){.lesson = lesson_ref(examination->lesson),
+    *comparison = (Comparison){.lesson = lesson_ref(check_run->lesson),
                                .case_number = case_number,
-                               .broken = side_of(examination->attempt, case_number),
-                               .fixed = side_of(examination->fixed, case_number)};
+                               .broken = side_of(check_run->attempt, case_number),
+                               .fixed = side_of(check_run->fixed, case_number)};
     comparison->outputs_match = comparison_outputs_match(comparison);
     return comparison;
 }

@@ -8,28 +8,28 @@
 // Owns everything in it.
 typedef struct {
     Lesson *lesson;
-    Transcript *attempt;
-    Transcript *fixed;
-    Assessment *assessment;
-} Examination;
+    CaseResults *attempt;
+    CaseResults *fixed;
+    Verdict *verdict;
+} CheckRun;
 
 // What to examine. Nothing in it need outlive the call that it is given to.
 typedef struct {
     const Lesson *lesson;
     const Attempt *attempt;
-    const Transcript *fixed; // from an earlier examination with the same options; or NULL
+    const CaseResults *fixed; // from an earlier examination with the same options; or NULL
     const RunOptions *options;
-} Candidate;
+} CheckRequest;
 
 // Starts an examination, and returns at once. The callbacks are as for comparison_async, with the
 // attempt for the broken side.
-void examination_async(const Candidate *candidate, GCancellable *cancellable,
-                       ComparisonProgress progress, GAsyncReadyCallback done, void *user_data);
-Examination *examination_finish(GAsyncResult *async, GError **error);
+void check_run_async(const CheckRequest *candidate, GCancellable *cancellable,
+                     ComparisonProgress progress, GAsyncReadyCallback done, void *user_data);
+CheckRun *check_run_finish(GAsyncResult *async, GError **error);
 
-void examination_free(Examination *examination);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Examination, examination_free)
+void check_run_free(CheckRun *check_run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CheckRun, check_run_free)
 
 // One case as a comparison, with the attempt for the broken side; NULL if it was left out. The
 // caller frees it.
-Comparison *examination_case(const Examination *examination, unsigned case_number);
+Comparison *check_run_case(const CheckRun *check_run, unsigned case_number);

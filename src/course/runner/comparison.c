@@ -131,11 +131,11 @@ static bool prepare_fixed(Comparison *comparison, GError **error) {
         fixed->source = lesson_source(lesson, lesson_fixed_step(lesson), error);
         return fixed->source != NULL;
     }
-    g_autoptr(Transcript) stored = stored_results_load(lesson, error);
+    g_autoptr(CaseResults) stored = stored_results_load(lesson, error);
     if (!stored)
         return false;
     fixed->source = g_strdup(stored->source);
-    fixed->run = run_result_ref(transcript_case(stored, comparison->case_number)->run);
+    fixed->run = run_result_ref(case_results_at(stored, comparison->case_number)->run);
     return true;
 }
 

@@ -12,13 +12,13 @@
 // Two runs within a second of each other would not show this.
 #define SEEDED_BY_CLOCK "^[^/\\n]*\\bsrand\\w*\\s*\\([^;]*\\btime\\s*\\("
 
-static void fail(const Check *check, char *sentence) {
-    g_ptr_array_add(check->verdict->failures, sentence);
+static void fail(const TestResult *check, char *sentence) {
+    g_ptr_array_add(check->mismatches->failures, sentence);
 }
 
 // The fixed program
 
-static void review_repeat(const Lesson *lesson, const Check *check) {
+static void review_repeat(const Lesson *lesson, const TestResult *check) {
     g_autofree char *first = run_output_text(check->run->output);
     g_autofree char *second = run_output_text(check->repeated->output);
     const size_t line = output_first_difference(second, first, lesson->tolerance);
@@ -36,7 +36,7 @@ static void review_repeat(const Lesson *lesson, const Check *check) {
 }
 
 // Slips that are easily made by an author whose program builds and runs well outside a lesson.
-static void suggest_causes(const Lesson *lesson, const Check *check) {
+static void suggest_causes(const Lesson *lesson, const TestResult *check) {
     const RunResult *run = check->run;
     if (strstr(run->build_log, "No such file"))
         fail(check, g_strdup("A lesson's own header goes under \"files\" in lesson.yaml (for "
@@ -57,64 +57,65 @@ static void suggest_causes(const Lesson *lesson, const Check *check) {
                          "\"files\", but no standard input."));
 }
 
-static void review_runs(const Lesson *lesson, const Check *check) {
+static void review_runs(const Lesson *lesson, const TestResult *check) {
     if (check->repeated)
         review_repeat(lesson, check);
     if (check->perturbed && !output_was_perturbed(check->run, check->perturbed, lesson->tolerance))
         fail(check, g_strdup("The output stays the same when the device's results are perturbed, "
                              "so an attempt could pass by printing it. Print some of those "
                              "results, or say \"perturb: false\"."));
-    if (!check_passed(check))
+    if (!test_passed(check))
         suggest_causes(lesson, check);
 }
 
 // The steps
 
 // The runs that the proof has of one program.
-static Transcript *transcript_of(const Proof *proof, unsigned step) {
-    Transcript *transcript = transcript_new(proof->entry->lesson, "");
-    for (guint i = 0; i < proof->checks->len; i++) {
-        const Check *check = proof->checks->pdata[i];
-        CaseRuns *runs = &transcript->cases[check->case_number - 1];
+static CaseResults *case_results_of(const LessonReport *report, unsigned step) {
+    CaseResults *results = case_results_new(report->entry->lesson, "");
+    for (guint i = 0; i < report->checks->len; i++) {
+        const TestResult *check = report->checks->pdata[i];
+        CaseRuns *runs = &results->cases[check->case_number - 1];
         if (check->step == step && !runs->run)
             *runs = (CaseRuns){run_result_ref(check->run), run_result_ref(check->run)};
     }
-    return transcript;
+    return results;
 }
 
-static bool shows_a_flaw(const Lesson *lesson, const Transcript *step, const Transcript *fixed) {
+static bool shows_a_flaw(const Lesson *lesson, const CaseResults *step, const CaseResults *fixed) {
     for (unsigned number = 1; number <= lesson->case_count; number++) {
-        const Ruling ruling = rule_on_case(lesson, number, step, fixed);
-        g_free(ruling.reason);
-        if (ruling.flaw != FLAW_NONE && ruling.flaw != FLAW_UNTRIED)
+        const CaseVerdict case_verdict = judge_case(lesson, number, step, fixed);
+        g_free(case_verdict.reason);
+        if (case_verdict.failure != FAILURE_NONE && case_verdict.failure != FAILURE_UNTRIED)
             return true;
     }
     return false;
 }
 
 // `first` is the step's first check.
-static void review_step(const Proof *proof, const Check *first, const Transcript *fixed) {
-    const Lesson *lesson = proof->entry->lesson;
-    g_autoptr(Transcript) step = transcript_of(proof, first->step);
-    const unsigned taken_for = step_shown(lesson, step, fixed);
+static void review_step(const LessonReport *report, const TestResult *first,
+                        const CaseResults *fixed) {
+    const Lesson *lesson = report->entry->lesson;
+    g_autoptr(CaseResults) step = case_results_of(report, first->step);
+    const unsigned taken_for = match_step(lesson, step, fixed);
     if (!shows_a_flaw(lesson, step, fixed))
         fail(first, g_strdup("This program would pass, so there is nothing to repair. It needs a "
                              "case that shows its fault or, if it is only slow, a \"budget\"."));
     else if (taken_for != first->step)
-        g_ptr_array_add(proof->warnings,
+        g_ptr_array_add(report->warnings,
                         g_strdup_printf("An attempt at step %u would be taken for step %u, whose "
                                         "\"expect\" fits it as well. Make the two differ.",
                                         first->step, taken_for));
 }
 
-static void review_steps(const Proof *proof) {
-    const unsigned fixed_step = lesson_fixed_step(proof->entry->lesson);
-    g_autoptr(Transcript) fixed = transcript_of(proof, fixed_step);
+static void review_steps(const LessonReport *report) {
+    const unsigned fixed_step = lesson_fixed_step(report->entry->lesson);
+    g_autoptr(CaseResults) fixed = case_results_of(report, fixed_step);
     unsigned last = 0;
-    for (guint i = 0; i < proof->checks->len; i++) {
-        const Check *check = proof->checks->pdata[i];
+    for (guint i = 0; i < report->checks->len; i++) {
+        const TestResult *check = report->checks->pdata[i];
         if (check->step != last && check->step != fixed_step)
-            review_step(proof, check, fixed);
+            review_step(report, check, fixed);
         last = check->step;
     }
 }
@@ -146,12 +147,12 @@ static void review_arguments(const Lesson *lesson, GPtrArray *warnings) {
 static void review_text(const Lesson *lesson, GPtrArray *warnings) {
     g_autoptr(GError) error = NULL;
     g_autofree char *opening = lesson_opening(lesson, &error);
-    g_autoptr(Giveaways) giveaways = giveaways_new(lesson, NULL);
+    g_autoptr(Spoilers) spoilers = spoilers_new(lesson, NULL);
     if (error)
         g_ptr_array_add(warnings, g_strdup(error->message));
-    if (!opening || !giveaways)
+    if (!opening || !spoilers)
         return;
-    const char *quoted = giveaway_in(giveaways, opening);
+    const char *quoted = spoiler_in(spoilers, opening);
     if (quoted)
         g_ptr_array_add(warnings, g_strdup_printf("lesson.md gives \"%s\" away. Put a line "
                                                   "\"<!-- repair -->\" before that.",
@@ -159,23 +160,23 @@ static void review_text(const Lesson *lesson, GPtrArray *warnings) {
     else if (strstr(g_strchomp(opening), "\n\n") && !lesson_has_marker(lesson))
         g_ptr_array_add(warnings, g_strdup("lesson.md has no line \"<!-- repair -->\", so students "
                                            "may read the whole of it."));
-    char *remark = telltale_comment(giveaways);
+    char *remark = spoiling_comment(spoilers);
     if (remark)
         g_ptr_array_add(warnings, remark);
 }
 
-void review_proof(const Proof *proof) {
-    const Lesson *lesson = proof->entry->lesson;
+void lint_lesson(const LessonReport *report) {
+    const Lesson *lesson = report->entry->lesson;
     bool simulated = true;
-    for (guint i = 0; i < proof->checks->len; i++) {
-        const Check *check = proof->checks->pdata[i];
+    for (guint i = 0; i < report->checks->len; i++) {
+        const TestResult *check = report->checks->pdata[i];
         if (check->run)
             review_runs(lesson, check);
         simulated &= check->run && check->run->backend == BACKEND_SIM;
     }
-    if (simulated && tally_passed(proof_tally(proof)))
-        review_steps(proof);
-    review_patches(lesson, proof->warnings);
-    review_arguments(lesson, proof->warnings);
-    review_text(lesson, proof->warnings);
+    if (simulated && test_counts_passed(lesson_report_counts(report)))
+        review_steps(report);
+    review_patches(lesson, report->warnings);
+    review_arguments(lesson, report->warnings);
+    review_text(lesson, report->warnings);
 }

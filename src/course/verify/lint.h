@@ -5,4 +5,4 @@
 #include "course/verify/verification.h"
 
 // Adds failures to the checks of a proof that has been judged, and warnings to the proof.
-void review_proof(const Proof *proof);
+void lint_lesson(const LessonReport *report);

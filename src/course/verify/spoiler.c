@@ -10,7 +10,7 @@ enum { SHORTEST_GIVEAWAY = 12 };
     "(\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])')|(//[^\\n]*|/\\*.*?\\*/)"
 #define TELLTALE_WORDS "\\b(?:BUG|FIXME|FIX|(?i:bug:|fix:|the bug|the fix|solution:|should be))"
 
-struct Giveaways {
+struct Spoilers {
     const Lesson *lesson;
     char *broken;
     GRegex *lexer;
@@ -27,76 +27,76 @@ static char *squeezed(const char *text) {
     return g_string_free(essence, false);
 }
 
-static char *without_comments(const Giveaways *giveaways, const char *source) {
-    char *code = g_regex_replace(giveaways->lexer, source, -1, 0, "\\1", 0, NULL);
+static char *without_comments(const Spoilers *spoilers, const char *source) {
+    char *code = g_regex_replace(spoilers->lexer, source, -1, 0, "\\1", 0, NULL);
     return code ? code : g_strdup(source);
 }
 
-static void collect(Giveaways *giveaways, const char *fixed) {
-    g_autofree char *broken_code = without_comments(giveaways, giveaways->broken);
-    g_autofree char *fixed_code = without_comments(giveaways, fixed);
+static void collect(Spoilers *spoilers, const char *fixed) {
+    g_autofree char *broken_code = without_comments(spoilers, spoilers->broken);
+    g_autofree char *fixed_code = without_comments(spoilers, fixed);
     g_autofree char *known = squeezed(broken_code);
     g_auto(GStrv) lines = g_strsplit(fixed_code, "\n", -1);
     for (GStrv line = lines; *line; line++) {
         g_autofree char *essence = squeezed(*line);
         if (strlen(essence) < SHORTEST_GIVEAWAY || strstr(known, essence))
             continue;
-        g_ptr_array_add(giveaways->lines, g_strdup(g_strstrip(*line)));
-        g_ptr_array_add(giveaways->essences, g_steal_pointer(&essence));
+        g_ptr_array_add(spoilers->lines, g_strdup(g_strstrip(*line)));
+        g_ptr_array_add(spoilers->essences, g_steal_pointer(&essence));
     }
 }
 
-Giveaways *giveaways_new(const Lesson *lesson, GError **error) {
+Spoilers *spoilers_new(const Lesson *lesson, GError **error) {
     g_autofree char *broken = lesson_source(lesson, 1, error);
     g_autofree char *fixed =
         broken ? lesson_source(lesson, lesson_fixed_step(lesson), error) : NULL;
     if (!fixed)
         return NULL;
-    Giveaways *giveaways = g_new(Giveaways, 1);
-    *giveaways = (Giveaways){
+    Spoilers *spoilers = g_new(Spoilers, 1);
+    *spoilers = (Spoilers){
         .lesson = lesson,
         .broken = g_steal_pointer(&broken),
         .lexer = g_regex_new(LITERAL_OR_COMMENT, G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL),
         .lines = g_ptr_array_new_with_free_func(g_free),
         .essences = g_ptr_array_new_with_free_func(g_free),
     };
-    collect(giveaways, fixed);
-    return giveaways;
+    collect(spoilers, fixed);
+    return spoilers;
 }
 
-void giveaways_free(Giveaways *giveaways) {
-    g_free(giveaways->broken);
-    g_regex_unref(giveaways->lexer);
-    g_ptr_array_unref(giveaways->lines);
-    g_ptr_array_unref(giveaways->essences);
-    g_free(giveaways);
+void spoilers_free(Spoilers *spoilers) {
+    g_free(spoilers->broken);
+    g_regex_unref(spoilers->lexer);
+    g_ptr_array_unref(spoilers->lines);
+    g_ptr_array_unref(spoilers->essences);
+    g_free(spoilers);
 }
 
-const char *giveaway_in(const Giveaways *giveaways, const char *text) {
+const char *spoiler_in(const Spoilers *spoilers, const char *text) {
     g_autofree char *essence = squeezed(text);
-    for (guint i = 0; i < giveaways->essences->len; i++)
-        if (strstr(essence, giveaways->essences->pdata[i]))
-            return giveaways->lines->pdata[i];
+    for (guint i = 0; i < spoilers->essences->len; i++)
+        if (strstr(essence, spoilers->essences->pdata[i]))
+            return spoilers->lines->pdata[i];
     return NULL;
 }
 
-char *telltale_comment(const Giveaways *giveaways) {
+char *spoiling_comment(const Spoilers *spoilers) {
     enum { COMMENT = 2 };
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(giveaways->lexer, giveaways->broken, 0, &match); g_match_info_matches(match);
+    for (g_regex_match(spoilers->lexer, spoilers->broken, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *comment = g_match_info_fetch(match, COMMENT);
-        if (!comment || (!giveaway_in(giveaways, comment) &&
+        if (!comment || (!spoiler_in(spoilers, comment) &&
                          !g_regex_match_simple(TELLTALE_WORDS, comment, G_REGEX_RAW, 0)))
             continue;
         int start = 0;
         g_match_info_fetch_pos(match, COMMENT, &start, NULL);
         unsigned line = 1;
         for (int i = 0; i < start; i++)
-            line += giveaways->broken[i] == '\n';
+            line += spoilers->broken[i] == '\n';
         return g_strdup_printf(
             "Students will read the comment at line %u of broken/%s. Does it give the repair away?",
-            line, giveaways->lesson->file_name);
+            line, spoilers->lesson->file_name);
     }
     return NULL;
 }

@@ -4,16 +4,16 @@
 
 #include "course/lesson/lesson.h"
 
-typedef struct Giveaways Giveaways;
+typedef struct Spoilers Spoilers;
 
 // The lesson must outlive them.
-Giveaways *giveaways_new(const Lesson *lesson, GError **error);
-void giveaways_free(Giveaways *giveaways);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Giveaways, giveaways_free)
+Spoilers *spoilers_new(const Lesson *lesson, GError **error);
+void spoilers_free(Spoilers *spoilers);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spoilers, spoilers_free)
 
 // The first such line that `text` quotes, whatever its spacing, or NULL. The giveaways own it.
-const char *giveaway_in(const Giveaways *giveaways, const char *text);
+const char *spoiler_in(const Spoilers *spoilers, const char *text);
 
 // A warning about the broken program's first comment that quotes one or points at the bug, or NULL.
 // The caller frees it.
-char *telltale_comment(const Giveaways *giveaways);
+char *spoiling_comment(const Spoilers *spoilers);

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     Schedule *schedule;
     const Lesson *lesson;
-    Check *check;
+    TestResult *check;
     RunResult **result; // in the check
     RunRequest *request;
 } Job;
@@ -34,19 +34,19 @@ static void job_free(void *data) {
 }
 
 static void check_free(void *data) {
-    Check *check = data;
+    TestResult *check = data;
     g_clear_pointer(&check->run, run_result_unref);
     g_clear_pointer(&check->repeated, run_result_unref);
     g_clear_pointer(&check->perturbed, run_result_unref);
-    g_clear_pointer(&check->verdict, verdict_free);
+    g_clear_pointer(&check->mismatches, mismatches_free);
     g_free(check);
 }
 
 static void proof_free(void *data) {
-    Proof *proof = data;
-    g_ptr_array_unref(proof->checks);
-    g_ptr_array_unref(proof->warnings);
-    g_free(proof);
+    LessonReport *report = data;
+    g_ptr_array_unref(report->checks);
+    g_ptr_array_unref(report->warnings);
+    g_free(report);
 }
 
 void verification_free(Verification *verification) {
@@ -56,24 +56,25 @@ void verification_free(Verification *verification) {
 
 // Planning
 
-static void add_check(Proof *proof, unsigned step, const Expectation *expectation) {
-    Check *check = g_new(Check, 1);
-    *check =
-        (Check){.step = step, .case_number = expectation->case_number, .expectation = expectation};
-    g_ptr_array_add(proof->checks, check);
+static void add_check(LessonReport *report, unsigned step, const Expectation *expectation) {
+    TestResult *check = g_new(TestResult, 1);
+    *check = (TestResult){
+        .step = step, .case_number = expectation->case_number, .expectation = expectation};
+    g_ptr_array_add(report->checks, check);
 }
 
-static void add_checks(Proof *proof, const Lesson *lesson) {
+static void add_checks(LessonReport *report, const Lesson *lesson) {
     for (unsigned number = 1; number <= lesson->step_count; number++) {
         const Step *step = &lesson->steps[number - 1];
         for (unsigned i = 0; i < step->expectation_count; i++)
-            add_check(proof, number, &step->expectations[i]);
+            add_check(report, number, &step->expectations[i]);
     }
     for (unsigned i = 0; i < lesson->case_count; i++)
-        add_check(proof, lesson_fixed_step(lesson), &lesson->cases[i].fixed);
+        add_check(report, lesson_fixed_step(lesson), &lesson->cases[i].fixed);
 }
 
-static void queue_check(Schedule *schedule, GQueue *queue, const Lesson *lesson, Check *check) {
+static void queue_check(Schedule *schedule, GQueue *queue, const Lesson *lesson,
+                        TestResult *check) {
     g_autoptr(GError) error = NULL;
     g_autofree char *source = lesson_source(lesson, check->step, &error);
     if (!error) {
@@ -84,21 +85,21 @@ static void queue_check(Schedule *schedule, GQueue *queue, const Lesson *lesson,
         check->probing = check->step == lesson_fixed_step(lesson) &&
                          check->case_number == lesson_probed_case(lesson);
     } else if (g_error_matches(error, COURSE_ERROR, COURSE_ERROR_MALFORMED)) {
-        check->verdict = verdict_new();
-        g_ptr_array_add(check->verdict->failures, g_strdup(error->message));
+        check->mismatches = mismatches_new();
+        g_ptr_array_add(check->mismatches->failures, g_strdup(error->message));
     } else if (!schedule->error) {
         schedule->error = g_steal_pointer(&error);
     }
 }
 
 // A program's other cases would only wait for its build, so each program's first case goes ahead.
-static void queue_checks(Schedule *schedule, const Proof *proof) {
+static void queue_checks(Schedule *schedule, const LessonReport *report) {
     GQueue other_cases = G_QUEUE_INIT;
     unsigned last_step = 0;
-    for (guint i = 0; i < proof->checks->len; i++) {
-        Check *check = g_ptr_array_index(proof->checks, i);
+    for (guint i = 0; i < report->checks->len; i++) {
+        TestResult *check = g_ptr_array_index(report->checks, i);
         GQueue *queue = check->step == last_step ? &other_cases : &schedule->waiting;
-        queue_check(schedule, queue, proof->entry->lesson, check);
+        queue_check(schedule, queue, report->entry->lesson, check);
         last_step = check->step;
     }
     while (!g_queue_is_empty(&other_cases))
@@ -106,53 +107,53 @@ static void queue_checks(Schedule *schedule, const Proof *proof) {
 }
 
 static void plan(Schedule *schedule, const CourseEntry *entry) {
-    Proof *proof = g_new(Proof, 1);
-    *proof = (Proof){entry, g_ptr_array_new_with_free_func(check_free),
-                     g_ptr_array_new_with_free_func(g_free)};
-    g_ptr_array_add(schedule->verification->proofs, proof);
+    LessonReport *report = g_new(LessonReport, 1);
+    *report = (LessonReport){entry, g_ptr_array_new_with_free_func(check_free),
+                             g_ptr_array_new_with_free_func(g_free)};
+    g_ptr_array_add(schedule->verification->proofs, report);
     if (entry->lesson &&
         lesson_has_solution(entry->lesson, schedule->error ? NULL : &schedule->error)) {
-        add_checks(proof, entry->lesson);
-        queue_checks(schedule, proof);
+        add_checks(report, entry->lesson);
+        queue_checks(schedule, report);
     }
 }
 
 // Judging
 
-static bool has_all_runs(const Proof *proof) {
-    for (guint i = 0; i < proof->checks->len; i++) {
-        const Check *check = g_ptr_array_index(proof->checks, i);
-        if ((!check->run && !check->verdict) || check->probing)
+static bool has_all_runs(const LessonReport *report) {
+    for (guint i = 0; i < report->checks->len; i++) {
+        const TestResult *check = g_ptr_array_index(report->checks, i);
+        if ((!check->run && !check->mismatches) || check->probing)
             return false;
     }
     return true;
 }
 
-static const Check *fixed_check(const Proof *proof, unsigned case_number) {
-    guint first = proof->checks->len - proof->entry->lesson->case_count;
-    return g_ptr_array_index(proof->checks, first + case_number - 1);
+static const TestResult *fixed_check(const LessonReport *report, unsigned case_number) {
+    guint first = report->checks->len - report->entry->lesson->case_count;
+    return g_ptr_array_index(report->checks, first + case_number - 1);
 }
 
-static void judge_proof(const Proof *proof) {
-    for (guint i = 0; i < proof->checks->len; i++) {
-        Check *check = g_ptr_array_index(proof->checks, i);
+static void judge_proof(const LessonReport *report) {
+    for (guint i = 0; i < report->checks->len; i++) {
+        TestResult *check = g_ptr_array_index(report->checks, i);
         if (check->run)
-            check->verdict =
-                judge(check->run, check->expectation, fixed_check(proof, check->case_number)->run,
-                      proof->entry->lesson->tolerance);
+            check->mismatches = expectation_match(check->run, check->expectation,
+                                                  fixed_check(report, check->case_number)->run,
+                                                  report->entry->lesson->tolerance);
     }
-    review_proof(proof);
+    lint_lesson(report);
 }
 
 static void judge_finished_lessons(Schedule *schedule) {
     const GPtrArray *proofs = schedule->verification->proofs;
     for (; schedule->proofs_reported < proofs->len; schedule->proofs_reported++) {
-        const Proof *proof = g_ptr_array_index(proofs, schedule->proofs_reported);
-        if (!has_all_runs(proof))
+        const LessonReport *report = g_ptr_array_index(proofs, schedule->proofs_reported);
+        if (!has_all_runs(report))
             return;
-        if (proof->entry->lesson)
-            judge_proof(proof);
-        schedule->listener->proved(proof, schedule->listener->user_data);
+        if (report->entry->lesson)
+            judge_proof(report);
+        schedule->listener->proved(report, schedule->listener->user_data);
     }
 }
 
@@ -160,7 +161,7 @@ static void judge_finished_lessons(Schedule *schedule) {
 
 // Turns the job of a probed case into its next run, if it has one.
 static bool probe_further(Job *job) {
-    Check *check = job->check;
+    TestResult *check = job->check;
     const RunResult *run = check->run;
     if (!*job->result || run->backend != BACKEND_SIM || !run_result_succeeded(run))
         return false;
@@ -178,7 +179,7 @@ static bool probe_further(Job *job) {
 static void on_run_done(G_GNUC_UNUSED GObject *source, GAsyncResult *async, void *data) {
     Job *job = data;
     Schedule *schedule = job->schedule;
-    Check *check = job->check;
+    TestResult *check = job->check;
     *job->result = run_finish(async, schedule->error ? NULL : &schedule->error);
     schedule->running--;
 
@@ -237,17 +238,17 @@ Verification *verify_lessons(const GPtrArray *entries, const RunOptions *options
 
 // Summaries
 
-char *check_observed(const Proof *proof, const Check *check) {
-    const Check *fixed = fixed_check(proof, check->case_number);
-    if (!check_passed(fixed) || check == fixed || !check->run ||
+char *test_observed(const LessonReport *report, const TestResult *check) {
+    const TestResult *fixed = fixed_check(report, check->case_number);
+    if (!test_passed(fixed) || check == fixed || !check->run ||
         check->run->backend != BACKEND_SIM || check->run->outcome == OUTCOME_UNSUPPORTED)
         return NULL;
     return symptom_expectation(
-        &(Symptom){proof->entry->lesson, check->case_number, check->run, fixed->run});
+        &(Symptom){report->entry->lesson, check->case_number, check->run, fixed->run});
 }
 
-char *check_name(const Proof *proof, const Check *check) {
-    const Lesson *lesson = proof->entry->lesson;
+char *test_name(const LessonReport *report, const TestResult *check) {
+    const Lesson *lesson = report->entry->lesson;
     GString *name = g_string_new("fixed");
     if (check->step != lesson_fixed_step(lesson))
         g_string_printf(name, "step %u", check->step);
@@ -256,26 +257,26 @@ char *check_name(const Proof *proof, const Check *check) {
     return g_string_free(name, false);
 }
 
-static void add_to_tally(Tally *tally, const Proof *proof) {
-    tally->malformed += proof->entry->problem != NULL;
-    for (guint i = 0; i < proof->checks->len; i++) {
-        const Check *check = g_ptr_array_index(proof->checks, i);
-        tally->checks++;
-        tally->failed += !check_passed(check);
-        tally->skipped += check->verdict->skipped->len;
-        tally->seconds += check_seconds(check);
+static void add_to_tally(TestCounts *counts, const LessonReport *report) {
+    counts->malformed += report->entry->problem != NULL;
+    for (guint i = 0; i < report->checks->len; i++) {
+        const TestResult *check = g_ptr_array_index(report->checks, i);
+        counts->checks++;
+        counts->failed += !test_passed(check);
+        counts->skipped += check->mismatches->skipped->len;
+        counts->seconds += test_seconds(check);
     }
 }
 
-Tally proof_tally(const Proof *proof) {
-    Tally tally = {0};
-    add_to_tally(&tally, proof);
-    return tally;
+TestCounts lesson_report_counts(const LessonReport *report) {
+    TestCounts counts = {0};
+    add_to_tally(&counts, report);
+    return counts;
 }
 
-Tally verification_tally(const Verification *verification) {
-    Tally tally = {0};
+TestCounts verification_counts(const Verification *verification) {
+    TestCounts counts = {0};
     for (guint i = 0; i < verification->proofs->len; i++)
-        add_to_tally(&tally, g_ptr_array_index(verification->proofs, i));
-    return tally;
+        add_to_tally(&counts, g_ptr_array_index(verification->proofs, i));
+    return counts;
 }

@@ -16,15 +16,15 @@ typedef struct {
     // The fixed program's probed case runs twice more on the simulator. Otherwise these are NULL.
     RunResult *repeated;
     RunResult *perturbed;
-    Verdict *verdict;
-} Check;
+    Mismatches *mismatches;
+} TestResult;
 
 // A lesson's checks: the steps in order, and then the fixed program. A malformed lesson has none.
 typedef struct {
     const CourseEntry *entry;
     GPtrArray *checks;   // of Check
     GPtrArray *warnings; // of char *: what the author should know, though it fails nothing
-} Proof;
+} LessonReport;
 
 // Owns everything in it but the course's entries.
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
 // Neither function may be NULL.
 typedef struct {
     void (*ran)(unsigned done, unsigned total, void *user_data); // counts programs
-    void (*proved)(const Proof *proof, void *user_data);         // for each lesson, in order
+    void (*proved)(const LessonReport *report, void *user_data); // for each lesson, in order
     void *user_data;
 } VerificationListener;
 
@@ -50,20 +50,20 @@ Verification *verify_lessons(const GPtrArray *entries, const RunOptions *options
 void verification_free(Verification *verification);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verification, verification_free)
 
-static inline bool check_passed(const Check *check) {
-    return check->verdict->failures->len == 0;
+static inline bool test_passed(const TestResult *check) {
+    return check->mismatches->failures->len == 0;
 }
 
-static inline double check_seconds(const Check *check) {
+static inline double test_seconds(const TestResult *check) {
     return check->run ? check->run->build_seconds + check->run->run_seconds : 0;
 }
 
 // An entry of `expect` for what a step really did. It is NULL unless the simulator could run the
 // step, and the fixed program is right. The caller frees it.
-char *check_observed(const Proof *proof, const Check *check);
+char *test_observed(const LessonReport *report, const TestResult *check);
 
 // "step 2, case 3" or "fixed, case 1"; with one case, only the first part. The caller frees it.
-char *check_name(const Proof *proof, const Check *check);
+char *test_name(const LessonReport *report, const TestResult *check);
 
 typedef struct {
     unsigned checks;
@@ -71,11 +71,11 @@ typedef struct {
     unsigned skipped;   // claims within checks
     unsigned malformed; // lessons
     double seconds;     // of building and running
-} Tally;
+} TestCounts;
 
-Tally proof_tally(const Proof *proof);
-Tally verification_tally(const Verification *verification);
+TestCounts lesson_report_counts(const LessonReport *report);
+TestCounts verification_counts(const Verification *verification);
 
-static inline bool tally_passed(Tally tally) {
-    return tally.failed == 0 && tally.malformed == 0;
+static inline bool test_counts_passed(TestCounts counts) {
+    return counts.failed == 0 && counts.malformed == 0;
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/json_fields.h"
 #include "course/workspace/clangd.h"
 
 static const char GUIDE[] =
@@ -30,7 +31,7 @@ GBytes *handout_program(const Lesson *lesson, GError **error) {
 
 static bool was_given(const Workspace *workspace, const char *name, GBytes *contents) {
     g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, contents);
-    return g_strcmp0(json_string_value(json_object_get(workspace->given, name)), digest) == 0;
+    return g_strcmp0(string_in(workspace->given, name), digest) == 0;
 }
 
 void handout_note(Workspace *workspace, const char *name, GBytes *contents) {

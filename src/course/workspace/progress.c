@@ -1,5 +1,7 @@
 #include "course/workspace/progress.h"
 
+#include "base/json_fields.h"
+
 enum { LARGEST_COUNT = 9999 };
 
 static void record_free(void *data) {
@@ -111,7 +113,7 @@ static bool merge_file(Progress *progress, const Store *store, const StoreLock *
     if (!file)
         return false;
     if (!progress->latest_unsaved)
-        replace_text(&progress->latest, json_string_value(json_object_get(file, "latest")));
+        replace_text(&progress->latest, string_in(file, "latest"));
 
     const char *id = NULL;
     json_t *object = NULL;

@@ -7,10 +7,12 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "base/byte_order_mark.h"
+#include "base/json_fields.h"
+
 #define LOCK_FILE STORE_FOLDER "/lock"
 // Only the lock's holder writes, so one name will do, and a killed writer leaves no litter.
 #define DRAFT_FILE STORE_FOLDER "/draft"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 enum { LARGEST_FILE_MB = 64 };
 
@@ -106,9 +108,9 @@ static json_t *parse_ledger(const Ledger *ledger, const Store *store, GError **e
 
     gsize size = 0;
     const char *text = g_bytes_get_data(bytes, &size);
-    const size_t mark = size > 0 && g_str_has_prefix(text, BYTE_ORDER_MARK) ? 3 : 0;
+    const size_t mark = byte_order_mark_size(text, size);
     json_auto_t *object = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, NULL);
-    const json_int_t format = json_integer_value(json_object_get(object, "format"));
+    const json_int_t format = integer_in(object, "format");
     if (format > ledger->format)
         g_set_error(error, WORKSPACE_ERROR, WORKSPACE_ERROR_TOO_NEW,
                     "%s/%s has format %" JSON_INTEGER_FORMAT ", and this cudalab reads up to "

@@ -2,6 +2,8 @@
 
 #include <glib/gstdio.h>
 
+#include "base/json_fields.h"
+
 // Finding and opening
 
 static bool is_workspace(const char *folder) {
@@ -51,9 +53,8 @@ bool workspace_load_manifest(Workspace *workspace, const StoreLock *lock, GError
     json_decref(workspace->given);
     workspace->given = given ? json_incref(given) : json_object();
     g_free(workspace->course);
-    workspace->course = workspace_is_pack(workspace)
-                            ? store_path(&workspace->store, STUDENT_COURSE)
-                            : g_strdup(json_string_value(json_object_get(manifest, "course")));
+    workspace->course = workspace_is_pack(workspace) ? store_path(&workspace->store, STUDENT_COURSE)
+                                                     : g_strdup(string_in(manifest, "course"));
     return true;
 }
 
@@ -124,7 +125,7 @@ static Attempt *edited_attempt(const Workspace *workspace, const Lesson *lesson)
     if (!attempt || g_strcmp0(attempt->source, broken) == 0)
         return NULL;
     g_autofree char *digest = digest_of(attempt->source);
-    const char *given = json_string_value(json_object_get(workspace->given, lesson->file_name));
+    const char *given = string_in(workspace->given, lesson->file_name);
     return g_strcmp0(digest, given) != 0 ? g_steal_pointer(&attempt) : NULL;
 }
 
@@ -227,12 +228,12 @@ static void note_check(Workspace *workspace, const Lesson *lesson, const char *s
     workspace_note_visit(workspace, lesson);
 }
 
-void workspace_note_examination(Workspace *workspace, const Examination *examination) {
-    const Assessment *assessment = examination->assessment;
-    Record *record = workspace_record(workspace, examination->lesson);
-    record->passed |= assessment->standing == STANDING_PASSED;
-    record->reached = MAX(record->reached, assessment->reached);
-    note_check(workspace, examination->lesson, examination->attempt->source, assessment->step);
+void workspace_note_examination(Workspace *workspace, const CheckRun *check_run) {
+    const Verdict *verdict = check_run->verdict;
+    Record *record = workspace_record(workspace, check_run->lesson);
+    record->passed |= verdict->status == VERDICT_PASSED;
+    record->reached = MAX(record->reached, verdict->reached);
+    note_check(workspace, check_run->lesson, check_run->attempt->source, verdict->step);
 }
 
 void workspace_note_reset(Workspace *workspace, const Lesson *lesson) {

@@ -68,7 +68,7 @@ unsigned workspace_horizon(const Workspace *workspace, const Lesson *lesson);
 // Whether the latest check was of this source.
 bool workspace_has_checked(const Workspace *workspace, const Lesson *lesson, const char *source);
 
-void workspace_note_examination(Workspace *workspace, const Examination *examination);
+void workspace_note_examination(Workspace *workspace, const CheckRun *check_run);
 void workspace_note_visit(Workspace *workspace, const Lesson *lesson);
 void workspace_note_reset(Workspace *workspace, const Lesson *lesson);
 void workspace_uncover(Workspace *workspace, const Lesson *lesson);

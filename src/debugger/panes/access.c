@@ -24,20 +24,20 @@ static void add_verdict(Line *line, const json_t *access) {
     const int64_t fewest = answer_number(access, "fewest_sectors");
     const int64_t degree = answer_number(access, "degree");
     if (is_shared(access) && degree > 1)
-        line_addf(line, INK_BAD_STRONG, "a %" PRId64 "-way bank conflict", degree);
+        line_addf(line, FG_BAD_STRONG, "a %" PRId64 "-way bank conflict", degree);
     else if (is_shared(access))
-        line_add(line, INK_GOOD, "no bank conflict");
+        line_add(line, FG_GOOD, "no bank conflict");
     else if (sectors > fewest)
-        line_addf(line, INK_BAD_STRONG, "%" PRId64 " sectors, where %" PRId64 " would do", sectors,
+        line_addf(line, FG_BAD_STRONG, "%" PRId64 " sectors, where %" PRId64 " would do", sectors,
                   fewest);
     else
-        line_addf(line, INK_GOOD, "%" PRId64 " sector%s, coalesced", sectors,
+        line_addf(line, FG_GOOD, "%" PRId64 " sector%s, coalesced", sectors,
                   plural((size_t)sectors));
 }
 
 static void add_target(Line *line, const char *lead, const json_t *lane) {
-    line_add(line, INK_STRONG, lead);
-    add_cell_name(line, INK_STRONG, answer_text(lane, "text"), answer_text(lane, "name"),
+    line_add(line, FG_STRONG, lead);
+    add_cell_name(line, FG_STRONG, answer_text(lane, "text"), answer_text(lane, "name"),
                   answer_number(lane, "index"));
 }
 
@@ -45,18 +45,18 @@ static void add_target(Line *line, const char *lead, const json_t *lane) {
 static void show_headline(Page *page, const json_t *access) {
     g_autofree char *kind = g_strdup(answer_text(access, "kind"));
     *kind = g_ascii_toupper(*kind);
-    g_autoptr(Line) line = line_of(INK_STRONG, kind);
+    g_autoptr(Line) line = line_of(FG_STRONG, kind);
     const json_t *first = lane_at(access, 0);
     const json_t *last = lane_at(access, lane_count(access) - 1);
     add_target(line, " of ", first);
     if (answer_number(first, "address") != answer_number(last, "address"))
         add_target(line, " … ", last);
-    line_addf(line, INK_FAINT, ", %s: ", answer_text(access, "space"));
+    line_addf(line, FG_FAINT, ", %s: ", answer_text(access, "space"));
     size_t strays = 0;
     for (size_t i = 0; i < lane_count(access); i++)
         strays += answer_flag(lane_at(access, i), "stray");
     if (strays > 0)
-        line_addf(line, INK_BAD_STRONG, "%zu out of bounds (!)", strays);
+        line_addf(line, FG_BAD_STRONG, "%zu out of bounds (!)", strays);
     else
         add_verdict(line, access);
     line->landmark = true;
@@ -68,23 +68,23 @@ static void show_field(Page *page, const json_t *access, const char *key, int64_
     for (size_t i = 0; i < lane_count(access); i++) {
         const json_t *lane = lane_at(access, i);
         while ((int64_t)page_length(values) < answer_number(lane, "lane"))
-            line_add(page_add(values), INK_FAINT, "·");
+            line_add(page_add(values), FG_FAINT, "·");
         const bool stray = answer_flag(lane, "stray");
         Line *value = page_add(values);
         if (answer_has(lane, key))
-            line_addf(value, stray ? INK_BAD : INK_PLAIN, "%" PRId64, answer_number(lane, key));
-        line_add(value, INK_BAD_STRONG, stray ? "!" : "");
+            line_addf(value, stray ? FG_BAD : FG_PLAIN, "%" PRId64, answer_number(lane, key));
+        line_add(value, FG_BAD_STRONG, stray ? "!" : "");
     }
     g_autoptr(Line) label = line_new();
-    line_addf(label, INK_FAINT, "%*s%-*s", INDENT, "", LABEL_WIDTH - INDENT, key);
+    line_addf(label, FG_FAINT, "%*s%-*s", INDENT, "", LABEL_WIDTH - INDENT, key);
     show_by_lane(page, label, values, focus);
 }
 
 static void add_lanes(Line *line, uint32_t lanes) {
     enum { WIDEST = 24 };
     const int edge = line->width + WIDEST;
-    line_addf(line, INK_FAINT, " lane%s ", plural((size_t)__builtin_popcount(lanes)));
-    add_ranges(line, INK_PLAIN, lanes);
+    line_addf(line, FG_FAINT, " lane%s ", plural((size_t)__builtin_popcount(lanes)));
+    add_ranges(line, FG_PLAIN, lanes);
     line_clip(line, edge);
 }
 
@@ -110,7 +110,7 @@ static void show_sectors(Page *page, const json_t *access) {
         told |= lanes;
         Line *item = page_add(items);
         for (int word = 0; word < SECTOR_BYTES / WORD_BYTES; word++)
-            line_add(item, words >> word & 1 ? INK_GOOD : INK_FAINT, words >> word & 1 ? "■" : "·");
+            line_add(item, words >> word & 1 ? FG_GOOD : FG_FAINT, words >> word & 1 ? "■" : "·");
         add_lanes(item, lanes);
     }
     show_in_columns(page, INDENT, items);
@@ -141,8 +141,8 @@ static void show_conflicts(Page *page, const json_t *access) {
         if (words < 2)
             continue;
         Line *item = page_add(items);
-        line_addf(item, INK_FAINT, "bank %2" PRId64 " ", bank);
-        line_repeat(item, INK_BAD, "■", words);
+        line_addf(item, FG_FAINT, "bank %2" PRId64 " ", bank);
+        line_repeat(item, FG_BAD, "■", words);
         add_lanes(item, lanes);
     }
     show_in_columns(page, INDENT, items);
@@ -152,14 +152,14 @@ void show_accesses(Page *page, const json_t *answer, int64_t focus, const char *
     if (show_refusal(page, answer))
         return;
     if (answer_count(answer, "accesses") == 0) {
-        page_say(page, INK_FAINT,
+        page_say(page, FG_FAINT,
                  "The warp touches no global or shared memory on this line, or on the one before.");
         return;
     }
     if (answer_flag(answer, "previous")) {
-        g_autoptr(Line) line = line_of(INK_FAINT, "This line has no access. Just before, at ");
-        add_place(line, INK_ACCENT, answer_place(answer), main_file);
-        line_add(line, INK_FAINT, ":");
+        g_autoptr(Line) line = line_of(FG_FAINT, "This line has no access. Just before, at ");
+        add_place(line, FG_ACCENT, answer_place(answer), main_file);
+        line_add(line, FG_FAINT, ":");
         page_wrap(page, NULL, line);
     }
     for (size_t i = 0; i < answer_count(answer, "accesses"); i++) {

@@ -31,18 +31,18 @@ Place answer_place(const json_t *answer) {
 
 bool show_refusal(Page *page, const json_t *answer) {
     if (answer_has(answer, "error"))
-        page_say(page, INK_FAINT, answer_text(answer, "error"));
+        page_say(page, FG_FAINT, answer_text(answer, "error"));
     return answer_has(answer, "error");
 }
 
-void add_brief_value(Line *line, Ink ink, const char *text, int widest) {
+void add_brief_value(Line *line, Foreground foreground, const char *text, int widest) {
     const char *extent = strstr(text, " (of ");
     const int edge = line->width + widest;
-    line_add_bytes(line, ink, text, extent != NULL ? (size_t)(extent - text) : strlen(text));
+    line_add_bytes(line, foreground, text, extent != NULL ? (size_t)(extent - text) : strlen(text));
     line_clip(line, edge);
 }
 
-void add_ranges(Line *line, Ink ink, uint32_t mask) {
+void add_ranges(Line *line, Foreground foreground, uint32_t mask) {
     const uint64_t bits = mask;
     const char *comma = "";
     for (unsigned first = 0; first < LANE_COUNT; first++) {
@@ -51,9 +51,9 @@ void add_ranges(Line *line, Ink ink, uint32_t mask) {
         unsigned last = first;
         while (bits >> (last + 1) & 1)
             last++;
-        line_addf(line, ink, "%s%u", comma, first);
+        line_addf(line, foreground, "%s%u", comma, first);
         if (last > first)
-            line_addf(line, ink, "–%u", last);
+            line_addf(line, foreground, "–%u", last);
         comma = ", ";
         first = last;
     }
@@ -75,9 +75,10 @@ void show_in_columns(Page *page, int indent, const Page *items) {
     }
 }
 
-void add_cell_name(Line *line, Ink ink, const char *expression, const char *name, int64_t index) {
+void add_cell_name(Line *line, Foreground foreground, const char *expression, const char *name,
+                   int64_t index) {
     if (*expression == '(')
-        line_addf(line, ink, "%s[%" PRId64 "]", name, index);
+        line_addf(line, foreground, "%s[%" PRId64 "]", name, index);
     else
-        line_add(line, ink, expression);
+        line_add(line, foreground, expression);
 }

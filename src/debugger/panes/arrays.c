@@ -26,16 +26,16 @@ static const char *sign_of(const json_t *array, const json_t *before) {
 
 static Line *name_of(const json_t *array) {
     Line *name =
-        line_of(answer_flag(array, "freed") ? INK_FAINT : INK_STRONG, answer_text(array, "name"));
+        line_of(answer_flag(array, "freed") ? FG_FAINT : FG_STRONG, answer_text(array, "name"));
     line_clip(name, WIDEST_NAME);
     return name;
 }
 
 static Line *shape_of(const json_t *array) {
     Line *shape = line_new();
-    line_add_count(shape, INK_NUMBER, (uint64_t)answer_number(array, "count"));
-    line_add(shape, INK_FAINT, " × ");
-    line_add(shape, INK_TYPE, answer_text(array, "element"));
+    line_add_count(shape, FG_NUMBER, (uint64_t)answer_number(array, "count"));
+    line_add(shape, FG_FAINT, " × ");
+    line_add(shape, FG_TYPE, answer_text(array, "element"));
     line_clip(shape, WIDEST_SHAPE);
     return shape;
 }
@@ -51,14 +51,14 @@ static int share_of(const json_t *array, int whole) {
 
 static void add_state(Line *line, const json_t *array, const char *main_file) {
     if (answer_flag(array, "freed")) {
-        line_add(line, INK_WARNING, answer_has(array, "freed_at") ? "freed at " : "freed");
-        add_place(line, INK_WARNING, answer_place(json_object_get(array, "freed_at")), main_file);
+        line_add(line, FG_WARNING, answer_has(array, "freed_at") ? "freed at " : "freed");
+        add_place(line, FG_WARNING, answer_place(json_object_get(array, "freed_at")), main_file);
         return;
     }
     const int filled = share_of(array, BAR_WIDTH);
-    line_repeat(line, INK_GOOD, "■", filled);
-    line_repeat(line, INK_FAINT, "·", BAR_WIDTH - filled);
-    line_addf(line, INK_FAINT, " %3d%% written", share_of(array, 100));
+    line_repeat(line, FG_GOOD, "■", filled);
+    line_repeat(line, FG_FAINT, "·", BAR_WIDTH - filled);
+    line_addf(line, FG_FAINT, " %3d%% written", share_of(array, 100));
 }
 
 void show_arrays(Page *page, const json_t *answer, const json_t *before, const char *main_file) {
@@ -67,9 +67,9 @@ void show_arrays(Page *page, const json_t *answer, const json_t *before, const c
     const size_t count = answer_count(answer, "arrays");
     const size_t first = count - MIN(count, MOST_ARRAYS);
     if (count == 0)
-        page_say(page, INK_FAINT, "Nothing is allocated on the device.");
+        page_say(page, FG_FAINT, "Nothing is allocated on the device.");
     if (first > 0)
-        page_sayf(page, INK_FAINT, "… %zu older ones are left out", first);
+        page_sayf(page, FG_FAINT, "… %zu older ones are left out", first);
 
     int names = 0;
     int shapes = 0;
@@ -87,16 +87,16 @@ void show_arrays(Page *page, const json_t *answer, const json_t *before, const c
         line->subjects[SIDE_LEFT] = array;
         const char *sign = sign_of(array, before);
         line->landmark = *sign != ' ';
-        line_addf(line, INK_WARNING_STRONG, "%s ", sign);
+        line_addf(line, FG_WARNING_STRONG, "%s ", sign);
         line_append(line, name);
         line_pad(line, 2 + names + 2);
-        line_addf(line, INK_FAINT, "%-*s", SPACE_WIDTH, answer_text(array, "space"));
+        line_addf(line, FG_FAINT, "%-*s", SPACE_WIDTH, answer_text(array, "space"));
         line_append(line, shape);
         line_pad(line, line->width + shapes - shape->width + 2);
         add_state(line, array, main_file);
 
         g_autoptr(Line) origin = line_new();
-        add_place(origin, INK_FAINT, answer_place(json_object_get(array, "allocated")), main_file);
+        add_place(origin, FG_FAINT, answer_place(json_object_get(array, "allocated")), main_file);
         if (line->width + origin->width < page->width)
             line_justify(line, origin, page->width);
         line_clip(line, page->width);

@@ -8,19 +8,19 @@ enum { WIDEST_VALUE = 22, TITLE_WIDTH = 78, OTHER_LINES = 3 };
 typedef struct {
     char letter;
     char sign;
-    Ink ink;
-    Wash wash;
+    Foreground foreground;
+    Background background;
     const char *meaning;
 } Mark;
 
 // The first that a cell has gives it its look. The last two are told by the value itself.
 static const Mark MARKS[] = {
-    {'W', 'W', INK_WARNING_STRONG, WASH_BLOCK, "about to be written"},
-    {'R', 'R', INK_KEY, WASH_BLOCK, "about to be read"},
-    {'w', 'w', INK_WARNING, WASH_NONE, "just written"},
-    {'r', 'r', INK_GOOD, WASH_NONE, "just read"},
-    {'o', '!', INK_BAD, WASH_NONE, "out of bounds"},
-    {'u', '?', INK_FAINT, WASH_NONE, "never written"},
+    {'W', 'W', FG_WARNING_STRONG, BG_BLOCK, "about to be written"},
+    {'R', 'R', FG_KEY, BG_BLOCK, "about to be read"},
+    {'w', 'w', FG_WARNING, BG_NONE, "just written"},
+    {'r', 'r', FG_GOOD, BG_NONE, "just read"},
+    {'o', '!', FG_BAD, BG_NONE, "out of bounds"},
+    {'u', '?', FG_FAINT, BG_NONE, "never written"},
 };
 enum { MARK_COUNT = G_N_ELEMENTS(MARKS), ACCESS_MARKS = 4 };
 
@@ -64,19 +64,21 @@ static Line *value_of(const json_t *cell) {
     const bool touched = mark < MARKS + ACCESS_MARKS;
     const bool reads = has_mark(cell, 'R') || has_mark(cell, 'r');
     const bool wrong = touched && (has_mark(cell, 'o') || (reads && has_mark(cell, 'u')));
-    const Ink ink = wrong ? INK_BAD_STRONG : mark < MARKS + MARK_COUNT ? mark->ink : INK_PLAIN;
+    const Foreground foreground = wrong                       ? FG_BAD_STRONG
+                                  : mark < MARKS + MARK_COUNT ? mark->foreground
+                                                              : FG_PLAIN;
 
     Line *value = line_new();
-    add_brief_value(value, ink, answer_text(cell, "text"), WIDEST_VALUE);
-    line_addf(value, ink, "%c", touched ? mark->sign : ' ');
-    line_wash(value, touched ? mark->wash : WASH_NONE);
+    add_brief_value(value, foreground, answer_text(cell, "text"), WIDEST_VALUE);
+    line_addf(value, foreground, "%c", touched ? mark->sign : ' ');
+    line_wash(value, touched ? mark->background : BG_NONE);
     return value;
 }
 
 // A flat array's runs are known by their first indices, and its offsets are added to those.
 static Line *number_of(const Window *window, int64_t number, bool is_run) {
     Line *line = line_new();
-    line_addf(line, INK_FAINT, "%s%" PRId64, window->is_matrix || is_run ? "" : "+",
+    line_addf(line, FG_FAINT, "%s%" PRId64, window->is_matrix || is_run ? "" : "+",
               window->is_matrix || !is_run ? number : number * window->width);
     return line;
 }
@@ -101,20 +103,20 @@ static int cell_width(const Window *window) {
 static void show_title(Page *page, const Window *window) {
     const json_t *array = window->answer;
     Line *title = page_add(page);
-    line_add(title, INK_STRONG, answer_text(array, "name"));
-    line_addf(title, INK_FAINT, "  %s, ", answer_text(array, "space"));
-    line_add_count(title, INK_FAINT, (uint64_t)answer_number(array, "count"));
-    line_addf(title, INK_FAINT, " × %s", answer_text(array, "element"));
+    line_add(title, FG_STRONG, answer_text(array, "name"));
+    line_addf(title, FG_FAINT, "  %s, ", answer_text(array, "space"));
+    line_add_count(title, FG_FAINT, (uint64_t)answer_number(array, "count"));
+    line_addf(title, FG_FAINT, " × %s", answer_text(array, "element"));
     if (window->is_matrix || window->by_columns)
-        line_addf(title, window->by_columns ? INK_ACCENT : INK_FAINT, ", %s of %" PRId64,
+        line_addf(title, window->by_columns ? FG_ACCENT : FG_FAINT, ", %s of %" PRId64,
                   window->by_columns ? "columns" : "rows", window->width);
 
     const json_t *cell = window_cell(window, window->cursor);
     g_autoptr(Line) tail = line_new();
-    add_cell_name(tail, INK_KEY, answer_text(cell, "expression"), answer_text(array, "name"),
+    add_cell_name(tail, FG_KEY, answer_text(cell, "expression"), answer_text(array, "name"),
                   window->cursor);
-    line_add(tail, INK_FAINT, " = ");
-    line_add(tail, INK_PLAIN, answer_text(cell, "text"));
+    line_add(tail, FG_FAINT, " = ");
+    line_add(tail, FG_PLAIN, answer_text(cell, "text"));
     line_clip(tail, MAX(page->width - title->width - 1, page->width / 3));
     if (cell != NULL)
         line_justify(title, tail,
@@ -132,7 +134,7 @@ static void show_column_numbers(Page *page, const Window *window, Span columns,
     }
     const Span fetched = fetched_columns(window);
     if (columns.first + columns.count < fetched.first + fetched.count)
-        line_add(line, INK_FAINT, " →");
+        line_add(line, FG_FAINT, " →");
     line_clip(line, page->width);
 }
 
@@ -142,16 +144,16 @@ static void show_row(Page *page, const Window *window, int64_t row, Span columns
     g_autoptr(Line) number = number_of(window, row, !window->by_columns);
     line_pad(line, sight->left - 2 - number->width);
     line_append(line, number);
-    line_add(line, INK_RULE, " │");
+    line_add(line, FG_RULE, " │");
     for (int64_t i = 0; i < columns.count; i++) {
         const int64_t index = index_at(window, row, columns.first + i);
         const json_t *cell = window_cell(window, index);
         const bool chosen = index == window->cursor;
         g_autoptr(Line) value = value_of(cell);
         line_pad(line, sight->left + (int)(i + 1) * sight->cell_width - value->width - chosen);
-        line_add(line, INK_KEY, chosen ? "[" : "");
+        line_add(line, FG_KEY, chosen ? "[" : "");
         line_append(line, value);
-        line_add(line, INK_KEY, chosen ? "]" : "");
+        line_add(line, FG_KEY, chosen ? "]" : "");
         for (size_t mark = 0; mark < MARK_COUNT; mark++)
             marks_seen[mark] |= has_mark(cell, MARKS[mark].letter);
     }
@@ -163,8 +165,9 @@ static void show_key(Page *page, const bool *marks_seen) {
     for (size_t mark = 0; mark < MARK_COUNT; mark++) {
         if (!marks_seen[mark])
             continue;
-        line_addf(key, MARKS[mark].ink, "%s%c", key->width > 0 ? "  " : "", MARKS[mark].sign);
-        line_addf(key, INK_FAINT, " %s", MARKS[mark].meaning);
+        line_addf(key, MARKS[mark].foreground, "%s%c", key->width > 0 ? "  " : "",
+                  MARKS[mark].sign);
+        line_addf(key, FG_FAINT, " %s", MARKS[mark].meaning);
     }
     line_clip(key, page->width);
     if (key->width > 0)

@@ -25,14 +25,14 @@ void show_by_lane(Page *page, const Line *label, const Page *values, int64_t foc
         if (first == 0)
             line_append(row, label);
         line_pad(row, label->width);
-        line_addf(row, INK_FAINT, "%3zu:", first);
+        line_addf(row, FG_FAINT, "%3zu:", first);
         for (size_t lane = first; lane < MIN(first + across, page_length(values)); lane++) {
             const Line *value = page_line(values, lane);
             const bool focused = (int64_t)lane == focus;
             line_pad(row, start + (int)(lane - first + 1) * cell - value->width - focused);
-            line_add(row, INK_KEY, focused ? "[" : "");
+            line_add(row, FG_KEY, focused ? "[" : "");
             line_append(row, value);
-            line_add(row, INK_KEY, focused ? "]" : "");
+            line_add(row, FG_KEY, focused ? "]" : "");
         }
         line_clip(row, page->width);
     }
@@ -66,16 +66,16 @@ static void show_uniform(Page *page, const Line *label, const json_t *answer, bo
     const json_t *first = answer_has(answer, "error") ? answer : lane_of(answer, 0);
     Line *row = page_add(page);
     line_append(row, label);
-    line_add(row, INK_FAINT, "all: ");
-    line_add(row, changed ? INK_WARNING_STRONG : INK_PLAIN, answer_text(first, "text"));
-    line_add(row, INK_WARNING_STRONG, changed ? "*" : "");
-    line_add(row, INK_FAINT, answer_text(first, "error"));
+    line_add(row, FG_FAINT, "all: ");
+    line_add(row, changed ? FG_WARNING_STRONG : FG_PLAIN, answer_text(first, "text"));
+    line_add(row, FG_WARNING_STRONG, changed ? "*" : "");
+    line_add(row, FG_FAINT, answer_text(first, "error"));
     line_clip(row, page->width);
 }
 
 void show_lanes(Page *page, const char *name, int name_width, const json_t *answer,
                 const json_t *before) {
-    g_autoptr(Line) label = line_of(INK_STRONG, name);
+    g_autoptr(Line) label = line_of(FG_STRONG, name);
     line_clip(label, MAX(name_width, page->width / 3));
     line_pad(label, MAX(name_width, label->width) + 1);
     if (is_uniform(answer)) {
@@ -92,12 +92,12 @@ void show_lanes(Page *page, const char *name, int name_width, const json_t *answ
         const bool known = answer_has(lane_of(answer, lane), "text");
         const bool changed = has_changed(answer, before, lane);
         const bool idle = is_idle(answer, lane);
-        const Ink ink = changed ? INK_WARNING_STRONG : idle ? INK_FAINT : INK_PLAIN;
+        const Foreground foreground = changed ? FG_WARNING_STRONG : idle ? FG_FAINT : FG_PLAIN;
         Line *value = page_add(values);
-        add_brief_value(value, ink, known ? answer_text(lane_of(answer, lane), "text") : "·",
+        add_brief_value(value, foreground, known ? answer_text(lane_of(answer, lane), "text") : "·",
                         WIDEST_VALUE);
         if (any_marked)
-            line_add(value, ink, changed ? "*" : idle && known ? "~" : " ");
+            line_add(value, foreground, changed ? "*" : idle && known ? "~" : " ");
     }
     show_by_lane(page, label, values, answer_number(answer, "focus"));
 }

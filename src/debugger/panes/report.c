@@ -28,21 +28,22 @@ static bool show_warp(Page *page, DebugSession *session, GError **error) {
     return lanes != NULL;
 }
 
-static bool show_answer(Page *page, DebugSession *session, Sight sight, GError **error) {
+static bool show_answer(Page *page, DebugSession *session, DebugPane sight, GError **error) {
     const Stop *stop = debug_session_stop(session);
-    const char *const topics[] = {[SIGHT_VALUES] = stop->kernel != NULL ? "variables" : "arrays",
-                                  [SIGHT_THREADS] = "threads",
-                                  [SIGHT_ACCESS] = "accesses",
-                                  [SIGHT_PTX] = "ptx"};
+    const char *const topics[] = {[DEBUG_PANE_VALUES] =
+                                      stop->kernel != NULL ? "variables" : "arrays",
+                                  [DEBUG_PANE_THREADS] = "threads",
+                                  [DEBUG_PANE_ACCESS] = "accesses",
+                                  [DEBUG_PANE_PTX] = "ptx"};
     json_auto_t *answer = ask_about(session, topics[sight], error);
     if (answer == NULL)
         return false;
-    if (sight == SIGHT_THREADS) {
+    if (sight == DEBUG_PANE_THREADS) {
         show_thread_tally(page, answer);
         show_threads(page, answer, -1, stop->place.file);
-    } else if (sight == SIGHT_ACCESS) {
+    } else if (sight == DEBUG_PANE_ACCESS) {
         show_accesses(page, answer, stop_rank(stop) % LANE_COUNT, stop->place.file);
-    } else if (sight == SIGHT_PTX) {
+    } else if (sight == DEBUG_PANE_PTX) {
         show_ptx(page, answer, PTX_REACH);
     } else if (stop->kernel != NULL) {
         show_variables(page, answer, NULL);
@@ -52,20 +53,21 @@ static bool show_answer(Page *page, DebugSession *session, Sight sight, GError *
     return true;
 }
 
-bool show_sight(Page *page, DebugSession *session, Sight sight, ArrayChoice array, GError **error) {
+bool show_sight(Page *page, DebugSession *session, DebugPane sight, ArrayChoice array,
+                GError **error) {
     const RunResult *run = debug_session_run(session);
     switch (sight) {
-    case SIGHT_ARRAY:
+    case DEBUG_PANE_ARRAY:
         return show_array(page, session, array, error);
-    case SIGHT_LANES:
+    case DEBUG_PANE_LANES:
         return show_warp(page, session, error);
-    case SIGHT_CALLS:
+    case DEBUG_PANE_CALLS:
         show_timeline(page, run, debug_grids(session), debug_session_stop(session), TIMELINE_REACH);
         return true;
-    case SIGHT_FINDINGS:
+    case DEBUG_PANE_FINDINGS:
         show_findings_alone(page, run);
         return true;
-    case SIGHT_POINTS:
+    case DEBUG_PANE_POINTS:
         show_points(page, debug_points(session), debug_session_stop(session)->place.file);
         return true;
     default:
@@ -86,7 +88,7 @@ bool show_arrival(Page *page, DebugSession *session, const Guide *guide, GError 
     if (guide == NULL)
         return true;
     page_gap(page);
-    if (!show_sight(page, session, guide->sight, guide->array, error))
+    if (!show_sight(page, session, guide->pane, guide->array, error))
         return false;
     page_gap(page);
     show_guidance(page, guide->says);

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "course/lesson/guide.h"
+#include "debugger/session/session.h"
 #include "text/layout/page.h"
 
-// One pane at the present moment, or why there is none. `array` is for SIGHT_ARRAY.
-bool show_sight(Page *page, DebugSession *session, Sight sight, ArrayChoice array, GError **error);
+// One pane at the present moment, or why there is none. `array` is for DEBUG_PANE_ARRAY.
+bool show_sight(Page *page, DebugSession *session, DebugPane sight, ArrayChoice array,
+                GError **error);
 
 // Where the session stands and why, with the lines around. A guide, which may be NULL, adds its
 // pane and its words; it fails if that pane cannot be shown.

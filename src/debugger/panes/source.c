@@ -50,20 +50,20 @@ static Line *warps_at(const json_t *threads, Place place) {
     if (warps == 0 || (present == thread_count && thread_count <= LANE_COUNT))
         return note;
     const size_t count = (size_t)__builtin_popcount(warps);
-    line_addf(note, INK_ACCENT, "← warp%s ", plural(count));
-    add_ranges(note, INK_ACCENT, warps);
+    line_addf(note, FG_ACCENT, "← warp%s ", plural(count));
+    add_ranges(note, FG_ACCENT, warps);
     if (waiting)
-        line_addf(note, INK_ACCENT, " wait%s", count == 1 ? "s" : "");
+        line_addf(note, FG_ACCENT, " wait%s", count == 1 ? "s" : "");
     if (present < whole)
-        line_addf(note, INK_FAINT, " (%zu lane%s)", present, plural(present));
+        line_addf(note, FG_FAINT, " (%zu lane%s)", present, plural(present));
     return note;
 }
 
 static void show_line(Page *page, const MarkedSource *source, Place place, Line *code, int margin) {
     const bool present = place_equal(source->present, place);
-    g_autoptr(Line) lead = line_of(INK_BAD_STRONG, margin_sign(source, place));
-    line_addf(lead, present ? INK_KEY : INK_FAINT, "%*u", margin - 2, place.line);
-    line_add(lead, INK_KEY, present ? "▶ " : "  ");
+    g_autoptr(Line) lead = line_of(FG_BAD_STRONG, margin_sign(source, place));
+    line_addf(lead, present ? FG_KEY : FG_FAINT, "%*u", margin - 2, place.line);
+    line_add(lead, FG_KEY, present ? "▶ " : "  ");
     line_link(code, SIDE_LEFT, place.file, place.line);
     code->landmark = present;
 
@@ -81,7 +81,7 @@ static void show_line(Page *page, const MarkedSource *source, Place place, Line 
         line_justify(last, note, page->width);
     for (size_t i = start; present && i < page_length(page); i++) {
         line_pad(page_line(page, i), page->width);
-        line_wash(page_line(page, i), WASH_BAR);
+        line_wash(page_line(page, i), BG_BAR);
     }
 }
 
@@ -96,9 +96,8 @@ void show_marked_source(Page *page, const MarkedSource *source, uint32_t first, 
 
 static void add_instruction(Line *line, const char *text, bool on_present_line) {
     const char *operands = strchrnul(*text == '@' ? strchrnul(text, ' ') + 1 : text, ' ');
-    line_add_bytes(line, on_present_line ? INK_KEYWORD : INK_FAINT, text,
-                   (size_t)(operands - text));
-    line_add(line, on_present_line ? INK_PLAIN : INK_FAINT, operands);
+    line_add_bytes(line, on_present_line ? FG_KEYWORD : FG_FAINT, text, (size_t)(operands - text));
+    line_add(line, on_present_line ? FG_PLAIN : FG_FAINT, operands);
 }
 
 void show_ptx(Page *page, const json_t *answer, size_t reach) {
@@ -112,15 +111,15 @@ void show_ptx(Page *page, const json_t *answer, size_t reach) {
     for (size_t i = present - MIN(present, reach); i < end; i++) {
         const json_t *instruction = answer_item(answer, "instructions", i);
         for (size_t j = 0; j < answer_count(instruction, "labels"); j++)
-            line_addf(page_add(page), INK_ACCENT, "%*s%s:", MARGIN - 2, "",
+            line_addf(page_add(page), FG_ACCENT, "%*s%s:", MARGIN - 2, "",
                       json_string_value(answer_item(instruction, "labels", j)));
         const Place place = answer_place(instruction);
         Line *line = page_add(page);
         if (place.line > 0 && !place_equal(place, former))
-            line_addf(line, INK_FAINT, "%*u", MARGIN - 3, place.line);
+            line_addf(line, FG_FAINT, "%*u", MARGIN - 3, place.line);
         former = place;
         line_pad(line, MARGIN - 2);
-        line_add(line, INK_KEY, i == present ? "▶ " : "  ");
+        line_add(line, FG_KEY, i == present ? "▶ " : "  ");
         add_instruction(line, answer_text(instruction, "text"), place_equal(place, present_place));
         line_clip(line, page->width);
         line->landmark = i == present;
@@ -134,20 +133,20 @@ void show_points(Page *page, const GPtrArray *points, const char *main_file) {
                                         [POINT_ACCESS] = "watch reads and writes of"};
     for (guint i = 0; i < points->len; i++) {
         const Point *point = g_ptr_array_index(points, i);
-        g_autoptr(Line) lead = line_of(INK_BAD_STRONG, sign_of(point));
-        line_addf(lead, INK_FAINT, "%2u ", point->number);
+        g_autoptr(Line) lead = line_of(FG_BAD_STRONG, sign_of(point));
+        line_addf(lead, FG_FAINT, "%2u ", point->number);
         g_autoptr(Line) line = line_new();
         line->subjects[SIDE_LEFT] = point;
-        line_addf(line, INK_PLAIN, "%s ", verbs[point->kind]);
+        line_addf(line, FG_PLAIN, "%s ", verbs[point->kind]);
         if (point->kind == POINT_BREAK)
-            add_place(line, INK_ACCENT, point->place, main_file);
+            add_place(line, FG_ACCENT, point->place, main_file);
         else
-            line_add(line, INK_CODE, point->expression);
+            line_add(line, FG_CODE, point->expression);
         if (point->condition != NULL) {
-            line_add(line, INK_PLAIN, " if ");
-            line_add(line, INK_CODE, point->condition);
+            line_add(line, FG_PLAIN, " if ");
+            line_add(line, FG_CODE, point->condition);
         }
-        line_add(line, INK_FAINT, point->is_enabled ? "" : "  (off)");
+        line_add(line, FG_FAINT, point->is_enabled ? "" : "  (off)");
         page_wrap(page, lead, line);
     }
 }

@@ -9,14 +9,14 @@ enum { SHORTEST_ROW = 4, SPACED_ROW = 16, GROUP = 8 };
 typedef struct {
     char letter;
     const char *sign;
-    Ink ink;
+    Foreground foreground;
     const char *meaning;
 } State;
 
 static const State STATES[] = {
-    {'r', "●", INK_GOOD, "running"},        {'m', "○", INK_WARNING, "masked off"},
-    {'b', "■", INK_ACCENT, "at a barrier"}, {'f', "·", INK_FAINT, "finished"},
-    {'n', "◇", INK_FAINT, "not begun"},
+    {'r', "●", FG_GOOD, "running"},        {'m', "○", FG_WARNING, "masked off"},
+    {'b', "■", FG_ACCENT, "at a barrier"}, {'f', "·", FG_FAINT, "finished"},
+    {'n', "◇", FG_FAINT, "not begun"},
 };
 
 static const State *state_of(char letter) {
@@ -43,15 +43,15 @@ size_t threads_in_a_row(const json_t *answer) {
 
 void show_thread_tally(Page *page, const json_t *answer) {
     Line *line = page_add(page);
-    line_add(line, INK_KEY, "◉ ");
-    line_add(line, INK_FAINT, "focus");
+    line_add(line, FG_KEY, "◉ ");
+    line_add(line, FG_FAINT, "focus");
     for (const State *state = STATES; state < STATES + G_N_ELEMENTS(STATES); state++) {
         size_t count = 0;
         for (const char *letter = answer_text(answer, "states"); *letter != '\0'; letter++)
             count += *letter == state->letter;
         if (count > 0) {
-            line_addf(line, state->ink, "  %s %zu", state->sign, count);
-            line_addf(line, INK_FAINT, " %s", state->meaning);
+            line_addf(line, state->foreground, "  %s %zu", state->sign, count);
+            line_addf(line, FG_FAINT, " %s", state->meaning);
         }
     }
     line_clip(line, page->width);
@@ -63,11 +63,11 @@ static Line *label_of(const json_t *answer, size_t rank) {
     thread_index(answer, rank, index);
     Line *label = line_new();
     if (side(answer, 2) > 1)
-        line_addf(label, INK_FAINT, "(%u,%u,%u)", index[0], index[1], index[2]);
+        line_addf(label, FG_FAINT, "(%u,%u,%u)", index[0], index[1], index[2]);
     else if (side(answer, 1) > 1)
-        line_addf(label, INK_FAINT, "(%u,%u)", index[0], index[1]);
+        line_addf(label, FG_FAINT, "(%u,%u)", index[0], index[1]);
     else
-        line_addf(label, INK_FAINT, "%u", index[0]);
+        line_addf(label, FG_FAINT, "%u", index[0]);
     return label;
 }
 
@@ -91,15 +91,15 @@ int64_t thread_at(const json_t *answer, size_t row, int column) {
 static void add_warp(Line *line, const json_t *answer, size_t number, const char *main_file) {
     const json_t *warp = answer_item(answer, "warps", number);
     const size_t paths = answer_count(warp, "paths");
-    line_addf(line, INK_FAINT, "warp %zu", number);
+    line_addf(line, FG_FAINT, "warp %zu", number);
     for (size_t i = 0; i < paths; i++) {
         const json_t *path = answer_item(warp, "paths", i);
         if (answer_is(path, "state", "not-begun"))
             continue;
-        line_add(line, INK_FAINT, i == 0 ? ": " : ", ");
-        add_place(line, INK_PLAIN, answer_place(path), main_file);
+        line_add(line, FG_FAINT, i == 0 ? ": " : ", ");
+        add_place(line, FG_PLAIN, answer_place(path), main_file);
         if (paths > 1)
-            line_addf(line, INK_FAINT, " ×%d",
+            line_addf(line, FG_FAINT, " ×%d",
                       __builtin_popcount((uint32_t)answer_number(path, "lanes")));
     }
 }
@@ -119,9 +119,9 @@ void show_threads(Page *page, const json_t *answer, int64_t cursor, const char *
             const State *state = state_of(states[rank]);
             const bool focused = (int64_t)rank == answer_number(answer, "focus");
             line_pad(row, column_of(answer, rank - first));
-            line_add(row, focused ? INK_KEY : state->ink, focused ? "◉" : state->sign);
+            line_add(row, focused ? FG_KEY : state->foreground, focused ? "◉" : state->sign);
             if ((int64_t)rank == cursor)
-                line_mark(row, line_length(row) - 1, line_length(row), WASH_MATCH);
+                line_mark(row, line_length(row) - 1, line_length(row), BG_MATCH);
         }
 
         // A warp is named beside the row in which it starts.

@@ -39,12 +39,12 @@ static bool is_present(Happening happening, const Stop *stop) {
 
 static void add_returned_call(Line *line, const Call *call, size_t number, int width) {
     if (call->place.line > 0)
-        line_addf(line, INK_FAINT, "%*u", MARGIN - 3, call->place.line);
+        line_addf(line, FG_FAINT, "%*u", MARGIN - 3, call->place.line);
     line_pad(line, MARGIN);
     add_call(line, call);
     g_autoptr(Line) status = line_new();
-    line_addf(status, INK_FAINT, "#%zu ", number);
-    line_add(status, call->failed ? INK_BAD_STRONG : INK_GOOD,
+    line_addf(status, FG_FAINT, "#%zu ", number);
+    line_add(status, call->failed ? FG_BAD_STRONG : FG_GOOD,
              call->status == 0 ? "ok" : call->status_name);
     line_justify(line, status, width);
     line->subjects[SIDE_LEFT] = call;
@@ -52,14 +52,14 @@ static void add_returned_call(Line *line, const Call *call, size_t number, int w
 
 static void add_grid(Line *line, const GridEntry *grid, const char *main_file) {
     line_pad(line, MARGIN + (grid->is_child ? 2 : 0));
-    line_add(line, INK_RULE, "↳ ");
-    line_addf(line, INK_CUDA, "%s runs", grid->kernel);
-    line_addf(line, INK_FAINT, ", as grid %" PRIu64, grid->number);
+    line_add(line, FG_RULE, "↳ ");
+    line_addf(line, FG_CUDA, "%s runs", grid->kernel);
+    line_addf(line, FG_FAINT, ", as grid %" PRIu64, grid->number);
     if (grid->is_child) {
-        line_add(line, INK_FAINT, ", launched by a kernel");
+        line_add(line, FG_FAINT, ", launched by a kernel");
     } else if (grid->launch != NULL && grid->launch->place.line > 0) {
-        line_add(line, INK_FAINT, ", launched at ");
-        add_place(line, INK_FAINT, grid->launch->place, main_file);
+        line_add(line, FG_FAINT, ", launched at ");
+        add_place(line, FG_FAINT, grid->launch->place, main_file);
     }
     line->subjects[SIDE_RIGHT] = grid;
 }
@@ -69,9 +69,9 @@ static void show_left_out(Page *page, size_t count, const char *when) {
         return;
     Line *line = page_add(page);
     line_pad(line, MARGIN);
-    line_add(line, INK_FAINT, "… ");
-    line_add_count(line, INK_FAINT, count);
-    line_addf(line, INK_FAINT, " %s", when);
+    line_add(line, FG_FAINT, "… ");
+    line_add_count(line, FG_FAINT, count);
+    line_addf(line, FG_FAINT, " %s", when);
 }
 
 void show_timeline(Page *page, const RunResult *run, const GArray *grids, const Stop *stop,
@@ -90,7 +90,7 @@ void show_timeline(Page *page, const RunResult *run, const GArray *grids, const 
         const Happening happening = g_array_index(all, Happening, i);
         Line *line = page_add(page);
         line->landmark = i == present;
-        line_add(line, INK_KEY, i == present ? "▶ " : "  ");
+        line_add(line, FG_KEY, i == present ? "▶ " : "  ");
         if (happening.call != NULL)
             add_returned_call(line, happening.call,
                               (size_t)(happening.call - (const Call *)run->calls->data) + 1,

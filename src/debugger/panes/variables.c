@@ -17,7 +17,7 @@ static int name_width(const json_t *answer) {
     int widest = 0;
     for (size_t i = 0; i < answer_count(answer, "variables"); i++) {
         g_autoptr(Line) name =
-            line_of(INK_PLAIN, answer_text(answer_item(answer, "variables", i), "name"));
+            line_of(FG_PLAIN, answer_text(answer_item(answer, "variables", i), "name"));
         if (name->width <= WIDEST_NAME)
             widest = MAX(widest, name->width);
     }
@@ -26,15 +26,15 @@ static int name_width(const json_t *answer) {
 
 static Line *value_of(const json_t *variable, const json_t *former, bool changed) {
     if (answer_has(variable, "error"))
-        return line_of(INK_FAINT, answer_text(variable, "error"));
+        return line_of(FG_FAINT, answer_text(variable, "error"));
     const bool dim = answer_flag(variable, "unset") || answer_flag(variable, "hidden");
-    const Ink ink = changed ? INK_WARNING_STRONG : dim ? INK_FAINT : INK_PLAIN;
-    Line *value = line_of(ink, answer_text(variable, "text"));
+    const Foreground foreground = changed ? FG_WARNING_STRONG : dim ? FG_FAINT : FG_PLAIN;
+    Line *value = line_of(foreground, answer_text(variable, "text"));
     if (answer_flag(variable, "hidden"))
-        line_add(value, INK_FAINT, "  hidden by an inner one");
+        line_add(value, FG_FAINT, "  hidden by an inner one");
     if (changed && !answer_flag(former, "unset") && !answer_flag(variable, "expands")) {
-        line_add(value, INK_FAINT, "  was ");
-        add_brief_value(value, INK_FAINT, answer_text(former, "text"), LONGEST_FORMER);
+        line_add(value, FG_FAINT, "  was ");
+        add_brief_value(value, FG_FAINT, answer_text(former, "text"), LONGEST_FORMER);
     }
     return value;
 }
@@ -47,20 +47,20 @@ static void show_variable(Page *page, const json_t *variable, const json_t *form
     Line *line = page_add(page);
     line->subjects[SIDE_LEFT] = variable;
     line->landmark = changed;
-    line_add(line, INK_WARNING_STRONG, changed ? "*" : "");
+    line_add(line, FG_WARNING_STRONG, changed ? "*" : "");
     line_pad(line, 1 + indent);
     if (answer_flag(variable, "expands"))
-        line_add(line, INK_FAINT, answer_has(variable, "parts") ? "▾" : "▸");
+        line_add(line, FG_FAINT, answer_has(variable, "parts") ? "▾" : "▸");
     line_pad(line, SIGNS_WIDTH + indent);
-    line_add(line, answer_is(variable, "kind", "local") ? INK_STRONG : INK_ACCENT,
+    line_add(line, answer_is(variable, "kind", "local") ? FG_STRONG : FG_ACCENT,
              answer_text(variable, "name"));
     line_pad(line, SIGNS_WIDTH + indent + names);
-    line_add(line, INK_FAINT, " = ");
+    line_add(line, FG_FAINT, " = ");
 
     g_autoptr(Line) value = value_of(variable, former, changed);
     line_append(line, value);
     g_autoptr(Line) type = line_new();
-    line_addf(type, INK_FAINT, "%s%s", answer_is(variable, "kind", "shared") ? "__shared__ " : "",
+    line_addf(type, FG_FAINT, "%s%s", answer_is(variable, "kind", "shared") ? "__shared__ " : "",
               answer_text(variable, "type"));
     if (line->width + type->width + NEST <= page->width)
         line_justify(line, type, page->width);
@@ -83,11 +83,11 @@ static void show_level(Page *page, const json_t *answer, const json_t *before, i
     line_pad(lead, SIGNS_WIDTH + indent);
     const int64_t rest = answer_number(answer, "total") - (int64_t)count;
     if (answer_has(answer, "error")) {
-        page_say_under(page, lead, INK_FAINT, answer_text(answer, "error"));
+        page_say_under(page, lead, FG_FAINT, answer_text(answer, "error"));
     } else if (rest > 0) {
-        line_add(lead, INK_FAINT, "… and ");
-        line_add_count(lead, INK_FAINT, (uint64_t)rest);
-        page_say_under(page, lead, INK_FAINT, "\u00A0more");
+        line_add(lead, FG_FAINT, "… and ");
+        line_add_count(lead, FG_FAINT, (uint64_t)rest);
+        page_say_under(page, lead, FG_FAINT, "\u00A0more");
     }
 }
 
@@ -100,12 +100,12 @@ void show_frames(Page *page, const json_t *answer, size_t chosen, const char *ma
         const json_t *frame = answer_item(answer, "frames", i);
         Line *line = page_add(page);
         line->subjects[SIDE_RIGHT] = frame;
-        line_add(line, INK_KEY, i == chosen ? "▶ " : "  ");
-        line_addf(line, INK_FAINT, "#%zu ", i);
-        line_add(line, answer_flag(frame, "library") ? INK_FAINT : INK_STRONG,
+        line_add(line, FG_KEY, i == chosen ? "▶ " : "  ");
+        line_addf(line, FG_FAINT, "#%zu ", i);
+        line_add(line, answer_flag(frame, "library") ? FG_FAINT : FG_STRONG,
                  answer_text(frame, "function"));
-        line_add(line, INK_FAINT, " at ");
-        add_place(line, INK_ACCENT, answer_place(frame), main_file);
+        line_add(line, FG_FAINT, " at ");
+        add_place(line, FG_ACCENT, answer_place(frame), main_file);
         line_clip(line, page->width);
     }
 }

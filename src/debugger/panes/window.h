@@ -3,6 +3,7 @@
 
 #include "course/lesson/guide.h"
 #include "debugger/panes/answer.h"
+#include "debugger/session/session.h"
 
 // Memory runs along a *run*, which is a row, or a column if the choice is `by_columns`. The runs
 // are numbered from the array's start, and a cell's *offset* is its place in one.

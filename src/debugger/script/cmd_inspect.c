@@ -88,7 +88,8 @@ static bool print_lanes(Script *script, const Verb *verb G_GNUC_UNUSED, const ch
                         GError **error) {
     g_autoptr(Page) page = console_page();
     json_auto_t *answer = *rest ? ask_value(script, "lanes", rest, error) : NULL;
-    if (*rest ? !answer : !show_sight(page, script->session, SIGHT_LANES, (ArrayChoice){0}, error))
+    if (*rest ? !answer
+              : !show_sight(page, script->session, DEBUG_PANE_LANES, (ArrayChoice){0}, error))
         return false;
     if (answer)
         show_lanes(page, rest, (int)g_utf8_strlen(rest, -1), answer, NULL);
@@ -240,7 +241,7 @@ static bool list(Script *script, const Verb *verb G_GNUC_UNUSED, const char *res
     return page_length(page) > 0 || debug_refuse(error, "%s has no such lines.", first.file);
 }
 
-static bool print_sight(Script *script, Sight sight, ArrayChoice array, GError **error) {
+static bool print_sight(Script *script, DebugPane sight, ArrayChoice array, GError **error) {
     g_autoptr(Page) page = console_page();
     const bool is_shown = show_sight(page, script->session, sight, array, error);
     console_print(page);
@@ -249,7 +250,7 @@ static bool print_sight(Script *script, Sight sight, ArrayChoice array, GError *
 
 static bool disassemble(Script *script, const Verb *verb G_GNUC_UNUSED,
                         const char *rest G_GNUC_UNUSED, GError **error) {
-    return print_sight(script, SIGHT_PTX, (ArrayChoice){0}, error);
+    return print_sight(script, DEBUG_PANE_PTX, (ArrayChoice){0}, error);
 }
 
 static bool grid(Script *script, const Verb *verb, const char *rest, GError **error) {
@@ -263,7 +264,7 @@ static bool grid(Script *script, const Verb *verb, const char *rest, GError **er
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
     uint64_t width = 0;
     return (!*parts[WIDTH] || parse_number(parts[WIDTH], 1, WIDEST_ARRAY, &width, error)) &&
-           print_sight(script, SIGHT_ARRAY,
+           print_sight(script, DEBUG_PANE_ARRAY,
                        (ArrayChoice){parts[EXPRESSION], *parts[ELEMENT] ? parts[ELEMENT] : NULL,
                                      (unsigned)width, *parts[BY_COLUMNS], *parts[HEX]},
                        error);
@@ -281,12 +282,13 @@ static bool print_arrays(Script *script, GError **error) {
 static bool info(Script *script, const Verb *verb, const char *rest, GError **error) {
     static const struct {
         const char *name;
-        Sight sight;
+        DebugPane sight;
     } SIGHTS[] = {
-        {"breakpoints", SIGHT_POINTS}, {"watchpoints", SIGHT_POINTS}, {"threads", SIGHT_THREADS},
-        {"warps", SIGHT_THREADS},      {"lanes", SIGHT_LANES},        {"accesses", SIGHT_ACCESS},
-        {"calls", SIGHT_CALLS},        {"kernels", SIGHT_CALLS},      {"blocks", SIGHT_THREADS},
-        {"findings", SIGHT_FINDINGS},
+        {"breakpoints", DEBUG_PANE_POINTS}, {"watchpoints", DEBUG_PANE_POINTS},
+        {"threads", DEBUG_PANE_THREADS},    {"warps", DEBUG_PANE_THREADS},
+        {"lanes", DEBUG_PANE_LANES},        {"accesses", DEBUG_PANE_ACCESS},
+        {"calls", DEBUG_PANE_CALLS},        {"kernels", DEBUG_PANE_CALLS},
+        {"blocks", DEBUG_PANE_THREADS},     {"findings", DEBUG_PANE_FINDINGS},
     };
     take_keyword(&rest, "cuda");
     g_autofree char *topic = g_ascii_strdown(*rest ? rest : "?", -1);

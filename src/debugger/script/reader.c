@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/byte_order_mark.h"
 #include "debugger/script/commands.h"
 
 enum { LONGEST_LINE = 16384 };
@@ -37,7 +38,7 @@ static bool read_line(FILE *file, GString *line, GError **error) {
             "It is not UTF-8 text. If it was saved as UTF-16 or \"Unicode\", save it as UTF-8.");
     if (line->len > LONGEST_LINE)
         return debug_refuse(error, "A command may be at most %d bytes long.", LONGEST_LINE);
-    g_string_replace(line, "\uFEFF", "", 0);
+    g_string_replace(line, BYTE_ORDER_MARK, "", 0);
     g_string_replace(line, "\u00A0", " ", 0);
     return byte != EOF || line->len > 0;
 }

@@ -69,15 +69,15 @@ static const Verb *verb_named(const char *name, GError **error) {
 }
 
 static void show_verb(Page *page, const Verb *verb) {
-    g_autoptr(Line) usage = line_of(INK_KEY, verb->can_reverse ? "* " : "  ");
-    line_addf(usage, INK_STRONG, "%s ", verb->name);
-    line_add(usage, INK_PLAIN, verb->operands);
+    g_autoptr(Line) usage = line_of(FG_KEY, verb->can_reverse ? "* " : "  ");
+    line_addf(usage, FG_STRONG, "%s ", verb->name);
+    line_add(usage, FG_PLAIN, verb->operands);
     if (usage->width >= HELP_COLUMN) {
         page_wrap_hanging(page, NULL, usage, HELP_COLUMN / 2);
         line_clip(usage, 0);
     }
     line_pad(usage, HELP_COLUMN);
-    page_say_under(page, usage, INK_FAINT, verb->help);
+    page_say_under(page, usage, FG_FAINT, verb->help);
 }
 
 static bool help(Script *script G_GNUC_UNUSED, const Verb *verb G_GNUC_UNUSED, const char *rest,
@@ -88,7 +88,7 @@ static bool help(Script *script G_GNUC_UNUSED, const Verb *verb G_GNUC_UNUSED, c
         show_verb(page, only);
     for (size_t i = 0; !*rest && i < G_N_ELEMENTS(GROUPS); i++) {
         page_gap(page);
-        page_say(page, INK_HEADING, GROUPS[i].heading);
+        page_say(page, FG_HEADING, GROUPS[i].heading);
         for (const Verb *each = GROUPS[i].verbs; each->name; each++)
             show_verb(page, each);
     }

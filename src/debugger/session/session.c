@@ -31,7 +31,7 @@ const char *keep(const DebugSession *session, const char *format, ...) {
 }
 
 const char *name_of_path(const DebugSession *session, const char *path) {
-    const char *name = path ? g_hash_table_lookup(session->run->legend->files, path) : NULL;
+    const char *name = path ? g_hash_table_lookup(session->run->source_map->files, path) : NULL;
     return name ? name : run_result_keep(session->run, path);
 }
 
@@ -73,10 +73,10 @@ const char *debug_source(DebugSession *session, const char *file) {
     return take_source(session, file, &(RunFile){(char *)file, NULL});
 }
 
-static json_t *allocations_to_json(const Legend *legend) {
+static json_t *allocations_to_json(const SourceMap *source_map) {
     json_t *list = json_array();
-    for (guint i = 0; i < legend->allocations->len; i++) {
-        const Allocation *allocation = &g_array_index(legend->allocations, Allocation, i);
+    for (guint i = 0; i < source_map->allocations->len; i++) {
+        const Allocation *allocation = &g_array_index(source_map->allocations, Allocation, i);
         json_array_append_new(list,
                               json_pack("{sI ss* ss*}", "address", (json_int_t)allocation->address,
                                         "name", allocation->name, "element", allocation->element));
@@ -108,7 +108,7 @@ static void add_source(DebugSession *session, json_t *sources, const char *path,
 static json_t *sources_to_json(DebugSession *session) {
     json_t *sources = json_object();
     GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, session->run->legend->files);
+    g_hash_table_iter_init(&iterator, session->run->source_map->files);
     for (void *path = NULL, *name = NULL; g_hash_table_iter_next(&iterator, &path, &name);)
         if (!g_str_equal(path, name))
             add_source(session, sources, path, name);
@@ -116,9 +116,9 @@ static json_t *sources_to_json(DebugSession *session) {
 }
 
 static bool take_up_history(DebugSession *session, GError **error) {
-    json_t *request =
-        json_pack("{si so so}", "request", REQUEST_CATALOGUE, "allocations",
-                  allocations_to_json(session->run->legend), "sources", sources_to_json(session));
+    json_t *request = json_pack("{si so so}", "request", REQUEST_CATALOGUE, "allocations",
+                                allocations_to_json(session->run->source_map), "sources",
+                                sources_to_json(session));
     json_auto_t *catalogue = channel_ask(session->channel, request, session->cancellable, error);
     if (!catalogue)
         return false;

@@ -2,60 +2,61 @@
 
 #include <string.h>
 
-static bool is_at(const Landing *landing, Place place) {
-    return landing->place.line == 0 || place_equal(landing->place, place);
+static bool is_at(const StartLocation *location, Place place) {
+    return location->place.line == 0 || place_equal(location->place, place);
 }
 
-static bool means_finding(const Landing *landing, const Finding *finding) {
-    return finding->kind == landing->finding && is_at(landing, finding->place);
+static bool means_finding(const StartLocation *location, const Finding *finding) {
+    return finding->kind == location->finding && is_at(location, finding->place);
 }
 
-static bool means_call(const Landing *landing, const Call *call) {
-    return g_strcmp0(call->api, landing->api) == 0 && is_at(landing, call->place);
+static bool means_call(const StartLocation *location, const Call *call) {
+    return g_strcmp0(call->api, location->api) == 0 && is_at(location, call->place);
 }
 
 static Place lasting(Place place) {
     return (Place){g_intern_string(place.file), place.line};
 }
 
-Landing landing_at_finding(const RunResult *run, const Finding *finding) {
-    Landing landing = {LAND_AT_FINDING, lasting(finding->place), .finding = finding->kind};
+StartLocation start_location_at_finding(const RunResult *run, const Finding *finding) {
+    StartLocation location = {START_AT_FINDING, lasting(finding->place), .finding = finding->kind};
     for (const Finding *other = &g_array_index(run->findings, Finding, 0); other < finding; other++)
-        landing.earlier += means_finding(&landing, other);
-    return landing;
+        location.earlier += means_finding(&location, other);
+    return location;
 }
 
-Landing landing_at_call(const RunResult *run, const Call *call) {
-    Landing landing = {LAND_AT_CALL, lasting(call->place), .api = g_intern_string(call->api)};
+StartLocation start_location_at_call(const RunResult *run, const Call *call) {
+    StartLocation location = {START_AT_CALL, lasting(call->place),
+                              .api = g_intern_string(call->api)};
     for (guint i = 0; i < run->calls->len && &g_array_index(run->calls, Call, i) != call; i++)
-        landing.earlier += means_call(&landing, &g_array_index(run->calls, Call, i));
-    return landing;
+        location.earlier += means_call(&location, &g_array_index(run->calls, Call, i));
+    return location;
 }
 
-static bool reach_finding(const Landing *landing, DebugSession *session, GError **error) {
+static bool reach_finding(const StartLocation *location, DebugSession *session, GError **error) {
     const GArray *findings = debug_session_run(session)->findings;
     unsigned passed = 0;
     for (guint i = 0; i < findings->len; i++)
-        if (means_finding(landing, &g_array_index(findings, Finding, i)) &&
-            passed++ == landing->earlier)
+        if (means_finding(location, &g_array_index(findings, Finding, i)) &&
+            passed++ == location->earlier)
             return debug_go_to_finding(session, i, error);
     g_set_error(error, DEBUG_ERROR, DEBUG_ERROR_REFUSED, "This run has no such finding as \"%s\".",
-                finding_kind_name(landing->finding));
+                finding_kind_name(location->finding));
     return false;
 }
 
-static bool reach_call(const Landing *landing, DebugSession *session, GError **error) {
+static bool reach_call(const StartLocation *location, DebugSession *session, GError **error) {
     const RunResult *run = debug_session_run(session);
     unsigned passed = 0;
     for (guint i = 0; i < run->calls->len; i++)
-        if (means_call(landing, &g_array_index(run->calls, Call, i)) &&
-            passed++ == landing->earlier)
+        if (means_call(location, &g_array_index(run->calls, Call, i)) &&
+            passed++ == location->earlier)
             return debug_go_to_call(session, i, true, NULL) ||
                    debug_go_to_call(session, i, false, error);
-    if (run->stopped_in && means_call(landing, run->stopped_in))
+    if (run->stopped_in && means_call(location, run->stopped_in))
         return debug_move(session, MOVE_END, FORWARDS, error);
     g_set_error(error, DEBUG_ERROR, DEBUG_ERROR_REFUSED, "This run has no such call of %s.",
-                landing->api);
+                location->api);
     return false;
 }
 
@@ -78,19 +79,19 @@ static uint32_t line_with(const char *source, const char *code) {
     return line;
 }
 
-static bool reach_line(const Landing *landing, DebugSession *session, const char *main_file,
+static bool reach_line(const StartLocation *location, DebugSession *session, const char *main_file,
                        GError **error) {
-    Place place = landing->place;
-    if (landing->code)
-        place = (Place){main_file, line_with(debug_source(session, main_file), landing->code)};
+    Place place = location->place;
+    if (location->code)
+        place = (Place){main_file, line_with(debug_source(session, main_file), location->code)};
     if (place.line == 0) {
         g_set_error(error, DEBUG_ERROR, DEBUG_ERROR_REFUSED, "No line of %s has \"%s\".", main_file,
-                    landing->code ? landing->code : "");
+                    location->code ? location->code : "");
         return false;
     }
 
     g_autofree char *where = g_strdup_printf("%s:%u", place.file, place.line);
-    const Point *point = debug_break(session, where, landing->condition, error);
+    const Point *point = debug_break(session, where, location->condition, error);
     if (!point)
         return false;
     const unsigned number = point->number;
@@ -101,26 +102,26 @@ static bool reach_line(const Landing *landing, DebugSession *session, const char
     if (moved && !hit && debug_go_to_moment(session, start, error))
         g_set_error(error, DEBUG_ERROR, DEBUG_ERROR_REFUSED,
                     "The program never comes to line %u%s%s.", place.line,
-                    landing->condition ? " with " : "",
-                    landing->condition ? landing->condition : "");
+                    location->condition ? " with " : "",
+                    location->condition ? location->condition : "");
     return hit;
 }
 
-bool landing_reach(const Landing *landing, DebugSession *session, const char *main_file,
-                   GError **error) {
-    switch (landing->kind) {
-    case LAND_AT_FINDING:
-        return reach_finding(landing, session, error);
-    case LAND_AT_CALL:
-        return reach_call(landing, session, error);
-    case LAND_AT_LINE:
-        return reach_line(landing, session, main_file, error);
+bool start_location_go(const StartLocation *location, DebugSession *session, const char *main_file,
+                       GError **error) {
+    switch (location->kind) {
+    case START_AT_FINDING:
+        return reach_finding(location, session, error);
+    case START_AT_CALL:
+        return reach_call(location, session, error);
+    case START_AT_LINE:
+        return reach_line(location, session, main_file, error);
     default:
         return true;
     }
 }
 
-void landing_reach_first_finding(DebugSession *session) {
+void go_to_first_finding(DebugSession *session) {
     // Some findings belong to no moment.
     const guint count = debug_session_run(session)->findings->len;
     for (guint i = 0; i < count && !debug_go_to_finding(session, i, NULL); i++)

@@ -24,7 +24,7 @@ ThreadId thread_from_json(const json_t *object) {
 
 Place site_from_json(const RunResult *run, const json_t *object) {
     const Place *place =
-        g_hash_table_lookup(run->legend->sites, GSIZE_TO_POINTER(number_in(object, "site")));
+        g_hash_table_lookup(run->source_map->sites, GSIZE_TO_POINTER(number_in(object, "site")));
     return place ? *place : (Place){0};
 }
 

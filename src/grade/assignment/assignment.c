@@ -31,7 +31,7 @@ typedef struct {
     int draws;
 } Terms;
 
-static Terms read_terms(Value mapping, Terms inherited) {
+static Terms read_terms(YamlValue mapping, Terms inherited) {
     static const HintPolicy policies[] = {HINTS_NONE, HINTS_GENTLE, HINTS_ALL, HINTS_NONE,
                                           HINTS_GENTLE};
     const int choice = value_choice(value_optional(mapping, "hints"), "rule for hints",
@@ -44,7 +44,7 @@ static Terms read_terms(Value mapping, Terms inherited) {
 
 // Lessons
 
-static Course *load_course(Value blamed, const char *folder) {
+static Course *load_course(YamlValue blamed, const char *folder) {
     g_autoptr(GError) error = NULL;
     Course *course = course_load(folder, &error);
     if (!course)
@@ -52,7 +52,7 @@ static Course *load_course(Value blamed, const char *folder) {
     return course;
 }
 
-static Library open_library(Value named, const char *path, const AssignmentSetting *setting) {
+static Library open_library(YamlValue named, const char *path, const AssignmentSetting *setting) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *beside = g_path_get_dirname(absolute);
     g_autofree char *from_file =
@@ -66,7 +66,7 @@ static Library open_library(Value named, const char *path, const AssignmentSetti
     };
 }
 
-static void refuse_unknown_lesson(Value id, const Library *library) {
+static void refuse_unknown_lesson(YamlValue id, const Library *library) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     const Course *const courses[] = {library->own, library->built_in};
     for (size_t i = 0; i < G_N_ELEMENTS(courses); i++) {
@@ -91,7 +91,7 @@ static bool has_public_solution(const Lesson *lesson, const Course *built_in) {
     return g_strcmp0(ours, theirs) == 0;
 }
 
-static Lesson *find_lesson(Value id, const Library *library) {
+static Lesson *find_lesson(YamlValue id, const Library *library) {
     const char *name = value_text(id);
     if (!name)
         return NULL;
@@ -117,14 +117,14 @@ static void add_draws(Lesson *lesson, unsigned pattern, int count, uint64_t seed
         lesson_add_case(lesson, case_copy(&lesson->cases[pattern - 1]), seed);
 }
 
-static void read_hidden_cases(Lesson *lesson, Value list, int draws, uint64_t seed) {
+static void read_hidden_cases(Lesson *lesson, YamlValue list, int draws, uint64_t seed) {
     const unsigned visible = lesson->case_count;
     for (unsigned number = 1; number <= visible; number++)
         if (lesson->cases[number - 1].seeded)
             add_draws(lesson, number, draws, seed);
 
     for (unsigned i = 0; i < value_length(list) && lesson->case_count <= MOST_CASES; i++) {
-        Value entry = value_item(list, i);
+        YamlValue entry = value_item(list, i);
         if (!value_is_mapping(entry))
             value_refuse(entry, "A hidden case is written \"- args: [100, 7]\". To draw the "
                                 "lesson's own seeded cases 3 times each, say \"draws: 3\".");
@@ -138,7 +138,7 @@ static void read_hidden_cases(Lesson *lesson, Value list, int draws, uint64_t se
 
 // The assignment
 
-static double read_points(Value value) {
+static double read_points(YamlValue value) {
     const double points = value_number(value, 0, MOST_POINTS, 1);
     if (points < 0.01)
         value_refuse(value, "\"points\" must be at least 0.01.");
@@ -152,13 +152,13 @@ static bool has_lesson(const Assignment *assignment, const Lesson *lesson) {
     return false;
 }
 
-static void read_exercise(Assignment *assignment, Value entry, const Library *library,
+static void read_exercise(Assignment *assignment, YamlValue entry, const Library *library,
                           Terms usual) {
     if (!value_is_mapping(entry) && value_text(entry))
         value_refuse(entry, "A lesson needs its points: \"- {id: %s, points: 10}\".",
                      value_text(entry));
     value_allow_keys(entry, NAMES("id", "points", "hints", "draws", "hidden"));
-    Value id = value_required(entry, "id");
+    YamlValue id = value_required(entry, "id");
     g_autoptr(Lesson) lesson = find_lesson(id, library);
     if (!lesson)
         return;
@@ -179,7 +179,7 @@ static void read_exercise(Assignment *assignment, Value entry, const Library *li
 }
 
 Assignment *assignment_load(const char *path, const AssignmentSetting *setting, GError **error) {
-    Value top = document_open(path, ASSIGNMENT_FORMAT);
+    YamlValue top = document_open(path, ASSIGNMENT_FORMAT);
     value_allow_keys(top, NAMES("format", "title", "course", "hints", "draws", "seed", "lessons"));
     g_autoptr(Assignment) assignment = g_new0(Assignment, 1);
     assignment->title = value_prose(value_required(top, "title"));
@@ -187,7 +187,7 @@ Assignment *assignment_load(const char *path, const AssignmentSetting *setting, 
     const Terms usual = read_terms(top, (Terms){HINTS_NONE, USUAL_DRAWS});
     g_auto(Library) library = open_library(value_optional(top, "course"), path, setting);
 
-    Value lessons = value_required(top, "lessons");
+    YamlValue lessons = value_required(top, "lessons");
     assignment->exercises = g_new0(Exercise, value_nonzero_length(lessons));
     for (unsigned i = 0; i < value_length(lessons); i++)
         read_exercise(assignment, value_item(lessons, i), &library, usual);

@@ -3,6 +3,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "base/json_fields.h"
 #include "course/judge/device_use.h"
 #include "course/lesson/course.h"
 #include "course/verify/symptom.h"
@@ -57,7 +58,7 @@ static char *title_of(const char *id) {
 
 static gboolean fill_blank(const GMatchInfo *match, GString *text, void *answers) {
     g_autofree char *name = g_match_info_fetch(match, 1);
-    g_string_append(text, json_string_value(json_object_get(answers, name)));
+    g_string_append(text, string_in(answers, name));
     return false;
 }
 
@@ -215,18 +216,18 @@ static bool check_fault(const Material *material, const Symptom *symptom, bool p
     return false;
 }
 
-bool draft_describe(Bundle *draft, const Material *material, const Examination *examination,
+bool draft_describe(Bundle *draft, const Material *material, const CheckRun *check_run,
                     GError **error) {
-    Lesson lesson = *examination->lesson; // to try a budget and a tolerance on
-    const Symptom symptom = {&lesson, 1, transcript_case(examination->attempt, 1)->simulated,
-                             transcript_case(examination->fixed, 1)->simulated};
-    const bool passes = examination->assessment->standing == STANDING_PASSED;
+    Lesson lesson = *check_run->lesson; // to try a budget and a tolerance on
+    const Symptom symptom = {&lesson, 1, case_results_at(check_run->attempt, 1)->simulated,
+                             case_results_at(check_run->fixed, 1)->simulated};
+    const bool passes = check_run->verdict->status == VERDICT_PASSED;
     const bool tolerant = needs_tolerance(&symptom);
     lesson.tolerance.relative = tolerant ? USUAL_TOLERANCE : 0;
     GString *options = g_string_new(NULL);
     if (passes)
         find_waste(&symptom, &lesson.budget, options);
-    const RunResult *perturbed = examination->fixed->perturbed;
+    const RunResult *perturbed = check_run->fixed->perturbed;
     if (perturbed && !output_was_perturbed(symptom.fixed, perturbed, lesson.tolerance))
         g_string_append(options,
                         "perturb: false # the output shows nothing that the GPU computed\n");

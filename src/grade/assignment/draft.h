@@ -27,7 +27,7 @@ typedef struct {
 Bundle *draft_from_programs(const Material *material, GError **error);
 
 // Writes that in, from an examination of the broken program. Fails if there is nothing to repair.
-bool draft_describe(Bundle *draft, const Material *material, const Examination *examination,
+bool draft_describe(Bundle *draft, const Material *material, const CheckRun *check_run,
                     GError **error);
 
 // Writes a draft into a course, with an assignment.yaml if there is none. It overwrites nothing,

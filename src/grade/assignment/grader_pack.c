@@ -29,7 +29,7 @@ static void refuse_folder(const char *folder, GError **error) {
 
 bool grader_pack_seed(const char *folder, uint64_t *seed, GError **error) {
     g_autofree char *path = g_build_filename(folder, PACK_FILE, NULL);
-    Value top = document_open(path, PACK_FORMAT);
+    YamlValue top = document_open(path, PACK_FORMAT);
     *seed = value_seed(value_required(top, "seed"), 0);
     return document_close(top, error);
 }

@@ -56,10 +56,10 @@ static void add_warnings(const Assignment *assignment, GPtrArray *warnings) {
 
 static void warn_of_memory(const PackOrder *order, GPtrArray *warnings) {
     for (unsigned i = 0; i < order->assignment->exercise_count; i++) {
-        const Transcript *fixed = order->fixed->pdata[i];
+        const CaseResults *fixed = order->fixed->pdata[i];
         uint64_t most = 0;
         for (unsigned number = 1; number <= fixed->case_count; number++)
-            most = MAX(most, transcript_case(fixed, number)->run->peak_memory_bytes);
+            most = MAX(most, case_results_at(fixed, number)->run->peak_memory_bytes);
         if (most >> 20 > ROOMY_ON_GRADESCOPE_MB)
             g_ptr_array_add(warnings,
                             g_strdup_printf("%s: The fixed program takes %u MB. On Gradescope, "

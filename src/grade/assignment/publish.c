@@ -5,6 +5,7 @@
 #include <jansson.h>
 #include <string.h>
 
+#include "base/json_fields.h"
 #include "grade/error.h"
 #include "run/process/scratch.h"
 
@@ -29,7 +30,7 @@ static bool exists(const char *path) {
 static json_t *read_parts(const char *folder) {
     g_autofree char *path = g_build_filename(folder, RECORD_FILE, NULL);
     json_auto_t *record = json_load_file(path, 0, NULL);
-    const bool known = json_integer_value(json_object_get(record, "format")) == RECORD_FORMAT;
+    const bool known = integer_in(record, "format") == RECORD_FORMAT;
     return known ? json_incref(json_object_get(record, "parts")) : NULL;
 }
 
@@ -74,7 +75,7 @@ static bool is_untouched(const char *folder, const char *name, const json_t *dig
         }
         return true;
     }
-    const char *written = json_string_value(json_object_get(digests, name));
+    const char *written = string_in(digests, name);
     g_autofree char *contents = NULL;
     size_t size = 0;
     if (!written || !g_file_get_contents(path, &contents, &size, NULL))

@@ -13,7 +13,7 @@
 typedef struct {
     const Exercise *exercise;
     const Lesson *lesson;
-    Giveaways *giveaways;
+    Spoilers *spoilers;
     Bundle *course;
     GPtrArray *warnings;
 } Sealing;
@@ -27,7 +27,7 @@ G_GNUC_PRINTF(2, 3) static void warn(const Sealing *sealing, const char *format,
 }
 
 static bool may_show(const Sealing *sealing, const char *what, const char *text) {
-    const char *line = giveaway_in(sealing->giveaways, text);
+    const char *line = spoiler_in(sealing->spoilers, text);
     if (line)
         warn(sealing, "%s is left out, as it quotes the fixed program's \"%s\".", what, line);
     return !line;
@@ -50,7 +50,7 @@ static void put_own_file(const Sealing *sealing, const char *name, char *text) {
 
 // lesson.yaml
 
-static void copy_keys(json_t *object, Value mapping, const char *const *keys) {
+static void copy_keys(json_t *object, YamlValue mapping, const char *const *keys) {
     for (; *keys; keys++)
         json_object_set_new(object, *keys, value_to_json(value_optional(mapping, *keys)));
 }
@@ -74,7 +74,7 @@ static json_t *seal_hints(const Sealing *sealing, GStrv hints) {
 }
 
 // A later step's words tell how the one before it was repaired.
-static json_t *seal_step(const Sealing *sealing, Value entry, unsigned number) {
+static json_t *seal_step(const Sealing *sealing, YamlValue entry, unsigned number) {
     const Step *step = &sealing->lesson->steps[number - 1];
     const char *title = number == 1 ? "The first fault" : "Another fault is left";
     json_t *object = json_pack("{s:s, s:o}", "title", step->detour ? "A repair that fails" : title,
@@ -89,7 +89,7 @@ static json_t *seal_step(const Sealing *sealing, Value entry, unsigned number) {
 
 static bool seal_description(const Sealing *sealing, json_t *files, GError **error) {
     const Lesson *lesson = sealing->lesson;
-    Value top = document_open(lesson->description_path, LESSON_FORMAT);
+    YamlValue top = document_open(lesson->description_path, LESSON_FORMAT);
     json_t *object = json_pack("{s:i, s:b, s:s, s:O}", "format", LESSON_FORMAT, "sealed", true,
                                "title", lesson->id, "files", files);
     copy_prose(sealing, object, "title", lesson->title);
@@ -97,7 +97,7 @@ static bool seal_description(const Sealing *sealing, json_t *files, GError **err
     copy_keys(object, top,
               NAMES("limits", "tolerance", "optimize", "budget", "perturb", "teaches", "cases"));
 
-    Value entries = value_required(top, "steps");
+    YamlValue entries = value_required(top, "steps");
     json_t *steps = json_array();
     for (unsigned i = 0; i < MIN(value_length(entries), lesson->step_count); i++)
         json_array_append_new(steps, seal_step(sealing, value_item(entries, i), i + 1));
@@ -153,7 +153,7 @@ static bool vet_extra(const Sealing *sealing, const char *path, GError **error) 
                     sealing->lesson->description_path, path);
         return false;
     }
-    const char *line = giveaway_in(sealing->giveaways, contents);
+    const char *line = spoiler_in(sealing->spoilers, contents);
     if (line)
         warn(sealing, "Students get %s as it is, and it has the fixed program's \"%s\".", path,
              line);
@@ -181,12 +181,12 @@ static bool seal_program(const Sealing *sealing, GError **error) {
     return source != NULL;
 }
 
-bool seal_exercise(const Exercise *exercise, const Transcript *fixed, Bundle *course,
+bool seal_exercise(const Exercise *exercise, const CaseResults *fixed, Bundle *course,
                    GPtrArray *warnings, GError **error) {
-    g_autoptr(Giveaways) giveaways = giveaways_new(exercise->lesson, error);
-    if (!giveaways)
+    g_autoptr(Spoilers) spoilers = spoilers_new(exercise->lesson, error);
+    if (!spoilers)
         return false;
-    const Sealing sealing = {exercise, exercise->lesson, giveaways, course, warnings};
+    const Sealing sealing = {exercise, exercise->lesson, spoilers, course, warnings};
     put_own_file(
         &sealing, STORED_RESULTS_FILE,
         json_file_text(stored_results_to_json(exercise->lesson, fixed, exercise->visible_cases)));

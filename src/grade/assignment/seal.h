@@ -8,7 +8,7 @@
 
 // Adds the lesson's files to a course. `fixed` is the fixed program's transcript on the simulator.
 // Sentences on what was left out, or may still give a repair away, are added to `warnings`.
-bool seal_exercise(const Exercise *exercise, const Transcript *fixed, Bundle *course,
+bool seal_exercise(const Exercise *exercise, const CaseResults *fixed, Bundle *course,
                    GPtrArray *warnings, GError **error);
 
 // The text of a file that holds `object`, which this takes over. JSON is also YAML.

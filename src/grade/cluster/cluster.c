@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/json_fields.h"
 #include "grade/cluster/slurm.h"
 #include "grade/error.h"
 #include "grade/results/draft.h"
@@ -65,8 +66,7 @@ static bool write_share(const char *folder, unsigned task, char *const *items, u
 GStrv cluster_share(const char *path, GError **error) {
     json_auto_t *share = json_load_file(path, 0, NULL);
     const json_t *list = json_object_get(share, "items");
-    if (json_integer_value(json_object_get(share, "format")) != SHARE_FORMAT ||
-        !json_is_array(list)) {
+    if (integer_in(share, "format") != SHARE_FORMAT || !json_is_array(list)) {
         g_autofree char *shown = g_filename_display_name(path);
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID,
                     "Cannot read this task's share, %s. Every node must see the results' folder.",

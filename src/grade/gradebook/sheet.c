@@ -6,13 +6,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/byte_order_mark.h"
 #include "grade/error.h"
 #include "grade/intake/name.h"
 
 enum { LARGEST_MEGABYTES = 32, LATEST_HEADER = 100 };
 
 #define SEPARATORS ",;\t|"
-#define UTF8_MARK "\xEF\xBB\xBF"
 
 typedef struct {
     uint32_t start; // of its bytes, with any quotation marks
@@ -55,7 +55,8 @@ static bool parse(Sheet *sheet, char separator, unsigned most_rows) {
     sheet->separator = separator;
     g_array_set_size(sheet->spans, 0);
     g_array_set_size(sheet->firsts, 1);
-    sheet->cell_start = g_str_has_prefix(sheet->bytes, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
+    sheet->cell_start =
+        g_str_has_prefix(sheet->bytes, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
 
     struct csv_parser parser;
     csv_init(&parser, 0);
@@ -84,9 +85,9 @@ static bool load(Sheet *sheet, const char *path, GError **error) {
                     g_strerror(errno));
         return false;
     }
-    if (g_str_has_prefix(sheet->bytes, "\xFF\xFE") || g_str_has_prefix(sheet->bytes, "\xFE\xFF")) {
+    sheet->wide_encoding = byte_order_mark_utf16(sheet->bytes, sheet->size);
+    if (sheet->wide_encoding) {
         g_autofree char *wide = sheet->bytes;
-        sheet->wide_encoding = wide[0] == '\xFF' ? "UTF-16LE" : "UTF-16BE";
         sheet->bytes = g_convert(wide, (gssize)sheet->size, "UTF-8", sheet->wide_encoding, NULL,
                                  &sheet->size, NULL);
     }

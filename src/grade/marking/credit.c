@@ -18,18 +18,18 @@ static bool names_a_fault(const Expectation *expectation) {
 
 // An empty main function has a wrong output too, and has not come far. A detour's fault may also
 // be made at the very start, so only the device's work shows that the way to it was gone.
-static bool has_earned(const Step *step, const Transcript *attempt) {
+static bool has_earned(const Step *step, const CaseResults *attempt) {
     for (unsigned i = 0; i < step->expectation_count; i++) {
         const Expectation *expectation = &step->expectations[i];
         if ((!step->detour && names_a_fault(expectation)) ||
-            run_used_device(transcript_case(attempt, expectation->case_number)->simulated))
+            run_used_device(case_results_at(attempt, expectation->case_number)->simulated))
             return true;
     }
     return false;
 }
 
 // A detour itself earns nothing, but undoes no repair that was made before it.
-static unsigned repairs_made(const Lesson *lesson, const Transcript *attempt, unsigned step) {
+static unsigned repairs_made(const Lesson *lesson, const CaseResults *attempt, unsigned step) {
     if (step == 0 || (step <= lesson->step_count && !has_earned(&lesson->steps[step - 1], attempt)))
         return 0;
     while (lesson_is_detour(lesson, step))
@@ -37,27 +37,27 @@ static unsigned repairs_made(const Lesson *lesson, const Transcript *attempt, un
     return repairs_before(lesson, step);
 }
 
-static bool passes(const Assessment *assessment, unsigned index) {
-    return assessment->cases[index].flaw == FLAW_NONE;
+static bool passes(const Verdict *verdict, unsigned index) {
+    return verdict->cases[index].failure == FAILURE_NONE;
 }
 
-static bool accepts_any(const Lesson *lesson, const Assessment *assessment) {
+static bool accepts_any(const Lesson *lesson, const Verdict *verdict) {
     for (unsigned i = 0; i < lesson->case_count; i++)
-        if (passes(assessment, i) && !case_is_refused(&lesson->cases[i]))
+        if (passes(verdict, i) && !case_is_refused(&lesson->cases[i]))
             return true;
     return false;
 }
 
-Headway headway_of(const Lesson *lesson, const Transcript *attempt, const Assessment *assessment,
-                   const Assessment *given) {
-    Headway headway = {.repairs = repairs_made(lesson, attempt, assessment->step),
+Headway headway_of(const Lesson *lesson, const CaseResults *attempt, const Verdict *verdict,
+                   const Verdict *given) {
+    Headway headway = {.repairs = repairs_made(lesson, attempt, verdict->step),
                        .repair_count = repairs_before(lesson, lesson_fixed_step(lesson))};
 
     // A program that refuses everything is right to refuse some things, but only by chance.
-    const bool counts = assessment->cases_passed > 0 && accepts_any(lesson, assessment);
+    const bool counts = verdict->cases_passed > 0 && accepts_any(lesson, verdict);
     for (unsigned i = 0; i < lesson->case_count; i++) {
-        headway.gained += counts && passes(assessment, i) && !passes(given, i);
-        headway.at_stake += !passes(assessment, i) || !passes(given, i);
+        headway.gained += counts && passes(verdict, i) && !passes(given, i);
+        headway.at_stake += !passes(verdict, i) || !passes(given, i);
     }
     return headway;
 }

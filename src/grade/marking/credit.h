@@ -12,8 +12,8 @@ typedef struct {
 } Headway;
 
 // `given` is the assessment of the broken program.
-Headway headway_of(const Lesson *lesson, const Transcript *attempt, const Assessment *assessment,
-                   const Assessment *given);
+Headway headway_of(const Lesson *lesson, const CaseResults *attempt, const Verdict *verdict,
+                   const Verdict *given);
 
 // The steps earn their share of the points, and the cases their share of the rest.
 double headway_credit(Headway headway);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/json_fields.h"
+
 void mark_free(Mark *mark) {
     for (unsigned i = 0; i < mark->case_count; i++) {
         g_free(mark->cases[i].arguments);
@@ -39,9 +41,10 @@ const char *review_name(Review review) {
 
 static json_t *case_to_json(const MarkedCase *one) {
     return json_pack("{s:b, s:s, s:b, s:s?, s:s?, s:s?, s:I}", "hidden", one->hidden, "arguments",
-                     one->arguments, "passed", one->flaw == FLAW_NONE, "flaw",
-                     one->flaw == FLAW_NONE ? NULL : flaw_name(one->flaw), "reason", one->reason,
-                     "file", one->place.file, "line", (json_int_t)one->place.line);
+                     one->arguments, "passed", one->failure == FAILURE_NONE, "flaw",
+                     one->failure == FAILURE_NONE ? NULL : failure_kind_name(one->failure),
+                     "reason", one->reason, "file", one->place.file, "line",
+                     (json_int_t)one->place.line);
 }
 
 static json_t *finding_to_json(const MarkedFinding *finding) {
@@ -64,7 +67,7 @@ json_t *mark_to_json(const Mark *mark) {
         "{s:i, s:s, s:s, s:s, s:f, s:f, s:f, s:s, s:b, s:o, s:i, s:i, s:i, s:i, s:s?, s:b, s:o,"
         " s:s?, s:s?, s:s?}",
         "format", MARK_FORMAT, "lesson", mark->lesson, "backend", backend_name(mark->backend),
-        "standing", standing_name(mark->standing),
+        "standing", verdict_status_name(mark->status),
         "credit", mark->credit, "points", mark->points, "score", mark->score,
         "summary", mark->summary, "unchanged", mark->unchanged,
         "cases", cases, "cases_passed", mark->cases_passed, "failing_case", mark->failing_case,
@@ -77,42 +80,30 @@ json_t *mark_to_json(const Mark *mark) {
 
 // Reading. What is absent reads as nothing, and a mark is whole if it is then written the same.
 
-static const char *text_at(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
-}
-
-static unsigned number_at(const json_t *object, const char *key) {
-    return (unsigned)json_integer_value(json_object_get(object, key));
-}
-
-static bool flag_at(const json_t *object, const char *key) {
-    return json_is_true(json_object_get(object, key));
-}
-
 static bool says(const json_t *object, const char *key, const char *name) {
-    return g_strcmp0(text_at(object, key), name) == 0;
+    return g_strcmp0(string_in(object, key), name) == 0;
 }
 
 static MarkedPlace place_from_json(const json_t *json) {
-    return (MarkedPlace){g_strdup(text_at(json, "file")), number_at(json, "line")};
+    return (MarkedPlace){g_strdup(string_in(json, "file")), integer_in(json, "line")};
 }
 
 static MarkedCase case_from_json(const json_t *json) {
-    Flaw flaw = FLAW_LESSON;
-    while (flaw != FLAW_NONE && !says(json, "flaw", flaw_name(flaw)))
-        flaw--;
-    return (MarkedCase){flag_at(json, "hidden"), g_strdup(text_at(json, "arguments")), flaw,
-                        g_strdup(text_at(json, "reason")), place_from_json(json)};
+    FailureKind failure = FAILURE_LESSON;
+    while (failure != FAILURE_NONE && !says(json, "flaw", failure_kind_name(failure)))
+        failure--;
+    return (MarkedCase){flag_in(json, "hidden"), g_strdup(string_in(json, "arguments")), failure,
+                        g_strdup(string_in(json, "reason")), place_from_json(json)};
 }
 
 static MarkedFinding finding_from_json(const json_t *json) {
     const bool warns = says(json, "severity", severity_name(SEVERITY_WARNING));
     MarkedFinding finding = {.severity = warns ? SEVERITY_WARNING : SEVERITY_ERROR,
                              .place = place_from_json(json),
-                             .message = g_strdup(text_at(json, "message")),
-                             .case_number = number_at(json, "case")};
-    if (text_at(json, "kind"))
-        finding_kind_parse(text_at(json, "kind"), &finding.kind);
+                             .message = g_strdup(string_in(json, "message")),
+                             .case_number = integer_in(json, "case")};
+    if (string_in(json, "kind"))
+        finding_kind_parse(string_in(json, "kind"), &finding.kind);
     return finding;
 }
 
@@ -140,26 +131,26 @@ static bool names_only_its_cases(const Mark *mark) {
 Mark *mark_from_json(json_t *json) {
     g_autoptr(Mark) mark = g_new(Mark, 1);
     *mark = (Mark){
-        .lesson = g_strdup(text_at(json, "lesson")),
+        .lesson = g_strdup(string_in(json, "lesson")),
         .backend = says(json, "backend", backend_name(BACKEND_GPU)) ? BACKEND_GPU : BACKEND_SIM,
-        .standing = STANDING_UNDECIDED,
-        .credit = json_number_value(json_object_get(json, "credit")),
-        .points = json_number_value(json_object_get(json, "points")),
-        .score = json_number_value(json_object_get(json, "score")),
-        .summary = g_strdup(text_at(json, "summary")),
-        .unchanged = flag_at(json, "unchanged"),
-        .cases_passed = number_at(json, "cases_passed"),
-        .failing_case = number_at(json, "failing_case"),
-        .step = number_at(json, "step"),
-        .step_count = number_at(json, "steps"),
-        .step_title = g_strdup(text_at(json, "step_title")),
-        .detour = flag_at(json, "detour"),
-        .build_log = g_strdup(text_at(json, "build_log")),
+        .status = VERDICT_UNDECIDED,
+        .credit = real_in(json, "credit"),
+        .points = real_in(json, "points"),
+        .score = real_in(json, "score"),
+        .summary = g_strdup(string_in(json, "summary")),
+        .unchanged = flag_in(json, "unchanged"),
+        .cases_passed = integer_in(json, "cases_passed"),
+        .failing_case = integer_in(json, "failing_case"),
+        .step = integer_in(json, "step"),
+        .step_count = integer_in(json, "steps"),
+        .step_title = g_strdup(string_in(json, "step_title")),
+        .detour = flag_in(json, "detour"),
+        .build_log = g_strdup(string_in(json, "build_log")),
         .review = REVIEW_FAILURE,
-        .review_reason = g_strdup(text_at(json, "review_reason")),
+        .review_reason = g_strdup(string_in(json, "review_reason")),
     };
-    while (mark->standing > 0 && !says(json, "standing", standing_name(mark->standing)))
-        mark->standing--;
+    while (mark->status > 0 && !says(json, "standing", verdict_status_name(mark->status)))
+        mark->status--;
     while (mark->review > 0 && !says(json, "review", review_name(mark->review)))
         mark->review--;
     read_lists(mark, json);

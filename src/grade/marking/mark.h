@@ -24,10 +24,10 @@ typedef struct {
 } MarkedPlace;
 
 typedef struct {
-    bool hidden;     // students were not given it, and its arguments and reason give it away
-    char *arguments; // as a shell would take them; may be ""
-    Flaw flaw;       // FLAW_NONE if it is passed
-    char *reason;    // whole sentences; NULL if it is passed
+    bool hidden;         // students were not given it, and its arguments and reason give it away
+    char *arguments;     // as a shell would take them; may be ""
+    FailureKind failure; // FAILURE_NONE if it is passed
+    char *reason;        // whole sentences; NULL if it is passed
     MarkedPlace place;
 } MarkedCase;
 
@@ -42,7 +42,7 @@ typedef struct {
 typedef struct {
     char *lesson; // its id
     Backend backend;
-    Standing standing;
+    VerdictStatus status;
     double credit;  // from 0 to 1
     double points;  // what the lesson is worth
     double score;   // that share of them, to a hundredth

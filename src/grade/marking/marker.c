@@ -13,18 +13,18 @@ typedef struct {
     Attempt *fixed;
     Attempt *given;
     GStrv flags; // of both
-    Transcript *fixed_runs;
-    Transcript *given_runs;
-    Assessment *given_assessment;
+    CaseResults *fixed_runs;
+    CaseResults *given_runs;
+    Verdict *given_verdict;
 } Reference;
 
 static void reference_free(Reference *reference) {
     g_clear_pointer(&reference->fixed, attempt_free);
     g_clear_pointer(&reference->given, attempt_free);
     g_strfreev(reference->flags);
-    g_clear_pointer(&reference->given_assessment, assessment_free);
-    g_clear_pointer(&reference->fixed_runs, transcript_unref);
-    g_clear_pointer(&reference->given_runs, transcript_unref);
+    g_clear_pointer(&reference->given_verdict, verdict_free);
+    g_clear_pointer(&reference->fixed_runs, case_results_unref);
+    g_clear_pointer(&reference->given_runs, case_results_unref);
     g_free(reference);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reference, reference_free)
@@ -67,18 +67,18 @@ static Attempt *own_program(const Lesson *lesson, unsigned step, GStrvBuilder *f
 
 // Every score is measured against these runs, so a mishap in one must not be built on.
 static bool is_sound(const Reference *reference, GError **error) {
-    const RunResult *first = transcript_case(reference->fixed_runs, 1)->run;
+    const RunResult *first = case_results_at(reference->fixed_runs, 1)->run;
     if (first->outcome != OUTCOME_EXITED) {
         g_autofree char *ending = explain_outcome(first);
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_FAILED,
                     "The lesson's fixed program fails here. %s %s", ending, first->build_log);
         return false;
     }
-    const Doubt doubt = doubt_about(reference->given_runs, reference->given_assessment);
+    const ReviewReason doubt = review_reason_for(reference->given_runs, reference->given_verdict);
     g_autofree char *reason = doubt.reason;
     bool sound = doubt.review != REVIEW_FAILURE;
     for (unsigned number = 1; number <= reference->given_runs->case_count; number++) {
-        const RunResult *run = transcript_case(reference->given_runs, number)->run;
+        const RunResult *run = case_results_at(reference->given_runs, number)->run;
         sound &= !run || run->limit != LIMIT_CLOCK;
     }
     if (!sound)
@@ -99,7 +99,7 @@ static Reference *reference_new(Terms terms, GError **error) {
     reference->given_runs = terms.fixed ? record(&terms, reference->given, error) : NULL;
     if (!reference->given_runs)
         return NULL;
-    reference->given_assessment = assess(lesson, reference->given_runs, reference->fixed_runs);
+    reference->given_verdict = judge_attempt(lesson, reference->given_runs, reference->fixed_runs);
     return is_sound(reference, error) ? g_steal_pointer(&reference) : NULL;
 }
 
@@ -115,10 +115,10 @@ static bool prepare(Marker *marker) {
 
 // Right answers in a failing attempt
 
-static bool is_answered(const Marker *marker, const Transcript *attempt, unsigned number) {
+static bool is_answered(const Marker *marker, const CaseResults *attempt, unsigned number) {
     const Lesson *lesson = marker->terms.lesson;
-    const RunResult *run = transcript_case(attempt, number)->simulated;
-    const RunResult *fixed = transcript_case(marker->terms.fixed, number)->simulated;
+    const RunResult *run = case_results_at(attempt, number)->simulated;
+    const RunResult *fixed = case_results_at(marker->terms.fixed, number)->simulated;
     if (!run || !fixed || run->outcome != OUTCOME_EXITED ||
         case_is_refused(&lesson->cases[number - 1]))
         return false;
@@ -127,17 +127,17 @@ static bool is_answered(const Marker *marker, const Transcript *attempt, unsigne
     return output_first_difference(got, right, lesson->tolerance) == 0;
 }
 
-static RunResult *perturbed_on(const Marker *marker, const Attempt *program, const Transcript *runs,
-                               unsigned number, GError **error) {
+static RunResult *perturbed_on(const Marker *marker, const Attempt *program,
+                               const CaseResults *runs, unsigned number, GError **error) {
     return runs->perturbed && number == lesson_probed_case(marker->terms.lesson)
                ? run_result_ref(runs->perturbed)
                : record_perturbed(&marker->terms, program, runs, number, error);
 }
 
 // Rules as if the lesson had only the cases with these numbers, of which there is at least one.
-static bool rule_on_some(const Marker *marker, const Attempt *attempt, const Transcript *runs,
-                         const GArray *numbers, Ruling *ruling, GError **error) {
-    const Transcript *fixed = marker->terms.fixed;
+static bool judge_some(const Marker *marker, const Attempt *attempt, const CaseResults *runs,
+                       const GArray *numbers, CaseVerdict *case_verdict, GError **error) {
+    const CaseResults *fixed = marker->terms.fixed;
     const unsigned first = g_array_index(numbers, unsigned, 0);
     g_autoptr(RunResult) heard = perturbed_on(marker, attempt, runs, first, error);
     g_autoptr(RunResult) expected =
@@ -151,47 +151,49 @@ static bool rule_on_some(const Marker *marker, const Attempt *attempt, const Tra
     for (guint i = 0; i < numbers->len; i++) {
         const unsigned number = g_array_index(numbers, unsigned, i);
         cases[i] = marker->terms.lesson->cases[number - 1];
-        theirs[i] = *transcript_case(runs, number);
-        ours[i] = *transcript_case(fixed, number);
+        theirs[i] = *case_results_at(runs, number);
+        ours[i] = *case_results_at(fixed, number);
     }
     Lesson lesson = *marker->terms.lesson;
     lesson.cases = cases;
     lesson.case_count = numbers->len;
-    *ruling = rule_on_provenance(&lesson, &(Transcript){runs->source, theirs, numbers->len, heard},
-                                 &(Transcript){fixed->source, ours, numbers->len, expected});
+    *case_verdict =
+        judge_device_use(&lesson, &(CaseResults){runs->source, theirs, numbers->len, heard},
+                         &(CaseResults){fixed->source, ours, numbers->len, expected});
     return true;
 }
 
-static void strike_out(Assessment *assessment, const Lesson *lesson, unsigned number,
-                       Ruling ruling) {
-    Ruling *old = &assessment->cases[number - 1];
-    assessment->cases_passed -= MIN(assessment->cases_passed, old->flaw == FLAW_NONE);
+static void strike_out(Verdict *verdict, const Lesson *lesson, unsigned number,
+                       CaseVerdict case_verdict) {
+    CaseVerdict *old = &verdict->cases[number - 1];
+    verdict->cases_passed -= MIN(verdict->cases_passed, old->failure == FAILURE_NONE);
     g_free(old->reason);
-    *old = ruling_new(ruling.flaw, ruling.place, "%s", ruling.reason);
-    assessment->standing = STANDING_FAILED;
-    assessment->case_number = MIN(assessment->case_number, number);
+    *old = case_verdict_new(case_verdict.failure, case_verdict.place, "%s", case_verdict.reason);
+    verdict->status = VERDICT_FAILED;
+    verdict->case_number = MIN(verdict->case_number, number);
 
-    const Step *step = assessment->step > 0 ? &lesson->steps[assessment->step - 1] : NULL;
+    const Step *step = verdict->step > 0 ? &lesson->steps[verdict->step - 1] : NULL;
     for (unsigned i = 0; step && i < step->expectation_count; i++)
         if (step->expectations[i].case_number == number)
-            assessment->step = assessment->reached = 0;
+            verdict->step = verdict->reached = 0;
 }
 
 // An assessment asks where the answers come from only if all are right. Here each one earns points,
 // so printing the visible cases' text must not. Those that fail lose any step that rested on them.
-static bool vet_answers(const Marker *marker, const Attempt *attempt, const Transcript *runs,
-                        Assessment *assessment, GError **error) {
+static bool vet_answers(const Marker *marker, const Attempt *attempt, const CaseResults *runs,
+                        Verdict *verdict, GError **error) {
     g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(unsigned));
     for (unsigned number = 1; number <= runs->case_count; number++)
         if (is_answered(marker, runs, number))
             g_array_append_val(numbers, number);
 
-    Ruling ruling = NO_FLAW;
-    if (numbers->len > 0 && !rule_on_some(marker, attempt, runs, numbers, &ruling, error))
+    CaseVerdict case_verdict = CASE_PASSED;
+    if (numbers->len > 0 && !judge_some(marker, attempt, runs, numbers, &case_verdict, error))
         return false;
-    for (guint i = 0; ruling.flaw != FLAW_NONE && i < numbers->len; i++)
-        strike_out(assessment, marker->terms.lesson, g_array_index(numbers, unsigned, i), ruling);
-    g_free(ruling.reason);
+    for (guint i = 0; case_verdict.failure != FAILURE_NONE && i < numbers->len; i++)
+        strike_out(verdict, marker->terms.lesson, g_array_index(numbers, unsigned, i),
+                   case_verdict);
+    g_free(case_verdict.reason);
     return true;
 }
 
@@ -200,19 +202,19 @@ static bool vet_answers(const Marker *marker, const Attempt *attempt, const Tran
 static Mark *examine(const Marker *marker, const Attempt *attempt, GError **error) {
     const Lesson *lesson = marker->terms.lesson;
     const Reference *reference = marker->reference;
-    g_autoptr(Transcript) runs = record(&marker->terms, attempt, error);
+    g_autoptr(CaseResults) runs = record(&marker->terms, attempt, error);
     if (!runs)
         return NULL;
-    g_autoptr(Assessment) assessment = assess(lesson, runs, reference->fixed_runs);
-    const bool passed = assessment->standing == STANDING_PASSED;
-    if (!passed && !vet_answers(marker, attempt, runs, assessment, error))
+    g_autoptr(Verdict) verdict = judge_attempt(lesson, runs, reference->fixed_runs);
+    const bool passed = verdict->status == VERDICT_PASSED;
+    if (!passed && !vet_answers(marker, attempt, runs, verdict, error))
         return NULL;
 
     // Spacing can be the repair, as in a macro.
-    const bool mended = passed && reference->given_assessment->standing != STANDING_PASSED;
+    const bool mended = passed && reference->given_verdict->status != VERDICT_PASSED;
     return write_up(
-        &(Evidence){marker->exercise, runs, assessment,
-                    headway_of(lesson, runs, assessment, reference->given_assessment),
+        &(Evidence){marker->exercise, runs, verdict,
+                    headway_of(lesson, runs, verdict, reference->given_verdict),
                     .unchanged = !mended && attempts_are_alike(attempt, reference->given)});
 }
 

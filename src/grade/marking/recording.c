@@ -35,7 +35,7 @@ static RunRequest *request_for(const Terms *terms, const Attempt *attempt, unsig
     if (terms->options->limits.build_seconds == 0)
         request->limits.build_seconds = MARKING_BUILD_SECONDS;
     const RunResult *fixed =
-        terms->fixed ? transcript_case(terms->fixed, case_number)->simulated : NULL;
+        terms->fixed ? case_results_at(terms->fixed, case_number)->simulated : NULL;
     if (fixed)
         limit_instructions(&request->limits, terms->lesson, fixed);
     return request;
@@ -54,10 +54,10 @@ static bool record_case(const Terms *terms, const Attempt *attempt, unsigned num
     return runs->simulated != NULL;
 }
 
-RunResult *record_perturbed(const Terms *terms, const Attempt *attempt,
-                            const Transcript *transcript, unsigned case_number, GError **error) {
+RunResult *record_perturbed(const Terms *terms, const Attempt *attempt, const CaseResults *results,
+                            unsigned case_number, GError **error) {
     g_autoptr(RunRequest) request = request_for(terms, attempt, case_number);
-    request_perturb(request, transcript_case(transcript, case_number)->simulated);
+    request_perturb(request, case_results_at(results, case_number)->simulated);
     return run_sync(request, terms->cancellable, NULL, NULL, error);
 }
 
@@ -71,12 +71,12 @@ static bool hung(const RunResult *run) {
 
 // It gives up once two more cases have hung than have ended. So a program that always hangs costs
 // two limits, and one that hangs on a single case loses only that.
-static bool record_cases(const Terms *terms, const Attempt *attempt, Transcript *transcript,
+static bool record_cases(const Terms *terms, const Attempt *attempt, CaseResults *results,
                          GError **error) {
-    const CaseRuns *first = &transcript->cases[0];
+    const CaseRuns *first = &results->cases[0];
     unsigned hangs = 0;
-    for (unsigned i = 0; i < transcript->case_count; i++) {
-        CaseRuns *runs = &transcript->cases[i];
+    for (unsigned i = 0; i < results->case_count; i++) {
+        CaseRuns *runs = &results->cases[i];
         if (i > 0 && was_not_built(first->run))
             *runs = (CaseRuns){run_result_ref(first->run), run_result_ref(first->simulated)};
         else if (hangs >= (i - hangs) + 2)
@@ -88,16 +88,16 @@ static bool record_cases(const Terms *terms, const Attempt *attempt, Transcript 
     return true;
 }
 
-Transcript *record(const Terms *terms, const Attempt *attempt, GError **error) {
-    g_autoptr(Transcript) transcript = transcript_new(terms->lesson, attempt->source);
-    if (!record_cases(terms, attempt, transcript, error))
+CaseResults *record(const Terms *terms, const Attempt *attempt, GError **error) {
+    g_autoptr(CaseResults) results = case_results_new(terms->lesson, attempt->source);
+    if (!record_cases(terms, attempt, results, error))
         return NULL;
     const unsigned probed = lesson_probed_case(terms->lesson);
-    const RunResult *plain = transcript_case(transcript, probed)->simulated;
+    const RunResult *plain = case_results_at(results, probed)->simulated;
     if (plain && run_result_succeeded(plain)) {
-        transcript->perturbed = record_perturbed(terms, attempt, transcript, probed, error);
-        if (!transcript->perturbed)
+        results->perturbed = record_perturbed(terms, attempt, results, probed, error);
+        if (!results->perturbed)
             return NULL;
     }
-    return g_steal_pointer(&transcript);
+    return g_steal_pointer(&results);
 }

@@ -13,13 +13,13 @@ typedef struct {
     const Lesson *lesson;
     const RunOptions *options;
     const Confinement *confinement; // may be NULL
-    const Transcript *fixed;        // which sets the limits on instructions; NULL while it is made
+    const CaseResults *fixed;       // which sets the limits on instructions; NULL while it is made
     GCancellable *cancellable;
 } Terms;
 
 // Each blocks, and fails only if cudalab cannot do a run at all.
-Transcript *record(const Terms *terms, const Attempt *attempt, GError **error);
+CaseResults *record(const Terms *terms, const Attempt *attempt, GError **error);
 
 // Runs a case of a transcript's program again, with the device's results perturbed.
-RunResult *record_perturbed(const Terms *terms, const Attempt *attempt,
-                            const Transcript *transcript, unsigned case_number, GError **error);
+RunResult *record_perturbed(const Terms *terms, const Attempt *attempt, const CaseResults *results,
+                            unsigned case_number, GError **error);

@@ -39,13 +39,13 @@ static const char *timing_in(const RunResult *run) {
     return NULL;
 }
 
-static void raise_doubt(Doubt *doubt, Review review, char *reason) {
+static void raise_doubt(ReviewReason *doubt, Review review, char *reason) {
     g_free(review > doubt->review ? doubt->reason : reason);
     if (review > doubt->review)
-        *doubt = (Doubt){review, reason};
+        *doubt = (ReviewReason){review, reason};
 }
 
-static void weigh_run(Doubt *doubt, const RunResult *run, unsigned case_number) {
+static void weigh_run(ReviewReason *doubt, const RunResult *run, unsigned case_number) {
     const char *remark = failure_in(run) ? failure_in(run) : timing_in(run);
     if (!remark && run->outcome != OUTCOME_UNSUPPORTED)
         return;
@@ -58,12 +58,12 @@ static void weigh_run(Doubt *doubt, const RunResult *run, unsigned case_number) 
                                 remark ? remark : ""));
 }
 
-Doubt doubt_about(const Transcript *transcript, const Assessment *assessment) {
-    Doubt doubt = {REVIEW_NONE, NULL};
-    for (unsigned number = 1; number <= transcript->case_count; number++) {
-        const CaseRuns *runs = transcript_case(transcript, number);
-        const Ruling *ruling = &assessment->cases[number - 1];
-        if (ruling->flaw == FLAW_LESSON)
+ReviewReason review_reason_for(const CaseResults *results, const Verdict *verdict) {
+    ReviewReason doubt = {REVIEW_NONE, NULL};
+    for (unsigned number = 1; number <= results->case_count; number++) {
+        const CaseRuns *runs = case_results_at(results, number);
+        const CaseVerdict *case_verdict = &verdict->cases[number - 1];
+        if (case_verdict->failure == FAILURE_LESSON)
             raise_doubt(&doubt, REVIEW_FAILURE,
                         g_strdup_printf("The lesson's fixed program fails case %u here, so nothing "
                                         "could be compared. `cudalab verify` may say why.",
@@ -73,7 +73,7 @@ Doubt doubt_about(const Transcript *transcript, const Assessment *assessment) {
             weigh_run(&doubt, runs->simulated, number);
         }
     }
-    if (transcript->perturbed && transcript->perturbed->limit == LIMIT_CLOCK)
-        weigh_run(&doubt, transcript->perturbed, 1);
+    if (results->perturbed && results->perturbed->limit == LIMIT_CLOCK)
+        weigh_run(&doubt, results->perturbed, 1);
     return doubt;
 }

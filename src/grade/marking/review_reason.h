@@ -6,10 +6,10 @@
 typedef struct {
     Review review;
     char *reason; // the caller's to free; NULL with REVIEW_NONE
-} Doubt;
+} ReviewReason;
 
 // The gravest of the doubts about an assessed transcript.
-Doubt doubt_about(const Transcript *transcript, const Assessment *assessment);
+ReviewReason review_reason_for(const CaseResults *results, const Verdict *verdict);
 
 // Whether another try might come out otherwise.
 static inline bool review_may_clear(Review review) {

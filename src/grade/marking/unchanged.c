@@ -2,9 +2,8 @@
 
 #include <string.h>
 
+#include "base/byte_order_mark.h"
 #include "grade/sandbox/listed_flags.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static const char *past_literal(const char *start) {
     const char *at = start + 1;

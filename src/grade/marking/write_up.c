@@ -35,11 +35,12 @@ static void add_cases(Mark *mark, const Evidence *evidence) {
     mark->case_count = lesson->case_count;
     mark->cases = g_new(MarkedCase, mark->case_count);
     for (unsigned i = 0; i < mark->case_count; i++) {
-        const Ruling *ruling = &evidence->assessment->cases[i];
-        mark->cases[i] = (MarkedCase){
-            exercise_hides_case(evidence->exercise, i + 1), as_typed(lesson->cases[i].args),
-            ruling->flaw, clip(ruling->reason, LONGEST_TEXT), mark_place(ruling->place)};
-        mark->cases_passed += ruling->flaw == FLAW_NONE;
+        const CaseVerdict *case_verdict = &evidence->verdict->cases[i];
+        mark->cases[i] =
+            (MarkedCase){exercise_hides_case(evidence->exercise, i + 1),
+                         as_typed(lesson->cases[i].args), case_verdict->failure,
+                         clip(case_verdict->reason, LONGEST_TEXT), mark_place(case_verdict->place)};
+        mark->cases_passed += case_verdict->failure == FAILURE_NONE;
     }
 }
 
@@ -55,7 +56,7 @@ static bool has_room_for(const Mark *mark, const Finding *finding) {
 
 static void add_findings(Mark *mark, const Evidence *evidence, bool blocking) {
     for (unsigned number = 1; number <= mark->case_count; number++) {
-        const RunResult *run = transcript_case(evidence->transcript, number)->simulated;
+        const RunResult *run = case_results_at(evidence->results, number)->simulated;
         for (guint i = 0; run && i < run->findings->len; i++) {
             const Finding *finding = &g_array_index(run->findings, Finding, i);
             if (finding_blocks(evidence->exercise->lesson, finding) == blocking &&
@@ -89,7 +90,7 @@ static void append_headway(GString *text, const Mark *mark, Headway headway) {
 static char *summarise(const Mark *mark, Headway headway) {
     if (mark->unchanged)
         return g_strdup("This is the program that was handed out, but for comments and spacing.");
-    if (mark->standing == STANDING_PASSED)
+    if (mark->status == VERDICT_PASSED)
         return g_strdup("It passes every case.");
     if (mark->build_log && headway.repairs == 0)
         return g_strdup("It does not build.");
@@ -97,31 +98,31 @@ static char *summarise(const Mark *mark, Headway headway) {
     g_string_printf(text, "It passes %u of %u case%s", mark->cases_passed, mark->case_count,
                     mark->case_count == 1 ? "" : "s");
     append_headway(text, mark, headway);
-    if (mark->standing == STANDING_UNDECIDED)
+    if (mark->status == VERDICT_UNDECIDED)
         g_string_append(text, " The rest could not be judged, which is not your mistake.");
     return g_string_free(text, false);
 }
 
 Mark *write_up(const Evidence *evidence) {
     const Lesson *lesson = evidence->exercise->lesson;
-    const Assessment *assessment = evidence->assessment;
-    const RunResult *first = transcript_case(evidence->transcript, 1)->run;
-    const bool at_step = assessment->step >= 1 && assessment->step <= lesson->step_count;
-    const Doubt doubt = doubt_about(evidence->transcript, assessment);
+    const Verdict *verdict = evidence->verdict;
+    const RunResult *first = case_results_at(evidence->results, 1)->run;
+    const bool at_step = verdict->step >= 1 && verdict->step <= lesson->step_count;
+    const ReviewReason doubt = review_reason_for(evidence->results, verdict);
     g_autofree char *doubt_reason = doubt.reason;
 
     Mark *mark = g_new(Mark, 1);
     *mark = (Mark){
         .lesson = g_strdup(lesson->id),
         .backend = first->backend,
-        .standing = assessment->standing,
+        .status = verdict->status,
         .credit = evidence->unchanged ? 0 : headway_credit(evidence->headway),
         .unchanged = evidence->unchanged,
-        .failing_case = assessment->case_number,
-        .step = assessment->step,
+        .failing_case = verdict->case_number,
+        .step = verdict->step,
         .step_count = lesson->step_count,
-        .step_title = at_step ? g_strdup(lesson->steps[assessment->step - 1].title) : NULL,
-        .detour = lesson_is_detour(lesson, assessment->step),
+        .step_title = at_step ? g_strdup(lesson->steps[verdict->step - 1].title) : NULL,
+        .detour = lesson_is_detour(lesson, verdict->step),
         .findings = g_new(MarkedFinding, MOST_MARKED_FINDINGS),
         .build_log = first->outcome == OUTCOME_BUILD_FAILED
                          ? clip(first->build_log, LONGEST_BUILD_LOG)
@@ -144,7 +145,7 @@ Mark *write_up_unexamined(const Exercise *exercise, Backend backend, Review revi
     *mark = (Mark){
         .lesson = g_strdup(exercise->lesson->id),
         .backend = backend,
-        .standing = review == REVIEW_NONE ? STANDING_FAILED : STANDING_UNDECIDED,
+        .status = review == REVIEW_NONE ? VERDICT_FAILED : VERDICT_UNDECIDED,
         .points = exercise->points,
         .summary = clip(is_ours ? "It could not be marked, which is not your mistake." : reason,
                         LONGEST_TEXT),

@@ -7,8 +7,8 @@
 
 typedef struct {
     const Exercise *exercise;
-    const Transcript *transcript;
-    const Assessment *assessment;
+    const CaseResults *results;
+    const Verdict *verdict;
     Headway headway;
     bool unchanged;
 } Evidence;

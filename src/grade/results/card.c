@@ -16,7 +16,8 @@ const char *card_lesson_status(const Card *card, unsigned lesson) {
     if (card_lesson_needs_review(card, lesson))
         return "review";
     const Mark *mark = card->marks[lesson];
-    return mark ? standing_name(mark->standing) : absence_name(card->student->work[lesson].absence);
+    return mark ? verdict_status_name(mark->status)
+                : absence_name(card->student->work[lesson].absence);
 }
 
 const char *card_lesson_cause(const Card *card, unsigned lesson) {
@@ -47,32 +48,32 @@ const char *card_status(const Card *card) {
     return "absent";
 }
 
-const char *flaw_phrase(Flaw flaw) {
-    switch (flaw) {
-    case FLAW_NONE:
+const char *flaw_phrase(FailureKind failure) {
+    switch (failure) {
+    case FAILURE_NONE:
         return "passes";
-    case FLAW_BUILD:
+    case FAILURE_BUILD:
         return "does not build";
-    case FLAW_CALL:
+    case FAILURE_CALL:
         return "makes a CUDA call that fails";
-    case FLAW_FINDING:
+    case FAILURE_FINDING:
         return "has a fault that the simulator finds";
-    case FLAW_ENDING:
+    case FAILURE_ENDING:
         return "does not end as it should";
-    case FLAW_OUTPUT:
+    case FAILURE_OUTPUT:
         return "prints a wrong result";
-    case FLAW_BUDGET:
+    case FAILURE_BUDGET:
         return "does more work than the lesson allows";
-    case FLAW_UNTRIED:
+    case FAILURE_UNTRIED:
         return "was not run, since another case ran out of time";
-    case FLAW_IDLE_DEVICE:
+    case FAILURE_IDLE_DEVICE:
         return "leaves the GPU idle";
-    case FLAW_IGNORED_DEVICE:
+    case FAILURE_IGNORED_DEVICE:
         return "does not use the GPU's results";
-    case FLAW_NO_CHECK:
+    case FAILURE_NO_CHECK:
         return "no longer checks its results";
-    case FLAW_UNSUPPORTED:
-    case FLAW_LESSON:
+    case FAILURE_UNSUPPORTED:
+    case FAILURE_LESSON:
         break;
     }
     return "could not be judged";

@@ -29,4 +29,4 @@ bool card_needs_review(const Card *card);
 const char *card_status(const Card *card);
 
 // What is wrong with a case, in words that give nothing of the case away: "prints a wrong result".
-const char *flaw_phrase(Flaw flaw);
+const char *flaw_phrase(FailureKind failure);

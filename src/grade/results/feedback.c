@@ -31,7 +31,7 @@ static void say_case(GString *text, const MarkedCase *one, unsigned number) {
     const char *which = *one->arguments ? arguments : "";
     if (one->hidden || !one->reason) {
         say(text, "  Case %u%s: it %s%s.", number, one->hidden ? ", hidden" : which,
-            flaw_phrase(one->flaw), place);
+            flaw_phrase(one->failure), place);
     } else {
         say(text, "  Case %u%s%s:", number, which, place);
         say_indented(text, one->reason);
@@ -41,7 +41,7 @@ static void say_case(GString *text, const MarkedCase *one, unsigned number) {
 static void say_cases(GString *text, const Mark *mark) {
     say(text, "Failing cases:");
     for (unsigned i = 0; i < mark->case_count; i++)
-        if (mark->cases[i].flaw != FLAW_NONE)
+        if (mark->cases[i].failure != FAILURE_NONE)
             say_case(text, &mark->cases[i], i + 1);
 }
 

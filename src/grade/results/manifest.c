@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/json_fields.h"
 #include "grade/error.h"
 
 #define MANIFEST_FILE ".cudalab-grade.json"
@@ -22,7 +23,7 @@ Manifest *manifest_open(const char *folder) {
     g_autofree char *path = g_build_filename(folder, MANIFEST_FILE, NULL);
     json_auto_t *top = json_load_file(path, 0, NULL);
     json_t *files = json_object_get(top, "files");
-    const bool known = json_integer_value(json_object_get(top, "format")) == MANIFEST_FORMAT;
+    const bool known = integer_in(top, "format") == MANIFEST_FORMAT;
     Manifest *manifest = g_new(Manifest, 1);
     *manifest = (Manifest){g_strdup(folder),
                            known && json_is_object(files) ? json_incref(files) : json_object(),
@@ -70,7 +71,7 @@ static bool keep_if_edited(Manifest *manifest, const char *name, const char *suc
     g_autofree char *path = g_build_filename(manifest->folder, name, NULL);
     g_autofree char *digest = digest_of(path);
     if (!digest || g_strcmp0(digest, successor) == 0 ||
-        g_strcmp0(digest, json_string_value(json_object_get(manifest->digests, name))) == 0)
+        g_strcmp0(digest, string_in(manifest->digests, name)) == 0)
         return true;
 
     char *aside = place_among_old(manifest, name);

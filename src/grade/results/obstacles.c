@@ -6,14 +6,14 @@
 static Obstacle obstacle_of(const Lesson *lesson, const Mark *mark) {
     const unsigned step = mark->unchanged ? 1 : mark->step;
     const MarkedCase *failing = mark_failing_case(mark);
-    if (mark->standing == STANDING_PASSED)
+    if (mark->status == VERDICT_PASSED)
         return (Obstacle){.lesson = lesson};
     if (step >= 1 && step <= lesson->step_count)
         return (Obstacle){.lesson = lesson, .step = step, .title = lesson->steps[step - 1].title};
-    if (failing && failing->flaw == FLAW_FINDING && mark->finding_count > 0)
+    if (failing && failing->failure == FAILURE_FINDING && mark->finding_count > 0)
         return (Obstacle){.lesson = lesson, .title = finding_kind_title(mark->findings[0].kind)};
     return (Obstacle){.lesson = lesson,
-                      .title = flaw_phrase(failing ? failing->flaw : FLAW_LESSON)};
+                      .title = flaw_phrase(failing ? failing->failure : FAILURE_LESSON)};
 }
 
 static void count(GArray *obstacles, Obstacle met) {

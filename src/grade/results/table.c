@@ -3,11 +3,11 @@
 #include <csv.h>
 #include <string.h>
 
+#include "base/byte_order_mark.h"
 #include "grade/intake/name.h"
 #include "grade/results/inert.h"
 
 // Without it, Excel does not take the file for UTF-8.
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define FIRST_COLUMNS "id,name,email,score,points,status,late"
 
 static void write_text(FILE *stream, const char *text, char end) {

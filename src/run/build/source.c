@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/byte_order_mark.h"
 #include "run/process/scratch.h"
 #include "run/result/error.h"
 
@@ -53,23 +54,17 @@ GPtrArray *extras_read(const GPtrArray *files, GError **error) {
     return g_steal_pointer(&sources);
 }
 
-static bool starts_with(GBytes *bytes, const char *mark) {
-    return g_bytes_get_size(bytes) >= strlen(mark) &&
-           memcmp(g_bytes_get_data(bytes, NULL), mark, strlen(mark)) == 0;
-}
-
 // Returns NULL for what is not text. Windows PowerShell's `>` writes UTF-16.
 static GBytes *decode(GBytes *bytes) {
-    static const char utf8_mark[] = "\xef\xbb\xbf";
     gsize size = 0;
     const char *data = g_bytes_get_data(bytes, &size);
-    if (starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff")) {
+    if (byte_order_mark_utf16(data, size)) {
         char *text = g_convert(data, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
         return text ? g_bytes_new_take(text, size) : NULL;
     }
     if (size > 0 && memchr(data, '\0', size))
         return NULL;
-    const gsize skipped = starts_with(bytes, utf8_mark) ? strlen(utf8_mark) : 0;
+    const gsize skipped = byte_order_mark_size(data, size);
     return g_bytes_new_from_bytes(bytes, skipped, size - skipped);
 }
 

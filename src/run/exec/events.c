@@ -4,6 +4,7 @@
 #include <jansson.h>
 #include <string.h>
 
+#include "base/json_fields.h"
 #include "run/result/profile.h"
 #include "run/result/source_map.h"
 #include "run/symbols/arguments.h"
@@ -37,21 +38,17 @@ struct EventReader {
     bool traced;
 };
 
-static json_int_t number_at(const json_t *event, const char *key) {
-    return json_integer_value(json_object_get(event, key));
-}
-
 static uint32_t element_at(const json_t *array, size_t index) {
     return (uint32_t)json_integer_value(json_array_get(array, index));
 }
 
 static const char *string_at(const json_t *event, const char *key) {
-    const char *text = json_string_value(json_object_get(event, key));
+    const char *text = string_in(event, key);
     return text ? text : "";
 }
 
 static void *handle_at(const json_t *event, const char *key) {
-    return GUINT_TO_POINTER((uint32_t)number_at(event, key));
+    return GUINT_TO_POINTER((uint32_t)integer_in(event, key));
 }
 
 // NULL for a string that is absent or empty.
@@ -75,12 +72,12 @@ static Place site_at(const EventReader *reader, const json_t *event, const char 
 
 static Place place_of(EventReader *reader, const json_t *event) {
     const char *file = keep_text(reader, event, "file");
-    return file ? (Place){file, (uint32_t)number_at(event, "line")}
+    return file ? (Place){file, (uint32_t)integer_in(event, "line")}
                 : site_at(reader, event, "site");
 }
 
 static void read_start(EventReader *reader, const json_t *event) {
-    reader->traced = number_at(event, "format") == WIRE_FORMAT;
+    reader->traced = integer_in(event, "format") == WIRE_FORMAT;
 }
 
 static void read_site(EventReader *reader, const json_t *event) {
@@ -93,7 +90,7 @@ static void read_site(EventReader *reader, const json_t *event) {
         site->place =
             reader->interpreter.locate(element_at(frames, i), reader->interpreter.user_data);
     g_hash_table_insert(reader->sites, handle_at(event, "site"), site);
-    g_hash_table_insert(reader->result->legend->sites, handle_at(event, "site"),
+    g_hash_table_insert(reader->result->source_map->sites, handle_at(event, "site"),
                         g_memdup2(&site->place, sizeof(Place)));
 }
 
@@ -132,7 +129,7 @@ static void read_launch(EventReader *reader, const json_t *event, Call *call) {
     g_string_append(shape, ", ");
     read_dim3(json_object_get(event, "block"), call->block, shape);
 
-    call->shared_bytes = (uint64_t)number_at(event, "shared_bytes");
+    call->shared_bytes = (uint64_t)integer_in(event, "shared_bytes");
     call->stream = keep_text(reader, event, "stream");
     if (call->shared_bytes || call->stream)
         g_string_append_printf(shape, ", %" PRIu64, call->shared_bytes);
@@ -149,7 +146,7 @@ static void read_launch(EventReader *reader, const json_t *event, Call *call) {
 
 // Reads all of a call but its status, and says whether the event has one.
 static bool read_call_start(EventReader *reader, const json_t *event, Call *call) {
-    const json_int_t family = number_at(event, "family");
+    const json_int_t family = integer_in(event, "family");
     if (!*string_at(event, "api") || family < STATUS_RUNTIME || family > STATUS_CUBLAS)
         return false;
     *call = (Call){
@@ -175,7 +172,7 @@ static void read_call(EventReader *reader, const json_t *event) {
     Call call;
     if (reader->result->calls->len >= MOST_CALLS || !read_call_start(reader, event, &call))
         return;
-    call.status = (int)number_at(event, "status");
+    call.status = (int)integer_in(event, "status");
     call.failed = has_failed(&call);
     call.status_name = status_name(call.family, call.status);
     if (!call.status_name) {
@@ -186,7 +183,7 @@ static void read_call(EventReader *reader, const json_t *event) {
 }
 
 static void read_total(EventReader *reader, const json_t *event) {
-    const json_int_t total = number_at(event, "calls");
+    const json_int_t total = integer_in(event, "calls");
     const guint recorded = reader->result->calls->len;
     if (total > WIRE_RECORDED_CALLS && total > recorded)
         reader->result->omitted_calls = (uint64_t)total - recorded;
@@ -234,7 +231,7 @@ static void read_progress(EventReader *reader, const json_t *event) {
     g_autofree char *kernel = g_strescape(string_at(event, "kernel"), NULL);
     g_autofree char *activity =
         g_strdup_printf("%.40s, launch %" JSON_INTEGER_FORMAT ": %" JSON_INTEGER_FORMAT "%%",
-                        kernel, number_at(event, "launch"), number_at(event, "percent"));
+                        kernel, integer_in(event, "launch"), integer_in(event, "percent"));
     reader->interpreter.show_activity(activity, reader->interpreter.user_data);
 }
 
@@ -267,9 +264,9 @@ static const char *message_of(EventReader *reader, const json_t *event, const ch
 
 static void read_argument(EventReader *reader, const json_t *event) {
     const Parameter parameter = {
-        keep_text(reader, event, "parameter"), (uint64_t)number_at(event, "number"),
-        (uint64_t)number_at(event, "count"), (uint64_t)number_at(event, "size"),
-        (WireValueClass)CLAMP(number_at(event, "class"), 0, WIRE_VALUE_STRUCT)};
+        keep_text(reader, event, "parameter"), (uint64_t)integer_in(event, "number"),
+        (uint64_t)integer_in(event, "count"), (uint64_t)integer_in(event, "size"),
+        (WireValueClass)CLAMP(integer_in(event, "class"), 0, WIRE_VALUE_STRUCT)};
     g_autoptr(Variable) slots = variable_at(reader, event, "slots");
     g_autoptr(Variable) argument = variable_at(reader, event, "holder");
     Finding finding = {FINDING_BAD_ARGUMENT, .place = place_of(reader, event),
@@ -282,10 +279,10 @@ static void read_argument(EventReader *reader, const json_t *event) {
 
 static void read_host_end(EventReader *reader, const json_t *event) {
     g_autoptr(Variable) variable = variable_at(reader, event, "holder");
-    const uint64_t size = (uint64_t)number_at(event, "size");
+    const uint64_t size = (uint64_t)integer_in(event, "size");
     if (!variable || size <= variable->remaining || reader->result->findings->len >= MOST_FINDINGS)
         return;
-    const bool writes = json_is_true(json_object_get(event, "write"));
+    const bool writes = flag_in(event, "write");
     g_autofree char *message = g_strdup_printf(
         "%s %s %" PRIu64 " bytes %s `%s` on the host, where there are only %" PRIu64,
         string_at(event, "api"), writes ? "writes" : "reads", size, writes ? "to" : "from",
@@ -299,13 +296,13 @@ static void read_host_end(EventReader *reader, const json_t *event) {
 static void read_running(EventReader *reader, const json_t *event) {
     reader->result->stopped_kernel = (KernelStop){
         keep_text(reader, event, "kernel"), or_empty(keep_text(reader, event, "thread")),
-        place_of(reader, event), (uint64_t)number_at(event, "blocks_done"),
-        (uint64_t)number_at(event, "blocks")};
+        place_of(reader, event), (uint64_t)integer_in(event, "blocks_done"),
+        (uint64_t)integer_in(event, "blocks")};
 }
 
 static void read_finding(EventReader *reader, const json_t *event) {
     GArray *findings = reader->result->findings;
-    Finding finding = {.fatal = json_is_true(json_object_get(event, "fatal")), .count = 1};
+    Finding finding = {.fatal = flag_in(event, "fatal"), .count = 1};
     if (!finding_kind_parse(string_at(event, "kind"), &finding.kind))
         return;
     if (findings->len >= (finding.fatal ? 2 * MOST_FINDINGS : MOST_FINDINGS)) {
@@ -319,7 +316,7 @@ static void read_finding(EventReader *reader, const json_t *event) {
     finding.message = message_of(reader, event, finding.subject);
     finding.kernel = keep_text(reader, event, "kernel");
     finding.launch = site_at(reader, event, "launch_site");
-    finding.number = (uint32_t)number_at(event, "finding");
+    finding.number = (uint32_t)integer_in(event, "finding");
     g_array_append_val(findings, finding);
     g_hash_table_insert(reader->findings, handle_at(event, "finding"),
                         GUINT_TO_POINTER(findings->len));
@@ -342,24 +339,24 @@ static void read_repeats(EventReader *reader, const json_t *event) {
     Finding *finding = finding_of(reader, event);
     if (!finding)
         return;
-    finding->count = (uint64_t)MAX(number_at(event, "count"), 1);
+    finding->count = (uint64_t)MAX(integer_in(event, "count"), 1);
     if (*string_at(event, "message"))
         finding->message = message_of(reader, event, finding->subject);
 }
 
 static void read_allocation(EventReader *reader, const json_t *event) {
-    GArray *allocations = reader->result->legend->allocations;
+    GArray *allocations = reader->result->source_map->allocations;
     if (allocations->len >= MOST_CALLS)
         return;
     g_autoptr(Variable) variable = variable_at(reader, event, "holder");
     const Allocation allocation = {
-        (uint64_t)number_at(event, "address"), subject_of(reader, event),
+        (uint64_t)integer_in(event, "address"), subject_of(reader, event),
         run_result_keep(reader->result, variable ? variable->pointee : NULL)};
     g_array_append_val(allocations, allocation);
 }
 
 static void read_file(EventReader *reader, const json_t *event) {
-    GHashTable *files = reader->result->legend->files;
+    GHashTable *files = reader->result->source_map->files;
     if (g_hash_table_size(files) < MOST_SITES)
         g_hash_table_insert(files,
                             (void *)run_result_keep(reader->result, string_at(event, "path")),

@@ -191,7 +191,7 @@ static ChildResult *run_program(const Job *job, const Build *build, const Linkag
     return child_run(&plan, job->cancellable, error);
 }
 
-static void set_outcome(RunResult *result, const KeeperReport *report) {
+static void set_outcome(RunResult *result, const SupervisorReport *report) {
     if (result->unsupported) {
         result->outcome = OUTCOME_UNSUPPORTED;
     } else if (result->limit != LIMIT_NONE) {
@@ -209,7 +209,7 @@ static void set_outcome(RunResult *result, const KeeperReport *report) {
     }
 }
 
-static void add_notes(RunResult *result, const Linkage *linkage, const KeeperReport *report) {
+static void add_notes(RunResult *result, const Linkage *linkage, const SupervisorReport *report) {
     if (linkage->static_runtime)
         g_ptr_array_add(result->notes, "The program has a statically linked CUDA runtime, so its "
                                        "runtime calls cannot be listed. Leave out -cudart static.");

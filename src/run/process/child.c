@@ -21,15 +21,15 @@ enum { OUTPUT, ERRORS, EVENTS, KEEPER, CANCEL, WATCHED };
 
 typedef struct {
     const ChildPlan *plan;
-    GPid keeper;
+    GPid supervisor;
     Descriptor from[KEEPER + 1];
     GByteArray *kept[ERRORS + 1];
     uint64_t output_bytes; // all that came, kept or not
     uint64_t event_bytes;
 } Child;
 
-static void *reap(void *keeper) {
-    TEMP_FAILURE_RETRY(waitpid(GPOINTER_TO_INT(keeper), NULL, 0));
+static void *reap(void *supervisor) {
+    TEMP_FAILURE_RETRY(waitpid(GPOINTER_TO_INT(supervisor), NULL, 0));
     return NULL;
 }
 
@@ -38,21 +38,21 @@ static void child_clear(Child *child) {
         descriptor_close(&child->from[i]);
     for (int i = OUTPUT; i <= ERRORS; i++)
         g_clear_pointer(&child->kept[i], g_byte_array_unref);
-    if (child->keeper && child->plan->control)
-        g_thread_unref(g_thread_new("keeper", reap, GINT_TO_POINTER(child->keeper)));
-    else if (child->keeper)
-        reap(GINT_TO_POINTER(child->keeper));
+    if (child->supervisor && child->plan->control)
+        g_thread_unref(g_thread_new("keeper", reap, GINT_TO_POINTER(child->supervisor)));
+    else if (child->supervisor)
+        reap(GINT_TO_POINTER(child->supervisor));
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Child, child_clear)
 
-static GStrv keeper_command(const ChildPlan *plan) {
-    g_autofree char *keeper = g_build_filename(plan->runtime_folder, KEEPER_PROGRAM, NULL);
+static GStrv supervisor_command(const ChildPlan *plan) {
+    g_autofree char *supervisor = g_build_filename(plan->runtime_folder, SUPERVISOR_PROGRAM, NULL);
     g_autofree char *program = g_strdup_printf("/proc/self/fd/%d", CHILD_PROGRAM_FD);
 
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     if (plan->confinement && plan->confinement->wrap)
         plan->confinement->wrap(plan->confinement, plan->scratch, plan->file != NULL, command);
-    g_strv_builder_add_many(command, keeper, plan->runtime_folder, plan->scratch, NULL);
+    g_strv_builder_add_many(command, supervisor, plan->runtime_folder, plan->scratch, NULL);
     g_strv_builder_addv(command, (const char **)plan->variables);
     g_strv_builder_add_many(command, "--", plan->file ? plan->file : program, NULL);
     g_strv_builder_addv(command, (const char **)plan->argv);
@@ -68,7 +68,7 @@ static bool cannot_start(const ChildPlan *plan, int number, GError **error) {
 // Nothing starts until the orders come. Another user could not open /dev/stdout if it stayed ours.
 static void give_orders(const Child *child) {
     const ChildPlan *plan = child->plan;
-    KeeperOrders orders = {.limits = plan->limits, .confined = plan->confinement != NULL};
+    SupervisorOrders orders = {.limits = plan->limits, .confined = plan->confinement != NULL};
     if (plan->confinement && plan->confinement->user != 0) {
         orders.user = plan->confinement->user;
         orders.group = plan->confinement->group;
@@ -98,7 +98,7 @@ static bool start_keeper(Child *child, GError **error) {
 
     const int ours[] = {socket, events, runtime, plan->program,
                         plan->control ? *plan->control : -1};
-    const int theirs[] = {KEEPER_SOCKET, CHILD_EVENTS_FD, CHILD_RUNTIME_FD, CHILD_PROGRAM_FD,
+    const int theirs[] = {SUPERVISOR_SOCKET, CHILD_EVENTS_FD, CHILD_RUNTIME_FD, CHILD_PROGRAM_FD,
                           WIRE_CONTROL_FD};
     const gsize passed = G_N_ELEMENTS(ours) - (plan->file ? 2 : plan->control ? 0 : 1);
     // To GLib, descriptor 0 means that none is given.
@@ -110,10 +110,10 @@ static bool start_keeper(Child *child, GError **error) {
         scratch_give(plan->scratch, confinement->user, confinement->group);
     const char *const *environment =
         confinement ? (const char *const *)confinement->environment : NULL;
-    g_auto(GStrv) command = keeper_command(plan);
+    g_auto(GStrv) command = supervisor_command(plan);
     if (!g_spawn_async_with_pipes_and_fds(plan->folder, (const char *const *)command, environment,
                                           flags, NULL, NULL, inherits ? -1 : plan->input, -1, -1,
-                                          ours, theirs, passed, &child->keeper, NULL,
+                                          ours, theirs, passed, &child->supervisor, NULL,
                                           &child->from[OUTPUT], &child->from[ERRORS], error))
         return false;
     for (int i = OUTPUT; i <= EVENTS; i++)
@@ -208,7 +208,7 @@ ChildResult *child_run(const ChildPlan *plan, GCancellable *cancellable, GError 
         return NULL;
     collect(&child, cancellable);
 
-    KeeperReport report;
+    SupervisorReport report;
     const ssize_t size =
         TEMP_FAILURE_RETRY(recv(child.from[KEEPER], &report, sizeof report, MSG_WAITALL));
     if (g_cancellable_set_error_if_cancelled(cancellable, error))

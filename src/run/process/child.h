@@ -25,7 +25,7 @@ typedef struct {
 } ChildPlan;
 
 typedef struct {
-    KeeperReport report;
+    SupervisorReport report;
     GBytes *output;
     GBytes *errors;
 } ChildResult;

@@ -21,9 +21,9 @@
 
 #include "run/result/result.h"
 
-#define KEEPER_PROGRAM "cudalab-keeper"
+#define SUPERVISOR_PROGRAM "cudalab-keeper"
 
-enum { KEEPER_SOCKET = 3 };
+enum { SUPERVISOR_SOCKET = 3 };
 
 // What a child finds open, at numbers that no program expects to be its own.
 enum { CHILD_EVENTS_FD = 200, CHILD_RUNTIME_FD, CHILD_PROGRAM_FD };
@@ -33,7 +33,7 @@ typedef struct {
     bool confined;
     uid_t user; // as in a Confinement
     gid_t group;
-} KeeperOrders;
+} SupervisorOrders;
 
 // The keeper's answer.
 typedef struct {
@@ -43,4 +43,4 @@ typedef struct {
     uint32_t strays; // processes that were still running when the program exited
     uint64_t peak_memory_bytes;
     double own_seconds;
-} KeeperReport;
+} SupervisorReport;

@@ -1,5 +1,7 @@
 #include "run/result/profile.h"
 
+#include "base/json_fields.h"
+
 enum { MOST_KERNELS = 10000, MOST_LINES = 200000 };
 
 static void kernel_counts_free(void *data) {
@@ -22,7 +24,7 @@ void profile_free(Profile *profile) {
 // The wire
 
 static uint64_t count_at(const json_t *event, const char *key) {
-    const json_int_t count = json_integer_value(json_object_get(event, key));
+    const json_int_t count = integer_in(event, key);
     return (uint64_t)MAX(count, 0);
 }
 

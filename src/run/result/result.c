@@ -18,7 +18,7 @@ static void run_result_clear(void *data) {
     g_array_unref(result->findings);
     g_ptr_array_unref(result->notes);
     profile_free(result->profile);
-    legend_free(result->legend);
+    source_map_free(result->source_map);
     g_free((void *)result->stopped_in);
     g_string_chunk_free(result->strings);
 }
@@ -34,7 +34,7 @@ RunResult *run_result_new(Backend backend) {
         .findings = g_array_new(false, false, sizeof(Finding)),
         .notes = g_ptr_array_new(),
         .profile = profile_new(),
-        .legend = legend_new(),
+        .source_map = source_map_new(),
         .limits = RUN_DEFAULT_LIMITS,
         .build_log = "",
         .strings = g_string_chunk_new(4096),

@@ -81,7 +81,7 @@ typedef struct {
     size_t related_count;
 } Finding;
 
-typedef struct Legend Legend;
+typedef struct SourceMap SourceMap;
 typedef struct Profile Profile;
 
 // Where the simulator had got to in a kernel, when a limit stopped it.
@@ -106,7 +106,7 @@ typedef struct {
     bool sanitized;         // on a GPU, compute-sanitizer has looked for them
     GPtrArray *notes;       // of const char *: remarks on how to read the result
     Profile *profile;       // the simulator's counts; never NULL
-    Legend *legend;         // for the debugger; never NULL
+    SourceMap *source_map;  // for the debugger; never NULL
 
     // Where a run that did not exit stopped: the crash, the line that a program over a limit had
     // reached, or the use of something unsupported.

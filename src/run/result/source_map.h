@@ -10,23 +10,23 @@ typedef struct {
     const char *element; // the type that it points to, or NULL
 } Allocation;
 
-struct Legend {
+struct SourceMap {
     GHashTable *sites;   // a site's number to its Place
     GHashTable *files;   // a path in the PTX to the file's name
     GArray *allocations; // of Allocation
 };
 
-static inline Legend *legend_new(void) {
-    Legend *legend = g_new(Legend, 1);
-    *legend = (Legend){g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                       g_hash_table_new(g_str_hash, g_str_equal),
-                       g_array_new(false, false, sizeof(Allocation))};
-    return legend;
+static inline SourceMap *source_map_new(void) {
+    SourceMap *source_map = g_new(SourceMap, 1);
+    *source_map = (SourceMap){g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                              g_hash_table_new(g_str_hash, g_str_equal),
+                              g_array_new(false, false, sizeof(Allocation))};
+    return source_map;
 }
 
-static inline void legend_free(Legend *legend) {
-    g_hash_table_unref(legend->sites);
-    g_hash_table_unref(legend->files);
-    g_array_unref(legend->allocations);
-    g_free(legend);
+static inline void source_map_free(SourceMap *source_map) {
+    g_hash_table_unref(source_map->sites);
+    g_hash_table_unref(source_map->files);
+    g_array_unref(source_map->allocations);
+    g_free(source_map);
 }

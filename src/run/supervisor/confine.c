@@ -41,7 +41,7 @@ static void set_limit(int resource, rlim_t most) {
     setrlimit(resource, &(struct rlimit){most, most}); // it fails if ours is lower still
 }
 
-bool confine_self(const KeeperOrders *orders) {
+bool confine_self(const SupervisorOrders *orders) {
     if (orders->limits.disk_bytes > 0)
         set_limit(RLIMIT_FSIZE, orders->limits.disk_bytes);
     set_limit(RLIMIT_NOFILE, MOST_DESCRIPTORS);

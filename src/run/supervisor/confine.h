@@ -9,7 +9,7 @@
 bool confine_prepare(const char *runtime_folder);
 
 // In the process that is about to become the program: gives up its rights for good.
-bool confine_self(const KeeperOrders *orders);
+bool confine_self(const SupervisorOrders *orders);
 
 // What the files in the program's folder take up, if that is a file system of its own; or else 0.
 uint64_t confine_disk_bytes(void);

@@ -30,7 +30,7 @@ enum {
 };
 
 typedef struct {
-    KeeperOrders orders;
+    SupervisorOrders orders;
     const char *runtime_folder;
     const char *scratch;
     char **command;  // the variables, "--", the file and its arguments
@@ -43,8 +43,8 @@ typedef struct {
     bool lingers;
     bool stopping;
     bool abandoned;
-    KeeperReport report;
-} Keeper;
+    SupervisorReport report;
+} Supervisor;
 
 // Backstops for what could outrun the census: the kernel's own killer picks the program first, and
 // a fork bomb runs out of processes before the machine does.
@@ -60,10 +60,10 @@ static void protect_machine(RunLimits limits) {
 }
 
 // Returns only on failure.
-static void become_program(const Keeper *keeper) {
+static void become_program(const Supervisor *supervisor) {
     setsid(); // so that it can neither take the terminal nor signal us as its group
-    protect_machine(keeper->orders.limits);
-    if (keeper->orders.confined && !confine_self(&keeper->orders))
+    protect_machine(supervisor->orders.limits);
+    if (supervisor->orders.confined && !confine_self(&supervisor->orders))
         return;
     prctl(PR_SET_PDEATHSIG, SIGKILL); // after that, as a change of user would undo it
 
@@ -73,22 +73,22 @@ static void become_program(const Keeper *keeper) {
     for (int number = 1; number < NSIG; number++)
         (void)signal(number, SIG_DFL);
 
-    char **word = keeper->command;
+    char **word = supervisor->command;
     for (; strcmp(*word, "--") != 0; word++)
         putenv(*word);
     execv(word[1], word + 2);
 }
 
 // Returns 0 or an errno. The pipe closes, with nothing in it, as the program starts.
-static int start_program(Keeper *keeper) {
-    if (keeper->orders.confined && !confine_prepare(keeper->runtime_folder))
+static int start_program(Supervisor *supervisor) {
+    if (supervisor->orders.confined && !confine_prepare(supervisor->runtime_folder))
         return errno;
     int failure[2];
-    if (pipe2(failure, O_CLOEXEC) < 0 || (keeper->program = fork()) < 0)
+    if (pipe2(failure, O_CLOEXEC) < 0 || (supervisor->program = fork()) < 0)
         return errno;
     int error = 0;
-    if (keeper->program == 0) {
-        become_program(keeper);
+    if (supervisor->program == 0) {
+        become_program(supervisor);
         error = errno;
         _exit(write(failure[1], &error, sizeof error) < 0);
     }
@@ -98,117 +98,118 @@ static int start_program(Keeper *keeper) {
     return failed ? error : 0;
 }
 
-static void stop_program(Keeper *keeper, Limit limit) {
-    if (keeper->stopping)
+static void stop_program(Supervisor *supervisor, Limit limit) {
+    if (supervisor->stopping)
         return;
-    keeper->stopping = true;
-    keeper->report.limit = limit;
-    keeper->deadline = g_get_monotonic_time() + GRACE_MICROSECONDS;
-    kill(keeper->program, WIRE_STOP_SIGNAL);
-    kill(keeper->program, SIGCONT);
+    supervisor->stopping = true;
+    supervisor->report.limit = limit;
+    supervisor->deadline = g_get_monotonic_time() + GRACE_MICROSECONDS;
+    kill(supervisor->program, WIRE_STOP_SIGNAL);
+    kill(supervisor->program, SIGCONT);
 }
 
 // A program is charged for the time between two censuses if it slept through both, and all between.
-static void take_census(Keeper *keeper) {
-    const Census before = keeper->census;
-    const Census census = keeper->lingers ? family_census_of(keeper->program)
-                                          : family_census(keeper->orders.limits.processes);
+static void take_census(Supervisor *supervisor) {
+    const Census before = supervisor->census;
+    const Census census = supervisor->lingers ? family_census_of(supervisor->program)
+                                              : family_census(supervisor->orders.limits.processes);
     const gint64 now = g_get_monotonic_time();
     if (!before.awake && !census.awake && census.core_seconds <= before.core_seconds)
-        keeper->seconds_asleep += (double)(now - keeper->census_time) / G_USEC_PER_SEC;
-    keeper->census = census;
-    keeper->census_time = now;
+        supervisor->seconds_asleep += (double)(now - supervisor->census_time) / G_USEC_PER_SEC;
+    supervisor->census = census;
+    supervisor->census_time = now;
 
-    KeeperReport *report = &keeper->report;
+    SupervisorReport *report = &supervisor->report;
     report->peak_memory_bytes = MAX(report->peak_memory_bytes, census.memory_bytes);
-    report->own_seconds = MAX(report->own_seconds, census.core_seconds + keeper->seconds_asleep);
+    report->own_seconds =
+        MAX(report->own_seconds, census.core_seconds + supervisor->seconds_asleep);
 }
 
-static bool disk_is_full(const Keeper *keeper) {
-    const uint64_t most = keeper->orders.limits.disk_bytes;
+static bool disk_is_full(const Supervisor *supervisor) {
+    const uint64_t most = supervisor->orders.limits.disk_bytes;
     return most > 0 && confine_disk_bytes() > most;
 }
 
 // The limit that leaves no time for the program to say where it is, if it is over one.
-static Limit urgent_limit(const Keeper *keeper) {
-    const uint64_t most = keeper->orders.limits.processes;
-    if (keeper->census.processes > most ||
-        (keeper->orders.confined && keeper->census.threads > most * THREADS_PER_PROCESS))
+static Limit urgent_limit(const Supervisor *supervisor) {
+    const uint64_t most = supervisor->orders.limits.processes;
+    if (supervisor->census.processes > most ||
+        (supervisor->orders.confined && supervisor->census.threads > most * THREADS_PER_PROCESS))
         return LIMIT_PROCESSES;
-    return disk_is_full(keeper) ? LIMIT_DISK : LIMIT_NONE;
+    return disk_is_full(supervisor) ? LIMIT_DISK : LIMIT_NONE;
 }
 
 // Says whether the program may go on, if only to report where it is.
-static bool enforce_limits(Keeper *keeper) {
-    const RunLimits *limits = &keeper->orders.limits;
-    take_census(keeper);
-    const Limit urgent = urgent_limit(keeper);
+static bool enforce_limits(Supervisor *supervisor) {
+    const RunLimits *limits = &supervisor->orders.limits;
+    take_census(supervisor);
+    const Limit urgent = urgent_limit(supervisor);
     if (urgent != LIMIT_NONE) {
-        stop_program(keeper, urgent);
+        stop_program(supervisor, urgent);
         return false;
     }
-    if (keeper->census.memory_bytes > limits->memory_bytes)
-        stop_program(keeper, LIMIT_MEMORY);
-    if (limits->clock_factor > 0 && keeper->report.own_seconds >= limits->seconds)
-        stop_program(keeper, LIMIT_TIME);
-    if (g_get_monotonic_time() >= keeper->deadline)
-        stop_program(keeper, limits->clock_factor > 0 ? LIMIT_CLOCK : LIMIT_TIME);
+    if (supervisor->census.memory_bytes > limits->memory_bytes)
+        stop_program(supervisor, LIMIT_MEMORY);
+    if (limits->clock_factor > 0 && supervisor->report.own_seconds >= limits->seconds)
+        stop_program(supervisor, LIMIT_TIME);
+    if (g_get_monotonic_time() >= supervisor->deadline)
+        stop_program(supervisor, limits->clock_factor > 0 ? LIMIT_CLOCK : LIMIT_TIME);
     // One that ignores the request gets no more room than half as much again.
-    return g_get_monotonic_time() < keeper->deadline &&
-           keeper->census.memory_bytes / 3 * 2 <= limits->memory_bytes;
+    return g_get_monotonic_time() < supervisor->deadline &&
+           supervisor->census.memory_bytes / 3 * 2 <= limits->memory_bytes;
 }
 
 // For a program that has ended by itself, perhaps between two censuses.
-static void take_stock(Keeper *keeper) {
-    KeeperReport *report = &keeper->report;
-    take_census(keeper);
-    report->strays = keeper->census.processes;
+static void take_stock(Supervisor *supervisor) {
+    SupervisorReport *report = &supervisor->report;
+    take_census(supervisor);
+    report->strays = supervisor->census.processes;
     const bool wrote_too_much =
         WIFSIGNALED(report->wait_status) && WTERMSIG(report->wait_status) == SIGXFSZ;
-    if (keeper->orders.limits.disk_bytes > 0 && (wrote_too_much || disk_is_full(keeper)))
+    if (supervisor->orders.limits.disk_bytes > 0 && (wrote_too_much || disk_is_full(supervisor)))
         report->limit = LIMIT_DISK;
 }
 
-static void hear_tool(Keeper *keeper) {
+static void hear_tool(Supervisor *supervisor) {
     char request = 0;
-    if (read(KEEPER_SOCKET, &request, 1) == 1)
-        stop_program(keeper, LIMIT_NONE);
+    if (read(SUPERVISOR_SOCKET, &request, 1) == 1)
+        stop_program(supervisor, LIMIT_NONE);
     else
-        keeper->abandoned = true;
+        supervisor->abandoned = true;
 }
 
-static void hear_signal(Keeper *keeper) {
+static void hear_signal(Supervisor *supervisor) {
     struct signalfd_siginfo signal;
-    if (read(keeper->signals, &signal, sizeof signal) > 0 && signal.ssi_signo != SIGCHLD)
-        keeper->abandoned = true;
+    if (read(supervisor->signals, &signal, sizeof signal) > 0 && signal.ssi_signo != SIGCHLD)
+        supervisor->abandoned = true;
 
     int status = 0;
     struct rusage usage;
     for (pid_t ended; (ended = wait4(-1, &status, WNOHANG, &usage)) > 0;) {
-        if (ended == keeper->program) {
-            KeeperReport *report = &keeper->report;
+        if (ended == supervisor->program) {
+            SupervisorReport *report = &supervisor->report;
             report->wait_status = status;
             report->peak_memory_bytes =
                 MAX(report->peak_memory_bytes, (uint64_t)usage.ru_maxrss * 1024);
-            keeper->program = 0;
+            supervisor->program = 0;
         }
     }
 }
 
-static void watch(Keeper *keeper) {
+static void watch(Supervisor *supervisor) {
     gint64 next_census = 0;
-    while (keeper->program && !keeper->abandoned) {
+    while (supervisor->program && !supervisor->abandoned) {
         if (g_get_monotonic_time() >= next_census) {
-            if (!enforce_limits(keeper))
+            if (!enforce_limits(supervisor))
                 return;
             next_census = g_get_monotonic_time() + CENSUS_MILLISECONDS * G_TIME_SPAN_MILLISECOND;
         }
-        struct pollfd heard[] = {{KEEPER_SOCKET, POLLIN, 0}, {keeper->signals, POLLIN, 0}};
+        struct pollfd heard[] = {{SUPERVISOR_SOCKET, POLLIN, 0}, {supervisor->signals, POLLIN, 0}};
         poll(heard, G_N_ELEMENTS(heard), CENSUS_MILLISECONDS);
         if (heard[0].revents)
-            hear_tool(keeper);
+            hear_tool(supervisor);
         if (heard[1].revents)
-            hear_signal(keeper);
+            hear_signal(supervisor);
     }
 }
 
@@ -230,32 +231,34 @@ static int take_charge(void) {
     return signalfd(-1, &watched, SFD_CLOEXEC);
 }
 
-static bool answer(const Keeper *keeper) {
-    return send(KEEPER_SOCKET, &keeper->report, sizeof keeper->report, MSG_NOSIGNAL) >= 0;
+static bool answer(const Supervisor *supervisor) {
+    return send(SUPERVISOR_SOCKET, &supervisor->report, sizeof supervisor->report, MSG_NOSIGNAL) >=
+           0;
 }
 
-static void linger(Keeper *keeper) {
-    if (keeper->program)
-        kill(keeper->program, SIGKILL);
-    keeper->abandoned = !answer(keeper);
-    for (struct pollfd heard[] = {{WIRE_CONTROL_FD, 0, 0}, {keeper->signals, POLLIN, 0}};
-         !keeper->abandoned && !heard[0].revents;) {
+static void linger(Supervisor *supervisor) {
+    if (supervisor->program)
+        kill(supervisor->program, SIGKILL);
+    supervisor->abandoned = !answer(supervisor);
+    for (struct pollfd heard[] = {{WIRE_CONTROL_FD, 0, 0}, {supervisor->signals, POLLIN, 0}};
+         !supervisor->abandoned && !heard[0].revents;) {
         poll(heard, G_N_ELEMENTS(heard), -1);
         if (heard[1].revents)
-            hear_signal(keeper);
+            hear_signal(supervisor);
     }
     family_end();
 }
 
 int main(int argc, char **argv) {
-    KeeperOrders orders;
-    if (argc < 6 || fcntl(KEEPER_SOCKET, F_SETFD, FD_CLOEXEC) < 0 ||
-        recv(KEEPER_SOCKET, &orders, sizeof orders, MSG_WAITALL) != sizeof orders) {
-        g_printerr(KEEPER_PROGRAM " is a part of cudalab, which starts it when it is needed.\n");
+    SupervisorOrders orders;
+    if (argc < 6 || fcntl(SUPERVISOR_SOCKET, F_SETFD, FD_CLOEXEC) < 0 ||
+        recv(SUPERVISOR_SOCKET, &orders, sizeof orders, MSG_WAITALL) != sizeof orders) {
+        g_printerr(SUPERVISOR_PROGRAM
+                   " is a part of cudalab, which starts it when it is needed.\n");
         return 2;
     }
     const double factor = orders.limits.clock_factor > 0 ? orders.limits.clock_factor : 1;
-    Keeper keeper = {
+    Supervisor supervisor = {
         .orders = orders,
         .runtime_folder = argv[1],
         .scratch = argv[2],
@@ -268,18 +271,18 @@ int main(int argc, char **argv) {
         .report.wait_status = SIGKILL, // unless it is seen to end otherwise
     };
 
-    keeper.report.start_error = start_program(&keeper);
-    if (!keeper.report.start_error)
-        watch(&keeper);
-    if (keeper.lingers && !keeper.abandoned) {
-        linger(&keeper);
+    supervisor.report.start_error = start_program(&supervisor);
+    if (!supervisor.report.start_error)
+        watch(&supervisor);
+    if (supervisor.lingers && !supervisor.abandoned) {
+        linger(&supervisor);
         return 0;
     }
-    if (!keeper.program && !keeper.stopping)
-        take_stock(&keeper);
+    if (!supervisor.program && !supervisor.stopping)
+        take_stock(&supervisor);
     family_end();
 
-    if (keeper.abandoned)
-        scratch_remove(keeper.scratch);
-    return !answer(&keeper);
+    if (supervisor.abandoned)
+        scratch_remove(supervisor.scratch);
+    return !answer(&supervisor);
 }

@@ -20,9 +20,9 @@ typedef struct {
 
 typedef struct {
     gunichar character;
-    uint8_t width; // in columns: 0, 1 or 2
-    uint8_t ink;   // an Ink
-    uint8_t wash;  // a Wash
+    uint8_t width;      // in columns: 0, 1 or 2
+    uint8_t foreground; // an Ink
+    uint8_t background; // a Wash
 } Cell;
 
 typedef struct {
@@ -40,7 +40,7 @@ void line_free(Line *line);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Line, line_free)
 
 // A new line that starts with `text`.
-Line *line_of(Ink ink, const char *text);
+Line *line_of(Foreground foreground, const char *text);
 
 static inline size_t line_length(const Line *line) {
     return line->cells->len;
@@ -51,16 +51,16 @@ static inline Cell *line_cell(const Line *line, size_t index) {
 }
 
 // Tabs become spaces, control characters read ^[, and what is invalid or invisible reads U+FFFD.
-void line_add_bytes(Line *line, Ink ink, const char *bytes, size_t size);
-void line_add(Line *line, Ink ink, const char *text);
-void line_addf(Line *line, Ink ink, const char *format, ...) G_GNUC_PRINTF(3, 4);
-void line_repeat(Line *line, Ink ink, const char *text, int times);
+void line_add_bytes(Line *line, Foreground foreground, const char *bytes, size_t size);
+void line_add(Line *line, Foreground foreground, const char *text);
+void line_addf(Line *line, Foreground foreground, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void line_repeat(Line *line, Foreground foreground, const char *text, int times);
 
 // Adds text in which `backquotes` mark code and a line break is a space.
-void line_add_prose(Line *line, Ink ink, const char *text);
+void line_add_prose(Line *line, Foreground foreground, const char *text);
 
 // Adds 1,234,567.
-void line_add_count(Line *line, Ink ink, uint64_t count);
+void line_add_count(Line *line, Foreground foreground, uint64_t count);
 
 // Adds the cells of `other`, or those from `start` up to `end`.
 void line_append(Line *line, const Line *other);
@@ -76,8 +76,8 @@ void line_clip(Line *line, int width);
 void line_justify(Line *line, const Line *tail, int width);
 
 // Washes the cells from `start` up to `end`, or all that have no wash yet.
-void line_mark(Line *line, size_t start, size_t end, Wash wash);
-void line_wash(Line *line, Wash wash);
+void line_mark(Line *line, size_t start, size_t end, Background background);
+void line_wash(Line *line, Background background);
 
 // The number of spaces that the line starts with.
 size_t line_indentation(const Line *line);

@@ -4,15 +4,15 @@ enum { SIGN_WIDTH = 2, HANG = 4 };
 
 typedef struct {
     const char *sign;
-    Ink sign_ink;
-    Ink number_ink;
-    Wash wash;
+    Foreground sign_ink;
+    Foreground number_ink;
+    Background background;
 } Change;
 
-static const Change UNCHANGED = {" ", INK_PLAIN, INK_FAINT, WASH_NONE};
+static const Change UNCHANGED = {" ", FG_PLAIN, FG_FAINT, BG_NONE};
 static const Change CHANGES[SIDE_COUNT] = {
-    [SIDE_LEFT] = {"-", INK_BAD_STRONG, INK_BAD, WASH_REMOVED},
-    [SIDE_RIGHT] = {"+", INK_GOOD_STRONG, INK_GOOD, WASH_ADDED},
+    [SIDE_LEFT] = {"-", FG_BAD_STRONG, FG_BAD, BG_REMOVED},
+    [SIDE_RIGHT] = {"+", FG_GOOD_STRONG, FG_GOOD, BG_ADDED},
 };
 
 int listing_margin(size_t last_number) {
@@ -33,7 +33,7 @@ static void show_change(Page *page, int margin, Entry entry, const Change *chang
 
     g_autoptr(Line) rest = line_new();
     line_pad(rest, margin - SIGN_WIDTH - 1);
-    line_add(rest, INK_RULE, "↳");
+    line_add(rest, FG_RULE, "↳");
     line_addf(rest, change->sign_ink, "%s ", change->sign);
 
     g_autoptr(Page) text = page_new(page->width - margin);
@@ -42,9 +42,9 @@ static void show_change(Page *page, int margin, Entry entry, const Change *chang
 
     const size_t start = page_length(page);
     page_nest(page, first, rest, text);
-    for (size_t i = start; i < page_length(page) && change->wash != WASH_NONE; i++) {
+    for (size_t i = start; i < page_length(page) && change->background != BG_NONE; i++) {
         line_pad(page_line(page, i), page->width);
-        line_wash(page_line(page, i), change->wash);
+        line_wash(page_line(page, i), change->background);
     }
 }
 

@@ -33,16 +33,16 @@ static Container *innermost(const Reader *reader) {
     return &g_array_index(reader->containers, Container, reader->containers->len - 1);
 }
 
-static void push_ink(Reader *reader, Ink ink) {
-    g_array_append_val(reader->inks, ink);
+static void push_ink(Reader *reader, Foreground foreground) {
+    g_array_append_val(reader->inks, foreground);
 }
 
 static void pop_ink(Reader *reader) {
     g_array_set_size(reader->inks, reader->inks->len - 1);
 }
 
-static Ink current_ink(const Reader *reader) {
-    return g_array_index(reader->inks, Ink, reader->inks->len - 1);
+static Foreground current_ink(const Reader *reader) {
+    return g_array_index(reader->inks, Foreground, reader->inks->len - 1);
 }
 
 // The page for a new block, after an empty line where one is due.
@@ -67,16 +67,17 @@ static void end_paragraph(Reader *reader) {
         page_wrap(start_block(reader), NULL, text);
 }
 
-static void open_container(Reader *reader, Ink ink, const char *first, const char *rest) {
+static void open_container(Reader *reader, Foreground foreground, const char *first,
+                           const char *rest) {
     const Container *parent = innermost(reader);
-    Container container = {.first = line_of(ink, first), .rest = line_of(ink, rest)};
+    Container container = {.first = line_of(foreground, first), .rest = line_of(foreground, rest)};
     line_pad(container.rest, container.first->width);
     container.page = page_new(parent->page->width - container.first->width);
     g_array_append_val(reader->containers, container);
 }
 
 static void open_list(Reader *reader, bool tight, unsigned first_number) {
-    open_container(reader, INK_PLAIN, "", "");
+    open_container(reader, FG_PLAIN, "", "");
     innermost(reader)->tight = tight;
     innermost(reader)->next_number = first_number;
 }
@@ -86,7 +87,7 @@ static void open_item(Reader *reader) {
     const bool tight = list->tight;
     g_autofree char *bullet =
         list->next_number > 0 ? g_strdup_printf("%2u. ", list->next_number++) : g_strdup(" • ");
-    open_container(reader, INK_ACCENT, bullet, "");
+    open_container(reader, FG_ACCENT, bullet, "");
     innermost(reader)->tight = tight;
 }
 
@@ -105,11 +106,11 @@ static void end_heading(Reader *reader, unsigned level) {
     text->landmark = level <= 2;
     page_wrap(page, NULL, text);
     if (level == 1) {
-        line_repeat(page_add(page), INK_ACCENT, "━", MIN(text->width, page->width));
+        line_repeat(page_add(page), FG_ACCENT, "━", MIN(text->width, page->width));
     } else if (level == 2 && text->width + 1 < page->width) {
         Line *last = page_line(page, page_length(page) - 1);
-        line_add(last, INK_PLAIN, " ");
-        line_repeat(last, INK_RULE, "─", page->width - last->width);
+        line_add(last, FG_PLAIN, " ");
+        line_repeat(last, FG_RULE, "─", page->width - last->width);
     }
 }
 
@@ -126,7 +127,7 @@ static void end_code(Reader *reader, const MD_BLOCK_CODE_DETAIL *detail) {
         show_cuda(lines, reader->code->str);
     } else {
         for (Splitter code = split_lines(reader->code->str, reader->code->len); split_next(&code);)
-            line_add_bytes(page_add(lines), INK_PLAIN, code.text, code.size);
+            line_add_bytes(page_add(lines), FG_PLAIN, code.text, code.size);
     }
     Page *page = start_block(reader);
     int indent = CODE_INDENT;
@@ -137,7 +138,7 @@ static void end_code(Reader *reader, const MD_BLOCK_CODE_DETAIL *detail) {
         line_pad(line, indent);
         line_append(line, page_line(lines, i));
         line_pad(line, page->width);
-        line_wash(line, WASH_BLOCK);
+        line_wash(line, BG_BLOCK);
     }
     g_string_free(g_steal_pointer(&reader->code), TRUE);
 }
@@ -147,7 +148,7 @@ static int enter_block(MD_BLOCKTYPE type, void *detail, void *user_data) {
     end_paragraph(reader);
     switch (type) {
     case MD_BLOCK_QUOTE:
-        open_container(reader, INK_ACCENT, "┃ ", "┃ ");
+        open_container(reader, FG_ACCENT, "┃ ", "┃ ");
         break;
     case MD_BLOCK_UL:
         open_list(reader, ((const MD_BLOCK_UL_DETAIL *)detail)->is_tight, 0);
@@ -164,10 +165,10 @@ static int enter_block(MD_BLOCKTYPE type, void *detail, void *user_data) {
         page_rule(start_block(reader));
         break;
     case MD_BLOCK_H:
-        push_ink(reader, INK_HEADING);
+        push_ink(reader, FG_HEADING);
         break;
     case MD_BLOCK_TH:
-        push_ink(reader, INK_STRONG);
+        push_ink(reader, FG_STRONG);
         break;
     case MD_BLOCK_CODE:
         reader->code = g_string_new(NULL);
@@ -215,11 +216,11 @@ static int leave_block(MD_BLOCKTYPE type, void *detail, void *user_data) {
 
 static int enter_span(MD_SPANTYPE type, void *detail G_GNUC_UNUSED, void *user_data) {
     Reader *reader = user_data;
-    const Ink ink = type == MD_SPAN_CODE     ? INK_CODE
-                    : type == MD_SPAN_STRONG ? INK_STRONG
-                    : type == MD_SPAN_A      ? INK_LINK
-                                             : INK_EMPHASIS;
-    push_ink(reader, current_ink(reader) == INK_HEADING ? INK_HEADING : ink);
+    const Foreground foreground = type == MD_SPAN_CODE     ? FG_CODE
+                                  : type == MD_SPAN_STRONG ? FG_STRONG
+                                  : type == MD_SPAN_A      ? FG_LINK
+                                                           : FG_EMPHASIS;
+    push_ink(reader, current_ink(reader) == FG_HEADING ? FG_HEADING : foreground);
     return 0;
 }
 
@@ -232,7 +233,7 @@ static int leave_span(MD_SPANTYPE type, void *detail, void *user_data) {
     g_autofree char *target = g_strndup(address->text, address->size);
     g_autofree char *text = line_text(reader->text);
     if (target != NULL && !g_str_has_suffix(text, target))
-        line_addf(reader->text, INK_FAINT, " (%s)", target);
+        line_addf(reader->text, FG_FAINT, " (%s)", target);
     return 0;
 }
 
@@ -275,12 +276,12 @@ void show_markdown(Page *page, const char *markdown) {
                                      .leave_span = leave_span,
                                      .text = add_text};
     g_autoptr(GArray) containers = g_array_new(FALSE, FALSE, sizeof(Container));
-    g_autoptr(GArray) inks = g_array_new(FALSE, FALSE, sizeof(Ink));
+    g_autoptr(GArray) inks = g_array_new(FALSE, FALSE, sizeof(Foreground));
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func((GDestroyNotify)line_free);
     Reader reader = {.containers = containers, .inks = inks, .text = line_new(), .cells = cells};
     const Container document = {.page = page};
     g_array_append_val(containers, document);
-    push_ink(&reader, INK_PLAIN);
+    push_ink(&reader, FG_PLAIN);
 
     const Splitter body = split_lines(markdown, strlen(markdown));
     if (body.rest != body.end)

@@ -28,7 +28,7 @@ void page_gap(Page *page) {
 }
 
 void page_rule(Page *page) {
-    line_repeat(page_add(page), INK_RULE, "─", page->width);
+    line_repeat(page_add(page), FG_RULE, "─", page->width);
 }
 
 // Gives `line` the meaning of `source`, whose text it shows.
@@ -92,22 +92,22 @@ void page_wrap(Page *page, const Line *lead, const Line *body) {
     page_wrap_hanging(page, lead, body, lead != NULL ? lead->width : 0);
 }
 
-void page_say_under(Page *page, const Line *lead, Ink ink, const char *text) {
+void page_say_under(Page *page, const Line *lead, Foreground foreground, const char *text) {
     g_autoptr(Line) body = line_new();
-    line_add_prose(body, ink, text);
+    line_add_prose(body, foreground, text);
     page_wrap(page, lead, body);
 }
 
-void page_say(Page *page, Ink ink, const char *text) {
-    page_say_under(page, NULL, ink, text);
+void page_say(Page *page, Foreground foreground, const char *text) {
+    page_say_under(page, NULL, foreground, text);
 }
 
-void page_sayf(Page *page, Ink ink, const char *format, ...) {
+void page_sayf(Page *page, Foreground foreground, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    page_say(page, ink, text);
+    page_say(page, foreground, text);
 }
 
 void page_nest(Page *page, const Line *first, const Line *rest, const Page *inner) {
@@ -143,7 +143,7 @@ void page_beside(Page *page, const Page *left, const Page *right) {
     for (size_t row = 0; row < MAX(page_length(left), page_length(right)); row++) {
         Line *line = page_add(page);
         add_column(line, left, row);
-        line_add(line, INK_RULE, DIVIDER);
+        line_add(line, FG_RULE, DIVIDER);
         add_column(line, right, row);
     }
 }

@@ -36,9 +36,9 @@ void page_wrap(Page *page, const Line *lead, const Line *body);
 void page_wrap_hanging(Page *page, const Line *lead, const Line *body, int indent);
 
 // Adds wrapped prose, as line_add_prose reads it. The last form hangs it from a label.
-void page_say(Page *page, Ink ink, const char *text);
-void page_sayf(Page *page, Ink ink, const char *format, ...) G_GNUC_PRINTF(3, 4);
-void page_say_under(Page *page, const Line *lead, Ink ink, const char *text);
+void page_say(Page *page, Foreground foreground, const char *text);
+void page_sayf(Page *page, Foreground foreground, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void page_say_under(Page *page, const Line *lead, Foreground foreground, const char *text);
 
 // Adds the lines of `inner`, the first after `first` and the others after `rest`.
 void page_nest(Page *page, const Line *first, const Line *rest, const Page *inner);

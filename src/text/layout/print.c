@@ -62,7 +62,7 @@ static void print_cells(GString *out, const Printer *printer, const Line *line, 
     for (size_t i = 0; i < length; i++) {
         const Cell *cell = line_cell(line, i);
         if (printer->colour)
-            change_look(out, &look, style_look(PALETTE_BASIC, cell->ink, cell->wash));
+            change_look(out, &look, style_look(PALETTE_BASIC, cell->foreground, cell->background));
         if (printer->unicode) {
             g_string_append_unichar(out, cell->character);
         } else {
@@ -79,7 +79,7 @@ static void point_at_wrong_values(GString *out, const Line *line) {
     int printed = 0;
     for (size_t i = 0; i < line_length(line); i++) {
         column += line_cell(line, i)->width;
-        for (; line_cell(line, i)->wash == WASH_WRONG_VALUE && printed < column; printed++)
+        for (; line_cell(line, i)->background == BG_WRONG_VALUE && printed < column; printed++)
             g_string_append_c(out, printed < column - line_cell(line, i)->width ? ' ' : '^');
     }
     if (printed > 0)
@@ -104,7 +104,7 @@ char *print_foreign(const Printer *printer, const char *bytes, size_t size) {
     GString *out = g_string_sized_new(size);
     for (Splitter lines = split_lines(bytes, size); split_next(&lines);) {
         g_autoptr(Line) line = line_new();
-        line_add_bytes(line, INK_PLAIN, lines.text, lines.size);
+        line_add_bytes(line, FG_PLAIN, lines.text, lines.size);
         print_cells(out, printer, line, line_length(line));
     }
     return g_string_free(out, FALSE);

@@ -2,14 +2,12 @@
 
 #include <string.h>
 
-static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+#include "base/byte_order_mark.h"
 
 Splitter split_lines(const char *bytes, size_t size) {
     if (size == 0)
         return (Splitter){0};
-    const size_t mark = strlen(BYTE_ORDER_MARK);
-    const bool marked = size >= mark && memcmp(bytes, BYTE_ORDER_MARK, mark) == 0;
-    return (Splitter){.rest = marked ? bytes + mark : bytes, .end = bytes + size};
+    return (Splitter){.rest = bytes + byte_order_mark_size(bytes, size), .end = bytes + size};
 }
 
 bool split_next(Splitter *splitter) {

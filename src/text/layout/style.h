@@ -6,48 +6,48 @@
 #include <stdint.h>
 
 typedef enum {
-    INK_PLAIN,
-    INK_STRONG,
-    INK_EMPHASIS,
-    INK_FAINT,
-    INK_RULE,
-    INK_HEADING,
-    INK_ACCENT,
-    INK_KEY,
-    INK_CODE,
-    INK_LINK,
-    INK_GOOD,
-    INK_GOOD_STRONG,
-    INK_BAD,
-    INK_BAD_STRONG,
-    INK_WARNING,
-    INK_WARNING_STRONG,
-    INK_ESCAPED, // stands in for a byte that a terminal must not receive
-    INK_KEYWORD,
-    INK_TYPE,
-    INK_CUDA,
-    INK_NUMBER,
-    INK_STRING,
-    INK_COMMENT,
-    INK_DIRECTIVE,
-    INK_COUNT
-} Ink;
+    FG_PLAIN,
+    FG_STRONG,
+    FG_EMPHASIS,
+    FG_FAINT,
+    FG_RULE,
+    FG_HEADING,
+    FG_ACCENT,
+    FG_KEY,
+    FG_CODE,
+    FG_LINK,
+    FG_GOOD,
+    FG_GOOD_STRONG,
+    FG_BAD,
+    FG_BAD_STRONG,
+    FG_WARNING,
+    FG_WARNING_STRONG,
+    FG_ESCAPED, // stands in for a byte that a terminal must not receive
+    FG_KEYWORD,
+    FG_TYPE,
+    FG_CUDA,
+    FG_NUMBER,
+    FG_STRING,
+    FG_COMMENT,
+    FG_DIRECTIVE,
+    FG_COUNT
+} Foreground;
 
 typedef enum {
-    WASH_NONE,
-    WASH_BAR,
-    WASH_BLOCK,
-    WASH_REMOVED,
-    WASH_ADDED,
-    WASH_CURSOR,
+    BG_NONE,
+    BG_BAR,
+    BG_BLOCK,
+    BG_REMOVED,
+    BG_ADDED,
+    BG_CURSOR,
     // From here on a wash marks a word, and shows through the cursor.
-    WASH_REMOVED_WORD,
-    WASH_ADDED_WORD,
-    WASH_WRONG_VALUE,
-    WASH_RIGHT_VALUE,
-    WASH_MATCH,
-    WASH_COUNT
-} Wash;
+    BG_REMOVED_WORD,
+    BG_ADDED_WORD,
+    BG_WRONG_VALUE,
+    BG_RIGHT_VALUE,
+    BG_MATCH,
+    BG_COUNT
+} Background;
 
 typedef enum {
     PALETTE_MONO,  // no colour at all
@@ -66,4 +66,4 @@ typedef struct {
     uint8_t attributes; // LOOK_ flags
 } Look;
 
-Look style_look(Palette palette, Ink ink, Wash wash);
+Look style_look(Palette palette, Foreground foreground, Background background);

@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     size_t length;
-    Ink ink;
+    Foreground foreground;
 } Token;
 
 static bool is_word_character(char character) {
@@ -56,12 +56,12 @@ static Token word(const char *at) {
     const size_t length = word_length(at);
     g_autofree char *name = g_strndup(at, length);
     if (is_among(KEYWORDS, name))
-        return (Token){length, INK_KEYWORD};
+        return (Token){length, FG_KEYWORD};
     if (is_among(TYPES, name) || g_str_has_suffix(name, "_t"))
-        return (Token){length, INK_TYPE};
+        return (Token){length, FG_TYPE};
     if (is_among(CONSTANTS, name))
-        return (Token){length, INK_NUMBER};
-    return (Token){length, is_cuda_name(name) ? INK_CUDA : INK_PLAIN};
+        return (Token){length, FG_NUMBER};
+    return (Token){length, is_cuda_name(name) ? FG_CUDA : FG_PLAIN};
 }
 
 // 42  0x2Au  1.5e-3f  1'000
@@ -70,7 +70,7 @@ static Token number(const char *at) {
     while (is_word_character(at[length]) || at[length] == '.' || at[length] == '\'' ||
            ((at[length] == '-' || at[length] == '+') && g_ascii_tolower(at[length - 1]) == 'e'))
         length++;
-    return (Token){length, INK_NUMBER};
+    return (Token){length, FG_NUMBER};
 }
 
 // "text"  'c'  <header.h>
@@ -78,14 +78,14 @@ static Token quoted(const char *at, char closer) {
     size_t length = 1;
     while (at[length] != '\0' && at[length] != closer)
         length += at[length] == '\\' && at[length + 1] != '\0' ? 2 : 1;
-    return (Token){length + (at[length] == closer), INK_STRING};
+    return (Token){length + (at[length] == closer), FG_STRING};
 }
 
 // The rest of a /* comment */, which may run on to later lines.
 static Token block_comment(Lexer *lexer, const char *at, size_t opener) {
     const char *closer = strstr(at + opener, "*/");
     lexer->in_comment = closer == NULL;
-    return (Token){closer != NULL ? (size_t)(closer - at) + 2 : strlen(at), INK_COMMENT};
+    return (Token){closer != NULL ? (size_t)(closer - at) + 2 : strlen(at), FG_COMMENT};
 }
 
 static Token next_token(Lexer *lexer, const char *at) {
@@ -95,18 +95,18 @@ static Token next_token(Lexer *lexer, const char *at) {
     if (strncmp(at, "/*", 2) == 0)
         return block_comment(lexer, at, 2);
     if (strncmp(at, "//", 2) == 0)
-        return (Token){strlen(at), INK_COMMENT};
+        return (Token){strlen(at), FG_COMMENT};
     if (*at == '#' && at == first)
-        return (Token){1 + word_length(at + 1), INK_DIRECTIVE};
+        return (Token){1 + word_length(at + 1), FG_DIRECTIVE};
     if (*at == '<' && strncmp(first, "#include", strlen("#include")) == 0)
         return quoted(at, '>');
     if (*at == '"' || *at == '\'')
         return quoted(at, *at);
     if (strncmp(at, "<<<", 3) == 0 || strncmp(at, ">>>", 3) == 0)
-        return (Token){3, INK_CUDA};
+        return (Token){3, FG_CUDA};
     if (g_ascii_isdigit(at[0]) || (at[0] == '.' && g_ascii_isdigit(at[1])))
         return number(at);
-    return is_word_character(*at) ? word(at) : (Token){1, INK_PLAIN};
+    return is_word_character(*at) ? word(at) : (Token){1, FG_PLAIN};
 }
 
 static void colour_line(Lexer *lexer) {
@@ -114,8 +114,8 @@ static void colour_line(Lexer *lexer) {
         const Token token = next_token(lexer, lexer->text + index);
         for (const size_t end = index + token.length; index < end; index++) {
             Cell *cell = line_cell(lexer->line, index);
-            if (cell->ink != INK_ESCAPED)
-                cell->ink = (uint8_t)token.ink;
+            if (cell->foreground != FG_ESCAPED)
+                cell->foreground = (uint8_t)token.foreground;
         }
     }
 }
@@ -124,7 +124,7 @@ void show_cuda(Page *page, const char *source) {
     Lexer lexer = {0};
     for (Splitter lines = split_lines(source, strlen(source)); split_next(&lines);) {
         lexer.line = page_add(page);
-        line_add_bytes(lexer.line, INK_PLAIN, lines.text, lines.size);
+        line_add_bytes(lexer.line, FG_PLAIN, lines.text, lines.size);
         g_autofree char *text = g_malloc0(line_length(lexer.line) + 1);
         for (size_t i = 0; i < line_length(lexer.line); i++) {
             const gunichar character = line_cell(lexer.line, i)->character;

@@ -48,7 +48,7 @@ void show_table(Page *page, const GPtrArray *cells, size_t columns) {
         Line *rule = page_add(page);
         for (size_t column = 0; column < columns; column++) {
             line_pad(rule, column > 0 ? rule->width + GAP : 0);
-            line_repeat(rule, INK_RULE, "─", widths[column]);
+            line_repeat(rule, FG_RULE, "─", widths[column]);
         }
     }
 }

@@ -56,10 +56,10 @@ static uint32_t same_word(size_t left, size_t right, const void *user_data) {
 }
 
 // Marked words that follow each other are marked as one, with the space between them.
-static void mark_word(Line *line, const GArray *words, size_t index, Wash wash) {
+static void mark_word(Line *line, const GArray *words, size_t index, Background background) {
     const Word *word = &g_array_index(words, Word, index);
-    const bool joins = index > 0 && line_cell(line, word[-1].start)->wash == wash;
-    line_mark(line, joins ? word[-1].end : word->start, word->end, wash);
+    const bool joins = index > 0 && line_cell(line, word[-1].start)->background == background;
+    line_mark(line, joins ? word[-1].end : word->start, word->end, background);
 }
 
 void words_mark_changes(Line *before, Line *after) {
@@ -70,8 +70,8 @@ void words_mark_changes(Line *before, Line *after) {
     for (size_t i = 0; i < pairings->len; i++) {
         const Pairing pairing = g_array_index(pairings, Pairing, i);
         if (pairing.right == ALIGN_NONE)
-            mark_word(before, old_words, pairing.left, WASH_REMOVED_WORD);
+            mark_word(before, old_words, pairing.left, BG_REMOVED_WORD);
         else if (pairing.left == ALIGN_NONE)
-            mark_word(after, new_words, pairing.right, WASH_ADDED_WORD);
+            mark_word(after, new_words, pairing.right, BG_ADDED_WORD);
     }
 }

@@ -9,12 +9,12 @@ enum { NAME_WIDTH = 15, SHAPE_WIDTH = 38, LONGEST_BAR = 40 };
 
 void show_bench_method(Page *page, Backend backend) {
     if (backend == BACKEND_GPU)
-        page_say(page, INK_FAINT,
+        page_say(page, FG_FAINT,
                  "Each result is checked, and then timed: the median of 20 runs with a cold cache, "
                  "and their interquartile spread. The ratio is to a table's first row, and the "
                  "limit comes from the card's clocks. Longer bars are faster.");
     else
-        page_say(page, INK_FAINT,
+        page_say(page, FG_FAINT,
                  "There are no times without a GPU. Each result is checked at a small size, and "
                  "the simulator counts what the rung does. Shorter bars are fewer instructions. "
                  "A rung that hides a wait or fills idle cores is faster with no lower count.");
@@ -22,11 +22,11 @@ void show_bench_method(Page *page, Backend backend) {
 
 // Returns the line for a row's figures, or NULL if it has none.
 static Line *start_row(Page *page, const BenchRow *row) {
-    g_autoptr(Line) name = line_of(INK_PLAIN, "  ");
-    line_add(name, row->is_rung ? INK_STRONG : INK_PLAIN, row->name);
+    g_autoptr(Line) name = line_of(FG_PLAIN, "  ");
+    line_add(name, row->is_rung ? FG_STRONG : FG_PLAIN, row->name);
     line_pad(name, NAME_WIDTH);
     if (row->skipped) {
-        page_say_under(page, name, INK_FAINT, row->skipped);
+        page_say_under(page, name, FG_FAINT, row->skipped);
         return NULL;
     }
     Line *line = page_add(page);
@@ -38,8 +38,8 @@ static void add_bar(const Page *page, Line *line, const BenchRow *row, double fr
     const int room = MIN(page->width - line->width - 1, LONGEST_BAR);
     if (room < 1)
         return;
-    line_add(line, INK_PLAIN, " ");
-    line_repeat(line, row->is_rung ? INK_ACCENT : INK_FAINT, "■",
+    line_add(line, FG_PLAIN, " ");
+    line_repeat(line, row->is_rung ? FG_ACCENT : FG_FAINT, "■",
                 MAX((int)lround(fraction * room), 1));
 }
 
@@ -49,7 +49,7 @@ static void show_times(Page *page, const BenchTable *table) {
         if (!bench_row(table, i)->skipped)
             fastest = MIN(fastest, bench_row(table, i)->microseconds);
 
-    line_addf(page_add(page), INK_FAINT, "%*sµs %6s %8s %7s %8s", NAME_WIDTH + 7, "", "spread",
+    line_addf(page_add(page), FG_FAINT, "%*sµs %6s %8s %7s %8s", NAME_WIDTH + 7, "", "spread",
               table->unit, "ratio", "of limit");
     for (guint i = 0; i < table->rows->len; i++) {
         const BenchRow *row = bench_row(table, i);
@@ -57,10 +57,10 @@ static void show_times(Page *page, const BenchTable *table) {
         if (!line)
             continue;
         const double rate = bench_rate(table, row);
-        line_addf(line, INK_PLAIN, "%9.1f %5.1f%% %8.1f ", row->microseconds, 100 * row->spread,
+        line_addf(line, FG_PLAIN, "%9.1f %5.1f%% %8.1f ", row->microseconds, 100 * row->spread,
                   rate);
-        line_addf(line, INK_STRONG, "%6.2f×", bench_ratio(table, row));
-        line_addf(line, INK_PLAIN, " %7.0f%%", 100 * rate / table->limit);
+        line_addf(line, FG_STRONG, "%6.2f×", bench_ratio(table, row));
+        line_addf(line, FG_PLAIN, " %7.0f%%", 100 * rate / table->limit);
         add_bar(page, line, row, fastest / row->microseconds);
     }
 }
@@ -70,7 +70,7 @@ static void show_counts(Page *page, const BenchTable *table) {
     for (guint i = 0; i < table->rows->len; i++)
         most = MAX(most, bench_row(table, i)->counts.instructions);
 
-    line_addf(page_add(page), INK_FAINT, "%*ssectors fewest shared conflicts  instr", NAME_WIDTH,
+    line_addf(page_add(page), FG_FAINT, "%*ssectors fewest shared conflicts  instr", NAME_WIDTH,
               "");
     for (guint i = 0; i < table->rows->len; i++) {
         const BenchRow *row = bench_row(table, i);
@@ -78,11 +78,11 @@ static void show_counts(Page *page, const BenchTable *table) {
         if (!line)
             continue;
         const Traffic all = counts_traffic(&row->counts);
-        add_short_count(line, INK_PLAIN, all.sectors, sizeof "sectors" - 1);
-        add_short_count(line, INK_PLAIN, all.fewest_sectors, sizeof "fewest");
-        add_short_count(line, INK_PLAIN, all.shared_requests, sizeof "shared");
-        add_short_count(line, INK_PLAIN, all.bank_conflicts, sizeof "conflicts");
-        add_short_count(line, INK_PLAIN, row->counts.instructions, sizeof " instr");
+        add_short_count(line, FG_PLAIN, all.sectors, sizeof "sectors" - 1);
+        add_short_count(line, FG_PLAIN, all.fewest_sectors, sizeof "fewest");
+        add_short_count(line, FG_PLAIN, all.shared_requests, sizeof "shared");
+        add_short_count(line, FG_PLAIN, all.bank_conflicts, sizeof "conflicts");
+        add_short_count(line, FG_PLAIN, row->counts.instructions, sizeof " instr");
         add_bar(page, line, row, (double)row->counts.instructions / (double)most);
     }
 }
@@ -95,9 +95,9 @@ static const BenchRow *library_row(const BenchTable *table) {
 
 static void show_table(Page *page, const BenchTable *table, Backend backend) {
     page_gap(page);
-    page_say(page, INK_HEADING, table->shape);
+    page_say(page, FG_HEADING, table->shape);
     if (table->rows->len == 0)
-        line_add(page_add(page), INK_FAINT, "  Skipped: this GPU has too little free memory.");
+        line_add(page_add(page), FG_FAINT, "  Skipped: this GPU has too little free memory.");
     else if (backend == BACKEND_GPU)
         show_times(page, table);
     else
@@ -114,15 +114,15 @@ static void show_other_shapes(Page *page, const Benchmark *benchmark) {
         if (!headed) {
             page_gap(page);
             Line *head = page_add(page);
-            line_addf(head, INK_HEADING, "%-*s", SHAPE_WIDTH, "other shapes");
-            line_add(head, INK_FAINT, "baseline µs  library µs   ratio of limit");
+            line_addf(head, FG_HEADING, "%-*s", SHAPE_WIDTH, "other shapes");
+            line_add(head, FG_FAINT, "baseline µs  library µs   ratio of limit");
             headed = true;
         }
         Line *line = page_add(page);
-        line_addf(line, INK_PLAIN, "  %-*s%11.1f %11.1f ", SHAPE_WIDTH - 2, table->shape,
+        line_addf(line, FG_PLAIN, "  %-*s%11.1f %11.1f ", SHAPE_WIDTH - 2, table->shape,
                   bench_row(table, 0)->microseconds, ours->microseconds);
-        line_addf(line, INK_STRONG, "%6.2f×", bench_ratio(table, ours));
-        line_addf(line, INK_PLAIN, " %7.0f%%", 100 * bench_rate(table, ours) / table->limit);
+        line_addf(line, FG_STRONG, "%6.2f×", bench_ratio(table, ours));
+        line_addf(line, FG_PLAIN, " %7.0f%%", 100 * bench_rate(table, ours) / table->limit);
     }
 }
 
@@ -134,18 +134,18 @@ static void show_ideas(Page *page, const BenchTable *table) {
             continue;
         g_autofree char *name = g_path_get_basename(row->file);
         g_autoptr(Line) lead = line_new();
-        line_addf(lead, INK_CODE, "  %-19s", name);
-        page_say_under(page, lead, INK_PLAIN, row->idea);
+        line_addf(lead, FG_CODE, "  %-19s", name);
+        page_say_under(page, lead, FG_PLAIN, row->idea);
     }
 }
 
 static void show_failure(Page *page, const RunResult *run) {
     g_autofree char *complaint = run_output_text(run->errors);
-    page_say(page, INK_BAD_STRONG, "There are no figures, since the program did not pass.");
+    page_say(page, FG_BAD_STRONG, "There are no figures, since the program did not pass.");
     if (run->outcome == OUTCOME_BUILD_FAILED)
         show_build_log(page, SIDE_LEFT, run);
     else if (*complaint)
-        page_say(page, INK_PLAIN, g_strchomp(complaint));
+        page_say(page, FG_PLAIN, g_strchomp(complaint));
     show_outcome(page, SIDE_LEFT, run);
     show_first_failure(page, SIDE_LEFT, run);
     if (run->findings->len > 0)

@@ -36,10 +36,10 @@ static Line *label_of(const CallList *list, const CallRow *row) {
     Line *label = line_new();
     if (place.file != NULL && list->names_files) {
         g_autofree char *name = g_path_get_basename(place.file);
-        line_addf(label, INK_FAINT, "%s:", name);
+        line_addf(label, FG_FAINT, "%s:", name);
     }
     if (place.line > 0)
-        line_addf(label, INK_FAINT, "%u", place.line);
+        line_addf(label, FG_FAINT, "%u", place.line);
     return label;
 }
 
@@ -51,11 +51,11 @@ static bool is_marked(const CallRow *row) {
 static Line *lead_of(const CallList *list, const CallRow *row) {
     static const char *const brackets[] = {
         [LOOP_NONE] = " ", [LOOP_FIRST] = "╭", [LOOP_MIDDLE] = "│", [LOOP_LAST] = "╰"};
-    Line *lead = line_of(INK_RULE, is_marked(row) ? "" : brackets[row->loop]);
+    Line *lead = line_of(FG_RULE, is_marked(row) ? "" : brackets[row->loop]);
     if (row->kind == ROW_STOP && list->run->outcome == OUTCOME_UNSUPPORTED)
-        line_add(lead, INK_WARNING_STRONG, "!");
+        line_add(lead, FG_WARNING_STRONG, "!");
     else if (is_marked(row))
-        line_add(lead, INK_BAD_STRONG, "✗");
+        line_add(lead, FG_BAD_STRONG, "✗");
     g_autoptr(Line) label = label_of(list, row);
     line_pad(lead, SIGN_WIDTH + list->place_width - label->width);
     line_append(lead, label);
@@ -67,12 +67,12 @@ static bool is_chevron_launch(const Call *call) {
     return call->kernel != NULL && call->shape != NULL && strcmp(call->api, "launch") == 0;
 }
 
-static void add_name(Line *line, Ink ink, const Call *call) {
+static void add_name(Line *line, Foreground foreground, const Call *call) {
     if (is_chevron_launch(call)) {
-        line_add(line, ink, call->kernel);
-        line_addf(line, INK_CUDA, "<<<%s>>>", call->shape);
+        line_add(line, foreground, call->kernel);
+        line_addf(line, FG_CUDA, "<<<%s>>>", call->shape);
     } else {
-        line_add(line, ink, call->api);
+        line_add(line, foreground, call->api);
     }
 }
 
@@ -80,17 +80,17 @@ static void add_name(Line *line, Ink ink, const Call *call) {
 static Line *name_of(const CallList *list, const CallRow *row) {
     Line *name = line_new();
     if (row->kind == ROW_GAP) {
-        line_add(name, INK_FAINT, "… ");
-        line_add_count(name, INK_FAINT, row->count);
-        line_add(name, INK_FAINT, " more calls");
+        line_add(name, FG_FAINT, "… ");
+        line_add_count(name, FG_FAINT, row->count);
+        line_add(name, FG_FAINT, " more calls");
     } else if (row->call == NULL) {
         const bool built = list->run->outcome != OUTCOME_BUILD_FAILED;
-        line_add(name, INK_STRONG, built ? "host code" : "nvcc");
+        line_add(name, FG_STRONG, built ? "host code" : "nvcc");
     } else {
-        add_name(name, is_marked(row) ? INK_STRONG : INK_PLAIN, row->call);
+        add_name(name, is_marked(row) ? FG_STRONG : FG_PLAIN, row->call);
         if (row->count > 1) {
-            line_add(name, INK_NUMBER, " ×");
-            line_add_count(name, INK_NUMBER, row->count);
+            line_add(name, FG_NUMBER, " ×");
+            line_add_count(name, FG_NUMBER, row->count);
         }
     }
     return name;
@@ -101,9 +101,9 @@ static Line *status_of(const CallList *list, const CallRow *row) {
     if (row->kind == ROW_STOP)
         add_outcome(status, list->run);
     else if (row->kind == ROW_FIRST_FAILURE)
-        line_add(status, INK_BAD_STRONG, row->call->status_name);
+        line_add(status, FG_BAD_STRONG, row->call->status_name);
     else if (row->kind == ROW_CALL)
-        line_add(status, row->call->failed ? INK_BAD : INK_GOOD, row->call->status_name);
+        line_add(status, row->call->failed ? FG_BAD : FG_GOOD, row->call->status_name);
     return status;
 }
 
@@ -141,7 +141,7 @@ static void show_roomy(Page *text, const CallList *list, const CallRow *row, con
     const int arguments_column = list->name_width + list->status_width + 2 * COLUMN_GAP;
     if (row->call != NULL && arguments_column + LEAST_ARGUMENTS <= text->width) {
         line_pad(line, arguments_column);
-        line_addf(line, INK_FAINT, "%s%s", row->varies ? "first: " : "", row->call->arguments);
+        line_addf(line, FG_FAINT, "%s%s", row->varies ? "first: " : "", row->call->arguments);
         line_clip(line, text->width);
     }
 }
@@ -151,7 +151,7 @@ static void show_roomy(Page *text, const CallList *list, const CallRow *row, con
 static void show_tight(Page *text, const CallRow *row, const Line *name, const Line *status) {
     page_wrap(text, NULL, name);
     Line *last = page_line(text, page_length(text) - 1);
-    g_autoptr(Line) ok = line_of(INK_GOOD, "ok");
+    g_autoptr(Line) ok = line_of(FG_GOOD, "ok");
     if (last->width + status->width >= text->width && row->kind == ROW_CALL &&
         row->call->status == 0)
         status = ok;
@@ -183,7 +183,7 @@ static void show_row(Page *page, const CallList *list, const CallRow *row) {
 
 static void show_no_calls(Page *page, const CallList *list) {
     if (list->rows->len == 0)
-        line_add(page_add(page), INK_FAINT, "  no CUDA calls");
+        line_add(page_add(page), FG_FAINT, "  no CUDA calls");
 }
 
 void show_calls(Page *page, const RunResult *run) {
@@ -194,8 +194,8 @@ void show_calls(Page *page, const RunResult *run) {
 }
 
 void add_call(Line *line, const Call *call) {
-    add_name(line, INK_STRONG, call);
-    line_addf(line, INK_PLAIN, "(%s)", call->arguments);
+    add_name(line, FG_STRONG, call);
+    line_addf(line, FG_PLAIN, "(%s)", call->arguments);
 }
 
 static uint32_t call_likeness(size_t left, size_t right, const void *user_data) {

@@ -40,20 +40,20 @@ static void show_place(Page *page, const Quoter *quoter, Place place, const char
     g_autoptr(Line) lead = line_new();
     g_autoptr(Line) body = source_line(quoter, place);
     if (body != NULL) {
-        line_addf(lead, INK_FAINT, "%6u", place.line);
-        line_add(lead, INK_RULE, " │ ");
+        line_addf(lead, FG_FAINT, "%6u", place.line);
+        line_add(lead, FG_RULE, " │ ");
         if (g_strcmp0(place.file, quoter->file) != 0)
-            line_addf(body, INK_FAINT, "  (%s)", place.file);
+            line_addf(body, FG_FAINT, "  (%s)", place.file);
         // No-break spaces keep the note in one piece.
         g_auto(GStrv) words = g_strsplit(note != NULL ? note : "", " ", 0);
         g_autofree char *joined = g_strjoinv("\u00A0", words);
         if (note != NULL)
-            line_addf(body, INK_ACCENT, "  ←\u00A0%s", joined);
+            line_addf(body, FG_ACCENT, "  ←\u00A0%s", joined);
     } else if (note != NULL) {
-        line_add(lead, INK_RULE, "  ↳ ");
+        line_add(lead, FG_RULE, "  ↳ ");
         body = line_new();
-        add_place(body, INK_ACCENT, place, NULL);
-        line_addf(body, INK_PLAIN, "%s%s", place.file != NULL ? ": " : "", note);
+        add_place(body, FG_ACCENT, place, NULL);
+        line_addf(body, FG_PLAIN, "%s%s", place.file != NULL ? ": " : "", note);
     } else {
         return;
     }
@@ -75,19 +75,19 @@ void show_fault_trail(Page *page, Side side, const RunResult *run, SourceLookup 
 
 static void show_headline(Page *page, const Finding *finding) {
     const bool error = finding->severity == SEVERITY_ERROR;
-    const Ink ink = error ? INK_BAD_STRONG : INK_WARNING_STRONG;
-    g_autoptr(Line) lead = line_of(ink, error ? "✗ " : "! ");
-    g_autoptr(Line) headline = line_of(ink, finding_kind_title(finding->kind));
+    const Foreground foreground = error ? FG_BAD_STRONG : FG_WARNING_STRONG;
+    g_autoptr(Line) lead = line_of(foreground, error ? "✗ " : "! ");
+    g_autoptr(Line) headline = line_of(foreground, finding_kind_title(finding->kind));
     if (finding->count > 1) {
-        line_add(headline, INK_NUMBER, " ×");
-        line_add_count(headline, INK_NUMBER, finding->count);
+        line_add(headline, FG_NUMBER, " ×");
+        line_add_count(headline, FG_NUMBER, finding->count);
     }
-    line_addf(headline, INK_FAINT, "  %s", severity_name(finding->severity));
+    line_addf(headline, FG_FAINT, "  %s", severity_name(finding->severity));
     if (finding->kernel != NULL)
-        line_addf(headline, INK_FAINT, " in %s", finding->kernel);
+        line_addf(headline, FG_FAINT, " in %s", finding->kernel);
     if (finding->place.file != NULL)
-        line_add(headline, INK_FAINT, " at ");
-    add_place(headline, INK_ACCENT, finding->place, NULL);
+        line_add(headline, FG_FAINT, " at ");
+    add_place(headline, FG_ACCENT, finding->place, NULL);
     headline->landmark = true;
     page_wrap(page, lead, headline);
 }
@@ -104,8 +104,8 @@ static bool is_related(const Finding *finding, Place place) {
 static void show_finding(Page *page, const Quoter *quoter, const Finding *finding) {
     const size_t first = page_length(page);
     show_headline(page, finding);
-    g_autoptr(Line) indent = line_of(INK_PLAIN, "  ");
-    page_say_under(page, indent, INK_PLAIN, finding->message);
+    g_autoptr(Line) indent = line_of(FG_PLAIN, "  ");
+    page_say_under(page, indent, FG_PLAIN, finding->message);
     link_lines(page, first, quoter->side, finding->place);
     for (size_t i = first + 1; i < page_length(page); i++)
         page_line(page, i)->continues = true;
@@ -120,9 +120,9 @@ static void show_finding(Page *page, const Quoter *quoter, const Finding *findin
 }
 
 static void show_usual_repair(Page *page, FindingKind kind) {
-    g_autoptr(Line) indent = line_of(INK_PLAIN, "  ");
-    g_autoptr(Line) repair = line_of(INK_GOOD, "Usual repair: ");
-    line_add_prose(repair, INK_PLAIN, finding_kind_repair(kind));
+    g_autoptr(Line) indent = line_of(FG_PLAIN, "  ");
+    g_autoptr(Line) repair = line_of(FG_GOOD, "Usual repair: ");
+    line_add_prose(repair, FG_PLAIN, finding_kind_repair(kind));
     page_wrap(page, indent, repair);
 }
 
@@ -133,11 +133,11 @@ void show_findings(Page *page, Side side, const RunResult *run, const Lesson *co
         return;
     const char *finder = run->sanitized ? "compute-sanitizer" : "the simulator";
     if (count == 0 && run->outcome == OUTCOME_UNSUPPORTED)
-        page_say(page, INK_FAINT, "No findings from the simulator, as far as it got.");
+        page_say(page, FG_FAINT, "No findings from the simulator, as far as it got.");
     else if (count == 0)
-        page_sayf(page, INK_FAINT, "No findings from %s.", finder);
+        page_sayf(page, FG_FAINT, "No findings from %s.", finder);
     else
-        page_sayf(page, INK_FAINT, "%u finding%s from %s:", count, plural(count), finder);
+        page_sayf(page, FG_FAINT, "%u finding%s from %s:", count, plural(count), finder);
 
     for (size_t i = 0; i < MIN(count, MAX_FINDINGS); i++) {
         const Finding *finding = &g_array_index(run->findings, Finding, i);
@@ -148,16 +148,16 @@ void show_findings(Page *page, Side side, const RunResult *run, const Lesson *co
     }
     if (count > MAX_FINDINGS) {
         page_gap(page);
-        page_sayf(page, INK_FAINT, "… and %u more findings", count - MAX_FINDINGS);
+        page_sayf(page, FG_FAINT, "… and %u more findings", count - MAX_FINDINGS);
     }
 }
 
 void show_findings_alone(Page *page, const RunResult *run) {
     if (run->findings->len == 0)
-        page_say(page, INK_FAINT, "No findings from the simulator.");
+        page_say(page, FG_FAINT, "No findings from the simulator.");
     for (guint i = 0; i < MIN(run->findings->len, MAX_FINDINGS); i++) {
         g_autoptr(Line) number = line_new();
-        line_addf(number, INK_FAINT, "%u ", i + 1);
+        line_addf(number, FG_FAINT, "%u ", i + 1);
         g_autoptr(Line) indent = line_new();
         line_pad(indent, number->width);
         g_autoptr(Page) text = page_new(page->width - number->width);

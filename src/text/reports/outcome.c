@@ -11,45 +11,45 @@ static bool ended_well(const RunResult *run) {
     return run->outcome == OUTCOME_EXITED && run->code == 0;
 }
 
-static Ink outcome_ink(const RunResult *run) {
+static Foreground outcome_ink(const RunResult *run) {
     if (run->outcome == OUTCOME_UNSUPPORTED)
-        return INK_WARNING_STRONG;
+        return FG_WARNING_STRONG;
     if (!ended_well(run))
-        return INK_BAD_STRONG;
-    return run_result_succeeded(run) ? INK_GOOD : INK_PLAIN;
+        return FG_BAD_STRONG;
+    return run_result_succeeded(run) ? FG_GOOD : FG_PLAIN;
 }
 
 void add_outcome(Line *line, const RunResult *run) {
-    const Ink ink = outcome_ink(run);
+    const Foreground foreground = outcome_ink(run);
     switch (run->outcome) {
     case OUTCOME_BUILD_FAILED:
-        line_add(line, ink, "build failed");
+        line_add(line, foreground, "build failed");
         break;
     case OUTCOME_EXITED:
-        line_addf(line, ink, "exit %d", run->code);
+        line_addf(line, foreground, "exit %d", run->code);
         break;
     case OUTCOME_SIGNALLED:
-        line_add(line, ink, signal_name(run->code));
+        line_add(line, foreground, signal_name(run->code));
         break;
     case OUTCOME_TIMED_OUT:
-        line_add(line, ink, "timed out");
+        line_add(line, foreground, "timed out");
         break;
     case OUTCOME_OVER_LIMIT:
-        line_addf(line, ink, "over the %s limit", limit_name(run->limit));
+        line_addf(line, foreground, "over the %s limit", limit_name(run->limit));
         break;
     case OUTCOME_UNSUPPORTED:
-        line_add(line, ink, "unsupported");
+        line_add(line, foreground, "unsupported");
         break;
     }
 }
 
-void add_place(Line *line, Ink ink, Place place, const char *main_file) {
+void add_place(Line *line, Foreground foreground, Place place, const char *main_file) {
     if (place.file == NULL)
         return;
     if (g_strcmp0(place.file, main_file) == 0)
-        line_addf(line, ink, "line %u", place.line);
+        line_addf(line, foreground, "line %u", place.line);
     else
-        line_addf(line, ink, "%s:%u", place.file, place.line);
+        line_addf(line, foreground, "%s:%u", place.file, place.line);
 }
 
 void link_lines(Page *page, size_t first, Side side, Place place) {
@@ -65,14 +65,14 @@ void show_outcome(Page *page, Side side, const RunResult *run) {
                                                            : "· ";
     g_autoptr(Line) lead = line_of(outcome_ink(run), sign);
     g_autofree char *sentence = explain_outcome(run);
-    page_say_under(page, lead, INK_PLAIN, sentence);
+    page_say_under(page, lead, FG_PLAIN, sentence);
     link_lines(page, first, side, run->stopped_at);
 }
 
 void show_notes(Page *page, const RunResult *run) {
-    g_autoptr(Line) lead = line_of(INK_FAINT, "Note: ");
+    g_autoptr(Line) lead = line_of(FG_FAINT, "Note: ");
     for (size_t i = 0; i < run->notes->len; i++)
-        page_say_under(page, lead, INK_FAINT, g_ptr_array_index(run->notes, i));
+        page_say_under(page, lead, FG_FAINT, g_ptr_array_index(run->notes, i));
 }
 
 // nvcc writes `a.cu(12): error: ...`, the host compiler `a.cu:12:5: error: ...`, and the driver
@@ -85,7 +85,7 @@ static const char DIAGNOSTIC[] =
 static Line *diagnostic_line(const GRegex *diagnostic, const char *text, Place *place) {
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(diagnostic, text, 0, &match))
-        return line_of(text[strspn(text, " ")] == '^' ? INK_BAD_STRONG : INK_PLAIN, text);
+        return line_of(text[strspn(text, " ")] == '^' ? FG_BAD_STRONG : FG_PLAIN, text);
 
     g_autofree char *file = g_match_info_fetch_named(match, "file");
     g_autofree char *number = g_match_info_fetch_named(match, "line");
@@ -95,10 +95,10 @@ static Line *diagnostic_line(const GRegex *diagnostic, const char *text, Place *
     int end = 0;
     g_match_info_fetch_named_pos(match, "severity", &start, &end);
     Line *line = line_new();
-    line_add_bytes(line, INK_ACCENT, text, (size_t)start);
-    line_add_bytes(line, text[start] == 'w' ? INK_WARNING_STRONG : INK_BAD_STRONG, text + start,
+    line_add_bytes(line, FG_ACCENT, text, (size_t)start);
+    line_add_bytes(line, text[start] == 'w' ? FG_WARNING_STRONG : FG_BAD_STRONG, text + start,
                    (size_t)(end - start));
-    line_add(line, INK_STRONG, text + end);
+    line_add(line, FG_STRONG, text + end);
     line->landmark = true;
     return line;
 }
@@ -119,31 +119,31 @@ void show_build_log(Page *page, Side side, const RunResult *run) {
         page_wrap_hanging(page, NULL, line, 2);
     }
     if (count > MAX_LOG_LINES)
-        page_sayf(page, INK_FAINT, "… and %zu more lines from nvcc", count - MAX_LOG_LINES);
+        page_sayf(page, FG_FAINT, "… and %zu more lines from nvcc", count - MAX_LOG_LINES);
 }
 
 static void show_advice(Page *page, const RunResult *run, const Call *call, const char *sign,
                         const char *origin) {
     const StatusAdvice advice = call_advice(call);
-    g_autoptr(Line) lead = line_of(INK_BAD_STRONG, sign);
-    g_autoptr(Line) headline = line_of(INK_BAD_STRONG, call->status_name);
-    line_addf(headline, INK_BAD, " (%d)", call->status);
+    g_autoptr(Line) lead = line_of(FG_BAD_STRONG, sign);
+    g_autoptr(Line) headline = line_of(FG_BAD_STRONG, call->status_name);
+    line_addf(headline, FG_BAD, " (%d)", call->status);
     if (call->kernel != NULL)
-        line_addf(headline, INK_PLAIN, " from the launch of %s", call->kernel);
+        line_addf(headline, FG_PLAIN, " from the launch of %s", call->kernel);
     else
-        line_addf(headline, INK_PLAIN, " from %s", call->api);
+        line_addf(headline, FG_PLAIN, " from %s", call->api);
     if (call->place.file != NULL)
-        line_add(headline, INK_PLAIN, " at ");
-    add_place(headline, INK_PLAIN, call->place, run_result_only_file(run));
-    line_add(headline, INK_PLAIN, ": ");
-    line_add_prose(headline, INK_STRONG, advice.meaning);
-    line_add(headline, INK_STRONG, ".");
+        line_add(headline, FG_PLAIN, " at ");
+    add_place(headline, FG_PLAIN, call->place, run_result_only_file(run));
+    line_add(headline, FG_PLAIN, ": ");
+    line_add_prose(headline, FG_STRONG, advice.meaning);
+    line_add(headline, FG_STRONG, ".");
     if (origin != NULL)
-        line_addf(headline, INK_PLAIN, " %s", origin);
+        line_addf(headline, FG_PLAIN, " %s", origin);
     page_wrap(page, lead, headline);
 
-    g_autoptr(Line) causes = line_of(INK_ACCENT, "  Usual causes: ");
-    line_add_prose(causes, INK_PLAIN, advice.causes);
+    g_autoptr(Line) causes = line_of(FG_ACCENT, "  Usual causes: ");
+    line_add_prose(causes, FG_PLAIN, advice.causes);
     page_wrap_hanging(page, NULL, causes, lead->width);
 }
 

@@ -8,7 +8,7 @@
 void add_outcome(Line *line, const RunResult *run);
 
 // Adds "line 31", or "a.cu:31" if `main_file` is another file or NULL.
-void add_place(Line *line, Ink ink, Place place, const char *main_file);
+void add_place(Line *line, Foreground foreground, Place place, const char *main_file);
 
 // Links the lines from `first` to the end of the page.
 void link_lines(Page *page, size_t first, Side side, Place place);

@@ -86,18 +86,18 @@ static Entry entry_of(Page *store, const Printed *printed, const GArray *differe
         const OutputSpan span = side == SIDE_LEFT ? difference->actual : difference->expected;
         if (span.length == 0)
             continue;
-        line_add_bytes(line, INK_PLAIN, printed->bytes + done, span.start - done);
+        line_add_bytes(line, FG_PLAIN, printed->bytes + done, span.start - done);
         const size_t start = line_length(line);
-        line_add_bytes(line, INK_PLAIN, printed->bytes + span.start, span.length);
-        line_mark(line, start, SIZE_MAX, side == SIDE_LEFT ? WASH_WRONG_VALUE : WASH_RIGHT_VALUE);
+        line_add_bytes(line, FG_PLAIN, printed->bytes + span.start, span.length);
+        line_mark(line, start, SIZE_MAX, side == SIDE_LEFT ? BG_WRONG_VALUE : BG_RIGHT_VALUE);
         done = span.start + span.length;
     }
     if (printed->number > 0)
-        line_add_bytes(line, INK_PLAIN, printed->bytes + done, strlen(printed->text) - done);
+        line_add_bytes(line, FG_PLAIN, printed->bytes + done, strlen(printed->text) - done);
     if (printed->cut > 0) {
-        line_add(line, INK_FAINT, printed->number > 0 ? " … " : "… ");
-        line_add_count(line, INK_FAINT, printed->cut);
-        line_add(line, INK_FAINT, printed->number > 0 ? " more bytes" : " lines not shown");
+        line_add(line, FG_FAINT, printed->number > 0 ? " … " : "… ");
+        line_add_count(line, FG_FAINT, printed->cut);
+        line_add(line, FG_FAINT, printed->number > 0 ? " more bytes" : " lines not shown");
     }
     return (Entry){line, printed->number};
 }
@@ -109,7 +109,7 @@ void show_output(Page *page, GBytes *stream) {
     for (size_t i = 0; i < excerpt->len; i++)
         show_entry(page, margin, entry_of(store, printed_at(excerpt, i), NULL, SIDE_LEFT));
     if (excerpt->len == 0)
-        page_say(page, INK_FAINT, "It printed nothing.");
+        page_say(page, FG_FAINT, "It printed nothing.");
 }
 
 // Lines that differ only in their numbers belong together. That they are equal counts for little,
@@ -181,17 +181,17 @@ static void show_verdict(Page *page, const RunPair *pair, size_t first_differenc
     g_autoptr(Line) verdict = line_new();
     const RunResult *left = pair->runs[SIDE_LEFT];
     if (pair_is_unsupported(pair)) {
-        line_add(verdict, INK_WARNING_STRONG, "! ");
-        line_add(verdict, INK_PLAIN, "The simulator stopped early, so the outputs prove nothing.");
+        line_add(verdict, FG_WARNING_STRONG, "! ");
+        line_add(verdict, FG_PLAIN, "The simulator stopped early, so the outputs prove nothing.");
     } else if (first_difference == 0 && left->outcome != OUTCOME_BUILD_FAILED) {
-        line_add(verdict, INK_GOOD_STRONG, "✓ ");
-        line_add(verdict, INK_PLAIN, "The outputs match.");
+        line_add(verdict, FG_GOOD_STRONG, "✓ ");
+        line_add(verdict, FG_PLAIN, "The outputs match.");
     } else {
-        line_add(verdict, INK_BAD_STRONG, "✗ ");
+        line_add(verdict, FG_BAD_STRONG, "✗ ");
         if (g_bytes_get_size(left->output) > 0)
-            line_addf(verdict, INK_PLAIN, "The outputs differ, from line %zu.", first_difference);
+            line_addf(verdict, FG_PLAIN, "The outputs differ, from line %zu.", first_difference);
         else
-            line_addf(verdict, INK_PLAIN, "No output: %s %s.", pair->titles[SIDE_LEFT],
+            line_addf(verdict, FG_PLAIN, "No output: %s %s.", pair->titles[SIDE_LEFT],
                       left->outcome == OUTCOME_BUILD_FAILED ? "did not build" : "printed nothing");
     }
     page_wrap(page, NULL, verdict);
@@ -201,8 +201,8 @@ void show_errors(Page *page, const char *title, const RunResult *run) {
     if (run->outcome == OUTCOME_BUILD_FAILED || g_bytes_get_size(run->errors) == 0)
         return;
     page_gap(page);
-    g_autoptr(Line) head = line_of(INK_STRONG, title);
-    line_add(head, INK_FAINT, ": standard error");
+    g_autoptr(Line) head = line_of(FG_STRONG, title);
+    line_add(head, FG_FAINT, ": standard error");
     show_head(page, head);
     show_output(page, run->errors);
 }

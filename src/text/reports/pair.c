@@ -8,11 +8,11 @@ bool pair_is_unsupported(const RunPair *pair) {
 }
 
 static void add_title(Line *line, const Line *title, int edge) {
-    line_add(line, INK_RULE, "─ ");
+    line_add(line, FG_RULE, "─ ");
     line_append(line, title);
     line_clip(line, edge - 1);
-    line_add(line, INK_PLAIN, " ");
-    line_repeat(line, INK_RULE, "─", edge - line->width);
+    line_add(line, FG_PLAIN, " ");
+    line_repeat(line, FG_RULE, "─", edge - line->width);
 }
 
 static Line *add_head(Page *page) {
@@ -30,21 +30,21 @@ void show_head(Page *page, const Line *title) {
 void show_column_heads(Page *page, int left_width, const Line *left, const Line *right) {
     Line *head = add_head(page);
     add_title(head, left, left_width + 1);
-    line_add(head, INK_RULE, "┬");
+    line_add(head, FG_RULE, "┬");
     add_title(head, right, page->width);
 }
 
 void show_unified_head(Page *page, const Line *left, const Line *right) {
-    g_autoptr(Line) title = line_of(INK_BAD_STRONG, "- ");
+    g_autoptr(Line) title = line_of(FG_BAD_STRONG, "- ");
     line_append(title, left);
-    line_add(title, INK_GOOD_STRONG, "   + ");
+    line_add(title, FG_GOOD_STRONG, "   + ");
     line_append(title, right);
     show_head(page, title);
 }
 
 static Line *run_title(const RunPair *pair, Side side) {
-    Line *title = line_of(INK_STRONG, pair->titles[side]);
-    line_add(title, INK_FAINT, ": ");
+    Line *title = line_of(FG_STRONG, pair->titles[side]);
+    line_add(title, FG_FAINT, ": ");
     add_outcome(title, pair->runs[side]);
     return title;
 }

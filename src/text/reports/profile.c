@@ -23,15 +23,15 @@ typedef struct {
     bool has_shared;
 } Listing;
 
-void add_short_count(Line *line, Ink ink, uint64_t count, int width) {
+void add_short_count(Line *line, Foreground foreground, uint64_t count, int width) {
     double scaled = (double)count / 1000;
     const char *unit = "kMGTPE";
     for (; scaled >= 999.5; unit++)
         scaled /= 1000;
     if (count < 100000)
-        line_addf(line, ink, "%*" PRIu64, width, count);
+        line_addf(line, foreground, "%*" PRIu64, width, count);
     else
-        line_addf(line, ink, "%*.3g%c", width - 1, scaled, *unit);
+        line_addf(line, foreground, "%*.3g%c", width - 1, scaled, *unit);
 }
 
 // NULL if the line cannot be read.
@@ -59,8 +59,8 @@ static bool is_blamed(const Listing *listing, const Counts *counts, WasteKind ki
 static void add_figure(Line *line, uint64_t count, bool applies, bool blamed, int width) {
     const int edge = line->width + width;
     if (applies)
-        add_short_count(line, blamed ? INK_BAD_STRONG : INK_PLAIN, count, width - 1);
-    line_add(line, INK_BAD_STRONG, blamed ? "!" : "");
+        add_short_count(line, blamed ? FG_BAD_STRONG : FG_PLAIN, count, width - 1);
+    line_add(line, FG_BAD_STRONG, blamed ? "!" : "");
     line_pad(line, edge);
 }
 
@@ -85,10 +85,10 @@ static void show_row(const Listing *listing, const Counts *counts, uint32_t numb
                      const Line *text) {
     g_autoptr(Line) first = figures(listing, counts ? counts : &(Counts){0});
     g_autoptr(Line) rest = line_new();
-    line_addf(first, INK_FAINT, "%4.0" PRIu32, number);
+    line_addf(first, FG_FAINT, "%4.0" PRIu32, number);
     line_pad(rest, first->width);
-    line_add(first, INK_RULE, " │ ");
-    line_add(rest, INK_RULE, " │ ");
+    line_add(first, FG_RULE, " │ ");
+    line_add(rest, FG_RULE, " │ ");
     g_autoptr(Page) wrapped = page_new(listing->page->width - first->width);
     const int indent = MIN((int)line_indentation(text) + WRAP_INDENT, wrapped->width / 2);
     page_wrap_hanging(wrapped, NULL, text, indent);
@@ -96,7 +96,7 @@ static void show_row(const Listing *listing, const Counts *counts, uint32_t numb
 }
 
 static void show_remark(const Listing *listing, const Counts *counts, const char *remark) {
-    g_autoptr(Line) text = line_of(INK_FAINT, remark);
+    g_autoptr(Line) text = line_of(FG_FAINT, remark);
     show_row(listing, counts, 0, text);
 }
 
@@ -124,12 +124,12 @@ static void show_kernel(Listing *listing, const KernelCounts *kernel) {
     listing->has_global = all.global_requests > 0;
     listing->has_shared = all.shared_requests > 0;
 
-    g_autoptr(Line) title = line_of(INK_STRONG, kernel->name);
-    line_addf(title, INK_FAINT, ", %" PRIu64 " launch%s", kernel->launches,
+    g_autoptr(Line) title = line_of(FG_STRONG, kernel->name);
+    line_addf(title, FG_FAINT, ", %" PRIu64 " launch%s", kernel->launches,
               kernel->launches == 1 ? "" : "es");
     page_gap(listing->page);
     show_head(listing->page, title);
-    line_addf(page_add(listing->page), INK_FAINT, "instr%s%s",
+    line_addf(page_add(listing->page), FG_FAINT, "instr%s%s",
               listing->has_global ? " sectors fewest" : "",
               listing->has_shared ? " conflicts" : "");
 
@@ -148,20 +148,20 @@ static void show_kernel(Listing *listing, const KernelCounts *kernel) {
 }
 
 static void show_waste(const Listing *listing, const Waste *waste, bool with_advice) {
-    g_autoptr(Line) lead = line_of(INK_BAD_STRONG, "! ");
+    g_autoptr(Line) lead = line_of(FG_BAD_STRONG, "! ");
     g_autoptr(Line) body = line_new();
-    add_place(body, INK_ACCENT, waste->line->place, listing->main_file);
-    line_addf(body, INK_PLAIN, ". %s That wastes %.0f%% of the program's %s.", waste->message,
+    add_place(body, FG_ACCENT, waste->line->place, listing->main_file);
+    line_addf(body, FG_PLAIN, ". %s That wastes %.0f%% of the program's %s.", waste->message,
               100 * waste->share, waste->kind == WASTE_IDLE_LANES ? "instructions" : "memory work");
     page_gap(listing->page);
     page_wrap(listing->page, lead, body);
-    g_autoptr(Line) indent = line_of(INK_PLAIN, "  ");
+    g_autoptr(Line) indent = line_of(FG_PLAIN, "  ");
     if (with_advice)
-        page_say_under(listing->page, indent, INK_PLAIN, waste->advice);
+        page_say_under(listing->page, indent, FG_PLAIN, waste->advice);
 }
 
 static void show_wastes(const Listing *listing, bool with_advice) {
-    g_autoptr(Line) title = line_of(INK_STRONG, "worst lines");
+    g_autoptr(Line) title = line_of(FG_STRONG, "worst lines");
     page_gap(listing->page);
     show_head(listing->page, title);
     g_autoptr(GHashTable) given = g_hash_table_new(NULL, NULL);
@@ -171,7 +171,7 @@ static void show_wastes(const Listing *listing, bool with_advice) {
     }
     if (listing->wastes->len == 0)
         page_say(
-            listing->page, INK_GOOD,
+            listing->page, FG_GOOD,
             "None: no line wastes much on scattered accesses, bank conflicts or idle threads.");
 }
 
@@ -187,7 +187,7 @@ void show_profile(Page *page, const Profile *profile, const char *main_file, con
     g_autoptr(GHashTable) sources =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)page_free);
     Listing listing = {page, wastes, lookup, user_data, sources, .main_file = main_file};
-    page_say(page, INK_FAINT,
+    page_say(page, FG_FAINT,
              "Counts, not times. `instr`: instructions run by a warp. `sectors`: 32-byte pieces of "
              "global memory touched, and the `fewest` that would do. `conflicts`: extra passes "
              "through shared memory's banks.");
@@ -200,7 +200,7 @@ void show_profile(Page *page, const Profile *profile, const char *main_file, con
         show_kernel(&listing, kernels->pdata[i]);
     if (kernels->len > MOST_KERNELS) {
         page_gap(page);
-        page_sayf(page, INK_FAINT, "Those are the busiest of %u kernels. `--json` has them all.",
+        page_sayf(page, FG_FAINT, "Those are the busiest of %u kernels. `--json` has them all.",
                   kernels->len);
     }
     show_wastes(&listing, !covered || !budget_is_set(&covered->budget));

@@ -5,7 +5,7 @@
 #include "text/reports/findings.h"
 
 // Adds a count in at most five columns, at the right of `width`: 12345, 123k, 1.23M.
-void add_short_count(Line *line, Ink ink, uint64_t count, int width);
+void add_short_count(Line *line, Foreground foreground, uint64_t count, int width);
 
 // Lines of `main_file` go by their number alone. `covered` is as for show_findings: if that is a
 // speed lesson, the usual repairs are left out.

@@ -31,7 +31,7 @@ static Entry entry_at(const Page *lines, size_t index) {
 }
 
 void show_source(Page *page, Side side, const Source *source) {
-    g_autoptr(Line) head = line_of(INK_STRONG, source->title);
+    g_autoptr(Line) head = line_of(FG_STRONG, source->title);
     show_head(page, head);
     g_autoptr(Page) lines = linked_lines(side, source);
     for (size_t i = 0; i < page_length(lines); i++)
@@ -160,15 +160,15 @@ bool show_source_diff(Page *page, const Source sources[SIDE_COUNT], DiffLayout l
     g_autoptr(GArray) rows = rows_of(lines, script);
     const int margin = listing_margin(MAX(page_length(left), page_length(right)));
 
-    g_autoptr(Line) left_head = line_of(INK_STRONG, sources[SIDE_LEFT].title);
-    g_autoptr(Line) right_head = line_of(INK_STRONG, sources[SIDE_RIGHT].title);
+    g_autoptr(Line) left_head = line_of(FG_STRONG, sources[SIDE_LEFT].title);
+    g_autoptr(Line) right_head = line_of(FG_STRONG, sources[SIDE_RIGHT].title);
     if (layout == DIFF_SIDE_BY_SIDE) {
         const int left_width = page_columns_room(page) / 2;
         show_column_heads(page, left_width, left_head, right_head);
         show_rows_side_by_side(page, margin, left_width, rows);
         return true;
     }
-    g_autoptr(Line) gap = line_of(INK_FAINT, "…");
+    g_autoptr(Line) gap = line_of(FG_FAINT, "…");
     if (layout == DIFF_CHANGES_ONLY)
         keep_changes(rows, gap);
     show_unified_head(page, left_head, right_head);

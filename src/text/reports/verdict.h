@@ -5,17 +5,17 @@
 #include "text/layout/page.h"
 
 // Adds "✓ Passed", "✗ Not yet" or "! Not judged".
-void add_standing(Line *line, Standing standing);
+void add_verdict_status(Line *line, VerdictStatus status);
 
 // Adds the standing and the reason for it, on the case that decides.
-void show_standing(Page *page, const Lesson *lesson, const Assessment *assessment);
+void show_verdict(Page *page, const Lesson *lesson, const Verdict *verdict);
 
 // Adds a case's ruling, linked to the line that it blames.
-void show_ruling(Page *page, const Line *lead, const Lesson *lesson, const Assessment *assessment,
-                 unsigned case_number);
+void show_case_verdict(Page *page, const Line *lead, const Lesson *lesson, const Verdict *verdict,
+                       unsigned case_number);
 
 // Adds "Step 2 of 5: its title", or says that the attempt is on a detour or shows no step.
-void add_reach(Line *line, const Lesson *lesson, const Assessment *assessment);
+void add_matched_step(Line *line, const Lesson *lesson, const Verdict *verdict);
 
 // One character for a list of lessons, and a few words: "passed", "step 2 of 5", "started".
 void add_lesson_sign(Line *line, const Workspace *workspace, const Lesson *lesson, bool next);

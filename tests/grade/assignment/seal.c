@@ -5,11 +5,11 @@
 #include "support/check.h"
 #include "support/scratch.h"
 
-static Transcript *silent_transcript(const Lesson *lesson) {
-    Transcript *transcript = transcript_new(lesson, "");
+static CaseResults *silent_transcript(const Lesson *lesson) {
+    CaseResults *results = case_results_new(lesson, "");
     for (unsigned i = 0; i < lesson->case_count; i++)
-        transcript->cases[i] = (CaseRuns){run_result_new(BACKEND_SIM), run_result_new(BACKEND_SIM)};
-    return transcript;
+        results->cases[i] = (CaseRuns){run_result_new(BACKEND_SIM), run_result_new(BACKEND_SIM)};
+    return results;
 }
 
 // Returns all the names and contents of a pack of one lesson,
@@ -17,7 +17,7 @@ static Transcript *silent_transcript(const Lesson *lesson) {
 static char *pack_text(Lesson *lesson, HintPolicy hints, GError **error) {
     Exercise exercise = {lesson, lesson->case_count, 1, hints, false, NULL};
     const Assignment assignment = {.title = "Week", .exercises = &exercise, .exercise_count = 1};
-    g_autoptr(GPtrArray) fixed = g_ptr_array_new_with_free_func((GDestroyNotify)transcript_unref);
+    g_autoptr(GPtrArray) fixed = g_ptr_array_new_with_free_func((GDestroyNotify)case_results_unref);
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(fixed, silent_transcript(lesson));
     g_autoptr(Bundle) pack = student_pack_make(&assignment, fixed, warnings, error);

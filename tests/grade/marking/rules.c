@@ -74,8 +74,8 @@ static Review review_of(RunResult run, const char *errors) {
     g_autoptr(GBytes) bytes = g_bytes_new_static(errors, strlen(errors));
     run.errors = bytes;
     run.limits.seconds = 10;
-    const Transcript transcript = {.cases = &(CaseRuns){&run, &run}, .case_count = 1};
-    const Doubt doubt = doubt_about(&transcript, &(Assessment){.cases = &NO_FLAW});
+    const CaseResults results = {.cases = &(CaseRuns){&run, &run}, .case_count = 1};
+    const ReviewReason doubt = review_reason_for(&results, &(Verdict){.cases = &CASE_PASSED});
     assert_true((doubt.review == REVIEW_NONE) == (doubt.reason == NULL));
     g_free(doubt.reason);
     return doubt.review;
@@ -116,12 +116,12 @@ TEST(a_detour_keeps_the_repairs_before_it_if_the_device_was_used) {
                            .step_count = 6};
     static const unsigned repairs[][8] = {{0, 0, 0, 1, 0, 0, 2, 3}, {0, 0, 0, 1, 1, 1, 2, 3}};
     g_autoptr(RunResult) run = run_result_new(BACKEND_SIM);
-    const Transcript attempt = {.cases = &(CaseRuns){run, run}, .case_count = 1};
+    const CaseResults attempt = {.cases = &(CaseRuns){run, run}, .case_count = 1};
     for (unsigned used = 0; used < G_N_ELEMENTS(repairs); used++) {
         run->profile->total.instructions = used;
         for (unsigned step = 0; step < G_N_ELEMENTS(repairs[used]); step++) {
-            const Assessment assessment = {.step = step};
-            assert_int_equal(headway_of(&lesson, &attempt, &assessment, NULL).repairs,
+            const Verdict verdict = {.step = step};
+            assert_int_equal(headway_of(&lesson, &attempt, &verdict, NULL).repairs,
                              repairs[used][step]);
         }
     }
@@ -131,11 +131,11 @@ TEST(a_stored_mark_comes_back_whole_or_not_at_all) {
     Mark mark = {
         .lesson = "ramp",
         .backend = BACKEND_GPU,
-        .standing = STANDING_FAILED,
+        .status = VERDICT_FAILED,
         .credit = 1.0 / 3,
         .summary = "=1+1 \x1b[2J",
-        .cases = (MarkedCase[]){{false, "1", FLAW_NONE, NULL, {NULL, 0}},
-                                {true, "'a b'", FLAW_LESSON, "Why.", {"ramp.cu", UINT32_MAX}}},
+        .cases = (MarkedCase[]){{false, "1", FAILURE_NONE, NULL, {NULL, 0}},
+                                {true, "'a b'", FAILURE_LESSON, "Why.", {"ramp.cu", UINT32_MAX}}},
         .case_count = 2,
         .failing_case = 2,
         .findings = &(MarkedFinding){FINDING_LEAK, SEVERITY_WARNING, {"ramp.cu", 3}, "lost", 2},
@@ -148,7 +148,7 @@ TEST(a_stored_mark_comes_back_whole_or_not_at_all) {
     g_autoptr(Mark) read = mark_from_json(json);
     assert_true(read->score == 3.33 && read->credit == mark.credit);
     assert_int_equal(read->review, REVIEW_TIME);
-    assert_int_equal(mark_failing_case(read)->flaw, FLAW_LESSON);
+    assert_int_equal(mark_failing_case(read)->failure, FAILURE_LESSON);
     assert_int_equal(read->findings[0].kind, FINDING_LEAK);
 
     const char *key = NULL;

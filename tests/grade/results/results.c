@@ -44,9 +44,9 @@ TEST(json_and_csv_have_every_student_and_no_silent_zero) {
 
 static void fail_two_cases(Mark *mark, G_GNUC_UNUSED const Student *student) {
     const MarkedCase cases[] = {
-        {false, g_strdup("8"), FLAW_NONE, NULL, {NULL, 0}},
-        {false, g_strdup("33"), FLAW_OUTPUT, g_strdup("It prints \x1B[2J."), {NULL, 0}},
-        {true, g_strdup("4711"), FLAW_FINDING, g_strdup("At 4711."), {g_strdup("life.cu"), 9}},
+        {false, g_strdup("8"), FAILURE_NONE, NULL, {NULL, 0}},
+        {false, g_strdup("33"), FAILURE_OUTPUT, g_strdup("It prints \x1B[2J."), {NULL, 0}},
+        {true, g_strdup("4711"), FAILURE_FINDING, g_strdup("At 4711."), {g_strdup("life.cu"), 9}},
     };
     const MarkedFinding findings[] = {
         {FINDING_OUT_OF_BOUNDS, SEVERITY_ERROR, {g_strdup("life.cu"), 9}, g_strdup("4711 B"), 3},
