@@ -100,7 +100,7 @@ static void lay_out_step(Frame *frame, const App *app) {
 static void lay_out_symptom(Frame *frame, const Study *study) {
     g_autoptr(Page) symptom = page_new(frame_width(frame));
     if (study_is_attempt(study))
-        show_verdict(symptom, study);
+        show_attempt_verdict(symptom, study);
     else
         show_symptom(symptom, study);
     for (size_t i = 0; i < SYMPTOM_ROWS; i++) {
