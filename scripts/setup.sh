@@ -9,7 +9,7 @@ readonly root
 readonly build_packages=(
     gcc g++ libc6-dev make cmake ninja-build pkg-config diffutils patch bubblewrap
     libglib2.0-dev libjansson-dev libyaml-dev libmd4c-dev libdw-dev libncurses-dev
-    libarchive-dev libcsv-dev libopenblas-dev libcmocka-dev
+    libarchive-dev libcsv-dev libseccomp-dev libopenblas-dev libcmocka-dev
 )
 # Each of these brings a service of the same name. The tests start copies of their own.
 readonly daemon_packages=(munge slurmctld slurmd)

@@ -7,7 +7,7 @@ target_compile_definitions(run PRIVATE RUNTIME_DIR="${CUDALAB_RUNTIME_DIR}")
 # The supervisor starts once for each build and each run, so it links as little as it can.
 cudalab_sources(sources supervisor)
 add_executable(supervisor ${sources} process/scratch.c result/error.c)
-target_link_libraries(supervisor PRIVATE PkgConfig::GLIB)
+target_link_libraries(supervisor PRIVATE PkgConfig::GLIB PkgConfig::SECCOMP)
 set_target_properties(supervisor PROPERTIES
   OUTPUT_NAME cudalab-keeper
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CUDALAB_RUNTIME_DIR})

@@ -7,3 +7,7 @@ cudalab_tests(grade
         marking/grading marking/rules marking/sandbox
         cluster/slurm results/gradebooks results/results results/summary
   USES classroom)
+
+cudalab_test(grade-sandbox-filter
+  SOURCES sandbox/filter.c ${PROJECT_SOURCE_DIR}/src/run/supervisor/filter.c
+  USES support PkgConfig::SECCOMP)

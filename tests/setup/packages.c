@@ -101,9 +101,9 @@ static void the_deb_names_what_it_needs(void **state) {
     const Scratch *scratch = *state;
     g_autofree char *depends =
         output_of(scratch->path, "dpkg-deb", WORDS("--field", "packed/cudalab.deb", "Depends"));
-    const char *const needs[] = {"g++",         "patch",      "libglib2.0", "libjansson",
-                                 "libyaml",     "libdw",      "libmd4c",    "libncursesw",
-                                 "libopenblas", "libarchive", "libcsv",     "bubblewrap"};
+    const char *const needs[] = {"g++",    "patch",      "libglib2.0",  "libjansson",  "libyaml",
+                                 "libdw",  "libmd4c",    "libncursesw", "libopenblas", "libarchive",
+                                 "libcsv", "libseccomp", "bubblewrap"};
     for (size_t i = 0; i < G_N_ELEMENTS(needs); i++)
         assert_contains(depends, needs[i]);
     assert_lacks(depends, "cmocka");

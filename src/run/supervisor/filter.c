@@ -2,69 +2,67 @@
 
 #include <errno.h>
 #include <glib.h>
-#include <linux/audit.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <sched.h>
-#include <stddef.h>
-#include <sys/prctl.h>
+#include <seccomp.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 
-// Classic BPF has one register. A test skips so many statements if it holds, and so many if not.
-#define LOAD(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))
-#define TEST(how, value, if_so, if_not) BPF_JUMP(BPF_JMP | (how) | BPF_K, value, if_so, if_not)
-#define FAIL(error) BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | (error))
-#define ALLOW BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)
+typedef struct {
+    int number;
+    int error;                     // that it fails with
+    struct scmp_arg_cmp condition; // on one argument; with none, every such call fails
+} RefusedCall;
 
-#define REFUSE(call, error) TEST(BPF_JEQ, SYS_##call, 0, 1), FAIL(error)
-#define BY_FIRST_ARGUMENT(call, how, value, if_so, if_not) \
-    TEST(BPF_JEQ, SYS_##call, 0, 4), LOAD(args[0]), TEST(how, value, 0, 1), if_so, if_not
+static const RefusedCall REFUSED[] = {
+    // The network. NVIDIA's driver needs local sockets, and io_uring can do what any call does.
+    {SCMP_SYS(socket), EACCES, {0, SCMP_CMP_NE, AF_UNIX, 0}},
+    {SCMP_SYS(io_uring_setup), ENOSYS, {0}},
 
-static const struct sock_filter rules[] = {
-    // The 32-bit interfaces have other numbers for everything below.
-    LOAD(arch),
-    TEST(BPF_JEQ, AUDIT_ARCH_X86_64, 1, 0),
-    FAIL(ENOSYS),
-    LOAD(nr),
-    TEST(BPF_JGE, __X32_SYSCALL_BIT, 0, 1),
-    FAIL(ENOSYS),
+    // A user namespace, in which the program could mount what it likes. The C library falls back
+    // from clone3, whose flags a filter cannot see.
+    {SCMP_SYS(clone), EPERM, {0, SCMP_CMP_MASKED_EQ, CLONE_NEWUSER, CLONE_NEWUSER}},
+    {SCMP_SYS(clone3), ENOSYS, {0}},
+    {SCMP_SYS(unshare), EPERM, {0}},
 
-    // The network. NVIDIA's driver needs local sockets, and a ring can do what any call does.
-    BY_FIRST_ARGUMENT(socket, BPF_JEQ, AF_UNIX, ALLOW, FAIL(EACCES)),
-    REFUSE(io_uring_setup, ENOSYS),
-
-    // A namespace in which it could mount what it likes. The C library falls back from clone3,
-    // whose flags a filter cannot see.
-    BY_FIRST_ARGUMENT(clone, BPF_JSET, CLONE_NEWUSER, FAIL(EPERM), ALLOW),
-    REFUSE(clone3, ENOSYS),
-    REFUSE(unshare, EPERM),
-
-    // Ways to hobble the keeper, which may be the same user.
-    BY_FIRST_ARGUMENT(prlimit64, BPF_JEQ, 0, ALLOW, FAIL(EPERM)),
-    REFUSE(ptrace, EPERM),
-    REFUSE(setpriority, EPERM),
-    REFUSE(sched_setscheduler, EPERM),
-    REFUSE(sched_setattr, EPERM),
+    // Ways to hinder the supervisor, which may be the same user.
+    {SCMP_SYS(prlimit64), EPERM, {0, SCMP_CMP_NE, 0, 0}},
+    {SCMP_SYS(ptrace), EPERM, {0}},
+    {SCMP_SYS(setpriority), EPERM, {0}},
+    {SCMP_SYS(sched_setscheduler), EPERM, {0}},
+    {SCMP_SYS(sched_setattr), EPERM, {0}},
 
     // Memory that belongs to no process, and so would not be counted.
-    REFUSE(memfd_create, ENOSYS),
-    REFUSE(shmget, ENOSYS),
-    REFUSE(msgget, ENOSYS),
-    REFUSE(semget, ENOSYS),
+    {SCMP_SYS(memfd_create), ENOSYS, {0}},
+    {SCMP_SYS(shmget), ENOSYS, {0}},
+    {SCMP_SYS(msgget), ENOSYS, {0}},
+    {SCMP_SYS(semget), ENOSYS, {0}},
 
     // The user's keys, and parts of the kernel that no exercise needs.
-    REFUSE(keyctl, ENOSYS),
-    REFUSE(add_key, ENOSYS),
-    REFUSE(request_key, ENOSYS),
-    REFUSE(bpf, ENOSYS),
-    REFUSE(perf_event_open, ENOSYS),
-    REFUSE(userfaultfd, ENOSYS),
-    ALLOW,
+    {SCMP_SYS(keyctl), ENOSYS, {0}},
+    {SCMP_SYS(add_key), ENOSYS, {0}},
+    {SCMP_SYS(request_key), ENOSYS, {0}},
+    {SCMP_SYS(bpf), ENOSYS, {0}},
+    {SCMP_SYS(perf_event_open), ENOSYS, {0}},
+    {SCMP_SYS(userfaultfd), ENOSYS, {0}},
 };
 
+// Returns 0 or a negated errno, as libseccomp does.
+static int load_rules(scmp_filter_ctx filter) {
+    // The 32-bit ABIs (i386 and x32) number their calls differently, so all their calls fail.
+    int status = seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ERRNO(ENOSYS));
+    if (status == 0) // to get the kernel's own errno, should it refuse the filter
+        status = seccomp_attr_set(filter, SCMP_FLTATR_API_SYSRAWRC, 1);
+    for (size_t i = 0; status == 0 && i < G_N_ELEMENTS(REFUSED); i++) {
+        const RefusedCall *call = &REFUSED[i];
+        status = seccomp_rule_add_array(filter, SCMP_ACT_ERRNO(call->error), call->number,
+                                        call->condition.op != 0, &call->condition);
+    }
+    return status == 0 ? seccomp_load(filter) : status;
+}
+
 bool filter_install(void) {
-    const struct sock_fprog program = {G_N_ELEMENTS(rules), (struct sock_filter *)rules};
-    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
+    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+    const int status = filter ? load_rules(filter) : -ENOMEM;
+    seccomp_release(filter);
+    errno = -status;
+    return status == 0;
 }
