@@ -3,7 +3,7 @@ add_compile_definitions(SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_
                         RUNTIME_FOLDER="${PROJECT_BINARY_DIR}/${CUDALAB_RUNTIME_DIR}")
 
 # A folder tests the area of the same name. The last four test the course and its delivery.
-foreach(folder support wire trace ptx sim checks shim run course text debugger grade tui cli kernels
+foreach(folder support base wire trace ptx sim checks shim run course text debugger grade tui cli kernels
                lessons setup release)
   add_subdirectory(${folder})
 endforeach()

@@ -7,12 +7,11 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "base/atomic_write.h"
 #include "base/byte_order_mark.h"
 #include "base/json_fields.h"
 
 #define LOCK_FILE STORE_FOLDER "/lock"
-// Only the lock's holder writes, so one name will do, and a killed writer leaves no litter.
-#define DRAFT_FILE STORE_FOLDER "/draft"
 
 enum { LARGEST_FILE_MB = 64 };
 
@@ -72,28 +71,10 @@ GBytes *store_read(const Store *store, const char *name, GError **error) {
     return NULL;
 }
 
-static bool write_draft(const char *path, GBytes *contents) {
-    gsize size = 0;
-    const char *data = g_bytes_get_data(contents, &size);
-    g_unlink(path);
-    FILE *draft = fopen(path, "wxe");
-    if (!draft)
-        return false;
-    const bool written = (size == 0 || fwrite(data, size, 1, draft) == 1) && fflush(draft) == 0 &&
-                         fsync(fileno(draft)) == 0;
-    return fclose(draft) == 0 && written;
-}
-
 bool store_write(const StoreLock *lock, const char *name, GBytes *contents, GError **error) {
-    g_autofree char *draft = store_path(lock->store, DRAFT_FILE);
     g_autofree char *path = store_path(lock->store, name);
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (g_mkdir_with_parents(folder, 0777) == 0 && write_draft(draft, contents) &&
-        g_rename(draft, path) == 0)
-        return true;
-    fail(error, "write", path, g_strerror(errno));
-    g_unlink(draft);
-    return false;
+    return atomic_write(path, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents),
+                        WRITE_DURABLE, error);
 }
 
 // Ledgers

@@ -7,6 +7,7 @@
 #include <locale.h>
 #include <string.h>
 
+#include "base/atomic_write.h"
 #include "grade/error.h"
 
 static int compare_names(const void *a, const void *b, G_GNUC_UNUSED void *data) {
@@ -62,7 +63,7 @@ bool bundle_write(Bundle *bundle, const char *folder, GError **error) {
         }
         size_t size = 0;
         const char *data = data_of(file, &size);
-        if (!g_file_set_contents(path, data, (gssize)size, error))
+        if (!atomic_write(path, data, size, WRITE_PLAIN, error))
             return false;
     }
     return true;

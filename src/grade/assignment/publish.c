@@ -5,6 +5,7 @@
 #include <jansson.h>
 #include <string.h>
 
+#include "base/atomic_write.h"
 #include "base/json_fields.h"
 #include "grade/error.h"
 #include "run/process/scratch.h"
@@ -38,7 +39,7 @@ static bool write_parts(const char *folder, json_t *parts, GError **error) {
     g_autofree char *path = g_build_filename(folder, RECORD_FILE, NULL);
     json_auto_t *record = json_pack("{s:i, s:O}", "format", RECORD_FORMAT, "parts", parts);
     g_autofree char *text = json_dumps(record, JSON_INDENT(1));
-    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+    return atomic_write(path, text, strlen(text), WRITE_DURABLE | WRITE_PRIVATE, error);
 }
 
 static json_t *parts_of(Bundle *bundle) {

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/atomic_write.h"
 #include "base/json_fields.h"
 #include "grade/cluster/slurm.h"
 #include "grade/error.h"
-#include "grade/results/draft.h"
 #include "run/process/scratch.h"
 
 enum {
@@ -60,7 +60,7 @@ static bool write_share(const char *folder, unsigned task, char *const *items, u
     json_auto_t *share = json_pack("{s:i, s:o}", "format", SHARE_FORMAT, "items", list);
     g_autofree char *text = json_dumps(share, JSON_INDENT(1));
     g_autofree char *path = g_strdup_printf("%s/%u.json", folder, task);
-    return draft_write(path, text, strlen(text), error);
+    return atomic_write(path, text, strlen(text), WRITE_PLAIN, error);
 }
 
 GStrv cluster_share(const char *path, GError **error) {
@@ -212,7 +212,7 @@ static bool conduct(Campaign *campaign, GError **error) {
     if (campaign->left->len == 0)
         return true;
     scratch_remove(campaign->tasks);
-    if (!draft_write(campaign->script, TASK_SCRIPT, strlen(TASK_SCRIPT), error))
+    if (!atomic_write(campaign->script, TASK_SCRIPT, strlen(TASK_SCRIPT), WRITE_PLAIN, error))
         return false;
     for (unsigned round = 1; round <= TRIES && campaign->left->len > 0; round++) {
         campaign->progress.round = round;

@@ -55,8 +55,7 @@ static bool parse(Sheet *sheet, char separator, unsigned most_rows) {
     sheet->separator = separator;
     g_array_set_size(sheet->spans, 0);
     g_array_set_size(sheet->firsts, 1);
-    sheet->cell_start =
-        g_str_has_prefix(sheet->bytes, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    sheet->cell_start = (uint32_t)byte_order_mark_size(sheet->bytes, sheet->size);
 
     struct csv_parser parser;
     csv_init(&parser, 0);

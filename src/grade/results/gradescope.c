@@ -1,7 +1,7 @@
 // Gradescope's results.json: one test for each lesson, with its feedback for the output.
 #include <string.h>
 
-#include "grade/results/draft.h"
+#include "base/atomic_write.h"
 #include "grade/results/feedback.h"
 #include "grade/results/results.h"
 
@@ -41,5 +41,5 @@ bool gradescope_write(const char *path, const Assignment *assignment, const Stud
                                   "output", preface, "output_format", "text", "tests", tests,
                                   "extra_data", "review", card_needs_review(&card));
     g_autofree char *text = json_dumps(root, JSON_INDENT(2) | RESULTS_JSON_STYLE);
-    return draft_write(path, text, strlen(text), error);
+    return atomic_write(path, text, strlen(text), WRITE_PLAIN, error);
 }

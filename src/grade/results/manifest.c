@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/atomic_write.h"
 #include "base/json_fields.h"
 #include "grade/error.h"
 
@@ -90,10 +91,10 @@ static void enter(Manifest *manifest, const char *name, const char *digest) {
     g_hash_table_add(manifest->written, g_utf8_casefold(name, -1));
 }
 
-bool manifest_commit(Manifest *manifest, const char *name, Draft *draft, GError **error) {
-    fflush(draft->stream);
-    g_autofree char *digest = digest_of(draft->temporary);
-    if (!keep_if_edited(manifest, name, digest, error) || !draft_commit(draft, error))
+bool manifest_commit(Manifest *manifest, const char *name, StreamedFile *file, GError **error) {
+    fflush(file->stream);
+    g_autofree char *digest = digest_of(file->temporary);
+    if (!keep_if_edited(manifest, name, digest, error) || !streamed_file_commit(file, error))
         return false;
     enter(manifest, name, digest);
     return true;
@@ -106,15 +107,11 @@ bool manifest_write(Manifest *manifest, const char *name, const char *bytes, siz
     g_autofree char *there = digest_of(path);
     g_autofree char *digest =
         g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, size);
-    if (g_strcmp0(there, digest) == 0) {
-        enter(manifest, name, digest);
-        return true;
-    }
-    g_autoptr(Draft) draft = draft_open(path, error);
-    if (!draft)
+    if (g_strcmp0(there, digest) != 0 && !(keep_if_edited(manifest, name, digest, error) &&
+                                           atomic_write(path, bytes, size, WRITE_PLAIN, error)))
         return false;
-    fwrite(bytes, 1, size, draft->stream);
-    return manifest_commit(manifest, name, draft, error);
+    enter(manifest, name, digest);
+    return true;
 }
 
 bool manifest_sweep(Manifest *manifest, const char *subfolder, GError **error) {
@@ -137,13 +134,10 @@ bool manifest_sweep(Manifest *manifest, const char *subfolder, GError **error) {
 
 bool manifest_save(const Manifest *manifest, GError **error) {
     g_autofree char *path = g_build_filename(manifest->folder, MANIFEST_FILE, NULL);
-    g_autoptr(Draft) draft = draft_open(path, error);
-    if (!draft)
-        return false;
     json_auto_t *top =
         json_pack("{s:i, s:O}", "format", MANIFEST_FORMAT, "files", manifest->digests);
-    json_dumpf(top, draft->stream, JSON_INDENT(1));
-    return draft_commit(draft, error);
+    g_autofree char *text = json_dumps(top, JSON_INDENT(1));
+    return atomic_write(path, text, strlen(text), WRITE_PLAIN, error);
 }
 
 const GPtrArray *manifest_kept(const Manifest *manifest) {

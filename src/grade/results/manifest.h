@@ -2,15 +2,15 @@
 // it may replace or remove, and which an instructor has edited: those it moves to old/.
 #pragma once
 
-#include "grade/results/draft.h"
+#include "grade/results/streamed_file.h"
 
 typedef struct Manifest Manifest;
 
 Manifest *manifest_open(const char *folder);
 void manifest_free(Manifest *manifest);
 
-// As draft_commit and draft_write. `name` is the file's path within the folder.
-bool manifest_commit(Manifest *manifest, const char *name, Draft *draft, GError **error);
+// As streamed_file_commit and atomic_write. `name` is the file's path within the folder.
+bool manifest_commit(Manifest *manifest, const char *name, StreamedFile *file, GError **error);
 bool manifest_write(Manifest *manifest, const char *name, const char *bytes, size_t size,
                     GError **error);
 

@@ -10,8 +10,8 @@
 enum { RESULTS_FORMAT = 1 };
 
 typedef struct ResultFiles {
-    Draft *json;
-    Draft *csv;
+    StreamedFile *json;
+    StreamedFile *csv;
     GHashTable *feedback; // the names in use, in one case, as some file systems compare them
 } ResultFiles;
 
@@ -153,8 +153,8 @@ Results *results_open(const char *folder, const Assignment *assignment, const Cl
                     shown);
         return NULL;
     }
-    g_autoptr(Draft) json = draft_open(json_path, error);
-    Draft *csv = json ? draft_open(csv_path, error) : NULL;
+    g_autoptr(StreamedFile) json = streamed_file_open(json_path, error);
+    StreamedFile *csv = json ? streamed_file_open(csv_path, error) : NULL;
     if (!csv)
         return NULL;
 
@@ -185,8 +185,8 @@ bool results_finish(Results *results, GError **error) {
 }
 
 void results_free(Results *results) {
-    draft_free(results->files->json);
-    draft_free(results->files->csv);
+    streamed_file_free(results->files->json);
+    streamed_file_free(results->files->csv);
     g_hash_table_unref(results->files->feedback);
     g_free(results->files);
     manifest_free(results->manifest);

@@ -1,0 +1,1 @@
+cudalab_tests(base NAMES atomic_write byte_order_mark json_fields suggest USES base support)
