@@ -1,7 +1,12 @@
 #include "checks/checks.h"
 
+#include "checks/memory/written.h"
 #include "checks/report/check.h"
 #include "sim/core/device.h"
+
+#define CHECK(name) Check *name##_check_new(void);
+#include "checks/checks.def"
+#undef CHECK
 
 Findings *checks_attach(void) {
     Check *const checks[] = {
@@ -14,6 +19,7 @@ Findings *checks_attach(void) {
         checks[i]->findings = findings;
         device_listen(&checks[i]->listener);
     }
+    written_bytes_track();
     device_listen(findings_listener(findings));
     return findings;
 }

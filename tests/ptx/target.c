@@ -5,6 +5,7 @@
 #include "sim/core/code.h"
 #include "sim/core/device.h"
 #include "sim/core/kernel.h"
+#include "sim/launch/simulator.h"
 
 // A program lasts as long as its process, so nothing frees one.
 const char *__lsan_default_options(void);
@@ -34,7 +35,7 @@ static TextOutcome decode_every_function(void) {
 static void empty_device(void) {
     static Listener listener = {.unsupported = on_unsupported};
     if (!device.functions) {
-        device_init();
+        simulator_init();
         device_listen(&listener);
     }
     g_ptr_array_set_size(device.functions, 0);

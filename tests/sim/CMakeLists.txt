@@ -1,5 +1,5 @@
 cudalab_tests(sim NAMES arithmetic USES device support)
-cudalab_tests(sim NAMES supported USES sim ptx support)
+cudalab_tests(sim NAMES shadow_slots supported USES sim ptx support)
 cudalab_tests(sim NAMES lesson_statuses memory schedule USES running)
 
 add_executable(test-sim-corpus corpus.c)

@@ -55,7 +55,8 @@ static void assert_documented(const char *heading, GHashTable *implemented) {
 TEST(the_instructions_are_those_with_a_rule_or_a_form) {
     g_autoptr(GHashTable) mnemonics = names_new();
 #define RULE(mnemonic, rule) g_hash_table_add(mnemonics, g_strdup(mnemonic));
-#include "sim/decode/rules.def"
+#include "sim/isa/rules.def"
+#include "sim/units/rules.def"
     for (const Form *const *form = __start_forms; form < __stop_forms; form++) {
         g_autofree char *mnemonic = g_strndup((*form)->name, strcspn((*form)->name, "_"));
         if (ptx_is_opcode(mnemonic))

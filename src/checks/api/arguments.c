@@ -65,7 +65,7 @@ static void on_passing(Listener *self, const KernelArguments *arguments) {
     }
 }
 
-Check *arguments_check_new(void) {
+DEFINE_CHECK(arguments) {
     ArgumentsCheck *check = g_new0(ArgumentsCheck, 1);
     check->check.listener = (Listener){.passing = on_passing};
     check->judged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -58,6 +58,6 @@ static void on_misuse(Listener *self, const Misuse *misuse) {
         report_range(findings, &finding, misuse);
 }
 
-Check *copy_check_new(void) {
+DEFINE_CHECK(copy) {
     return check_new((Listener){.misuse = on_misuse});
 }

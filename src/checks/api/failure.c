@@ -11,6 +11,6 @@ static void on_call_returning(Listener *self, const Failure *failure) {
                     failure->reason ? ": " : "", failure->reason ? failure->reason : "");
 }
 
-Check *failure_check_new(void) {
+DEFINE_CHECK(failure) {
     return check_new((Listener){.call_returning = on_call_returning});
 }

@@ -11,6 +11,6 @@ static void on_mishap(Listener *self, const Mishap *mishap) {
                     "what this prints is lost: the program ends without waiting for the kernel");
 }
 
-Check *output_check_new(void) {
+DEFINE_CHECK(output) {
     return check_new((Listener){.mishap = on_mishap});
 }

@@ -17,6 +17,6 @@ static void on_stray(Listener *self, const Stray *stray) {
                     access, where, stray->size);
 }
 
-Check *alignment_check_new(void) {
+DEFINE_CHECK(alignment) {
     return check_new((Listener){.stray = on_stray});
 }

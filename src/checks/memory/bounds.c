@@ -56,6 +56,6 @@ static void on_access(Listener *self, const Access *access) {
                     action, offset / region->pitch, region->row_size, region->pitch);
 }
 
-Check *bounds_check_new(void) {
+DEFINE_CHECK(bounds) {
     return check_new((Listener){.access = on_access, .stray = on_stray});
 }

@@ -54,6 +54,6 @@ static void on_program_ending(Listener *self, bool cleanly) {
         report(findings_of(self), &g_array_index(leaks, Leak, i));
 }
 
-Check *leak_check_new(void) {
+DEFINE_CHECK(leak) {
     return check_new((Listener){.program_ending = on_program_ending});
 }

@@ -70,6 +70,6 @@ static void on_mishap(Listener *self, const Mishap *mishap) {
                     mishap->address);
 }
 
-Check *lifetime_check_new(void) {
+DEFINE_CHECK(lifetime) {
     return check_new((Listener){.misuse = on_misuse, .stray = on_stray, .mishap = on_mishap});
 }

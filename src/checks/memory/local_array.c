@@ -152,7 +152,7 @@ static void on_probed(Listener *self, const Warp *warp, const Instruction *probe
                     offset < 0 ? "before the start" : "past the end", array->size, array->name);
 }
 
-Check *local_array_check_new(void) {
+DEFINE_CHECK(local_array) {
     LocalArrayCheck *check = g_new0(LocalArrayCheck, 1);
     check->check.listener = (Listener){.decoding = on_decoding, .probed = on_probed};
     return &check->check;

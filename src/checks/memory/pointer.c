@@ -104,6 +104,6 @@ static void on_mishap(Listener *self, const Mishap *mishap) {
                     on_host ? "a host function" : "no function");
 }
 
-Check *pointer_check_new(void) {
+DEFINE_CHECK(pointer) {
     return check_new((Listener){.stray = on_stray, .mishap = on_mishap});
 }

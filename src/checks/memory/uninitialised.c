@@ -1,9 +1,10 @@
-// Finds reads of global and shared memory that nothing has written. A region's shadow is the set of
-// its bytes that are written. Memory that the host can write directly has none, and is not checked.
+// Finds reads of global and shared memory that nothing has written. written.h says which bytes
+// those are. The check's own shadow of a region is the site of the last call that wrote to it.
 #include <inttypes.h>
 
 #include "checks/memory/load_fate.h"
 #include "checks/memory/padding.h"
+#include "checks/memory/written.h"
 #include "checks/report/check.h"
 
 typedef struct {
@@ -14,26 +15,11 @@ typedef struct {
 
 typedef struct {
     Check check;
-    GHashTable *last_filled; // Region to the site of the last call that wrote to a part of it
-    GHashTable *uses;        // a load's serial to its LoadUse
+    GHashTable *uses; // a load's serial to its LoadUse
 } UninitialisedCheck;
-
-// NULL if all of the region counts as written.
-static ByteSet *incomplete_shadow(const Region *region) {
-    ByteSet *written = region ? region->shadows[SHADOW_WRITTEN] : NULL;
-    return written && written->missing > 0 ? written : NULL;
-}
 
 static void on_region_created(Listener *self, Region *region) {
     listener_heed(self, region, true);
-    if (region->kind == REGION_DEVICE || region->kind == REGION_HEAP ||
-        region->kind == REGION_SHARED)
-        region->shadows[SHADOW_WRITTEN] = byte_set_new(region->size);
-}
-
-static void on_region_ending(Listener *self, Region *region) {
-    g_hash_table_remove(((UninitialisedCheck *)self)->last_filled, region);
-    g_clear_pointer(&region->shadows[SHADOW_WRITTEN], g_free);
 }
 
 static LoadUse use_of(UninitialisedCheck *check, const Access *access) {
@@ -62,7 +48,7 @@ static bool is_harmless(UninitialisedCheck *check, const Access *access, const B
 // A read of which some part is written is a struct or a vector with a gap in it, and is let be.
 static LaneMask lanes_reading_unwritten(UninitialisedCheck *check, const Access *access,
                                         const ByteSet *written) {
-    if (!byte_set_find_in_access(written, access, false))
+    if (!byte_set_find_in_pattern(written, access->spread, access->start, false))
         return 0;
     LaneMask lanes = 0;
     FOR_ACTIVE_LANES(lane, access->lanes) {
@@ -92,7 +78,7 @@ static void check_read(UninitialisedCheck *check, const Access *access, const By
                        frame_is_in_library(warp->frame, warp->instruction)))
         return;
     const HostSite filled =
-        GPOINTER_TO_UINT(g_hash_table_lookup(check->last_filled, access->region));
+        GPOINTER_TO_UINT(shadow_get(&check->check.listener, &access->region->shadows));
     const bool is_doubtful = may_be_discarded(check, access, lanes);
     const Finding finding = {FINDING_UNINITIALISED,
                              is_doubtful ? SEVERITY_WARNING : SEVERITY_ERROR,
@@ -114,7 +100,7 @@ static void check_read(UninitialisedCheck *check, const Access *access, const By
 }
 
 static void on_access(Listener *self, const Access *access) {
-    ByteSet *written = incomplete_shadow(access->region);
+    const ByteSet *written = written_bytes(access->region);
     if (!written) {
         listener_heed(self, access->region, false);
         return;
@@ -123,8 +109,6 @@ static void on_access(Listener *self, const Access *access) {
         (access->kind == ACCESS_ATOMIC &&
          access->warp->instruction->memory.operation != ATOMIC_EXCHANGE))
         check_read((UninitialisedCheck *)self, access, written);
-    if (access->kind != ACCESS_READ)
-        byte_set_add_access(written, access);
 }
 
 // The unwritten bytes of an extent.
@@ -173,51 +157,28 @@ static void check_transfer(Findings *findings, const Transfer *transfer, const B
                         transfer->caller.api, bytes, region, holes.count, holes.first);
 }
 
-static void note_extent(const Extent *extent, ByteSet *written) {
-    for (uint64_t row = 0; row < extent->height; row++) {
-        const uint64_t start = extent->offset + row * extent->pitch;
-        byte_set_add(written, start, start + extent->width);
-    }
-}
-
-// What was unwritten stays so in its copy. The two extents have the same shape.
-static void copy_holes(const Extent *to, ByteSet *copy, const Extent *from,
-                       const ByteSet *original) {
-    for (uint64_t row = 0; row < from->height; row++)
-        byte_set_copy(copy, to->offset + row * to->pitch, original,
-                      from->offset + row * from->pitch, from->width);
-}
-
 static void on_transfer(Listener *self, const Transfer *transfer) {
-    Region *target = transfer->written.region;
-    const ByteSet *source = incomplete_shadow(transfer->read.region);
-    ByteSet *written = target ? target->shadows[SHADOW_WRITTEN] : NULL;
-    const bool stays_on_device =
-        transfer->kind == TRANSFER_COPY && target && !region_is_host_visible(target);
+    const Region *source = transfer->read.region;
+    const ByteSet *written = source ? written_bytes(source) : NULL;
+    if (written && !transfer_stays_on_device(transfer))
+        check_transfer(findings_of(self), transfer, written);
 
-    if (source && !stays_on_device)
-        check_transfer(findings_of(self), transfer, source);
-    if (source && written && stays_on_device)
-        copy_holes(&transfer->written, written, &transfer->read, source);
-    else if (incomplete_shadow(target))
-        note_extent(&transfer->written, written);
-    if (incomplete_shadow(target)) {
+    // A copy may bring unwritten bytes into a region that had none.
+    Region *target = transfer->written.region;
+    if (target) {
         listener_heed(self, target, true);
-        g_hash_table_insert(((UninitialisedCheck *)self)->last_filled, target,
-                            GUINT_TO_POINTER(transfer->caller.site));
+        shadow_set(self, &target->shadows, GUINT_TO_POINTER(transfer->caller.site));
     }
 }
 
-Check *uninitialised_check_new(void) {
+DEFINE_CHECK(uninitialised) {
     UninitialisedCheck *check = g_new0(UninitialisedCheck, 1);
     check->check.listener = (Listener){
         .region_created = on_region_created,
-        .region_ending = on_region_ending,
         .transfer = on_transfer,
         .access = on_access,
-        .keeps_record = true,
+        .shadow_name = "uninitialised",
     };
-    check->last_filled = g_hash_table_new(NULL, NULL);
     check->uses = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     return &check->check;
 }

@@ -75,8 +75,9 @@ static void check_extent(RaceCheck *check, const Extent *extent, AccessKind kind
     const Ordering *order = check->order;
     const bool has_rivals = order->task_horizon < order->task_started;
     const bool will_have_rivals = device.streams->len > 1;
-    History *history =
-        extent->region && (has_rivals || will_have_rivals) ? history_of(extent->region) : NULL;
+    History *history = extent->region && (has_rivals || will_have_rivals)
+                           ? history_of(check, extent->region)
+                           : NULL;
     if (!history)
         return;
 

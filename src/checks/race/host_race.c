@@ -231,7 +231,7 @@ static void on_program_ending(Listener *self, bool cleanly G_GNUC_UNUSED) {
     finish_task((HostRaceCheck *)self);
 }
 
-Check *host_race_check_new(void) {
+DEFINE_CHECK(host_race) {
     HostRaceCheck *check = g_new0(HostRaceCheck, 1);
     check->check.listener = (Listener){.host_touched = on_host_touched,
                                        .task_started = on_task_started,

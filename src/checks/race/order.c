@@ -86,15 +86,22 @@ static void on_task_started(Listener *self, const Task *task) {
     forget_settled(order, (guint)(task->settled + 1 - tasks[0].serial));
 }
 
-// A grid's shadow is when it was launched, if its parent may still be running; or else when it
-// began.
+// When the grid was launched, if its parent may still be running; or else when it began.
+static Tick start_of(const Ordering *order, const Grid *grid) {
+    return GPOINTER_TO_UINT(shadow_get(&order->listener, &grid->shadows));
+}
+
+static BlockOrder *order_of_block(const Ordering *order, const Block *block) {
+    return shadow_get(&order->listener, &block->shadows);
+}
+
 static void on_child_launched(Listener *self, Grid *child) {
-    child->shadow = tick((Ordering *)self);
+    shadow_set(self, &child->shadows, GUINT_TO_POINTER(tick((Ordering *)self)));
 }
 
 static void on_grid_started(Listener *self, Grid *grid) {
     if (grid->beside == 0)
-        grid->shadow = tick((Ordering *)self);
+        shadow_set(self, &grid->shadows, GUINT_TO_POINTER(tick((Ordering *)self)));
 }
 
 static void on_block_started(Listener *self, Block *block) {
@@ -104,7 +111,7 @@ static void on_block_started(Listener *self, Block *block) {
     state->size = block->grid->shape.block;
     state->barrier = tick((Ordering *)self);
     state->warps = g_new0(WarpOrder, block->warp_count);
-    block->shadow = state;
+    shadow_set(self, &block->shadows, state);
 }
 
 static void on_block_running(Listener *self, Block *block) {
@@ -113,13 +120,13 @@ static void on_block_running(Listener *self, Block *block) {
     if (order->tasks->len == 0)
         g_array_set_size(order->stints, 0);
     order->current.site = block->grid->host_site;
-    begin_stint(order, block->shadow);
+    begin_stint(order, order_of_block(order, block));
     const bool alone = order->task_horizon == order->task_started;
-    order->horizon = alone ? (Tick)block->grid->shadow : order->task_horizon;
+    order->horizon = alone ? start_of(order, block->grid) : order->task_horizon;
 }
 
-static void on_block_ending(Listener *self G_GNUC_UNUSED, Block *block) {
-    BlockOrder *state = block->shadow;
+static void on_block_ending(Listener *self, Block *block) {
+    BlockOrder *state = shadow_get(self, &block->shadows);
     bool published = false;
     for (WarpOrder *warp = state->warps; warp < state->warps + block->warp_count; warp++) {
         g_clear_pointer(&warp->pairs, g_free);
@@ -127,23 +134,24 @@ static void on_block_ending(Listener *self G_GNUC_UNUSED, Block *block) {
     }
     if (!published)
         g_clear_pointer(&state->warps, g_free);
-    g_rc_box_release_full(g_steal_pointer(&block->shadow), block_order_clear);
+    g_rc_box_release_full(state, block_order_clear);
+    shadow_set(self, &block->shadows, NULL);
 }
 
 // What any warp has learnt, all now know.
 static void on_barrier(Listener *self, Block *block, uint32_t number G_GNUC_UNUSED) {
-    BlockOrder *state = block->shadow;
+    BlockOrder *state = shadow_get(self, &block->shadows);
     state->barrier = tick((Ordering *)self);
     for (uint32_t i = 0; i < block->warp_count; i++)
         state->acquired = MAX(state->acquired, state->warps[i].acquired);
 }
 
-static WarpOrder *order_of(const Warp *warp) {
-    return &((BlockOrder *)warp->block->shadow)->warps[warp->index];
+static WarpOrder *order_of(const Ordering *order, const Warp *warp) {
+    return &order_of_block(order, warp->block)->warps[warp->index];
 }
 
 static void on_warp_synced(Listener *self, Warp *warp, LaneMask lanes) {
-    WarpOrder *state = order_of(warp);
+    WarpOrder *state = order_of((Ordering *)self, warp);
     const Tick now = tick((Ordering *)self);
     if ((warp->alive & ~lanes) == 0) {
         state->synced = now;
@@ -164,8 +172,8 @@ static void on_warp_synced(Listener *self, Warp *warp, LaneMask lanes) {
 
 // A thread publishes its own accesses, and those that the last barrier put before it.
 static void publish(Ordering *order, const Warp *warp, Publicity publicity) {
-    BlockOrder *block = warp->block->shadow;
-    order_of(warp)->published[publicity] = tick(order);
+    BlockOrder *block = order_of_block(order, warp->block);
+    order_of(order, warp)->published[publicity] = tick(order);
     block->published[publicity] = block->barrier;
 }
 
@@ -182,7 +190,7 @@ void order_note_strong(Ordering *order, const Access *access) {
     if (access->kind == ACCESS_ATOMIC && memory->operation >= ATOMIC_EXCHANGE)
         publish(order, access->warp, SIGNALLED);
     if (access->kind != ACCESS_WRITE)
-        order_of(access->warp)->acquired = tick(order);
+        order_of(order, access->warp)->acquired = tick(order);
 }
 
 static bool is_published(const BlockOrder *block, Stamp access, Publicity publicity) {
@@ -199,20 +207,20 @@ static bool is_synced(const WarpOrder *warp, Stamp earlier, uint32_t lane) {
 
 // By barriers and launches alone. The grids that one kernel launches are taken to be ordered among
 // themselves.
-static Relation relate_in_task(const BlockOrder *theirs, Stamp earlier, const Warp *warp,
-                               uint32_t lane) {
+static Relation relate_in_task(const Ordering *order, const BlockOrder *theirs, Stamp earlier,
+                               const Warp *warp, uint32_t lane) {
     const Grid *grid = warp->block->grid;
     if (theirs->grid_serial != grid->serial)
-        return theirs->grid_serial == grid->beside && earlier.time >= grid->shadow
+        return theirs->grid_serial == grid->beside && earlier.time >= start_of(order, grid)
                    ? APART_FROM_PARENT
                    : ORDERED;
-    if (theirs != warp->block->shadow)
+    if (theirs != order_of_block(order, warp->block))
         return APART_IN_GRID;
     if (earlier.time < theirs->barrier)
         return ORDERED;
     if (earlier.thread / WARP_SIZE != warp->index)
         return APART_IN_BLOCK;
-    return is_synced(order_of(warp), earlier, lane) ? ORDERED : APART_IN_WARP;
+    return is_synced(order_of(order, warp), earlier, lane) ? ORDERED : APART_IN_WARP;
 }
 
 bool order_is_in_rival_task(const Ordering *order, Tick time) {
@@ -226,9 +234,9 @@ Relation order_relate(const Ordering *order, Stamp earlier, bool was_atomic, con
     if (earlier.time < order->task_started)
         return order_is_in_rival_task(order, earlier.time) ? APART_IN_STREAMS : ORDERED;
     const BlockOrder *theirs = order_stint(order, earlier.time)->block;
-    const BlockOrder *ours = warp->block->shadow;
-    const Relation relation = relate_in_task(theirs, earlier, warp, lane);
-    if (relation == ORDERED || MAX(ours->acquired, order_of(warp)->acquired) <= earlier.time)
+    const BlockOrder *ours = order_of_block(order, warp->block);
+    const Relation relation = relate_in_task(order, theirs, earlier, warp, lane);
+    if (relation == ORDERED || MAX(ours->acquired, order_of(order, warp)->acquired) <= earlier.time)
         return relation;
     if (was_atomic ||
         is_published(theirs, earlier, theirs == ours ? PUBLISHED_TO_BLOCK : PUBLISHED_TO_DEVICE))
@@ -248,6 +256,7 @@ Ordering *order_new(void) {
         .barrier = on_barrier,
         .warp_synced = on_warp_synced,
         .fence = on_fence,
+        .shadow_name = "race order",
     };
     order->stints = g_array_new(FALSE, FALSE, sizeof(Stint));
     g_array_set_clear_func(order->stints, stint_clear);

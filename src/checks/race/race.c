@@ -2,8 +2,8 @@
 // orders. It goes by what must happen, not by what did, so it needs no unlucky schedule.
 #include <string.h>
 
+#include "checks/memory/written.h"
 #include "checks/race/state.h"
-#include "sim/base/byte_set.h"
 #include "sim/core/device.h"
 
 enum { MAX_DEFERRED = 4096 };
@@ -15,8 +15,9 @@ typedef struct {
     Stamp stamp;
 } Touch;
 
-static void on_region_ending(Listener *self G_GNUC_UNUSED, Region *region) {
-    History *history = g_steal_pointer(&region->shadows[SHADOW_HISTORY]);
+static void on_region_ending(Listener *self, Region *region) {
+    History *history = shadow_get(self, &region->shadows);
+    shadow_set(self, &region->shadows, NULL);
     if (history)
         history_free(history);
 }
@@ -175,7 +176,7 @@ static void note_atomic(RaceCheck *check, const Access *access, Stamp stamp) {
 // A constant still counts, as does a first store, or zeroing fresh memory would never race.
 static LaneMask lanes_storing_in_vain(const Access *access, const Site *site) {
     const Region *region = access->region;
-    const ByteSet *written = region->shadows[SHADOW_WRITTEN];
+    const ByteSet *written = written_bytes(region);
     const uint32_t size = access->size;
     if (!access->stored || region->kind == REGION_SHARED || site->sets_flag ||
         size < sizeof(uint32_t) || access->warp->instruction->memory.elements > 1 ||
@@ -242,7 +243,7 @@ G_GNUC_NO_INLINE static void check_access(RaceCheck *check, const Access *access
         return;
     if (access->warp->instruction->memory.order != ORDER_WEAK)
         order_note_strong(order, access);
-    History *history = history_of(access->region);
+    History *history = history_of(check, access->region);
     if (!history)
         return;
     const Stamp stamp = {order->now, (uint16_t)(access->warp->index * WARP_SIZE),
@@ -264,7 +265,7 @@ G_GNUC_NO_INLINE static void check_access(RaceCheck *check, const Access *access
 // written since the last barrier, by an instruction that has come before.
 static void on_access(Listener *self, const Access *access) {
     RaceCheck *check = (RaceCheck *)self;
-    History *history = access->region->shadows[SHADOW_HISTORY];
+    History *history = shadow_get(self, &access->region->shadows);
     const uint32_t site = sites_plain_read(&check->sites, access);
     if (site == 0 || !history || history->deferred_count == history->deferred_capacity ||
         history->deferring_since != check->order->current.block->barrier ||
@@ -284,12 +285,13 @@ static void on_block_started(Listener *self, Block *block G_GNUC_UNUSED) {
     memset(check->recent, 0, sizeof check->recent);
 }
 
-Check *race_check_new(void) {
+DEFINE_CHECK(race) {
     RaceCheck *check = g_new0(RaceCheck, 1);
     check->check.listener = (Listener){.region_ending = on_region_ending,
                                        .transfer = bulk_on_transfer,
                                        .block_started = on_block_started,
-                                       .access = on_access};
+                                       .access = on_access,
+                                       .shadow_name = "race"};
     check->order = order_new();
     sites_init(&check->sites);
     device_listen(&check->order->listener);

@@ -24,10 +24,11 @@ typedef struct {
     uint32_t loads;
 } RaceCheck;
 
-static inline History *history_of(Region *region) {
-    if (!region->shadows[SHADOW_HISTORY] && region->kind != REGION_INTERNAL)
-        region->shadows[SHADOW_HISTORY] = history_new(region);
-    return region->shadows[SHADOW_HISTORY];
+static inline History *history_of(const RaceCheck *check, Region *region) {
+    const Listener *self = &check->check.listener;
+    if (!shadow_get(self, &region->shadows) && region->kind != REGION_INTERNAL)
+        shadow_set(self, &region->shadows, history_new(region));
+    return shadow_get(self, &region->shadows);
 }
 
 static inline Party race_party(const RaceCheck *check, Stamp stamp, Plane plane) {

@@ -1,4 +1,5 @@
-// What a check is made of.
+// What a check is made of. A check is a listener in a file of its own, which ends with
+// DEFINE_CHECK, and a line in checks/checks.def.
 #pragma once
 
 #include "checks/report/describe.h"
@@ -10,12 +11,10 @@ typedef struct {
     Findings *findings;
 } Check;
 
-// Which of a region's shadows belongs to which check.
-enum { SHADOW_WRITTEN, SHADOW_HISTORY };
-
-#define CHECK(name) Check *name##_check_new(void);
-#include "checks/checks.def"
-#undef CHECK
+// Begins the function that makes a check, which checks.c finds by the name in checks.def.
+#define DEFINE_CHECK(name)         \
+    Check *name##_check_new(void); \
+    Check *name##_check_new(void)
 
 static inline Check *check_new(Listener listener) {
     return g_memdup2(&(Check){.listener = listener}, sizeof(Check));

@@ -4,7 +4,7 @@
 
 #include "checks/report/describe.h"
 #include "sim/core/block.h"
-#include "sim/launch/speculation.h"
+#include "sim/core/worker_context.h"
 #include "wire/site.h"
 
 // More than anyone reads, and few enough to keep the tool quick.
@@ -73,7 +73,7 @@ static Tally tally_for(const Finding *finding) {
 }
 
 bool findings_repeat(Findings *findings, const Finding *finding) {
-    rehearsal_rule_out();
+    worker_require_main();
     const Tally key = tally_for(finding);
     Tally *tally = g_hash_table_lookup(findings->tallies, &key);
     if (tally && key.rank > tally->rank)

@@ -74,6 +74,6 @@ static void on_barrier(Listener *self, Block *block, uint32_t number) {
         report_exited(findings_of(self), first, threads);
 }
 
-Check *barrier_check_new(void) {
+DEFINE_CHECK(barrier) {
     return check_new((Listener){.barrier = on_barrier});
 }

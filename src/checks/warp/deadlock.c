@@ -22,6 +22,6 @@ static void on_mishap(Listener *self, const Mishap *mishap) {
                         "%s waits at a barrier that the rest of its block never reaches", thread);
 }
 
-Check *deadlock_check_new(void) {
+DEFINE_CHECK(deadlock) {
     return check_new((Listener){.mishap = on_mishap});
 }

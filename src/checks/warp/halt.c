@@ -21,6 +21,6 @@ static void on_mishap(Listener *self, const Mishap *mishap) {
                         mishap->warp->frame->depth);
 }
 
-Check *halt_check_new(void) {
+DEFINE_CHECK(halt) {
     return check_new((Listener){.mishap = on_mishap});
 }

@@ -9,7 +9,6 @@
 #include "sim/core/block.h"
 #include "sim/core/device.h"
 #include "sim/decode/decoder.h"
-#include "sim/launch/speculation.h"
 
 // A probe's sources. Those of a product are its factors, if they are registers.
 enum { LANE, BOUNDS, MASK, PREDICATE = 0, ADDRESS = 0 };
@@ -120,7 +119,7 @@ static void assign(ShuffleCheck *check, const Warp *warp, Carrier carrier, LaneM
     if (!doubts && doubt.lanes == 0)
         return;
     if (!doubts) {
-        rehearsal_rule_out(); // one that is given up would leave its doubts behind
+        worker_require_main(); // one that is given up would leave its doubts behind
         doubts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
         g_hash_table_insert(check->warps, (void *)warp, doubts);
         warps_in_doubt++;
@@ -226,7 +225,7 @@ static void forget_block(Listener *self, Block *block) {
         warps_in_doubt -= g_hash_table_remove(warps, &block->warps[i]);
 }
 
-Check *shuffle_check_new(void) {
+DEFINE_CHECK(shuffle) {
     ShuffleCheck *check = g_new0(ShuffleCheck, 1);
     check->check.listener = (Listener){.decoding = on_decoding,
                                        .probed = on_probed,

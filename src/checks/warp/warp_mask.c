@@ -56,6 +56,6 @@ static void on_probed(Listener *self, const Warp *warp, const Instruction *probe
     }
 }
 
-Check *warp_mask_check_new(void) {
+DEFINE_CHECK(warp_mask) {
     return check_new((Listener){.decoding = on_decoding, .probed = on_probed});
 }

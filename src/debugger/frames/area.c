@@ -2,9 +2,8 @@
 
 #include <string.h>
 
-#include "checks/report/check.h"
+#include "checks/memory/written.h"
 #include "debugger/frames/types.h"
-#include "sim/base/byte_set.h"
 #include "sim/core/access.h"
 
 static const uint64_t STACK_START = LOCAL_WINDOW + STACK_ORIGIN;
@@ -77,15 +76,14 @@ Doubt area_peek(const Viewpoint *viewpoint, uint64_t address, void *bytes, uint6
         return DOUBT_STRAY;
     const uint64_t offset = address - region->address;
     memcpy(bytes, region->data + offset, size);
-    const ByteSet *written = region->shadows[SHADOW_WRITTEN];
-    return written && written->missing > 0 &&
-                   byte_set_find(written, offset, offset + size, true) == offset + size
+    const ByteSet *written = written_bytes(region);
+    return written && byte_set_find(written, offset, offset + size, true) == offset + size
                ? DOUBT_UNWRITTEN
                : DOUBT_NONE;
 }
 
 uint64_t region_written(const Region *region) {
-    const ByteSet *written = region->shadows[SHADOW_WRITTEN];
+    const ByteSet *written = written_bytes(region);
     return region->data ? region->size - (written ? written->missing : 0) : 0;
 }
 

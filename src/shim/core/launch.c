@@ -4,7 +4,7 @@
 
 #include "shim/core/capture.h"
 #include "sim/base/h100.h"
-#include "sim/launch/grid.h"
+#include "sim/launch/grid_run.h"
 #include "wire/report.h"
 
 enum { ATTRIBUTE_MAX_DYNAMIC_SHARED = 8, ATTRIBUTE_SHARED_CARVEOUT = 9 };

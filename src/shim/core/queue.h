@@ -2,8 +2,8 @@
 #pragma once
 
 #include "shim/core/shim.h"
-#include "sim/core/transfer.h"
 #include "sim/launch/stream.h"
+#include "sim/launch/transfer.h"
 
 typedef struct {
     Stream *stream;

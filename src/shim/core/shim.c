@@ -1,6 +1,5 @@
 #include "shim/core/shim.h"
 
-#include <sched.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -13,6 +12,7 @@
 #include "shim/core/queue.h"
 #include "shim/hostwatch/watch.h"
 #include "shim/perturb/perturb.h"
+#include "sim/launch/simulator.h"
 #include "wire/call.h"
 #include "wire/report.h"
 #include "wire/settings.h"
@@ -79,15 +79,10 @@ static void attach_checks(void) {
     checks_attach();
 }
 
-static uint32_t count_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
-}
-
 static void set_up_device(const WireSettings *settings) {
     device_listen(progress_listener_new());
     device.seed = settings->seed;
-    device.threads = settings->threads > 0 ? settings->threads : count_cores();
+    device.threads = settings->threads > 0 ? settings->threads : g_get_num_processors();
     if (settings->perturbed)
         perturb_attach();
     device_listen(watch_listener()); // after that, which writes to the pages that this protects
@@ -108,7 +103,7 @@ static void start(void) {
         on_host_fault, watch_stepped,   on_crash,       overtime_interrupt,
         watch_lend,    watch_take_back, watch_sleeping, on_reported};
     shim.owner = getpid();
-    device_init();
+    simulator_init();
     device_listen(&listener);
     set_up_device(wire_settings());
     wire_listen_to_host(&host_listener);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shim/core/shim.h"
-#include "sim/core/texture.h"
+#include "sim/units/texture.h"
 
 // cudaChannelFormatDesc.
 typedef struct {

@@ -32,7 +32,7 @@ static void on_access(Listener *self, const Access *access) {
     const RegionKind kind = access->region->kind;
     if (access->kind == ACCESS_READ || kind == REGION_SHARED || kind == REGION_INTERNAL)
         return;
-    byte_set_add_access(computed_in(self, access->region), access);
+    byte_set_add_pattern(computed_in(self, access->region), access->spread, access->start);
 }
 
 // A word of zeros stays. It is often a status or a flag, and a program that stopped at it would

@@ -4,7 +4,15 @@
 // A few forms have names that PTX lacks. The decoder builds other instructions from those.
 #pragma once
 
-#include "sim/core/code.h"
+#include <glib.h>
+
+#include "ptx/vocabulary.h"
+#include "sim/base/lanes.h"
+
+enum { MAX_SOURCES = 4 };
+
+// Pure arithmetic, on all 32 lanes. The result may be one of the sources.
+typedef void (*Compute)(void *result, const void *a, const void *b, const void *c, const void *d);
 
 typedef struct {
     const char *name; // the opcode, with underscores for its dots

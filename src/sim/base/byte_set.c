@@ -1,5 +1,7 @@
 #include "sim/base/byte_set.h"
 
+#include <glib.h>
+
 ByteSet *byte_set_new(uint64_t size) {
     ByteSet *set = g_try_malloc0(sizeof *set + (size / 64 + 1) * sizeof *set->words);
     if (set)
@@ -52,17 +54,18 @@ void byte_set_copy(ByteSet *set, uint64_t to, const ByteSet *source, uint64_t fr
     }
 }
 
-void byte_set_add_access(ByteSet *set, const Access *access) {
-    FOR_RUNS(run, access->spread, access->lanes & ~access->spread->echoes) {
-        const uint64_t start = access->start + access->offsets[run.lane];
-        byte_set_add(set, start, start + (uint64_t)run.count * access->size);
+void byte_set_add_pattern(ByteSet *set, const Spread *spread, uint64_t lowest) {
+    FOR_RUNS(run, spread, spread->lanes & ~spread->echoes) {
+        const uint64_t start = lowest + spread->offsets[run.lane];
+        byte_set_add(set, start, start + (uint64_t)run.count * spread->size);
     }
 }
 
-bool byte_set_find_in_access(const ByteSet *set, const Access *access, bool present) {
-    FOR_RUNS(run, access->spread, access->lanes & ~access->spread->echoes) {
-        const uint64_t start = access->start + access->offsets[run.lane];
-        const uint64_t end = start + (uint64_t)run.count * access->size;
+bool byte_set_find_in_pattern(const ByteSet *set, const Spread *spread, uint64_t lowest,
+                              bool present) {
+    FOR_RUNS(run, spread, spread->lanes & ~spread->echoes) {
+        const uint64_t start = lowest + spread->offsets[run.lane];
+        const uint64_t end = start + (uint64_t)run.count * spread->size;
         if (byte_set_find(set, start, end, present) < end)
             return true;
     }

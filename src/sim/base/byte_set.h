@@ -1,7 +1,7 @@
 // A set of the bytes of a region, at one bit for each.
 #pragma once
 
-#include "sim/core/hooks.h"
+#include "sim/base/access_pattern.h"
 
 typedef struct {
     uint64_t size;
@@ -17,9 +17,11 @@ ByteSet *byte_set_new(uint64_t size);
 void byte_set_add(ByteSet *set, uint64_t start, uint64_t end);
 void byte_set_remove(ByteSet *set, uint64_t start, uint64_t end);
 
-// Adds all that the lanes touch; and says whether any of that is in the set, or any is not.
-void byte_set_add_access(ByteSet *set, const Access *access);
-bool byte_set_find_in_access(const ByteSet *set, const Access *access, bool present);
+// These two take the bytes that a pattern covers when its lowest byte is at `lowest`. The second
+// says whether any of them is in the set, or any is not.
+void byte_set_add_pattern(ByteSet *set, const Spread *spread, uint64_t lowest);
+bool byte_set_find_in_pattern(const ByteSet *set, const Spread *spread, uint64_t lowest,
+                              bool present);
 
 // Makes `size` bytes from `to` be in the set exactly where those from `from` are in `source`.
 void byte_set_copy(ByteSet *set, uint64_t to, const ByteSet *source, uint64_t from, uint64_t size);

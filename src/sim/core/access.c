@@ -4,7 +4,6 @@
 
 #include "sim/core/block.h"
 #include "sim/core/device.h"
-#include "sim/launch/speculation.h"
 
 #define ALWAYS_INLINE __attribute__((always_inline)) static inline
 
@@ -109,9 +108,9 @@ ALWAYS_INLINE bool try_together(Request request, const Spread *spread) {
         return is_in_window(lowest, LOCAL_WINDOW) && try_on_stack(request, spread, lowest);
 
     const Access access = access_for(request, spread, region, lowest - region->address);
-    const bool is_put_off = !is_in_window(lowest, SHARED_WINDOW) && processor->rehearsal;
+    const bool is_put_off = !is_in_window(lowest, SHARED_WINDOW) && processor->speculator;
     if (is_put_off)
-        rehearsal_note_access(&access);
+        processor->speculator->log_access(&access);
     else
         announce_access(&access);
     if (!is_put_off || !request.stored)
@@ -160,7 +159,7 @@ static uint8_t *diagnose(Stray *stray) {
 }
 
 static uint8_t *report_stray(Stray stray) {
-    rehearsal_rule_out();
+    worker_require_main();
     uint8_t *data = diagnose(&stray);
     ANNOUNCE(stray, &stray);
     device.fault = stray.fault;
@@ -306,7 +305,7 @@ LaneMask access_load_shared_word(Warp *warp, const Instruction *instruction, Lan
 
 static void move_out(const Access *access, uint8_t *data) {
     spread_scatter(access->spread, data, access->stored);
-    if (!processor->rehearsal)
+    if (!processor->speculator)
         device.changes++;
 }
 

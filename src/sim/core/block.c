@@ -4,10 +4,7 @@
 
 #include "sim/core/device.h"
 #include "sim/core/schedule.h"
-#include "sim/isa/barrier.h"
-#include "sim/isa/collective.h"
-#include "sim/launch/speculation.h"
-#include "sim/units/async_copy.h"
+#include "sim/core/sync.h"
 
 // A block that has done nothing but loop for this many turns lets others have a go, in case it is
 // waiting in a way that does not look like polling.
@@ -103,7 +100,7 @@ void block_end(Block *block) {
             const Path path = warp_take_path(warp, 0);
             warp_exit(warp, path.frame, path.lanes);
         }
-        async_copies_drop(warp);
+        g_clear_pointer(&warp->pending_copies, g_array_unref);
     }
     for (uint32_t i = 0; i < block->array_count; i++)
         ANNOUNCE(region_ending, &block->arrays[i]);
@@ -145,9 +142,6 @@ BlockState block_run(Block *block) {
     ANNOUNCE(block_running, block);
     while (block->live_threads > 0 && !device.fault) {
         const uint64_t changes = device.changes;
-        if (processor->rehearsal &&
-            (block->instructions > LONGEST_REHEARSAL || !rehearsals_are_allowed()))
-            rehearsal_rule_out();
         bool busy = false;
         bool polled = false;
         uint8_t order[WARP_SIZE];

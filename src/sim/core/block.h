@@ -2,9 +2,9 @@
 #pragma once
 
 #include "sim/base/h100.h"
+#include "sim/core/grid.h"
 #include "sim/core/livelock.h"
 #include "sim/core/warp.h"
-#include "sim/launch/grid.h"
 
 typedef struct {
     uint32_t waiting;       // threads
@@ -25,7 +25,7 @@ struct Block {
     Barrier barriers[H100_BARRIERS];
     const Instruction *way_out; // where in the kernel the threads that last exited turned to do so
     Repetition repetition;
-    void *shadow; // for a listener
+    Shadows shadows;
 
     uint32_t array_count;
     Region *arrays;       // the shared arrays, in the kernel's order

@@ -2,6 +2,7 @@
 // frame that they run in.
 #pragma once
 
+#include "sim/alu/alu_op.h"
 #include "sim/core/hooks.h"
 #include "sim/core/program.h"
 
@@ -12,10 +13,8 @@ typedef uint32_t Slot;
 // Takes the results that nothing wants, and stands for operands that an instruction lacks.
 enum { NO_SLOT = 0 };
 
-// Pure arithmetic, on all 32 lanes. The result may be one of the sources.
-typedef void (*Compute)(void *result, const void *a, const void *b, const void *c, const void *d);
-
-// Anything else. Returns the lanes that do not simply go on to the next instruction.
+// Runs an instruction that is not a Compute or a branch. Returns the lanes that do not simply go on
+// to the next instruction.
 typedef LaneMask (*Execute)(Warp *warp, const Instruction *instruction, LaneMask lanes);
 
 typedef enum {
@@ -51,8 +50,6 @@ typedef struct {
     uint8_t elements;
     uint8_t operation; // an AtomicOperation
 } MemoryOperand;
-
-enum { MAX_SOURCES = 4 };
 
 // One of `execute`, `compute` and `target` says what it does, the first that is set.
 struct Instruction {

@@ -1,10 +1,9 @@
 #include "sim/core/device.h"
 
-#include "sim/launch/speculation.h"
-
 Device device;
 
-void device_init(void) {
+void device_init(Code *(*decode)(Function *function)) {
+    device.decode = decode;
     processor_init();
     memory_init(&device.memory);
     device.functions = g_ptr_array_new();
@@ -19,7 +18,7 @@ void device_reset(void) {
 }
 
 void device_mishap(const Mishap *mishap) {
-    rehearsal_rule_out();
+    worker_require_main();
     ANNOUNCE(mishap, mishap);
     if (mishap->fault)
         device.fault = mishap->fault;
@@ -31,7 +30,7 @@ void device_perturb(void *bytes, size_t size) {
 }
 
 void device_unsupported(Place place, const char *format, ...) {
-    rehearsal_rule_out();
+    worker_require_main();
     va_list arguments;
     va_start(arguments, format);
     const char *what = g_strdup_vprintf(format, arguments);

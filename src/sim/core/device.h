@@ -2,9 +2,12 @@
 #pragma once
 
 #include "sim/core/memory.h"
+#include "sim/core/program.h"
 #include "sim/core/worker_context.h"
 
 typedef struct {
+    Code *(*decode)(Function *function);
+
     Memory memory;
     GPtrArray *functions; // every Function, in the order of their addresses
     GPtrArray *streams;   // those with work queued
@@ -31,7 +34,7 @@ typedef struct {
 
 extern Device device;
 
-void device_init(void);
+void device_init(Code *(*decode)(Function *function));
 
 // Clears the fault and restores the limits.
 void device_reset(void);

@@ -233,9 +233,25 @@ struct Listener {
     // The simulator cannot go on. Some listener must end the process.
     void (*unsupported)(Listener *self, const char *what, Place place);
 
-    bool keeps_record;   // of accesses, that others look at; the rest only judge them
-    uint32_t access_bit; // set for it, if it listens to accesses
+    // A listener that keeps data in regions, blocks or grids has a name for it that no other has.
+    // The copies of one listener in different workers share the name, and so the slot.
+    const char *shadow_name;
+    bool keeps_record; // of accesses, for others to look up, so a replay must notify it too
+
+    // These are set when it registers.
+    uint32_t shadow_slot;
+    uint32_t access_bit; // if it listens to accesses
 };
+
+// What the listener keeps in a region, a block or a grid.
+static inline void *shadow_get(const Listener *self, const Shadows *shadows) {
+    return shadows->slots[self->shadow_slot];
+}
+
+static inline void shadow_set(const Listener *self, Shadows *shadows, void *data) {
+    g_assert(self->shadow_slot != 0);
+    shadows->slots[self->shadow_slot] = data;
+}
 
 // Says whether the listener wants to hear of accesses to the region, as at first it does.
 static inline void listener_heed(const Listener *self, Region *region, bool heed) {

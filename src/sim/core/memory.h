@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include "sim/base/place.h"
+#include "sim/base/shadows.h"
 
 // Generic addresses. Each window is 4 GiB, and allocations take the rest of the arena.
 #define ARENA_START UINT64_C(0x400000000000)
@@ -34,14 +35,10 @@ typedef enum {
     REGION_INTERNAL, // kernel parameters and the like
 } RegionKind;
 
-// Listeners that keep something for each byte of a region have a slot in it.
-enum { REGION_SHADOWS = 2 };
-
 typedef struct Region {
     uint64_t address;
     uint64_t size;
-    uint8_t *data; // NULL once freed
-    void *shadows[REGION_SHADOWS];
+    uint8_t *data;       // NULL once freed
     uint32_t ignored_by; // the access bits of the listeners that need not hear of its accesses
     RegionKind kind;
     const char *symbol; // a variable's mangled name; NULL for the rest
@@ -50,6 +47,7 @@ typedef struct Region {
     uint64_t allocated_before; // bytes that a GPU would have had in use just below it
     Place allocated;
     Place freed;
+    Shadows shadows;
 } Region;
 
 typedef struct {

@@ -2,8 +2,7 @@
 
 #include "sim/core/block.h"
 #include "sim/core/device.h"
-#include "sim/isa/collective.h"
-#include "sim/launch/speculation.h"
+#include "sim/core/sync.h"
 
 // A turn lasts this many trips round a loop, or a few polls.
 enum { PATIENCE = 4096, POLL_COST = PATIENCE / 8 };
@@ -111,7 +110,7 @@ run_path(Warp *warp, Path path, const Instruction *stop, Listener *stepper) {
 
         if (instruction->execute) {
             if (!instruction->is_rehearsable)
-                rehearsal_rule_out();
+                worker_require_main();
             warp->instruction = instruction;
             left = instruction->execute(warp, instruction, lanes);
         } else if (instruction->compute) {

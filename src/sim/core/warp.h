@@ -24,8 +24,6 @@ struct Path {
     const Instruction *via; // the last branch that it took, if that is known
 };
 
-typedef struct AsyncCopies AsyncCopies;
-
 struct Warp {
     Block *block;
     uint32_t index; // in the block
@@ -47,7 +45,8 @@ struct Warp {
     LaneMask at_barrier[H100_BARRIERS];  // the lanes that wait at each
     uint32_t last_error[WARP_SIZE];      // for cudaGetLastError in a kernel
     uint32_t fragments[16][WARP_SIZE];   // the registers that lanes bring to a matrix instruction
-    AsyncCopies *copies;                 // NULL until the first cp.async
+    uint32_t copy_commits[WARP_SIZE];    // counts cp.async.commit_group; only differences matter
+    GArray *pending_copies;              // of cp.async, oldest first; NULL until the first
 };
 
 void warp_start(Warp *warp, LaneMask lanes);

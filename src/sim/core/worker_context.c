@@ -8,6 +8,33 @@ void processor_init(void) {
     processor->spare_frames = g_ptr_array_new();
 }
 
+void worker_require_main(void) {
+    if (processor->speculator)
+        processor->speculator->abort();
+    processor->did_unrehearsable = true;
+}
+
+// Slot 0 is never given out, so that a listener which has asked for none reaches no one's data.
+static uint32_t shadow_slot_named(const char *name) {
+    static GMutex lock;
+    static const char *names[SHADOW_SLOTS];
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    for (uint32_t slot = 1; slot < SHADOW_SLOTS; slot++) {
+        if (!names[slot])
+            names[slot] = name;
+        if (g_str_equal(names[slot], name))
+            return slot;
+    }
+    g_error("no shadow slot is left for '%s'; raise SHADOW_SLOTS", name);
+}
+
+static void assign_shadow_slot(Listener *listener) {
+    listener->shadow_slot = shadow_slot_named(listener->shadow_name);
+    if (processor->shadow_slots & 1U << listener->shadow_slot)
+        g_error("two listeners have the shadow name '%s'", listener->shadow_name);
+    processor->shadow_slots |= 1U << listener->shadow_slot;
+}
+
 static uint32_t append(Listener **listeners, Listener *listener) {
     uint32_t count = 0;
     while (listeners[count])
@@ -19,6 +46,8 @@ static uint32_t append(Listener **listeners, Listener *listener) {
 
 void device_listen(Listener *listener) {
     append(processor->listeners, listener);
+    if (listener->shadow_name)
+        assign_shadow_slot(listener);
     if (listener->stepping)
         processor->stepper = listener;
     if (listener->ran)

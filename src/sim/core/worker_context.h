@@ -6,21 +6,29 @@
 
 enum { MAX_LISTENERS = 32 };
 
-typedef struct Rehearsal Rehearsal;
+// What a speculative worker does in place of anything whose effect would reach outside its block.
+typedef struct {
+    // Takes the place of notifying listeners of an access to global memory, and of doing a store.
+    void (*log_access)(const Access *access);
+
+    // Abandons the block, which the main worker will run in its turn. It does not return.
+    void (*abort)(void);
+} Speculator;
 
 typedef struct {
     // Each list ends with NULL. The most frequent events have lists of their own.
     Listener *listeners[MAX_LISTENERS + 1];
     Listener *ran_listeners[MAX_LISTENERS + 1];
     Listener *access_listeners[MAX_LISTENERS + 1];
-    Listener *stepper;    // or NULL
-    uint32_t access_bits; // those of all the access listeners
+    Listener *stepper;     // or NULL
+    uint32_t access_bits;  // those of all the access listeners
+    uint32_t shadow_slots; // a bit for each slot that one of its listeners has
 
     SpreadMemo spreads;
     GPtrArray *frames;       // every one that it has made
     GPtrArray *spare_frames; // for each function, a chain of those that are not in use
-    Rehearsal *rehearsal;    // NULL in the main processor
-    bool did_unrehearsable;  // of late
+    Speculator *speculator;  // NULL in the main worker
+    bool did_unrehearsable;  // worker_require_main has been called since this was last cleared
 } Processor;
 
 extern Processor main_processor;
@@ -45,7 +53,11 @@ static inline void announce_access(const Access *access) {
 // Sets up this thread's processor, which is all zeros.
 void processor_init(void);
 
-// Adds a listener to this thread's processor.
+// Comes before whatever only the main worker may do, such as an atomic, a printf or a finding. In
+// any other worker it does not return.
+void worker_require_main(void);
+
+// Adds a listener to this thread's worker, and gives it a shadow slot if it has a `shadow_name`.
 void device_listen(Listener *listener);
 
 // For a replay, whose findings are known: accesses are announced only to those that keep a record.

@@ -17,9 +17,13 @@ typedef struct {
     PtxType type;
 } Widening;
 
+typedef void (*Rule)(Decoder *decoder);
+typedef Rule (*RuleLookup)(const char *mnemonic);
+
 struct Decoder {
     Function *function;
     Code *code;
+    RuleLookup rule_for;
     GArray *instructions;
     Assignments *assignments;
     GHashTable *constants[2]; // narrow and wide: bits to slot
@@ -35,8 +39,6 @@ struct Decoder {
     GArray *widenings;
     char *refusal;
 };
-
-typedef void (*Rule)(Decoder *decoder);
 
 // Declares the instruction unsupported. The rule may carry on; what it emits is thrown away.
 void decoder_refuse(Decoder *decoder);

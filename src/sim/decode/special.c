@@ -4,7 +4,6 @@
 
 #include "sim/core/block.h"
 #include "sim/core/device.h"
-#include "sim/launch/speculation.h"
 
 static uint64_t workspace_of(const Grid *grid) {
     return grid->workspace ? grid->workspace->address : 0;
@@ -12,7 +11,7 @@ static uint64_t workspace_of(const Grid *grid) {
 
 // Reading a clock moves it on, or a kernel that waits for a while would wait for ever.
 static uint64_t read_nanoseconds(void) {
-    rehearsal_rule_out();
+    worker_require_main();
     device.nanoseconds += 100;
     return device.nanoseconds;
 }

@@ -4,7 +4,7 @@
 #include <xmmintrin.h>
 
 #include "sim/core/warp.h"
-#include "sim/decode/rules.h"
+#include "sim/isa/rules.h"
 
 static const char *const ROUNDINGS[] = {"rn", "rz", "rm", "rp", NULL};
 static const int HOST_ROUNDINGS[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};

@@ -6,7 +6,7 @@
 #include "sim/core/access.h"
 #include "sim/core/device.h"
 #include "sim/decode/memory_operand.h"
-#include "sim/decode/rules.h"
+#include "sim/isa/rules.h"
 
 // In the order of AtomicOperation.
 static const char *const OPERATIONS[] = {"add", "min", "max",  "inc", "dec", "and",

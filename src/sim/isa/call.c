@@ -2,8 +2,7 @@
 // between the caller's and the callee's.
 #include "sim/builtins/builtin.h"
 #include "sim/core/device.h"
-#include "sim/decode/rules.h"
-#include "sim/launch/speculation.h"
+#include "sim/isa/rules.h"
 
 // PTX does not say how large a frame will be in machine code, so this lets through any recursion
 // that might fit: a frame holds at least its return address.
@@ -70,7 +69,7 @@ static LaneMask execute_indirect_call(Warp *warp, const Instruction *instruction
 
 static LaneMask execute_builtin(Warp *warp, const Instruction *instruction, LaneMask lanes) {
     const Call *call = instruction->detail;
-    rehearsal_rule_out();
+    worker_require_main();
     FOR_ACTIVE_LANES(lane, lanes) {
         const uint64_t value = call->builtin(&(Invocation){warp, lane, call->arguments});
         for (guint i = 0; i < call->results->len; i++) {

@@ -1,6 +1,6 @@
 // setp, set, selp and slct, built from the comparison forms.
 #include "sim/alu/format.h"
-#include "sim/decode/rules.h"
+#include "sim/isa/rules.h"
 
 static const char *const COMBINATIONS[] = {"and", "or", "xor", NULL};
 

@@ -1,7 +1,7 @@
 // Branches, and the instructions that end a thread or do nothing.
 #include "sim/core/device.h"
 #include "sim/core/warp.h"
-#include "sim/decode/rules.h"
+#include "sim/isa/rules.h"
 
 static void emit_branch(Decoder *decoder, const PtxOperand *label) {
     if (label->kind != PTX_OPERAND_LABEL)

@@ -4,7 +4,7 @@
 
 #include "sim/alu/format.h"
 #include "sim/core/warp.h"
-#include "sim/decode/rules.h"
+#include "sim/isa/rules.h"
 
 // In the order of Rounding.
 static const char *const FLOAT_ROUNDINGS[] = {"rn", "rz", "rm", "rp", "rna", NULL};

@@ -7,7 +7,7 @@
 #include "sim/core/block.h"
 #include "sim/core/device.h"
 #include "sim/decode/memory_operand.h"
-#include "sim/decode/rules.h"
+#include "sim/isa/rules.h"
 
 #define PACK(Element, values)                                               \
     for (uint32_t lane = 0; lane < WARP_SIZE; lane++) {                     \

@@ -1,6 +1,6 @@
 // mov, with its packing and unpacking, and the conversions between state spaces' addresses.
 #include "sim/core/warp.h"
-#include "sim/decode/rules.h"
+#include "sim/isa/rules.h"
 
 static PtxType part_type(Decoder *decoder, PtxType whole, const PtxOperand *parts) {
     g_autofree char *name =

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "sim/core/warp.h"
-#include "sim/decode/rules.h"
+#include "sim/isa/rules.h"
 
 typedef enum {
     ADD,

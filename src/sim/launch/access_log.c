@@ -4,11 +4,6 @@
 #include "sim/core/block.h"
 #include "sim/core/worker_context.h"
 
-static Access access_of(const Cue *cue, Warp *warp) {
-    return access_at(warp, cue->stored ? ACCESS_WRITE : ACCESS_READ, cue->spread, cue->region,
-                     cue->start, cue->stored);
-}
-
 // A block that reads what it has written itself is out of date too, as its store was put off.
 static bool is_up_to_date(const Script *script, GHashTable *written) {
     for (const Cue *cue = script->cues; cue; cue = cue->next) {
@@ -19,11 +14,11 @@ static bool is_up_to_date(const Script *script, GHashTable *written) {
             continue;
         if (!bytes && (bytes = byte_set_new(cue->region->size)))
             g_hash_table_insert(written, cue->region, bytes);
-        const Access access = access_of(cue, NULL);
-        if (!bytes || (!cue->stored && byte_set_find_in_access(bytes, &access, true)))
+        if (!bytes ||
+            (!cue->stored && byte_set_find_in_pattern(bytes, cue->spread, cue->start, true)))
             return false;
         if (cue->stored)
-            byte_set_add_access(bytes, &access);
+            byte_set_add_pattern(bytes, cue->spread, cue->start);
     }
     return true;
 }
@@ -38,7 +33,8 @@ static void perform(const Cue *cue, Block *block) {
     } else if (cue->kind == CUE_WARP_SYNC) {
         ANNOUNCE(warp_synced, warp, cue->lanes);
     } else {
-        const Access access = access_of(cue, warp);
+        const Access access = access_at(warp, cue->stored ? ACCESS_WRITE : ACCESS_READ, cue->spread,
+                                        cue->region, cue->start, cue->stored);
         announce_access(&access);
         if (cue->stored)
             spread_scatter(cue->spread, cue->region->data + cue->start, cue->stored);

@@ -28,17 +28,10 @@ typedef struct {
     atomic_bool is_over;
 } Wave;
 
-typedef struct {
-    Wave *wave;
-    Processor *processor;
-    GThread *thread;
-} Hand;
-
-static void *work(void *data) {
-    const Hand *hand = data;
-    Wave *wave = hand->wave;
-    processor = hand->processor;
-    if (!processor->rehearsal)
+static void work(void *context, void *data) {
+    Wave *wave = data;
+    processor = context;
+    if (!processor->speculator)
         rehearsal_equip();
     for (uint64_t i = 0; !wave->is_over && (i = wave->taken++) < wave->count;) {
         wave->scripts[i] = rehearse(wave->grid, schedule_block(wave->grid, wave->position + i));
@@ -46,29 +39,30 @@ static void *work(void *data) {
             wave->is_over = true;
     }
     processor = &main_processor;
-    return NULL;
 }
 
-// Signals stay the business of the program's own threads. A thread that cannot start is not missed.
+// The pool's threads end with the batch, since the program may fork. They block every signal, so
+// that handlers run only in the program's own threads. If one cannot start, the rest take its
+// blocks.
 static void rehearse_together(Wave *wave, uint32_t threads) {
-    Hand hands[MAX_THREADS] = {0};
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     for (uint32_t i = 0; i < threads; i++) {
         if (!processors[i])
             processors[i] = g_new0(Processor, 1);
         rehearsal_drop_scripts(processors[i]);
-        hands[i] = (Hand){wave, .processor = processors[i]};
-        if (i > 0)
-            hands[i].thread = g_thread_try_new("simulator", work, &hands[i], NULL);
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    work(&hands[0]);
+
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    g_thread_pool_set_max_unused_threads(0);
+    GThreadPool *pool = g_thread_pool_new(work, wave, (gint)threads - 1, TRUE, NULL);
     for (uint32_t i = 1; i < threads; i++)
-        if (hands[i].thread)
-            g_thread_join(hands[i].thread);
+        g_thread_pool_push(pool, processors[i], NULL);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+
+    work(processors[0], wave);
+    g_thread_pool_free(pool, TRUE, TRUE);
 }
 
 // Returns how many of the wave's blocks are now done, and plans the next.

@@ -2,7 +2,7 @@
 // it is free to judge for itself when that is worth it.
 #pragma once
 
-#include "sim/launch/grid.h"
+#include "sim/core/grid.h"
 
 // How one grid has fared. It starts as all zeros.
 typedef struct {

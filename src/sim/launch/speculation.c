@@ -9,7 +9,8 @@
 // Room for scripts costs nothing until it is used. Past the smaller size, no further block starts.
 enum { PAPER_SIZE = 16 << 20, PAPER_WANTED = 1 << 19 };
 
-struct Rehearsal {
+typedef struct {
+    Speculator speculator; // first, so that the worker's pointer to it leads here
     Listener listener;
     jmp_buf way_out;
     Block *block; // of the running grid; may be NULL
@@ -19,25 +20,27 @@ struct Rehearsal {
     Script script;
     const Cue **end; // of its cues
     Frame *last_frame;
-};
+} Rehearsal;
 
-void rehearsal_rule_out(void) {
-    if (processor->rehearsal)
-        longjmp(processor->rehearsal->way_out, 1);
-    processor->did_unrehearsable = true;
+static Rehearsal *speculation_of(const Processor *context) {
+    return (Rehearsal *)context->speculator;
+}
+
+_Noreturn static void speculation_abort(void) {
+    longjmp(speculation_of(processor)->way_out, 1);
 }
 
 static void *write_down(const void *bytes, size_t size) {
-    Rehearsal *rehearsal = processor->rehearsal;
+    Rehearsal *rehearsal = speculation_of(processor);
     if (rehearsal->used + size > PAPER_SIZE)
-        rehearsal_rule_out();
+        speculation_abort();
     void *copy = rehearsal->paper + rehearsal->used;
     rehearsal->used += round_up(size, _Alignof(Frame));
     return memcpy(copy, bytes, size);
 }
 
 static Frame *write_down_frames(const Frame *frame) {
-    Frame **last = &processor->rehearsal->last_frame;
+    Frame **last = &speculation_of(processor)->last_frame;
     if (*last && !(*last)->caller && !frame->caller)
         return *last;
     *last = write_down(frame, sizeof *frame);
@@ -47,7 +50,7 @@ static Frame *write_down_frames(const Frame *frame) {
 }
 
 static void add_cue(Cue cue, const Warp *warp) {
-    Rehearsal *rehearsal = processor->rehearsal;
+    Rehearsal *rehearsal = speculation_of(processor);
     if (warp) {
         cue.warp = (uint8_t)warp->index;
         cue.alive = warp->alive;
@@ -59,10 +62,10 @@ static void add_cue(Cue cue, const Warp *warp) {
     rehearsal->end = &copy->next;
 }
 
-void rehearsal_note_access(const Access *access) {
+static void log_access(const Access *access) {
     const Spread *spread = access->spread;
     if (access->kind != ACCESS_READ && !access->stored)
-        rehearsal_rule_out();
+        speculation_abort();
     add_cue((Cue){.kind = CUE_ACCESS,
                   .spread = spread->lasts ? spread : write_down(spread, sizeof *spread),
                   .region = access->region,
@@ -71,7 +74,12 @@ void rehearsal_note_access(const Access *access) {
                                 ? write_down(access->stored, (size_t)access->size * WARP_SIZE)
                                 : NULL},
             access->warp);
-    processor->rehearsal->script.accesses++;
+    speculation_of(processor)->script.accesses++;
+}
+
+static void on_round_starting(Listener *self G_GNUC_UNUSED, Block *block) {
+    if (block->instructions > LONGEST_REHEARSAL || !rehearsals_are_allowed())
+        speculation_abort();
 }
 
 static void on_barrier(Listener *self G_GNUC_UNUSED, Block *block G_GNUC_UNUSED, uint32_t number) {
@@ -84,10 +92,12 @@ static void on_warp_synced(Listener *self G_GNUC_UNUSED, Warp *warp, LaneMask la
 
 void rehearsal_equip(void) {
     Rehearsal *rehearsal = g_new0(Rehearsal, 1);
-    rehearsal->listener = (Listener){.barrier = on_barrier, .warp_synced = on_warp_synced};
+    rehearsal->listener = (Listener){
+        .round_starting = on_round_starting, .barrier = on_barrier, .warp_synced = on_warp_synced};
     rehearsal->paper = g_aligned_alloc(1, PAPER_SIZE, _Alignof(Frame));
     processor_init();
-    processor->rehearsal = rehearsal;
+    rehearsal->speculator = (Speculator){log_access, speculation_abort};
+    processor->speculator = &rehearsal->speculator;
     device_listen(&rehearsal->listener);
     if (device.attach_checks)
         device.attach_checks();
@@ -104,7 +114,7 @@ static void give_up(Rehearsal *rehearsal) {
 }
 
 Script rehearse(Grid *grid, uint64_t rank) {
-    Rehearsal *const rehearsal = processor->rehearsal;
+    Rehearsal *const rehearsal = speculation_of(processor);
     if (!rehearsal->block)
         rehearsal->block = block_new(grid);
     rehearsal->script = (Script){.rank = rank};
@@ -116,7 +126,7 @@ Script rehearse(Grid *grid, uint64_t rank) {
     }
     block_start(rehearsal->block, rank);
     if (block_run(rehearsal->block) == BLOCK_STALLED)
-        rehearsal_rule_out();
+        speculation_abort();
     block_end(rehearsal->block);
     rehearsal->script.instructions = rehearsal->block->instructions;
     rehearsal->script.complete = true;
@@ -124,16 +134,16 @@ Script rehearse(Grid *grid, uint64_t rank) {
 }
 
 bool rehearsal_is_full(void) {
-    return processor->rehearsal->used > PAPER_WANTED;
+    return speculation_of(processor)->used > PAPER_WANTED;
 }
 
 void rehearsal_drop_scripts(Processor *idle) {
-    if (idle->rehearsal)
-        idle->rehearsal->used = 0;
+    if (idle->speculator)
+        speculation_of(idle)->used = 0;
 }
 
 void rehearsal_end_grid(Processor *idle) {
-    if (idle->rehearsal)
-        g_clear_pointer(&idle->rehearsal->block, block_free);
+    if (idle->speculator)
+        g_clear_pointer(&speculation_of(idle)->block, block_free);
     spread_memo_tidy(&idle->spreads);
 }

@@ -30,10 +30,3 @@ bool rehearsal_is_full(void);
 // These two may be called from another thread, while the processor is idle.
 void rehearsal_drop_scripts(Processor *idle);
 void rehearsal_end_grid(Processor *idle);
-
-// Takes the place of announcing an access to global memory, and of doing a store.
-void rehearsal_note_access(const Access *access);
-
-// Comes before whatever only the main processor may do, such as an atomic, a printf or a finding.
-// In a rehearsal it does not return.
-void rehearsal_rule_out(void);

@@ -1,14 +1,14 @@
-#include "sim/units/async_copy.h"
-
+// cp.async. A copy reads its source when it is issued, and reaches shared memory only when its
+// thread waits for it, so a missing wait leaves stale data.
 #include <string.h>
 
 #include "sim/core/access.h"
 #include "sim/core/device.h"
 #include "sim/decode/memory_operand.h"
-#include "sim/decode/rules.h"
 #include "sim/isa/load_store.h"
 #include "sim/units/bulk_copy.h"
 #include "sim/units/mbarrier.h"
+#include "sim/units/rules.h"
 
 // MAX_PENDING copies of one word each are more than shared memory holds.
 enum { MAX_COPY_SIZE = 16, MAX_PENDING = 65536 };
@@ -28,17 +28,6 @@ typedef struct {
     uint32_t addresses[WARP_SIZE];
     uint32_t words[WARP_SIZE][MAX_COPY_SIZE / sizeof(uint32_t)];
 } Pending;
-
-struct AsyncCopies {
-    GArray *pending;                 // oldest first
-    uint32_t open_groups[WARP_SIZE]; // each thread counts its own commits
-};
-
-void async_copies_drop(Warp *warp) {
-    if (warp->copies)
-        g_array_unref(warp->copies->pending);
-    g_clear_pointer(&warp->copies, g_free);
-}
 
 // A load of some of the source's bytes, which stands in for the running instruction.
 typedef struct {
@@ -106,14 +95,14 @@ static LaneMask land(Warp *warp, const Instruction *landing, const Pending *pend
 
 // Lands the copies that at least `age` of their thread's commits have followed.
 static LaneMask land_older(Warp *warp, const Instruction *landing, LaneMask lanes, uint64_t age) {
-    GArray *queue = warp->copies->pending;
+    GArray *queue = warp->pending_copies;
     LaneMask stopped = 0;
     guint kept = 0;
     for (guint i = 0; i < queue->len && !stopped; i++) {
         Pending *pending = &g_array_index(queue, Pending, i);
         LaneMask due = 0;
         FOR_ACTIVE_LANES(lane, pending->lanes & lanes)
-            if (warp->copies->open_groups[lane] - pending->groups[lane] >= age)
+            if (warp->copy_commits[lane] - pending->groups[lane] >= age)
                 due |= LANE_BITS[lane];
         if (due != 0)
             stopped = land(warp, landing, pending, due);
@@ -127,10 +116,8 @@ static LaneMask land_older(Warp *warp, const Instruction *landing, LaneMask lane
 
 static LaneMask execute_copy(Warp *warp, const Instruction *instruction, LaneMask lanes) {
     const Copy *copy = instruction->detail;
-    if (!warp->copies) {
-        warp->copies = g_new0(AsyncCopies, 1);
-        warp->copies->pending = g_array_new(FALSE, FALSE, sizeof(Pending));
-    }
+    if (!warp->pending_copies)
+        warp->pending_copies = g_array_new(FALSE, FALSE, sizeof(Pending));
     Pending pending = {site_of(warp->frame, instruction), lanes,
                        .word_count = copy->target.elements};
     LaneMask by_size[MAX_COPY_SIZE + 1] = {0};
@@ -139,7 +126,7 @@ static LaneMask execute_copy(Warp *warp, const Instruction *instruction, LaneMas
         if (size > pending.word_count * sizeof(uint32_t))
             device_unsupported(warp_place(warp), "a cp.async whose source is larger than its copy");
         by_size[size] |= LANE_BITS[lane];
-        pending.groups[lane] = warp->copies->open_groups[lane];
+        pending.groups[lane] = warp->copy_commits[lane];
         pending.addresses[lane] = (uint32_t)(warp_read(warp, copy->target.address, false, lane) +
                                              (uint64_t)copy->target.offset);
     }
@@ -149,24 +136,23 @@ static LaneMask execute_copy(Warp *warp, const Instruction *instruction, LaneMas
         if (stopped)
             return stopped;
     }
-    g_array_append_val(warp->copies->pending, pending);
-    return warp->copies->pending->len < MAX_PENDING ? 0 : land_older(warp, instruction, lanes, 0);
+    g_array_append_val(warp->pending_copies, pending);
+    return warp->pending_copies->len < MAX_PENDING ? 0 : land_older(warp, instruction, lanes, 0);
 }
 
 static LaneMask execute_commit(Warp *warp, const Instruction *instruction G_GNUC_UNUSED,
                                LaneMask lanes) {
-    if (warp->copies)
-        FOR_ACTIVE_LANES(lane, lanes)
-            warp->copies->open_groups[lane]++;
+    FOR_ACTIVE_LANES(lane, lanes)
+        warp->copy_commits[lane]++;
     return 0;
 }
 
 static LaneMask execute_wait(Warp *warp, const Instruction *instruction, LaneMask lanes) {
-    return warp->copies ? land_older(warp, instruction, lanes, instruction->number + 1) : 0;
+    return warp->pending_copies ? land_older(warp, instruction, lanes, instruction->number + 1) : 0;
 }
 
 static LaneMask execute_land_all(Warp *warp, const Instruction *instruction, LaneMask lanes) {
-    return warp->copies ? land_older(warp, instruction, lanes, 0) : 0;
+    return warp->pending_copies ? land_older(warp, instruction, lanes, 0) : 0;
 }
 
 static void emit_with_scratch(Decoder *decoder, Instruction instruction) {

@@ -1,7 +1,7 @@
 #include "sim/units/bulk_copy.h"
 
 #include "sim/decode/memory_operand.h"
-#include "sim/decode/step.h"
+#include "sim/isa/micro_op.h"
 #include "sim/units/mbarrier.h"
 
 enum { PIECE_WORDS = 4, PIECE_SIZE = PIECE_WORDS * sizeof(uint32_t) };

@@ -1,10 +1,10 @@
 // wmma and mma. Lanes meet before and after each, since they may come by different paths.
 // Around an access the meetings order memory too: it is the warp's as a whole, not one lane's.
 #include "sim/decode/memory_operand.h"
-#include "sim/decode/rules.h"
 #include "sim/isa/collective.h"
 #include "sim/isa/load_store.h"
 #include "sim/units/fragment.h"
+#include "sim/units/rules.h"
 #include "sim/units/tensor_core.h"
 
 static const char *const LAYOUTS[] = {"row", "col", NULL};

@@ -2,10 +2,10 @@
 // neighbours in a row. In memory, eight lanes for each matrix move a row of it, which is four
 // words.
 #include "sim/decode/memory_operand.h"
-#include "sim/decode/rules.h"
-#include "sim/decode/step.h"
 #include "sim/isa/collective.h"
+#include "sim/isa/micro_op.h"
 #include "sim/units/fragment.h"
+#include "sim/units/rules.h"
 
 enum { MATRIX_ROWS = 8, ROW_WORDS = 4 };
 

@@ -5,7 +5,7 @@
 #include "sim/core/access.h"
 #include "sim/core/device.h"
 #include "sim/decode/memory_operand.h"
-#include "sim/decode/rules.h"
+#include "sim/units/rules.h"
 
 // PTX leaves the word's layout open. The token that an arrival gives is the word before it.
 typedef union {

@@ -4,9 +4,9 @@
 #include "sim/alu/format.h"
 #include "sim/core/access.h"
 #include "sim/core/device.h"
-#include "sim/core/texture.h"
-#include "sim/decode/rules.h"
 #include "sim/units/geometry.h"
+#include "sim/units/rules.h"
+#include "sim/units/texture.h"
 
 typedef struct {
     Geometry geometry;

@@ -1,9 +1,9 @@
 // suld and sust, which read and write a CUDA array's bytes as they are.
 #include "sim/core/device.h"
-#include "sim/core/texture.h"
-#include "sim/decode/rules.h"
-#include "sim/decode/step.h"
+#include "sim/isa/micro_op.h"
 #include "sim/units/geometry.h"
+#include "sim/units/rules.h"
+#include "sim/units/texture.h"
 
 // What an access outside the array does.
 typedef enum { TRAP, CLAMP_TO_EDGE, IGNORE } Outside;

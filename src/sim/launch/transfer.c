@@ -1,4 +1,4 @@
-#include "sim/core/transfer.h"
+#include "sim/launch/transfer.h"
 
 #include <string.h>
 

@@ -1,12 +1,10 @@
-// The decoder's rules, one file for each family of instructions.
+// The decoder's rules for the ordinary instructions, with one file for each family.
 #pragma once
 
 #include "sim/decode/decoder.h"
 
 #define RULE(mnemonic, rule) void rule(Decoder *decoder);
-#include "sim/decode/rules.def"
+#include "sim/isa/rules.def"
 #undef RULE
 
 void decode_arithmetic(Decoder *decoder);
-
-Rule rule_for(const char *mnemonic);

@@ -12,7 +12,7 @@ struct Grid {
     HostSite host_site; // the host's launch that it comes from in the end
     bool cooperative;
     uint64_t beside; // the serial of a parent that it may run at the same time as; or 0
-    uint64_t shadow; // for a listener
+    Shadows shadows;
 
     // While it runs.
     uint64_t serial;
@@ -28,6 +28,3 @@ struct Grid {
 // The caller fills in the parameters, which start as zeros.
 Grid *grid_new(Kernel *kernel, Shape shape, Place launched);
 void grid_free(Grid *grid);
-
-// Runs the grid and all that it launches, or as much as comes before a fault.
-void grid_run(Grid *grid);

@@ -1,4 +1,4 @@
-#include "sim/core/texture.h"
+#include "sim/units/texture.h"
 
 #include <math.h>
 

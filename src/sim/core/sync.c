@@ -1,0 +1,160 @@
+#include "sim/core/sync.h"
+
+#include "sim/core/worker_context.h"
+
+LaneMask execute_barrier(Warp *warp, const Instruction *instruction, LaneMask lanes) {
+    const uint32_t first = lanes_first(lanes);
+    const uint32_t number =
+        warp_read(warp, instruction->sources[BARRIER_NUMBER], false, first) % H100_BARRIERS;
+    Barrier *barrier = &warp->block->barriers[number];
+    barrier->expected =
+        (uint32_t)warp_read(warp, instruction->sources[BARRIER_THREADS], false, first);
+    if (instruction->number == BARRIER_ARRIVE) {
+        barrier->arrived_warps += lanes_have(lanes, lanes_first(warp->alive));
+        return 0;
+    }
+
+    barrier->waiting += lanes_count(lanes);
+    if (instruction->number != BARRIER_SYNC)
+        barrier->votes += lanes_count(
+            lanes & lanes_where(warp_register(warp, instruction->sources[BARRIER_VOTE])));
+    warp->at_barrier[number] |= lanes;
+    warp_add_path(warp, (Path){lanes, PATH_AT_BARRIER, warp->frame, .next = instruction});
+    return lanes;
+}
+
+// Threads that have exited are not waited for. Where a count is given, hardware counts whole warps.
+static bool is_complete(const Block *block, uint32_t number) {
+    const Barrier *barrier = &block->barriers[number];
+    if (barrier->waiting == 0)
+        return false;
+    if (barrier->waiting == block->live_threads && barrier->expected == 0)
+        return true;
+    uint32_t warps = barrier->arrived_warps;
+    for (const Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
+        warps += warp->alive != 0 && warp->at_barrier[number] == warp->alive;
+    return barrier->expected > 0 && warps * WARP_SIZE >= barrier->expected;
+}
+
+static uint32_t verdict(const Barrier *barrier, BarrierOperation operation) {
+    if (operation == BARRIER_POPC)
+        return barrier->votes;
+    return (operation == BARRIER_AND ? barrier->votes == barrier->waiting : barrier->votes > 0)
+               ? UINT32_MAX
+               : 0;
+}
+
+static void release_warp(Warp *warp, const Barrier *barrier, LaneMask waiting) {
+    for (uint32_t i = warp->path_count; i-- > 0;) {
+        if (warp->paths[i].state != PATH_AT_BARRIER || !(warp->paths[i].lanes & waiting))
+            continue;
+        const Path path = warp_take_path(warp, i);
+        warp->frame = path.frame;
+        if (path.next->number != BARRIER_SYNC)
+            warp_broadcast(warp, path.next, path.lanes,
+                           verdict(barrier, (BarrierOperation)path.next->number));
+        warp_add_path(warp, (Path){path.lanes, PATH_READY, path.frame, .next = path.next + 1});
+    }
+}
+
+bool barrier_release(Block *block) {
+    bool released = false;
+    for (uint32_t number = 0; number < H100_BARRIERS; number++) {
+        if (!is_complete(block, number))
+            continue;
+        ANNOUNCE(barrier, block, number);
+        for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+            release_warp(warp, &block->barriers[number], warp->at_barrier[number]);
+            warp->at_barrier[number] = 0;
+        }
+        block->barriers[number] = (Barrier){0};
+        released = true;
+    }
+    return released;
+}
+
+static void finish(Warp *warp, const Instruction *instruction, LaneMask lanes, LaneMask gathered) {
+    const Collective *collective = instruction->detail;
+    if (!collective->answer) {
+        // Groups with masks of their own may pass the same instruction together.
+        for (LaneMask rest = lanes; rest != 0;) {
+            const uint32_t lane = lanes_first(rest);
+            const LaneMask group = (warp->members[lane] & gathered) | LANE_BITS[lane];
+            ANNOUNCE(warp_synced, warp, group);
+            rest &= ~group;
+        }
+        return;
+    }
+    FOR_ACTIVE_LANES(lane, lanes) {
+        const CollectiveResult answer = collective->answer(
+            (Participant){warp, instruction, lane, warp->members[lane] & gathered});
+        warp_write(warp, instruction->result, false, lane, answer.value);
+        warp_write(warp, collective->flag, false, lane, answer.flag ? UINT32_MAX : 0);
+    }
+}
+
+LaneMask execute_collective(Warp *warp, const Instruction *instruction, LaneMask lanes) {
+    LaneMask expected = 0;
+    FOR_ACTIVE_LANES(lane, lanes) {
+        warp->offers[lane] =
+            warp_read(warp, instruction->sources[COLLECTIVE_VALUE], instruction->wide, lane);
+        warp->members[lane] =
+            (LaneMask)warp_read(warp, instruction->sources[COLLECTIVE_MASK], false, lane);
+        expected |= warp->members[lane];
+    }
+    if (expected & warp->alive & ~lanes) {
+        warp_add_path(warp, (Path){lanes, PATH_GATHERING, warp->frame, .next = instruction});
+        return lanes;
+    }
+    finish(warp, instruction, lanes, lanes);
+    return 0;
+}
+
+// The waiting lanes that are at this kind of collective, with this mask.
+static LaneMask gathered_for(const Warp *warp, const Instruction *instruction, LaneMask members) {
+    const Collective *wanted = instruction->detail;
+    LaneMask gathered = 0;
+    for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++)
+        if (path->state == PATH_GATHERING &&
+            ((const Collective *)path->next->detail)->answer == wanted->answer)
+            FOR_ACTIVE_LANES(lane, path->lanes)
+                gathered |= warp->members[lane] == members ? LANE_BITS[lane] : 0;
+    return gathered;
+}
+
+static void release(Warp *warp, LaneMask gathered) {
+    for (uint32_t i = warp->path_count; i-- > 0;) {
+        const LaneMask lanes = warp->paths[i].lanes & gathered;
+        if (lanes == 0 || warp->paths[i].state != PATH_GATHERING)
+            continue;
+        const Path path = warp_take_path(warp, i);
+        warp->frame = path.frame;
+        finish(warp, path.next, lanes, gathered);
+        warp_add_path(warp,
+                      (Path){path.lanes & ~lanes, PATH_GATHERING, path.frame, .next = path.next});
+        warp_add_path(warp, (Path){lanes, PATH_READY, path.frame, .next = path.next + 1});
+    }
+}
+
+static LaneMask find_complete_gathering(const Warp *warp) {
+    for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++) {
+        for (LaneMask rest = path->state == PATH_GATHERING ? path->lanes : 0; rest != 0;) {
+            const LaneMask members = warp->members[lanes_first(rest)];
+            const LaneMask gathered = gathered_for(warp, path->next, members);
+            if ((members & warp->alive & ~gathered) == 0)
+                return gathered;
+            rest &= ~gathered;
+        }
+    }
+    return 0;
+}
+
+void collective_settle(Warp *warp) {
+    for (LaneMask gathered = 0; (gathered = find_complete_gathering(warp)) != 0;)
+        release(warp, gathered);
+}
+
+LaneMask collective_absentees(const Warp *warp, const Path *path) {
+    const LaneMask members = warp->members[lanes_first(path->lanes)];
+    return members & warp->alive & ~gathered_for(warp, path->next, members);
+}

@@ -1,0 +1,139 @@
+#include "sim/decode/function.h"
+
+#include <string.h>
+
+#include "sim/core/device.h"
+#include "sim/core/warp.h"
+
+static LaneMask execute_unsupported(Warp *warp, const Instruction *instruction,
+                                    LaneMask lanes G_GNUC_UNUSED) {
+    device_unsupported(warp_place(warp), "%s", (const char *)instruction->detail);
+}
+
+static void emit_widenings(Decoder *decoder) {
+    for (guint i = 0; i < decoder->widenings->len; i++) {
+        const Widening widening = g_array_index(decoder->widenings, Widening, i);
+        const char sign = ptx_type_class(widening.type) == PTX_CLASS_SIGNED ? 's' : 'u';
+        decoder_apply(decoder, widening.to, SOURCES(widening.from), "cvt.u64.%c%u", sign,
+                      8 * ptx_type_size(widening.type));
+    }
+    g_array_set_size(decoder->widenings, 0);
+}
+
+// What is not listed never runs in a rehearsal, so a new instruction is safe until it is added.
+static void mark_rehearsable(Decoder *decoder, guint start) {
+    static const char *const MNEMONICS[] = {
+        "activemask", "bar",  "barrier",  "brx",  "call",  "cvt", "cvta", "exit",
+        "isspacep",   "ld",   "ldmatrix", "ldu",  "match", "mma", "mov",  "redux",
+        "ret",        "shfl", "st",       "vote", "wmma",  NULL};
+    static const char *const ORDERINGS[] = {".volatile", ".relaxed", ".acquire", ".release"};
+    bool is_rehearsable = g_strv_contains(MNEMONICS, decoder->mnemonic);
+    for (size_t i = 0; i < G_N_ELEMENTS(ORDERINGS); i++)
+        is_rehearsable &= !strstr(decoder->ptx->opcode, ORDERINGS[i]);
+    for (guint i = start; i < decoder->instructions->len; i++)
+        g_array_index(decoder->instructions, Instruction, i).is_rehearsable = is_rehearsable;
+}
+
+static void decode_instruction(Decoder *decoder, const PtxInstruction *ptx) {
+    g_auto(GStrv) words = g_strsplit(ptx->opcode, ".", -1);
+    const guint start = decoder->instructions->len;
+    decoder->ptx = ptx;
+    decoder->mnemonic = words[0];
+    decoder->scratch_used = 0;
+    decoder->guard = NO_SLOT;
+    for (char **word = words + 1; *word; word++)
+        g_ptr_array_add(decoder->modifiers, *word);
+    if (ptx->guard) {
+        PtxOperand predicate = *ptx->guard;
+        predicate.negated = false;
+        decoder->guard = decoder_source(decoder, &predicate, PTX_PRED);
+    }
+
+    ANNOUNCE(decoding, decoder);
+    decoder->rule_for(decoder->mnemonic)(decoder);
+    emit_widenings(decoder);
+    mark_rehearsable(decoder, start);
+
+    if (decoder->modifiers->len > 0)
+        decoder_refuse(decoder);
+    g_ptr_array_set_size(decoder->modifiers, 0);
+    if (decoder->refusal) {
+        g_array_set_size(decoder->instructions, start);
+        decoder_emit(decoder, (Instruction){execute_unsupported,
+                                            .detail = g_steal_pointer(&decoder->refusal)});
+    }
+}
+
+static GArray *place_on_stack(Decoder *decoder, const GPtrArray *variables) {
+    GArray *places = g_array_new(FALSE, FALSE, sizeof(StackVariable));
+    for (guint i = 0; i < variables->len && !decoder->function->ptx->is_kernel; i++) {
+        const StackVariable place = decoder_stack_variable(decoder, variables->pdata[i]);
+        g_array_append_val(places, place);
+    }
+    return places;
+}
+
+// Until now a branch, which has nothing to execute or compute, has held its label as its number.
+static void link_branches(Code *code, const GArray *labels, const uint32_t *starts) {
+    for (uint32_t i = 0; i < code->instruction_count; i++) {
+        Instruction *instruction = &code->instructions[i];
+        if (!instruction->execute && !instruction->compute)
+            instruction->target =
+                code->instructions + starts[g_array_index(labels, uint32_t, instruction->number)];
+    }
+}
+
+static void decode_body(Decoder *decoder) {
+    static const PtxInstruction FINAL_RETURN = {.opcode = "ret"};
+    const PtxFunction *function = decoder->function->ptx;
+    const guint count = function->instructions->len;
+    g_autofree uint32_t *starts = g_new(uint32_t, count + 1);
+    for (guint i = 0; i <= count; i++) {
+        starts[i] = decoder->instructions->len;
+        const PtxInstruction *ptx =
+            i < count ? &g_array_index(function->instructions, PtxInstruction, i) : &FINAL_RETURN;
+        if (!g_str_equal(ptx->opcode, PTX_BRANCH_TARGETS))
+            decode_instruction(decoder, ptx);
+        assignments_advance(decoder->assignments);
+    }
+
+    gsize emitted = 0;
+    decoder->code->instructions = g_array_steal(decoder->instructions, &emitted);
+    decoder->code->instruction_count = (uint32_t)emitted;
+    link_branches(decoder->code, function->labels, starts);
+}
+
+Code *decode_function(Function *function, RuleLookup rule_for) {
+    Code *code = g_new(Code, 1);
+    *code = (Code){
+        .registers_size = sizeof(LaneValues), // for NO_SLOT
+        .constants = g_array_new(FALSE, FALSE, sizeof(Constant)),
+        .unset = g_array_new(FALSE, FALSE, sizeof(Constant)),
+        .register_slots = g_new0(Slot, function->ptx->registers->len),
+        .stack_offsets = g_hash_table_new(NULL, NULL),
+        .stack_alignment = STACK_WORD,
+        .serial = device.functions_decoded++,
+    };
+    g_autoptr(GArray) instructions = g_array_new(FALSE, FALSE, sizeof(Instruction));
+    g_autoptr(GHashTable) narrow_constants = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) wide_constants = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) scratch = g_array_new(FALSE, FALSE, sizeof(Slot));
+    g_autoptr(GPtrArray) modifiers = g_ptr_array_new();
+    g_autoptr(GArray) widenings = g_array_new(FALSE, FALSE, sizeof(Widening));
+    g_autoptr(Assignments) assignments = assignments_new(function->ptx);
+    Decoder decoder = {
+        .function = function,
+        .code = code,
+        .rule_for = rule_for,
+        .instructions = instructions,
+        .assignments = assignments,
+        .constants = {narrow_constants, wide_constants},
+        .scratch = scratch,
+        .modifiers = modifiers,
+        .widenings = widenings,
+    };
+    code->results = place_on_stack(&decoder, function->ptx->results);
+    code->parameters = place_on_stack(&decoder, function->ptx->parameters);
+    decode_body(&decoder);
+    return code;
+}
