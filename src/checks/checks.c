@@ -17,9 +17,9 @@ Findings *checks_attach(void) {
     Findings *findings = findings_new();
     for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
         checks[i]->findings = findings;
-        device_listen(&checks[i]->listener);
+        listener_register(&checks[i]->listener);
     }
     written_bytes_track();
-    device_listen(findings_listener(findings));
+    listener_register(findings_listener(findings));
     return findings;
 }

@@ -88,6 +88,6 @@ void ptx_mark_joins(PtxFunction *function) {
             copied != PTX_NO_REGISTER || (ptx_is_branch(&all[i]) && !all[i].guard);
         is_joining &= ptx_flow_write_count(flow, copied) > 1 ||
                       (only_passes_on && all[i].location == inherited);
-        all[i].is_made_up |= is_joining;
+        all[i].is_synthetic |= is_joining;
     }
 }

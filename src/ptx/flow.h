@@ -31,5 +31,5 @@ uint32_t ptx_copied_register(const PtxInstruction *instruction);
 
 bool ptx_is_branch(const PtxInstruction *instruction);
 
-// Sets `is_made_up` for the code that joins branches, which has some other statement's line.
+// Sets `is_synthetic` for the code that joins branches, which has some other statement's line.
 void ptx_mark_joins(PtxFunction *function);

@@ -73,7 +73,7 @@ typedef struct {
     const PtxOperand *guard;
     const PtxOperand *operands;
     uint16_t operand_count;
-    bool is_made_up; // by the compiler, for no line of the source; `location` is only a guess
+    bool is_synthetic; // by the compiler, for no line of the source; `location` is only a guess
     uint32_t ptx_line;
     const PtxLocation *location; // NULL without line information
 } PtxInstruction;

@@ -63,8 +63,8 @@ static void parse_location(Parser *parser) {
     PtxLocation *kept = ptx_module_keep(parser->module, &location, sizeof location);
     g_hash_table_insert(parser->locations, key, kept);
     // Line 0 marks code that the compiler made up; the line before it is the best guess.
-    parser->is_made_up = location.line == 0;
-    if (!parser->is_made_up)
+    parser->is_synthetic = location.line == 0;
+    if (!parser->is_synthetic)
         parser->location = kept;
 }
 
@@ -193,7 +193,7 @@ void parse_function(Parser *parser, PtxLinkage linkage) {
     g_ptr_array_add(parser->module->functions, function);
     parser->function = function;
     parser->location = NULL;
-    parser->is_made_up = false;
+    parser->is_synthetic = false;
     function->linkage = linkage;
     function->is_kernel = lexer_accept(lexer, ".entry");
     if (!function->is_kernel)

@@ -107,7 +107,7 @@ void parse_instruction(Parser *parser, const PtxOperand *guard, const char *opco
         .guard = guard,
         .operands = operands.items,
         .operand_count = operands.item_count,
-        .is_made_up = parser->is_made_up,
+        .is_synthetic = parser->is_synthetic,
         .ptx_line = ptx_line,
         .location = parser->location,
     };

@@ -27,7 +27,7 @@ typedef struct {
     GArray *forward_references;
     GHashTable *locations; // the latest PtxLocation for each file, line and column
     const PtxLocation *location;
-    bool is_made_up;
+    bool is_synthetic;
     bool in_call; // where brackets hold lists, and not constants
 } Parser;
 

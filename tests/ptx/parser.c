@@ -178,7 +178,7 @@ TEST(code_that_only_joins_branches_belongs_to_no_line) {
                                              " .loc 1 0 1 mov.u32 r0, 0; .loc 1 6 1 ret; }");
     static const char MADE_UP[] = "....xx.x.";
     for (guint i = 0; MADE_UP[i]; i++)
-        assert_int_equal(instruction_at(module, i)->is_made_up, MADE_UP[i] == 'x');
+        assert_int_equal(instruction_at(module, i)->is_synthetic, MADE_UP[i] == 'x');
 }
 
 // The copy has no terminator, so the sanitized build sees any read past its end.

@@ -16,7 +16,7 @@ const char *__lsan_default_options(void) {
 static jmp_buf way_out;
 
 static void on_unsupported(Listener *self G_GNUC_UNUSED, const char *what G_GNUC_UNUSED,
-                           Place place G_GNUC_UNUSED) {
+                           SourcePlace place G_GNUC_UNUSED) {
     longjmp(way_out, 1);
 }
 
@@ -36,12 +36,12 @@ static void empty_device(void) {
     static Listener listener = {.unsupported = on_unsupported};
     if (!device.functions) {
         simulator_init();
-        device_listen(&listener);
+        listener_register(&listener);
     }
     g_ptr_array_set_size(device.functions, 0);
     g_autoptr(GPtrArray) regions = memory_live_regions();
     for (guint i = 0; i < regions->len; i++)
-        memory_free(regions->pdata[i], (Place){0});
+        memory_free(regions->pdata[i], (SourcePlace){0});
 }
 
 TextOutcome try_text(const char *text, size_t length) {

@@ -46,13 +46,13 @@ TEST(every_16_bit_float_survives_a_round_trip) {
 // Floats that lie on or beside a tie between two halves.
 TEST(the_quick_conversions_to_16_bits_round_as_the_general_one_does) {
     for (PtxType type = PTX_F16; type <= PTX_BF16; type++) {
-        const Form *form = form_named(type == PTX_F16 ? "cvt.rn.f16.f32" : "cvt.rn.bf16.f32");
+        const AluOp *op = alu_op_named(type == PTX_F16 ? "cvt.rn.f16.f32" : "cvt.rn.bf16.f32");
         for (uint32_t top = 0; top < 1U << 18; top++) {
             uint32_t floats[WARP_SIZE];
             uint32_t halves[WARP_SIZE];
             FOR_LANES(lane)
                 floats[lane] = (top << 14) + (lane / 8 << 12) + lane % 8 - 4;
-            form->compute(halves, floats, floats, floats, floats);
+            op->compute(halves, floats, floats, floats, floats);
             bool same = true;
             FOR_LANES(lane)
                 same &= halves[lane] ==

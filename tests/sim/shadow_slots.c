@@ -18,25 +18,25 @@ static void assert_slots_are_distinct(Shadows *shadows) {
 }
 
 TEST(listeners_get_distinct_slots_in_regions_blocks_and_grids) {
-    assert_slots_are_distinct(&memory_allocate(REGION_DEVICE, 4, (Place){0})->shadows);
+    assert_slots_are_distinct(&memory_allocate(REGION_DEVICE, 4, (SourcePlace){0})->shadows);
     assert_slots_are_distinct(&(Block){0}.shadows);
     assert_slots_are_distinct(&(Grid){0}.shadows);
 }
 
 TEST(a_listener_has_the_same_slot_in_another_worker_whatever_the_order) {
-    static Processor other;
+    static WorkerContext other;
     static Listener second_again = {.shadow_name = "second"};
-    processor = &other;
-    device_listen(&second_again);
-    processor = &main_processor;
+    worker = &other;
+    listener_register(&second_again);
+    worker = &main_worker;
     assert_int_equal(second_again.shadow_slot, second.shadow_slot);
 }
 
 int main(void) {
     simulator_init();
-    device_listen(&first);
-    device_listen(&without_slot);
-    device_listen(&second);
+    listener_register(&first);
+    listener_register(&without_slot);
+    listener_register(&second);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(listeners_get_distinct_slots_in_regions_blocks_and_grids),
         cmocka_unit_test(a_listener_has_the_same_slot_in_another_worker_whatever_the_order)};

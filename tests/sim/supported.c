@@ -3,7 +3,7 @@
 #include "support/check.h"
 #include "support/scratch.h"
 
-extern const Form *const __start_forms[], *const __stop_forms[];
+extern const AluOp *const __start_alu_ops[], *const __stop_alu_ops[];
 
 // Its header has an Invocation of its own.
 const char *builtin_source_name(const char *symbol);
@@ -57,8 +57,8 @@ TEST(the_instructions_are_those_with_a_rule_or_a_form) {
 #define RULE(mnemonic, rule) g_hash_table_add(mnemonics, g_strdup(mnemonic));
 #include "sim/isa/rules.def"
 #include "sim/units/rules.def"
-    for (const Form *const *form = __start_forms; form < __stop_forms; form++) {
-        g_autofree char *mnemonic = g_strndup((*form)->name, strcspn((*form)->name, "_"));
+    for (const AluOp *const *op = __start_alu_ops; op < __stop_alu_ops; op++) {
+        g_autofree char *mnemonic = g_strndup((*op)->name, strcspn((*op)->name, "_"));
         if (ptx_is_opcode(mnemonic))
             g_hash_table_add(mnemonics, g_steal_pointer(&mnemonic));
     }

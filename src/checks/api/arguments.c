@@ -45,16 +45,16 @@ static void send_arguments(const KernelArguments *arguments) {
 static void check_buffer(Findings *findings, const KernelArguments *arguments) {
     const Kernel *kernel = arguments->kernel;
     if (arguments->packed_size > 0 && arguments->packed_size < kernel->parameters_size)
-        findings_report(findings,
-                        &(Finding){FINDING_BAD_ARGUMENT, .place = {.site = arguments->caller.site},
-                                   .kernel = kernel},
-                        "the buffer of arguments holds %" PRIu64 " bytes, but the kernel's %u "
-                        "parameters take %u, with each at a multiple of its own size",
-                        arguments->packed_size, kernel->parameter_offsets->len,
-                        kernel->parameters_size);
+        findings_report(
+            findings,
+            &(CheckFinding){FINDING_BAD_ARGUMENT, .place = {.site = arguments->caller.site},
+                            .kernel = kernel},
+            "the buffer of arguments holds %" PRIu64 " bytes, but the kernel's %u "
+            "parameters take %u, with each at a multiple of its own size",
+            arguments->packed_size, kernel->parameter_offsets->len, kernel->parameters_size);
 }
 
-static void on_passing(Listener *self, const KernelArguments *arguments) {
+static void on_passing_arguments(Listener *self, const KernelArguments *arguments) {
     if (arguments->is_packed) {
         check_buffer(findings_of(self), arguments);
     } else if (arguments->pointers && !g_str_equal(arguments->caller.api, "launch")) {
@@ -67,7 +67,7 @@ static void on_passing(Listener *self, const KernelArguments *arguments) {
 
 DEFINE_CHECK(arguments) {
     ArgumentsCheck *check = g_new0(ArgumentsCheck, 1);
-    check->check.listener = (Listener){.passing = on_passing};
+    check->check.listener = (Listener){.passing_arguments = on_passing_arguments};
     check->judged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return &check->check;
 }

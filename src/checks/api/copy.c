@@ -4,7 +4,7 @@
 #include "checks/report/check.h"
 #include "wire/site.h"
 
-static void report_range(Findings *findings, const Finding *finding, const Misuse *misuse) {
+static void report_range(Findings *findings, const CheckFinding *finding, const ApiMisuse *misuse) {
     const Region *region = finding->region;
     g_autofree char *bytes = describe_bytes(misuse->size);
     g_autofree char *array = describe_region(region);
@@ -23,13 +23,13 @@ static bool holds_device_pointer(uint64_t address) {
            memory_find(*(const uint64_t *)address, 1);
 }
 
-static void on_misuse(Listener *self, const Misuse *misuse) {
+static void on_misuse(Listener *self, const ApiMisuse *misuse) {
     const Region *region = memory_nearest(misuse->address);
     if (misuse->kind == MISUSE_FREE || (region && !region->data))
         return;
     Findings *findings = findings_of(self);
-    const Finding finding = {FINDING_BAD_COPY, .place = {.site = misuse->caller.site},
-                             .region = region};
+    const CheckFinding finding = {FINDING_BAD_COPY, .place = {.site = misuse->caller.site},
+                                  .region = region};
     const char *api = misuse->caller.api;
     const char *end = misuse->role == ACCESS_READ ? "source" : "destination";
 

@@ -1,10 +1,10 @@
 // Reports calls that fail for a reason which no other finding gives, as many programs never look.
 #include "checks/report/check.h"
 
-static void on_call_returning(Listener *self, const Failure *failure) {
-    if (!failure || failure->announced)
+static void on_call_returning(Listener *self, const ApiFailure *failure) {
+    if (!failure || failure->is_explained)
         return;
-    const Finding finding = {FINDING_FAILED_CALL, .place = {.site = failure->caller.site}};
+    const CheckFinding finding = {FINDING_FAILED_CALL, .place = {.site = failure->caller.site}};
     const char *api = failure->caller.api;
     findings_report(findings_of(self), &finding, "%s fails with %s%s%s",
                     g_str_equal(api, "launch") ? "the launch" : api, failure->status,

@@ -2,15 +2,15 @@
 // it.
 #include "checks/report/check.h"
 
-static void on_mishap(Listener *self, const Mishap *mishap) {
-    if (mishap->kind != MISHAP_LOST_OUTPUT)
+static void on_device_error(Listener *self, const DeviceError *error) {
+    if (error->kind != DEVICE_ERROR_LOST_OUTPUT)
         return;
-    Finding finding = finding_for_mishap(FINDING_LOST_OUTPUT, mishap);
+    CheckFinding finding = finding_for_device_error(FINDING_LOST_OUTPUT, error);
     finding.severity = SEVERITY_WARNING;
     findings_report(findings_of(self), &finding,
                     "what this prints is lost: the program ends without waiting for the kernel");
 }
 
 DEFINE_CHECK(output) {
-    return check_new((Listener){.mishap = on_mishap});
+    return check_new((Listener){.device_error = on_device_error});
 }

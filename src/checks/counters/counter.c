@@ -7,7 +7,7 @@
 enum { MOST_WARPS = 32 };
 
 typedef struct {
-    Place place;
+    SourcePlace place;
     Counts counts;
 } LineTally;
 
@@ -33,13 +33,13 @@ typedef struct {
 } Counter;
 
 static int compare_places(const void *left, const void *right) {
-    const Place *a = left;
-    const Place *b = right;
+    const SourcePlace *a = left;
+    const SourcePlace *b = right;
     const int files = g_strcmp0(a->file, b->file);
     return files ? files : (a->line > b->line) - (a->line < b->line);
 }
 
-static LineTally *line_at(KernelTally *kernel, Place place) {
+static LineTally *line_at(KernelTally *kernel, SourcePlace place) {
     LineTally *line = g_tree_lookup(kernel->lines, &place);
     if (!line) {
         line = g_memdup2(&(LineTally){.place = place}, sizeof *line);
@@ -55,7 +55,8 @@ static LineTally *line_of(Counter *counter, const Warp *warp, const Instruction 
     void *location = (void *)instruction->ptx->location;
     void *line = NULL;
     if (!g_hash_table_lookup_extended(kernel->locations, location, NULL, &line)) {
-        const Place place = frame_place(&(Frame){.function = warp->frame->function}, instruction);
+        const SourcePlace place =
+            frame_place(&(Frame){.function = warp->frame->function}, instruction);
         line = place.file ? line_at(kernel, place) : NULL;
         g_hash_table_insert(kernel->locations, location, line);
     }
@@ -134,7 +135,7 @@ static KernelTally *kernel_named(Counter *counter, const char *symbol) {
     *kernel = (KernelTally){.name = wire_demangle(symbol),
                             .lines = g_tree_new(compare_places),
                             .locations = g_hash_table_new(NULL, NULL)};
-    kernel->unplaced = line_at(kernel, (Place){0});
+    kernel->unplaced = line_at(kernel, (SourcePlace){0});
     g_hash_table_insert(counter->by_symbol, (void *)symbol, kernel);
     g_ptr_array_add(counter->kernels, kernel);
     return kernel;

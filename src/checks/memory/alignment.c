@@ -3,20 +3,20 @@
 
 #include "checks/report/check.h"
 
-static void on_stray(Listener *self, const Stray *stray) {
-    if (stray->cause != STRAY_MISALIGNED)
+static void on_invalid_access(Listener *self, const InvalidAccess *invalid) {
+    if (invalid->cause != INVALID_ACCESS_MISALIGNED)
         return;
-    const Finding finding = finding_for_stray(FINDING_MISALIGNED, stray);
-    g_autofree char *access = describe_stray(stray);
-    g_autofree char *region = stray->region ? describe_region(stray->region) : NULL;
+    const CheckFinding finding = finding_for_invalid_access(FINDING_MISALIGNED, invalid);
+    g_autofree char *access = describe_invalid_access(invalid);
+    g_autofree char *region = invalid->region ? describe_region(invalid->region) : NULL;
     g_autofree char *where =
         region ? g_strdup_printf("offset %" PRId64 " of %s",
-                                 (int64_t)(stray->address - stray->region->address), region)
-               : g_strdup_printf("address 0x%" PRIx64, stray->address);
+                                 (int64_t)(invalid->address - invalid->region->address), region)
+               : g_strdup_printf("address 0x%" PRIx64, invalid->address);
     findings_report(findings_of(self), &finding, "%s at %s, which is not a multiple of %" PRIu64,
-                    access, where, stray->size);
+                    access, where, invalid->size);
 }
 
 DEFINE_CHECK(alignment) {
-    return check_new((Listener){.stray = on_stray});
+    return check_new((Listener){.invalid_access = on_invalid_access});
 }

@@ -3,28 +3,29 @@
 
 #include "checks/report/check.h"
 
-static char *describe_overrun(const Stray *stray) {
-    const Region *region = stray->region;
+static char *describe_overrun(const InvalidAccess *invalid) {
+    const Region *region = invalid->region;
     const uint64_t end = region->address + region->size;
     g_autofree char *array = describe_region(region);
-    if (stray->address < region->address)
+    if (invalid->address < region->address)
         return g_strdup_printf("%" PRIu64 " before the start of %s",
-                               region->address - stray->address, array);
-    if (stray->address < end)
+                               region->address - invalid->address, array);
+    if (invalid->address < end)
         return g_strdup_printf("the last %" PRIu64 " of them past the end of %s",
-                               stray->address + stray->size - end, array);
-    return g_strdup_printf("%" PRIu64 " past the end of %s", stray->address - end, array);
+                               invalid->address + invalid->size - end, array);
+    return g_strdup_printf("%" PRIu64 " past the end of %s", invalid->address - end, array);
 }
 
-static void on_stray(Listener *self, const Stray *stray) {
-    if (stray->cause != STRAY_OUTSIDE && stray->cause != STRAY_STACK)
+static void on_invalid_access(Listener *self, const InvalidAccess *invalid) {
+    if (invalid->cause != INVALID_ACCESS_OUTSIDE && invalid->cause != INVALID_ACCESS_STACK)
         return;
-    const Finding finding = finding_for_stray(FINDING_OUT_OF_BOUNDS, stray);
+    const CheckFinding finding = finding_for_invalid_access(FINDING_OUT_OF_BOUNDS, invalid);
     if (findings_repeat(findings_of(self), &finding))
         return;
-    g_autofree char *access = describe_stray(stray);
-    g_autofree char *where = stray->cause == STRAY_STACK ? g_strdup("outside its local variables")
-                                                         : describe_overrun(stray);
+    g_autofree char *access = describe_invalid_access(invalid);
+    g_autofree char *where = invalid->cause == INVALID_ACCESS_STACK
+                                 ? g_strdup("outside its local variables")
+                                 : describe_overrun(invalid);
     findings_report(findings_of(self), &finding, "%s, %s", access, where);
 }
 
@@ -32,7 +33,7 @@ static void on_stray(Listener *self, const Stray *stray) {
 static void on_access(Listener *self, const Access *access) {
     Region *region = access->region;
     if (region->pitch == region->row_size) {
-        listener_heed(self, region, false);
+        listener_subscribe(self, region, false);
         return;
     }
     LaneMask in_padding = 0;
@@ -42,8 +43,8 @@ static void on_access(Listener *self, const Access *access) {
     if (in_padding == 0)
         return;
     const uint32_t lane = lanes_first(in_padding);
-    const Finding finding = {FINDING_OUT_OF_BOUNDS, .warp = access->warp, .lane = lane,
-                             .region = region, .count = lanes_count(in_padding)};
+    const CheckFinding finding = {FINDING_OUT_OF_BOUNDS, .warp = access->warp, .lane = lane,
+                                  .region = region, .count = lanes_count(in_padding)};
     if (findings_repeat(findings_of(self), &finding))
         return;
 
@@ -57,5 +58,5 @@ static void on_access(Listener *self, const Access *access) {
 }
 
 DEFINE_CHECK(bounds) {
-    return check_new((Listener){.access = on_access, .stray = on_stray});
+    return check_new((Listener){.access = on_access, .invalid_access = on_invalid_access});
 }

@@ -26,8 +26,8 @@ static Leak *leak_at(GArray *leaks, const Region *region) {
 }
 
 static void report(Findings *findings, const Leak *leak) {
-    const Finding finding = {FINDING_LEAK, SEVERITY_WARNING, .place = leak->first->allocated,
-                             .region = leak->first};
+    const CheckFinding finding = {FINDING_LEAK, SEVERITY_WARNING, .place = leak->first->allocated,
+                                  .region = leak->first};
     g_autofree char *first = describe_region(leak->first);
     if (leak->allocations == 1)
         findings_report(findings, &finding, "the program never frees %s", first);

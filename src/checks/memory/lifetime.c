@@ -3,13 +3,14 @@
 
 #include "checks/report/check.h"
 
-static void on_stray(Listener *self, const Stray *stray) {
-    const Finding finding = finding_for_stray(FINDING_USE_AFTER_FREE, stray);
-    if (stray->cause != STRAY_FREED || findings_repeat(findings_of(self), &finding))
+static void on_invalid_access(Listener *self, const InvalidAccess *invalid) {
+    const CheckFinding finding = finding_for_invalid_access(FINDING_USE_AFTER_FREE, invalid);
+    if (invalid->cause != INVALID_ACCESS_FREED || findings_repeat(findings_of(self), &finding))
         return;
-    g_autofree char *access =
-        stray->warp || stray->caller.api ? describe_stray(stray) : g_strdup("host code uses part");
-    g_autofree char *region = describe_region(stray->region);
+    g_autofree char *access = invalid->warp || invalid->caller.api
+                                  ? describe_invalid_access(invalid)
+                                  : g_strdup("host code uses part");
+    g_autofree char *region = describe_region(invalid->region);
     findings_report(findings_of(self), &finding, "%s of %s that has been freed", access, region);
 }
 
@@ -29,7 +30,7 @@ static const char *how_to_free(const Region *region) {
     }
 }
 
-static void report_bad_free(Findings *findings, Finding finding, const char *actor,
+static void report_bad_free(Findings *findings, CheckFinding finding, const char *actor,
                             uint64_t address) {
     const Region *region = finding.region = memory_nearest(address);
     g_autofree char *what = region ? describe_region(region) : NULL;
@@ -47,29 +48,30 @@ static void report_bad_free(Findings *findings, Finding finding, const char *act
                         how_to_free(region));
 }
 
-static void on_misuse(Listener *self, const Misuse *misuse) {
-    const Place place = {.site = misuse->caller.site};
+static void on_misuse(Listener *self, const ApiMisuse *misuse) {
+    const SourcePlace place = {.site = misuse->caller.site};
     const Region *region = memory_nearest(misuse->address);
     if (misuse->kind == MISUSE_FREE) {
-        report_bad_free(findings_of(self), (Finding){FINDING_BAD_FREE, .place = place},
+        report_bad_free(findings_of(self), (CheckFinding){FINDING_BAD_FREE, .place = place},
                         misuse->caller.api, misuse->address);
     } else if (region && !region->data) {
         g_autofree char *what = describe_region(region);
         findings_report(findings_of(self),
-                        &(Finding){FINDING_USE_AFTER_FREE, .place = place, .region = region},
+                        &(CheckFinding){FINDING_USE_AFTER_FREE, .place = place, .region = region},
                         "%s is given %s that has been freed", misuse->caller.api, what);
     }
 }
 
-static void on_mishap(Listener *self, const Mishap *mishap) {
-    if (mishap->kind != MISHAP_BAD_FREE)
+static void on_device_error(Listener *self, const DeviceError *error) {
+    if (error->kind != DEVICE_ERROR_BAD_FREE)
         return;
-    g_autofree char *thread = describe_thread(mishap->warp, mishap->lane);
+    g_autofree char *thread = describe_thread(error->warp, error->lane);
     g_autofree char *actor = g_strconcat("free in ", thread, NULL);
-    report_bad_free(findings_of(self), finding_for_mishap(FINDING_BAD_FREE, mishap), actor,
-                    mishap->address);
+    report_bad_free(findings_of(self), finding_for_device_error(FINDING_BAD_FREE, error), actor,
+                    error->address);
 }
 
 DEFINE_CHECK(lifetime) {
-    return check_new((Listener){.misuse = on_misuse, .stray = on_stray, .mishap = on_mishap});
+    return check_new((Listener){
+        .misuse = on_misuse, .invalid_access = on_invalid_access, .device_error = on_device_error});
 }

@@ -94,7 +94,7 @@ static LaneMask execute_probe(Warp *warp, const Instruction *probe, LaneMask lan
     FOR_LANES(lane)
         outside |= offset_of(warp, probe, lane) > last ? LANE_BITS[lane] : 0;
     if (outside & lanes)
-        ANNOUNCE(probed, warp, probe, outside & lanes);
+        NOTIFY(probed, warp, probe, outside & lanes);
     return 0;
 }
 
@@ -140,8 +140,8 @@ static void on_probed(Listener *self, const Warp *warp, const Instruction *probe
     const Indexing *indexing = probe->detail;
     const DebugVariable *array = indexing->array;
     const uint32_t lane = lanes_first(lanes);
-    const Finding finding = {FINDING_OUT_OF_BOUNDS, .warp = warp, .lane = lane,
-                             .count = lanes_count(lanes)};
+    const CheckFinding finding = {FINDING_OUT_OF_BOUNDS, .warp = warp, .lane = lane,
+                                  .count = lanes_count(lanes)};
     if (findings_repeat(findings_of(self), &finding))
         return;
     const int64_t offset = (int64_t)offset_of(warp, probe, lane);

@@ -17,58 +17,58 @@ static bool is_host_memory(uint64_t address) {
 }
 
 // cuBLAS follows a pointer that is no vector's or matrix's on the side that its pointer mode names.
-static bool is_blas_scalar(const Stray *stray) {
-    return stray->caller.api && g_str_has_prefix(stray->caller.api, "cublas") &&
-           !stray->caller.operand && !strstr(stray->caller.api, "Batched") &&
-           stray->size <= sizeof(double);
+static bool is_blas_scalar(const InvalidAccess *invalid) {
+    return invalid->caller.api && g_str_has_prefix(invalid->caller.api, "cublas") &&
+           !invalid->caller.operand && !strstr(invalid->caller.api, "Batched") &&
+           invalid->size <= sizeof(double);
 }
 
-static void report_pointer_mode(Findings *findings, const Stray *stray, const char *api,
+static void report_pointer_mode(Findings *findings, const InvalidAccess *invalid, const char *api,
                                 const char *side, const char *mode) {
-    const Finding finding = finding_for_stray(FINDING_BAD_ARGUMENT, stray);
+    const CheckFinding finding = finding_for_invalid_access(FINDING_BAD_ARGUMENT, invalid);
     findings_report(
         findings, &finding,
         "%s is given %s in the %s's memory, but its handle's pointer mode is "
         "CUBLAS_POINTER_MODE_%s; cublasSetPointerMode changes that",
-        api, stray->kind == ACCESS_READ ? "a scalar, such as alpha," : "a place for its result",
+        api, invalid->kind == ACCESS_READ ? "a scalar, such as alpha," : "a place for its result",
         side, mode);
 }
 
-static void report_unmapped(Findings *findings, const Stray *stray) {
-    const bool on_host = is_host_memory(stray->address);
-    if (on_host && is_blas_scalar(stray)) {
-        report_pointer_mode(findings, stray, stray->caller.api, "host", "DEVICE");
+static void report_unmapped(Findings *findings, const InvalidAccess *invalid) {
+    const bool on_host = is_host_memory(invalid->address);
+    if (on_host && is_blas_scalar(invalid)) {
+        report_pointer_mode(findings, invalid, invalid->caller.api, "host", "DEVICE");
         return;
     }
-    const Finding finding =
-        finding_for_stray(on_host ? FINDING_HOST_POINTER : FINDING_BAD_ADDRESS, stray);
-    g_autofree char *access = describe_stray(stray);
+    const CheckFinding finding =
+        finding_for_invalid_access(on_host ? FINDING_HOST_POINTER : FINDING_BAD_ADDRESS, invalid);
+    g_autofree char *access = describe_invalid_access(invalid);
     if (on_host)
         findings_report(findings, &finding,
                         "%s of the host's memory, which the device cannot reach", access);
-    else if (stray->address - SHARED_WINDOW < WINDOW_SIZE)
+    else if (invalid->address - SHARED_WINDOW < WINDOW_SIZE)
         findings_report(findings, &finding, "%s of shared memory that is not its own block's",
                         access);
-    else if (stray->address == 0)
+    else if (invalid->address == 0)
         findings_report(findings, &finding, "%s through a null pointer", access);
-    else if (stray->address < NEAR_NULL)
+    else if (invalid->address < NEAR_NULL)
         findings_report(findings, &finding,
                         "%s at address %" PRIu64 ", which looks like a null pointer plus an index",
-                        access, stray->address);
+                        access, invalid->address);
     else
         findings_report(findings, &finding,
                         "%s at address 0x%" PRIx64 ", which is far from any array", access,
-                        stray->address);
+                        invalid->address);
 }
 
-static void report_host_access(Findings *findings, const Stray *stray) {
+static void report_host_access(Findings *findings, const InvalidAccess *invalid) {
     const WireCall *call = wire_current_call();
     const bool is_argument = call && call->launch.kernel;
-    const Finding finding =
-        finding_for_stray(is_argument ? FINDING_BAD_ARGUMENT : FINDING_DEVICE_POINTER, stray);
-    g_autofree char *region = describe_region(stray->region);
+    const CheckFinding finding = finding_for_invalid_access(
+        is_argument ? FINDING_BAD_ARGUMENT : FINDING_DEVICE_POINTER, invalid);
+    g_autofree char *region = describe_region(invalid->region);
     if (call && call->family == STATUS_CUBLAS)
-        report_pointer_mode(findings, stray, call->api, "device", "HOST");
+        report_pointer_mode(findings, invalid, call->api, "device", "HOST");
     else if (is_argument)
         findings_report(findings, &finding,
                         "%s needs the address of each argument, but for one it is given the device "
@@ -76,34 +76,35 @@ static void report_host_access(Findings *findings, const Stray *stray) {
                         call->api, region);
     else
         findings_report(findings, &finding, "%s %s %s, which is in the device's memory",
-                        call ? call->api : "host code", describe_verb(stray->kind), region);
+                        call ? call->api : "host code", describe_verb(invalid->kind), region);
 }
 
-static void on_stray(Listener *self, const Stray *stray) {
-    if (stray->cause == STRAY_UNMAPPED) {
-        report_unmapped(findings_of(self), stray);
-    } else if (stray->cause == STRAY_HOST) {
-        report_host_access(findings_of(self), stray);
-    } else if (stray->cause == STRAY_WRONG_SPACE) {
-        const Finding finding = finding_for_stray(FINDING_BAD_ADDRESS, stray);
-        g_autofree char *access = describe_stray(stray);
+static void on_invalid_access(Listener *self, const InvalidAccess *invalid) {
+    if (invalid->cause == INVALID_ACCESS_UNMAPPED) {
+        report_unmapped(findings_of(self), invalid);
+    } else if (invalid->cause == INVALID_ACCESS_HOST) {
+        report_host_access(findings_of(self), invalid);
+    } else if (invalid->cause == INVALID_ACCESS_WRONG_SPACE) {
+        const CheckFinding finding = finding_for_invalid_access(FINDING_BAD_ADDRESS, invalid);
+        g_autofree char *access = describe_invalid_access(invalid);
         findings_report(findings_of(self), &finding,
                         "%s of a local variable; atomics work only on global and shared memory",
                         access);
     }
 }
 
-static void on_mishap(Listener *self, const Mishap *mishap) {
-    if (mishap->kind != MISHAP_BAD_CALL)
+static void on_device_error(Listener *self, const DeviceError *error) {
+    if (error->kind != DEVICE_ERROR_BAD_CALL)
         return;
-    const bool on_host = is_host_memory(mishap->address);
-    const Finding finding =
-        finding_for_mishap(on_host ? FINDING_HOST_POINTER : FINDING_BAD_ADDRESS, mishap);
-    g_autofree char *thread = describe_thread(mishap->warp, mishap->lane);
+    const bool on_host = is_host_memory(error->address);
+    const CheckFinding finding =
+        finding_for_device_error(on_host ? FINDING_HOST_POINTER : FINDING_BAD_ADDRESS, error);
+    g_autofree char *thread = describe_thread(error->warp, error->lane);
     findings_report(findings_of(self), &finding, "%s calls through a pointer to %s", thread,
                     on_host ? "a host function" : "no function");
 }
 
 DEFINE_CHECK(pointer) {
-    return check_new((Listener){.stray = on_stray, .mishap = on_mishap});
+    return check_new(
+        (Listener){.invalid_access = on_invalid_access, .device_error = on_device_error});
 }

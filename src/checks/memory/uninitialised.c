@@ -2,7 +2,7 @@
 // those are. The check's own shadow of a region is the site of the last call that wrote to it.
 #include <inttypes.h>
 
-#include "checks/memory/load_fate.h"
+#include "checks/memory/load_use.h"
 #include "checks/memory/padding.h"
 #include "checks/memory/written.h"
 #include "checks/report/check.h"
@@ -10,7 +10,7 @@
 typedef struct {
     bool only_copies;
     bool is_of_struct;
-    Fate fate;
+    ValueUse value_use;
 } LoadUse;
 
 typedef struct {
@@ -19,17 +19,17 @@ typedef struct {
 } UninitialisedCheck;
 
 static void on_region_created(Listener *self, Region *region) {
-    listener_heed(self, region, true);
+    listener_subscribe(self, region, true);
 }
 
 static LoadUse use_of(UninitialisedCheck *check, const Access *access) {
     const Warp *warp = access->warp;
     void *key = GUINT_TO_POINTER(warp->instruction->serial);
     if (access->kind == ACCESS_ATOMIC || access->is_builtin)
-        return (LoadUse){.fate = FATE_USED};
+        return (LoadUse){.value_use = VALUE_USED};
     if (!g_hash_table_contains(check->uses, key)) {
         const LoadUse use = {load_only_copies(warp), padding_load_is_of_struct(warp),
-                             load_fate(warp)};
+                             load_value_use(warp)};
         g_hash_table_insert(check->uses, key, g_memdup2(&use, sizeof use));
     }
     return *(const LoadUse *)g_hash_table_lookup(check->uses, key);
@@ -39,7 +39,7 @@ static LoadUse use_of(UninitialisedCheck *check, const Access *access) {
 static bool is_harmless(UninitialisedCheck *check, const Access *access, const ByteSet *written,
                         uint64_t byte) {
     const LoadUse use = use_of(check, access);
-    if (use.fate == FATE_SELECTED && access->region->kind == REGION_SHARED)
+    if (use.value_use == VALUE_SELECTED && access->region->kind == REGION_SHARED)
         return true;
     return use.only_copies && (use.is_of_struct ? padding_is_near_members(written, byte)
                                                 : padding_surrounds(written, byte));
@@ -48,7 +48,7 @@ static bool is_harmless(UninitialisedCheck *check, const Access *access, const B
 // A read of which some part is written is a struct or a vector with a gap in it, and is let be.
 static LaneMask lanes_reading_unwritten(UninitialisedCheck *check, const Access *access,
                                         const ByteSet *written) {
-    if (!byte_set_find_in_pattern(written, access->spread, access->start, false))
+    if (!byte_set_find_in_pattern(written, access->pattern, access->start, false))
         return 0;
     LaneMask lanes = 0;
     FOR_ACTIVE_LANES(lane, access->lanes) {
@@ -65,9 +65,10 @@ static LaneMask lanes_reading_unwritten(UninitialisedCheck *check, const Access 
 // A block's scan or reduction often loads a whole warp's worth of partial results, of which only
 // some are there.
 static bool may_be_discarded(UninitialisedCheck *check, const Access *access, LaneMask lanes) {
-    const Fate fate = use_of(check, access).fate;
+    const ValueUse value_use = use_of(check, access).value_use;
     return access->region->kind == REGION_SHARED &&
-           (fate == FATE_CONDITIONAL || (fate == FATE_SHUFFLED && lanes != access->lanes));
+           (value_use == VALUE_CONDITIONAL ||
+            (value_use == VALUE_SHUFFLED && lanes != access->lanes));
 }
 
 static void check_read(UninitialisedCheck *check, const Access *access, const ByteSet *written) {
@@ -80,13 +81,13 @@ static void check_read(UninitialisedCheck *check, const Access *access, const By
     const HostSite filled =
         GPOINTER_TO_UINT(shadow_get(&check->check.listener, &access->region->shadows));
     const bool is_doubtful = may_be_discarded(check, access, lanes);
-    const Finding finding = {FINDING_UNINITIALISED,
-                             is_doubtful ? SEVERITY_WARNING : SEVERITY_ERROR,
-                             .related = {{.site = filled}, "this fills only part of it"},
-                             .warp = warp,
-                             .lane = lanes_first(lanes),
-                             .region = access->region,
-                             .count = lanes_count(lanes)};
+    const CheckFinding finding = {FINDING_UNINITIALISED,
+                                  is_doubtful ? SEVERITY_WARNING : SEVERITY_ERROR,
+                                  .related = {{.site = filled}, "this fills only part of it"},
+                                  .warp = warp,
+                                  .lane = lanes_first(lanes),
+                                  .region = access->region,
+                                  .count = lanes_count(lanes)};
     if (findings_repeat(check->check.findings, &finding))
         return;
 
@@ -102,7 +103,7 @@ static void check_read(UninitialisedCheck *check, const Access *access, const By
 static void on_access(Listener *self, const Access *access) {
     const ByteSet *written = written_bytes(access->region);
     if (!written) {
-        listener_heed(self, access->region, false);
+        listener_subscribe(self, access->region, false);
         return;
     }
     if (access->kind == ACCESS_READ ||
@@ -142,8 +143,9 @@ static void check_transfer(Findings *findings, const Transfer *transfer, const B
     if (holes.count == 0)
         return;
     const uint64_t total = read->width * read->height;
-    const Finding finding = {FINDING_UNINITIALISED, is_copy ? SEVERITY_WARNING : SEVERITY_ERROR,
-                             .place = {.site = transfer->caller.site}, .region = read->region};
+    const CheckFinding finding = {FINDING_UNINITIALISED,
+                                  is_copy ? SEVERITY_WARNING : SEVERITY_ERROR,
+                                  .place = {.site = transfer->caller.site}, .region = read->region};
     g_autofree char *bytes = describe_bytes(total);
     g_autofree char *region = describe_region(read->region);
     if (holes.count == total)
@@ -166,7 +168,7 @@ static void on_transfer(Listener *self, const Transfer *transfer) {
     // A copy may bring unwritten bytes into a region that had none.
     Region *target = transfer->written.region;
     if (target) {
-        listener_heed(self, target, true);
+        listener_subscribe(self, target, true);
         shadow_set(self, &target->shadows, GUINT_TO_POINTER(transfer->caller.site));
     }
 }

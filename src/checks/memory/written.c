@@ -15,7 +15,7 @@ const ByteSet *written_bytes(const Region *region) {
 }
 
 static void on_region_created(Listener *self, Region *region) {
-    listener_heed(self, region, true);
+    listener_subscribe(self, region, true);
     if (region->kind == REGION_DEVICE || region->kind == REGION_HEAP ||
         region->kind == REGION_SHARED)
         shadow_set(self, &region->shadows, byte_set_new(region->size));
@@ -29,9 +29,9 @@ static void on_region_ending(Listener *self, Region *region) {
 static void on_access(Listener *self, const Access *access) {
     ByteSet *written = incomplete_set(self, access->region);
     if (!written)
-        listener_heed(self, access->region, false);
+        listener_subscribe(self, access->region, false);
     else if (access->kind != ACCESS_READ)
-        byte_set_add_pattern(written, access->spread, access->start);
+        byte_set_add_pattern(written, access->pattern, access->start);
 }
 
 static void note_extent(const Extent *extent, ByteSet *written) {
@@ -60,7 +60,7 @@ static void on_transfer(Listener *self, const Transfer *transfer) {
         copy_holes(to, written, from, source);
     else if (written->missing > 0)
         note_extent(to, written);
-    listener_heed(self, to->region, true);
+    listener_subscribe(self, to->region, true);
 }
 
 void written_bytes_track(void) {
@@ -71,9 +71,9 @@ void written_bytes_track(void) {
         .transfer = on_transfer,
         .access = on_access,
         .shadow_name = "written bytes",
-        .keeps_record = true,
+        .needed_in_replay = true,
     };
-    device_listen(listener);
-    if (processor == &main_processor)
+    listener_register(listener);
+    if (worker == &main_worker)
         tracker = listener;
 }

@@ -6,18 +6,18 @@
 
 enum { MAX_BULK = 256 };
 
-static Party party_of_bulk(const BulkAccess *bulk) {
-    return (Party){bulk->kind, {.site = bulk->caller.site}, .api = bulk->caller.api};
+static RaceAccess race_access_of_bulk(const BulkAccess *bulk) {
+    return (RaceAccess){bulk->kind, {.site = bulk->caller.site}, .api = bulk->caller.api};
 }
 
 static bool may_meet(const RaceCheck *check, const BulkAccess *bulk, AccessKind kind) {
     return (bulk->kind != ACCESS_READ || kind != ACCESS_READ) &&
-           order_is_in_rival_task(check->order, bulk->time);
+           order_is_in_concurrent_task(check->order, bulk->time);
 }
 
-void bulk_check_access(RaceCheck *check, const History *history, const Access *access) {
-    for (guint i = history->bulk->len; i-- > 0;) {
-        const BulkAccess *bulk = &g_array_index(history->bulk, BulkAccess, i);
+void bulk_check_access(RaceCheck *check, const ShadowMemory *shadow, const Access *access) {
+    for (guint i = shadow->bulk->len; i-- > 0;) {
+        const BulkAccess *bulk = &g_array_index(shadow->bulk, BulkAccess, i);
         if (bulk->time < check->order->task_horizon)
             return;
         if (access->end <= bulk->extent.offset ||
@@ -28,27 +28,28 @@ void bulk_check_access(RaceCheck *check, const History *history, const Access *a
             const uint64_t offset = access->start + access->offsets[lane];
             if (!extent_contains(&bulk->extent, offset))
                 continue;
-            const Party thread = {access->kind, .block = check->order->current.block,
-                                  .thread = access->warp->index * WARP_SIZE + lane};
-            const Race race = {APART_IN_STREAMS, SEVERITY_ERROR,      access->region, offset,
-                               access->warp,     party_of_bulk(bulk), thread};
+            const RaceAccess thread = {access->kind, .block = check->order->current.block,
+                                       .thread = access->warp->index * WARP_SIZE + lane};
+            const Race race = {
+                CONCURRENT_IN_STREAMS,     SEVERITY_ERROR, access->region, offset, access->warp,
+                race_access_of_bulk(bulk), thread};
             race_report(check->check.findings, &race);
             return;
         }
     }
 }
 
-static bool find_stamp_in(const RaceCheck *check, const History *history, Plane plane,
+static bool find_epoch_in(const RaceCheck *check, const ShadowMemory *shadow, ShadowKind kind,
                           const Extent *extent, Race *race) {
     for (uint64_t row = 0; row < extent->height; row++) {
-        const uint64_t start = history->skew + extent->offset + row * extent->pitch;
+        const uint64_t start = shadow->skew + extent->offset + row * extent->pitch;
         for (uint64_t at = start; at < start + extent->width;) {
-            const Page *page = history_page(history, plane, at);
+            const ShadowPage *page = shadow_page(shadow, kind, at);
             const bool is_recent = page && page->newest >= check->order->task_horizon;
-            const Stamp stamp = is_recent ? page_stamp(page, at) : (Stamp){0};
-            if (order_is_in_rival_task(check->order, stamp.time)) {
-                race->offset = at - history->skew;
-                race->earlier = race_party(check, stamp, plane);
+            const Epoch epoch = is_recent ? page_epoch(page, at) : (Epoch){0};
+            if (order_is_in_concurrent_task(check->order, epoch.time)) {
+                race->offset = at - shadow->skew;
+                race->earlier = race_access_of(check, epoch, kind);
                 return true;
             }
             const uint32_t step = is_recent ? page->cell_bits : PAGE_BITS;
@@ -58,13 +59,13 @@ static bool find_stamp_in(const RaceCheck *check, const History *history, Plane 
     return false;
 }
 
-static bool find_bulk_in(const RaceCheck *check, const History *history, const BulkAccess *bulk,
+static bool find_bulk_in(const RaceCheck *check, const ShadowMemory *shadow, const BulkAccess *bulk,
                          Race *race) {
-    for (guint i = 0; history->bulk && i < history->bulk->len; i++) {
-        const BulkAccess *earlier = &g_array_index(history->bulk, BulkAccess, i);
+    for (guint i = 0; shadow->bulk && i < shadow->bulk->len; i++) {
+        const BulkAccess *earlier = &g_array_index(shadow->bulk, BulkAccess, i);
         if (may_meet(check, earlier, bulk->kind) &&
             extents_meet(&earlier->extent, &bulk->extent, &race->offset)) {
-            race->earlier = party_of_bulk(earlier);
+            race->earlier = race_access_of_bulk(earlier);
             return true;
         }
     }
@@ -73,29 +74,30 @@ static bool find_bulk_in(const RaceCheck *check, const History *history, const B
 
 static void check_extent(RaceCheck *check, const Extent *extent, AccessKind kind, Caller caller) {
     const Ordering *order = check->order;
-    const bool has_rivals = order->task_horizon < order->task_started;
-    const bool will_have_rivals = device.streams->len > 1;
-    History *history = extent->region && (has_rivals || will_have_rivals)
-                           ? history_of(check, extent->region)
-                           : NULL;
-    if (!history)
+    const bool has_concurrent = order->task_horizon < order->task_started;
+    const bool will_have_concurrent = device.streams->len > 1;
+    ShadowMemory *shadow = extent->region && (has_concurrent || will_have_concurrent)
+                               ? shadow_of(check, extent->region)
+                               : NULL;
+    if (!shadow)
         return;
 
     const BulkAccess bulk = {*extent, kind, order->now, caller};
-    Race race = {APART_IN_STREAMS, SEVERITY_ERROR, extent->region, .later = party_of_bulk(&bulk)};
-    if (has_rivals &&
-        (find_bulk_in(check, history, &bulk, &race) ||
-         find_stamp_in(check, history, PLANE_WRITES, extent, &race) ||
-         find_stamp_in(check, history, PLANE_ATOMICS, extent, &race) ||
-         (kind != ACCESS_READ && find_stamp_in(check, history, PLANE_READS, extent, &race))))
+    Race race = {CONCURRENT_IN_STREAMS, SEVERITY_ERROR, extent->region,
+                 .later = race_access_of_bulk(&bulk)};
+    if (has_concurrent &&
+        (find_bulk_in(check, shadow, &bulk, &race) ||
+         find_epoch_in(check, shadow, SHADOW_WRITES, extent, &race) ||
+         find_epoch_in(check, shadow, SHADOW_ATOMICS, extent, &race) ||
+         (kind != ACCESS_READ && find_epoch_in(check, shadow, SHADOW_READS, extent, &race))))
         race_report(check->check.findings, &race);
-    if (!will_have_rivals)
+    if (!will_have_concurrent)
         return;
-    if (!history->bulk)
-        history->bulk = g_array_new(FALSE, FALSE, sizeof(BulkAccess));
-    if (history->bulk->len == MAX_BULK)
-        g_array_remove_range(history->bulk, 0, MAX_BULK / 2);
-    g_array_append_val(history->bulk, bulk);
+    if (!shadow->bulk)
+        shadow->bulk = g_array_new(FALSE, FALSE, sizeof(BulkAccess));
+    if (shadow->bulk->len == MAX_BULK)
+        g_array_remove_range(shadow->bulk, 0, MAX_BULK / 2);
+    g_array_append_val(shadow->bulk, bulk);
 }
 
 void bulk_on_transfer(Listener *self, const Transfer *transfer) {

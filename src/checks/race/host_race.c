@@ -12,28 +12,28 @@
 
 // A race, unless the task turns out to be talking with the host.
 typedef struct {
-    HostTouch touch;
+    HostAccess touch;
     AccessKind kind;
-    Place place;
+    SourcePlace place;
     const Kernel *kernel; // NULL for a copy or a library's routine
-    Place launched;
+    SourcePlace launched;
     char *actor;
 } Suspect;
 
 typedef struct {
     Check check;
-    GArray *touches; // of HostTouch, by address once a task has started
+    GArray *touches; // of HostAccess, by address once a task has started
     bool is_sorted;
     uint64_t latest; // the last task that any of them came after
 
     // Of the task that is running.
-    uint64_t ticket;
+    uint64_t submission;
     bool is_exposed;  // some touch came after it
     GArray *suspects; // of Suspect, one for each of the host's places
     bool talks;
 } HostRaceCheck;
 
-static uint64_t address_of(const HostTouch *touch) {
+static uint64_t address_of(const HostAccess *touch) {
     return touch->region->address + touch->offset;
 }
 
@@ -43,20 +43,20 @@ static int by_address(const void *left, const void *right) {
 
 // The touches from one address up to another.
 typedef struct {
-    const HostTouch *first;
-    const HostTouch *end;
+    const HostAccess *first;
+    const HostAccess *end;
 } Touches;
 
-static const HostTouch *first_from(const GArray *touches, uint64_t address) {
+static const HostAccess *first_from(const GArray *touches, uint64_t address) {
     guint low = 0;
     for (guint high = touches->len; low < high;) {
         const guint middle = low + (high - low) / 2;
-        if (address_of(&g_array_index(touches, HostTouch, middle)) < address)
+        if (address_of(&g_array_index(touches, HostAccess, middle)) < address)
             low = middle + 1;
         else
             high = middle;
     }
-    return &g_array_index(touches, HostTouch, low);
+    return &g_array_index(touches, HostAccess, low);
 }
 
 static Touches touches_in(const HostRaceCheck *check, const Region *region, uint64_t start,
@@ -65,18 +65,19 @@ static Touches touches_in(const HostRaceCheck *check, const Region *region, uint
                      first_from(check->touches, region->address + end)};
 }
 
-static bool conflicts(const HostRaceCheck *check, const HostTouch *touch, AccessKind kind) {
-    return touch->submitted >= check->ticket && (touch->kind != ACCESS_READ || kind != ACCESS_READ);
+static bool conflicts(const HostRaceCheck *check, const HostAccess *touch, AccessKind kind) {
+    return touch->submitted >= check->submission &&
+           (touch->kind != ACCESS_READ || kind != ACCESS_READ);
 }
 
-static bool is_suspected(const HostRaceCheck *check, const HostTouch *touch) {
+static bool is_suspected(const HostRaceCheck *check, const HostAccess *touch) {
     for (guint i = 0; i < check->suspects->len; i++)
         if (g_array_index(check->suspects, Suspect, i).touch.site == touch->site)
             return true;
     return false;
 }
 
-static void suspect_thread(HostRaceCheck *check, const HostTouch *touch, const Access *access,
+static void suspect_thread(HostRaceCheck *check, const HostAccess *touch, const Access *access,
                            uint32_t lane) {
     if (is_suspected(check, touch))
         return;
@@ -101,13 +102,13 @@ static bool is_meant_for_host(const Access *access) {
 static void on_access(Listener *self, const Access *access) {
     HostRaceCheck *check = (HostRaceCheck *)self;
     const bool is_shared_with_host = region_is_host_visible(access->region);
-    listener_heed(self, access->region, is_shared_with_host);
+    listener_subscribe(self, access->region, is_shared_with_host);
     if (!check->is_exposed || !is_shared_with_host)
         return;
     if (is_meant_for_host(access))
         check->talks = true;
     const Touches near = touches_in(check, access->region, access->start, access->end);
-    for (const HostTouch *touch = near.first; touch < near.end; touch++) {
+    for (const HostAccess *touch = near.first; touch < near.end; touch++) {
         if (!conflicts(check, touch, access->kind))
             continue;
         FOR_ACTIVE_LANES(lane, access->lanes)
@@ -116,7 +117,7 @@ static void on_access(Listener *self, const Access *access) {
     }
 }
 
-static void on_fence(Listener *self, Warp *warp, Scope scope G_GNUC_UNUSED) {
+static void on_fence(Listener *self, Warp *warp, MemoryScope scope G_GNUC_UNUSED) {
     HostRaceCheck *check = (HostRaceCheck *)self;
     if (check->is_exposed && has_system_scope(warp))
         check->talks = true;
@@ -128,7 +129,7 @@ static void check_extent(HostRaceCheck *check, const Extent *extent, AccessKind 
         return;
     const uint64_t end = extent->offset + extent->pitch * (extent->height - 1) + extent->width;
     const Touches near = touches_in(check, extent->region, extent->offset, end);
-    for (const HostTouch *touch = near.first; touch < near.end; touch++) {
+    for (const HostAccess *touch = near.first; touch < near.end; touch++) {
         const bool in_row =
             (touch->offset - extent->offset) % MAX(extent->pitch, 1) < extent->width;
         if (in_row && conflicts(check, touch, kind) && !is_suspected(check, touch)) {
@@ -148,8 +149,8 @@ static void on_transfer(Listener *self, const Transfer *transfer) {
 }
 
 static void report(Findings *findings, const Suspect *suspect) {
-    const HostTouch *touch = &suspect->touch;
-    const Finding finding = {
+    const HostAccess *touch = &suspect->touch;
+    const CheckFinding finding = {
         FINDING_RACE,
         touch->after_sleep ? SEVERITY_WARNING : SEVERITY_ERROR,
         .place = {.site = touch->site},
@@ -190,7 +191,7 @@ static void finish_task(HostRaceCheck *check) {
     check->talks = check->is_exposed = false;
 }
 
-static void on_host_touched(Listener *self, const HostTouch *touch) {
+static void on_host_accessed(Listener *self, const HostAccess *touch) {
     HostRaceCheck *check = (HostRaceCheck *)self;
     if (check->is_exposed)
         finish_task(check);
@@ -202,8 +203,8 @@ static void on_host_touched(Listener *self, const HostTouch *touch) {
 static void on_task_started(Listener *self, const Task *task) {
     HostRaceCheck *check = (HostRaceCheck *)self;
     finish_task(check);
-    check->ticket = task->ticket;
-    check->is_exposed = check->latest >= task->ticket;
+    check->submission = task->submission;
+    check->is_exposed = check->latest >= task->submission;
     if (!check->is_sorted)
         g_array_sort(check->touches, by_address);
     check->is_sorted = true;
@@ -215,12 +216,12 @@ static void on_region_ending(Listener *self, Region *region) {
         return;
     finish_task(check);
     for (guint i = check->touches->len; i-- > 0;)
-        if (g_array_index(check->touches, HostTouch, i).region == region)
+        if (g_array_index(check->touches, HostAccess, i).region == region)
             g_array_remove_index_fast(check->touches, i);
     check->is_sorted = false;
 }
 
-static void on_call_returning(Listener *self, const Failure *failure G_GNUC_UNUSED) {
+static void on_call_returning(Listener *self, const ApiFailure *failure G_GNUC_UNUSED) {
     HostRaceCheck *check = (HostRaceCheck *)self;
     finish_task(check);
     if (device.streams->len == 0)
@@ -233,7 +234,7 @@ static void on_program_ending(Listener *self, bool cleanly G_GNUC_UNUSED) {
 
 DEFINE_CHECK(host_race) {
     HostRaceCheck *check = g_new0(HostRaceCheck, 1);
-    check->check.listener = (Listener){.host_touched = on_host_touched,
+    check->check.listener = (Listener){.host_accessed = on_host_accessed,
                                        .task_started = on_task_started,
                                        .access = on_access,
                                        .fence = on_fence,
@@ -241,7 +242,7 @@ DEFINE_CHECK(host_race) {
                                        .region_ending = on_region_ending,
                                        .call_returning = on_call_returning,
                                        .program_ending = on_program_ending};
-    check->touches = g_array_new(FALSE, FALSE, sizeof(HostTouch));
+    check->touches = g_array_new(FALSE, FALSE, sizeof(HostAccess));
     check->suspects = g_array_new(FALSE, FALSE, sizeof(Suspect));
     return &check->check;
 }

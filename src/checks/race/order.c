@@ -5,7 +5,7 @@
 typedef struct {
     Tick start;
     uint64_t serial;
-    Moment end;
+    StreamPoint end;
 } PastTask;
 
 void order_exhaust(Ordering *order) {
@@ -25,18 +25,18 @@ static void block_order_clear(void *data) {
     g_free(((BlockOrder *)data)->warps);
 }
 
-static void stint_clear(void *data) {
-    const Stint *stint = data;
-    if (stint->block)
-        g_rc_box_release_full(stint->block, block_order_clear);
+static void segment_clear(void *data) {
+    const Segment *segment = data;
+    if (segment->block)
+        g_rc_box_release_full(segment->block, block_order_clear);
 }
 
-static void begin_stint(Ordering *order, BlockOrder *block) {
+static void begin_segment(Ordering *order, BlockOrder *block) {
     order->current.start = tick(order);
     order->current.block = block;
     if (block)
         g_rc_box_acquire(block);
-    g_array_append_val(order->stints, order->current);
+    g_array_append_val(order->segments, order->current);
 }
 
 // The last element that starts no later than `time`. A Stint and a PastTask both begin with that.
@@ -50,40 +50,40 @@ static const void *in_progress_at(GArray *array, Tick time) {
     return array->data + low * size;
 }
 
-const Stint *order_stint(const Ordering *order, Tick time) {
-    return in_progress_at(order->stints, time);
+const Segment *order_segment(const Ordering *order, Tick time) {
+    return in_progress_at(order->segments, time);
 }
 
 // Drops the past once that frees as much as it moves.
-static void forget_settled(Ordering *order, guint first_unsettled) {
-    order->settled = g_array_index(order->tasks, PastTask, first_unsettled).start;
-    if (first_unsettled >= order->tasks->len / 2)
-        g_array_remove_range(order->tasks, 0, first_unsettled);
-    const guint old_stints =
-        (guint)(order_stint(order, order->settled) - (Stint *)order->stints->data);
-    if (old_stints >= order->stints->len / 2)
-        g_array_remove_range(order->stints, 0, old_stints);
+static void forget_retired(Ordering *order, guint first_live) {
+    order->retired = g_array_index(order->tasks, PastTask, first_live).start;
+    if (first_live >= order->tasks->len / 2)
+        g_array_remove_range(order->tasks, 0, first_live);
+    const guint old_segments =
+        (guint)(order_segment(order, order->retired) - (Segment *)order->segments->data);
+    if (old_segments >= order->segments->len / 2)
+        g_array_remove_range(order->segments, 0, old_segments);
 }
 
 static void on_task_started(Listener *self, const Task *task) {
     Ordering *order = (Ordering *)self;
     // What came before the last task comes before the next one in its stream too.
     if (order->stream != task->end.stream)
-        order->first_rival = 0;
+        order->first_concurrent = 0;
     order->stream = task->end.stream;
-    order->current = (Stint){0};
-    begin_stint(order, NULL);
+    order->current = (Segment){0};
+    begin_segment(order, NULL);
     g_array_append_vals(order->tasks, &(PastTask){order->now, task->serial, task->end}, 1);
 
     const PastTask *tasks = (const PastTask *)order->tasks->data;
     const PastTask *unordered =
-        &tasks[MAX(task->submitted_after + 1, order->first_rival) - tasks[0].serial];
+        &tasks[MAX(task->submitted_after + 1, order->first_concurrent) - tasks[0].serial];
     while (unordered->serial < task->serial && stream_follows(task->end.stream, unordered->end))
         unordered++;
-    order->first_rival = unordered->serial;
+    order->first_concurrent = unordered->serial;
     order->horizon = order->task_horizon = unordered->start;
     order->task_started = order->now;
-    forget_settled(order, (guint)(task->settled + 1 - tasks[0].serial));
+    forget_retired(order, (guint)(task->retired + 1 - tasks[0].serial));
 }
 
 // When the grid was launched, if its parent may still be running; or else when it began.
@@ -100,7 +100,7 @@ static void on_child_launched(Listener *self, Grid *child) {
 }
 
 static void on_grid_started(Listener *self, Grid *grid) {
-    if (grid->beside == 0)
+    if (grid->concurrent_parent == 0)
         shadow_set(self, &grid->shadows, GUINT_TO_POINTER(tick((Ordering *)self)));
 }
 
@@ -118,21 +118,21 @@ static void on_block_running(Listener *self, Block *block) {
     Ordering *order = (Ordering *)self;
     // A processor that rehearses hears of no tasks, and has no use for its earlier blocks.
     if (order->tasks->len == 0)
-        g_array_set_size(order->stints, 0);
+        g_array_set_size(order->segments, 0);
     order->current.site = block->grid->host_site;
-    begin_stint(order, order_of_block(order, block));
+    begin_segment(order, order_of_block(order, block));
     const bool alone = order->task_horizon == order->task_started;
     order->horizon = alone ? start_of(order, block->grid) : order->task_horizon;
 }
 
 static void on_block_ending(Listener *self, Block *block) {
     BlockOrder *state = shadow_get(self, &block->shadows);
-    bool published = false;
+    bool released = false;
     for (WarpOrder *warp = state->warps; warp < state->warps + block->warp_count; warp++) {
         g_clear_pointer(&warp->pairs, g_free);
-        published |= warp->published[PUBLISHED_TO_DEVICE] || warp->published[SIGNALLED];
+        released |= warp->released[RELEASED_TO_DEVICE] || warp->released[RELEASED_WITHOUT_FENCE];
     }
-    if (!published)
+    if (!released)
         g_clear_pointer(&state->warps, g_free);
     g_rc_box_release_full(state, block_order_clear);
     shadow_set(self, &block->shadows, NULL);
@@ -171,16 +171,16 @@ static void on_warp_synced(Listener *self, Warp *warp, LaneMask lanes) {
 }
 
 // A thread publishes its own accesses, and those that the last barrier put before it.
-static void publish(Ordering *order, const Warp *warp, Publicity publicity) {
+static void release(Ordering *order, const Warp *warp, ReleaseScope scope) {
     BlockOrder *block = order_of_block(order, warp->block);
-    order_of(order, warp)->published[publicity] = tick(order);
-    block->published[publicity] = block->barrier;
+    order_of(order, warp)->released[scope] = tick(order);
+    block->released[scope] = block->barrier;
 }
 
-static void on_fence(Listener *self, Warp *warp, Scope scope) {
-    publish((Ordering *)self, warp, PUBLISHED_TO_BLOCK);
+static void on_fence(Listener *self, Warp *warp, MemoryScope scope) {
+    release((Ordering *)self, warp, RELEASED_TO_BLOCK);
     if (scope == SCOPE_DEVICE)
-        publish((Ordering *)self, warp, PUBLISHED_TO_DEVICE);
+        release((Ordering *)self, warp, RELEASED_TO_DEVICE);
 }
 
 void order_note_strong(Ordering *order, const Access *access) {
@@ -188,18 +188,17 @@ void order_note_strong(Ordering *order, const Access *access) {
     if (memory->order == ORDER_RELEASE || memory->order == ORDER_ACQUIRE_RELEASE)
         on_fence(&order->listener, access->warp, memory->scope);
     if (access->kind == ACCESS_ATOMIC && memory->operation >= ATOMIC_EXCHANGE)
-        publish(order, access->warp, SIGNALLED);
+        release(order, access->warp, RELEASED_WITHOUT_FENCE);
     if (access->kind != ACCESS_WRITE)
         order_of(order, access->warp)->acquired = tick(order);
 }
 
-static bool is_published(const BlockOrder *block, Stamp access, Publicity publicity) {
-    return access.time < block->published[publicity] ||
-           (block->warps &&
-            access.time < block->warps[access.thread / WARP_SIZE].published[publicity]);
+static bool is_released(const BlockOrder *block, Epoch access, ReleaseScope scope) {
+    return access.time < block->released[scope] ||
+           (block->warps && access.time < block->warps[access.thread / WARP_SIZE].released[scope]);
 }
 
-static bool is_synced(const WarpOrder *warp, Stamp earlier, uint32_t lane) {
+static bool is_synced(const WarpOrder *warp, Epoch earlier, uint32_t lane) {
     const uint32_t other = earlier.thread % WARP_SIZE;
     return other == lane || earlier.time < warp->synced ||
            (warp->pairs && earlier.time < warp->pairs[lane][other]);
@@ -207,41 +206,43 @@ static bool is_synced(const WarpOrder *warp, Stamp earlier, uint32_t lane) {
 
 // By barriers and launches alone. The grids that one kernel launches are taken to be ordered among
 // themselves.
-static Relation relate_in_task(const Ordering *order, const BlockOrder *theirs, Stamp earlier,
+static Relation relate_in_task(const Ordering *order, const BlockOrder *theirs, Epoch earlier,
                                const Warp *warp, uint32_t lane) {
     const Grid *grid = warp->block->grid;
     if (theirs->grid_serial != grid->serial)
-        return theirs->grid_serial == grid->beside && earlier.time >= start_of(order, grid)
-                   ? APART_FROM_PARENT
+        return theirs->grid_serial == grid->concurrent_parent &&
+                       earlier.time >= start_of(order, grid)
+                   ? CONCURRENT_WITH_PARENT
                    : ORDERED;
     if (theirs != order_of_block(order, warp->block))
-        return APART_IN_GRID;
+        return CONCURRENT_IN_GRID;
     if (earlier.time < theirs->barrier)
         return ORDERED;
     if (earlier.thread / WARP_SIZE != warp->index)
-        return APART_IN_BLOCK;
-    return is_synced(order_of(order, warp), earlier, lane) ? ORDERED : APART_IN_WARP;
+        return CONCURRENT_IN_BLOCK;
+    return is_synced(order_of(order, warp), earlier, lane) ? ORDERED : CONCURRENT_IN_WARP;
 }
 
-bool order_is_in_rival_task(const Ordering *order, Tick time) {
+bool order_is_in_concurrent_task(const Ordering *order, Tick time) {
     return time >= order->task_horizon && time < order->task_started &&
            !stream_follows(order->stream,
                            ((const PastTask *)in_progress_at(order->tasks, time))->end);
 }
 
-Relation order_relate(const Ordering *order, Stamp earlier, bool was_atomic, const Warp *warp,
+Relation order_relate(const Ordering *order, Epoch earlier, bool was_atomic, const Warp *warp,
                       uint32_t lane) {
     if (earlier.time < order->task_started)
-        return order_is_in_rival_task(order, earlier.time) ? APART_IN_STREAMS : ORDERED;
-    const BlockOrder *theirs = order_stint(order, earlier.time)->block;
+        return order_is_in_concurrent_task(order, earlier.time) ? CONCURRENT_IN_STREAMS : ORDERED;
+    const BlockOrder *theirs = order_segment(order, earlier.time)->block;
     const BlockOrder *ours = order_of_block(order, warp->block);
     const Relation relation = relate_in_task(order, theirs, earlier, warp, lane);
     if (relation == ORDERED || MAX(ours->acquired, order_of(order, warp)->acquired) <= earlier.time)
         return relation;
     if (was_atomic ||
-        is_published(theirs, earlier, theirs == ours ? PUBLISHED_TO_BLOCK : PUBLISHED_TO_DEVICE))
+        is_released(theirs, earlier, theirs == ours ? RELEASED_TO_BLOCK : RELEASED_TO_DEVICE))
         return ORDERED;
-    return is_published(theirs, earlier, SIGNALLED) ? APART_FOR_WANT_OF_FENCE : relation;
+    return is_released(theirs, earlier, RELEASED_WITHOUT_FENCE) ? CONCURRENT_WITHOUT_FENCE
+                                                                : relation;
 }
 
 Ordering *order_new(void) {
@@ -258,8 +259,8 @@ Ordering *order_new(void) {
         .fence = on_fence,
         .shadow_name = "race order",
     };
-    order->stints = g_array_new(FALSE, FALSE, sizeof(Stint));
-    g_array_set_clear_func(order->stints, stint_clear);
+    order->segments = g_array_new(FALSE, FALSE, sizeof(Segment));
+    g_array_set_clear_func(order->segments, segment_clear);
     order->tasks = g_array_new(FALSE, FALSE, sizeof(PastTask));
     return order;
 }

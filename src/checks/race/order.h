@@ -15,17 +15,22 @@ typedef struct {
     Tick time;
     uint16_t thread; // its rank in the block
     uint16_t site;   // see sites.h
-} Stamp;
+} Epoch;
 
 // How far a thread has made its earlier accesses known. A lock that is released with no fence
 // signals, and no more.
-typedef enum { PUBLISHED_TO_BLOCK, PUBLISHED_TO_DEVICE, SIGNALLED, PUBLICITY_COUNT } Publicity;
+typedef enum {
+    RELEASED_TO_BLOCK,
+    RELEASED_TO_DEVICE,
+    RELEASED_WITHOUT_FENCE,
+    RELEASE_SCOPE_COUNT
+} ReleaseScope;
 
 // Each time covers the accesses before it.
 typedef struct {
     Tick synced;
     Tick acquired;
-    Tick published[PUBLICITY_COUNT];
+    Tick released[RELEASE_SCOPE_COUNT];
     Tick (*pairs)[WARP_SIZE]; // for each lane, when it last met each other one; may be NULL
 } WarpOrder;
 
@@ -35,7 +40,7 @@ typedef struct {
     Dim3 size;
     Tick barrier; // the last one, or the block's start
     Tick acquired;
-    Tick published[PUBLICITY_COUNT];
+    Tick released[RELEASE_SCOPE_COUNT];
     WarpOrder *warps; // NULL once the block has ended, unless it has published something
 } BlockOrder;
 
@@ -44,7 +49,7 @@ typedef struct {
     Tick start;
     HostSite site; // the launch
     BlockOrder *block;
-} Stint;
+} Segment;
 
 typedef struct {
     Listener listener;
@@ -54,26 +59,26 @@ typedef struct {
 
     // Nothing from before these times can race with anything to come, with the running task, or
     // with the running grid.
-    Tick settled;
+    Tick retired;
     Tick task_horizon;
     Tick horizon;
 
-    uint64_t first_rival; // the task at `task_horizon`
+    uint64_t first_concurrent; // the task at `task_horizon`
 
-    Stint current;
-    GArray *stints;
+    Segment current;
+    GArray *segments;
     GArray *tasks;
     bool exhausted;
 } Ordering;
 
 typedef enum {
     ORDERED,
-    APART_IN_WARP,
-    APART_IN_BLOCK,
-    APART_IN_GRID,
-    APART_FROM_PARENT,
-    APART_IN_STREAMS,
-    APART_FOR_WANT_OF_FENCE,
+    CONCURRENT_IN_WARP,
+    CONCURRENT_IN_BLOCK,
+    CONCURRENT_IN_GRID,
+    CONCURRENT_WITH_PARENT,
+    CONCURRENT_IN_STREAMS,
+    CONCURRENT_WITHOUT_FENCE,
 } Relation;
 
 // The order follows the simulator through its own listener.
@@ -83,37 +88,37 @@ Ordering *order_new(void);
 void order_note_strong(Ordering *order, const Access *access);
 
 // How an earlier access stands to what a lane does now.
-Relation order_relate(const Ordering *order, Stamp earlier, bool was_atomic, const Warp *warp,
+Relation order_relate(const Ordering *order, Epoch earlier, bool was_atomic, const Warp *warp,
                       uint32_t lane);
 
 // Whether something happened in another task, which the running one need not follow.
-bool order_is_in_rival_task(const Ordering *order, Tick time);
+bool order_is_in_concurrent_task(const Ordering *order, Tick time);
 
 // Gives up on the rest of the run, and says so.
 void order_exhaust(Ordering *order);
 
-// The stint that a time at or after `settled` lies in.
-const Stint *order_stint(const Ordering *order, Tick time);
+// The stint that a time at or after `retired` lies in.
+const Segment *order_segment(const Ordering *order, Tick time);
 
 // The times that decide the common cases, copied out so that a loop keeps them in registers.
 typedef struct {
-    Tick settled;
+    Tick retired;
     Tick horizon;
-    Tick stint;
+    Tick segment;
     Tick barrier;
-} Landmarks;
+} OrderBounds;
 
 // Shared memory has no users but its block, so all that came before a barrier is settled.
-static inline Landmarks order_landmarks(const Ordering *order, const Region *region) {
+static inline OrderBounds order_bounds(const Ordering *order, const Region *region) {
     const Tick barrier = order->current.block->barrier;
     if (region->kind == REGION_SHARED)
-        return (Landmarks){barrier, barrier, barrier, barrier};
-    return (Landmarks){order->settled, order->horizon, order->current.start, barrier};
+        return (OrderBounds){barrier, barrier, barrier, barrier};
+    return (OrderBounds){order->retired, order->horizon, order->current.start, barrier};
 }
 
 // The common cases of ORDERED, for a thread of the running block.
-static inline bool order_is_plain(Landmarks marks, Stamp earlier, uint32_t thread) {
-    return earlier.time < marks.horizon ||
-           (earlier.time >= marks.stint &&
-            (earlier.time < marks.barrier || earlier.thread == thread));
+static inline bool order_is_trivial(OrderBounds bounds, Epoch earlier, uint32_t thread) {
+    return earlier.time < bounds.horizon ||
+           (earlier.time >= bounds.segment &&
+            (earlier.time < bounds.barrier || earlier.thread == thread));
 }

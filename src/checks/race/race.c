@@ -12,21 +12,21 @@ enum { MAX_DEFERRED = 4096 };
 typedef struct {
     const Access *access;
     uint32_t lane;
-    Stamp stamp;
+    Epoch epoch;
 } Touch;
 
 static void on_region_ending(Listener *self, Region *region) {
-    History *history = shadow_get(self, &region->shadows);
+    ShadowMemory *shadow = shadow_get(self, &region->shadows);
     shadow_set(self, &region->shadows, NULL);
-    if (history)
-        history_free(history);
+    if (shadow)
+        shadow_free(shadow);
 }
 
 // Many threads may store one value, such as a flag, and the order does not matter.
-static bool stores_same_value(const Touch *touch, Stamp earlier) {
+static bool stores_same_value(const Touch *touch, Epoch earlier) {
     const Access *access = touch->access;
     const uint32_t other = earlier.thread % WARP_SIZE;
-    const bool together = earlier.time == touch->stamp.time && earlier.site == touch->stamp.site &&
+    const bool together = earlier.time == touch->epoch.time && earlier.site == touch->epoch.site &&
                           earlier.thread / WARP_SIZE == access->warp->index &&
                           other < touch->lane && lanes_have(access->lanes, other) &&
                           access->offsets[other] == access->offsets[touch->lane];
@@ -37,31 +37,31 @@ static bool stores_same_value(const Touch *touch, Stamp earlier) {
 }
 
 // Sets `severity`, or returns false for a race that is an accepted idiom.
-static bool matters(const RaceCheck *check, const Touch *touch, Stamp earlier, Plane plane,
+static bool matters(const RaceCheck *check, const Touch *touch, Epoch earlier, ShadowKind kind,
                     Race *race) {
     const Access *access = touch->access;
-    const Site *ours = sites_at(&check->sites, touch->stamp.site);
-    const Site *theirs = sites_at(&check->sites, earlier.site);
+    const AccessSite *ours = sites_at(&check->sites, touch->epoch.site);
+    const AccessSite *theirs = sites_at(&check->sites, earlier.site);
     const bool we_read = access->kind == ACCESS_READ;
-    if (ours->in_library && theirs->in_library && race->relation != APART_IN_STREAMS)
+    if (ours->in_library && theirs->in_library && race->relation != CONCURRENT_IN_STREAMS)
         return false;
-    if (access->kind == ACCESS_WRITE && plane == PLANE_WRITES &&
+    if (access->kind == ACCESS_WRITE && kind == SHADOW_WRITES &&
         theirs->strength != STRENGTH_ATOMIC && stores_same_value(touch, earlier))
         return false;
 
     // A lock that is released with no fence, or by a plain store, works on today's hardware.
-    bool doubtful = race->relation == APART_FOR_WANT_OF_FENCE ||
+    bool doubtful = race->relation == CONCURRENT_WITHOUT_FENCE ||
                     (ours->sets_flag && theirs->swaps) || (ours->swaps && theirs->sets_flag);
-    if (we_read || plane == PLANE_READS) {
+    if (we_read || kind == SHADOW_READS) {
         if ((we_read ? ours : theirs)->peeks &&
             (we_read ? theirs : ours)->strength == STRENGTH_ATOMIC)
             return false;
         doubtful |= (we_read ? theirs : ours)->sets_flag && access->region->kind != REGION_SHARED &&
-                    race->relation <= APART_IN_GRID;
+                    race->relation <= CONCURRENT_IN_GRID;
     }
     // Volatile accesses are meant to race, but within a warp they usually stand for a __syncwarp.
     if (theirs->strength != STRENGTH_PLAIN && ours->strength != STRENGTH_PLAIN) {
-        if (race->relation != APART_IN_WARP || access->region->kind != REGION_SHARED ||
+        if (race->relation != CONCURRENT_IN_WARP || access->region->kind != REGION_SHARED ||
             theirs->strength == STRENGTH_ATOMIC || ours->strength == STRENGTH_ATOMIC)
             return false;
         doubtful = true;
@@ -78,37 +78,38 @@ static Race race_at(const RaceCheck *check, const Touch *touch, Relation relatio
                   access->start + access->offsets[touch->lane],
                   access->warp,
                   .later = {access->kind, .block = check->order->current.block,
-                            .thread = touch->stamp.thread}};
+                            .thread = touch->epoch.thread}};
 }
 
 // Returns whether it has reported a race.
-static bool examine(RaceCheck *check, const Touch *touch, Stamp earlier, Plane plane) {
+static bool examine(RaceCheck *check, const Touch *touch, Epoch earlier, ShadowKind kind) {
     const bool was_atomic = sites_at(&check->sites, earlier.site)->strength == STRENGTH_ATOMIC;
-    if (was_atomic && sites_at(&check->sites, touch->stamp.site)->strength == STRENGTH_ATOMIC)
+    if (was_atomic && sites_at(&check->sites, touch->epoch.site)->strength == STRENGTH_ATOMIC)
         return false;
     Race race =
         race_at(check, touch,
                 order_relate(check->order, earlier, was_atomic, touch->access->warp, touch->lane));
-    if (race.relation == ORDERED || !matters(check, touch, earlier, plane, &race))
+    if (race.relation == ORDERED || !matters(check, touch, earlier, kind, &race))
         return false;
-    race.earlier = race_party(check, earlier, plane);
+    race.earlier = race_access_of(check, earlier, kind);
     race_report(check->check.findings, &race);
     return true;
 }
 
 // Returns whether it has reported a race.
-G_GNUC_NO_INLINE static bool examine_lanes(RaceCheck *check, const History *history, Plane plane,
-                                           const Access *access, Stamp stamp, LaneMask lanes) {
-    const Landmarks marks = order_landmarks(check->order, access->region);
+G_GNUC_NO_INLINE static bool examine_lanes(RaceCheck *check, const ShadowMemory *shadow,
+                                           ShadowKind kind, const Access *access, Epoch epoch,
+                                           LaneMask lanes) {
+    const OrderBounds bounds = order_bounds(check->order, access->region);
     FOR_ACTIVE_LANES(lane, lanes) {
-        Touch touch = {access, lane, stamp};
-        touch.stamp.thread += lane;
-        const uint64_t start = history->skew + access->start + access->offsets[lane];
-        const Page *page = history_page(history, plane, start);
+        Touch touch = {access, lane, epoch};
+        touch.epoch.thread += lane;
+        const uint64_t start = shadow->skew + access->start + access->offsets[lane];
+        const ShadowPage *page = shadow_page(shadow, kind, start);
         for (uint64_t at = start; at < start + access->size; at += 1U << page->cell_bits) {
-            const Stamp earlier = page_stamp(page, at);
-            if (!order_is_plain(marks, earlier, touch.stamp.thread) &&
-                examine(check, &touch, earlier, plane))
+            const Epoch earlier = page_epoch(page, at);
+            if (!order_is_trivial(bounds, earlier, touch.epoch.thread) &&
+                examine(check, &touch, earlier, kind))
                 return true;
         }
     }
@@ -116,65 +117,65 @@ G_GNUC_NO_INLINE static bool examine_lanes(RaceCheck *check, const History *hist
 }
 
 // Returns whether it has reported a race. Nearly always, all is plainly in order.
-static inline bool check_plane(RaceCheck *check, const History *history, Plane plane,
-                               const Access *access, const Footprint *footprint) {
-    const Landmarks marks = order_landmarks(check->order, access->region);
-    if (history->newest[plane] < marks.horizon)
+static inline bool check_against(RaceCheck *check, const ShadowMemory *shadow, ShadowKind kind,
+                                 const Access *access, const AccessSlice *slice) {
+    const OrderBounds bounds = order_bounds(check->order, access->region);
+    if (shadow->newest[kind] < bounds.horizon)
         return false;
-    const LaneMask suspects = history_suspects(history, plane, footprint, &marks);
-    return suspects != 0 &&
-           examine_lanes(check, history, plane, access, footprint->stamp, suspects);
+    const LaneMask suspects = shadow_unordered_lanes(shadow, kind, slice, &bounds);
+    return suspects != 0 && examine_lanes(check, shadow, kind, access, slice->epoch, suspects);
 }
 
-static void note_read(History *history, Landmarks marks, const Spread *spread, uint64_t start,
-                      Stamp stamp) {
-    history_note(history, PLANE_READS,
-                 &(Footprint){spread, start, spread->lanes & ~spread->echoes, stamp}, &marks);
+static void note_read(ShadowMemory *shadow, OrderBounds bounds, const AccessPattern *pattern,
+                      uint64_t start, Epoch epoch) {
+    shadow_record(shadow, SHADOW_READS,
+                  &(AccessSlice){pattern, start, pattern->lanes & ~pattern->duplicate_lanes, epoch},
+                  &bounds);
 }
 
-static void drop_deferred_if_ordered(History *history, Landmarks marks) {
-    if (history->deferred_count > 0 && history->deferred[0].stamp.time < marks.barrier)
-        history->deferred_count = 0;
+static void drop_deferred_if_ordered(ShadowMemory *shadow, OrderBounds bounds) {
+    if (shadow->deferred_count > 0 && shadow->deferred[0].epoch.time < bounds.barrier)
+        shadow->deferred_count = 0;
 }
 
-static void settle_deferred(History *history, Landmarks marks) {
-    drop_deferred_if_ordered(history, marks);
-    for (const DeferredRead *read = history->deferred; history->deferred_count > 0;
-         history->deferred_count--, read++)
-        note_read(history, marks, read->spread, read->start, read->stamp);
+static void settle_deferred(ShadowMemory *shadow, OrderBounds bounds) {
+    drop_deferred_if_ordered(shadow, bounds);
+    for (const DeferredRead *read = shadow->deferred; shadow->deferred_count > 0;
+         shadow->deferred_count--, read++)
+        note_read(shadow, bounds, read->pattern, read->start, read->epoch);
 }
 
-static inline void defer(History *history, Landmarks marks, DeferredRead read) {
-    drop_deferred_if_ordered(history, marks);
-    if (history->deferred_count == MAX_DEFERRED)
-        settle_deferred(history, marks);
-    if (history->deferred_count == history->deferred_capacity) {
-        history->deferred_capacity = MAX(4 * history->deferred_capacity, 16);
-        history->deferred = g_renew(DeferredRead, history->deferred, history->deferred_capacity);
+static inline void defer(ShadowMemory *shadow, OrderBounds bounds, DeferredRead read) {
+    drop_deferred_if_ordered(shadow, bounds);
+    if (shadow->deferred_count == MAX_DEFERRED)
+        settle_deferred(shadow, bounds);
+    if (shadow->deferred_count == shadow->deferred_capacity) {
+        shadow->deferred_capacity = MAX(4 * shadow->deferred_capacity, 16);
+        shadow->deferred = g_renew(DeferredRead, shadow->deferred, shadow->deferred_capacity);
     }
-    history->deferred[history->deferred_count++] = read;
+    shadow->deferred[shadow->deferred_count++] = read;
 }
 
-static inline void note_load(RaceCheck *check, const Access *access, Stamp stamp) {
+static inline void note_load(RaceCheck *check, const Access *access, Epoch epoch) {
     check->recent[check->loads++ % RECENT_LOADS] =
-        (RecentLoad){access->region->address + access->start, (uint32_t)access->spread->span,
-                     stamp.thread, stamp.site};
+        (RecentLoad){access->region->address + access->start, (uint32_t)access->pattern->span,
+                     epoch.thread, epoch.site};
 }
 
 // A loop round atomicCAS starts with a plain read, as does a test before atomicMin.
-static void note_atomic(RaceCheck *check, const Access *access, Stamp stamp) {
+static void note_atomic(RaceCheck *check, const Access *access, Epoch epoch) {
     const uint64_t address = access->region->address + access->start;
-    sites_at(&check->sites, stamp.site)->swaps =
+    sites_at(&check->sites, epoch.site)->swaps =
         access->warp->instruction->memory.operation >= ATOMIC_EXCHANGE;
     for (const RecentLoad *load = check->recent; load < check->recent + RECENT_LOADS; load++)
-        if (load->thread == stamp.thread && load->address < address + access->spread->span &&
+        if (load->thread == epoch.thread && load->address < address + access->pattern->span &&
             address < load->address + load->span)
             sites_at(&check->sites, load->site)->peeks = true;
 }
 
 // The lanes whose store changes nothing, as when Floyd-Warshall keeps a distance. No order matters.
 // A constant still counts, as does a first store, or zeroing fresh memory would never race.
-static LaneMask lanes_storing_in_vain(const Access *access, const Site *site) {
+static LaneMask lanes_storing_in_vain(const Access *access, const AccessSite *site) {
     const Region *region = access->region;
     const ByteSet *written = written_bytes(region);
     const uint32_t size = access->size;
@@ -183,7 +184,7 @@ static LaneMask lanes_storing_in_vain(const Access *access, const Site *site) {
         (written && !byte_set_has(written, access->start)))
         return 0;
     LaneValues old;
-    spread_gather(access->spread, region->data + access->start, size, &old);
+    pattern_gather(access->pattern, region->data + access->start, size, &old);
     LaneMask lanes = 0;
     if (size == sizeof(uint32_t))
         FOR_LANES(lane)
@@ -196,44 +197,44 @@ static LaneMask lanes_storing_in_vain(const Access *access, const Site *site) {
     return lanes;
 }
 
-static void check_write(RaceCheck *check, History *history, const Access *access, Stamp stamp) {
-    const Landmarks marks = order_landmarks(check->order, access->region);
+static void check_write(RaceCheck *check, ShadowMemory *shadow, const Access *access, Epoch epoch) {
+    const OrderBounds bounds = order_bounds(check->order, access->region);
     const LaneMask lanes =
-        access->lanes & ~lanes_storing_in_vain(access, sites_at(&check->sites, stamp.site));
-    const Plane plane = access->kind == ACCESS_ATOMIC ? PLANE_ATOMICS : PLANE_WRITES;
+        access->lanes & ~lanes_storing_in_vain(access, sites_at(&check->sites, epoch.site));
+    const ShadowKind kind = access->kind == ACCESS_ATOMIC ? SHADOW_ATOMICS : SHADOW_WRITES;
     bool reported = false;
-    settle_deferred(history, marks);
-    history->deferring_since = 0;
+    settle_deferred(shadow, bounds);
+    shadow->deferring_since = 0;
     // Lanes of one store may race with each other, so those that could meet are taken in turn.
     for (LaneMask rest = lanes; rest != 0;) {
-        const LaneMask later = plane == PLANE_ATOMICS || access->spread->is_rising
+        const LaneMask later = kind == SHADOW_ATOMICS || access->pattern->is_rising
                                    ? 0
-                                   : spread_run(access->spread, rest).rest;
-        const Footprint footprint = {access->spread, access->start, rest & ~later, stamp};
-        for (Plane other = 0; other < PLANE_COUNT && !reported; other++)
-            if (other != PLANE_ATOMICS || plane != PLANE_ATOMICS)
-                reported = check_plane(check, history, other, access, &footprint);
-        history_note(history, plane, &footprint, &marks);
-        history_drop_reads(history, &footprint);
+                                   : pattern_first_run(access->pattern, rest).rest;
+        const AccessSlice slice = {access->pattern, access->start, rest & ~later, epoch};
+        for (ShadowKind other = 0; other < SHADOW_KIND_COUNT && !reported; other++)
+            if (other != SHADOW_ATOMICS || kind != SHADOW_ATOMICS)
+                reported = check_against(check, shadow, other, access, &slice);
+        shadow_record(shadow, kind, &slice, &bounds);
+        shadow_drop_reads(shadow, &slice);
         rest = later;
     }
 }
 
-static inline void check_read(RaceCheck *check, History *history, const Access *access,
-                              Stamp stamp) {
-    const Landmarks marks = order_landmarks(check->order, access->region);
+static inline void check_read(RaceCheck *check, ShadowMemory *shadow, const Access *access,
+                              Epoch epoch) {
+    const OrderBounds bounds = order_bounds(check->order, access->region);
     const bool follows_write =
-        MAX(history->newest[PLANE_WRITES], history->newest[PLANE_ATOMICS]) >= marks.horizon;
-    note_load(check, access, stamp);
-    const Footprint footprint = {access->spread, access->start, access->lanes, stamp};
-    if (follows_write && !check_plane(check, history, PLANE_WRITES, access, &footprint))
-        check_plane(check, history, PLANE_ATOMICS, access, &footprint);
-    if (access->region->kind == REGION_SHARED && access->spread->lasts) {
-        defer(history, marks, (DeferredRead){access->spread, (uint32_t)access->start, stamp});
-        history->deferring_since = follows_write ? 0 : marks.barrier;
+        MAX(shadow->newest[SHADOW_WRITES], shadow->newest[SHADOW_ATOMICS]) >= bounds.horizon;
+    note_load(check, access, epoch);
+    const AccessSlice slice = {access->pattern, access->start, access->lanes, epoch};
+    if (follows_write && !check_against(check, shadow, SHADOW_WRITES, access, &slice))
+        check_against(check, shadow, SHADOW_ATOMICS, access, &slice);
+    if (access->region->kind == REGION_SHARED && access->pattern->is_cached) {
+        defer(shadow, bounds, (DeferredRead){access->pattern, (uint32_t)access->start, epoch});
+        shadow->deferring_since = follows_write ? 0 : bounds.barrier;
     } else {
-        settle_deferred(history, marks);
-        note_read(history, marks, access->spread, access->start, stamp);
+        settle_deferred(shadow, bounds);
+        note_read(shadow, bounds, access->pattern, access->start, epoch);
     }
 }
 
@@ -243,41 +244,41 @@ G_GNUC_NO_INLINE static void check_access(RaceCheck *check, const Access *access
         return;
     if (access->warp->instruction->memory.order != ORDER_WEAK)
         order_note_strong(order, access);
-    History *history = history_of(check, access->region);
-    if (!history)
+    ShadowMemory *shadow = shadow_of(check, access->region);
+    if (!shadow)
         return;
-    const Stamp stamp = {order->now, (uint16_t)(access->warp->index * WARP_SIZE),
+    const Epoch epoch = {order->now, (uint16_t)(access->warp->index * WARP_SIZE),
                          (uint16_t)sites_number(&check->sites, access->warp)};
-    if (stamp.site == 0)
+    if (epoch.site == 0)
         order_exhaust(order);
 
     if (access->kind == ACCESS_ATOMIC)
-        note_atomic(check, access, stamp);
+        note_atomic(check, access, epoch);
     if (access->kind == ACCESS_READ)
-        check_read(check, history, access, stamp);
+        check_read(check, shadow, access, epoch);
     else
-        check_write(check, history, access, stamp);
-    if (history->bulk)
-        bulk_check_access(check, history, access);
+        check_write(check, shadow, access, epoch);
+    if (shadow->bulk)
+        bulk_check_access(check, shadow, access);
 }
 
 // Takes the commonest access of all by itself: a plain read of a shared array that nothing has
 // written since the last barrier, by an instruction that has come before.
 static void on_access(Listener *self, const Access *access) {
     RaceCheck *check = (RaceCheck *)self;
-    History *history = shadow_get(self, &access->region->shadows);
+    ShadowMemory *shadow = shadow_get(self, &access->region->shadows);
     const uint32_t site = sites_plain_read(&check->sites, access);
-    if (site == 0 || !history || history->deferred_count == history->deferred_capacity ||
-        history->deferring_since != check->order->current.block->barrier ||
-        !access->spread->lasts) {
+    if (site == 0 || !shadow || shadow->deferred_count == shadow->deferred_capacity ||
+        shadow->deferring_since != check->order->current.block->barrier ||
+        !access->pattern->is_cached) {
         check_access(check, access);
         return;
     }
-    const Stamp stamp = {check->order->now, (uint16_t)(access->warp->index * WARP_SIZE),
+    const Epoch epoch = {check->order->now, (uint16_t)(access->warp->index * WARP_SIZE),
                          (uint16_t)site};
-    note_load(check, access, stamp);
-    history->deferred[history->deferred_count++] =
-        (DeferredRead){access->spread, (uint32_t)access->start, stamp};
+    note_load(check, access, epoch);
+    shadow->deferred[shadow->deferred_count++] =
+        (DeferredRead){access->pattern, (uint32_t)access->start, epoch};
 }
 
 static void on_block_started(Listener *self, Block *block G_GNUC_UNUSED) {
@@ -294,6 +295,6 @@ DEFINE_CHECK(race) {
                                        .shadow_name = "race"};
     check->order = order_new();
     sites_init(&check->sites);
-    device_listen(&check->order->listener);
+    listener_register(&check->order->listener);
     return &check->check;
 }

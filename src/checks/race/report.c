@@ -5,21 +5,23 @@
 #include "checks/report/describe.h"
 
 static const char *const WHAT_IS_MISSING[] = {
-    [APART_IN_WARP] = "with no __syncwarp between them; the lanes of a warp need not run in step",
-    [APART_IN_BLOCK] = "with no __syncthreads between them",
-    [APART_IN_GRID] = "and blocks run in no set order",
-    [APART_FROM_PARENT] = "in the parent grid, after the launch; a child may start at any time",
-    [APART_IN_STREAMS] = "in another stream, and neither stream waits for the other",
-    [APART_FOR_WANT_OF_FENCE] =
+    [CONCURRENT_IN_WARP] =
+        "with no __syncwarp between them; the lanes of a warp need not run in step",
+    [CONCURRENT_IN_BLOCK] = "with no __syncthreads between them",
+    [CONCURRENT_IN_GRID] = "and blocks run in no set order",
+    [CONCURRENT_WITH_PARENT] =
+        "in the parent grid, after the launch; a child may start at any time",
+    [CONCURRENT_IN_STREAMS] = "in another stream, and neither stream waits for the other",
+    [CONCURRENT_WITHOUT_FENCE] =
         "and atomics order the two only if there is a __threadfence before the release",
 };
 
 #define LOST_UPDATE "so one update can undo the other; use an atomic, such as atomicAdd"
 
-static char *describe_party(const Party *party) {
-    if (!party->block)
-        return g_strdup(party->api);
-    return describe_position(dim3_position(party->block->size, party->thread), party->block->index);
+static char *describe_side(const RaceAccess *side) {
+    if (!side->block)
+        return g_strdup(side->api);
+    return describe_position(dim3_position(side->block->size, side->thread), side->block->index);
 }
 
 static bool same_address(const PtxOperand *a, const PtxOperand *b) {
@@ -47,50 +49,50 @@ static bool is_half_of_update(const Warp *warp) {
 }
 
 static bool is_lost_update(const Race *race) {
-    return race->relation <= APART_IN_GRID && race->earlier.kind == ACCESS_WRITE &&
+    return race->relation <= CONCURRENT_IN_GRID && race->earlier.kind == ACCESS_WRITE &&
            is_half_of_update(race->warp) &&
            place_equal(race->earlier.place, warp_place(race->warp));
 }
 
 // A line often races near and far, and only what repairs the farthest repairs them all.
 static uint32_t rank_of(const Race *race) {
-    return race->relation <= APART_IN_GRID ? race->relation : APART_IN_GRID;
+    return race->relation <= CONCURRENT_IN_GRID ? race->relation : CONCURRENT_IN_GRID;
 }
 
 // The first race that is seen is mostly within a warp, also where other warps come into it later.
 static const char *what_is_missing(const Race *race, bool loses_update) {
     if (loses_update)
-        return race->relation == APART_IN_GRID ? "and blocks run in no set order, " LOST_UPDATE
-                                               : LOST_UPDATE;
-    if (race->relation == APART_IN_WARP && race->warp->block->warp_count > 1)
+        return race->relation == CONCURRENT_IN_GRID ? "and blocks run in no set order, " LOST_UPDATE
+                                                    : LOST_UPDATE;
+    if (race->relation == CONCURRENT_IN_WARP && race->warp->block->warp_count > 1)
         return "with no __syncthreads and no __syncwarp between them; even the lanes of one warp "
                "need not run in step";
     return WHAT_IS_MISSING[race->relation];
 }
 
-static Rival rival_in(const Race *race) {
-    const Party *party = &race->earlier;
-    return (Rival){party->block ? party->block->grid_serial : 0,
-                   party->block ? party->block->index : (Dim3){0}, party->thread, party->kind,
-                   race->region->address + race->offset};
+static ConcurrentAccess concurrent_access_of(const Race *race) {
+    const RaceAccess *side = &race->earlier;
+    return (ConcurrentAccess){side->block ? side->block->grid_serial : 0,
+                              side->block ? side->block->index : (Dim3){0}, side->thread,
+                              side->kind, race->region->address + race->offset};
 }
 
 void race_report(Findings *findings, const Race *race) {
     const bool loses_update = is_lost_update(race);
-    const Rival rival = rival_in(race);
-    const Finding finding = {FINDING_RACE,
-                             race->severity,
-                             .warp = race->warp,
-                             .lane = race->later.thread % WARP_SIZE,
-                             .rival = &rival,
-                             .place = race->later.place,
-                             .region = race->region,
-                             .rank = rank_of(race) + (loses_update ? APART_IN_GRID : 0),
-                             .related = {race->earlier.place, "the other access"}};
+    const ConcurrentAccess concurrent = concurrent_access_of(race);
+    const CheckFinding finding = {FINDING_RACE,
+                                  race->severity,
+                                  .warp = race->warp,
+                                  .lane = race->later.thread % WARP_SIZE,
+                                  .concurrent = &concurrent,
+                                  .place = race->later.place,
+                                  .region = race->region,
+                                  .rank = rank_of(race) + (loses_update ? CONCURRENT_IN_GRID : 0),
+                                  .related = {race->earlier.place, "the other access"}};
     if (findings_repeat(findings, &finding))
         return;
-    g_autofree char *later = describe_party(&race->later);
-    g_autofree char *earlier = describe_party(&race->earlier);
+    g_autofree char *later = describe_side(&race->later);
+    g_autofree char *earlier = describe_side(&race->earlier);
     g_autofree char *region = describe_region(race->region);
     findings_report(findings, &finding, "%s %s offset %" PRIu64 " of %s, which %s %s%s, %s", later,
                     describe_verb(race->later.kind), race->offset, region, earlier,

@@ -7,11 +7,11 @@
 // One of the two accesses: a thread's, or with no block the call's.
 typedef struct {
     AccessKind kind;
-    Place place;
+    SourcePlace place;
     const BlockOrder *block;
     uint32_t thread;
     const char *api;
-} Party;
+} RaceAccess;
 
 typedef struct {
     Relation relation;
@@ -19,8 +19,8 @@ typedef struct {
     const Region *region;
     uint64_t offset;
     const Warp *warp; // that of the later access, if it is a thread's
-    Party earlier;
-    Party later;
+    RaceAccess earlier;
+    RaceAccess later;
 } Race;
 
 void race_report(Findings *findings, const Race *race);

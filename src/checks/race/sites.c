@@ -3,7 +3,7 @@
 enum { MAX_TRACED_STEPS = 8 };
 
 void sites_init(Sites *sites) {
-    sites->sites = g_array_new(FALSE, TRUE, sizeof(Site));
+    sites->sites = g_array_new(FALSE, TRUE, sizeof(AccessSite));
     sites->numbers = g_array_new(FALSE, TRUE, sizeof(uint32_t));
     g_array_set_size(sites->sites, 1); // so that no site is number 0
 }
@@ -44,14 +44,14 @@ static bool is_same_everywhere(const PtxFunction *function, const PtxOperand *op
     return definition && gives_same_everywhere(function, definition, steps - 1);
 }
 
-static Strength strength_of(Order order) {
+static Strength strength_of(MemoryOrder order) {
     if (order == ORDER_WEAK)
         return STRENGTH_PLAIN;
     return order == ORDER_VOLATILE ? STRENGTH_VOLATILE : STRENGTH_ATOMIC;
 }
 
 static uint32_t number_of(Sites *sites, const Frame *frame, const Instruction *instruction,
-                          Order order) {
+                          MemoryOrder order) {
     const guint index = sites_index(instruction, order);
     if (index >= sites->numbers->len)
         g_array_set_size(sites->numbers, index + 1);
@@ -60,8 +60,8 @@ static uint32_t number_of(Sites *sites, const Frame *frame, const Instruction *i
         return *number;
 
     const PtxInstruction *ptx = instruction->ptx;
-    Site site = {frame_place(frame, instruction), strength_of(order),
-                 .in_library = !ptx->location || frame_is_in_library(frame, instruction)};
+    AccessSite site = {frame_place(frame, instruction), strength_of(order),
+                       .in_library = !ptx->location || frame_is_in_library(frame, instruction)};
     site.sets_flag = !site.in_library && g_str_has_prefix(ptx->opcode, "st.") &&
                      is_same_everywhere(frame->function->ptx, &ptx->operands[1], MAX_TRACED_STEPS);
     *number = sites->sites->len;

@@ -7,13 +7,13 @@
 typedef enum { STRENGTH_PLAIN, STRENGTH_VOLATILE, STRENGTH_ATOMIC } Strength;
 
 typedef struct {
-    Place place;
+    SourcePlace place;
     Strength strength;
     bool in_library; // the instruction is one of CUDA's headers', whose races are deliberate
     bool sets_flag;  // a store of a value that is the same for every thread of the grid
     bool swaps;      // an atomic exchange or compare-and-swap, as takes a lock
     bool peeks;      // a load that an atomic on the same address has been seen to follow
-} Site;
+} AccessSite;
 
 typedef struct {
     GArray *sites;   // of Site
@@ -21,7 +21,7 @@ typedef struct {
 } Sites;
 
 // One call into CUDA's headers may stand for both a cp.async and an atomic, which are two sites.
-static inline guint sites_index(const Instruction *instruction, Order order) {
+static inline guint sites_index(const Instruction *instruction, MemoryOrder order) {
     return 2 * instruction->serial + (order != ORDER_WEAK);
 }
 
@@ -41,6 +41,6 @@ static inline uint32_t sites_plain_read(const Sites *sites, const Access *access
 }
 
 // The pointer is good until another site is numbered.
-static inline Site *sites_at(const Sites *sites, uint32_t number) {
-    return &g_array_index(sites->sites, Site, number);
+static inline AccessSite *sites_at(const Sites *sites, uint32_t number) {
+    return &g_array_index(sites->sites, AccessSite, number);
 }

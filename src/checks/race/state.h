@@ -24,24 +24,24 @@ typedef struct {
     uint32_t loads;
 } RaceCheck;
 
-static inline History *history_of(const RaceCheck *check, Region *region) {
+static inline ShadowMemory *shadow_of(const RaceCheck *check, Region *region) {
     const Listener *self = &check->check.listener;
     if (!shadow_get(self, &region->shadows) && region->kind != REGION_INTERNAL)
-        shadow_set(self, &region->shadows, history_new(region));
+        shadow_set(self, &region->shadows, shadow_new(region));
     return shadow_get(self, &region->shadows);
 }
 
-static inline Party race_party(const RaceCheck *check, Stamp stamp, Plane plane) {
-    const Stint *stint = order_stint(check->order, stamp.time);
-    const Site *site = sites_at(&check->sites, stamp.site);
-    const Place place = site->place;
+static inline RaceAccess race_access_of(const RaceCheck *check, Epoch epoch, ShadowKind kind) {
+    const Segment *segment = order_segment(check->order, epoch.time);
+    const AccessSite *site = sites_at(&check->sites, epoch.site);
+    const SourcePlace place = site->place;
     const AccessKind change = site->strength == STRENGTH_ATOMIC ? ACCESS_ATOMIC : ACCESS_WRITE;
-    return (Party){plane == PLANE_READS ? ACCESS_READ : change,
-                   place.file ? place : (Place){.site = stint->site}, stint->block,
-                   .thread = stamp.thread};
+    return (RaceAccess){kind == SHADOW_READS ? ACCESS_READ : change,
+                        place.file ? place : (SourcePlace){.site = segment->site}, segment->block,
+                        .thread = epoch.thread};
 }
 
 // Looks for an earlier copy in another stream that a warp's access races with.
-void bulk_check_access(RaceCheck *check, const History *history, const Access *access);
+void bulk_check_access(RaceCheck *check, const ShadowMemory *shadow, const Access *access);
 
 void bulk_on_transfer(Listener *self, const Transfer *transfer);

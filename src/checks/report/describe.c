@@ -40,14 +40,14 @@ char *describe_access(const Warp *warp, uint32_t lane, AccessKind kind, uint64_t
     return describe_action(thread, kind, size);
 }
 
-char *describe_stray(const Stray *stray) {
-    if (stray->warp)
-        return describe_access(stray->warp, stray->lane, stray->kind, stray->size);
+char *describe_invalid_access(const InvalidAccess *invalid) {
+    if (invalid->warp)
+        return describe_access(invalid->warp, invalid->lane, invalid->kind, invalid->size);
     g_autofree char *actor =
-        stray->caller.operand
-            ? g_strdup_printf("%s, for %s,", stray->caller.api, stray->caller.operand)
-            : g_strdup(stray->caller.api);
-    return describe_action(actor, stray->kind, stray->size);
+        invalid->caller.operand
+            ? g_strdup_printf("%s, for %s,", invalid->caller.api, invalid->caller.operand)
+            : g_strdup(invalid->caller.api);
+    return describe_action(actor, invalid->kind, invalid->size);
 }
 
 // A variable that is declared inside a function has the function's name before its own.

@@ -14,9 +14,9 @@ typedef struct {
     FindingKind kind;
     Severity severity;
     bool fatal;
-    Place place;
-    Place origin;
-    Place related;
+    SourcePlace place;
+    SourcePlace origin;
+    SourcePlace related;
     const char *symbol;
 
     uint32_t number;
@@ -49,21 +49,21 @@ static gboolean tally_equal(const void *left, const void *right) {
 
 // Code with no line of the student's, such as Thrust's kernels, counts as the line that launched
 // it.
-static Place place_of(const Finding *finding) {
+static SourcePlace place_of(const CheckFinding *finding) {
     if (!finding->warp || finding->place.file)
         return finding->place;
-    const Place place = warp_place(finding->warp);
+    const SourcePlace place = warp_place(finding->warp);
     return place.file ? place : finding->warp->block->grid->launched;
 }
 
-static Tally tally_for(const Finding *finding) {
+static Tally tally_for(const CheckFinding *finding) {
     const Region *region = finding->region;
     return (Tally){
         .kind = finding->kind,
         .severity = finding->severity,
         .fatal = finding->fatal,
         .place = place_of(finding),
-        .origin = region ? region->allocated : (Place){0},
+        .origin = region ? region->allocated : (SourcePlace){0},
         .related = finding->related.place,
         .symbol = region ? region->symbol : NULL,
         .rank = finding->rank,
@@ -72,7 +72,7 @@ static Tally tally_for(const Finding *finding) {
     };
 }
 
-bool findings_repeat(Findings *findings, const Finding *finding) {
+bool findings_repeat(Findings *findings, const CheckFinding *finding) {
     worker_require_main();
     const Tally key = tally_for(finding);
     Tally *tally = g_hash_table_lookup(findings->tallies, &key);
@@ -85,11 +85,11 @@ bool findings_repeat(Findings *findings, const Finding *finding) {
     return tally || (findings->overflowed && !finding->fatal);
 }
 
-static WirePlace on_wire(Place place) {
+static WirePlace on_wire(SourcePlace place) {
     return (WirePlace){place.file, place.line, place.site};
 }
 
-static size_t relate(WireRelated related[MAX_RELATED], size_t count, Place place,
+static size_t relate(WireRelated related[MAX_RELATED], size_t count, SourcePlace place,
                      const char *note) {
     if (!note || (!place.file && !place.site))
         return count;
@@ -115,12 +115,12 @@ static const char *parameter_for(const Grid *grid, const Region *region) {
     return count == 1 ? name : NULL;
 }
 
-static uint32_t send(const Findings *findings, const Finding *finding, Place place,
+static uint32_t send(const Findings *findings, const CheckFinding *finding, SourcePlace place,
                      const char *message) {
     const Region *region = finding->region;
     const Grid *grid = finding->warp ? finding->warp->block->grid : NULL;
     const Kernel *kernel = grid ? grid->kernel : finding->kernel;
-    const Place launched = grid ? grid->launched : finding->launched;
+    const SourcePlace launched = grid ? grid->launched : finding->launched;
     WireRelated related[MAX_RELATED];
     size_t count = relate(related, 0, finding->related.place, finding->related.note);
     if (region && !place_equal(region->allocated, place))
@@ -156,12 +156,12 @@ void findings_observe(Findings *findings, FindingObserver observer) {
     findings->observer = observer;
 }
 
-static void tell_observer(const Findings *findings, const Finding *finding, uint32_t number) {
+static void tell_observer(const Findings *findings, const CheckFinding *finding, uint32_t number) {
     if (findings->observer)
         findings->observer(finding, number);
 }
 
-void findings_report(Findings *findings, const Finding *finding, const char *format, ...) {
+void findings_report(Findings *findings, const CheckFinding *finding, const char *format, ...) {
     if (findings_repeat(findings, finding))
         return;
     va_list arguments;
@@ -216,7 +216,7 @@ static void on_region_handed_out(Listener *self, const Region *region, const voi
                         g_memdup2(&holder, sizeof holder));
 }
 
-static void on_call_returning(Listener *self, const Failure *failure G_GNUC_UNUSED) {
+static void on_call_returning(Listener *self, const ApiFailure *failure G_GNUC_UNUSED) {
     send_counts((Findings *)self, false);
 }
 
@@ -239,16 +239,16 @@ Listener *findings_listener(Findings *findings) {
     return &findings->listener;
 }
 
-Finding finding_for_stray(FindingKind kind, const Stray *stray) {
-    return (Finding){kind,
-                     .fatal = stray->fault != FAULT_NONE,
-                     .warp = stray->warp,
-                     .lane = stray->lane,
-                     .place = {.site = stray->caller.site},
-                     .region = stray->region};
+CheckFinding finding_for_invalid_access(FindingKind kind, const InvalidAccess *invalid) {
+    return (CheckFinding){kind,
+                          .fatal = invalid->fault != FAULT_NONE,
+                          .warp = invalid->warp,
+                          .lane = invalid->lane,
+                          .place = {.site = invalid->caller.site},
+                          .region = invalid->region};
 }
 
-Finding finding_for_mishap(FindingKind kind, const Mishap *mishap) {
-    return (Finding){kind, .fatal = mishap->fault != FAULT_NONE, .warp = mishap->warp,
-                     .lane = mishap->lane};
+CheckFinding finding_for_device_error(FindingKind kind, const DeviceError *error) {
+    return (CheckFinding){kind, .fatal = error->fault != FAULT_NONE, .warp = error->warp,
+                          .lane = error->lane};
 }

@@ -10,9 +10,9 @@ typedef struct Findings Findings;
 enum { MAX_RELATED = 4 };
 
 typedef struct {
-    Place place;
+    SourcePlace place;
     const char *note;
-} Related;
+} RelatedPlace;
 
 // The earlier access of a race: a thread's, or in grid 0 a call's.
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     uint32_t thread;
     AccessKind kind;
     uint64_t address;
-} Rival;
+} ConcurrentAccess;
 
 // Findings repeat each other if they agree in kind, in being fatal, in all their places and,
 // but for races, in severity.
@@ -30,32 +30,32 @@ typedef struct {
     Severity severity;
     bool fatal;
     const Warp *warp; // its instruction is the place, unless `place` has a file
-    Place place;
+    SourcePlace place;
     const Kernel *kernel; // with no warp, a launch that it concerns may be given
-    Place launched;
+    SourcePlace launched;
     const Region *region; // where it was allocated and freed become related places
     uint64_t count;       // how many threads or allocations it stands for; 0 means 1
     uint32_t rank;        // a repeat that outranks all before it gives the finding its own message
-    Related related;      // one more, if it has a note
+    RelatedPlace related; // one more, if it has a note
     uint32_t lane;        // the warp's, that the message names
-    const Rival *rival;   // of a race
-} Finding;
+    const ConcurrentAccess *concurrent; // of a race
+} CheckFinding;
 
 Findings *findings_new(void);
 Listener *findings_listener(Findings *findings);
 
 // Tells an observer of each finding that is sent, or given a new message, and of its number.
-typedef void (*FindingObserver)(const Finding *finding, uint32_t number);
+typedef void (*FindingObserver)(const CheckFinding *finding, uint32_t number);
 void findings_observe(Findings *findings, FindingObserver observer);
 
 // Counts the finding and returns true if it has been reported already, which spares the caller
 // from describing it.
-bool findings_repeat(Findings *findings, const Finding *finding);
+bool findings_repeat(Findings *findings, const CheckFinding *finding);
 
 // Reports a finding, or counts it if it is a repeat.
-void findings_report(Findings *findings, const Finding *finding, const char *format, ...)
+void findings_report(Findings *findings, const CheckFinding *finding, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
 // The finding for a stray access or a mishap, as far as the event says.
-Finding finding_for_stray(FindingKind kind, const Stray *stray);
-Finding finding_for_mishap(FindingKind kind, const Mishap *mishap);
+CheckFinding finding_for_invalid_access(FindingKind kind, const InvalidAccess *invalid);
+CheckFinding finding_for_device_error(FindingKind kind, const DeviceError *error);

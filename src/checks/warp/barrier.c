@@ -8,7 +8,7 @@ typedef struct {
     const Path *path;
 } Waiter;
 
-static Place place_of(Waiter waiter) {
+static SourcePlace place_of(Waiter waiter) {
     return frame_place(waiter.path->frame, waiter.path->next);
 }
 
@@ -27,9 +27,9 @@ static const Warp *stand_at(Waiter waiter) {
 }
 
 static void report_apart(Findings *findings, Waiter first, Waiter other) {
-    const Finding finding = {FINDING_BARRIER, .warp = stand_at(first),
-                             .lane = lanes_first(first.path->lanes),
-                             .related = {place_of(other), "the other barrier"}};
+    const CheckFinding finding = {FINDING_BARRIER, .warp = stand_at(first),
+                                  .lane = lanes_first(first.path->lanes),
+                                  .related = {place_of(other), "the other barrier"}};
     if (findings_repeat(findings, &finding))
         return;
     g_autofree char *here = describe_thread(first.warp, lanes_first(first.path->lanes));
@@ -43,10 +43,11 @@ static void report_exited(Findings *findings, Waiter first, uint32_t threads) {
     const Frame *kernel = first.path->frame;
     while (kernel->caller)
         kernel = kernel->caller;
-    const Place way_out = block->way_out ? frame_place(kernel, block->way_out) : (Place){0};
-    const Finding finding = {FINDING_BARRIER, SEVERITY_WARNING, .warp = stand_at(first),
-                             .lane = lanes_first(first.path->lanes),
-                             .related = {way_out, "they leave here"}};
+    const SourcePlace last_exit =
+        block->last_exit ? frame_place(kernel, block->last_exit) : (SourcePlace){0};
+    const CheckFinding finding = {FINDING_BARRIER, SEVERITY_WARNING, .warp = stand_at(first),
+                                  .lane = lanes_first(first.path->lanes),
+                                  .related = {last_exit, "they leave here"}};
     findings_report(findings, &finding,
                     "%u of the %u threads of block (%u,%u,%u) have exited without reaching this "
                     "barrier, which hardware forgives",

@@ -1,18 +1,18 @@
 // Reports threads that wait for ever. A GPU would hang; the simulator ends the run at once.
 #include "checks/report/check.h"
 
-static void on_mishap(Listener *self, const Mishap *mishap) {
-    if (mishap->fault != FAULT_HANG)
+static void on_device_error(Listener *self, const DeviceError *error) {
+    if (error->fault != FAULT_HANG)
         return;
     Findings *findings = findings_of(self);
-    const Finding finding = finding_for_mishap(FINDING_DEADLOCK, mishap);
-    g_autofree char *thread = describe_thread(mishap->warp, mishap->lane);
-    if (mishap->kind == MISHAP_WARP_MASK)
+    const CheckFinding finding = finding_for_device_error(FINDING_DEADLOCK, error);
+    g_autofree char *thread = describe_thread(error->warp, error->lane);
+    if (error->kind == DEVICE_ERROR_WARP_MASK)
         findings_report(
             findings, &finding,
             "%s waits for lanes 0x%08x of its warp, which its mask names but which never come",
-            thread, mishap->lanes);
-    else if (mishap->kind == MISHAP_ENDLESS_LOOP)
+            thread, error->lanes);
+    else if (error->kind == DEVICE_ERROR_ENDLESS_LOOP)
         findings_report(
             findings, &finding,
             "%s goes round this loop for ever: no thread that is running changes what it looks at",
@@ -23,5 +23,5 @@ static void on_mishap(Listener *self, const Mishap *mishap) {
 }
 
 DEFINE_CHECK(deadlock) {
-    return check_new((Listener){.mishap = on_mishap});
+    return check_new((Listener){.device_error = on_device_error});
 }

@@ -16,7 +16,7 @@ enum { LANE, BOUNDS, MASK, PREDICATE = 0, ADDRESS = 0 };
 // The lanes in which a carrier is undefined, and the latest shuffle that is to blame.
 typedef struct {
     LaneMask lanes;
-    Place shuffled;
+    SourcePlace shuffled;
     uint32_t absentee;
     bool by_index;
 } Doubt;
@@ -60,9 +60,9 @@ static bool all_take_part(const Warp *warp, const Instruction *probe, LaneMask l
 }
 
 static LaneMask execute_probe(Warp *warp, const Instruction *probe, LaneMask lanes) {
-    const Flow *flow = probe->detail;
+    const ShuffleFlow *flow = probe->detail;
     if (warps_in_doubt > 0 || (flow->kind == FLOW_SHUFFLE && !all_take_part(warp, probe, lanes)))
-        ANNOUNCE(probed, warp, probe, lanes);
+        NOTIFY(probed, warp, probe, lanes);
     return 0;
 }
 
@@ -73,7 +73,7 @@ static void on_decoding(Listener *self, Decoder *decoder) {
         check->decoded = decoder->function;
         check->flows = shuffle_flows_find(decoder->function);
     }
-    const Flow *flow = check->flows ? g_hash_table_lookup(check->flows, decoder->ptx) : NULL;
+    const ShuffleFlow *flow = check->flows ? g_hash_table_lookup(check->flows, decoder->ptx) : NULL;
     if (!flow)
         return;
     Instruction probe = {execute_probe, .detail = g_memdup2(flow, sizeof *flow)};
@@ -98,10 +98,9 @@ static void on_decoding(Listener *self, Decoder *decoder) {
     decoder_emit(decoder, probe);
 }
 
-static Doubt doubt_of(const ShuffleCheck *check, const Warp *warp, Carrier carrier,
-                      LaneMask lanes) {
+static Doubt doubt_of(const ShuffleCheck *check, const Warp *warp, FlowNode node, LaneMask lanes) {
     GHashTable *doubts = g_hash_table_lookup(check->warps, warp);
-    const Doubt *known = doubts && carrier ? g_hash_table_lookup(doubts, carrier) : NULL;
+    const Doubt *known = doubts && node ? g_hash_table_lookup(doubts, node) : NULL;
     Doubt doubt = known ? *known : (Doubt){0};
     doubt.lanes &= lanes;
     return doubt;
@@ -113,7 +112,7 @@ static Doubt join(Doubt first, Doubt second) {
     return both;
 }
 
-static void assign(ShuffleCheck *check, const Warp *warp, Carrier carrier, LaneMask lanes,
+static void assign(ShuffleCheck *check, const Warp *warp, FlowNode node, LaneMask lanes,
                    Doubt doubt) {
     GHashTable *doubts = g_hash_table_lookup(check->warps, warp);
     if (!doubts && doubt.lanes == 0)
@@ -124,8 +123,8 @@ static void assign(ShuffleCheck *check, const Warp *warp, Carrier carrier, LaneM
         g_hash_table_insert(check->warps, (void *)warp, doubts);
         warps_in_doubt++;
     }
-    doubt = join(doubt, doubt_of(check, warp, carrier, ~lanes));
-    g_hash_table_insert(doubts, (void *)carrier, g_memdup2(&doubt, sizeof doubt));
+    doubt = join(doubt, doubt_of(check, warp, node, ~lanes));
+    g_hash_table_insert(doubts, (void *)node, g_memdup2(&doubt, sizeof doubt));
 }
 
 static Doubt shuffled(const ShuffleCheck *check, const Warp *warp, const Instruction *probe,
@@ -133,7 +132,8 @@ static Doubt shuffled(const ShuffleCheck *check, const Warp *warp, const Instruc
     const LaneMask *masks = warp_register(warp, probe->sources[MASK]);
     uint32_t sources[WARP_SIZE];
     find_sources(warp, probe, sources);
-    Doubt inherited = doubt_of(check, warp, ((const Flow *)probe->detail)->sources[0], lanes);
+    Doubt inherited =
+        doubt_of(check, warp, ((const ShuffleFlow *)probe->detail)->sources[0], lanes);
     const LaneMask offered = inherited.lanes;
     Doubt fresh = {.by_index = has_mode(probe, ".idx")};
     inherited.lanes = 0;
@@ -166,13 +166,13 @@ static bool is_use(const Warp *warp, const Instruction *probe, LaneMask lanes) {
 // Such a lane tends to give 0, which many a sum relies on. A broadcast from one is of no use at
 // all.
 static void report(Findings *findings, const Warp *warp, Doubt doubt) {
-    const Finding finding = {FINDING_WARP_MASK,
-                             doubt.by_index ? SEVERITY_ERROR : SEVERITY_WARNING,
-                             .place = doubt.shuffled,
-                             .warp = warp,
-                             .lane = lanes_first(doubt.lanes),
-                             .count = lanes_count(doubt.lanes),
-                             .related = {warp_place(warp), "the result is used here"}};
+    const CheckFinding finding = {FINDING_WARP_MASK,
+                                  doubt.by_index ? SEVERITY_ERROR : SEVERITY_WARNING,
+                                  .place = doubt.shuffled,
+                                  .warp = warp,
+                                  .lane = lanes_first(doubt.lanes),
+                                  .count = lanes_count(doubt.lanes),
+                                  .related = {warp_place(warp), "the result is used here"}};
     if (!doubt.shuffled.file || findings_repeat(findings, &finding))
         return;
     g_autofree char *thread = describe_thread(warp, lanes_first(doubt.lanes));
@@ -185,7 +185,7 @@ static void report(Findings *findings, const Warp *warp, Doubt doubt) {
 // The lanes in which the result depends on one source.
 static LaneMask readers_of(const ShuffleCheck *check, const Warp *warp, const Instruction *probe,
                            uint32_t source, LaneMask lanes) {
-    const Flow *flow = probe->detail;
+    const ShuffleFlow *flow = probe->detail;
     if (flow->kind == FLOW_SELECT) {
         const LaneMask chosen = lanes_where(warp_register(warp, probe->sources[PREDICATE]));
         return lanes & (source == 0 ? chosen : ~chosen);
@@ -203,7 +203,7 @@ static void on_probed(Listener *self, const Warp *warp, const Instruction *probe
     if (probe->execute != execute_probe)
         return;
     ShuffleCheck *check = (ShuffleCheck *)self;
-    const Flow *flow = probe->detail;
+    const ShuffleFlow *flow = probe->detail;
     Doubt doubt = {0};
     for (uint32_t i = 0; i < MAX_FLOW_SOURCES; i++) {
         const LaneMask readers = readers_of(check, warp, probe, i, lanes);

@@ -58,7 +58,7 @@ bool shuffle_is_called_by(const Function *function, const PtxInstruction *call) 
 }
 
 // A struct is not followed, as its members would have to be told apart.
-static Carrier carrier_of(const Reader *reader, const PtxOperand *operand) {
+static FlowNode node_of(const Reader *reader, const PtxOperand *operand) {
     if ((operand->kind == PTX_OPERAND_PAIR || operand->kind == PTX_OPERAND_ADDRESS ||
          operand->kind == PTX_OPERAND_LIST) &&
         operand->item_count > 0)
@@ -67,25 +67,26 @@ static Carrier carrier_of(const Reader *reader, const PtxOperand *operand) {
         return reader->function->ptx->registers->data + operand->index;
     if (operand->kind != PTX_OPERAND_VARIABLE || operand->variable->type == PTX_B8)
         return NULL;
-    Carrier result = g_hash_table_lookup(reader->results, operand->variable);
+    FlowNode result = g_hash_table_lookup(reader->results, operand->variable);
     return result ? result : operand->variable;
 }
 
-static void add_sources(const Reader *reader, Flow *flow, const PtxOperand *operands,
+static void add_sources(const Reader *reader, ShuffleFlow *flow, const PtxOperand *operands,
                         uint32_t count) {
     for (uint32_t i = 0; i < MIN(count, MAX_FLOW_SOURCES); i++)
-        flow->sources[i] = carrier_of(reader, &operands[i]);
+        flow->sources[i] = node_of(reader, &operands[i]);
 }
 
 // The functions that -G calls in place of an instruction are known by their names.
-static Flow flow_of_call(const Reader *reader, const PtxInstruction *call, const Function *callee) {
+static ShuffleFlow flow_of_call(const Reader *reader, const PtxInstruction *call,
+                                const Function *callee) {
     const uint32_t index = callee_index(call);
     const char *name = callee->ptx->name;
-    Flow flow = {FLOW_COMBINE, .target = index ? carrier_of(reader, call->operands) : NULL};
+    ShuffleFlow flow = {FLOW_COMBINE, .target = index ? node_of(reader, call->operands) : NULL};
     if (shuffles(callee))
-        flow = (Flow){FLOW_PASS, .callee = callee->ptx};
+        flow = (ShuffleFlow){FLOW_PASS, .callee = callee->ptx};
     else if (g_regex_match_simple("^_ZN?L?.*\\datomic[A-Z]", name, 0, 0))
-        flow = (Flow){.kind = FLOW_STORE};
+        flow = (ShuffleFlow){.kind = FLOW_STORE};
     else if (!g_regex_match_simple("^(_ZN?L?.*\\d)?[fu]?(min|max)f?(E?[a-z]+)?$", name, 0, 0))
         return flow;
     if (index + 1 < call->operand_count)
@@ -94,7 +95,7 @@ static Flow flow_of_call(const Reader *reader, const PtxInstruction *call, const
     return flow;
 }
 
-static Flow flow_of(const Reader *reader, const PtxInstruction *instruction) {
+static ShuffleFlow flow_of(const Reader *reader, const PtxInstruction *instruction) {
     static const char *const COMBINING[] = {"mov.",     "cvt.",     "add.", "sub.", "div.",
                                             "min.",     "max.",     "or.",  "xor.", "sqrt.",
                                             "ld.param", "st.param", NULL};
@@ -107,13 +108,13 @@ static Flow flow_of(const Reader *reader, const PtxInstruction *instruction) {
         return flow_of_call(reader, instruction, callee);
     if (count < 2 || (operands->kind == PTX_OPERAND_ADDRESS && !g_str_has_prefix(opcode, "st.") &&
                       !g_str_has_prefix(opcode, "red.")))
-        return (Flow){.kind = FLOW_COMBINE};
+        return (ShuffleFlow){.kind = FLOW_COMBINE};
 
-    Flow flow = {FLOW_COMBINE, .target = carrier_of(reader, operands)};
+    ShuffleFlow flow = {FLOW_COMBINE, .target = node_of(reader, operands)};
     if (is_one_of(opcode, COMBINING)) {
         add_sources(reader, &flow, operands + 1, count - 1);
     } else if (is_one_of(opcode, STORING)) {
-        flow = (Flow){FLOW_STORE, .address = &operands[g_str_has_prefix(opcode, "atom.")]};
+        flow = (ShuffleFlow){FLOW_STORE, .address = &operands[g_str_has_prefix(opcode, "atom.")]};
         add_sources(reader, &flow, &operands[count - 1], 1);
     } else if (g_str_has_prefix(opcode, "mul.") && count == 3) {
         flow.kind = FLOW_PRODUCT;
@@ -128,9 +129,9 @@ static Flow flow_of(const Reader *reader, const PtxInstruction *instruction) {
     return flow;
 }
 
-static bool reads_any(const Flow *flow, GHashTable *carriers) {
+static bool reads_any(const ShuffleFlow *flow, GHashTable *nodes) {
     for (uint32_t i = 0; i < MAX_FLOW_SOURCES; i++)
-        if (flow->sources[i] && g_hash_table_contains(carriers, flow->sources[i]))
+        if (flow->sources[i] && g_hash_table_contains(nodes, flow->sources[i]))
             return true;
     return flow->kind == FLOW_SHUFFLE;
 }
@@ -139,21 +140,21 @@ static bool reads_any(const Flow *flow, GHashTable *carriers) {
 // kernel, parameters. What it hands back must always be kept up to date too.
 static GHashTable *find_inlets(const Reader *reader) {
     const PtxFunction *function = reader->function->ptx;
-    GHashTable *carriers = g_hash_table_new(NULL, NULL);
+    GHashTable *nodes = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < function->parameters->len && !function->is_kernel; i++)
-        g_hash_table_add(carriers, function->parameters->pdata[i]);
+        g_hash_table_add(nodes, function->parameters->pdata[i]);
     for (guint i = 0; i < function->results->len; i++)
-        g_hash_table_add(carriers, function->results->pdata[i]);
+        g_hash_table_add(nodes, function->results->pdata[i]);
     for (guint i = 0; i < function->instructions->len; i++) {
         const PtxInstruction *call = &g_array_index(function->instructions, PtxInstruction, i);
         const Function *callee = callee_of(reader->function, call);
         if (callee && callee_index(call) && callee->ptx->results->len == 1 && shuffles(callee)) {
-            g_hash_table_insert(reader->results, (void *)carrier_of(reader, call->operands),
+            g_hash_table_insert(reader->results, (void *)node_of(reader, call->operands),
                                 callee->ptx->results->pdata[0]);
-            g_hash_table_add(carriers, callee->ptx->results->pdata[0]);
+            g_hash_table_add(nodes, callee->ptx->results->pdata[0]);
         }
     }
-    return carriers;
+    return nodes;
 }
 
 GHashTable *shuffle_flows_find(const Function *function) {
@@ -162,24 +163,24 @@ GHashTable *shuffle_flows_find(const Function *function) {
     const GArray *instructions = function->ptx->instructions;
     g_autoptr(GHashTable) results = g_hash_table_new(NULL, NULL);
     const Reader reader = {function, results};
-    g_autoptr(GHashTable) carriers = find_inlets(&reader);
-    g_autofree Flow *flows = g_new(Flow, instructions->len);
+    g_autoptr(GHashTable) nodes = find_inlets(&reader);
+    g_autofree ShuffleFlow *flows = g_new(ShuffleFlow, instructions->len);
     for (guint i = 0; i < instructions->len; i++)
         flows[i] = flow_of(&reader, &g_array_index(instructions, PtxInstruction, i));
 
-    for (guint known = G_MAXUINT; known != g_hash_table_size(carriers);) {
-        known = g_hash_table_size(carriers);
+    for (guint known = G_MAXUINT; known != g_hash_table_size(nodes);) {
+        known = g_hash_table_size(nodes);
         if (known > MAX_FLOWS)
             return NULL;
         for (guint i = 0; i < instructions->len; i++)
-            if (flows[i].target && reads_any(&flows[i], carriers))
-                g_hash_table_add(carriers, (void *)flows[i].target);
+            if (flows[i].target && reads_any(&flows[i], nodes))
+                g_hash_table_add(nodes, (void *)flows[i].target);
     }
 
     GHashTable *found = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (guint i = 0; i < instructions->len; i++)
-        if (flows[i].kind == FLOW_PASS || reads_any(&flows[i], carriers) ||
-            g_hash_table_contains(carriers, flows[i].target))
+        if (flows[i].kind == FLOW_PASS || reads_any(&flows[i], nodes) ||
+            g_hash_table_contains(nodes, flows[i].target))
             g_hash_table_insert(found, &g_array_index(instructions, PtxInstruction, i),
                                 g_memdup2(&flows[i], sizeof *flows));
     return found;

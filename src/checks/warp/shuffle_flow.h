@@ -5,7 +5,7 @@
 #include "sim/core/program.h"
 
 // Stands for a register or a parameter of some function.
-typedef const void *Carrier;
+typedef const void *FlowNode;
 
 enum { MAX_FLOW_SOURCES = 4 };
 
@@ -21,11 +21,11 @@ typedef enum {
 // What one instruction does to carriers. Unused ones are NULL.
 typedef struct {
     FlowKind kind;
-    Carrier target;
-    Carrier sources[MAX_FLOW_SOURCES];
+    FlowNode target;
+    FlowNode sources[MAX_FLOW_SOURCES];
     const PtxFunction *callee;
     const PtxOperand *address; // of a store, unless a function does it
-} Flow;
+} ShuffleFlow;
 
 // Returns a Flow for each PtxInstruction that gives one of those carriers a value or stores one, or
 // NULL if there are none or too many to follow cheaply. The caller frees the table.

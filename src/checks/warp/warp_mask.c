@@ -15,7 +15,7 @@ static LaneMask execute_probe(Warp *warp, const Instruction *probe, LaneMask lan
     FOR_LANES(lane)
         odd |= (masks[lane] ^ first) & lanes_select(lanes, lane);
     if (odd != 0)
-        ANNOUNCE(probed, warp, probe, lanes);
+        NOTIFY(probed, warp, probe, lanes);
     return 0;
 }
 
@@ -37,7 +37,7 @@ static void on_probed(Listener *self, const Warp *warp, const Instruction *probe
         return;
     const LaneMask *masks = masks_of(warp, probe);
     FOR_ACTIVE_LANES(lane, lanes) {
-        const Finding finding = {FINDING_WARP_MASK, .warp = warp, .lane = lane};
+        const CheckFinding finding = {FINDING_WARP_MASK, .warp = warp, .lane = lane};
         LaneMask others = 0;
         FOR_ACTIVE_LANES(other, lanes & masks[lane])
             others |= masks[other] != masks[lane] ? LANE_BITS[other] : 0;

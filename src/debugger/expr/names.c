@@ -49,7 +49,7 @@ static const Region *shared_array(const Viewpoint *viewpoint, const char *symbol
     return NULL;
 }
 
-static const Region *region_named(const Viewpoint *viewpoint, const Unit *unit,
+static const Region *region_named(const Viewpoint *viewpoint, const CompileUnit *unit,
                                   const char *symbol) {
     const PtxVariable *declared = declared_in(unit->module->variables, symbol);
     if (!declared || declared->space == PTX_SHARED)
@@ -62,7 +62,7 @@ static Value value_not_available(const DebugVariable *variable) {
     return (Value){variable->type, VALUE_IN_REGISTER, .doubt = DOUBT_UNAVAILABLE};
 }
 
-static Value static_value(const Viewpoint *viewpoint, const Unit *unit,
+static Value static_value(const Viewpoint *viewpoint, const CompileUnit *unit,
                           const DebugVariable *variable) {
     const Region *region = region_named(viewpoint, unit, variable->symbol);
     if (!region)
@@ -164,7 +164,7 @@ static bool find_in_this(const Viewpoint *viewpoint, Activation call, const char
     return false;
 }
 
-static void add_globals(GArray *globals, const Viewpoint *viewpoint, const Unit *unit,
+static void add_globals(GArray *globals, const Viewpoint *viewpoint, const CompileUnit *unit,
                         const char *name, bool shared) {
     const GPtrArray *variables = debug_info_of(unit->module)->variables;
     for (guint i = 0; i < variables->len; i++) {
@@ -201,7 +201,7 @@ static bool find_global(const Viewpoint *viewpoint, const char *name, Value *val
     return globals->len > 0;
 }
 
-static bool find_enumerator(const Unit *unit, const char *name, Value *value) {
+static bool find_enumerator(const CompileUnit *unit, const char *name, Value *value) {
     const GPtrArray *types = debug_info_of(unit->module)->types;
     for (guint i = 0; i < types->len; i++) {
         const DebugType *type = types->pdata[i];

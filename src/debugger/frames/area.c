@@ -92,7 +92,7 @@ static void name_as_variable(Area *area, const Viewpoint *viewpoint) {
     g_autoptr(GPtrArray) units = viewpoint_units(viewpoint);
     const DebugVariable *variable = NULL;
     for (guint i = 0; !variable && i < units->len; i++) {
-        const Unit *unit = units->pdata[i];
+        const CompileUnit *unit = units->pdata[i];
         variable = debug_info_variable_at(debug_info_of(unit->module), symbol, 0);
         area->is_hidden = !variable || !variable_is_users(unit, variable);
     }

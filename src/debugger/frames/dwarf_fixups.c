@@ -185,7 +185,7 @@ static void repair_routine(const Function *function, const PtxFlow *flow, const 
     Routine routine = {info, flow, scope, opening->file, lines, opening->line - 1, 0};
     for (uint32_t i = scope->start; i < scope->end; i++) {
         const PtxInstruction *instruction = ptx_instruction_at(function->ptx, i);
-        if (instruction->is_made_up || instruction->location->file != routine.file ||
+        if (instruction->is_synthetic || instruction->location->file != routine.file ||
             scope_routine(debug_info_scope_at(info, function->ptx, i)) != scope)
             continue;
         lines[i - scope->start] = instruction->location->line;

@@ -74,10 +74,10 @@ Activation activation_caller(Activation activation) {
     return activation_at(walker.frame->caller, walker.frame->call, walker.lane);
 }
 
-Place activation_place(Activation activation) {
+SourcePlace activation_place(Activation activation) {
     const char *path = ptx_file_path(activation.walker.frame->function->unit->module,
                                      &(PtxLocation){.file = activation.file});
-    return path ? (Place){path, .line = activation.line} : (Place){0};
+    return path ? (SourcePlace){path, .line = activation.line} : (SourcePlace){0};
 }
 
 char *activation_name(Activation activation) {
@@ -99,9 +99,9 @@ Activation viewpoint_activation(const Viewpoint *viewpoint) {
     return call;
 }
 
-bool variable_is_users(const Unit *unit, const DebugVariable *variable) {
+bool variable_is_users(const CompileUnit *unit, const DebugVariable *variable) {
     const char *path = ptx_file_path(unit->module, &(PtxLocation){.file = variable->file});
-    return variable->line > 0 && !(path && place_is_in_library((Place){.file = path}));
+    return variable->line > 0 && !(path && place_is_in_library((SourcePlace){.file = path}));
 }
 
 GPtrArray *viewpoint_units(const Viewpoint *viewpoint) {

@@ -63,14 +63,14 @@ static inline Walker viewpoint_walker(const Viewpoint *viewpoint) {
 GPtrArray *viewpoint_units(const Viewpoint *viewpoint);
 
 // Whether the user has declared it, and not a library's header or the compiler.
-bool variable_is_users(const Unit *unit, const DebugVariable *variable);
+bool variable_is_users(const CompileUnit *unit, const DebugVariable *variable);
 
 // NULL for a lane that has finished.
 const Path *warp_path_of(const Warp *warp, uint32_t lane);
 
 Activation activation_at(const Frame *frame, const Instruction *instruction, uint32_t lane);
 Activation activation_caller(Activation activation);
-Place activation_place(Activation activation);
+SourcePlace activation_place(Activation activation);
 
 // The caller frees it.
 char *activation_name(Activation activation);

@@ -29,7 +29,7 @@ const char *source_code(const char *path) {
     static GHashTable *known;
     if (!known)
         known = g_hash_table_new(g_str_hash, g_str_equal);
-    if (!path || place_is_in_library((Place){.file = path}))
+    if (!path || place_is_in_library((SourcePlace){.file = path}))
         return NULL;
     if (!g_hash_table_contains(known, path)) {
         g_autoptr(GRegex) idle = g_regex_new(

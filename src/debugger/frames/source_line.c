@@ -17,14 +17,15 @@ static bool is_prologue(const PtxFunction *function, const PtxInstruction *instr
            all[count - 1].location != all->location;
 }
 
-Place source_place_of(const Function *function, const PtxInstruction *instruction) {
-    const Place place = function_place(function, instruction);
-    return instruction->is_made_up || is_prologue(function->ptx, instruction) ? (Place){0} : place;
+SourcePlace source_place_of(const Function *function, const PtxInstruction *instruction) {
+    const SourcePlace place = function_place(function, instruction);
+    return instruction->is_synthetic || is_prologue(function->ptx, instruction) ? (SourcePlace){0}
+                                                                                : place;
 }
 
 static bool is_library_file(const Function *function, uint32_t file) {
     return place_is_in_library(
-        (Place){.file = ptx_file_path(function->unit->module, &(PtxLocation){.file = file})});
+        (SourcePlace){.file = ptx_file_path(function->unit->module, &(PtxLocation){.file = file})});
 }
 
 // A library's function that is inlined counts as a part of the line that calls it.
@@ -52,7 +53,7 @@ G_GNUC_NO_INLINE static void learn(const Function *function, const Instruction *
         while (table.count < count)
             table.lines[table.count++] = (SourceLine){0};
     }
-    const Place place = source_place_of(function, instruction->ptx);
+    const SourcePlace place = source_place_of(function, instruction->ptx);
     table.lines[instruction->serial] = (SourceLine){
         .place = place,
         .key = place.file ? g_quark_from_string(place.file) << LINE_BITS ^ place.line : 0,

@@ -4,9 +4,9 @@
 #include "sim/core/frame.h"
 
 typedef struct {
-    Place place;      // none in a library's code, or while a function takes its parameters
-    uint32_t key;     // the same for the same place; 0 for none
-    uint32_t inlined; // how many inlined calls it lies in
+    SourcePlace place; // none in a library's code, or while a function takes its parameters
+    uint32_t key;      // the same for the same place; 0 for none
+    uint32_t inlined;  // how many inlined calls it lies in
     bool is_known;
 } SourceLine;
 
@@ -20,4 +20,4 @@ uint32_t source_level_of(const Frame *frame, const Instruction *instruction);
 char *source_function_of(const Frame *frame, const Instruction *instruction);
 
 // The place of the line that a PTX instruction stands for, or none.
-Place source_place_of(const Function *function, const PtxInstruction *instruction);
+SourcePlace source_place_of(const Function *function, const PtxInstruction *instruction);

@@ -22,7 +22,7 @@ enum { MOST_TOUCHES = 8 };
 typedef struct {
     Touch touches[MOST_TOUCHES];
     uint32_t count;
-    Place place;
+    SourcePlace place;
 } Trail;
 
 // What a scene adds to a Warp.

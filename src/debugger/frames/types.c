@@ -199,7 +199,8 @@ static const DebugType *programs_type(const Viewpoint *viewpoint, const char *na
     g_autofree char *wanted = is_template ? without_spaces(name) : usual_spelling(name);
     g_autoptr(GPtrArray) units = viewpoint_units(viewpoint);
     for (guint i = 0; i < units->len; i++) {
-        const GPtrArray *types = debug_info_of(((const Unit *)units->pdata[i])->module)->types;
+        const GPtrArray *types =
+            debug_info_of(((const CompileUnit *)units->pdata[i])->module)->types;
         for (guint k = 0; k < types->len; k++) {
             const DebugType *type = types->pdata[k];
             if (!type->name || type->size == 0 || type->kind == DEBUG_QUALIFIED)

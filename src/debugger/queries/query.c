@@ -44,7 +44,7 @@ void answer_set_flag(json_t *answer, const char *key, bool flag) {
         json_object_set_new(answer, key, json_true());
 }
 
-json_t *answer_set_place(json_t *answer, Place place) {
+json_t *answer_set_place(json_t *answer, SourcePlace place) {
     answer_set_text(answer, "file", place.file);
     if (place.file)
         answer_set_number(answer, "line", place.line);

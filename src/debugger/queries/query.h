@@ -39,7 +39,7 @@ void answer_set_text(json_t *answer, const char *key, const char *text);
 void answer_take_text(json_t *answer, const char *key, char *text);
 void answer_set_number(json_t *answer, const char *key, int64_t number);
 void answer_set_flag(json_t *answer, const char *key, bool flag);
-json_t *answer_set_place(json_t *answer, Place place);
+json_t *answer_set_place(json_t *answer, SourcePlace place);
 
 // Adds an empty array or object, which the answer or the list owns, and returns it.
 json_t *answer_add_list(json_t *answer, const char *key);

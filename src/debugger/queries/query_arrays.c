@@ -13,7 +13,7 @@ enum { MOST_ARRAYS = 500, MOST_CELLS = 4096, CELLS_BEFORE = 64 };
 // No index goes further, so that addresses do not overflow.
 static const int64_t FURTHEST_CELL = INT64_C(1) << 40;
 
-static void set_place(json_t *entry, const char *key, Place place) {
+static void set_place(json_t *entry, const char *key, SourcePlace place) {
     if (place.file || place.site)
         json_object_set_new(entry, key, answer_set_place(json_object(), place));
 }

@@ -4,7 +4,7 @@
 #include "wire/report.h"
 
 // Lanes in one state on one line are shown as one path, even if they stand apart in it.
-static void add_to_path(json_t *paths, Place place, const char *state, uint32_t lane) {
+static void add_to_path(json_t *paths, SourcePlace place, const char *state, uint32_t lane) {
     json_t *path = answer_set_place(json_pack("{ss}", "state", state), place);
     for (size_t i = 0; i < json_array_size(paths); i++) {
         json_t *other = json_array_get(paths, i);
@@ -77,7 +77,7 @@ json_t *answer_ptx(const Question *question) {
         const PtxInstruction *instruction = ptx_instruction_at(function->ptx, i);
         json_t *entry = list_add_entry(instructions);
         answer_take_text(entry, "text", ptx_instruction_text(function->ptx, instruction));
-        if (!instruction->is_made_up)
+        if (!instruction->is_synthetic)
             answer_set_place(entry, function_place(function, instruction));
     }
     add_labels(instructions, function->ptx);

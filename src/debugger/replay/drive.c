@@ -36,7 +36,7 @@ LaneMask drive_warp(Warp *warp, Brake brake, const void *data) {
     drive.lanes = 0;
     tracker.stepped = on_step;
     tracker.alarm = 0;
-    ANNOUNCE(block_running, warp->block);
+    NOTIFY(block_running, warp->block);
     if (setjmp(drive.stop) == 0)
         while (warp->alive && warp_run(warp))
             continue;

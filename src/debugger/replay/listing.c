@@ -6,7 +6,7 @@
 #include "sim/core/device.h"
 #include "wire/report.h"
 
-static json_t *place_to_json(Place place) {
+static json_t *place_to_json(SourcePlace place) {
     return json_pack("{so si}", "path", path_to_json(place.file), "line", (int)place.line);
 }
 
@@ -14,9 +14,9 @@ static json_t *place_to_json(Place place) {
 static json_t *lines_of(const Function *function) {
     const GArray *instructions = function->ptx->instructions;
     json_t *lines = json_array();
-    Place last = {0};
+    SourcePlace last = {0};
     for (guint i = 0; i < instructions->len; i++) {
-        const Place place =
+        const SourcePlace place =
             source_place_of(function, &g_array_index(instructions, PtxInstruction, i));
         if (!place.file || place_equal(place, last))
             continue;
@@ -33,7 +33,7 @@ static void add_inlined(json_t *functions, const Function *function) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < instructions->len; i++) {
         const PtxInstruction *instruction = &g_array_index(instructions, PtxInstruction, i);
-        const Place place = source_place_of(function, instruction);
+        const SourcePlace place = source_place_of(function, instruction);
         const DebugScope *routine = scope_routine(debug_info_scope_at(info, function->ptx, i));
         if (!place.file || !routine || !routine->parent ||
             place.line != instruction->location->line || !g_hash_table_add(seen, (void *)routine))
@@ -51,7 +51,7 @@ json_t *listing_of_code(void) {
         json_auto_t *lines = lines_of(function);
         if (json_array_size(lines) == 0)
             continue;
-        const Place heading = function_place(
+        const SourcePlace heading = function_place(
             function, &g_array_index(function->ptx->instructions, PtxInstruction, 0));
         g_autofree char *name = wire_demangle(function->ptx->name);
         json_array_append_new(functions, json_pack("{ss so* sO}", "name", name, "heading",

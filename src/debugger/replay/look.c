@@ -97,7 +97,7 @@ static json_t *footing_of(const Stage *stage, const Warp *warp, uint32_t lane) {
     if (!path || track->steps == 0)
         return NULL;
     const Path own = in_own_code(*path);
-    const Place place = frame_place(own.frame, own.next);
+    const SourcePlace place = frame_place(own.frame, own.next);
     g_autofree char *function = source_function_of(own.frame, own.next);
     return json_pack("{so so* si ss si s[II] sb}", "thread", thread_to_json(thread_of(warp, lane)),
                      "path", place.file ? path_to_json(place.file) : NULL, "line", (int)place.line,

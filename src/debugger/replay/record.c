@@ -33,7 +33,7 @@ static struct {
     Checkpoint *twin;      // the last on the host, while memory is as it was then
     uint64_t host_regions; // which host code can change unseen
 
-    uint64_t ticket;         // of the task at hand
+    uint64_t submission;     // of the task at hand
     GHashTable *launches;    // a child Grid to the instant of its launch
     GHashTable *blocks_seen; // a grid's serial to its count for a Checkpoint
     guint functions_seen;
@@ -122,7 +122,7 @@ static void on_task_started(Listener *self G_GNUC_UNUSED, const Task *task) {
     if (recorder.phase == RECORDING && board->deed_count > recorder.told_deeds)
         step_on_host(false);
     recorder.twin = NULL;
-    recorder.ticket = task->ticket;
+    recorder.submission = task->submission;
 
     g_hash_table_remove_all(recorder.blocks_seen);
     need_checkpoint();
@@ -161,8 +161,9 @@ static void on_grid_started(Listener *self G_GNUC_UNUSED, Grid *grid) {
     }
     report_files();
     g_autofree char *name = wire_demangle(grid->kernel->function->ptx->name);
-    board->grids[board->grid_count] = (GridMark){grid->serial, board_keep(name), recorder.ticket,
-                                                 board->end, GPOINTER_TO_SIZE(launched)};
+    board->grids[board->grid_count] =
+        (GridMark){grid->serial, board_keep(name), recorder.submission, board->end,
+                   GPOINTER_TO_SIZE(launched)};
     board->grid_count++;
 }
 
@@ -222,7 +223,7 @@ static Sighting *sighting_numbered(uint32_t number) {
 }
 
 // What a call does is seen at the host's next instant.
-static void on_finding(const Finding *finding, uint32_t number) {
+static void on_finding(const CheckFinding *finding, uint32_t number) {
     Sighting *sighting = recorder.is_program ? sighting_numbered(number) : NULL;
     if (!sighting)
         return;
@@ -232,12 +233,12 @@ static void on_finding(const Finding *finding, uint32_t number) {
                    .calls = recorder.calls};
     if (warp)
         sighting->thread = thread_of(warp, finding->lane);
-    const Rival *rival = finding->rival;
-    if (rival) {
+    const ConcurrentAccess *concurrent = finding->concurrent;
+    if (concurrent) {
         sighting->is_race = true;
-        sighting->rival = (ThreadId){rival->grid, rival->block, rival->thread};
-        sighting->rival_kind = rival->kind;
-        sighting->address = rival->address;
+        sighting->concurrent = (ThreadId){concurrent->grid, concurrent->block, concurrent->thread};
+        sighting->rival_kind = concurrent->kind;
+        sighting->address = concurrent->address;
     }
 }
 
@@ -275,7 +276,7 @@ void debug_attach(Findings *findings) {
 
     device.threads = 1;
     tracker_attach();
-    device_listen(&listener);
+    listener_register(&listener);
     if (findings)
         findings_observe(findings, on_finding);
 }

@@ -122,7 +122,7 @@ static void on_step(const Step *step) {
 
 void replay_begin(const Step *step) {
     tracker.stepped = on_step;
-    processor_dismiss_judges();
+    worker_enter_replay();
     take_up_job(step);
     on_step(step);
 }

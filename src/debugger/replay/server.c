@@ -132,7 +132,7 @@ static json_t *list_grids(void) {
         if (grid->instant < board->end)
             json_array_append_new(
                 list, json_pack("{sI ss sI sI sI}", "number", (json_int_t)grid->serial, "kernel",
-                                grid->kernel, "ticket", (json_int_t)grid->ticket, "instant",
+                                grid->kernel, "ticket", (json_int_t)grid->submission, "instant",
                                 (json_int_t)grid->instant, "launched", (json_int_t)grid->launched));
     return list;
 }
@@ -145,7 +145,7 @@ static json_t *list_sightings(void) {
             list, json_pack("{si sI sI so so* sb sI}", "number", (int)each->number, "instant",
                             (json_int_t)each->instant, "calls", (json_int_t)each->calls, "thread",
                             thread_to_json(each->thread), "rival",
-                            each->is_race ? thread_to_json(each->rival) : NULL, "rival_writes",
+                            each->is_race ? thread_to_json(each->concurrent) : NULL, "rival_writes",
                             each->rival_kind != ACCESS_READ, "address", (json_int_t)each->address));
     return list;
 }

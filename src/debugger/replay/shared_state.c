@@ -11,7 +11,7 @@ void *board_share(size_t size) {
     void *memory =
         mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED)
-        device_unsupported((Place){0}, "more memory mappings than this computer allows");
+        device_unsupported((SourcePlace){0}, "more memory mappings than this computer allows");
     return memory;
 }
 

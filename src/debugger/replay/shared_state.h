@@ -47,7 +47,7 @@ typedef struct Checkpoint {
 typedef struct {
     uint64_t serial;
     const char *kernel;
-    uint64_t ticket; // of its task
+    uint64_t submission; // of its task
     Instant instant;
     Instant launched; // of a child; otherwise 0
 } GridMark;
@@ -60,7 +60,7 @@ typedef struct {
     ThreadId thread;
 
     bool is_race;
-    ThreadId rival;
+    ThreadId concurrent;
     AccessKind rival_kind;
     uint64_t address;
 } Sighting;

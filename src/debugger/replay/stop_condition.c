@@ -189,7 +189,7 @@ static bool is_in_place(const Trap *trap, const Step *step) {
     const bool has_bound = (trap->after || trap->before) && step->track->level == trap->deepest;
     if (trap->line == 0 && !has_bound)
         return true;
-    const Place place = frame_place(step->path->frame, step->path->next);
+    const SourcePlace place = frame_place(step->path->frame, step->path->next);
     if (has_bound)
         return trap->after ? place.line > trap->after : place.line < trap->before;
     if (place.line != trap->line)

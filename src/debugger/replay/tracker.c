@@ -84,7 +84,7 @@ bool tracker_would_enter(const WarpTrack *track, const Path *path, uint32_t lane
     return key != 0 && keys_at(track, source_level_of(path->frame, path->next))[lane] != key;
 }
 
-static void begin_line(WarpTrack *track, LaneMask lanes, Place place) {
+static void begin_line(WarpTrack *track, LaneMask lanes, SourcePlace place) {
     track->begun |= lanes;
     track->pace.lines++;
     track->present ^= 1;
@@ -165,22 +165,23 @@ static void on_access(Listener *self G_GNUC_UNUSED, const Access *access) {
         tracker.touched(access->warp, touch);
 }
 
-static void on_stray(Listener *self G_GNUC_UNUSED, const Stray *stray) {
-    if (!stray->warp)
+static void on_invalid_access(Listener *self G_GNUC_UNUSED, const InvalidAccess *invalid) {
+    if (!invalid->warp)
         return;
-    Touch *touch = touch_for(stray->warp, stray->kind, (uint32_t)stray->size);
-    touch->addresses[stray->lane] = stray->address;
-    touch->lanes |= LANE_BITS[stray->lane];
-    touch->strays |= LANE_BITS[stray->lane];
-    Warp *warp = &blocks.running->block->warps[stray->warp->index];
-    FOR_ACTIVE_LANES(lane, stray->fault ? stray->unserved : 0) {
+    Touch *touch = touch_for(invalid->warp, invalid->kind, (uint32_t)invalid->size);
+    touch->addresses[invalid->lane] = invalid->address;
+    touch->lanes |= LANE_BITS[invalid->lane];
+    touch->strays |= LANE_BITS[invalid->lane];
+    Warp *warp = &blocks.running->block->warps[invalid->warp->index];
+    FOR_ACTIVE_LANES(lane, invalid->fault ? invalid->remaining_lanes : 0) {
         const uint64_t address = touch->addresses[lane] = access_address(warp, lane);
         const Region *region = access_region_near(warp, address);
         touch->lanes |= LANE_BITS[lane];
-        touch->strays |= region && region_holds(region, address, stray->size) ? 0 : LANE_BITS[lane];
+        touch->strays |=
+            region && region_holds(region, address, invalid->size) ? 0 : LANE_BITS[lane];
     }
     if (tracker.touched)
-        tracker.touched(stray->warp, touch);
+        tracker.touched(invalid->warp, touch);
 }
 
 void tracker_attach(void) {
@@ -191,8 +192,8 @@ void tracker_attach(void) {
                                 .barrier = on_barrier,
                                 .stepping = on_stepping,
                                 .access = on_access,
-                                .stray = on_stray,
-                                .keeps_record = true};
+                                .invalid_access = on_invalid_access,
+                                .needed_in_replay = true};
     blocks.residents = g_hash_table_new_full(NULL, NULL, NULL, block_track_free);
-    device_listen(&listener);
+    listener_register(&listener);
 }

@@ -27,10 +27,10 @@ Status allocation_new(void **pointer, RegionKind kind, size_t size) {
         return shim_sticky_status();
     if (capture_refuse_unsafe() != cudaSuccess)
         return cudaErrorStreamCaptureUnsupported;
-    const Region *region = memory_allocate(kind, size, (Place){.site = shim_caller().site});
+    const Region *region = memory_allocate(kind, size, (SourcePlace){.site = shim_caller().site});
     if (!region)
         return refuse_size(size, kind == REGION_DEVICE ? device.memory.device_bytes : 0);
-    ANNOUNCE(region_handed_out, region, pointer);
+    NOTIFY(region_handed_out, region, pointer);
     return ANSWER(pointer, (void *)region->address);
 }
 
@@ -93,17 +93,17 @@ Status allocation_free(void *pointer, RegionKind kind) {
     Region *region = find_allocation((uint64_t)pointer, kind);
     if (!region)
         return refuse_free(pointer);
-    memory_free(region, (Place){.site = shim_caller().site});
+    memory_free(region, (SourcePlace){.site = shim_caller().site});
     return cudaSuccess;
 }
 
 static void run_free(void *data) {
-    const Misuse *request = data;
+    const ApiMisuse *request = data;
     Region *region = find_allocation(request->address, REGION_DEVICE);
     if (region)
-        memory_free(region, (Place){.site = request->caller.site});
+        memory_free(region, (SourcePlace){.site = request->caller.site});
     else
-        ANNOUNCE(misuse, request);
+        NOTIFY(misuse, request);
 }
 
 Status allocation_free_in_order(void *pointer, const Queue *queue) {
@@ -115,9 +115,9 @@ Status allocation_free_in_order(void *pointer, const Queue *queue) {
     if (!find_allocation((uint64_t)pointer, REGION_DEVICE))
         return refuse_free(pointer);
     // It is a misuse only if something else has freed the memory by the time that its turn comes.
-    const Misuse request = {MISUSE_FREE, shim_caller(), .address = (uint64_t)pointer};
+    const ApiMisuse request = {MISUSE_FREE, shim_caller(), .address = (uint64_t)pointer};
     stream_submit(queue->stream,
-                  (Work){WORK_MARKER, run_free, g_free, g_memdup2(&request, sizeof request)});
+                  (StreamWork){WORK_MARKER, run_free, g_free, g_memdup2(&request, sizeof request)});
     return cudaSuccess;
 }
 

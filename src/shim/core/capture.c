@@ -184,7 +184,7 @@ static Status status_of(const Capture *capture) {
 }
 
 // A spoilt capture's graph takes the work too, and is thrown away with it.
-Status capture_add(const Queue *queue, Work work) {
+Status capture_add(const Queue *queue, StreamWork work) {
     const Capture *capture = capture_of(queue);
     GPtrArray *frontier = frontier_of(capture, queue->stream);
     Node *node = NULL;

@@ -16,7 +16,7 @@ bool capture_is_under_way(void);
 bool capture_includes(const Queue *queue);
 
 // For a queue that is captured. Takes over the work, even on failure.
-Status capture_add(const Queue *queue, Work work);
+Status capture_add(const Queue *queue, StreamWork work);
 
 // For a launch that has failed.
 void capture_spoil(const Queue *queue);

@@ -67,7 +67,7 @@ static void report_host_end(Rows rows, AccessKind role) {
 static bool is_still_there(Rows rows, AccessKind role, Caller caller) {
     if (is_pageable(rows) || memory_find(rows.address, rows_span(rows)))
         return true;
-    ANNOUNCE(misuse, &(Misuse){MISUSE_RANGE, caller, role, rows.address, rows_span(rows)});
+    NOTIFY(misuse, &(ApiMisuse){MISUSE_RANGE, caller, role, rows.address, rows_span(rows)});
     return false;
 }
 
@@ -97,8 +97,8 @@ static Status submit(void (*run)(void *), Job job, Timing timing, bool wait) {
         return status;
     }
     job.caller = shim_caller();
-    status =
-        queue_submit(timing.queue, (Work){WORK_DEVICE, run, job_free, g_memdup2(&job, sizeof job)});
+    status = queue_submit(timing.queue,
+                          (StreamWork){WORK_DEVICE, run, job_free, g_memdup2(&job, sizeof job)});
     return wait && status == cudaSuccess ? queue_finish(timing.queue) : status;
 }
 

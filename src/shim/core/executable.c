@@ -10,7 +10,7 @@ typedef struct {
     bool starts_chain;
     bool is_leaf;
     bool disabled;
-    Moment end; // in the latest launch
+    StreamPoint end; // in the latest launch
 } Step;
 
 // Each unbranched chain of nodes has a stream of its own, so that branches are as unordered as
@@ -20,7 +20,7 @@ struct Executable {
     GHashTable *by_node; // the same, by their nodes' handles
     GArray *order;       // of guint: the steps, each after those that it follows
     Stream *gate;        // what a launch waits for before its first nodes
-    Moment finished;
+    StreamPoint finished;
 };
 
 static struct {
@@ -139,8 +139,8 @@ static void run_action(void *data) {
 
 static void launch(Executable *executable, Stream *stream);
 
-static void submit_step(const Executable *executable, Step *step, Moment start) {
-    const Work *work = &step->action->work;
+static void submit_step(const Executable *executable, Step *step, StreamPoint start) {
+    const StreamWork *work = &step->action->work;
     if (step->follows->len == 0)
         stream_wait(step->stream, start);
     for (guint i = 0; i < step->follows->len && step->starts_chain; i++)
@@ -148,8 +148,8 @@ static void submit_step(const Executable *executable, Step *step, Moment start) 
     if (step->child)
         launch(step->child, step->stream);
     else if (work->run && !step->disabled)
-        stream_submit(step->stream, (Work){work->kind, run_action, action_release,
-                                           g_rc_box_acquire(step->action)});
+        stream_submit(step->stream, (StreamWork){work->kind, run_action, action_release,
+                                                 g_rc_box_acquire(step->action)});
     step->end = stream_end(step->stream);
 }
 
@@ -157,7 +157,7 @@ static void submit_step(const Executable *executable, Step *step, Moment start) 
 static void launch(Executable *executable, Stream *stream) {
     stream_wait(executable->gate, stream_end(stream));
     stream_wait(executable->gate, executable->finished);
-    const Moment start = stream_end(executable->gate);
+    const StreamPoint start = stream_end(executable->gate);
     for (guint i = 0; i < executable->order->len; i++)
         submit_step(executable, step_in_order(executable, i), start);
     for (guint i = 0; i < executable->order->len; i++)

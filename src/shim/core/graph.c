@@ -64,7 +64,7 @@ static Graph *copy_of(const Graph *graph) {
     return copy;
 }
 
-Action *action_new(Work work) {
+Action *action_new(StreamWork work) {
     return g_rc_box_dup(sizeof(Action), &(Action){.work = work});
 }
 

@@ -9,8 +9,8 @@ typedef struct Graph Graph;
 // What a node does, which never changes: a node that is given new work has a new action. It is
 // counted by reference, since executables and queued launches share it.
 typedef struct {
-    Work work;    // it must bear running many times; an empty or a child node's has no `run`
-    Graph *child; // a private copy, or NULL
+    StreamWork work; // it must bear running many times; an empty or a child node's has no `run`
+    Graph *child;    // a private copy, or NULL
 } Action;
 
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
 } Nodes;
 
 // Takes over the work.
-Action *action_new(Work work);
+Action *action_new(StreamWork work);
 Action *action_new_child(const Graph *child);
 void action_release(void *action);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Action, action_release)

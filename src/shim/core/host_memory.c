@@ -15,7 +15,7 @@ Status host_memory_register(void *pointer, size_t size, uint32_t flags) {
         return cudaErrorHostMemoryAlreadyRegistered;
     if (known || !pointer || size == 0 || flags > REGISTER_FLAGS)
         return cudaErrorInvalidValue;
-    memory_register(pointer, size, (Place){.site = shim_caller().site});
+    memory_register(pointer, size, (SourcePlace){.site = shim_caller().site});
     return cudaSuccess;
 }
 

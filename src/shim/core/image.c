@@ -9,12 +9,12 @@ enum { NEWEST_PTX_VERSION = 99 };
 
 static GSList *programs;
 
-static Program *keep(Program *program) {
+static DeviceProgram *keep(DeviceProgram *program) {
     programs = g_slist_prepend(programs, program);
     return program;
 }
 
-Program *image_load_built_in(const void *fatbin) {
+DeviceProgram *image_load_built_in(const void *fatbin) {
     g_autoptr(GArray) texts = g_array_new(FALSE, FALSE, sizeof(PtxText));
     const FatbinContents contents = fatbin_find_ptx(fatbin, H100_ARCHITECTURE, texts);
     if (contents == FATBIN_COMPRESSED)
@@ -22,13 +22,13 @@ Program *image_load_built_in(const void *fatbin) {
     if (contents == FATBIN_NO_PTX)
         shim_unsupported("device code without PTX for sm_90 or older (build it with -arch=sm_90)");
 
-    Program *program = program_new();
+    DeviceProgram *program = program_new();
     for (guint i = 0; i < texts->len; i++) {
         const PtxText text = g_array_index(texts, PtxText, i);
         g_autoptr(GError) error = NULL;
         PtxModule *module = ptx_parse(text.text, text.length, &error);
         if (!module)
-            device_unsupported((Place){0}, "this program's PTX (%s)", error->message);
+            device_unsupported((SourcePlace){0}, "this program's PTX (%s)", error->message);
         program_add(program, module);
     }
     return keep(program);
@@ -36,13 +36,13 @@ Program *image_load_built_in(const void *fatbin) {
 
 Status image_refuse_ptx(const GError *error) {
     if (error->code == PTX_ERROR_UNSUPPORTED)
-        device_unsupported((Place){0}, "this PTX (%s)", error->message);
+        device_unsupported((SourcePlace){0}, "this PTX (%s)", error->message);
     if (error->code == PTX_ERROR_NOT_PTX)
         return cudaErrorInvalidKernelImage;
     return shim_explain(cudaErrorInvalidPtx, "in the PTX, %s", error->message);
 }
 
-Status image_load(Program **program, const void *image) {
+Status image_load(DeviceProgram **program, const void *image) {
     if (!program || !image)
         return cudaErrorInvalidValue;
     if (fatbin_recognise(image))
@@ -79,12 +79,12 @@ Kernel *image_kernel_at(const void *handle) {
     return kernel_if_any(function_at((uint64_t)handle));
 }
 
-Kernel *image_find_kernel(Program *program, const char *symbol) {
+Kernel *image_find_kernel(DeviceProgram *program, const char *symbol) {
     const Definition *found = program_find(program, symbol);
     return found ? kernel_if_any(found->function) : NULL;
 }
 
-Region *image_find_variable(Program *program, const char *symbol) {
+Region *image_find_variable(DeviceProgram *program, const char *symbol) {
     const Definition *found = program_find(program, symbol);
     return found && found->variable && found->variable->space != PTX_SHARED
                ? variable_region(*found)

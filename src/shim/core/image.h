@@ -5,10 +5,10 @@
 #include "sim/core/kernel.h"
 
 // For the code that nvcc built into the program. It ends the run if it cannot be simulated.
-Program *image_load_built_in(const void *fatbin);
+DeviceProgram *image_load_built_in(const void *fatbin);
 
 // For code that the program loads itself, and whose faults are the program's.
-Status image_load(Program **program, const void *image);
+Status image_load(DeviceProgram **program, const void *image);
 
 // The status for text that does not parse.
 Status image_refuse_ptx(const GError *error);
@@ -21,7 +21,7 @@ Kernel *image_kernel_at(const void *handle);
 void *image_kernel_handle(const Kernel *kernel);
 
 // NULL if the program has no such kernel or variable.
-Kernel *image_find_kernel(Program *program, const char *symbol);
-Region *image_find_variable(Program *program, const char *symbol);
+Kernel *image_find_kernel(DeviceProgram *program, const char *symbol);
+Region *image_find_variable(DeviceProgram *program, const char *symbol);
 
 void images_reset(void);

@@ -57,8 +57,8 @@ static Status check_shape(const Launch *launch) {
 
 static Status fill_parameters(const Launch *launch, uint8_t *buffer) {
     const Kernel *kernel = launch->kernel;
-    ANNOUNCE(passing, &(KernelArguments){shim_caller(), kernel, launch->arguments,
-                                         launch->packed != NULL, launch->packed_size});
+    NOTIFY(passing_arguments, &(KernelArguments){shim_caller(), kernel, launch->arguments,
+                                                 launch->packed != NULL, launch->packed_size});
     if (launch->packed) {
         if (launch->packed_size > kernel->parameters_size)
             return shim_explain(cudaErrorLaunchOutOfResources,
@@ -110,7 +110,7 @@ static bool launches_block(void) {
 }
 
 static Status submit_grid(const Queue *queue, Grid *grid) {
-    const Status status = queue_submit(queue, (Work){WORK_DEVICE, run_grid, free_grid, grid});
+    const Status status = queue_submit(queue, (StreamWork){WORK_DEVICE, run_grid, free_grid, grid});
     const bool waits = status == cudaSuccess && !queue_feeds_graph(queue) && launches_block();
     return waits ? queue_finish(queue) : status;
 }
@@ -124,7 +124,7 @@ Status launch_submit(const Launch *launch) {
         return status;
     }
 
-    Grid *grid = grid_new(launch->kernel, launch->shape, (Place){.site = shim_caller().site});
+    Grid *grid = grid_new(launch->kernel, launch->shape, (SourcePlace){.site = shim_caller().site});
     grid->cooperative = launch->cooperative;
     status = fill_parameters(launch, grid->parameters.data);
     if (status == cudaSuccess)

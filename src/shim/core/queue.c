@@ -9,7 +9,7 @@ enum { EVENT_BLOCKING_SYNC = 1, EVENT_UNTIMED = 2, EVENT_INTERPROCESS = 4 };
 
 typedef struct {
     uint32_t flags;
-    Moment moment;
+    StreamPoint point;
     uint64_t *time; // a box shared with the queued record; NULL if never recorded
     CapturePoint captured;
 } Event;
@@ -76,20 +76,20 @@ Status queue_destroy(void *handle) {
                                                        : cudaErrorInvalidResourceHandle;
 }
 
-static Status reach(Moment moment) {
-    moment_reach(moment);
+static Status reach(StreamPoint point) {
+    stream_point_reach(point);
     return shim_sticky_status();
 }
 
-static Status query(Moment moment) {
-    return moment_poll(moment) ? shim_sticky_status() : cudaErrorNotReady;
+static Status query(StreamPoint point) {
+    return stream_point_poll(point) ? shim_sticky_status() : cudaErrorNotReady;
 }
 
 bool queue_feeds_graph(const Queue *queue) {
     return queue->draft || capture_includes(queue);
 }
 
-Status queue_submit(const Queue *queue, Work work) {
+Status queue_submit(const Queue *queue, StreamWork work) {
     if (queue->draft)
         return ANSWER(queue->draft, work);
     if (capture_includes(queue))
@@ -107,7 +107,7 @@ Status queue_finish(const Queue *queue) {
 }
 
 // `ask` is reach() or query().
-static Status ask_queue(const Queue *queue, Status (*ask)(Moment)) {
+static Status ask_queue(const Queue *queue, Status (*ask)(StreamPoint)) {
     if (!queue)
         return cudaErrorInvalidResourceHandle;
     Status status = capture_refuse_in(queue);
@@ -131,7 +131,7 @@ Status queue_call_host(const Queue *queue, void (*function)(void *), void *data,
             release(data);
         return queue ? cudaErrorInvalidValue : cudaErrorInvalidResourceHandle;
     }
-    return queue_submit(queue, (Work){WORK_HOST, function, release, data});
+    return queue_submit(queue, (StreamWork){WORK_HOST, function, release, data});
 }
 
 static Event *event_named(void *handle) {
@@ -150,7 +150,7 @@ Status queue_wait_for_event(const Queue *queue, void *handle, uint32_t flags) {
         return capture_wait(queue, event->captured);
     const Status status = capture_refuse_implicit(queue);
     if (status == cudaSuccess && event->time)
-        stream_wait(queue->stream, event->moment);
+        stream_wait(queue->stream, event->point);
     return status;
 }
 
@@ -183,19 +183,19 @@ Status event_record(void *handle, const Queue *queue) {
     if (capture_includes(queue))
         return capture_record(queue, &event->captured);
     event->time = g_rc_box_new0(uint64_t);
-    stream_submit(queue->stream,
-                  (Work){WORK_MARKER, note_time, g_rc_box_release, g_rc_box_acquire(event->time)});
-    event->moment = stream_end(queue->stream);
+    stream_submit(queue->stream, (StreamWork){WORK_MARKER, note_time, g_rc_box_release,
+                                              g_rc_box_acquire(event->time)});
+    event->point = stream_end(queue->stream);
     return cudaSuccess;
 }
 
-static Status ask_event(void *handle, Status (*ask)(Moment)) {
+static Status ask_event(void *handle, Status (*ask)(StreamPoint)) {
     const Event *event = event_named(handle);
     if (!event)
         return cudaErrorInvalidResourceHandle;
     const Status status =
         event->captured.nodes ? capture_refuse_event(event->captured) : capture_refuse_unsafe();
-    return status == cudaSuccess ? ask(event->moment) : status;
+    return status == cudaSuccess ? ask(event->point) : status;
 }
 
 Status event_synchronise(void *handle) {
@@ -219,8 +219,8 @@ Status event_elapsed(float *milliseconds, void *start, void *end) {
         return capture_refuse_event(first->captured.nodes ? first->captured : last->captured);
     if (!has_time(first) || !has_time(last))
         return cudaErrorInvalidResourceHandle;
-    const Status started = query(first->moment);
-    const Status status = started == cudaSuccess ? query(last->moment) : started;
+    const Status started = query(first->point);
+    const Status status = started == cudaSuccess ? query(last->point) : started;
     if (status != cudaSuccess)
         return status;
 

@@ -10,7 +10,8 @@ typedef struct {
     uint32_t flags;
     int32_t priority;
     bool is_legacy;
-    Work *draft; // where the work goes instead, if the queue is no stream but a node in the making
+    StreamWork
+        *draft; // where the work goes instead, if the queue is no stream but a node in the making
 } Queue;
 
 // The default streams' handles too. NULL for a handle that is no stream's, which every function
@@ -23,7 +24,7 @@ Status queue_create(void **handle, uint32_t flags, int32_t priority);
 Status queue_destroy(void *handle);
 
 // Takes over the work, even on failure.
-Status queue_submit(const Queue *queue, Work work);
+Status queue_submit(const Queue *queue, StreamWork work);
 
 // Whether its work goes into a graph, where it runs later and perhaps many times.
 bool queue_feeds_graph(const Queue *queue);

@@ -5,7 +5,7 @@
 
 #include "checks/checks.h"
 #include "checks/counters/counter.h"
-#include "checks/warp/overtime.h"
+#include "checks/warp/run_limit.h"
 #include "debugger/replay/record.h"
 #include "shim/core/image.h"
 #include "shim/core/progress.h"
@@ -25,11 +25,11 @@ static struct {
     bool some_call_failed;
 
     // Of the call in progress.
-    bool misuse_announced;
+    bool misuse_notified;
     char *reason;
 } shim;
 
-static void on_unsupported(Listener *self G_GNUC_UNUSED, const char *what, Place place) {
+static void on_unsupported(Listener *self G_GNUC_UNUSED, const char *what, SourcePlace place) {
     const HostSite site = place.file || place.site ? place.site : wire_current_site();
     wire_report_unsupported(what, (WirePlace){place.file, place.line, site});
 }
@@ -38,14 +38,14 @@ static WireVerdict on_host_fault(const WireTouch *touch) {
     const WireVerdict verdict = watch_fault(touch);
     const Region *region = verdict == WIRE_FAULT_FATAL ? memory_nearest(touch->address) : NULL;
     if (region && (!region->data || !region_is_host_visible(region))) {
-        const Stray stray = {
-            .cause = region_is_host_visible(region) ? STRAY_FREED : STRAY_HOST,
+        const InvalidAccess invalid = {
+            .cause = region_is_host_visible(region) ? INVALID_ACCESS_FREED : INVALID_ACCESS_HOST,
             .caller = {.site = touch->site},
             .kind = touch->write ? ACCESS_WRITE : ACCESS_READ,
             .address = touch->address,
             .region = region,
         };
-        ANNOUNCE(stray, &stray);
+        NOTIFY(invalid_access, &invalid);
     }
     return verdict;
 }
@@ -57,7 +57,7 @@ static void run_abandoned_work(bool is_orderly) {
         return;
     device.muted = true;
     streams_abandon();
-    ANNOUNCE(program_ending, is_orderly && !shim.some_call_failed && !device.fault);
+    NOTIFY(program_ending, is_orderly && !shim.some_call_failed && !device.fault);
     g_rec_mutex_unlock(&shim.lock);
 }
 
@@ -80,31 +80,31 @@ static void attach_checks(void) {
 }
 
 static void set_up_device(const WireSettings *settings) {
-    device_listen(progress_listener_new());
+    listener_register(progress_listener_new());
     device.seed = settings->seed;
     device.threads = settings->threads > 0 ? settings->threads : g_get_num_processors();
     if (settings->perturbed)
         perturb_attach();
-    device_listen(watch_listener()); // after that, which writes to the pages that this protects
+    listener_register(watch_listener()); // after that, which writes to the pages that this protects
     debug_attach(settings->unchecked ? NULL : checks_attach());
     if (!settings->unchecked)
         device.attach_checks = attach_checks;
     if (settings->counting)
-        device_listen(counter_new());
+        listener_register(counter_new());
     if (settings->instructions > 0)
-        overtime_limit_instructions(settings->instructions);
+        run_limit_set_instructions(settings->instructions);
 }
 
 static void start(void) {
     static Listener listener = {.unsupported = on_unsupported,
-                                .grid_started = overtime_note_grid,
-                                .call_returning = overtime_note_return};
+                                .grid_started = run_limit_note_grid,
+                                .call_returning = run_limit_note_return};
     static const WireHostListener host_listener = {
-        on_host_fault, watch_stepped,   on_crash,       overtime_interrupt,
+        on_host_fault, watch_stepped,   on_crash,       run_limit_interrupt,
         watch_lend,    watch_take_back, watch_sleeping, on_reported};
     shim.owner = getpid();
     simulator_init();
-    device_listen(&listener);
+    listener_register(&listener);
     set_up_device(wire_settings());
     wire_listen_to_host(&host_listener);
 }
@@ -131,15 +131,15 @@ void shim_leave(StatusFamily family, int status) {
     if (device.fault == FAULT_HANG)
         wire_report_deadlock();
     if (status_is_failure(family, status)) {
-        const Failure failure = {shim_caller(), status_name(family, status), shim.reason,
-                                 shim.misuse_announced || device.fault};
-        ANNOUNCE(call_returning, &failure);
+        const ApiFailure failure = {shim_caller(), status_name(family, status), shim.reason,
+                                    shim.misuse_notified || device.fault};
+        NOTIFY(call_returning, &failure);
         shim.some_call_failed = true;
     } else {
-        ANNOUNCE(call_returning, NULL);
+        NOTIFY(call_returning, NULL);
     }
     g_clear_pointer(&shim.reason, g_free);
-    shim.misuse_announced = false;
+    shim.misuse_notified = false;
     shim_per_thread_default = false;
     g_rec_mutex_unlock(&shim.lock);
 }
@@ -182,18 +182,18 @@ void shim_reset(void) {
     for (guint i = 0; i < regions->len; i++) {
         Region *region = regions->pdata[i];
         if (!region->symbol)
-            memory_free(region, (Place){.site = shim_caller().site});
+            memory_free(region, (SourcePlace){.site = shim_caller().site});
     }
     queue_forget_handles();
     images_reset();
     device_reset();
 }
 
-Status shim_refuse(Status status, MisuseKind kind, AccessKind role, uint64_t address,
+Status shim_refuse(Status status, ApiMisuseKind kind, AccessKind role, uint64_t address,
                    uint64_t size) {
-    const Misuse misuse = {kind, shim_caller(), role, address, size};
-    ANNOUNCE(misuse, &misuse);
-    shim.misuse_announced = true;
+    const ApiMisuse misuse = {kind, shim_caller(), role, address, size};
+    NOTIFY(misuse, &misuse);
+    shim.misuse_notified = true;
     return status;
 }
 

@@ -32,7 +32,7 @@ Status shim_synchronise(void);
 void shim_reset(void);
 
 // Announces what is wrong with a pointer, and returns `status`.
-Status shim_refuse(Status status, MisuseKind kind, AccessKind role, uint64_t address,
+Status shim_refuse(Status status, ApiMisuseKind kind, AccessKind role, uint64_t address,
                    uint64_t size);
 
 // Notes why the call fails, where the status alone would leave a student guessing, and returns it.

@@ -34,7 +34,7 @@ BlasStatus blas_submit(const Handle *handle, void (*run)(void *), const Routine 
         return CUBLAS_STATUS_EXECUTION_FAILED;
     Routine *work = g_memdup2(routine, size);
     work->caller = shim_caller();
-    return queue_submit(queue, (Work){WORK_DEVICE, run, g_free, work}) == cudaSuccess
+    return queue_submit(queue, (StreamWork){WORK_DEVICE, run, g_free, work}) == cudaSuccess
                ? CUBLAS_STATUS_SUCCESS
                : CUBLAS_STATUS_EXECUTION_FAILED;
 }
@@ -47,40 +47,42 @@ bool blas_take_scalar(const Handle *handle, const Routine *routine, Scalar *scal
     return true;
 }
 
-static Loan borrow(const Routine *routine, Rows elements, AccessKind kind, const char *operand) {
+static RowsMapping borrow(const Routine *routine, Rows elements, AccessKind kind,
+                          const char *operand) {
     const uint64_t size = routine->precision;
     const Caller caller = {routine->caller.api, routine->caller.site, operand};
-    Loan loan = transfer_borrow(
+    RowsMapping mapping = transfer_map(
         (Rows){elements.address, elements.width * size, elements.pitch * size, elements.height},
         kind, caller);
-    loan.caller = routine->caller;
-    return loan;
+    mapping.caller = routine->caller;
+    return mapping;
 }
 
 double blas_scalar_value(const Routine *routine, Scalar scalar) {
     if (!scalar.pointer)
         return scalar.value;
-    g_auto(Loan) loan = borrow(routine, rows_flat((uint64_t)scalar.pointer, 1), ACCESS_READ, NULL);
-    return loan.data ? blas_load(routine->precision, loan.data, 0) : 0;
+    g_auto(RowsMapping) mapping =
+        borrow(routine, rows_flat((uint64_t)scalar.pointer, 1), ACCESS_READ, NULL);
+    return mapping.data ? blas_load(routine->precision, mapping.data, 0) : 0;
 }
 
-Loan blas_borrow_matrix(const Routine *routine, const void *start, int rows, int columns,
-                        int leading, AccessKind kind) {
+RowsMapping blas_borrow_matrix(const Routine *routine, const void *start, int rows, int columns,
+                               int leading, AccessKind kind) {
     g_autofree char *operand =
         g_strdup_printf("a %d x %d matrix with leading dimension %d", rows, columns, leading);
     return borrow(routine, (Rows){(uint64_t)start, rows, leading, columns}, kind, operand);
 }
 
-Loan blas_borrow_operated(const Routine *routine, Operand matrix, Operation operation, int rows,
-                          int columns, AccessKind kind) {
+RowsMapping blas_borrow_operated(const Routine *routine, Operand matrix, Operation operation,
+                                 int rows, int columns, AccessKind kind) {
     if (operation == AS_IS)
         return blas_borrow_matrix(routine, matrix.start, rows, columns, matrix.step, kind);
     return blas_borrow_matrix(routine, matrix.start, columns, rows, matrix.step, kind);
 }
 
 // With a negative increment, the same elements are taken from the far end.
-Loan blas_borrow_vector(const Routine *routine, const void *start, int count, int increment,
-                        AccessKind kind) {
+RowsMapping blas_borrow_vector(const Routine *routine, const void *start, int count, int increment,
+                               AccessKind kind) {
     g_autofree char *operand = g_strdup_printf("a vector of %d element%s with increment %d", count,
                                                count == 1 ? "" : "s", increment);
     return borrow(routine,

@@ -76,14 +76,14 @@ bool blas_take_scalar(const Handle *handle, const Routine *routine, Scalar *scal
 double blas_scalar_value(const Routine *routine, Scalar scalar);
 
 // A column-major matrix, and a vector whose elements lie `increment` apart.
-Loan blas_borrow_matrix(const Routine *routine, const void *start, int rows, int columns,
-                        int leading, AccessKind kind);
-Loan blas_borrow_vector(const Routine *routine, const void *start, int count, int increment,
-                        AccessKind kind);
+RowsMapping blas_borrow_matrix(const Routine *routine, const void *start, int rows, int columns,
+                               int leading, AccessKind kind);
+RowsMapping blas_borrow_vector(const Routine *routine, const void *start, int count, int increment,
+                               AccessKind kind);
 
 // A matrix that has these rows and columns after the operation.
-Loan blas_borrow_operated(const Routine *routine, Operand matrix, Operation operation, int rows,
-                          int columns, AccessKind kind);
+RowsMapping blas_borrow_operated(const Routine *routine, Operand matrix, Operation operation,
+                                 int rows, int columns, AccessKind kind);
 
 // Calls CBLAS in the work's precision, unless a loan has faulted. The arguments may name `Real`.
 #define COMPUTE(work, name, ...)                                    \

@@ -64,16 +64,16 @@ bool element_take_scalar(const Handle *handle, const Routine *routine, DataType 
 double element_scalar_value(const Routine *routine, DataType type, Scalar scalar) {
     if (is_native(type) || !scalar.pointer)
         return blas_scalar_value(routine, scalar);
-    g_auto(Loan) loan = transfer_borrow(rows_flat((uint64_t)scalar.pointer, element_size(type)),
-                                        ACCESS_READ, routine->caller);
-    return loan.data ? element_load(type, loan.data, 0) : 0;
+    g_auto(RowsMapping) mapping = transfer_map(
+        rows_flat((uint64_t)scalar.pointer, element_size(type)), ACCESS_READ, routine->caller);
+    return mapping.data ? element_load(type, mapping.data, 0) : 0;
 }
 
 static void convert(const Staged *staged, bool back) {
-    const Rows lent = staged->loan.rows;
+    const Rows lent = staged->mapping.rows;
     int64_t index = 0;
     for (uint64_t column = 0; column < lent.height; column++) {
-        void *elements = (uint8_t *)staged->loan.data + column * lent.pitch;
+        void *elements = (uint8_t *)staged->mapping.data + column * lent.pitch;
         for (int row = 0; row < staged->leading; row++, index++) {
             if (back)
                 element_store(staged->type, elements, row,
@@ -89,9 +89,10 @@ Staged elements_stage(const Routine *routine, Operand matrix, DataType type, int
                       AccessKind kind) {
     Routine lender = *routine;
     lender.precision = (Precision)element_size(type);
-    const Loan loan = blas_borrow_matrix(&lender, matrix.start, rows, columns, matrix.step, kind);
-    Staged staged = {loan.data, matrix.step, loan, type, routine->precision};
-    if (loan.data && !is_native(type)) {
+    const RowsMapping mapping =
+        blas_borrow_matrix(&lender, matrix.start, rows, columns, matrix.step, kind);
+    Staged staged = {mapping.data, matrix.step, mapping, type, routine->precision};
+    if (mapping.data && !is_native(type)) {
         staged.values = g_malloc_n((size_t)rows * (size_t)columns, routine->precision);
         staged.leading = rows;
         convert(&staged, false);
@@ -100,10 +101,10 @@ Staged elements_stage(const Routine *routine, Operand matrix, DataType type, int
 }
 
 void elements_give_back(Staged *staged) {
-    if (staged->values != staged->loan.data) {
-        if (staged->loan.kind != ACCESS_READ)
+    if (staged->values != staged->mapping.data) {
+        if (staged->mapping.kind != ACCESS_READ)
             convert(staged, true);
         g_free(staged->values);
     }
-    transfer_give_back(&staged->loan);
+    transfer_unmap(&staged->mapping);
 }

@@ -25,7 +25,7 @@ double element_scalar_value(const Routine *routine, DataType type, Scalar scalar
 typedef struct {
     void *values; // the loan's own, if its type is that already; NULL after a fault
     int leading;
-    Loan loan;
+    RowsMapping mapping;
     DataType type;
     Precision precision;
 } Staged;

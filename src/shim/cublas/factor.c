@@ -19,17 +19,17 @@ typedef struct {
     Operation operation;
 } Factoring;
 
-static Loan borrow_at(const Factoring *work, const void *array, int index, uint64_t size,
-                      AccessKind kind) {
+static RowsMapping borrow_at(const Factoring *work, const void *array, int index, uint64_t size,
+                             AccessKind kind) {
     if (!array)
-        return (Loan){0};
-    return transfer_borrow(rows_flat((uint64_t)array + (uint64_t)index * size, size), kind,
-                           work->routine.caller);
+        return (RowsMapping){0};
+    return transfer_map(rows_flat((uint64_t)array + (uint64_t)index * size, size), kind,
+                        work->routine.caller);
 }
 
-static Loan borrow_matrix(const Factoring *work, Operand batch, int index, int columns,
-                          AccessKind kind) {
-    g_auto(Loan) pointer = borrow_at(work, batch.start, index, sizeof(void *), ACCESS_READ);
+static RowsMapping borrow_matrix(const Factoring *work, Operand batch, int index, int columns,
+                                 AccessKind kind) {
+    g_auto(RowsMapping) pointer = borrow_at(work, batch.start, index, sizeof(void *), ACCESS_READ);
     return blas_borrow_matrix(&work->routine, pointer.data ? *(void **)pointer.data : NULL, work->n,
                               columns, batch.step, kind);
 }
@@ -70,7 +70,7 @@ static void factor(const Factoring *work, void *a, int *pivots) {
 }
 
 static void report(const Factoring *work, const void *a, int index) {
-    g_auto(Loan) report = borrow_at(work, work->reports, index, sizeof(int), ACCESS_WRITE);
+    g_auto(RowsMapping) report = borrow_at(work, work->reports, index, sizeof(int), ACCESS_WRITE);
     int column = 0;
     while (column < work->n && cell(work, a, column, column) != 0)
         column++;
@@ -78,15 +78,15 @@ static void report(const Factoring *work, const void *a, int index) {
         *(int *)report.data = column < work->n ? column + 1 : 0;
 }
 
-static Loan borrow_pivots(const Factoring *work, int index, AccessKind kind) {
+static RowsMapping borrow_pivots(const Factoring *work, int index, AccessKind kind) {
     return borrow_at(work, work->pivots, index, (uint64_t)work->n * sizeof(int), kind);
 }
 
 static void run_factor(void *data) {
     const Factoring *work = data;
     for (int index = 0; index < work->count; index++) {
-        g_auto(Loan) a = borrow_matrix(work, work->a, index, work->n, ACCESS_ATOMIC);
-        g_auto(Loan) pivots = borrow_pivots(work, index, ACCESS_WRITE);
+        g_auto(RowsMapping) a = borrow_matrix(work, work->a, index, work->n, ACCESS_ATOMIC);
+        g_auto(RowsMapping) pivots = borrow_pivots(work, index, ACCESS_WRITE);
         if (device.fault)
             return;
         factor(work, a.data, pivots.data);
@@ -111,10 +111,10 @@ static void solve(const Factoring *work, const void *a, const int *pivots, void 
 
 static void solve_each(const Factoring *work, bool inverts) {
     for (int index = 0; index < work->count; index++) {
-        g_auto(Loan) a = borrow_matrix(work, work->a, index, work->n, ACCESS_READ);
-        g_auto(Loan) pivots = borrow_pivots(work, index, ACCESS_READ);
-        g_auto(Loan) b = borrow_matrix(work, work->b, index, work->columns,
-                                       inverts ? ACCESS_WRITE : ACCESS_ATOMIC);
+        g_auto(RowsMapping) a = borrow_matrix(work, work->a, index, work->n, ACCESS_READ);
+        g_auto(RowsMapping) pivots = borrow_pivots(work, index, ACCESS_READ);
+        g_auto(RowsMapping) b = borrow_matrix(work, work->b, index, work->columns,
+                                              inverts ? ACCESS_WRITE : ACCESS_ATOMIC);
         if (device.fault)
             return;
         for (int64_t column = 0; inverts && column < work->n; column++)

@@ -24,9 +24,9 @@ static const void *start_of(const Gemm *gemm, Matrix matrix, int index) {
     if (!gemm->by_pointers)
         return (const void *)(start +
                               (uint64_t)(index * matrix.stride * element_size(matrix.type)));
-    g_auto(Loan) pointer =
-        transfer_borrow(rows_flat(start + (uint64_t)index * sizeof(void *), sizeof(void *)),
-                        ACCESS_READ, gemm->routine.caller);
+    g_auto(RowsMapping) pointer =
+        transfer_map(rows_flat(start + (uint64_t)index * sizeof(void *), sizeof(void *)),
+                     ACCESS_READ, gemm->routine.caller);
     return pointer.data ? *(const void **)pointer.data : NULL;
 }
 

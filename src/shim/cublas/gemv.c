@@ -20,11 +20,12 @@ static void run_gemv(void *data) {
     const double alpha = blas_scalar_value(routine, gemv->alpha);
     const double beta = blas_scalar_value(routine, gemv->beta);
     const bool as_is = gemv->operation == AS_IS;
-    g_auto(Loan) a = blas_borrow_matrix(routine, gemv->a, gemv->m, gemv->n, gemv->lda, ACCESS_READ);
-    g_auto(Loan) x = blas_borrow_vector(routine, gemv->x, as_is ? gemv->n : gemv->m,
-                                        gemv->x_increment, ACCESS_READ);
-    g_auto(Loan) y = blas_borrow_vector(routine, gemv->y, as_is ? gemv->m : gemv->n,
-                                        gemv->y_increment, blas_output_kind(beta));
+    g_auto(RowsMapping) a =
+        blas_borrow_matrix(routine, gemv->a, gemv->m, gemv->n, gemv->lda, ACCESS_READ);
+    g_auto(RowsMapping) x = blas_borrow_vector(routine, gemv->x, as_is ? gemv->n : gemv->m,
+                                               gemv->x_increment, ACCESS_READ);
+    g_auto(RowsMapping) y = blas_borrow_vector(routine, gemv->y, as_is ? gemv->m : gemv->n,
+                                               gemv->y_increment, blas_output_kind(beta));
     COMPUTE(gemv, gemv, CblasColMajor, blas_transpose(gemv->operation), gemv->m, gemv->n,
             (Real)alpha, a.data, gemv->lda, x.data, gemv->x_increment, (Real)beta, y.data,
             gemv->y_increment);

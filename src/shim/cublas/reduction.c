@@ -15,7 +15,7 @@ typedef struct {
     bool result_on_device;
 } Reduction;
 
-static Loan borrow(const Reduction *work, Operand vector) {
+static RowsMapping borrow(const Reduction *work, Operand vector) {
     return blas_borrow_vector(&work->routine, vector.start, work->count, vector.step, ACCESS_READ);
 }
 
@@ -49,8 +49,8 @@ static int place_of_extreme(const Reduction *work, const void *x) {
 static double reduce(const Reduction *work) {
     if (work->count <= 0 || (work->kind != DOT && work->x.step <= 0))
         return 0;
-    g_auto(Loan) x = borrow(work, work->x);
-    g_auto(Loan) y = work->kind == DOT ? borrow(work, work->y) : (Loan){0};
+    g_auto(RowsMapping) x = borrow(work, work->x);
+    g_auto(RowsMapping) y = work->kind == DOT ? borrow(work, work->y) : (RowsMapping){0};
     if (device.fault)
         return 0;
     if (work->kind == DOT)
@@ -68,17 +68,17 @@ static void run_reduction(void *data) {
     const bool is_index = work->kind == IAMAX || work->kind == IAMIN;
     const Rows result =
         rows_flat((uint64_t)work->result, is_index ? sizeof(int) : work->routine.precision);
-    g_auto(Loan) loan = work->result_on_device
-                            ? transfer_borrow(result, ACCESS_WRITE, work->routine.caller)
-                            : (Loan){.data = work->result};
+    g_auto(RowsMapping) mapping = work->result_on_device
+                                      ? transfer_map(result, ACCESS_WRITE, work->routine.caller)
+                                      : (RowsMapping){.data = work->result};
     if (device.fault)
         return;
     if (is_index)
-        *(int *)loan.data = (int)value;
+        *(int *)mapping.data = (int)value;
     else
-        blas_store(work->routine.precision, loan.data, 0, value);
+        blas_store(work->routine.precision, mapping.data, 0, value);
     if (!work->result_on_device)
-        device_perturb(loan.data, result.width);
+        device_perturb(mapping.data, result.width);
 }
 
 // The host waits for a result that goes to its own memory.

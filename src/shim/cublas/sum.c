@@ -12,9 +12,12 @@ static void run_ger(void *data) {
     const Ger *ger = data;
     const Routine *routine = &ger->routine;
     const double alpha = blas_scalar_value(routine, ger->alpha);
-    g_auto(Loan) x = blas_borrow_vector(routine, ger->x.start, ger->m, ger->x.step, ACCESS_READ);
-    g_auto(Loan) y = blas_borrow_vector(routine, ger->y.start, ger->n, ger->y.step, ACCESS_READ);
-    g_auto(Loan) a = blas_borrow_operated(routine, ger->a, AS_IS, ger->m, ger->n, ACCESS_ATOMIC);
+    g_auto(RowsMapping) x =
+        blas_borrow_vector(routine, ger->x.start, ger->m, ger->x.step, ACCESS_READ);
+    g_auto(RowsMapping) y =
+        blas_borrow_vector(routine, ger->y.start, ger->n, ger->y.step, ACCESS_READ);
+    g_auto(RowsMapping) a =
+        blas_borrow_operated(routine, ger->a, AS_IS, ger->m, ger->n, ACCESS_ATOMIC);
     COMPUTE(ger, ger, CblasColMajor, ger->m, ger->n, (Real)alpha, x.data, ger->x.step, y.data,
             ger->y.step, a.data, ger->a.step);
 }
@@ -45,9 +48,9 @@ typedef struct {
 } Geam;
 
 // A term whose factor is zero is not read.
-static Loan borrow_term(const Geam *geam, const Term *term, double factor) {
+static RowsMapping borrow_term(const Geam *geam, const Term *term, double factor) {
     if (factor == 0)
-        return (Loan){0};
+        return (RowsMapping){0};
     return blas_borrow_operated(&geam->routine, term->matrix, term->operation, geam->m, geam->n,
                                 ACCESS_READ);
 }
@@ -64,9 +67,9 @@ static void run_geam(void *data) {
     const Geam *geam = data;
     const double alpha = blas_scalar_value(&geam->routine, geam->a.factor);
     const double beta = blas_scalar_value(&geam->routine, geam->b.factor);
-    g_auto(Loan) a = borrow_term(geam, &geam->a, alpha);
-    g_auto(Loan) b = borrow_term(geam, &geam->b, beta);
-    g_auto(Loan) c =
+    g_auto(RowsMapping) a = borrow_term(geam, &geam->a, alpha);
+    g_auto(RowsMapping) b = borrow_term(geam, &geam->b, beta);
+    g_auto(RowsMapping) c =
         blas_borrow_operated(&geam->routine, geam->c, AS_IS, geam->m, geam->n, ACCESS_WRITE);
     for (int64_t column = 0; column < geam->n && !device.fault; column++)
         for (int64_t row = 0; row < geam->m; row++)

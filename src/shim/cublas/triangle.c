@@ -24,13 +24,13 @@ static int order_of(const Triangular *work) {
 }
 
 // The checks hear of each column's part alone, since the rest may hold anything, or nothing.
-static Loan borrow_triangle(const Triangular *work, Operand matrix, AccessKind kind) {
+static RowsMapping borrow_triangle(const Triangular *work, Operand matrix, AccessKind kind) {
     const int order = order_of(work);
     const uint64_t size = work->routine.precision;
     const Rows whole = {(uint64_t)matrix.start, (uint64_t)order * size,
                         (uint64_t)matrix.step * size, (uint64_t)order};
     if (!memory_find(whole.address, rows_span(whole)))
-        return transfer_borrow(whole, kind, work->routine.caller);
+        return transfer_map(whole, kind, work->routine.caller);
     const int skipped = work->diagonal == UNIT;
     for (int column = 0; column < order; column++) {
         const int first = work->fill == LOWER ? column + skipped : 0;
@@ -38,17 +38,17 @@ static Loan borrow_triangle(const Triangular *work, Operand matrix, AccessKind k
         const uint64_t start =
             whole.address + (uint64_t)column * whole.pitch + (uint64_t)first * size;
         if (first < end)
-            transfer_borrow(rows_flat(start, (uint64_t)(end - first) * size), kind,
-                            work->routine.caller);
+            transfer_map(rows_flat(start, (uint64_t)(end - first) * size), kind,
+                         work->routine.caller);
     }
-    return (Loan){.data = rows_data(whole)};
+    return (RowsMapping){.data = rows_data(whole)};
 }
 
-static Loan borrow_matrix(const Triangular *work, Operand matrix, AccessKind kind) {
+static RowsMapping borrow_matrix(const Triangular *work, Operand matrix, AccessKind kind) {
     return blas_borrow_matrix(&work->routine, matrix.start, work->m, work->n, matrix.step, kind);
 }
 
-static Loan borrow_vector(const Triangular *work, Operand vector, AccessKind kind) {
+static RowsMapping borrow_vector(const Triangular *work, Operand vector, AccessKind kind) {
     return blas_borrow_vector(&work->routine, vector.start, work->m, vector.step, kind);
 }
 
@@ -68,9 +68,9 @@ static void run_symv(void *data) {
     const Triangular *work = data;
     const double alpha = blas_scalar_value(&work->routine, work->alpha);
     const double beta = blas_scalar_value(&work->routine, work->beta);
-    g_auto(Loan) a = borrow_triangle(work, work->a, ACCESS_READ);
-    g_auto(Loan) x = borrow_vector(work, work->b, ACCESS_READ);
-    g_auto(Loan) y = borrow_vector(work, work->c, blas_output_kind(beta));
+    g_auto(RowsMapping) a = borrow_triangle(work, work->a, ACCESS_READ);
+    g_auto(RowsMapping) x = borrow_vector(work, work->b, ACCESS_READ);
+    g_auto(RowsMapping) y = borrow_vector(work, work->c, blas_output_kind(beta));
     COMPUTE(work, symv, CblasColMajor, fill_of(work), work->m, (Real)alpha, a.data, work->a.step,
             x.data, work->b.step, (Real)beta, y.data, work->c.step);
 }
@@ -79,9 +79,9 @@ static void run_symm(void *data) {
     const Triangular *work = data;
     const double alpha = blas_scalar_value(&work->routine, work->alpha);
     const double beta = blas_scalar_value(&work->routine, work->beta);
-    g_auto(Loan) a = borrow_triangle(work, work->a, ACCESS_READ);
-    g_auto(Loan) b = borrow_matrix(work, work->b, ACCESS_READ);
-    g_auto(Loan) c = borrow_matrix(work, work->c, blas_output_kind(beta));
+    g_auto(RowsMapping) a = borrow_triangle(work, work->a, ACCESS_READ);
+    g_auto(RowsMapping) b = borrow_matrix(work, work->b, ACCESS_READ);
+    g_auto(RowsMapping) c = borrow_matrix(work, work->c, blas_output_kind(beta));
     COMPUTE(work, symm, CblasColMajor, side_of(work), fill_of(work), work->m, work->n, (Real)alpha,
             a.data, work->a.step, b.data, work->b.step, (Real)beta, c.data, work->c.step);
 }
@@ -91,18 +91,18 @@ static void run_syrk(void *data) {
     const double alpha = blas_scalar_value(&work->routine, work->alpha);
     const double beta = blas_scalar_value(&work->routine, work->beta);
     const int k = alpha == 0 ? 0 : work->k;
-    g_auto(Loan) a = k > 0 ? blas_borrow_operated(&work->routine, work->a, work->operation, work->m,
-                                                  k, ACCESS_READ)
-                           : (Loan){0};
-    g_auto(Loan) c = borrow_triangle(work, work->c, blas_output_kind(beta));
+    g_auto(RowsMapping) a = k > 0 ? blas_borrow_operated(&work->routine, work->a, work->operation,
+                                                         work->m, k, ACCESS_READ)
+                                  : (RowsMapping){0};
+    g_auto(RowsMapping) c = borrow_triangle(work, work->c, blas_output_kind(beta));
     COMPUTE(work, syrk, CblasColMajor, fill_of(work), blas_transpose(work->operation), work->m, k,
             (Real)alpha, a.data, work->a.step, (Real)beta, c.data, work->c.step);
 }
 
 static void run_trsv(void *data) {
     const Triangular *work = data;
-    g_auto(Loan) a = borrow_triangle(work, work->a, ACCESS_READ);
-    g_auto(Loan) x = borrow_vector(work, work->b, ACCESS_ATOMIC);
+    g_auto(RowsMapping) a = borrow_triangle(work, work->a, ACCESS_READ);
+    g_auto(RowsMapping) x = borrow_vector(work, work->b, ACCESS_ATOMIC);
     COMPUTE(work, trsv, CblasColMajor, fill_of(work), blas_transpose(work->operation),
             diagonal_of(work), work->m, a.data, work->a.step, x.data, work->b.step);
 }
@@ -110,8 +110,9 @@ static void run_trsv(void *data) {
 static void run_trsm(void *data) {
     const Triangular *work = data;
     const double alpha = blas_scalar_value(&work->routine, work->alpha);
-    g_auto(Loan) a = alpha != 0 ? borrow_triangle(work, work->a, ACCESS_READ) : (Loan){0};
-    g_auto(Loan) b = borrow_matrix(work, work->b, blas_output_kind(alpha));
+    g_auto(RowsMapping) a =
+        alpha != 0 ? borrow_triangle(work, work->a, ACCESS_READ) : (RowsMapping){0};
+    g_auto(RowsMapping) b = borrow_matrix(work, work->b, blas_output_kind(alpha));
     COMPUTE(work, trsm, CblasColMajor, side_of(work), fill_of(work),
             blas_transpose(work->operation), diagonal_of(work), work->m, work->n, (Real)alpha,
             a.data, work->a.step, b.data, work->b.step);

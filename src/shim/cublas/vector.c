@@ -8,15 +8,15 @@ typedef struct {
     Scalar alpha, beta; // for rot, the cosine and the sine
 } Vectors;
 
-static Loan borrow(const Vectors *work, Operand vector, AccessKind kind) {
+static RowsMapping borrow(const Vectors *work, Operand vector, AccessKind kind) {
     return blas_borrow_vector(&work->routine, vector.start, work->count, vector.step, kind);
 }
 
 static void run_axpy(void *data) {
     const Vectors *work = data;
     const double alpha = blas_scalar_value(&work->routine, work->alpha);
-    g_auto(Loan) x = borrow(work, work->x, ACCESS_READ);
-    g_auto(Loan) y = borrow(work, work->y, ACCESS_ATOMIC);
+    g_auto(RowsMapping) x = borrow(work, work->x, ACCESS_READ);
+    g_auto(RowsMapping) y = borrow(work, work->y, ACCESS_ATOMIC);
     COMPUTE(work, axpy, work->count, (Real)alpha, x.data, work->x.step, y.data, work->y.step);
 }
 
@@ -25,7 +25,7 @@ static void run_scal(void *data) {
     const Vectors *work = data;
     const Precision precision = work->routine.precision;
     const double alpha = blas_scalar_value(&work->routine, work->alpha);
-    g_auto(Loan) x = borrow(work, work->x, ACCESS_ATOMIC);
+    g_auto(RowsMapping) x = borrow(work, work->x, ACCESS_ATOMIC);
     for (int64_t i = 0; i < work->count && !device.fault; i++)
         blas_store(precision, x.data, i * work->x.step,
                    alpha * blas_load(precision, x.data, i * work->x.step));
@@ -33,15 +33,15 @@ static void run_scal(void *data) {
 
 static void run_copy(void *data) {
     const Vectors *work = data;
-    g_auto(Loan) x = borrow(work, work->x, ACCESS_READ);
-    g_auto(Loan) y = borrow(work, work->y, ACCESS_WRITE);
+    g_auto(RowsMapping) x = borrow(work, work->x, ACCESS_READ);
+    g_auto(RowsMapping) y = borrow(work, work->y, ACCESS_WRITE);
     COMPUTE(work, copy, work->count, x.data, work->x.step, y.data, work->y.step);
 }
 
 static void run_swap(void *data) {
     const Vectors *work = data;
-    g_auto(Loan) x = borrow(work, work->x, ACCESS_ATOMIC);
-    g_auto(Loan) y = borrow(work, work->y, ACCESS_ATOMIC);
+    g_auto(RowsMapping) x = borrow(work, work->x, ACCESS_ATOMIC);
+    g_auto(RowsMapping) y = borrow(work, work->y, ACCESS_ATOMIC);
     COMPUTE(work, swap, work->count, x.data, work->x.step, y.data, work->y.step);
 }
 
@@ -49,8 +49,8 @@ static void run_rot(void *data) {
     const Vectors *work = data;
     const double cosine = blas_scalar_value(&work->routine, work->alpha);
     const double sine = blas_scalar_value(&work->routine, work->beta);
-    g_auto(Loan) x = borrow(work, work->x, ACCESS_ATOMIC);
-    g_auto(Loan) y = borrow(work, work->y, ACCESS_ATOMIC);
+    g_auto(RowsMapping) x = borrow(work, work->x, ACCESS_ATOMIC);
+    g_auto(RowsMapping) y = borrow(work, work->y, ACCESS_ATOMIC);
     COMPUTE(work, rot, work->count, x.data, work->x.step, y.data, work->y.step, (Real)cosine,
             (Real)sine);
 }

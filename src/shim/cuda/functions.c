@@ -6,17 +6,17 @@
 #include "shim/cuda/driver.h"
 #include "sim/base/h100.h"
 
-Status cuLibraryLoadData(Program **library, const void *image) {
+Status cuLibraryLoadData(DeviceProgram **library, const void *image) {
     return DRIVER_CALL(image_load(library, image));
 }
 
-static Status load_file(Program **library, const char *path) {
+static Status load_file(DeviceProgram **library, const char *path) {
     g_autofree char *image = NULL;
     return path && g_file_get_contents(path, &image, NULL, NULL) ? image_load(library, image)
                                                                  : cudaErrorInvalidValue;
 }
 
-Status cuLibraryLoadFromFile(Program **library, const char *path) {
+Status cuLibraryLoadFromFile(DeviceProgram **library, const char *path) {
     return DRIVER_CALL(load_file(library, path));
 }
 
@@ -24,26 +24,28 @@ Status cuLibraryLoadFromFile(Program **library, const char *path) {
 #define LIBRARY_CALL(library, work) \
     DRIVER_CALL(image_is_program(library) ? (work) : cudaErrorInvalidResourceHandle)
 
-Status cuLibraryUnload(Program *library) {
+Status cuLibraryUnload(DeviceProgram *library) {
     return LIBRARY_CALL(library, shim_synchronise());
 }
 
-Status cuLibraryGetModule(Program **module, Program *library) {
+Status cuLibraryGetModule(DeviceProgram **module, DeviceProgram *library) {
     return LIBRARY_CALL(library, ANSWER(module, library));
 }
 
-static Status get_kernel(void **handle, Program *library, const char *name) {
+static Status get_kernel(void **handle, DeviceProgram *library, const char *name) {
     const Kernel *kernel = name ? image_find_kernel(library, name) : NULL;
     return kernel ? ANSWER(handle, image_kernel_handle(kernel)) : cudaErrorSymbolNotFound;
 }
 
-Status cuLibraryGetKernel(void **handle, Program *library, const char *name) {
+Status cuLibraryGetKernel(void **handle, DeviceProgram *library, const char *name) {
     return LIBRARY_CALL(library, get_kernel(handle, library, name));
 }
 
-Status cuModuleGetGlobal_v2(uint64_t *address, size_t *size, Program *module, const char *name);
+Status cuModuleGetGlobal_v2(uint64_t *address, size_t *size, DeviceProgram *module,
+                            const char *name);
 
-Status cuLibraryGetGlobal(uint64_t *address, size_t *size, Program *library, const char *name) {
+Status cuLibraryGetGlobal(uint64_t *address, size_t *size, DeviceProgram *library,
+                          const char *name) {
     return cuModuleGetGlobal_v2(address, size, library, name);
 }
 

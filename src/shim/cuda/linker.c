@@ -55,7 +55,7 @@ static Status check_text(Options options, PtxText text) {
     return image_refuse_ptx(error);
 }
 
-static Status load(Program **module, const char *image, Options options) {
+static Status load(DeviceProgram **module, const char *image, Options options) {
     start_answers(options);
     const Status status = image_load(module, image);
     if (status == cudaErrorInvalidPtx)
@@ -63,8 +63,8 @@ static Status load(Program **module, const char *image, Options options) {
     return status;
 }
 
-Status cuModuleLoadDataEx(Program **module, const void *image, uint32_t count, const int *keys,
-                          void **values) {
+Status cuModuleLoadDataEx(DeviceProgram **module, const void *image, uint32_t count,
+                          const int *keys, void **values) {
     return CONTEXT_CALL(load(module, image, (Options){count, keys, values}));
 }
 

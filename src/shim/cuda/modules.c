@@ -3,15 +3,15 @@
 #include "shim/core/launch.h"
 #include "shim/cuda/driver.h"
 
-Status cuModuleLoadData(Program **module, const void *image) {
+Status cuModuleLoadData(DeviceProgram **module, const void *image) {
     return CONTEXT_CALL(image_load(module, image));
 }
 
-Status cuModuleLoadFatBinary(Program **module, const void *image) {
+Status cuModuleLoadFatBinary(DeviceProgram **module, const void *image) {
     return cuModuleLoadData(module, image);
 }
 
-static Status load_file(Program **module, const char *path) {
+static Status load_file(DeviceProgram **module, const char *path) {
     g_autofree char *image = NULL;
     if (!path)
         return cudaErrorInvalidValue;
@@ -19,7 +19,7 @@ static Status load_file(Program **module, const char *path) {
                                                          : cudaErrorFileNotFound;
 }
 
-Status cuModuleLoad(Program **module, const char *path) {
+Status cuModuleLoad(DeviceProgram **module, const char *path) {
     return CONTEXT_CALL(load_file(module, path));
 }
 
@@ -27,20 +27,20 @@ Status cuModuleLoad(Program **module, const char *path) {
 #define MODULE_CALL(module, work) \
     CONTEXT_CALL(image_is_program(module) ? (work) : cudaErrorInvalidResourceHandle)
 
-Status cuModuleUnload(Program *module) {
+Status cuModuleUnload(DeviceProgram *module) {
     return MODULE_CALL(module, shim_synchronise());
 }
 
-static Status get_function(void **handle, Program *module, const char *name) {
+static Status get_function(void **handle, DeviceProgram *module, const char *name) {
     const Kernel *kernel = image_find_kernel(module, name);
     return kernel ? ANSWER(handle, image_kernel_handle(kernel)) : cudaErrorSymbolNotFound;
 }
 
-Status cuModuleGetFunction(void **handle, Program *module, const char *name) {
+Status cuModuleGetFunction(void **handle, DeviceProgram *module, const char *name) {
     return MODULE_CALL(module, name ? get_function(handle, module, name) : cudaErrorInvalidValue);
 }
 
-static Status get_global(uint64_t *address, size_t *size, Program *module, const char *name) {
+static Status get_global(uint64_t *address, size_t *size, DeviceProgram *module, const char *name) {
     const Region *region = image_find_variable(module, name);
     if (region && address)
         *address = region->address;
@@ -49,7 +49,8 @@ static Status get_global(uint64_t *address, size_t *size, Program *module, const
     return region ? cudaSuccess : cudaErrorSymbolNotFound;
 }
 
-Status cuModuleGetGlobal_v2(uint64_t *address, size_t *size, Program *module, const char *name) {
+Status cuModuleGetGlobal_v2(uint64_t *address, size_t *size, DeviceProgram *module,
+                            const char *name) {
     return MODULE_CALL(module,
                        name ? get_global(address, size, module, name) : cudaErrorInvalidValue);
 }

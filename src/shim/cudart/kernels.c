@@ -106,7 +106,7 @@ static Status launch_extended(const ExtendedConfiguration *configuration, const 
         else if (attribute->id == LAUNCH_CLUSTER_SIZE)
             shim_unsupported("thread block clusters");
         else if (!changes_only_speed(attribute->id))
-            device_unsupported((Place){0}, "launch attribute %u of cudaLaunchKernelEx",
+            device_unsupported((SourcePlace){0}, "launch attribute %u of cudaLaunchKernelEx",
                                attribute->id);
     }
     return runtime_launch(function, configuration->shape, arguments,

@@ -63,7 +63,7 @@ static Status place(Destination to, Action *taken) {
 }
 
 // A copy or fill of nothing, which a stream lets pass, is no node.
-static Status place_drafted(Destination to, Status drafted, const Work *work) {
+static Status place_drafted(Destination to, Status drafted, const StreamWork *work) {
     if (drafted != cudaSuccess)
         return drafted;
     return work->run ? place(to, action_new(*work)) : cudaErrorInvalidValue;
@@ -73,7 +73,7 @@ static Status place_drafted(Destination to, Status drafted, const Work *work) {
 
 // The body of an entry point whose `drafting` gives the node's work to `queue`.
 #define NODE_CALL(destination, drafting)           \
-    Work work = {0};                               \
+    StreamWork work = {0};                         \
     const Queue *queue = &(Queue){.draft = &work}; \
     return DEVICE_CALL(place_drafted(destination, drafting, &work))
 
@@ -102,7 +102,7 @@ NODE_CALLS(Host, , GIVEN(host, queue_call_host(queue, host->function, host->data
            const HostNode *host)
 
 Status cudaGraphAddEmptyNode(Node **added, Graph *graph, Node *const *after, size_t count) {
-    return DEVICE_CALL(place(NEW_NODE, action_new((Work){0})));
+    return DEVICE_CALL(place(NEW_NODE, action_new((StreamWork){0})));
 }
 
 Status cudaGraphAddChildGraphNode(Node **added, Graph *graph, Node *const *after, size_t count,

@@ -4,7 +4,7 @@
 
 typedef struct {
     const void *fatbin; // first, as nvcc's code looks at what a handle points to
-    Program *program;
+    DeviceProgram *program;
     GSList *managed; // of Registration
 } Module;
 
@@ -16,7 +16,7 @@ typedef struct {
 
 static GHashTable *registrations; // by the host's address
 
-static Program *program_of(Module *module) {
+static DeviceProgram *program_of(Module *module) {
     if (!module->program)
         module->program = image_load_built_in(module->fatbin);
     return module->program;

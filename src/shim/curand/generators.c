@@ -73,9 +73,9 @@ typedef struct {
 
 static void run_delivery(void *data) {
     const Delivery *delivery = data;
-    g_auto(Loan) loan = transfer_borrow(delivery->to, ACCESS_WRITE, delivery->caller);
-    if (loan.data)
-        memcpy(loan.data, delivery->numbers, delivery->to.width);
+    g_auto(RowsMapping) mapping = transfer_map(delivery->to, ACCESS_WRITE, delivery->caller);
+    if (mapping.data)
+        memcpy(mapping.data, delivery->numbers, delivery->to.width);
 }
 
 // NULL if the host has too little memory.
@@ -98,7 +98,8 @@ static RandomStatus deliver(const void *generator, Delivery *delivery, RandomSta
         g_free(delivery);
         return status;
     }
-    return queue_submit(queue, (Work){WORK_DEVICE, run_delivery, g_free, delivery}) == cudaSuccess
+    return queue_submit(queue, (StreamWork){WORK_DEVICE, run_delivery, g_free, delivery}) ==
+                   cudaSuccess
                ? CURAND_STATUS_SUCCESS
                : CURAND_STATUS_LAUNCH_FAILURE;
 }

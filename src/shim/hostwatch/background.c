@@ -25,7 +25,7 @@ static void set_going(void) {
         return;
     g_autoptr(GPtrArray) streams = g_ptr_array_copy(device.streams, NULL, NULL);
     for (guint i = 0; i < streams->len; i++)
-        moment_poll(stream_end(streams->pdata[i]));
+        stream_point_poll(stream_end(streams->pdata[i]));
     shim_leave(STATUS_RUNTIME, cudaSuccess);
 }
 

@@ -31,7 +31,7 @@ static const GTimeSpan PATIENCE[] = {
 // another thread may hold while its kernel waits for this one.
 static struct {
     GRecMutex lock;
-    HostTouch touches[MAX_TOUCHES]; // not yet announced
+    HostAccess touches[MAX_TOUCHES]; // not yet announced
     uint32_t touch_count;
     bool has_touches;
     uint16_t steps[INSTRUCTION_SLOTS];
@@ -55,10 +55,10 @@ static _Thread_local struct {
 
 #define WITH_LOCK g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&watch.lock)
 
-static HostTouch *find_recent(const HostTouch *touch) {
+static HostAccess *find_recent(const HostAccess *touch) {
     for (uint32_t i = watch.touch_count;
          i-- > watch.touch_count - MIN(watch.touch_count, RECENT_TOUCHES);) {
-        HostTouch *other = &watch.touches[i];
+        HostAccess *other = &watch.touches[i];
         if (other->region == touch->region && other->offset == touch->offset &&
             other->site == touch->site && other->kind == touch->kind)
             return other;
@@ -67,21 +67,21 @@ static HostTouch *find_recent(const HostTouch *touch) {
 }
 
 // A host function may wait for the program's threads, and so order them before any later work.
-static void note(HostTouch touch) {
+static void note(HostAccess touch) {
     if (watch.host_work_is_queued || watch.touch_count == MAX_TOUCHES)
         return;
-    HostTouch *same = find_recent(&touch);
+    HostAccess *same = find_recent(&touch);
     *(same ? same : &watch.touches[watch.touch_count++]) = touch;
     watch.has_touches = true;
 }
 
-static HostTouch touch_at(const Guard *guard, uintptr_t address, const WireTouch *cause) {
-    return (HostTouch){guard->region,
-                       address - guard->region->address,
-                       cause->write ? ACCESS_WRITE : ACCESS_READ,
-                       cause->site,
-                       watch.submitted,
-                       thread.slept_after == watch.submitted};
+static HostAccess touch_at(const Guard *guard, uintptr_t address, const WireTouch *cause) {
+    return (HostAccess){guard->region,
+                        address - guard->region->address,
+                        cause->write ? ACCESS_WRITE : ACCESS_READ,
+                        cause->site,
+                        watch.submitted,
+                        thread.slept_after == watch.submitted};
 }
 
 static bool may_step(uintptr_t instruction) {
@@ -91,19 +91,19 @@ static bool may_step(uintptr_t instruction) {
 
 // Notes the touch, and returns whether the host seems to be waiting for the work. Reading one place
 // again and again is how it does so, and no race.
-static bool note_or_await(HostTouch touch, uintptr_t instruction) {
+static bool note_or_await(HostAccess touch, uintptr_t instruction) {
     bool *polls = &watch.polls[instruction % INSTRUCTION_SLOTS];
     if (*polls && touch.kind == ACCESS_READ)
         return true;
-    HostTouch *same = touch.kind == ACCESS_READ ? find_recent(&touch) : NULL;
+    HostAccess *same = touch.kind == ACCESS_READ ? find_recent(&touch) : NULL;
     thread.repeats = same ? thread.repeats + 1 : 0;
     if (!same || (thread.repeats < REPEATS_OF_POLL && !touch.after_sleep)) {
         note(touch);
         return touch.after_sleep;
     }
-    const HostTouch *first =
+    const HostAccess *first =
         &watch.touches[watch.touch_count - MIN(watch.touch_count, RECENT_TOUCHES)];
-    for (HostTouch *each = watch.touches + watch.touch_count; each-- > first;)
+    for (HostAccess *each = watch.touches + watch.touch_count; each-- > first;)
         if (each->kind == ACCESS_READ && each->site == touch.site)
             *each = watch.touches[--watch.touch_count];
     thread.repeats = 0;
@@ -196,7 +196,7 @@ bool watch_has_touches(void) {
 
 static void announce_touches(void) {
     for (uint32_t i = 0; i < watch.touch_count; i++)
-        ANNOUNCE(host_touched, &watch.touches[i]);
+        NOTIFY(host_accessed, &watch.touches[i]);
     watch.touch_count = 0;
 }
 
@@ -250,7 +250,8 @@ static void rest(void) {
     watch.has_touches = false;
 }
 
-static void on_call_returning(Listener *self G_GNUC_UNUSED, const Failure *failure G_GNUC_UNUSED) {
+static void on_call_returning(Listener *self G_GNUC_UNUSED,
+                              const ApiFailure *failure G_GNUC_UNUSED) {
     const bool has_submitted = watch.submitted != device.tasks_submitted;
     watch.submitted = device.tasks_submitted;
     watch.host_work_is_queued = device.host_work_queued > 0;

@@ -32,7 +32,7 @@ static void on_access(Listener *self, const Access *access) {
     const RegionKind kind = access->region->kind;
     if (access->kind == ACCESS_READ || kind == REGION_SHARED || kind == REGION_INTERNAL)
         return;
-    byte_set_add_pattern(computed_in(self, access->region), access->spread, access->start);
+    byte_set_add_pattern(computed_in(self, access->region), access->pattern, access->start);
 }
 
 // A word of zeros stays. It is often a status or a flag, and a program that stopped at it would
@@ -77,7 +77,7 @@ static void on_transfer(Listener *self, const Transfer *transfer) {
 }
 
 // The host may now read managed and pinned memory with no further call.
-static void on_call_returning(Listener *self, const Failure *failure G_GNUC_UNUSED) {
+static void on_call_returning(Listener *self, const ApiFailure *failure G_GNUC_UNUSED) {
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, ((Perturber *)self)->computed);
     for (void *key = NULL, *computed = NULL; g_hash_table_iter_next(&iterator, &key, &computed);) {
@@ -98,6 +98,6 @@ void perturb_attach(void) {
                              g_hash_table_new_full(NULL, NULL, NULL, g_free),
                              uploads_listener_new()};
     device.perturbed = true;
-    device_listen(&perturber->listener);
-    device_listen(perturber->uploads);
+    listener_register(&perturber->listener);
+    listener_register(perturber->uploads);
 }

@@ -4,7 +4,7 @@
 
 #include "sim/core/hooks.h"
 
-// It lives for the rest of the run, and has to be given to device_listen.
+// It lives for the rest of the run, and has to be given to listener_register.
 Listener *uploads_listener_new(void);
 
 // Whether `extent` holds, byte for byte, the whole of an upload that was read by the kernel that

@@ -1,17 +1,17 @@
 #include "sim/alu/alu_op.h"
 
-// The linker gathers what sim/forms/define.h puts in the `forms` section, and marks its ends.
-extern const Form *const FIRST_FORM[] __asm__("__start_forms");
-extern const Form *const END_OF_FORMS[] __asm__("__stop_forms");
+// The linker gathers what sim/forms/define.h puts in the `ops` section, and marks its ends.
+extern const AluOp *const FIRST_OP[] __asm__("__start_alu_ops");
+extern const AluOp *const END_OF_OPS[] __asm__("__stop_alu_ops");
 
-static void *index_forms(void *unused G_GNUC_UNUSED) {
-    GHashTable *forms = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const Form *const *form = FIRST_FORM; form != END_OF_FORMS; form++)
-        g_hash_table_insert(forms, g_strdelimit(g_strdup((*form)->name), "_", '.'), (void *)*form);
-    return forms;
+static void *index_ops(void *unused G_GNUC_UNUSED) {
+    GHashTable *ops = g_hash_table_new(g_str_hash, g_str_equal);
+    for (const AluOp *const *op = FIRST_OP; op != END_OF_OPS; op++)
+        g_hash_table_insert(ops, g_strdelimit(g_strdup((*op)->name), "_", '.'), (void *)*op);
+    return ops;
 }
 
-const Form *form_named(const char *opcode) {
+const AluOp *alu_op_named(const char *opcode) {
     static GOnce index = G_ONCE_INIT;
-    return g_hash_table_lookup(g_once(&index, index_forms, NULL), opcode);
+    return g_hash_table_lookup(g_once(&index, index_ops, NULL), opcode);
 }

@@ -19,7 +19,7 @@ typedef struct {
     Compute compute;
     PtxType result;
     PtxType sources[MAX_SOURCES];
-} Form;
+} AluOp;
 
 // NULL if there is none. The form is static.
-const Form *form_named(const char *opcode);
+const AluOp *alu_op_named(const char *opcode);

@@ -54,9 +54,9 @@ typedef double lane_f64;
             ((lane_##R *)result)[lane] = (lane_##R)(R)(expression);                          \
         }                                                                                    \
     }                                                                                        \
-    static const Form form_##name = {                                                        \
+    static const AluOp op_##name = {                                                         \
         #name, compute_##name, TYPE_##R, {TYPE_##A, TYPE_##B, TYPE_##C, TYPE_##D}};          \
-    __attribute__((section("forms"), used)) static const Form *const entry_##name = &form_##name
+    __attribute__((section("alu_ops"), used)) static const AluOp *const entry_##name = &op_##name
 
 #define TERNARY(name, R, A, B, C, expression) QUATERNARY(name, R, A, B, C, none, expression)
 #define BINARY(name, R, A, B, expression) TERNARY(name, R, A, B, none, expression)

@@ -9,19 +9,19 @@
 enum { OCTET = 8, MAX_ACCESS_SIZE = 32 };
 
 // What holds in each eight lanes that take part.
-typedef enum { OCTETS_IRREGULAR, OCTETS_CONSECUTIVE, OCTETS_ALIKE } Octets;
+typedef enum { OCTETS_IRREGULAR, OCTETS_CONSECUTIVE, OCTETS_UNIFORM } Octets;
 
 typedef struct {
     _Alignas(32) uint32_t offsets[WARP_SIZE]; // from the lowest; 0 for lanes that take no part
     uint64_t span;                            // from the lowest byte to just past the highest
     uint32_t size;                            // of each lane's part
     LaneMask lanes;
-    LaneMask followers; // lanes whose bytes come straight after those of the lane before
-    LaneMask echoes;    // lanes with the same bytes as the lane after
+    LaneMask contiguous_lanes; // lanes whose bytes come straight after those of the lane before
+    LaneMask duplicate_lanes;  // lanes with the same bytes as the lane after
     Octets octets;
     bool is_rising; // from each lane to the next, so that no two meet
-    bool lasts;     // until its memo is tidied; otherwise only as long as the access
-} Spread;
+    bool is_cached; // until its memo is tidied; otherwise only as long as the access
+} AccessPattern;
 
 // One register's addresses, of 64 or 32 bits.
 typedef struct {
@@ -29,106 +29,107 @@ typedef struct {
     bool wide;
     LaneMask lanes;
     uint32_t size;
-} Addresses;
+} LaneAddresses;
 
-enum { RECENT_SPREADS = 256, KNOWN_SPREADS = 512 };
+enum { RECENT_PATTERNS = 256, KNOWN_PATTERNS = 512 };
 
 // All zeros is an empty one.
 typedef struct {
-    const Spread *recent[RECENT_SPREADS]; // by the instruction's serial
+    const AccessPattern *recent[RECENT_PATTERNS]; // by the instruction's serial
     struct {
         uint32_t hash;
-        Spread *spread; // NULL until the hash has come twice
-    } known[KNOWN_SPREADS];
+        AccessPattern *pattern; // NULL until the hash has come twice
+    } known[KNOWN_PATTERNS];
     uint32_t count; // of spreads
-} SpreadMemo;
+} PatternCache;
 
 // Empties it if it is getting full, so that one kernel's spreads do not crowd out the next one's.
-void spread_memo_tidy(SpreadMemo *memo);
+void pattern_cache_trim(PatternCache *cache);
 
 // Returns `scratch` filled in, or an equal spread that lasts; NULL if the lanes are misaligned
 // against each other, or more than 2 GiB apart.
-const Spread *spread_measure(SpreadMemo *memo, uint32_t serial, const Addresses *addresses,
-                             Spread *scratch);
+const AccessPattern *pattern_measure(PatternCache *cache, uint32_t serial,
+                                     const LaneAddresses *addresses, AccessPattern *scratch);
 
 // Each of `lanes` is `stride` bytes further on than the lane before.
-Spread spread_evenly(LaneMask lanes, uint32_t size, uint32_t stride);
+AccessPattern pattern_strided(LaneMask lanes, uint32_t size, uint32_t stride);
 
 // Fills a register from one element of each lane's bytes. Lanes that take no part get any value.
-void spread_gather(const Spread *spread, const uint8_t *data, uint32_t element_size, void *values);
+void pattern_gather(const AccessPattern *pattern, const uint8_t *data, uint32_t element_size,
+                    void *values);
 
 // In `packed`, a lane's bytes are at `lane * size`. Of lanes with one address, the last wins.
-void spread_scatter(const Spread *spread, uint8_t *data, const uint8_t *packed);
+void pattern_scatter(const AccessPattern *pattern, uint8_t *data, const uint8_t *packed);
 
 // Neighbouring lanes whose bytes are one range.
 typedef struct {
     uint32_t lane;
     uint32_t count;
     LaneMask rest; // the lanes after it
-} Run;
+} LaneRun;
 
 // The first run among `lanes`; its count is 0 if there are none.
-static inline Run spread_run(const Spread *spread, LaneMask lanes) {
+static inline LaneRun pattern_first_run(const AccessPattern *pattern, LaneMask lanes) {
     if (lanes == 0)
-        return (Run){0};
+        return (LaneRun){0};
     const uint32_t lane = lanes_first(lanes);
-    const uint32_t count = lanes_first(~((lanes & spread->followers) >> lane >> 1)) + 1;
-    return (Run){lane, count, lanes & (LaneMask)(UINT64_MAX << (lane + count))};
+    const uint32_t count = lanes_first(~((lanes & pattern->contiguous_lanes) >> lane >> 1)) + 1;
+    return (LaneRun){lane, count, lanes & (LaneMask)(UINT64_MAX << (lane + count))};
 }
 
-#define FOR_RUNS(run, spread, lanes)                           \
-    for (Run run = spread_run(spread, lanes); (run).count > 0; \
-         (run) = spread_run(spread, (run).rest))
+#define FOR_RUNS(run, pattern, lanes)                                      \
+    for (LaneRun run = pattern_first_run(pattern, lanes); (run).count > 0; \
+         (run) = pattern_first_run(pattern, (run).rest))
 
-__attribute__((always_inline)) static inline bool spread_fits(const Spread *spread,
-                                                              const Addresses *addresses) {
+__attribute__((always_inline)) static inline bool pattern_matches(const AccessPattern *pattern,
+                                                                  const LaneAddresses *addresses) {
     const LaneMask lanes = addresses->lanes;
-    if (spread->lanes != lanes || spread->size != addresses->size)
+    if (pattern->lanes != lanes || pattern->size != addresses->size)
         return false;
     const uint32_t first = lanes_first(lanes);
     if (addresses->wide) {
         const uint64_t *values = addresses->values;
-        const uint64_t lowest = values[first] - spread->offsets[first];
+        const uint64_t lowest = values[first] - pattern->offsets[first];
         uint64_t difference = 0;
         FOR_LANES(lane)
-            difference |= (values[lane] - spread->offsets[lane] - lowest) &
+            difference |= (values[lane] - pattern->offsets[lane] - lowest) &
                           (uint64_t)(int32_t)lanes_select(lanes, lane);
         return difference == 0;
     }
     const uint32_t *values = addresses->values;
-    const uint32_t lowest = values[first] - spread->offsets[first];
+    const uint32_t lowest = values[first] - pattern->offsets[first];
     uint32_t difference = 0;
     FOR_LANES(lane)
-        difference |= (values[lane] - spread->offsets[lane] - lowest) & lanes_select(lanes, lane);
+        difference |= (values[lane] - pattern->offsets[lane] - lowest) & lanes_select(lanes, lane);
     return difference == 0;
 }
 
 // What was last measured for the instruction, if that lasts; or another's, or NULL.
-static inline const Spread *spread_recent(const SpreadMemo *memo, uint32_t serial) {
-    return memo->recent[serial % RECENT_SPREADS];
+static inline const AccessPattern *pattern_recent(const PatternCache *cache, uint32_t serial) {
+    return cache->recent[serial % RECENT_PATTERNS];
 }
 
 // Lanes that take no part have offset 0, so they can harmlessly read along with the rest.
-#define GATHER(name, Element, Lane)                                                           \
-    static inline void name(const Spread *restrict spread, const uint8_t *restrict data,      \
-                            Lane *restrict values) {                                          \
-        const uint32_t *offsets = spread->offsets;                                            \
-        if (spread->octets == OCTETS_ALIKE) {                                                 \
-            for (uint32_t leader = 0; leader < WARP_SIZE; leader += OCTET)                    \
-                for (uint32_t i = 0; i < OCTET; i++)                                          \
-                    values[leader + i] = *(const Element *)(data + offsets[leader]);          \
-        } else if (spread->octets == OCTETS_CONSECUTIVE && spread->size == sizeof(Element)) { \
-            for (uint32_t leader = 0; leader < WARP_SIZE; leader += OCTET)                    \
-                for (uint32_t i = 0; i < OCTET; i++)                                          \
-                    values[leader + i] = ((const Element *)(data + offsets[leader]))[i];      \
-        } else {                                                                              \
-            FOR_LANES(lane)                                                                   \
-                values[lane] = *(const Element *)(data + offsets[lane]);                      \
-        }                                                                                     \
+#define GATHER(name, Element, Lane)                                                              \
+    static inline void name(const AccessPattern *restrict pattern, const uint8_t *restrict data, \
+                            Lane *restrict values) {                                             \
+        const uint32_t *offsets = pattern->offsets;                                              \
+        if (pattern->octets == OCTETS_UNIFORM) {                                                 \
+            for (uint32_t leader = 0; leader < WARP_SIZE; leader += OCTET)                       \
+                for (uint32_t i = 0; i < OCTET; i++)                                             \
+                    values[leader + i] = *(const Element *)(data + offsets[leader]);             \
+        } else if (pattern->octets == OCTETS_CONSECUTIVE && pattern->size == sizeof(Element)) {  \
+            for (uint32_t leader = 0; leader < WARP_SIZE; leader += OCTET)                       \
+                for (uint32_t i = 0; i < OCTET; i++)                                             \
+                    values[leader + i] = ((const Element *)(data + offsets[leader]))[i];         \
+        } else {                                                                                 \
+            FOR_LANES(lane)                                                                      \
+                values[lane] = *(const Element *)(data + offsets[lane]);                         \
+        }                                                                                        \
     }
 
-GATHER(spread_gather_8, uint8_t, uint32_t)
-GATHER(spread_gather_16, uint16_t, uint32_t)
-GATHER(spread_gather_32, uint32_t, uint32_t)
-GATHER(spread_gather_64, uint64_t, uint64_t)
+GATHER(pattern_gather_8, uint8_t, uint32_t)
+GATHER(pattern_gather_16, uint16_t, uint32_t)
+GATHER(pattern_gather_32, uint32_t, uint32_t)
+GATHER(pattern_gather_64, uint64_t, uint64_t)
 #undef GATHER

@@ -54,18 +54,18 @@ void byte_set_copy(ByteSet *set, uint64_t to, const ByteSet *source, uint64_t fr
     }
 }
 
-void byte_set_add_pattern(ByteSet *set, const Spread *spread, uint64_t lowest) {
-    FOR_RUNS(run, spread, spread->lanes & ~spread->echoes) {
-        const uint64_t start = lowest + spread->offsets[run.lane];
-        byte_set_add(set, start, start + (uint64_t)run.count * spread->size);
+void byte_set_add_pattern(ByteSet *set, const AccessPattern *pattern, uint64_t lowest) {
+    FOR_RUNS(run, pattern, pattern->lanes & ~pattern->duplicate_lanes) {
+        const uint64_t start = lowest + pattern->offsets[run.lane];
+        byte_set_add(set, start, start + (uint64_t)run.count * pattern->size);
     }
 }
 
-bool byte_set_find_in_pattern(const ByteSet *set, const Spread *spread, uint64_t lowest,
+bool byte_set_find_in_pattern(const ByteSet *set, const AccessPattern *pattern, uint64_t lowest,
                               bool present) {
-    FOR_RUNS(run, spread, spread->lanes & ~spread->echoes) {
-        const uint64_t start = lowest + spread->offsets[run.lane];
-        const uint64_t end = start + (uint64_t)run.count * spread->size;
+    FOR_RUNS(run, pattern, pattern->lanes & ~pattern->duplicate_lanes) {
+        const uint64_t start = lowest + pattern->offsets[run.lane];
+        const uint64_t end = start + (uint64_t)run.count * pattern->size;
         if (byte_set_find(set, start, end, present) < end)
             return true;
     }

@@ -19,8 +19,8 @@ void byte_set_remove(ByteSet *set, uint64_t start, uint64_t end);
 
 // These two take the bytes that a pattern covers when its lowest byte is at `lowest`. The second
 // says whether any of them is in the set, or any is not.
-void byte_set_add_pattern(ByteSet *set, const Spread *spread, uint64_t lowest);
-bool byte_set_find_in_pattern(const ByteSet *set, const Spread *spread, uint64_t lowest,
+void byte_set_add_pattern(ByteSet *set, const AccessPattern *pattern, uint64_t lowest);
+bool byte_set_find_in_pattern(const ByteSet *set, const AccessPattern *pattern, uint64_t lowest,
                               bool present);
 
 // Makes `size` bytes from `to` be in the set exactly where those from `from` are in `source`.

@@ -6,7 +6,7 @@
 static const uint32_t NOWHERE = UINT32_MAX;
 static const uint32_t EVERYWHERE = UINT32_MAX - 1;
 
-struct Assignments {
+struct MaybeUnset {
     const GArray *instructions;
     PtxFlow *flow;
     uint32_t *certain_in; // for each register, the stretch in which it surely has a value
@@ -16,49 +16,49 @@ struct Assignments {
     bool has_branched;
 };
 
-Assignments *assignments_new(const PtxFunction *function) {
+MaybeUnset *maybe_unset_new(const PtxFunction *function) {
     const GArray *instructions = function->instructions;
-    Assignments *assignments = g_new(Assignments, 1);
-    *assignments = (Assignments){instructions, ptx_flow_new(function),
-                                 g_new(uint32_t, function->registers->len),
-                                 .written = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+    MaybeUnset *maybe_unset = g_new(MaybeUnset, 1);
+    *maybe_unset = (MaybeUnset){instructions, ptx_flow_new(function),
+                                g_new(uint32_t, function->registers->len),
+                                .written = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     for (guint i = 0; i < function->registers->len; i++)
-        assignments->certain_in[i] = NOWHERE;
-    return assignments;
+        maybe_unset->certain_in[i] = NOWHERE;
+    return maybe_unset;
 }
 
-void assignments_free(Assignments *assignments) {
-    ptx_flow_free(assignments->flow);
-    g_free(assignments->certain_in);
-    g_array_unref(assignments->written);
-    g_free(assignments);
+void maybe_unset_free(MaybeUnset *maybe_unset) {
+    ptx_flow_free(maybe_unset->flow);
+    g_free(maybe_unset->certain_in);
+    g_array_unref(maybe_unset->written);
+    g_free(maybe_unset);
 }
 
-bool assignments_read(Assignments *assignments, uint32_t index) {
-    uint32_t *certain_in = &assignments->certain_in[index];
-    if (*certain_in == EVERYWHERE || *certain_in == assignments->stretch)
+bool maybe_unset_read(MaybeUnset *maybe_unset, uint32_t index) {
+    uint32_t *certain_in = &maybe_unset->certain_in[index];
+    if (*certain_in == EVERYWHERE || *certain_in == maybe_unset->stretch)
         return false;
     *certain_in = EVERYWHERE;
     return true;
 }
 
-void assignments_write(Assignments *assignments, uint32_t index) {
-    g_array_append_val(assignments->written, index);
+void maybe_unset_write(MaybeUnset *maybe_unset, uint32_t index) {
+    g_array_append_val(maybe_unset->written, index);
 }
 
-void assignments_advance(Assignments *assignments) {
-    if (assignments->position == assignments->instructions->len)
+void maybe_unset_advance(MaybeUnset *maybe_unset) {
+    if (maybe_unset->position == maybe_unset->instructions->len)
         return;
     const PtxInstruction *instruction =
-        &g_array_index(assignments->instructions, PtxInstruction, assignments->position++);
-    for (guint i = 0; i < assignments->written->len && !instruction->guard; i++) {
+        &g_array_index(maybe_unset->instructions, PtxInstruction, maybe_unset->position++);
+    for (guint i = 0; i < maybe_unset->written->len && !instruction->guard; i++) {
         uint32_t *certain_in =
-            &assignments->certain_in[g_array_index(assignments->written, uint32_t, i)];
+            &maybe_unset->certain_in[g_array_index(maybe_unset->written, uint32_t, i)];
         if (*certain_in != EVERYWHERE)
-            *certain_in = assignments->has_branched ? assignments->stretch : EVERYWHERE;
+            *certain_in = maybe_unset->has_branched ? maybe_unset->stretch : EVERYWHERE;
     }
-    g_array_set_size(assignments->written, 0);
-    assignments->has_branched |= ptx_is_branch(instruction);
-    if (assignments->flow->is_target[assignments->position])
-        assignments->stretch = assignments->position;
+    g_array_set_size(maybe_unset->written, 0);
+    maybe_unset->has_branched |= ptx_is_branch(instruction);
+    if (maybe_unset->flow->is_target[maybe_unset->position])
+        maybe_unset->stretch = maybe_unset->position;
 }

@@ -5,16 +5,16 @@
 
 #include "ptx/module.h"
 
-typedef struct Assignments Assignments;
+typedef struct MaybeUnset MaybeUnset;
 
 // It starts at the first instruction.
-Assignments *assignments_new(const PtxFunction *function);
-void assignments_free(Assignments *assignments);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assignments, assignments_free)
+MaybeUnset *maybe_unset_new(const PtxFunction *function);
+void maybe_unset_free(MaybeUnset *maybe_unset);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MaybeUnset, maybe_unset_free)
 
 // The instruction reads a register. Returns true, once for each, if it may still be unwritten.
-bool assignments_read(Assignments *assignments, uint32_t index);
-void assignments_write(Assignments *assignments, uint32_t index);
+bool maybe_unset_read(MaybeUnset *maybe_unset, uint32_t index);
+void maybe_unset_write(MaybeUnset *maybe_unset, uint32_t index);
 
 // Goes on to the next instruction.
-void assignments_advance(Assignments *assignments);
+void maybe_unset_advance(MaybeUnset *maybe_unset);

@@ -13,8 +13,8 @@ typedef struct {
     const char *file;
     uint32_t line;
     HostSite site;
-} Place;
+} SourcePlace;
 
-static inline bool place_equal(Place a, Place b) {
+static inline bool place_equal(SourcePlace a, SourcePlace b) {
     return a.line == b.line && a.site == b.site && g_strcmp0(a.file, b.file) == 0;
 }

@@ -26,7 +26,7 @@ const char *builtin_source_name(const char *symbol) {
     return g_intern_string(name);
 }
 
-void invocation_read(const Invocation *call, uint32_t index, void *to, size_t size) {
+void builtin_read_argument(const BuiltinCall *call, uint32_t index, void *to, size_t size) {
     memset(to, 0, size);
     if (index >= call->arguments->len)
         return;
@@ -35,8 +35,8 @@ void invocation_read(const Invocation *call, uint32_t index, void *to, size_t si
                MIN(size, argument.size));
 }
 
-uint64_t invocation_integer(const Invocation *call, uint32_t index) {
+uint64_t builtin_integer_argument(const BuiltinCall *call, uint32_t index) {
     uint64_t value = 0;
-    invocation_read(call, index, &value, sizeof value);
+    builtin_read_argument(call, index, &value, sizeof value);
     return value;
 }

@@ -16,11 +16,11 @@ typedef struct {
     Warp *warp;
     uint32_t lane;
     const GArray *arguments; // of StackVariable
-} Invocation;
+} BuiltinCall;
 
-typedef uint64_t (*Builtin)(const Invocation *call);
+typedef uint64_t (*Builtin)(const BuiltinCall *call);
 
-#define BUILTIN(symbol, function) uint64_t function(const Invocation *call);
+#define BUILTIN(symbol, function) uint64_t function(const BuiltinCall *call);
 #include "sim/builtins/builtins.def"
 #undef BUILTIN
 
@@ -31,5 +31,5 @@ Builtin builtin_named(const char *symbol);
 const char *builtin_source_name(const char *symbol);
 
 // An argument that is missing, or shorter than asked for, reads as zeros.
-void invocation_read(const Invocation *call, uint32_t index, void *to, size_t size);
-uint64_t invocation_integer(const Invocation *call, uint32_t index);
+void builtin_read_argument(const BuiltinCall *call, uint32_t index, void *to, size_t size);
+uint64_t builtin_integer_argument(const BuiltinCall *call, uint32_t index);

@@ -8,7 +8,7 @@
 
 enum { STREAM_TAIL_LAUNCH = 3, FIRST_HANDLE = 0x100 };
 
-static uint64_t note_status(const Invocation *call, uint32_t status) {
+static uint64_t note_status(const BuiltinCall *call, uint32_t status) {
     if (status != SUCCESS)
         call->warp->last_error[call->lane] = status;
     return status;
@@ -25,12 +25,12 @@ static uint32_t check_launch(Function *function, Shape shape) {
 
 // (kernel, grid, block, shared bytes). The caller writes the arguments into the buffer, or skips
 // the launch if there is none.
-uint64_t builtin_parameter_buffer(const Invocation *call) {
+uint64_t builtin_parameter_buffer(const BuiltinCall *call) {
     Grid *parent = call->warp->block->grid;
-    Function *function = function_at(invocation_integer(call, 0));
-    Shape shape = {.dynamic_shared = invocation_integer(call, 3)};
-    invocation_read(call, 1, &shape.grid, sizeof shape.grid);
-    invocation_read(call, 2, &shape.block, sizeof shape.block);
+    Function *function = function_at(builtin_integer_argument(call, 0));
+    Shape shape = {.dynamic_shared = builtin_integer_argument(call, 3)};
+    builtin_read_argument(call, 1, &shape.grid, sizeof shape.grid);
+    builtin_read_argument(call, 2, &shape.block, sizeof shape.block);
     if (note_status(call, check_launch(function, shape)) != SUCCESS)
         return 0;
 
@@ -44,9 +44,9 @@ uint64_t builtin_parameter_buffer(const Invocation *call) {
 }
 
 // (buffer, stream)
-uint64_t builtin_launch(const Invocation *call) {
+uint64_t builtin_launch(const BuiltinCall *call) {
     Grid *parent = call->warp->block->grid;
-    Region *buffer = memory_find(invocation_integer(call, 0), 0);
+    Region *buffer = memory_find(builtin_integer_argument(call, 0), 0);
     void *found = NULL;
     if (!parent->unlaunched ||
         !g_hash_table_steal_extended(parent->unlaunched, buffer, NULL, &found))
@@ -55,18 +55,18 @@ uint64_t builtin_launch(const Invocation *call) {
     Grid *child = found;
     memcpy(child->parameters.data, buffer->data, buffer->size);
     memory_free(buffer, child->launched);
-    const bool tail = invocation_integer(call, 1) == STREAM_TAIL_LAUNCH;
-    child->beside = tail ? 0 : parent->serial;
-    ANNOUNCE(child_launched, child);
+    const bool tail = builtin_integer_argument(call, 1) == STREAM_TAIL_LAUNCH;
+    child->concurrent_parent = tail ? 0 : parent->serial;
+    NOTIFY(child_launched, child);
     g_queue_push_tail(tail ? &parent->tail_launches : &parent->children, child);
     return SUCCESS;
 }
 
-uint64_t builtin_peek_at_last_error(const Invocation *call) {
+uint64_t builtin_peek_at_last_error(const BuiltinCall *call) {
     return call->warp->last_error[call->lane];
 }
 
-uint64_t builtin_get_last_error(const Invocation *call) {
+uint64_t builtin_get_last_error(const BuiltinCall *call) {
     const uint64_t status = builtin_peek_at_last_error(call);
     call->warp->last_error[call->lane] = SUCCESS;
     return status;
@@ -89,31 +89,31 @@ static const char *error_string(uint32_t status) {
     }
 }
 
-uint64_t builtin_error_string(const Invocation *call) {
-    const char *text = error_string((uint32_t)invocation_integer(call, 0));
-    const Region *region = memory_allocate(REGION_INTERNAL, strlen(text) + 1, (Place){0});
+uint64_t builtin_error_string(const BuiltinCall *call) {
+    const char *text = error_string((uint32_t)builtin_integer_argument(call, 0));
+    const Region *region = memory_allocate(REGION_INTERNAL, strlen(text) + 1, (SourcePlace){0});
     if (!region)
         return 0;
     memcpy(region->data, text, region->size);
     return region->address;
 }
 
-uint64_t builtin_get_device(const Invocation *call) {
-    access_bytes(call->warp, call->lane, ACCESS_WRITE, invocation_integer(call, 0), &(int){0},
+uint64_t builtin_get_device(const BuiltinCall *call) {
+    access_bytes(call->warp, call->lane, ACCESS_WRITE, builtin_integer_argument(call, 0), &(int){0},
                  sizeof(int));
     return SUCCESS;
 }
 
 // A stream or an event, which needs no state: see builtin_order_children.
-uint64_t builtin_create_handle(const Invocation *call) {
+uint64_t builtin_create_handle(const BuiltinCall *call) {
     uint64_t handle = FIRST_HANDLE + call->warp->block->grid->handles++;
-    access_bytes(call->warp, call->lane, ACCESS_WRITE, invocation_integer(call, 0), &handle,
+    access_bytes(call->warp, call->lane, ACCESS_WRITE, builtin_integer_argument(call, 0), &handle,
                  sizeof handle);
     return SUCCESS;
 }
 
 // Children run in the order of their launches, which meets any order that streams and events ask
 // for.
-uint64_t builtin_order_children(const Invocation *call G_GNUC_UNUSED) {
+uint64_t builtin_order_children(const BuiltinCall *call G_GNUC_UNUSED) {
     return SUCCESS;
 }

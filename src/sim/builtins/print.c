@@ -11,7 +11,7 @@
 
 // The caller has packed the arguments one after another, each aligned to its size.
 typedef struct {
-    const Invocation *call;
+    const BuiltinCall *call;
     uint64_t next;
     uint64_t count;
 } Arguments;
@@ -84,14 +84,14 @@ static const char *format_conversion(GString *text, const char *percent, Argumen
 }
 
 // Unlike the host's printf, it returns the number of arguments.
-uint64_t builtin_printf(const Invocation *call) {
-    const uint64_t address = invocation_integer(call, 0);
+uint64_t builtin_printf(const BuiltinCall *call) {
+    const uint64_t address = builtin_integer_argument(call, 0);
     g_autofree char *format =
         address ? access_read_string(call->warp, call->lane, address, SIZE_MAX) : NULL;
     if (!format)
         return UINT64_MAX;
 
-    Arguments arguments = {call, invocation_integer(call, 1), 0};
+    Arguments arguments = {call, builtin_integer_argument(call, 1), 0};
     g_autoptr(GString) text = g_string_new(NULL);
     for (const char *at = format; *at != '\0' && !device.fault;) {
         if (*at == '%')
@@ -103,22 +103,23 @@ uint64_t builtin_printf(const Invocation *call) {
         if (g_ascii_isalnum(text->str[i]))
             device_perturb(&text->str[i], 1);
     if (device.muted)
-        device_mishap(&(Mishap){MISHAP_LOST_OUTPUT, FAULT_NONE, call->warp, .lane = call->lane});
+        device_raise_error(
+            &(DeviceError){DEVICE_ERROR_LOST_OUTPUT, FAULT_NONE, call->warp, .lane = call->lane});
     else if (!device.fault)
         (void)fwrite(text->str, 1, text->len, stdout);
     return arguments.count;
 }
 
 // __assertfail(condition, file, line, function, character size)
-uint64_t builtin_assert_fail(const Invocation *call) {
+uint64_t builtin_assert_fail(const BuiltinCall *call) {
     Warp *warp = call->warp;
     device.fault = FAULT_NONE;
     g_autofree char *condition =
-        access_read_string(warp, call->lane, invocation_integer(call, 0), SIZE_MAX);
+        access_read_string(warp, call->lane, builtin_integer_argument(call, 0), SIZE_MAX);
     g_autofree char *file =
-        access_read_string(warp, call->lane, invocation_integer(call, 1), SIZE_MAX);
+        access_read_string(warp, call->lane, builtin_integer_argument(call, 1), SIZE_MAX);
     g_autofree char *function =
-        access_read_string(warp, call->lane, invocation_integer(call, 3), SIZE_MAX);
+        access_read_string(warp, call->lane, builtin_integer_argument(call, 3), SIZE_MAX);
     if (!condition || !file || !function)
         return 0;
 
@@ -127,8 +128,9 @@ uint64_t builtin_assert_fail(const Invocation *call) {
     if (!device.muted)
         (void)fprintf(stderr,
                       "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
-                      file, (uint32_t)invocation_integer(call, 2), function, block.x, block.y,
+                      file, (uint32_t)builtin_integer_argument(call, 2), function, block.x, block.y,
                       block.z, thread.x, thread.y, thread.z, condition);
-    device_mishap(&(Mishap){MISHAP_ASSERT, FAULT_ASSERT, warp, call->lane, .text = condition});
+    device_raise_error(
+        &(DeviceError){DEVICE_ERROR_ASSERT, FAULT_ASSERT, warp, call->lane, .text = condition});
     return 0;
 }

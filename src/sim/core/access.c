@@ -11,7 +11,7 @@
 typedef struct {
     Warp *warp;
     const Instruction *instruction;
-    Mover mover;
+    DataMover mover;
     const uint8_t *stored;
     uint32_t size;
     bool wide; // its addresses have 64 bits
@@ -27,9 +27,9 @@ static inline uint64_t address_of(Request request, uint32_t lane) {
     return (memory->space == PTX_SHARED ? SHARED_WINDOW : LOCAL_WINDOW) + (uint32_t)address;
 }
 
-static inline Access access_for(Request request, const Spread *spread, Region *region,
+static inline Access access_for(Request request, const AccessPattern *pattern, Region *region,
                                 uint64_t start) {
-    return access_at(request.warp, request.instruction->memory.kind, spread, region, start,
+    return access_at(request.warp, request.instruction->memory.kind, pattern, region, start,
                      request.stored);
 }
 
@@ -60,18 +60,18 @@ static bool is_on_stack(const Warp *warp, uint64_t address, uint64_t size) {
 }
 
 // Local memory is interleaved, so the mover is given a plain copy of each lane's bytes.
-static void move_local_by_lane(Request request, const Spread *spread, uint32_t start) {
+static void move_local_by_lane(Request request, const AccessPattern *pattern, uint32_t start) {
     Stack *stack = &request.warp->stack;
     _Alignas(MAX_ACCESS_SIZE) uint8_t copies[WARP_SIZE][MAX_ACCESS_SIZE] = {0};
-    const Spread in_rows = spread_evenly(spread->lanes, request.size, MAX_ACCESS_SIZE);
+    const AccessPattern in_rows = pattern_strided(pattern->lanes, request.size, MAX_ACCESS_SIZE);
     const Access access = access_for(request, &in_rows, NULL, 0);
     if (access.kind == ACCESS_READ)
         FOR_ACTIVE_LANES(lane, access.lanes)
-            stack_read(stack, lane, start + spread->offsets[lane], copies[lane], access.size);
+            stack_read(stack, lane, start + pattern->offsets[lane], copies[lane], access.size);
     request.mover(&access, copies[lanes_first(access.lanes)]);
     if (access.kind != ACCESS_READ)
         FOR_ACTIVE_LANES(lane, access.lanes)
-            stack_write(stack, lane, start + spread->offsets[lane], copies[lane], access.size);
+            stack_write(stack, lane, start + pattern->offsets[lane], copies[lane], access.size);
 }
 
 void access_stack(Warp *warp, const Instruction *instruction, uint32_t offset, LaneMask lanes) {
@@ -85,34 +85,34 @@ void access_stack(Warp *warp, const Instruction *instruction, uint32_t offset, L
     }
 }
 
-ALWAYS_INLINE bool try_on_stack(Request request, const Spread *spread, uint64_t lowest) {
+ALWAYS_INLINE bool try_on_stack(Request request, const AccessPattern *pattern, uint64_t lowest) {
     if (request.instruction->memory.kind == ACCESS_ATOMIC ||
-        !is_on_stack(request.warp, lowest, spread->span))
+        !is_on_stack(request.warp, lowest, pattern->span))
         return false;
     const uint32_t start = (uint32_t)lowest - STACK_ORIGIN;
-    if (spread->span == request.size)
-        access_stack(request.warp, request.instruction, start, spread->lanes);
+    if (pattern->span == request.size)
+        access_stack(request.warp, request.instruction, start, pattern->lanes);
     else
-        move_local_by_lane(request, spread, start);
+        move_local_by_lane(request, pattern, start);
     return true;
 }
 
 // Does the access if all the lanes are well inside one region, or inside their stacks.
-ALWAYS_INLINE bool try_together(Request request, const Spread *spread) {
-    const uint32_t first = lanes_first(spread->lanes);
-    const uint64_t lowest = address_of(request, first) - spread->offsets[first];
+ALWAYS_INLINE bool try_together(Request request, const AccessPattern *pattern) {
+    const uint32_t first = lanes_first(pattern->lanes);
+    const uint64_t lowest = address_of(request, first) - pattern->offsets[first];
     if ((lowest & (request.size - 1)) != 0)
         return false;
     Region *region = region_near(request.warp, lowest);
-    if (!region || !region_holds(region, lowest, spread->span))
-        return is_in_window(lowest, LOCAL_WINDOW) && try_on_stack(request, spread, lowest);
+    if (!region || !region_holds(region, lowest, pattern->span))
+        return is_in_window(lowest, LOCAL_WINDOW) && try_on_stack(request, pattern, lowest);
 
-    const Access access = access_for(request, spread, region, lowest - region->address);
-    const bool is_put_off = !is_in_window(lowest, SHARED_WINDOW) && processor->speculator;
+    const Access access = access_for(request, pattern, region, lowest - region->address);
+    const bool is_put_off = !is_in_window(lowest, SHARED_WINDOW) && worker->speculator;
     if (is_put_off)
-        processor->speculator->log_access(&access);
+        worker->speculator->log_access(&access);
     else
-        announce_access(&access);
+        notify_access(&access);
     if (!is_put_off || !request.stored)
         request.mover(&access, region->data + access.start);
     return true;
@@ -120,62 +120,63 @@ ALWAYS_INLINE bool try_together(Request request, const Spread *spread) {
 
 // Says what is wrong with a lane's address, and returns where hardware would take the bytes from if
 // the simulator keeps them.
-static uint8_t *diagnose(Stray *stray) {
-    const Warp *warp = stray->warp;
-    const Region *region = stray->region = region_near(warp, stray->address);
-    const int64_t offset = region ? (int64_t)(stray->address - region->address) : 0;
-    stray->fault = FAULT_ILLEGAL_ADDRESS;
+static uint8_t *diagnose(InvalidAccess *invalid) {
+    const Warp *warp = invalid->warp;
+    const Region *region = invalid->region = region_near(warp, invalid->address);
+    const int64_t offset = region ? (int64_t)(invalid->address - region->address) : 0;
+    invalid->fault = FAULT_ILLEGAL_ADDRESS;
 
-    if (stray->address % stray->size != 0) {
-        stray->cause = STRAY_MISALIGNED;
-        stray->fault = FAULT_MISALIGNED;
-    } else if (is_on_stack(warp, stray->address, stray->size)) {
-        stray->cause = STRAY_WRONG_SPACE;
-        stray->fault = FAULT_ADDRESS_SPACE;
-    } else if (is_in_window(stray->address, LOCAL_WINDOW)) {
+    if (invalid->address % invalid->size != 0) {
+        invalid->cause = INVALID_ACCESS_MISALIGNED;
+        invalid->fault = FAULT_MISALIGNED;
+    } else if (is_on_stack(warp, invalid->address, invalid->size)) {
+        invalid->cause = INVALID_ACCESS_WRONG_SPACE;
+        invalid->fault = FAULT_ADDRESS_SPACE;
+    } else if (is_in_window(invalid->address, LOCAL_WINDOW)) {
         // Hardware sets aside the whole stack limit, however little is in use, and more below it.
-        const int64_t place = (int64_t)(uint32_t)stray->address - STACK_ORIGIN;
-        stray->cause = STRAY_STACK;
+        const int64_t place = (int64_t)(uint32_t)invalid->address - STACK_ORIGIN;
+        invalid->cause = INVALID_ACCESS_STACK;
         if (place < (int64_t)device.stack_limit)
-            stray->fault = FAULT_NONE;
+            invalid->fault = FAULT_NONE;
     } else if (!region) {
-        stray->cause = STRAY_UNMAPPED;
+        invalid->cause = INVALID_ACCESS_UNMAPPED;
     } else if (region->kind == REGION_SHARED) {
         const int64_t place = region->data - warp->block->shared + offset;
-        stray->cause = STRAY_OUTSIDE;
+        invalid->cause = INVALID_ACCESS_OUTSIDE;
         if (place >= -H100_SHARED_RESERVED &&
-            place + (int64_t)stray->size <= warp->block->shared_size) {
-            stray->fault = FAULT_NONE;
+            place + (int64_t)invalid->size <= warp->block->shared_size) {
+            invalid->fault = FAULT_NONE;
             return warp->block->shared + place;
         }
     } else {
-        stray->cause = region->data ? STRAY_OUTSIDE : STRAY_FREED;
-        if (region_forgives(region, offset))
-            stray->fault = FAULT_NONE;
-        if (region_has_slack(region, offset, stray->size))
+        invalid->cause = region->data ? INVALID_ACCESS_OUTSIDE : INVALID_ACCESS_FREED;
+        if (region_access_goes_unnoticed(region, offset))
+            invalid->fault = FAULT_NONE;
+        if (region_has_backing(region, offset, invalid->size))
             return region->data + offset;
     }
     return NULL;
 }
 
-static uint8_t *report_stray(Stray stray) {
+static uint8_t *report_invalid(InvalidAccess invalid) {
     worker_require_main();
-    uint8_t *data = diagnose(&stray);
-    ANNOUNCE(stray, &stray);
-    device.fault = stray.fault;
+    uint8_t *data = diagnose(&invalid);
+    NOTIFY(invalid_access, &invalid);
+    device.fault = invalid.fault;
     return data;
 }
 
 // A stray that hardware forgives reads zeros and writes nowhere, unless its bytes are kept.
-static void move_stray(Request request, uint32_t lane, uint64_t address, LaneMask unserved) {
-    const Spread spread = spread_evenly(LANE_BITS[lane], request.size, 0);
-    const Access access = access_for(request, &spread, NULL, 0);
-    uint8_t *data = report_stray((Stray){.warp = access.warp,
-                                         .lane = lane,
-                                         .kind = access.kind,
-                                         .address = address,
-                                         .size = access.size,
-                                         .unserved = unserved});
+static void move_invalid(Request request, uint32_t lane, uint64_t address,
+                         LaneMask remaining_lanes) {
+    const AccessPattern pattern = pattern_strided(LANE_BITS[lane], request.size, 0);
+    const Access access = access_for(request, &pattern, NULL, 0);
+    uint8_t *data = report_invalid((InvalidAccess){.warp = access.warp,
+                                                   .lane = lane,
+                                                   .kind = access.kind,
+                                                   .address = address,
+                                                   .size = access.size,
+                                                   .remaining_lanes = remaining_lanes});
     _Alignas(MAX_ACCESS_SIZE) uint8_t nowhere[MAX_ACCESS_SIZE] = {0};
     if (!device.fault)
         request.mover(&access, data ? data : nowhere);
@@ -189,20 +190,20 @@ static LaneMask lanes_in_region(Request request, LaneMask lanes, const Region *r
     return inside;
 }
 
-static inline Addresses addresses_of(Request request, LaneMask lanes) {
-    return (Addresses){warp_register(request.warp, request.instruction->memory.address),
-                       request.wide, lanes, request.size};
+static inline LaneAddresses addresses_of(Request request, LaneMask lanes) {
+    return (LaneAddresses){warp_register(request.warp, request.instruction->memory.address),
+                           request.wide, lanes, request.size};
 }
 
 static bool try_afresh(Request request, LaneMask lanes) {
-    Spread scratch;
-    const Addresses addresses = addresses_of(request, lanes);
-    const Spread *spread =
-        spread_measure(&processor->spreads, request.instruction->serial, &addresses, &scratch);
-    return spread && try_together(request, spread);
+    AccessPattern scratch;
+    const LaneAddresses addresses = addresses_of(request, lanes);
+    const AccessPattern *pattern =
+        pattern_measure(&worker->patterns, request.instruction->serial, &addresses, &scratch);
+    return pattern && try_together(request, pattern);
 }
 
-static inline Request request_for(Warp *warp, const Instruction *instruction, Mover mover,
+static inline Request request_for(Warp *warp, const Instruction *instruction, DataMover mover,
                                   const uint8_t *stored) {
     const MemoryOperand *memory = &instruction->memory;
     return (Request){warp,
@@ -219,7 +220,7 @@ uint64_t access_address(Warp *warp, uint32_t lane) {
 
 // Takes the lanes all together if it can, or else region by region, or else one by one.
 G_GNUC_NO_INLINE static LaneMask perform_slowly(Warp *warp, const Instruction *instruction,
-                                                LaneMask lanes, Mover mover,
+                                                LaneMask lanes, DataMover mover,
                                                 const uint8_t *stored) {
     const Request request = request_for(warp, instruction, mover, stored);
     for (LaneMask rest = try_afresh(request, lanes) ? 0 : lanes; rest != 0 && !device.fault;) {
@@ -231,7 +232,7 @@ G_GNUC_NO_INLINE static LaneMask perform_slowly(Warp *warp, const Instruction *i
         if (group == 0 || !try_afresh(request, group)) {
             group = LANE_BITS[first];
             if (!try_afresh(request, group))
-                move_stray(request, first, address, rest & ~group);
+                move_invalid(request, first, address, rest & ~group);
         }
         rest &= ~group;
     }
@@ -242,9 +243,9 @@ G_GNUC_NO_INLINE static LaneMask perform_slowly(Warp *warp, const Instruction *i
 }
 
 ALWAYS_INLINE LaneMask perform(Request request, LaneMask lanes) {
-    const Addresses addresses = addresses_of(request, lanes);
-    const Spread *spread = spread_recent(&processor->spreads, request.instruction->serial);
-    if (spread && spread_fits(spread, &addresses) && try_together(request, spread))
+    const LaneAddresses addresses = addresses_of(request, lanes);
+    const AccessPattern *pattern = pattern_recent(&worker->patterns, request.instruction->serial);
+    if (pattern && pattern_matches(pattern, &addresses) && try_together(request, pattern))
         return 0;
     return perform_slowly(request.warp, request.instruction, lanes, request.mover, request.stored);
 }
@@ -256,7 +257,8 @@ static void note_watched_memory(Request request, LaneMask lanes) {
         device.changes++;
 }
 
-LaneMask access_memory(Warp *warp, const Instruction *instruction, LaneMask lanes, Mover mover) {
+LaneMask access_memory(Warp *warp, const Instruction *instruction, LaneMask lanes,
+                       DataMover mover) {
     const Request request = request_for(warp, instruction, mover, NULL);
     if (instruction->memory.order != ORDER_WEAK)
         note_watched_memory(request, lanes);
@@ -270,11 +272,11 @@ static void move_in(const Access *access, uint8_t *data) {
     for (uint32_t i = 0; i < instruction->memory.elements; i++, data += size) {
         void *target = warp_register(warp, instruction->sources[i]);
         if (access->lanes == warp->frame->lanes) {
-            spread_gather(access->spread, data, size, target);
+            pattern_gather(access->pattern, data, size, target);
             continue;
         }
         LaneValues values;
-        spread_gather(access->spread, data, size, &values);
+        pattern_gather(access->pattern, data, size, &values);
         if (size == sizeof(uint64_t))
             lanes_blend64(target, values.wide, access->lanes);
         else
@@ -285,7 +287,8 @@ static void move_in(const Access *access, uint8_t *data) {
 static inline void move_word_in(const Access *access, uint8_t *data) {
     const Warp *warp = access->warp;
     if (access->lanes == warp->frame->lanes)
-        spread_gather_32(access->spread, data, warp_register(warp, warp->instruction->sources[0]));
+        pattern_gather_32(access->pattern, data,
+                          warp_register(warp, warp->instruction->sources[0]));
     else
         move_in(access, data);
 }
@@ -304,8 +307,8 @@ LaneMask access_load_shared_word(Warp *warp, const Instruction *instruction, Lan
 }
 
 static void move_out(const Access *access, uint8_t *data) {
-    spread_scatter(access->spread, data, access->stored);
-    if (!processor->speculator)
+    pattern_scatter(access->pattern, data, access->stored);
+    if (!worker->speculator)
         device.changes++;
 }
 
@@ -324,16 +327,16 @@ bool access_bytes(Warp *warp, uint32_t lane, AccessKind kind, uint64_t address, 
             stack_write(&warp->stack, lane, (uint32_t)address - STACK_ORIGIN, bytes, size);
     } else if (region && region_holds(region, address, size)) {
         const uint64_t start = address - region->address;
-        const Spread spread = spread_evenly(LANE_BITS[lane], size, 0);
-        Access access = access_at(warp, kind, &spread, region, start, NULL);
+        const AccessPattern pattern = pattern_strided(LANE_BITS[lane], size, 0);
+        Access access = access_at(warp, kind, &pattern, region, start, NULL);
         access.is_builtin = true;
-        announce_access(&access);
+        notify_access(&access);
         memcpy(kind == ACCESS_READ ? bytes : region->data + start,
                kind == ACCESS_READ ? region->data + start : bytes, size);
     } else {
         memset(bytes, 0, size);
-        report_stray(
-            (Stray){.warp = warp, .lane = lane, .kind = kind, .address = address, .size = size});
+        report_invalid((InvalidAccess){
+            .warp = warp, .lane = lane, .kind = kind, .address = address, .size = size});
     }
     return !device.fault;
 }

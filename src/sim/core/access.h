@@ -5,10 +5,10 @@
 #include "sim/core/warp.h"
 
 // Moves the data of the running instruction. Each lane's bytes are at `data + offsets[lane]`.
-typedef void (*Mover)(const Access *access, uint8_t *data);
+typedef void (*DataMover)(const Access *access, uint8_t *data);
 
 // Runs a memory instruction. Returns the lanes that cannot go on: all of them, after a fault.
-LaneMask access_memory(Warp *warp, const Instruction *instruction, LaneMask lanes, Mover mover);
+LaneMask access_memory(Warp *warp, const Instruction *instruction, LaneMask lanes, DataMover mover);
 
 // The same for a load into the instruction's `sources`. The last two are the same again, only
 // faster, for the commonest loads: plain ones of four bytes, by a 64-bit address and by a 32-bit

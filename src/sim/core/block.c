@@ -43,7 +43,7 @@ static void lay_out_shared(Block *block) {
             .data = block->shared + array->offset,
             .kind = REGION_SHARED,
             .symbol = array->symbol,
-            .allocated = array == dynamic ? block->grid->launched : (Place){0},
+            .allocated = array == dynamic ? block->grid->launched : (SourcePlace){0},
         };
     }
 }
@@ -71,22 +71,22 @@ void block_free(Block *block) {
     g_free(block);
 }
 
-void block_place(Block *block, uint64_t rank) {
+void block_set_rank(Block *block, uint64_t rank) {
     block->rank = rank;
     block->index = dim3_position(block->grid->shape.grid, rank);
 }
 
 void block_start(Block *block, uint64_t rank) {
-    block_place(block, rank);
+    block_set_rank(block, rank);
     block->instructions = block->rounds = 0;
     block->live_threads = (uint32_t)dim3_volume(block->grid->shape.block);
-    block->way_out = NULL;
-    block->repetition = (Repetition){0};
+    block->last_exit = NULL;
+    block->livelock = (LivelockDetector){0};
     memset(block->barriers, 0, sizeof block->barriers);
     memset(block->shared - H100_SHARED_RESERVED, 0, H100_SHARED_RESERVED + block->shared_size);
-    ANNOUNCE(block_started, block);
+    NOTIFY(block_started, block);
     for (uint32_t i = 0; i < block->array_count; i++)
-        ANNOUNCE(region_created, &block->arrays[i]);
+        NOTIFY(region_created, &block->arrays[i]);
     for (uint32_t i = 0; i < block->warp_count; i++) {
         const uint32_t threads = MIN(block->live_threads - i * WARP_SIZE, WARP_SIZE);
         warp_start(&block->warps[i], ALL_LANES >> (WARP_SIZE - threads));
@@ -103,13 +103,13 @@ void block_end(Block *block) {
         g_clear_pointer(&warp->pending_copies, g_array_unref);
     }
     for (uint32_t i = 0; i < block->array_count; i++)
-        ANNOUNCE(region_ending, &block->arrays[i]);
-    ANNOUNCE(block_ending, block);
+        NOTIFY(region_ending, &block->arrays[i]);
+    NOTIFY(block_ending, block);
 }
 
 // Threads at a barrier are held up by those that wait for a mask, and both by those that spin.
 static int blame_for(const Path *path) {
-    return path->state == PATH_AT_BARRIER ? 1 : path->state == PATH_GATHERING ? 2 : 3;
+    return path->state == PATH_AT_BARRIER ? 1 : path->state == PATH_AT_COLLECTIVE ? 2 : 3;
 }
 
 void block_report_hang(Block *block) {
@@ -126,26 +126,27 @@ void block_report_hang(Block *block) {
     g_assert(blamed);
     blamed->frame = stuck.frame;
     blamed->instruction = stuck.next;
-    Mishap mishap = {MISHAP_DEADLOCK, FAULT_HANG, blamed, .lane = lanes_first(stuck.lanes)};
-    if (stuck.state == PATH_GATHERING) {
-        mishap.kind = MISHAP_WARP_MASK;
-        mishap.lanes = collective_absentees(blamed, &stuck);
+    DeviceError error = {DEVICE_ERROR_DEADLOCK, FAULT_HANG, blamed,
+                         .lane = lanes_first(stuck.lanes)};
+    if (stuck.state == PATH_AT_COLLECTIVE) {
+        error.kind = DEVICE_ERROR_WARP_MASK;
+        error.lanes = collective_missing_lanes(blamed, &stuck);
     } else if (stuck.state != PATH_AT_BARRIER) {
-        mishap.kind = MISHAP_ENDLESS_LOOP;
+        error.kind = DEVICE_ERROR_ENDLESS_LOOP;
         blamed->instruction = stuck.via ? stuck.via : stuck.next;
     }
-    device_mishap(&mishap);
+    device_raise_error(&error);
 }
 
 BlockState block_run(Block *block) {
     uint32_t busy_rounds = 0;
-    ANNOUNCE(block_running, block);
+    NOTIFY(block_running, block);
     while (block->live_threads > 0 && !device.fault) {
         const uint64_t changes = device.changes;
         bool busy = false;
         bool polled = false;
         uint8_t order[WARP_SIZE];
-        ANNOUNCE(round_starting, block);
+        NOTIFY(round_starting, block);
         schedule_warps(block, order);
         for (uint32_t turn = 0; turn < block->warp_count; turn++) {
             Warp *warp = &block->warps[order[turn]];

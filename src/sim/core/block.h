@@ -23,8 +23,9 @@ struct Block {
     uint32_t warp_count;
     Warp *warps;
     Barrier barriers[H100_BARRIERS];
-    const Instruction *way_out; // where in the kernel the threads that last exited turned to do so
-    Repetition repetition;
+    const Instruction
+        *last_exit; // where in the kernel the threads that last exited turned to do so
+    LivelockDetector livelock;
     Shadows shadows;
 
     uint32_t array_count;
@@ -42,7 +43,7 @@ typedef enum {
 // One Block serves for many of a grid's blocks in turn, from block_start to block_end.
 Block *block_new(Grid *grid);
 void block_free(Block *block);
-void block_place(Block *block, uint64_t rank); // the part of starting that gives it its index
+void block_set_rank(Block *block, uint64_t rank); // the part of starting that gives it its index
 void block_start(Block *block, uint64_t rank);
 BlockState block_run(Block *block);
 void block_end(Block *block);

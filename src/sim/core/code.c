@@ -4,8 +4,8 @@
 
 Code *code_of(Function *function) {
     if (!function->code) {
-        if (processor->speculator)
-            processor->speculator->abort();
+        if (worker->speculator)
+            worker->speculator->abort();
         function->code = device.decode(function);
     }
     return function->code;

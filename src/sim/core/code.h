@@ -24,7 +24,7 @@ typedef enum {
     ORDER_ACQUIRE,
     ORDER_RELEASE,
     ORDER_ACQUIRE_RELEASE,
-} Order;
+} MemoryOrder;
 
 typedef enum {
     ATOMIC_ADD,
@@ -44,8 +44,8 @@ typedef struct {
     Slot address;   // narrow for the shared and local spaces, and wide for the others
     PtxSpace space;
     AccessKind kind;
-    Order order;
-    Scope scope;
+    MemoryOrder order;
+    MemoryScope scope;
     uint8_t element_size;
     uint8_t elements;
     uint8_t operation; // an AtomicOperation
@@ -61,7 +61,7 @@ struct Instruction {
     Slot result;
     Slot sources[MAX_SOURCES]; // or the elements that a load or a store moves
     bool wide;                 // the result, or for a warp's collective the value offered
-    bool is_rehearsable; // it touches nothing outside its block, but for plain loads and stores
+    bool can_speculate; // it touches nothing outside its block, but for plain loads and stores
     PtxType type;
     uint32_t serial; // counts through every function
     union {

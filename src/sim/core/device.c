@@ -4,7 +4,7 @@ Device device;
 
 void device_init(Code *(*decode)(Function *function)) {
     device.decode = decode;
-    processor_init();
+    worker_init();
     memory_init(&device.memory);
     device.functions = g_ptr_array_new();
     device.streams = g_ptr_array_new();
@@ -17,11 +17,11 @@ void device_reset(void) {
     device.stack_limit = 1024;
 }
 
-void device_mishap(const Mishap *mishap) {
+void device_raise_error(const DeviceError *error) {
     worker_require_main();
-    ANNOUNCE(mishap, mishap);
-    if (mishap->fault)
-        device.fault = mishap->fault;
+    NOTIFY(device_error, error);
+    if (error->fault)
+        device.fault = error->fault;
 }
 
 void device_perturb(void *bytes, size_t size) {
@@ -29,12 +29,12 @@ void device_perturb(void *bytes, size_t size) {
         ((uint8_t *)bytes)[i] += 0x41;
 }
 
-void device_unsupported(Place place, const char *format, ...) {
+void device_unsupported(SourcePlace place, const char *format, ...) {
     worker_require_main();
     va_list arguments;
     va_start(arguments, format);
     const char *what = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    ANNOUNCE(unsupported, what, place);
+    NOTIFY(unsupported, what, place);
     g_error("the simulator does not support %s", what);
 }

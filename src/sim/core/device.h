@@ -40,11 +40,11 @@ void device_init(Code *(*decode)(Function *function));
 void device_reset(void);
 
 // Announces the mishap, and stops the device if it is a fault.
-void device_mishap(const Mishap *mishap);
+void device_raise_error(const DeviceError *error);
 
 // In a perturbed run, changes the bytes so that a value of any type in them is far from what it
 // was.
 void device_perturb(void *bytes, size_t size);
 
 // The text completes "the simulator does not support ...".
-_Noreturn void device_unsupported(Place place, const char *format, ...) G_GNUC_PRINTF(2, 3);
+_Noreturn void device_unsupported(SourcePlace place, const char *format, ...) G_GNUC_PRINTF(2, 3);

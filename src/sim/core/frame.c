@@ -15,12 +15,12 @@ static void fill_in(Frame *frame, const GArray *constants) {
 static Frame *frame_new(const Code *code) {
     Frame *frame = g_aligned_alloc0(1, sizeof(Frame) + code->registers_size, _Alignof(Frame));
     fill_in(frame, code->constants);
-    g_ptr_array_add(processor->frames, frame);
+    g_ptr_array_add(worker->frames, frame);
     return frame;
 }
 
 static Frame **spares_of(const Code *code) {
-    GPtrArray *spares = processor->spare_frames;
+    GPtrArray *spares = worker->spare_frames;
     if (code->serial >= spares->len)
         g_ptr_array_set_size(spares, (gint)code->serial + 1);
     return (Frame **)&spares->pdata[code->serial];
@@ -60,58 +60,58 @@ static const char *const LIBRARY_FOLDERS[] = {
     "/usr/include/",
 };
 
-bool place_is_in_library(Place place) {
+bool place_is_in_library(SourcePlace place) {
     for (size_t i = 0; place.file && i < G_N_ELEMENTS(LIBRARY_FOLDERS); i++)
         if (strstr(place.file, LIBRARY_FOLDERS[i]))
             return true;
     return false;
 }
 
-static Place place_of(const Function *function, const PtxLocation *location) {
+static SourcePlace place_of(const Function *function, const PtxLocation *location) {
     const char *path = location ? ptx_file_path(function->unit->module, location) : NULL;
-    return path ? (Place){path, location->line, 0} : (Place){0};
+    return path ? (SourcePlace){path, location->line, 0} : (SourcePlace){0};
 }
 
 bool frame_is_in_library(const Frame *frame, const Instruction *instruction) {
     return place_is_in_library(place_of(frame->function, instruction->ptx->location));
 }
 
-static bool is_students(Place place) {
+static bool is_students(SourcePlace place) {
     return place.file && !place_is_in_library(place);
 }
 
 // Under -G only the DWARF says where a function was inlined. A library's own code is spared the
 // search, since its DWARF can be vast.
-static Place inlined_call_of(const Function *function, const PtxInstruction *instruction) {
+static SourcePlace inlined_call_of(const Function *function, const PtxInstruction *instruction) {
     const PtxInstruction *first = (const PtxInstruction *)function->ptx->instructions->data;
     if (!instruction->location || !is_students(place_of(function, first->location)))
-        return (Place){0};
+        return (SourcePlace){0};
     for (const DebugScope *scope =
              debug_info_scope_at(debug_info_of(function->unit->module), function->ptx,
                                  position_in(function->ptx, instruction));
          scope; scope = scope->parent) {
-        const Place place =
+        const SourcePlace place =
             place_of(function, &(PtxLocation){.file = scope->call_file, .line = scope->call_line});
         if (is_students(place))
             return place;
     }
-    return (Place){0};
+    return (SourcePlace){0};
 }
 
-Place function_place(const Function *function, const PtxInstruction *instruction) {
+SourcePlace function_place(const Function *function, const PtxInstruction *instruction) {
     for (const PtxLocation *at = instruction->location; at; at = at->inlined_at) {
-        const Place place = place_of(function, at);
+        const SourcePlace place = place_of(function, at);
         if (is_students(place))
             return place;
     }
     return inlined_call_of(function, instruction);
 }
 
-Place frame_place(const Frame *frame, const Instruction *instruction) {
+SourcePlace frame_place(const Frame *frame, const Instruction *instruction) {
     for (; frame; instruction = frame->call, frame = frame->caller) {
-        const Place place = function_place(frame->function, instruction->ptx);
+        const SourcePlace place = function_place(frame->function, instruction->ptx);
         if (place.file)
             return place;
     }
-    return (Place){0};
+    return (SourcePlace){0};
 }

@@ -21,11 +21,11 @@ void frame_leave(Frame *frame, LaneMask lanes);
 
 // The student's line that the instruction belongs to: code from CUDA's own headers counts as the
 // line that called it.
-Place frame_place(const Frame *frame, const Instruction *instruction);
+SourcePlace frame_place(const Frame *frame, const Instruction *instruction);
 
 // The same within one function, so none for code in a header's own functions.
-Place function_place(const Function *function, const PtxInstruction *instruction);
+SourcePlace function_place(const Function *function, const PtxInstruction *instruction);
 
 // Whether the place, or the instruction itself, is in the toolkit's or the system's headers.
-bool place_is_in_library(Place place);
+bool place_is_in_library(SourcePlace place);
 bool frame_is_in_library(const Frame *frame, const Instruction *instruction);

@@ -3,7 +3,7 @@
 #include "sim/base/h100.h"
 #include "sim/core/device.h"
 
-Grid *grid_new(Kernel *kernel, Shape shape, Place launched) {
+Grid *grid_new(Kernel *kernel, Shape shape, SourcePlace launched) {
     if (kernel->function->ptx->uses_clusters)
         device_unsupported(launched, "thread block clusters");
     Grid *grid = g_new(Grid, 1);
@@ -26,7 +26,7 @@ void grid_free(Grid *grid) {
     g_queue_clear_full(&grid->tail_launches, (GDestroyNotify)grid_free);
     g_clear_pointer(&grid->unlaunched, g_hash_table_unref);
     if (grid->workspace)
-        memory_free(grid->workspace, (Place){0});
+        memory_free(grid->workspace, (SourcePlace){0});
     g_free(grid->parameters.data);
     g_free(grid);
 }

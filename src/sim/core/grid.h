@@ -8,10 +8,10 @@ struct Grid {
     Kernel *kernel;
     Shape shape;
     Region parameters;
-    Place launched;     // in host code, or in the parent kernel
-    HostSite host_site; // the host's launch that it comes from in the end
+    SourcePlace launched; // in host code, or in the parent kernel
+    HostSite host_site;   // the host's launch that it comes from in the end
     bool cooperative;
-    uint64_t beside; // the serial of a parent that it may run at the same time as; or 0
+    uint64_t concurrent_parent; // the serial of a parent that it may run at the same time as; or 0
     Shadows shadows;
 
     // While it runs.
@@ -26,5 +26,5 @@ struct Grid {
 };
 
 // The caller fills in the parameters, which start as zeros.
-Grid *grid_new(Kernel *kernel, Shape shape, Place launched);
+Grid *grid_new(Kernel *kernel, Shape shape, SourcePlace launched);
 void grid_free(Grid *grid);

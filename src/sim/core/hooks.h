@@ -34,14 +34,14 @@ typedef struct {
 } Caller;
 
 // Who sees an atomic or a fence.
-typedef enum { SCOPE_BLOCK, SCOPE_DEVICE } Scope;
+typedef enum { SCOPE_BLOCK, SCOPE_DEVICE } MemoryScope;
 
 typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ATOMIC } AccessKind;
 
 // Lanes of one warp touch `size` bytes each, all inside one region. It is announced before it
 // happens.
 typedef struct {
-    const Spread *spread;
+    const AccessPattern *pattern;
     const uint32_t *offsets; // the spread's: from `start`, and 0 for the lanes that take no part
     const uint8_t *stored;   // what an ordinary store writes, lane after lane; otherwise NULL
     Warp *warp;
@@ -54,33 +54,33 @@ typedef struct {
     bool is_builtin; // the instruction is a call, to printf or the like
 } Access;
 
-static inline Access access_at(Warp *warp, AccessKind kind, const Spread *spread, Region *region,
-                               uint64_t start, const uint8_t *stored) {
-    return (Access){.spread = spread,
-                    .offsets = spread->offsets,
+static inline Access access_at(Warp *warp, AccessKind kind, const AccessPattern *pattern,
+                               Region *region, uint64_t start, const uint8_t *stored) {
+    return (Access){.pattern = pattern,
+                    .offsets = pattern->offsets,
                     .stored = stored,
                     .warp = warp,
                     .region = region,
                     .start = start,
-                    .end = start + spread->span,
-                    .lanes = spread->lanes,
-                    .size = spread->size,
+                    .end = start + pattern->span,
+                    .lanes = pattern->lanes,
+                    .size = pattern->size,
                     .kind = kind};
 }
 
 typedef enum {
-    STRAY_OUTSIDE,     // near `region`, but not inside it
-    STRAY_FREED,       // `region` is no more
-    STRAY_UNMAPPED,    // near no region
-    STRAY_STACK,       // outside the thread's local memory
-    STRAY_MISALIGNED,  // `region` may be NULL
-    STRAY_WRONG_SPACE, // the instruction does not work on that kind of memory
-    STRAY_HOST,        // host code follows a pointer to device memory
-} StrayCause;
+    INVALID_ACCESS_OUTSIDE,     // near `region`, but not inside it
+    INVALID_ACCESS_FREED,       // `region` is no more
+    INVALID_ACCESS_UNMAPPED,    // near no region
+    INVALID_ACCESS_STACK,       // outside the thread's local memory
+    INVALID_ACCESS_MISALIGNED,  // `region` may be NULL
+    INVALID_ACCESS_WRONG_SPACE, // the instruction does not work on that kind of memory
+    INVALID_ACCESS_HOST,        // host code follows a pointer to device memory
+} InvalidAccessCause;
 
 // A thread touches memory that it should not. With no warp, it is a library's kernel or the host.
 typedef struct {
-    StrayCause cause;
+    InvalidAccessCause cause;
     Fault fault; // FAULT_NONE where hardware lets it pass
     const Warp *warp;
     uint32_t lane;
@@ -89,8 +89,8 @@ typedef struct {
     uint64_t address;
     uint64_t size;
     const Region *region;
-    LaneMask unserved; // the instruction's other lanes, which a fault leaves unannounced
-} Stray;
+    LaneMask remaining_lanes; // the instruction's other lanes, which a fault leaves unannounced
+} InvalidAccess;
 
 // `height` rows of `width` bytes. In pageable host memory, `region` is NULL.
 typedef struct {
@@ -115,27 +115,27 @@ typedef struct {
 } Transfer;
 
 typedef enum {
-    MISHAP_ASSERT,
-    MISHAP_TRAP,
-    MISHAP_STACK_OVERFLOW,
-    MISHAP_BAD_CALL,  // through a pointer that is no function's
-    MISHAP_BAD_FREE,  // of `address`
-    MISHAP_WARP_MASK, // `lanes` of the mask never come
-    MISHAP_DEADLOCK,
-    MISHAP_ENDLESS_LOOP,
-    MISHAP_LOST_OUTPUT,
-} MishapKind;
+    DEVICE_ERROR_ASSERT,
+    DEVICE_ERROR_TRAP,
+    DEVICE_ERROR_STACK_OVERFLOW,
+    DEVICE_ERROR_BAD_CALL,  // through a pointer that is no function's
+    DEVICE_ERROR_BAD_FREE,  // of `address`
+    DEVICE_ERROR_WARP_MASK, // `lanes` of the mask never come
+    DEVICE_ERROR_DEADLOCK,
+    DEVICE_ERROR_ENDLESS_LOOP,
+    DEVICE_ERROR_LOST_OUTPUT,
+} DeviceErrorKind;
 
 // Something other than an access goes wrong, at the instruction that `warp` is on.
 typedef struct {
-    MishapKind kind;
+    DeviceErrorKind kind;
     Fault fault;
     const Warp *warp;
     uint32_t lane;
     LaneMask lanes;
     uint64_t address;
     const char *text; // of an assertion
-} Mishap;
+} DeviceError;
 
 typedef enum {
     MISUSE_FREE,      // `address` is not the start of an allocation that this call frees
@@ -143,16 +143,16 @@ typedef enum {
     MISUSE_DIRECTION, // `address` is not on the side that the copy's kind says
     MISUSE_REVERSED,  // likewise, and the other end is where this one should be
     MISUSE_SYMBOL,    // `address` is not a device variable's stand-in on the host
-} MisuseKind;
+} ApiMisuseKind;
 
 // A call is refused because of a pointer that it was given.
 typedef struct {
-    MisuseKind kind;
+    ApiMisuseKind kind;
     Caller caller;
     AccessKind role; // whether the call would have read or written there
     uint64_t address;
     uint64_t size;
-} Misuse;
+} ApiMisuse;
 
 // The program hands a kernel its arguments: a pointer to each, or else all of them in a buffer.
 typedef struct {
@@ -172,15 +172,15 @@ typedef struct {
     HostSite site;
     uint64_t submitted; // the ticket of the last task before it
     bool after_sleep;   // its thread has slept since that was submitted
-} HostTouch;
+} HostAccess;
 
 // A call returns a status other than success.
 typedef struct {
     Caller caller;
     const char *status;
     const char *reason; // NULL if the status says all that is known
-    bool announced;     // a fault or a misuse has told of the cause
-} Failure;
+    bool is_explained;  // a fault or a misuse has told of the cause
+} ApiFailure;
 
 // Any callback may be NULL. A listener with state of its own has this as its first member.
 typedef struct Listener Listener;
@@ -189,12 +189,12 @@ struct Listener {
     void (*region_handed_out)(Listener *self, const Region *region, const void *variable);
     void (*region_ending)(Listener *self, Region *region);
     void (*transfer)(Listener *self, const Transfer *transfer);
-    void (*misuse)(Listener *self, const Misuse *misuse);
-    void (*passing)(Listener *self, const KernelArguments *arguments);
-    void (*host_touched)(Listener *self, const HostTouch *touch);
+    void (*misuse)(Listener *self, const ApiMisuse *misuse);
+    void (*passing_arguments)(Listener *self, const KernelArguments *arguments);
+    void (*host_accessed)(Listener *self, const HostAccess *touch);
 
     // A call returns to the program, with `failure` NULL if it has succeeded.
-    void (*call_returning)(Listener *self, const Failure *failure);
+    void (*call_returning)(Listener *self, const ApiFailure *failure);
     // The program ends; `cleanly` if none of its calls failed.
     void (*program_ending)(Listener *self, bool cleanly);
 
@@ -215,7 +215,7 @@ struct Listener {
     // Threads are about to pass one of their block's barriers; lanes pass __syncwarp, or a fence.
     void (*barrier)(Listener *self, Block *block, uint32_t number);
     void (*warp_synced)(Listener *self, Warp *warp, LaneMask lanes);
-    void (*fence)(Listener *self, Warp *warp, Scope scope);
+    void (*fence)(Listener *self, Warp *warp, MemoryScope scope);
 
     // A path, which is out of its warp's list meanwhile, is about to run its next instruction. This
     // slows the simulator, and only one listener may hear of it.
@@ -227,16 +227,16 @@ struct Listener {
                 LaneMask lanes);
 
     void (*access)(Listener *self, const Access *access);
-    void (*stray)(Listener *self, const Stray *stray);
-    void (*mishap)(Listener *self, const Mishap *mishap);
+    void (*invalid_access)(Listener *self, const InvalidAccess *invalid);
+    void (*device_error)(Listener *self, const DeviceError *error);
 
     // The simulator cannot go on. Some listener must end the process.
-    void (*unsupported)(Listener *self, const char *what, Place place);
+    void (*unsupported)(Listener *self, const char *what, SourcePlace place);
 
     // A listener that keeps data in regions, blocks or grids has a name for it that no other has.
     // The copies of one listener in different workers share the name, and so the slot.
     const char *shadow_name;
-    bool keeps_record; // of accesses, for others to look up, so a replay must notify it too
+    bool needed_in_replay; // of accesses, for others to look up, so a replay must notify it too
 
     // These are set when it registers.
     uint32_t shadow_slot;
@@ -254,6 +254,7 @@ static inline void shadow_set(const Listener *self, Shadows *shadows, void *data
 }
 
 // Says whether the listener wants to hear of accesses to the region, as at first it does.
-static inline void listener_heed(const Listener *self, Region *region, bool heed) {
-    region->ignored_by = (region->ignored_by & ~self->access_bit) | (heed ? 0 : self->access_bit);
+static inline void listener_subscribe(const Listener *self, Region *region, bool subscribes) {
+    region->unsubscribed =
+        (region->unsubscribed & ~self->access_bit) | (subscribes ? 0 : self->access_bit);
 }

@@ -23,7 +23,7 @@ static void reach(Reach *walk, const Definition *definition) {
         g_array_append_vals(walk->pending, definition, 1);
 }
 
-static void reach_operands(Reach *walk, const Unit *unit, const PtxOperand *operands,
+static void reach_operands(Reach *walk, const CompileUnit *unit, const PtxOperand *operands,
                            size_t count) {
     for (const PtxOperand *operand = operands; count-- > 0; operand++) {
         if (operand->kind == PTX_OPERAND_VARIABLE) {
@@ -107,7 +107,7 @@ static void lay_out_shared(Kernel *kernel) {
         }
         end = round_up(end, variable->alignment) + variable->size;
         if (end > H100_SHARED_OPT_IN || kernel->shared_arrays->len + 1 == RESERVED_SHARED_ARRAY)
-            device_unsupported((Place){0}, "this many shared arrays in one kernel");
+            device_unsupported((SourcePlace){0}, "this many shared arrays in one kernel");
         const SharedArray array = {variable->name, (uint32_t)(end - variable->size),
                                    (uint32_t)variable->size};
         set_shared_address(kernel, definition, array.offset);
@@ -134,7 +134,8 @@ static void lay_out_parameters(Kernel *kernel) {
         const PtxVariable *parameter = parameters->pdata[i];
         const uint32_t offset = (uint32_t)round_up(kernel->parameters_size, parameter->alignment);
         if (offset + parameter->size > MAX_PARAMETERS_SIZE)
-            device_unsupported((Place){0}, "more than %d bytes of parameters", MAX_PARAMETERS_SIZE);
+            device_unsupported((SourcePlace){0}, "more than %d bytes of parameters",
+                               MAX_PARAMETERS_SIZE);
         g_array_append_val(kernel->parameter_offsets, offset);
         kernel->parameters_size = offset + (uint32_t)parameter->size;
     }

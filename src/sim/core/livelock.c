@@ -32,18 +32,18 @@ static uint64_t fingerprint_of(const Block *block) {
 }
 
 // The state is kept at each power of two, so a cycle of any length is met in the end.
-void repetition_observe(Repetition *repetition, const Block *block) {
-    if (repetition->changes != device.changes)
-        *repetition = (Repetition){.changes = device.changes};
-    const uint64_t stalls = ++repetition->stalls;
-    if (repetition->proved || stalls < FIRST_CHECKPOINT)
+void livelock_observe(LivelockDetector *livelock, const Block *block) {
+    if (livelock->changes != device.changes)
+        *livelock = (LivelockDetector){.changes = device.changes};
+    const uint64_t stalls = ++livelock->stalls;
+    if (livelock->proved || stalls < FIRST_CHECKPOINT)
         return;
     const uint64_t fingerprint = fingerprint_of(block);
-    repetition->proved = stalls > FIRST_CHECKPOINT && fingerprint == repetition->fingerprint;
+    livelock->proved = stalls > FIRST_CHECKPOINT && fingerprint == livelock->fingerprint;
     if ((stalls & (stalls - 1)) == 0)
-        repetition->fingerprint = fingerprint;
+        livelock->fingerprint = fingerprint;
 }
 
-bool repetition_is_proved(const Repetition *repetition) {
-    return repetition->proved && repetition->changes == device.changes;
+bool livelock_is_proved(const LivelockDetector *livelock) {
+    return livelock->proved && livelock->changes == device.changes;
 }

@@ -9,10 +9,10 @@ typedef struct {
     uint64_t stalls;  // since then
     uint64_t fingerprint;
     bool proved;
-} Repetition;
+} LivelockDetector;
 
 // Looks at a block that has stalled.
-void repetition_observe(Repetition *repetition, const Block *block);
+void livelock_observe(LivelockDetector *livelock, const Block *block);
 
 // Whether the proof still stands.
-bool repetition_is_proved(const Repetition *repetition);
+bool livelock_is_proved(const LivelockDetector *livelock);

@@ -56,7 +56,7 @@ static void forget(Memory *memory, Region *region) {
 }
 
 // Goes round the arena, so that a freed address stays recognisable for as long as possible.
-static uint64_t find_free_granules(Memory *memory, uint64_t count, Place place) {
+static uint64_t find_free_granules(Memory *memory, uint64_t count, SourcePlace place) {
     uint64_t run = 0;
     for (uint64_t tried = 0; run < count; tried++, memory->next_granule++) {
         if (tried > GRANULE_COUNT + count)
@@ -85,11 +85,11 @@ static uint64_t charge_for(RegionKind kind, uint64_t size) {
 
 static Region *admit(Region *region) {
     g_hash_table_add(device.memory.live, region);
-    ANNOUNCE(region_created, region);
+    NOTIFY(region_created, region);
     return region;
 }
 
-Region *memory_allocate(RegionKind kind, uint64_t size, Place place) {
+Region *memory_allocate(RegionKind kind, uint64_t size, SourcePlace place) {
     Memory *memory = &device.memory;
     uint64_t *account = account_of(kind);
     const uint64_t capacity = kind == REGION_HEAP ? device.heap_limit : H100_MEMORY;
@@ -115,7 +115,7 @@ Region *memory_allocate(RegionKind kind, uint64_t size, Place place) {
     return admit(region);
 }
 
-Region *memory_register(void *host, uint64_t size, Place place) {
+Region *memory_register(void *host, uint64_t size, SourcePlace place) {
     Region *region = g_new(Region, 1);
     *region = (Region){
         .address = (uint64_t)host,
@@ -128,8 +128,8 @@ Region *memory_register(void *host, uint64_t size, Place place) {
     return admit(region);
 }
 
-void memory_free(Region *region, Place place) {
-    ANNOUNCE(region_ending, region);
+void memory_free(Region *region, SourcePlace place) {
+    NOTIFY(region_ending, region);
     g_hash_table_remove(device.memory.live, region);
     if (region->kind == REGION_REGISTERED) {
         g_ptr_array_remove(device.memory.registered, region);
@@ -182,7 +182,7 @@ GPtrArray *memory_live_regions(void) {
 
 // An H100 maps memory in 2 MiB pages and packs small allocations into them, so it notices only an
 // address on a page that nothing else is using.
-bool region_forgives(const Region *region, int64_t offset) {
+bool region_access_goes_unnoticed(const Region *region, int64_t offset) {
     if (region->kind == REGION_CONSTANT)
         return true;
     if (!region->data && device.memory.device_bytes == 0)
@@ -192,7 +192,7 @@ bool region_forgives(const Region *region, int64_t offset) {
     return (uint64_t)offset <= region->size + H100_PAGE;
 }
 
-bool region_has_slack(const Region *region, int64_t offset, uint64_t size) {
+bool region_has_backing(const Region *region, int64_t offset, uint64_t size) {
     return region->data && region->kind != REGION_REGISTERED && offset >= 0 &&
            (uint64_t)offset + size <= backing_size(region);
 }

@@ -38,15 +38,15 @@ typedef enum {
 typedef struct Region {
     uint64_t address;
     uint64_t size;
-    uint8_t *data;       // NULL once freed
-    uint32_t ignored_by; // the access bits of the listeners that need not hear of its accesses
+    uint8_t *data;         // NULL once freed
+    uint32_t unsubscribed; // the access bits of the listeners that need not hear of its accesses
     RegionKind kind;
     const char *symbol; // a variable's mangled name; NULL for the rest
     uint64_t pitch;     // from cudaMallocPitch, with `row_size`; otherwise 0
     uint64_t row_size;
     uint64_t allocated_before; // bytes that a GPU would have had in use just below it
-    Place allocated;
-    Place freed;
+    SourcePlace allocated;
+    SourcePlace freed;
     Shadows shadows;
 } Region;
 
@@ -63,9 +63,9 @@ void memory_init(Memory *memory);
 
 // Returns zeroed memory, or NULL if the device has too little. The device owns the region, which
 // stays readable after it is freed, until its addresses are used again.
-Region *memory_allocate(RegionKind kind, uint64_t size, Place place);
-Region *memory_register(void *host, uint64_t size, Place place);
-void memory_free(Region *region, Place place);
+Region *memory_allocate(RegionKind kind, uint64_t size, SourcePlace place);
+Region *memory_register(void *host, uint64_t size, SourcePlace place);
+void memory_free(Region *region, SourcePlace place);
 
 // The region that the address is in or near, which may be a freed one; or NULL.
 Region *memory_nearest(uint64_t address);
@@ -77,10 +77,10 @@ Region *memory_find(uint64_t address, uint64_t size);
 GPtrArray *memory_live_regions(void);
 
 // Whether a kernel's access at this offset from the region would pass unnoticed on an H100.
-bool region_forgives(const Region *region, int64_t offset);
+bool region_access_goes_unnoticed(const Region *region, int64_t offset);
 
 // Whether the bytes past its end, up to this offset, keep what is written to them.
-bool region_has_slack(const Region *region, int64_t offset, uint64_t size);
+bool region_has_backing(const Region *region, int64_t offset, uint64_t size);
 
 bool region_is_host_visible(const Region *region);
 

@@ -11,16 +11,16 @@ typedef struct {
     Region *region;
 } Storage;
 
-struct Program {
+struct DeviceProgram {
     GPtrArray *units;
     GHashTable *exported;       // name to Definition
     GHashTable *storage;        // PtxVariable to Storage
     GHashTable *shared_indices; // PtxVariable to its index
 };
 
-Program *program_new(void) {
-    Program *program = g_new(Program, 1);
-    *program = (Program){
+DeviceProgram *program_new(void) {
+    DeviceProgram *program = g_new(DeviceProgram, 1);
+    *program = (DeviceProgram){
         .units = g_ptr_array_new(),
         .exported = g_hash_table_new(g_str_hash, g_str_equal),
         .storage = g_hash_table_new(NULL, NULL),
@@ -29,7 +29,7 @@ Program *program_new(void) {
     return program;
 }
 
-static void define(Unit *unit, const char *name, PtxLinkage linkage, Definition definition) {
+static void define(CompileUnit *unit, const char *name, PtxLinkage linkage, Definition definition) {
     GHashTable *exported = unit->program->exported;
     if (linkage == PTX_EXTERN || (linkage == PTX_WEAK && g_hash_table_contains(exported, name)))
         return;
@@ -37,7 +37,7 @@ static void define(Unit *unit, const char *name, PtxLinkage linkage, Definition 
                         g_memdup2(&definition, sizeof definition));
 }
 
-static Function *function_new(const Unit *unit, const PtxFunction *ptx) {
+static Function *function_new(const CompileUnit *unit, const PtxFunction *ptx) {
     Function *function = g_new(Function, 1);
     *function = (Function){
         .ptx = ptx,
@@ -54,9 +54,9 @@ Function *function_at(uint64_t address) {
     return valid ? device.functions->pdata[index] : NULL;
 }
 
-void program_add(Program *program, PtxModule *module) {
-    Unit *unit = g_new(Unit, 1);
-    *unit = (Unit){program, module, g_hash_table_new(g_str_hash, g_str_equal)};
+void program_add(DeviceProgram *program, PtxModule *module) {
+    CompileUnit *unit = g_new(CompileUnit, 1);
+    *unit = (CompileUnit){program, module, g_hash_table_new(g_str_hash, g_str_equal)};
     g_ptr_array_add(program->units, unit);
 
     for (guint i = 0; i < module->variables->len; i++) {
@@ -71,26 +71,26 @@ void program_add(Program *program, PtxModule *module) {
     }
 }
 
-const Definition *unit_find(const Unit *unit, const char *name) {
+const Definition *unit_find(const CompileUnit *unit, const char *name) {
     const Definition *own = g_hash_table_lookup(unit->definitions, name);
     return own ? own : g_hash_table_lookup(unit->program->exported, name);
 }
 
-const Definition *program_find(const Program *program, const char *name) {
+const Definition *program_find(const DeviceProgram *program, const char *name) {
     const Definition *found = NULL;
     for (guint i = 0; !found && i < program->units->len; i++)
         found = unit_find(program->units->pdata[i], name);
     return found;
 }
 
-Definition unit_resolve(const Unit *unit, const PtxVariable *variable) {
+Definition unit_resolve(const CompileUnit *unit, const PtxVariable *variable) {
     const Definition *found =
         variable->linkage == PTX_INTERNAL ? NULL : unit_find(unit, variable->name);
     return found && found->variable ? *found : (Definition){unit, .variable = variable};
 }
 
 // A function that nothing defines, such as __cxa_pure_virtual in a vtable, is a null pointer.
-static uint64_t address_of(const Unit *unit, const char *name) {
+static uint64_t address_of(const CompileUnit *unit, const char *name) {
     const Definition *found = unit_find(unit, name);
     if (!found)
         return 0;
@@ -124,9 +124,10 @@ Region *variable_region(Definition definition) {
     if (storage)
         return storage->region;
 
-    Region *region = memory_allocate(region_kind_of(variable), variable->size, (Place){0});
+    Region *region = memory_allocate(region_kind_of(variable), variable->size, (SourcePlace){0});
     if (!region)
-        device_unsupported((Place){0}, "'%s', a variable larger than the device", variable->name);
+        device_unsupported((SourcePlace){0}, "'%s', a variable larger than the device",
+                           variable->name);
     region->symbol = variable->name;
     storage = g_new(Storage, 1);
     *storage = (Storage){definition, region};
@@ -146,7 +147,7 @@ uint32_t variable_shared_index(Definition definition) {
     return GPOINTER_TO_UINT(index);
 }
 
-void program_reset(Program *program) {
+void program_reset(DeviceProgram *program) {
     g_autoptr(GList) all = g_hash_table_get_values(program->storage);
     for (const GList *each = all; each; each = each->next) {
         const Storage *storage = each->data;

@@ -7,18 +7,18 @@
 
 typedef struct Code Code;
 typedef struct Kernel Kernel;
-typedef struct Program Program;
+typedef struct DeviceProgram DeviceProgram;
 
 // One source file's part of a program.
 typedef struct {
-    Program *program;
+    DeviceProgram *program;
     PtxModule *module;
     GHashTable *definitions; // name to Definition
-} Unit;
+} CompileUnit;
 
 typedef struct {
     const PtxFunction *ptx;
-    const Unit *unit;
+    const CompileUnit *unit;
     uint64_t address;
     Code *code;     // decoded when first called
     Kernel *kernel; // laid out when first launched
@@ -26,24 +26,24 @@ typedef struct {
 
 // What a name stands for: a function or a variable.
 typedef struct {
-    const Unit *unit;
+    const CompileUnit *unit;
     Function *function;
     const PtxVariable *variable;
 } Definition;
 
-Program *program_new(void);
+DeviceProgram *program_new(void);
 
 // Takes the module.
-void program_add(Program *program, PtxModule *module);
+void program_add(DeviceProgram *program, PtxModule *module);
 
 // Finds a name as the host does, in any unit; NULL if nothing defines it.
-const Definition *program_find(const Program *program, const char *name);
+const Definition *program_find(const DeviceProgram *program, const char *name);
 
 // Finds a name as the unit's own code does; NULL if nothing defines it.
-const Definition *unit_find(const Unit *unit, const char *name);
+const Definition *unit_find(const CompileUnit *unit, const char *name);
 
 // Follows an extern or weak declaration to the variable's definition, if there is one.
-Definition unit_resolve(const Unit *unit, const PtxVariable *variable);
+Definition unit_resolve(const CompileUnit *unit, const PtxVariable *variable);
 
 // The memory of a global or constant variable, which is made on first use.
 Region *variable_region(Definition definition);
@@ -52,7 +52,7 @@ Region *variable_region(Definition definition);
 uint32_t variable_shared_index(Definition definition);
 
 // Gives every variable its first value again.
-void program_reset(Program *program);
+void program_reset(DeviceProgram *program);
 
 // NULL if no function has that address.
 Function *function_at(uint64_t address);

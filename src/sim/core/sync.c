@@ -62,7 +62,7 @@ bool barrier_release(Block *block) {
     for (uint32_t number = 0; number < H100_BARRIERS; number++) {
         if (!is_complete(block, number))
             continue;
-        ANNOUNCE(barrier, block, number);
+        NOTIFY(barrier, block, number);
         for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
             release_warp(warp, &block->barriers[number], warp->at_barrier[number]);
             warp->at_barrier[number] = 0;
@@ -79,15 +79,15 @@ static void finish(Warp *warp, const Instruction *instruction, LaneMask lanes, L
         // Groups with masks of their own may pass the same instruction together.
         for (LaneMask rest = lanes; rest != 0;) {
             const uint32_t lane = lanes_first(rest);
-            const LaneMask group = (warp->members[lane] & gathered) | LANE_BITS[lane];
-            ANNOUNCE(warp_synced, warp, group);
+            const LaneMask group = (warp->member_masks[lane] & gathered) | LANE_BITS[lane];
+            NOTIFY(warp_synced, warp, group);
             rest &= ~group;
         }
         return;
     }
     FOR_ACTIVE_LANES(lane, lanes) {
         const CollectiveResult answer = collective->answer(
-            (Participant){warp, instruction, lane, warp->members[lane] & gathered});
+            (Participant){warp, instruction, lane, warp->member_masks[lane] & gathered});
         warp_write(warp, instruction->result, false, lane, answer.value);
         warp_write(warp, collective->flag, false, lane, answer.flag ? UINT32_MAX : 0);
     }
@@ -96,14 +96,14 @@ static void finish(Warp *warp, const Instruction *instruction, LaneMask lanes, L
 LaneMask execute_collective(Warp *warp, const Instruction *instruction, LaneMask lanes) {
     LaneMask expected = 0;
     FOR_ACTIVE_LANES(lane, lanes) {
-        warp->offers[lane] =
+        warp->contributions[lane] =
             warp_read(warp, instruction->sources[COLLECTIVE_VALUE], instruction->wide, lane);
-        warp->members[lane] =
+        warp->member_masks[lane] =
             (LaneMask)warp_read(warp, instruction->sources[COLLECTIVE_MASK], false, lane);
-        expected |= warp->members[lane];
+        expected |= warp->member_masks[lane];
     }
     if (expected & warp->alive & ~lanes) {
-        warp_add_path(warp, (Path){lanes, PATH_GATHERING, warp->frame, .next = instruction});
+        warp_add_path(warp, (Path){lanes, PATH_AT_COLLECTIVE, warp->frame, .next = instruction});
         return lanes;
     }
     finish(warp, instruction, lanes, lanes);
@@ -111,37 +111,38 @@ LaneMask execute_collective(Warp *warp, const Instruction *instruction, LaneMask
 }
 
 // The waiting lanes that are at this kind of collective, with this mask.
-static LaneMask gathered_for(const Warp *warp, const Instruction *instruction, LaneMask members) {
+static LaneMask gathered_for(const Warp *warp, const Instruction *instruction,
+                             LaneMask member_masks) {
     const Collective *wanted = instruction->detail;
     LaneMask gathered = 0;
     for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++)
-        if (path->state == PATH_GATHERING &&
+        if (path->state == PATH_AT_COLLECTIVE &&
             ((const Collective *)path->next->detail)->answer == wanted->answer)
             FOR_ACTIVE_LANES(lane, path->lanes)
-                gathered |= warp->members[lane] == members ? LANE_BITS[lane] : 0;
+                gathered |= warp->member_masks[lane] == member_masks ? LANE_BITS[lane] : 0;
     return gathered;
 }
 
 static void release(Warp *warp, LaneMask gathered) {
     for (uint32_t i = warp->path_count; i-- > 0;) {
         const LaneMask lanes = warp->paths[i].lanes & gathered;
-        if (lanes == 0 || warp->paths[i].state != PATH_GATHERING)
+        if (lanes == 0 || warp->paths[i].state != PATH_AT_COLLECTIVE)
             continue;
         const Path path = warp_take_path(warp, i);
         warp->frame = path.frame;
         finish(warp, path.next, lanes, gathered);
-        warp_add_path(warp,
-                      (Path){path.lanes & ~lanes, PATH_GATHERING, path.frame, .next = path.next});
+        warp_add_path(
+            warp, (Path){path.lanes & ~lanes, PATH_AT_COLLECTIVE, path.frame, .next = path.next});
         warp_add_path(warp, (Path){lanes, PATH_READY, path.frame, .next = path.next + 1});
     }
 }
 
 static LaneMask find_complete_gathering(const Warp *warp) {
     for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++) {
-        for (LaneMask rest = path->state == PATH_GATHERING ? path->lanes : 0; rest != 0;) {
-            const LaneMask members = warp->members[lanes_first(rest)];
-            const LaneMask gathered = gathered_for(warp, path->next, members);
-            if ((members & warp->alive & ~gathered) == 0)
+        for (LaneMask rest = path->state == PATH_AT_COLLECTIVE ? path->lanes : 0; rest != 0;) {
+            const LaneMask member_masks = warp->member_masks[lanes_first(rest)];
+            const LaneMask gathered = gathered_for(warp, path->next, member_masks);
+            if ((member_masks & warp->alive & ~gathered) == 0)
                 return gathered;
             rest &= ~gathered;
         }
@@ -149,12 +150,12 @@ static LaneMask find_complete_gathering(const Warp *warp) {
     return 0;
 }
 
-void collective_settle(Warp *warp) {
+void collective_release(Warp *warp) {
     for (LaneMask gathered = 0; (gathered = find_complete_gathering(warp)) != 0;)
         release(warp, gathered);
 }
 
-LaneMask collective_absentees(const Warp *warp, const Path *path) {
-    const LaneMask members = warp->members[lanes_first(path->lanes)];
-    return members & warp->alive & ~gathered_for(warp, path->next, members);
+LaneMask collective_missing_lanes(const Warp *warp, const Path *path) {
+    const LaneMask member_masks = warp->member_masks[lanes_first(path->lanes)];
+    return member_masks & warp->alive & ~gathered_for(warp, path->next, member_masks);
 }

@@ -48,7 +48,7 @@ typedef struct {
 LaneMask execute_collective(Warp *warp, const Instruction *instruction, LaneMask lanes);
 
 // Lets those lanes go on for which every lane in the mask has now come.
-void collective_settle(Warp *warp);
+void collective_release(Warp *warp);
 
 // The lanes that a path at a collective is still waiting for.
-LaneMask collective_absentees(const Warp *warp, const Path *path);
+LaneMask collective_missing_lanes(const Warp *warp, const Path *path);

@@ -5,7 +5,7 @@
 #include "sim/core/sync.h"
 
 // A turn lasts this many trips round a loop, or a few polls.
-enum { PATIENCE = 4096, POLL_COST = PATIENCE / 8 };
+enum { TIME_SLICE = 4096, POLL_COST = TIME_SLICE / 8 };
 
 void warp_start(Warp *warp, LaneMask lanes) {
     Function *kernel = warp->block->grid->kernel->function;
@@ -48,7 +48,7 @@ void warp_exit(Warp *warp, Frame *frame, LaneMask lanes) {
 }
 
 void warp_poll(Warp *warp) {
-    warp->patience = MAX(warp->patience - POLL_COST, 0);
+    warp->time_slice = MAX(warp->time_slice - POLL_COST, 0);
     warp->polled = true;
 }
 
@@ -109,7 +109,7 @@ run_path(Warp *warp, Path path, const Instruction *stop, Listener *stepper) {
         }
 
         if (instruction->execute) {
-            if (!instruction->is_rehearsable)
+            if (!instruction->can_speculate)
                 worker_require_main();
             warp->instruction = instruction;
             left = instruction->execute(warp, instruction, lanes);
@@ -120,9 +120,9 @@ run_path(Warp *warp, Path path, const Instruction *stop, Listener *stepper) {
             else
                 warp_compute(warp, instruction, lanes);
         } else {
-            const bool yields = instruction->target < next && --warp->patience < 0;
+            const bool yields = instruction->target < next && --warp->time_slice < 0;
             if (lanes == path.lanes && !yields) {
-                ANNOUNCE_TO(processor->ran_listeners, ran, warp, first, next, path.lanes);
+                NOTIFY_LIST(worker->ran_listeners, ran, warp, first, next, path.lanes);
                 first = next = instruction->target;
                 path.via = instruction;
                 continue;
@@ -130,20 +130,20 @@ run_path(Warp *warp, Path path, const Instruction *stop, Listener *stepper) {
             warp_add_path(warp, (Path){lanes, yields ? PATH_YIELDED : PATH_READY, path.frame,
                                        instruction->target, instruction});
             if (yields)
-                warp->patience = PATIENCE;
+                warp->time_slice = TIME_SLICE;
             left = lanes;
         }
     }
-    ANNOUNCE_TO(processor->ran_listeners, ran, warp, first, next, path.lanes);
+    NOTIFY_LIST(worker->ran_listeners, ran, warp, first, next, path.lanes);
     if ((left & ~warp->alive) && depth == 0)
-        warp->block->way_out = path.via ? path.via : next - 1;
+        warp->block->last_exit = path.via ? path.via : next - 1;
     warp->block->instructions += executed;
     warp_add_path(warp, (Path){path.lanes & ~left, PATH_READY, path.frame, next, path.via});
 }
 
 // A copy of its own keeps the ordinary loop free of the test.
 G_GNUC_NO_INLINE static void step_path(Warp *warp, Path path, const Instruction *stop) {
-    run_path(warp, path, stop, processor->stepper);
+    run_path(warp, path, stop, worker->stepper);
 }
 
 static bool is_behind(const Path *path, const Path *other) {
@@ -181,16 +181,16 @@ static bool wake_yielded_paths(Warp *warp) {
 }
 
 bool warp_run(Warp *warp) {
-    warp->patience = PATIENCE;
+    warp->time_slice = TIME_SLICE;
     warp->polled = false;
     while (!device.fault) {
-        collective_settle(warp);
+        collective_release(warp);
         const Path *chosen = warp_next_path(warp);
         if (!chosen)
             return wake_yielded_paths(warp);
         const Path path = warp_take_path(warp, (uint32_t)(chosen - warp->paths));
         const Instruction *stop = meeting_point(warp, path.frame);
-        if (processor->stepper)
+        if (worker->stepper)
             step_path(warp, path, stop);
         else
             run_path(warp, path, stop, NULL);

@@ -11,9 +11,9 @@
 
 typedef enum {
     PATH_READY,
-    PATH_YIELDED,    // ready, once every other path has had its turn
-    PATH_AT_BARRIER, // `next` is the barrier
-    PATH_GATHERING,  // `next` is a warp collective, whose other lanes have not come yet
+    PATH_YIELDED,       // ready, once every other path has had its turn
+    PATH_AT_BARRIER,    // `next` is the barrier
+    PATH_AT_COLLECTIVE, // `next` is a warp collective, whose other lanes have not come yet
 } PathState;
 
 struct Path {
@@ -33,15 +33,15 @@ struct Warp {
     Frame *frame;
     const Instruction *instruction;
 
-    int32_t patience; // what is left of this turn
+    int32_t time_slice; // what is left of this turn
     bool polled;
     uint32_t path_count;
     Path paths[WARP_SIZE];
     Stack stack;
 
     uint32_t thread_index[3][WARP_SIZE]; // x, y and z
-    uint64_t offers[WARP_SIZE];          // what each lane has brought to a collective
-    LaneMask members[WARP_SIZE];         // and whom it expects there
+    uint64_t contributions[WARP_SIZE];   // what each lane has brought to a collective
+    LaneMask member_masks[WARP_SIZE];    // and whom it expects there
     LaneMask at_barrier[H100_BARRIERS];  // the lanes that wait at each
     uint32_t last_error[WARP_SIZE];      // for cudaGetLastError in a kernel
     uint32_t fragments[16][WARP_SIZE];   // the registers that lanes bring to a matrix instruction
@@ -89,6 +89,6 @@ static inline void warp_write(Warp *warp, Slot slot, bool wide, uint32_t lane, u
         ((uint32_t *)values)[lane] = (uint32_t)value;
 }
 
-static inline Place warp_place(const Warp *warp) {
+static inline SourcePlace warp_place(const Warp *warp) {
     return frame_place(warp->frame, warp->instruction);
 }

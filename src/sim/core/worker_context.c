@@ -1,17 +1,17 @@
 #include "sim/core/worker_context.h"
 
-Processor main_processor;
-_Thread_local __attribute__((tls_model("initial-exec"))) Processor *processor = &main_processor;
+WorkerContext main_worker;
+_Thread_local __attribute__((tls_model("initial-exec"))) WorkerContext *worker = &main_worker;
 
-void processor_init(void) {
-    processor->frames = g_ptr_array_new_with_free_func(g_aligned_free);
-    processor->spare_frames = g_ptr_array_new();
+void worker_init(void) {
+    worker->frames = g_ptr_array_new_with_free_func(g_aligned_free);
+    worker->spare_frames = g_ptr_array_new();
 }
 
 void worker_require_main(void) {
-    if (processor->speculator)
-        processor->speculator->abort();
-    processor->did_unrehearsable = true;
+    if (worker->speculator)
+        worker->speculator->abort();
+    worker->needed_main = true;
 }
 
 // Slot 0 is never given out, so that a listener which has asked for none reaches no one's data.
@@ -30,9 +30,9 @@ static uint32_t shadow_slot_named(const char *name) {
 
 static void assign_shadow_slot(Listener *listener) {
     listener->shadow_slot = shadow_slot_named(listener->shadow_name);
-    if (processor->shadow_slots & 1U << listener->shadow_slot)
+    if (worker->shadow_slots & 1U << listener->shadow_slot)
         g_error("two listeners have the shadow name '%s'", listener->shadow_name);
-    processor->shadow_slots |= 1U << listener->shadow_slot;
+    worker->shadow_slots |= 1U << listener->shadow_slot;
 }
 
 static uint32_t append(Listener **listeners, Listener *listener) {
@@ -44,22 +44,22 @@ static uint32_t append(Listener **listeners, Listener *listener) {
     return count;
 }
 
-void device_listen(Listener *listener) {
-    append(processor->listeners, listener);
+void listener_register(Listener *listener) {
+    append(worker->listeners, listener);
     if (listener->shadow_name)
         assign_shadow_slot(listener);
     if (listener->stepping)
-        processor->stepper = listener;
+        worker->stepper = listener;
     if (listener->ran)
-        append(processor->ran_listeners, listener);
+        append(worker->ran_listeners, listener);
     if (listener->access) {
-        listener->access_bit = 1U << append(processor->access_listeners, listener);
-        processor->access_bits |= listener->access_bit;
+        listener->access_bit = 1U << append(worker->access_listeners, listener);
+        worker->access_bits |= listener->access_bit;
     }
 }
 
-void processor_dismiss_judges(void) {
-    for (Listener *const *each = processor->access_listeners; *each; each++)
-        if (!(*each)->keeps_record)
-            processor->access_bits &= ~(*each)->access_bit;
+void worker_enter_replay(void) {
+    for (Listener *const *each = worker->access_listeners; *each; each++)
+        if (!(*each)->needed_in_replay)
+            worker->access_bits &= ~(*each)->access_bit;
 }

@@ -24,41 +24,41 @@ typedef struct {
     uint32_t access_bits;  // those of all the access listeners
     uint32_t shadow_slots; // a bit for each slot that one of its listeners has
 
-    SpreadMemo spreads;
+    PatternCache patterns;
     GPtrArray *frames;       // every one that it has made
     GPtrArray *spare_frames; // for each function, a chain of those that are not in use
     Speculator *speculator;  // NULL in the main worker
-    bool did_unrehearsable;  // worker_require_main has been called since this was last cleared
-} Processor;
+    bool needed_main;        // worker_require_main has been called since this was last cleared
+} WorkerContext;
 
-extern Processor main_processor;
+extern WorkerContext main_worker;
 
 // This thread's.
-extern _Thread_local __attribute__((tls_model("initial-exec"))) Processor *processor;
+extern _Thread_local __attribute__((tls_model("initial-exec"))) WorkerContext *worker;
 
-#define ANNOUNCE(event, ...) ANNOUNCE_TO(processor->listeners, event, __VA_ARGS__)
-#define ANNOUNCE_TO(listeners, event, ...)                       \
+#define NOTIFY(event, ...) NOTIFY_LIST(worker->listeners, event, __VA_ARGS__)
+#define NOTIFY_LIST(listeners, event, ...)                       \
     do {                                                         \
         for (Listener *const *each = (listeners); *each; each++) \
             if ((*each)->event)                                  \
                 (*each)->event(*each, __VA_ARGS__);              \
     } while (0)
 
-static inline void announce_access(const Access *access) {
-    Listener *const *listeners = processor->access_listeners;
-    FOR_ACTIVE_LANES(index, processor->access_bits & ~access->region->ignored_by)
+static inline void notify_access(const Access *access) {
+    Listener *const *listeners = worker->access_listeners;
+    FOR_ACTIVE_LANES(index, worker->access_bits & ~access->region->unsubscribed)
         listeners[index]->access(listeners[index], access);
 }
 
 // Sets up this thread's processor, which is all zeros.
-void processor_init(void);
+void worker_init(void);
 
 // Comes before whatever only the main worker may do, such as an atomic, a printf or a finding. In
 // any other worker it does not return.
 void worker_require_main(void);
 
 // Adds a listener to this thread's worker, and gives it a shadow slot if it has a `shadow_name`.
-void device_listen(Listener *listener);
+void listener_register(Listener *listener);
 
 // For a replay, whose findings are known: accesses are announced only to those that keep a record.
-void processor_dismiss_judges(void);
+void worker_enter_replay(void);

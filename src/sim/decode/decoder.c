@@ -96,10 +96,10 @@ Instruction *decoder_emit(Decoder *decoder, Instruction instruction) {
     return &g_array_index(decoder->instructions, Instruction, decoder->instructions->len - 1);
 }
 
-Instruction *decoder_emit_form(Decoder *decoder, const Form *form, Slot result,
-                               const Slot sources[MAX_SOURCES]) {
+Instruction *decoder_emit_alu_op(Decoder *decoder, const AluOp *op, Slot result,
+                                 const Slot sources[MAX_SOURCES]) {
     Instruction instruction = {
-        .compute = form->compute, .result = result, .wide = type_is_wide(form->result)};
+        .compute = op->compute, .result = result, .wide = type_is_wide(op->result)};
     memcpy(instruction.sources, sources, sizeof instruction.sources);
     return decoder_emit(decoder, instruction);
 }
@@ -111,9 +111,9 @@ Slot decoder_apply(Decoder *decoder, Slot result, const Slot sources[MAX_SOURCES
     g_autofree char *opcode = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
-    const Form *form = form_named(opcode);
-    if (form)
-        decoder_emit_form(decoder, form, result, sources);
+    const AluOp *op = alu_op_named(opcode);
+    if (op)
+        decoder_emit_alu_op(decoder, op, result, sources);
     else
         decoder_refuse(decoder);
     return result;

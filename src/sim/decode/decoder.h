@@ -17,15 +17,15 @@ typedef struct {
     PtxType type;
 } Widening;
 
-typedef void (*Rule)(Decoder *decoder);
-typedef Rule (*RuleLookup)(const char *mnemonic);
+typedef void (*DecodeRule)(Decoder *decoder);
+typedef DecodeRule (*RuleLookup)(const char *mnemonic);
 
 struct Decoder {
     Function *function;
     Code *code;
     RuleLookup rule_for;
     GArray *instructions;
-    Assignments *assignments;
+    MaybeUnset *maybe_unset;
     GHashTable *constants[2]; // narrow and wide: bits to slot
     GArray *scratch;          // of Slot; a rule's temporaries are free again after it
     Slot carry;
@@ -69,8 +69,8 @@ const PtxOperand *decoder_split_pair(const PtxOperand *operand, const PtxOperand
 
 // The pointer is good until the next instruction is emitted.
 Instruction *decoder_emit(Decoder *decoder, Instruction instruction);
-Instruction *decoder_emit_form(Decoder *decoder, const Form *form, Slot result,
-                               const Slot sources[MAX_SOURCES]);
+Instruction *decoder_emit_alu_op(Decoder *decoder, const AluOp *op, Slot result,
+                                 const Slot sources[MAX_SOURCES]);
 
 // Emits the form that the format names, or refuses. Returns `result`.
 Slot decoder_apply(Decoder *decoder, Slot result, const Slot sources[MAX_SOURCES],

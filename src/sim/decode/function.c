@@ -21,17 +21,17 @@ static void emit_widenings(Decoder *decoder) {
 }
 
 // What is not listed never runs in a rehearsal, so a new instruction is safe until it is added.
-static void mark_rehearsable(Decoder *decoder, guint start) {
+static void mark_can_speculate(Decoder *decoder, guint start) {
     static const char *const MNEMONICS[] = {
         "activemask", "bar",  "barrier",  "brx",  "call",  "cvt", "cvta", "exit",
         "isspacep",   "ld",   "ldmatrix", "ldu",  "match", "mma", "mov",  "redux",
         "ret",        "shfl", "st",       "vote", "wmma",  NULL};
     static const char *const ORDERINGS[] = {".volatile", ".relaxed", ".acquire", ".release"};
-    bool is_rehearsable = g_strv_contains(MNEMONICS, decoder->mnemonic);
+    bool can_speculate = g_strv_contains(MNEMONICS, decoder->mnemonic);
     for (size_t i = 0; i < G_N_ELEMENTS(ORDERINGS); i++)
-        is_rehearsable &= !strstr(decoder->ptx->opcode, ORDERINGS[i]);
+        can_speculate &= !strstr(decoder->ptx->opcode, ORDERINGS[i]);
     for (guint i = start; i < decoder->instructions->len; i++)
-        g_array_index(decoder->instructions, Instruction, i).is_rehearsable = is_rehearsable;
+        g_array_index(decoder->instructions, Instruction, i).can_speculate = can_speculate;
 }
 
 static void decode_instruction(Decoder *decoder, const PtxInstruction *ptx) {
@@ -49,10 +49,10 @@ static void decode_instruction(Decoder *decoder, const PtxInstruction *ptx) {
         decoder->guard = decoder_source(decoder, &predicate, PTX_PRED);
     }
 
-    ANNOUNCE(decoding, decoder);
+    NOTIFY(decoding, decoder);
     decoder->rule_for(decoder->mnemonic)(decoder);
     emit_widenings(decoder);
-    mark_rehearsable(decoder, start);
+    mark_can_speculate(decoder, start);
 
     if (decoder->modifiers->len > 0)
         decoder_refuse(decoder);
@@ -94,7 +94,7 @@ static void decode_body(Decoder *decoder) {
             i < count ? &g_array_index(function->instructions, PtxInstruction, i) : &FINAL_RETURN;
         if (!g_str_equal(ptx->opcode, PTX_BRANCH_TARGETS))
             decode_instruction(decoder, ptx);
-        assignments_advance(decoder->assignments);
+        maybe_unset_advance(decoder->maybe_unset);
     }
 
     gsize emitted = 0;
@@ -120,13 +120,13 @@ Code *decode_function(Function *function, RuleLookup rule_for) {
     g_autoptr(GArray) scratch = g_array_new(FALSE, FALSE, sizeof(Slot));
     g_autoptr(GPtrArray) modifiers = g_ptr_array_new();
     g_autoptr(GArray) widenings = g_array_new(FALSE, FALSE, sizeof(Widening));
-    g_autoptr(Assignments) assignments = assignments_new(function->ptx);
+    g_autoptr(MaybeUnset) maybe_unset = maybe_unset_new(function->ptx);
     Decoder decoder = {
         .function = function,
         .code = code,
         .rule_for = rule_for,
         .instructions = instructions,
-        .assignments = assignments,
+        .maybe_unset = maybe_unset,
         .constants = {narrow_constants, wide_constants},
         .scratch = scratch,
         .modifiers = modifiers,

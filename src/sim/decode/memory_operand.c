@@ -16,13 +16,13 @@ static void drop_cache_hints(Decoder *decoder) {
     }
 }
 
-MemoryOperand memory_operand_take(Decoder *decoder, AccessKind kind, Order unstated) {
+MemoryOperand memory_operand_take(Decoder *decoder, AccessKind kind, MemoryOrder unstated) {
     drop_cache_hints(decoder);
     decoder_take_one_of(decoder, WIDE_SCOPES, 0);
     return (MemoryOperand){
         .kind = kind,
         .space = decoder_take_space(decoder),
-        .order = (Order)decoder_take_one_of(decoder, ORDERS, (int)unstated),
+        .order = (MemoryOrder)decoder_take_one_of(decoder, ORDERS, (int)unstated),
         .scope = decoder_take(decoder, "cta") || decoder_take(decoder, "cluster") ? SCOPE_BLOCK
                                                                                   : SCOPE_DEVICE,
         .elements = 1,

@@ -4,7 +4,7 @@
 #include "sim/decode/decoder.h"
 
 // Takes the state space, the ordering, the scope and any cache hints.
-MemoryOperand memory_operand_take(Decoder *decoder, AccessKind kind, Order unstated);
+MemoryOperand memory_operand_take(Decoder *decoder, AccessKind kind, MemoryOrder unstated);
 
 // What is inside "[...]", or NULL after a refusal.
 const PtxOperand *memory_operand_base(Decoder *decoder, const PtxOperand *operand);

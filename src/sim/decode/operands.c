@@ -40,7 +40,7 @@ StackVariable decoder_stack_variable(Decoder *decoder, const PtxVariable *variab
     if (!g_hash_table_lookup_extended(code->stack_offsets, variable, NULL, &offset)) {
         const uint64_t start = round_up(code->stack_size, MAX(variable->alignment, STACK_WORD));
         if (start + variable->size > H100_LOCAL_MEMORY)
-            device_unsupported((Place){0}, "more than 512 KiB of local memory in a function");
+            device_unsupported((SourcePlace){0}, "more than 512 KiB of local memory in a function");
         code->stack_size = (uint32_t)round_up(start + variable->size, STACK_WORD);
         code->stack_alignment = MAX(code->stack_alignment, variable->alignment);
         offset = GSIZE_TO_POINTER(start);
@@ -85,7 +85,7 @@ static uint64_t literal_bits(const PtxOperand *operand, PtxType type) {
 
 // Whether the operand's value is known before the kernel runs.
 static bool is_constant(Decoder *decoder, const PtxOperand *operand, PtxType type, uint64_t *bits) {
-    const Unit *unit = decoder->function->unit;
+    const CompileUnit *unit = decoder->function->unit;
     uint32_t offset = 0;
     switch (operand->kind) {
     case PTX_OPERAND_INTEGER:
@@ -165,7 +165,7 @@ Slot decoder_source(Decoder *decoder, const PtxOperand *operand, PtxType type) {
     Slot slot = NO_SLOT;
     if (operand->kind == PTX_OPERAND_REGISTER) {
         slot = register_slot(decoder, operand, type);
-        if (assignments_read(decoder->assignments, operand->index))
+        if (maybe_unset_read(decoder->maybe_unset, operand->index))
             g_array_append_vals(
                 decoder->code->unset,
                 &(Constant){slot, .wide = type_is_wide(register_type(decoder, operand))}, 1);
@@ -203,7 +203,7 @@ Slot decoder_result(Decoder *decoder, const PtxOperand *operand, PtxType type) {
         return NO_SLOT;
     }
     const Slot slot = register_slot(decoder, operand, type);
-    assignments_write(decoder->assignments, operand->index);
+    maybe_unset_write(decoder->maybe_unset, operand->index);
     if (type_is_wide(type) || !type_is_wide(register_type(decoder, operand)))
         return slot;
     const Widening widening = {decoder_scratch(decoder), slot, type};

@@ -42,31 +42,31 @@ void decode_arithmetic(Decoder *decoder) {
     const int rounding =
         floating ? HOST_ROUNDINGS[decoder_take_one_of(decoder, ROUNDINGS, 0)] : FE_TONEAREST;
     const bool flush =
-        floating && !form_named(decoder->ptx->opcode) && decoder_take(decoder, "ftz");
+        floating && !alu_op_named(decoder->ptx->opcode) && decoder_take(decoder, "ftz");
     const bool saturate = floating && decoder_take(decoder, "sat");
     // CUDA's headers write .relu after the type, and forms have it before.
     if (decoder_take(decoder, "relu"))
         g_ptr_array_insert(decoder->modifiers, 0, "relu");
     g_autofree char *opcode = decoder_take_rest(decoder);
-    const Form *form = form_named(opcode);
-    if (!form) {
+    const AluOp *op = alu_op_named(opcode);
+    if (!op) {
         decoder_refuse(decoder);
         return;
     }
 
     Slot sources[MAX_SOURCES] = {NO_SLOT};
     uint32_t count = 0;
-    for (; count < MAX_SOURCES && form->sources[count] != PTX_NO_TYPE; count++) {
+    for (; count < MAX_SOURCES && op->sources[count] != PTX_NO_TYPE; count++) {
         sources[count] =
-            decoder_source(decoder, decoder_operand(decoder, count + 1), form->sources[count]);
+            decoder_source(decoder, decoder_operand(decoder, count + 1), op->sources[count]);
         if (flush)
             sources[count] = decoder_apply(decoder, decoder_scratch(decoder),
                                            SOURCES(sources[count]), "flush.%s", floating);
     }
     decoder_expect_operands(decoder, count + 1);
 
-    const Slot result = decoder_result(decoder, decoder_operand(decoder, 0), form->result);
-    Instruction *instruction = decoder_emit_form(decoder, form, result, sources);
+    const Slot result = decoder_result(decoder, decoder_operand(decoder, 0), op->result);
+    Instruction *instruction = decoder_emit_alu_op(decoder, op, result, sources);
     if (rounding != FE_TONEAREST) {
         instruction->execute = flush ? execute_rounded_and_flushed : execute_rounded;
         instruction->number = (uint64_t)rounding;

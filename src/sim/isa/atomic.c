@@ -151,7 +151,7 @@ void decode_atomic(Decoder *decoder) {
 
 static LaneMask execute_fence(Warp *warp, const Instruction *instruction,
                               LaneMask lanes G_GNUC_UNUSED) {
-    ANNOUNCE(fence, warp, instruction->memory.scope);
+    NOTIFY(fence, warp, instruction->memory.scope);
     return 0;
 }
 

@@ -25,9 +25,10 @@ static void pass(Warp *warp, const Frame *to, const GArray *targets, const Frame
     }
 }
 
-static void fail(Warp *warp, MishapKind kind, Fault fault, LaneMask lanes, uint64_t address) {
+static void fail(Warp *warp, DeviceErrorKind kind, Fault fault, LaneMask lanes, uint64_t address) {
     if (!device.fault)
-        device_mishap(&(Mishap){kind, fault, warp, .lane = lanes_first(lanes), .address = address});
+        device_raise_error(
+            &(DeviceError){kind, fault, warp, .lane = lanes_first(lanes), .address = address});
     warp_exit(warp, warp->frame, lanes);
 }
 
@@ -36,7 +37,7 @@ static void enter(Warp *warp, const Instruction *instruction, Function *callee, 
     Frame *caller = warp->frame;
     if (caller->depth >= MAX(device.stack_limit / MIN_FRAME_SIZE, MIN_DEPTH_LIMIT) ||
         caller->stack_end > MAX_STACK_SIZE) {
-        fail(warp, MISHAP_STACK_OVERFLOW, FAULT_LAUNCH_FAILURE, lanes, 0);
+        fail(warp, DEVICE_ERROR_STACK_OVERFLOW, FAULT_LAUNCH_FAILURE, lanes, 0);
         return;
     }
     Frame *frame = frame_enter(callee, caller, instruction, lanes);
@@ -61,7 +62,7 @@ static LaneMask execute_indirect_call(Warp *warp, const Instruction *instruction
         if (callee && !callee->ptx->is_kernel)
             enter(warp, instruction, callee, alike);
         else
-            fail(warp, MISHAP_BAD_CALL, FAULT_ILLEGAL_ADDRESS, alike, address);
+            fail(warp, DEVICE_ERROR_BAD_CALL, FAULT_ILLEGAL_ADDRESS, alike, address);
         rest &= ~alike;
     }
     return lanes;
@@ -71,7 +72,7 @@ static LaneMask execute_builtin(Warp *warp, const Instruction *instruction, Lane
     const Call *call = instruction->detail;
     worker_require_main();
     FOR_ACTIVE_LANES(lane, lanes) {
-        const uint64_t value = call->builtin(&(Invocation){warp, lane, call->arguments});
+        const uint64_t value = call->builtin(&(BuiltinCall){warp, lane, call->arguments});
         for (guint i = 0; i < call->results->len; i++) {
             const StackVariable result = g_array_index(call->results, StackVariable, i);
             stack_write(&warp->stack, lane, warp->frame->stack_start + result.offset, &value,

@@ -48,7 +48,7 @@ static CollectiveResult no_answer(Participant participant G_GNUC_UNUSED) {
     return (CollectiveResult){0};
 }
 
-void collective_emit_meeting(Decoder *decoder, bool orders_memory) {
+void collective_emit_warp_wait(Decoder *decoder, bool orders_memory) {
     static const Collective ORDERING = {0};
     static const Collective SILENT = {.answer = no_answer};
     Instruction instruction = {execute_collective, .detail = orders_memory ? &ORDERING : &SILENT};
@@ -81,7 +81,8 @@ static Shuffle shuffle_of(Participant participant) {
 static CollectiveResult shuffled(Participant participant, int32_t source, bool in_range) {
     const uint32_t lane = in_range ? (uint32_t)source : participant.lane;
     const bool given = lane == participant.lane || lanes_have(participant.present, lane);
-    return (CollectiveResult){given ? (uint32_t)participant.warp->offers[lane] : 0, in_range};
+    return (CollectiveResult){given ? (uint32_t)participant.warp->contributions[lane] : 0,
+                              in_range};
 }
 
 static CollectiveResult shuffle_up(Participant participant) {
@@ -125,7 +126,7 @@ void decode_shuffle(Decoder *decoder) {
 static LaneMask offering(Participant participant, uint64_t value) {
     LaneMask lanes = 0;
     FOR_LANES(lane)
-        lanes |= participant.warp->offers[lane] == value ? LANE_BITS[lane] : 0;
+        lanes |= participant.warp->contributions[lane] == value ? LANE_BITS[lane] : 0;
     return lanes & participant.present;
 }
 
@@ -147,7 +148,7 @@ static CollectiveResult vote_any(Participant participant) {
 
 static CollectiveResult match_any(Participant participant) {
     return (CollectiveResult){
-        .value = offering(participant, participant.warp->offers[participant.lane])};
+        .value = offering(participant, participant.warp->contributions[participant.lane])};
 }
 
 static CollectiveResult vote_uniform(Participant participant) {
@@ -175,16 +176,16 @@ void decode_match(Decoder *decoder) {
 }
 
 // Flipping the sign bit makes signed values compare as unsigned ones.
-#define REDUCTION(name, start, step)                                         \
-    static CollectiveResult name(Participant participant) {                  \
-        G_GNUC_UNUSED const uint32_t flip =                                  \
-            participant.instruction->type == PTX_S32 ? 1U << 31 : 0;         \
-        uint32_t total = start;                                              \
-        FOR_ACTIVE_LANES(lane, participant.present) {                        \
-            const uint32_t value = (uint32_t)participant.warp->offers[lane]; \
-            total = step;                                                    \
-        }                                                                    \
-        return (CollectiveResult){.value = total};                           \
+#define REDUCTION(name, start, step)                                                \
+    static CollectiveResult name(Participant participant) {                         \
+        G_GNUC_UNUSED const uint32_t flip =                                         \
+            participant.instruction->type == PTX_S32 ? 1U << 31 : 0;                \
+        uint32_t total = start;                                                     \
+        FOR_ACTIVE_LANES(lane, participant.present) {                               \
+            const uint32_t value = (uint32_t)participant.warp->contributions[lane]; \
+            total = step;                                                           \
+        }                                                                           \
+        return (CollectiveResult){.value = total};                                  \
     }
 
 REDUCTION(reduce_add, 0, total + value)

@@ -9,4 +9,4 @@
 void collective_decode_sync(Decoder *decoder);
 
 // Emits a wait for the whole warp, as a step of another instruction.
-void collective_emit_meeting(Decoder *decoder, bool orders_memory);
+void collective_emit_warp_wait(Decoder *decoder, bool orders_memory);

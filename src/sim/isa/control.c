@@ -69,7 +69,8 @@ void decode_exit(Decoder *decoder) {
 }
 
 static LaneMask execute_trap(Warp *warp, const Instruction *instruction, LaneMask lanes) {
-    device_mishap(&(Mishap){MISHAP_TRAP, FAULT_LAUNCH_FAILURE, warp, .lane = lanes_first(lanes)});
+    device_raise_error(
+        &(DeviceError){DEVICE_ERROR_TRAP, FAULT_LAUNCH_FAILURE, warp, .lane = lanes_first(lanes)});
     return execute_exit(warp, instruction, lanes);
 }
 

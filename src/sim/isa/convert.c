@@ -131,17 +131,16 @@ static Slot emit_conversion(Decoder *decoder, Conversion conversion, Slot result
 }
 
 void decode_convert(Decoder *decoder) {
-    const Form *form = form_named(decoder->ptx->opcode);
-    if (form) {
-        const uint32_t count = form->sources[1] == PTX_NO_TYPE ? 1 : 2;
+    const AluOp *op = alu_op_named(decoder->ptx->opcode);
+    if (op) {
+        const uint32_t count = op->sources[1] == PTX_NO_TYPE ? 1 : 2;
         Slot sources[MAX_SOURCES] = {NO_SLOT};
         g_ptr_array_set_size(decoder->modifiers, 0);
         decoder_expect_operands(decoder, count + 1);
         for (uint32_t i = 0; i < count; i++)
-            sources[i] = decoder_source(decoder, decoder_operand(decoder, i + 1), form->sources[i]);
-        decoder_emit_form(decoder, form,
-                          decoder_result(decoder, decoder_operand(decoder, 0), form->result),
-                          sources);
+            sources[i] = decoder_source(decoder, decoder_operand(decoder, i + 1), op->sources[i]);
+        decoder_emit_alu_op(
+            decoder, op, decoder_result(decoder, decoder_operand(decoder, 0), op->result), sources);
         return;
     }
 

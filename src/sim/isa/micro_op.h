@@ -7,14 +7,14 @@
 #include "sim/isa/load_store.h"
 
 // The step is blamed on the PTX instruction in hand. Its elements' slots are to be filled in.
-static inline Instruction step_new(Decoder *decoder, MemoryOperand memory) {
+static inline Instruction micro_op_new(Decoder *decoder, MemoryOperand memory) {
     const Instruction step = *decoder_emit(decoder, load_store_instruction(memory));
     g_array_set_size(decoder->instructions, decoder->instructions->len - 1);
     return step;
 }
 
 // Returns the lanes that cannot go on.
-static inline LaneMask step_run(Warp *warp, const Instruction *step, LaneMask lanes) {
+static inline LaneMask micro_op_run(Warp *warp, const Instruction *step, LaneMask lanes) {
     if (lanes == 0)
         return 0;
     const Instruction *running = warp->instruction;

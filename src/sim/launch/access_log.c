@@ -5,52 +5,52 @@
 #include "sim/core/worker_context.h"
 
 // A block that reads what it has written itself is out of date too, as its store was put off.
-static bool is_up_to_date(const Script *script, GHashTable *written) {
-    for (const Cue *cue = script->cues; cue; cue = cue->next) {
-        if (cue->kind != CUE_ACCESS)
+static bool validate(const AccessLog *log, GHashTable *written) {
+    for (const LogEntry *entry = log->entries; entry; entry = entry->next) {
+        if (entry->kind != LOG_ACCESS)
             continue;
-        ByteSet *bytes = g_hash_table_lookup(written, cue->region);
-        if (!bytes && !cue->stored)
+        ByteSet *bytes = g_hash_table_lookup(written, entry->region);
+        if (!bytes && !entry->stored)
             continue;
-        if (!bytes && (bytes = byte_set_new(cue->region->size)))
-            g_hash_table_insert(written, cue->region, bytes);
+        if (!bytes && (bytes = byte_set_new(entry->region->size)))
+            g_hash_table_insert(written, entry->region, bytes);
         if (!bytes ||
-            (!cue->stored && byte_set_find_in_pattern(bytes, cue->spread, cue->start, true)))
+            (!entry->stored && byte_set_find_in_pattern(bytes, entry->pattern, entry->start, true)))
             return false;
-        if (cue->stored)
-            byte_set_add_pattern(bytes, cue->spread, cue->start);
+        if (entry->stored)
+            byte_set_add_pattern(bytes, entry->pattern, entry->start);
     }
     return true;
 }
 
-static void perform(const Cue *cue, Block *block) {
-    Warp *warp = &block->warps[cue->warp];
-    warp->alive = cue->alive;
-    warp->frame = cue->frame;
-    warp->instruction = cue->instruction;
-    if (cue->kind == CUE_BARRIER) {
-        ANNOUNCE(barrier, block, cue->number);
-    } else if (cue->kind == CUE_WARP_SYNC) {
-        ANNOUNCE(warp_synced, warp, cue->lanes);
+static void apply(const LogEntry *entry, Block *block) {
+    Warp *warp = &block->warps[entry->warp];
+    warp->alive = entry->alive;
+    warp->frame = entry->frame;
+    warp->instruction = entry->instruction;
+    if (entry->kind == LOG_BARRIER) {
+        NOTIFY(barrier, block, entry->number);
+    } else if (entry->kind == LOG_WARP_SYNC) {
+        NOTIFY(warp_synced, warp, entry->lanes);
     } else {
-        const Access access = access_at(warp, cue->stored ? ACCESS_WRITE : ACCESS_READ, cue->spread,
-                                        cue->region, cue->start, cue->stored);
-        announce_access(&access);
-        if (cue->stored)
-            spread_scatter(cue->spread, cue->region->data + cue->start, cue->stored);
+        const Access access = access_at(warp, entry->stored ? ACCESS_WRITE : ACCESS_READ,
+                                        entry->pattern, entry->region, entry->start, entry->stored);
+        notify_access(&access);
+        if (entry->stored)
+            pattern_scatter(entry->pattern, entry->region->data + entry->start, entry->stored);
     }
 }
 
-bool script_perform(const Script *script, Block *understudy, GHashTable *written) {
-    if (!script->complete || !is_up_to_date(script, written))
+bool access_log_commit(const AccessLog *log, Block *commit_block, GHashTable *written) {
+    if (!log->complete || !validate(log, written))
         return false;
-    block_place(understudy, script->rank);
-    ANNOUNCE(block_started, understudy);
-    ANNOUNCE(block_running, understudy);
-    for (const Cue *cue = script->cues; cue; cue = cue->next)
-        perform(cue, understudy);
-    ANNOUNCE(block_ending, understudy);
-    understudy->grid->instructions += script->instructions;
-    understudy->grid->blocks_done++;
+    block_set_rank(commit_block, log->rank);
+    NOTIFY(block_started, commit_block);
+    NOTIFY(block_running, commit_block);
+    for (const LogEntry *entry = log->entries; entry; entry = entry->next)
+        apply(entry, commit_block);
+    NOTIFY(block_ending, commit_block);
+    commit_block->grid->instructions += log->instructions;
+    commit_block->grid->blocks_done++;
     return true;
 }

@@ -4,13 +4,13 @@
 
 #include "sim/core/frame.h"
 
-typedef enum { CUE_ACCESS, CUE_BARRIER, CUE_WARP_SYNC } CueKind;
+typedef enum { LOG_ACCESS, LOG_BARRIER, LOG_WARP_SYNC } LogEntryKind;
 
 // An event, with as much of its warp as a listener needs.
-typedef struct Cue Cue;
-struct Cue {
-    const Cue *next;
-    uint8_t kind; // a CueKind
+typedef struct LogEntry LogEntry;
+struct LogEntry {
+    const LogEntry *next;
+    uint8_t kind; // a LogEntryKind
     uint8_t warp;
     LaneMask alive;
     Frame *frame; // without its registers
@@ -18,7 +18,7 @@ struct Cue {
     union {
         uint32_t number; // of a barrier
         LaneMask lanes;  // that are synchronised
-        const Spread *spread;
+        const AccessPattern *pattern;
     };
     Region *region;
     uint64_t start;
@@ -26,14 +26,14 @@ struct Cue {
 };
 
 typedef struct {
-    const Cue *cues;
+    const LogEntry *entries;
     uint64_t rank;
     uint64_t instructions;
     uint64_t accesses;
     bool complete;
-} Script;
+} AccessLog;
 
 // Performs the script on the main processor, or returns false and does nothing if it is out of
-// date. `understudy` is an idle block of the grid, and `written` has a ByteSet for each region that
-// the grid's scripts have written to.
-bool script_perform(const Script *script, Block *understudy, GHashTable *written);
+// date. `commit_block` is an idle block of the grid, and `written` has a ByteSet for each region
+// that the grid's scripts have written to.
+bool access_log_commit(const AccessLog *log, Block *commit_block, GHashTable *written);

@@ -6,16 +6,16 @@
 
 // How one grid has fared. It starts as all zeros.
 typedef struct {
-    uint64_t next_try; // the position before which no wave starts
-    uint64_t pause;    // the blocks to run singly after a wave that fails
-    uint64_t share;    // the instructions for each thread in the next wave
-    uint32_t threads;  // the most that a wave has had
-    Block *understudy; // for script_perform, as is `written`
+    uint64_t next_try;   // the position before which no wave starts
+    uint64_t backoff;    // the blocks to run singly after a wave that fails
+    uint64_t quota;      // the instructions for each thread in the next wave
+    uint32_t threads;    // the most that a wave has had
+    Block *commit_block; // for access_log_commit, as is `written`
     GHashTable *written;
-} Crew;
+} ParallelExecutor;
 
 // Runs some of the blocks from `position` on, if none is under way. Returns how many; often none.
-uint64_t crew_run_wave(Crew *crew, Grid *grid, uint64_t position);
+uint64_t executor_run_batch(ParallelExecutor *executor, Grid *grid, uint64_t position);
 
-void crew_clear(Crew *crew);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Crew, crew_clear)
+void executor_clear(ParallelExecutor *executor);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ParallelExecutor, executor_clear)

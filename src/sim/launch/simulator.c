@@ -7,7 +7,7 @@
 
 static const struct {
     const char *mnemonic;
-    Rule rule;
+    DecodeRule rule;
 } RULES[] = {
 #define RULE(mnemonic, rule) {mnemonic, rule},
 #include "sim/isa/rules.def"
@@ -15,7 +15,7 @@ static const struct {
 #undef RULE
 };
 
-static Rule rule_for(const char *mnemonic) {
+static DecodeRule rule_for(const char *mnemonic) {
     for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++)
         if (g_str_equal(mnemonic, RULES[i].mnemonic))
             return RULES[i].rule;

@@ -7,143 +7,145 @@
 #include "sim/core/device.h"
 
 // Room for scripts costs nothing until it is used. Past the smaller size, no further block starts.
-enum { PAPER_SIZE = 16 << 20, PAPER_WANTED = 1 << 19 };
+enum { ARENA_CAPACITY = 16 << 20, ARENA_BATCH_LIMIT = 1 << 19 };
 
 typedef struct {
     Speculator speculator; // first, so that the worker's pointer to it leads here
     Listener listener;
-    jmp_buf way_out;
+    jmp_buf abort_point;
     Block *block; // of the running grid; may be NULL
-    uint8_t *paper;
+    uint8_t *arena;
     size_t used;
 
-    Script script;
-    const Cue **end; // of its cues
+    AccessLog log;
+    const LogEntry **end; // of its cues
     Frame *last_frame;
-} Rehearsal;
+} Speculation;
 
-static Rehearsal *speculation_of(const Processor *context) {
-    return (Rehearsal *)context->speculator;
+static Speculation *speculation_of(const WorkerContext *context) {
+    return (Speculation *)context->speculator;
 }
 
 _Noreturn static void speculation_abort(void) {
-    longjmp(speculation_of(processor)->way_out, 1);
+    longjmp(speculation_of(worker)->abort_point, 1);
 }
 
-static void *write_down(const void *bytes, size_t size) {
-    Rehearsal *rehearsal = speculation_of(processor);
-    if (rehearsal->used + size > PAPER_SIZE)
+static void *copy_to_arena(const void *bytes, size_t size) {
+    Speculation *speculation = speculation_of(worker);
+    if (speculation->used + size > ARENA_CAPACITY)
         speculation_abort();
-    void *copy = rehearsal->paper + rehearsal->used;
-    rehearsal->used += round_up(size, _Alignof(Frame));
+    void *copy = speculation->arena + speculation->used;
+    speculation->used += round_up(size, _Alignof(Frame));
     return memcpy(copy, bytes, size);
 }
 
-static Frame *write_down_frames(const Frame *frame) {
-    Frame **last = &speculation_of(processor)->last_frame;
+static Frame *copy_frames(const Frame *frame) {
+    Frame **last = &speculation_of(worker)->last_frame;
     if (*last && !(*last)->caller && !frame->caller)
         return *last;
-    *last = write_down(frame, sizeof *frame);
+    *last = copy_to_arena(frame, sizeof *frame);
     for (Frame *copy = *last; copy->caller; copy = copy->caller)
-        copy->caller = write_down(copy->caller, sizeof *frame);
+        copy->caller = copy_to_arena(copy->caller, sizeof *frame);
     return *last;
 }
 
-static void add_cue(Cue cue, const Warp *warp) {
-    Rehearsal *rehearsal = speculation_of(processor);
+static void append_entry(LogEntry entry, const Warp *warp) {
+    Speculation *speculation = speculation_of(worker);
     if (warp) {
-        cue.warp = (uint8_t)warp->index;
-        cue.alive = warp->alive;
-        cue.frame = write_down_frames(warp->frame);
-        cue.instruction = warp->instruction;
+        entry.warp = (uint8_t)warp->index;
+        entry.alive = warp->alive;
+        entry.frame = copy_frames(warp->frame);
+        entry.instruction = warp->instruction;
     }
-    Cue *copy = write_down(&cue, sizeof cue);
-    *rehearsal->end = copy;
-    rehearsal->end = &copy->next;
+    LogEntry *copy = copy_to_arena(&entry, sizeof entry);
+    *speculation->end = copy;
+    speculation->end = &copy->next;
 }
 
 static void log_access(const Access *access) {
-    const Spread *spread = access->spread;
+    const AccessPattern *pattern = access->pattern;
     if (access->kind != ACCESS_READ && !access->stored)
         speculation_abort();
-    add_cue((Cue){.kind = CUE_ACCESS,
-                  .spread = spread->lasts ? spread : write_down(spread, sizeof *spread),
-                  .region = access->region,
-                  .start = access->start,
-                  .stored = access->stored
-                                ? write_down(access->stored, (size_t)access->size * WARP_SIZE)
-                                : NULL},
-            access->warp);
-    speculation_of(processor)->script.accesses++;
+    append_entry(
+        (LogEntry){.kind = LOG_ACCESS,
+                   .pattern =
+                       pattern->is_cached ? pattern : copy_to_arena(pattern, sizeof *pattern),
+                   .region = access->region,
+                   .start = access->start,
+                   .stored = access->stored
+                                 ? copy_to_arena(access->stored, (size_t)access->size * WARP_SIZE)
+                                 : NULL},
+        access->warp);
+    speculation_of(worker)->log.accesses++;
 }
 
 static void on_round_starting(Listener *self G_GNUC_UNUSED, Block *block) {
-    if (block->instructions > LONGEST_REHEARSAL || !rehearsals_are_allowed())
+    if (block->instructions > MAX_SPECULATED_INSTRUCTIONS || !speculation_is_allowed())
         speculation_abort();
 }
 
 static void on_barrier(Listener *self G_GNUC_UNUSED, Block *block G_GNUC_UNUSED, uint32_t number) {
-    add_cue((Cue){.kind = CUE_BARRIER, .number = number}, NULL);
+    append_entry((LogEntry){.kind = LOG_BARRIER, .number = number}, NULL);
 }
 
 static void on_warp_synced(Listener *self G_GNUC_UNUSED, Warp *warp, LaneMask lanes) {
-    add_cue((Cue){.kind = CUE_WARP_SYNC, .lanes = lanes}, warp);
+    append_entry((LogEntry){.kind = LOG_WARP_SYNC, .lanes = lanes}, warp);
 }
 
-void rehearsal_equip(void) {
-    Rehearsal *rehearsal = g_new0(Rehearsal, 1);
-    rehearsal->listener = (Listener){
+void speculation_init_worker(void) {
+    Speculation *speculation = g_new0(Speculation, 1);
+    speculation->listener = (Listener){
         .round_starting = on_round_starting, .barrier = on_barrier, .warp_synced = on_warp_synced};
-    rehearsal->paper = g_aligned_alloc(1, PAPER_SIZE, _Alignof(Frame));
-    processor_init();
-    rehearsal->speculator = (Speculator){log_access, speculation_abort};
-    processor->speculator = &rehearsal->speculator;
-    device_listen(&rehearsal->listener);
+    speculation->arena = g_aligned_alloc(1, ARENA_CAPACITY, _Alignof(Frame));
+    worker_init();
+    speculation->speculator = (Speculator){log_access, speculation_abort};
+    worker->speculator = &speculation->speculator;
+    listener_register(&speculation->listener);
     if (device.attach_checks)
         device.attach_checks();
 }
 
 // The block's threads are left wherever they were, so its frames cannot be handed back one by one.
-static void give_up(Rehearsal *rehearsal) {
-    for (uint32_t i = 0; i < rehearsal->block->warp_count; i++)
-        rehearsal->block->warps[i].path_count = 0;
-    block_end(rehearsal->block);
-    g_clear_pointer(&rehearsal->block, block_free);
-    g_ptr_array_set_size(processor->frames, 0);
-    g_ptr_array_set_size(processor->spare_frames, 0);
+static void discard_block(Speculation *speculation) {
+    for (uint32_t i = 0; i < speculation->block->warp_count; i++)
+        speculation->block->warps[i].path_count = 0;
+    block_end(speculation->block);
+    g_clear_pointer(&speculation->block, block_free);
+    g_ptr_array_set_size(worker->frames, 0);
+    g_ptr_array_set_size(worker->spare_frames, 0);
 }
 
-Script rehearse(Grid *grid, uint64_t rank) {
-    Rehearsal *const rehearsal = speculation_of(processor);
-    if (!rehearsal->block)
-        rehearsal->block = block_new(grid);
-    rehearsal->script = (Script){.rank = rank};
-    rehearsal->end = &rehearsal->script.cues;
-    rehearsal->last_frame = NULL;
-    if (setjmp(rehearsal->way_out)) {
-        give_up(rehearsal);
-        return rehearsal->script;
+AccessLog speculate_block(Grid *grid, uint64_t rank) {
+    Speculation *const speculation = speculation_of(worker);
+    if (!speculation->block)
+        speculation->block = block_new(grid);
+    speculation->log = (AccessLog){.rank = rank};
+    speculation->end = &speculation->log.entries;
+    speculation->last_frame = NULL;
+    if (setjmp(speculation->abort_point)) {
+        discard_block(speculation);
+        return speculation->log;
     }
-    block_start(rehearsal->block, rank);
-    if (block_run(rehearsal->block) == BLOCK_STALLED)
+    block_start(speculation->block, rank);
+    if (block_run(speculation->block) == BLOCK_STALLED)
         speculation_abort();
-    block_end(rehearsal->block);
-    rehearsal->script.instructions = rehearsal->block->instructions;
-    rehearsal->script.complete = true;
-    return rehearsal->script;
+    block_end(speculation->block);
+    speculation->log.instructions = speculation->block->instructions;
+    speculation->log.complete = true;
+    return speculation->log;
 }
 
-bool rehearsal_is_full(void) {
-    return speculation_of(processor)->used > PAPER_WANTED;
+bool speculation_arena_is_full(void) {
+    return speculation_of(worker)->used > ARENA_BATCH_LIMIT;
 }
 
-void rehearsal_drop_scripts(Processor *idle) {
+void speculation_drop_logs(WorkerContext *idle) {
     if (idle->speculator)
         speculation_of(idle)->used = 0;
 }
 
-void rehearsal_end_grid(Processor *idle) {
+void speculation_end_grid(WorkerContext *idle) {
     if (idle->speculator)
         g_clear_pointer(&speculation_of(idle)->block, block_free);
-    spread_memo_tidy(&idle->spreads);
+    pattern_cache_trim(&idle->patterns);
 }

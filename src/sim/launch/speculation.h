@@ -10,23 +10,23 @@
 #include "sim/launch/access_log.h"
 
 // In instructions, about a second. No progress is shown meanwhile, and all of it may be wasted.
-enum { LONGEST_REHEARSAL = 1 << 27 };
+enum { MAX_SPECULATED_INSTRUCTIONS = 1 << 27 };
 
 // Makes this thread's processor one that rehearses, with its own listeners for shared memory.
-void rehearsal_equip(void);
+void speculation_init_worker(void);
 
 // A script keeps no instructions, so there are no rehearsals while a listener wants to hear of
 // those. One may begin to at any time, from a signal's handler.
-static inline bool rehearsals_are_allowed(void) {
-    return !__atomic_load_n(&main_processor.ran_listeners[0], __ATOMIC_RELAXED);
+static inline bool speculation_is_allowed(void) {
+    return !__atomic_load_n(&main_worker.ran_listeners[0], __ATOMIC_RELAXED);
 }
 
 // The script lasts until the processor's scripts are dropped.
-Script rehearse(Grid *grid, uint64_t rank);
+AccessLog speculate_block(Grid *grid, uint64_t rank);
 
 // Whether this thread's scripts take so much memory that they should be performed first.
-bool rehearsal_is_full(void);
+bool speculation_arena_is_full(void);
 
 // These two may be called from another thread, while the processor is idle.
-void rehearsal_drop_scripts(Processor *idle);
-void rehearsal_end_grid(Processor *idle);
+void speculation_drop_logs(WorkerContext *idle);
+void speculation_end_grid(WorkerContext *idle);

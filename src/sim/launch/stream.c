@@ -10,15 +10,15 @@ enum { MAX_QUEUED = 1024 };
 
 // A piece of work, or with no `run` a wait for another stream.
 typedef struct {
-    Work work;
-    Moment awaited;
-    GHashTable *inherited; // all that the awaited stream follows at that moment
-    GHashTable *bequest;   // the same table, in the entry before the moment; may be NULL
+    StreamWork work;
+    StreamPoint awaited;
+    GHashTable *awaited_follows; // all that the awaited stream follows at that moment
+    GHashTable *followed_after;  // the same table, in the entry before the moment; may be NULL
     uint64_t submitted_after;
-    uint64_t ticket;
+    uint64_t submission;
     GThread *thread;
     gint returned;
-} Entry;
+} StreamEntry;
 
 struct Stream {
     StreamKind kind;
@@ -27,7 +27,7 @@ struct Stream {
     GHashTable *followed; // how far into each other stream its waits have reached; may be NULL
 };
 
-typedef enum { DRIVE_MARKERS, DRIVE_WITHOUT_WAITING, DRIVE_ALL, DRIVE_DEVICE_ONLY } Drive;
+typedef enum { RUN_MARKERS, RUN_WITHOUT_WAITING, RUN_ALL, RUN_DEVICE_ONLY } RunMode;
 
 static _Thread_local bool is_host_work_thread;
 
@@ -37,63 +37,63 @@ Stream *stream_new(StreamKind kind) {
     return stream;
 }
 
-static Moment last_moment(Stream *stream) {
-    return (Moment){stream, stream->finished + stream->queue.length};
+static StreamPoint last_point(Stream *stream) {
+    return (StreamPoint){stream, stream->finished + stream->queue.length};
 }
 
 static void *run_host_work(void *data) {
-    Entry *entry = data;
+    StreamEntry *entry = data;
     is_host_work_thread = true;
     entry->work.run(entry->work.data);
     g_atomic_int_set(&entry->returned, TRUE);
     return NULL;
 }
 
-bool stream_follows(const Stream *stream, Moment moment) {
-    return stream == moment.stream ||
+bool stream_follows(const Stream *stream, StreamPoint point) {
+    return stream == point.stream ||
            (stream->followed &&
-            GPOINTER_TO_SIZE(g_hash_table_lookup(stream->followed, moment.stream)) >= moment.count);
+            GPOINTER_TO_SIZE(g_hash_table_lookup(stream->followed, point.stream)) >= point.count);
 }
 
 static void follow(void *other, void *count, void *data) {
     Stream *stream = data;
     if (!stream->followed)
         stream->followed = g_hash_table_new(NULL, NULL);
-    if (!stream_follows(stream, (Moment){other, GPOINTER_TO_SIZE(count)}))
+    if (!stream_follows(stream, (StreamPoint){other, GPOINTER_TO_SIZE(count)}))
         g_hash_table_insert(stream->followed, other, count);
 }
 
-static void announce_task(Stream *stream, const Entry *entry) {
+static void notify_task_started(Stream *stream, const StreamEntry *entry) {
     Task task = {++device.tasks_started,
                  {stream, stream->finished + 1},
                  entry->submitted_after,
                  UINT64_MAX,
-                 entry->ticket};
+                 entry->submission};
     for (guint i = 0; i < device.streams->len; i++) {
-        const Entry *head = g_queue_peek_head(&((Stream *)device.streams->pdata[i])->queue);
-        task.settled = MIN(task.settled, head->submitted_after);
+        const StreamEntry *head = g_queue_peek_head(&((Stream *)device.streams->pdata[i])->queue);
+        task.retired = MIN(task.retired, head->submitted_after);
     }
-    ANNOUNCE(task_started, &task);
+    NOTIFY(task_started, &task);
 }
 
-static bool drive_to(Moment moment, Drive drive);
+static bool run_until(StreamPoint point, RunMode mode);
 
-static bool drive_wait(Stream *stream, const Entry *entry, Drive drive) {
-    const Moment awaited = entry->awaited;
-    if (!drive_to(awaited, drive))
+static bool run_wait(Stream *stream, const StreamEntry *entry, RunMode mode) {
+    const StreamPoint awaited = entry->awaited;
+    if (!run_until(awaited, mode))
         return false;
     follow(awaited.stream, GSIZE_TO_POINTER(awaited.count), stream);
-    g_hash_table_foreach(entry->inherited, follow, stream);
-    g_hash_table_unref(entry->inherited);
+    g_hash_table_foreach(entry->awaited_follows, follow, stream);
+    g_hash_table_unref(entry->awaited_follows);
     return true;
 }
 
-static void bequeath(void *other, void *count, void *bequest) {
-    g_hash_table_insert(bequest, other, count);
+static void copy_entry(void *other, void *count, void *followed_after) {
+    g_hash_table_insert(followed_after, other, count);
 }
 
 // The host's thread may round another way, trap, or flush small numbers, as -ffast-math makes it.
-static void run_on_device(const Work *work) {
+static void run_on_device(const StreamWork *work) {
     fenv_t hosts;
     fegetenv(&hosts);
     fesetenv(FE_DFL_ENV);
@@ -102,39 +102,39 @@ static void run_on_device(const Work *work) {
 }
 
 // Returns whether the entry is now finished.
-static bool drive_entry(Stream *stream, Entry *entry, Drive drive) {
-    const Work *work = &entry->work;
+static bool run_entry(Stream *stream, StreamEntry *entry, RunMode mode) {
+    const StreamWork *work = &entry->work;
     if (!work->run)
-        return drive_wait(stream, entry, drive);
-    if (work->kind == WORK_HOST && drive == DRIVE_DEVICE_ONLY)
+        return run_wait(stream, entry, mode);
+    if (work->kind == WORK_HOST && mode == RUN_DEVICE_ONLY)
         return !entry->thread;
     if (work->kind == WORK_HOST && (entry->thread || !device.fault)) {
-        if (!entry->thread && drive != DRIVE_MARKERS)
+        if (!entry->thread && mode != RUN_MARKERS)
             entry->thread = g_thread_new("host function", run_host_work, entry);
-        if (drive != DRIVE_ALL && !g_atomic_int_get(&entry->returned))
+        if (mode != RUN_ALL && !g_atomic_int_get(&entry->returned))
             return false;
         g_thread_join(entry->thread);
     } else if (!device.fault) {
-        if (work->kind == WORK_DEVICE && drive == DRIVE_MARKERS)
+        if (work->kind == WORK_DEVICE && mode == RUN_MARKERS)
             return false;
         if (work->kind == WORK_DEVICE)
-            announce_task(stream, entry);
+            notify_task_started(stream, entry);
         run_on_device(work);
         if (work->kind == WORK_DEVICE)
-            ANNOUNCE(task_ended, stream);
+            NOTIFY(task_ended, stream);
     }
     return true;
 }
 
-static bool drive_to(Moment moment, Drive drive) {
-    Stream *stream = moment.stream;
-    while (stream && stream->finished < moment.count) {
-        if (!drive_entry(stream, g_queue_peek_head(&stream->queue), drive))
+static bool run_until(StreamPoint point, RunMode mode) {
+    Stream *stream = point.stream;
+    while (stream && stream->finished < point.count) {
+        if (!run_entry(stream, g_queue_peek_head(&stream->queue), mode))
             return false;
-        g_autofree Entry *entry = g_queue_pop_head(&stream->queue);
-        if (entry->bequest && stream->followed)
-            g_hash_table_foreach(stream->followed, bequeath, entry->bequest);
-        g_clear_pointer(&entry->bequest, g_hash_table_unref);
+        g_autofree StreamEntry *entry = g_queue_pop_head(&stream->queue);
+        if (entry->followed_after && stream->followed)
+            g_hash_table_foreach(stream->followed, copy_entry, entry->followed_after);
+        g_clear_pointer(&entry->followed_after, g_hash_table_unref);
         if (entry->work.release)
             entry->work.release(entry->work.data);
         device.host_work_queued -= entry->work.kind == WORK_HOST;
@@ -145,21 +145,22 @@ static bool drive_to(Moment moment, Drive drive) {
     return true;
 }
 
-static void enqueue(Stream *stream, Entry entry) {
+static void enqueue(Stream *stream, StreamEntry entry) {
     if (stream->queue.length == 0)
         g_ptr_array_add(device.streams, stream);
     entry.submitted_after = device.tasks_started;
     g_queue_push_tail(&stream->queue, g_memdup2(&entry, sizeof entry));
 }
 
-void stream_wait(Stream *stream, Moment moment) {
-    Stream *other = moment.stream;
-    if (!other || other == stream || other->finished >= moment.count)
+void stream_wait(Stream *stream, StreamPoint point) {
+    Stream *other = point.stream;
+    if (!other || other == stream || other->finished >= point.count)
         return;
-    Entry *last = g_queue_peek_nth(&other->queue, (guint)(moment.count - other->finished - 1));
-    if (!last->bequest)
-        last->bequest = g_hash_table_new(NULL, NULL);
-    enqueue(stream, (Entry){.awaited = moment, .inherited = g_hash_table_ref(last->bequest)});
+    StreamEntry *last = g_queue_peek_nth(&other->queue, (guint)(point.count - other->finished - 1));
+    if (!last->followed_after)
+        last->followed_after = g_hash_table_new(NULL, NULL);
+    enqueue(stream, (StreamEntry){.awaited = point,
+                                  .awaited_follows = g_hash_table_ref(last->followed_after)});
 }
 
 static bool waits_implicitly(const Stream *stream, const Stream *other) {
@@ -167,41 +168,41 @@ static bool waits_implicitly(const Stream *stream, const Stream *other) {
            (stream->kind == STREAM_BLOCKING && other->kind == STREAM_LEGACY);
 }
 
-Moment stream_end(Stream *stream) {
+StreamPoint stream_end(Stream *stream) {
     for (guint i = 0; i < device.streams->len; i++)
         if (waits_implicitly(stream, device.streams->pdata[i]))
-            stream_wait(stream, last_moment(device.streams->pdata[i]));
-    return last_moment(stream);
+            stream_wait(stream, last_point(device.streams->pdata[i]));
+    return last_point(stream);
 }
 
-void stream_submit(Stream *stream, Work work) {
-    const Moment before = stream_end(stream);
+void stream_submit(Stream *stream, StreamWork work) {
+    const StreamPoint before = stream_end(stream);
     if (stream->queue.length >= MAX_QUEUED)
-        moment_reach((Moment){stream, before.count - MAX_QUEUED + 1});
+        stream_point_reach((StreamPoint){stream, before.count - MAX_QUEUED + 1});
     device.tasks_submitted += work.kind == WORK_DEVICE;
     device.host_work_queued += work.kind == WORK_HOST;
-    enqueue(stream, (Entry){.work = work, .ticket = device.tasks_submitted});
+    enqueue(stream, (StreamEntry){.work = work, .submission = device.tasks_submitted});
 }
 
-void moment_reach(Moment moment) {
-    drive_to(moment, DRIVE_ALL);
+void stream_point_reach(StreamPoint point) {
+    run_until(point, RUN_ALL);
 }
 
-bool moment_poll(Moment moment) {
-    if (drive_to(moment, DRIVE_MARKERS))
+bool stream_point_poll(StreamPoint point) {
+    if (run_until(point, RUN_MARKERS))
         return true;
-    drive_to(moment, DRIVE_WITHOUT_WAITING);
+    run_until(point, RUN_WITHOUT_WAITING);
     return false;
 }
 
 void streams_finish(void) {
     while (device.streams->len > 0)
-        moment_reach(last_moment(device.streams->pdata[schedule_stream(device.streams->len)]));
+        stream_point_reach(last_point(device.streams->pdata[schedule_stream(device.streams->len)]));
 }
 
 void streams_abandon(void) {
     while (device.streams->len > 0 &&
-           drive_to(last_moment(device.streams->pdata[0]), DRIVE_DEVICE_ONLY))
+           run_until(last_point(device.streams->pdata[0]), RUN_DEVICE_ONLY))
         continue;
 }
 

@@ -12,7 +12,7 @@ typedef struct Stream Stream;
 typedef struct {
     Stream *stream;
     uint64_t count;
-} Moment;
+} StreamPoint;
 
 typedef enum {
     WORK_DEVICE, // skipped once the device has a fault
@@ -25,17 +25,17 @@ typedef struct {
     void (*run)(void *data);
     GDestroyNotify release; // called whether or not the work ran; may be NULL
     void *data;
-} Work;
+} StreamWork;
 
 // A piece of the device's work, as it starts. Tasks are numbered from 1 in the order that they run.
 // Since they run only when the host waits, the host had waited for all that came before a task was
 // submitted.
 typedef struct Task {
     uint64_t serial;
-    Moment end;
+    StreamPoint end;
     uint64_t submitted_after; // the last task before it was submitted
-    uint64_t settled;         // the last task before anything that is still queued was submitted
-    uint64_t ticket;          // counts from 1 in the order of submission
+    uint64_t retired;         // the last task before anything that is still queued was submitted
+    uint64_t submission;      // counts from 1 in the order of submission
 } Task;
 
 typedef enum {
@@ -47,22 +47,22 @@ typedef enum {
 // A stream lasts as long as the process, since moments refer to it.
 Stream *stream_new(StreamKind kind);
 
-void stream_submit(Stream *stream, Work work);
+void stream_submit(Stream *stream, StreamWork work);
 
 // Makes the stream's later work wait for the moment.
-void stream_wait(Stream *stream, Moment moment);
+void stream_wait(Stream *stream, StreamPoint point);
 
 // The moment after all that the stream, and whatever it must wait for, has been given so far.
-Moment stream_end(Stream *stream);
+StreamPoint stream_end(Stream *stream);
 
 // Whether the stream's running task is bound to follow a moment that came after it was submitted.
-bool stream_follows(const Stream *stream, Moment moment);
+bool stream_follows(const Stream *stream, StreamPoint point);
 
 // Runs the work up to the moment, and no more.
-void moment_reach(Moment moment);
+void stream_point_reach(StreamPoint point);
 
 // Answers a query. Work that is found unfinished is set going, so that a polling loop ends.
-bool moment_poll(Moment moment);
+bool stream_point_poll(StreamPoint point);
 
 void streams_finish(void);
 

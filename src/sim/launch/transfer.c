@@ -26,13 +26,13 @@ uint8_t *rows_data(Rows rows) {
     return extent.region ? extent.region->data + extent.offset : (uint8_t *)rows.address;
 }
 
-static void announce(Transfer transfer, Rows rows) {
-    ANNOUNCE(transfer, &transfer);
+static void notify_transfer(Transfer transfer, Rows rows) {
+    NOTIFY(transfer, &transfer);
     device.nanoseconds += 1 + rows.width * rows.height / H100_BYTES_PER_NANOSECOND;
 }
 
 void transfer_copy(Rows to, Rows from, Caller caller) {
-    announce((Transfer){TRANSFER_COPY, extent_of(from), extent_of(to), caller}, to);
+    notify_transfer((Transfer){TRANSFER_COPY, extent_of(from), extent_of(to), caller}, to);
     uint8_t *target = rows_data(to);
     const uint8_t *source = rows_data(from);
     for (uint64_t row = 0; row < to.height; row++)
@@ -40,7 +40,7 @@ void transfer_copy(Rows to, Rows from, Caller caller) {
 }
 
 void transfer_fill(Rows to, uint32_t value, uint32_t element_size, Caller caller) {
-    announce((Transfer){TRANSFER_COMPUTE, .written = extent_of(to), .caller = caller}, to);
+    notify_transfer((Transfer){TRANSFER_COMPUTE, .written = extent_of(to), .caller = caller}, to);
     uint8_t *target = rows_data(to);
     for (uint64_t row = 0; row < to.height; row++, target += to.pitch) {
         if (element_size == 1)
@@ -53,7 +53,7 @@ void transfer_fill(Rows to, uint32_t value, uint32_t element_size, Caller caller
 
 // The part of a loan that lies inside its region, as offsets into the loan and into the region.
 typedef struct {
-    uint64_t in_loan;
+    uint64_t in_mapping;
     uint64_t in_region;
     uint64_t size;
 } Overlap;
@@ -65,53 +65,54 @@ static Overlap overlap_of(Rows rows, const Region *region) {
                      region->data && end > start ? end - start : 0};
 }
 
-static Loan borrow_stray(Rows rows, AccessKind kind, Caller caller) {
+static RowsMapping map_invalid(Rows rows, AccessKind kind, Caller caller) {
     const Region *region = memory_nearest(rows.address);
-    Stray stray = {STRAY_UNMAPPED,          FAULT_ILLEGAL_ADDRESS,   .caller = caller, .kind = kind,
-                   .address = rows.address, .size = rows_span(rows), .region = region};
+    InvalidAccess invalid = {
+        INVALID_ACCESS_UNMAPPED, FAULT_ILLEGAL_ADDRESS,   .caller = caller, .kind = kind,
+        .address = rows.address, .size = rows_span(rows), .region = region};
     if (region) {
         const int64_t offset = (int64_t)(rows.address - region->address);
-        stray.cause = region->data ? STRAY_OUTSIDE : STRAY_FREED;
-        if (stray.size <= H100_MEMORY && region_forgives(region, offset) &&
-            region_forgives(region, offset + (int64_t)stray.size - 1))
-            stray.fault = FAULT_NONE;
+        invalid.cause = region->data ? INVALID_ACCESS_OUTSIDE : INVALID_ACCESS_FREED;
+        if (invalid.size <= H100_MEMORY && region_access_goes_unnoticed(region, offset) &&
+            region_access_goes_unnoticed(region, offset + (int64_t)invalid.size - 1))
+            invalid.fault = FAULT_NONE;
     }
-    ANNOUNCE(stray, &stray);
-    device.fault = stray.fault;
-    if (!region || stray.fault)
-        return (Loan){0};
+    NOTIFY(invalid_access, &invalid);
+    device.fault = invalid.fault;
+    if (!region || invalid.fault)
+        return (RowsMapping){0};
 
-    uint8_t *copy = g_malloc0(stray.size);
+    uint8_t *copy = g_malloc0(invalid.size);
     const Overlap overlap = overlap_of(rows, region);
     if (overlap.size > 0)
-        memcpy(copy + overlap.in_loan, region->data + overlap.in_region, overlap.size);
-    return (Loan){rows, kind, copy, true, caller};
+        memcpy(copy + overlap.in_mapping, region->data + overlap.in_region, overlap.size);
+    return (RowsMapping){rows, kind, copy, true, caller};
 }
 
-Loan transfer_borrow(Rows rows, AccessKind kind, Caller caller) {
+RowsMapping transfer_map(Rows rows, AccessKind kind, Caller caller) {
     const Extent extent =
         extent_of(rows.width == rows.pitch ? rows_flat(rows.address, rows_span(rows)) : rows);
     if (device.fault)
-        return (Loan){0};
+        return (RowsMapping){0};
     if (!extent.region)
-        return borrow_stray(rows, kind, caller);
-    announce((Transfer){TRANSFER_COMPUTE, kind == ACCESS_WRITE ? (Extent){0} : extent,
-                        kind == ACCESS_READ ? (Extent){0} : extent, caller},
-             rows);
-    return (Loan){rows, kind, extent.region->data + extent.offset, false, caller};
+        return map_invalid(rows, kind, caller);
+    notify_transfer((Transfer){TRANSFER_COMPUTE, kind == ACCESS_WRITE ? (Extent){0} : extent,
+                               kind == ACCESS_READ ? (Extent){0} : extent, caller},
+                    rows);
+    return (RowsMapping){rows, kind, extent.region->data + extent.offset, false, caller};
 }
 
-void transfer_give_back(Loan *loan) {
-    if (!loan->is_copy)
+void transfer_unmap(RowsMapping *mapping) {
+    if (!mapping->is_copy)
         return;
-    Region *region = memory_nearest(loan->rows.address);
-    const Overlap overlap = overlap_of(loan->rows, region);
-    if (loan->kind != ACCESS_READ && overlap.size > 0) {
+    Region *region = memory_nearest(mapping->rows.address);
+    const Overlap overlap = overlap_of(mapping->rows, region);
+    if (mapping->kind != ACCESS_READ && overlap.size > 0) {
         const Extent written = {region, overlap.in_region, overlap.size, overlap.size, 1};
-        ANNOUNCE(transfer,
-                 &(Transfer){TRANSFER_COMPUTE, .written = written, .caller = loan->caller});
-        memcpy(region->data + overlap.in_region, (uint8_t *)loan->data + overlap.in_loan,
+        NOTIFY(transfer,
+               &(Transfer){TRANSFER_COMPUTE, .written = written, .caller = mapping->caller});
+        memcpy(region->data + overlap.in_region, (uint8_t *)mapping->data + overlap.in_mapping,
                overlap.size);
     }
-    g_free(loan->data);
+    g_free(mapping->data);
 }

@@ -34,9 +34,9 @@ typedef struct {
     void *data;      // NULL after a fault
     bool is_copy;
     Caller caller;
-} Loan;
+} RowsMapping;
 
 // Unlike a copy, a library does not check its pointers, so this does what an H100 would with them.
-Loan transfer_borrow(Rows rows, AccessKind kind, Caller caller);
-void transfer_give_back(Loan *loan);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loan, transfer_give_back)
+RowsMapping transfer_map(Rows rows, AccessKind kind, Caller caller);
+void transfer_unmap(RowsMapping *mapping);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RowsMapping, transfer_unmap)

@@ -213,8 +213,7 @@ static void decode_arrival(Decoder *decoder) {
     if (!decoder_take(decoder, "arrive") || !decoder_take(decoder, "b64"))
         decoder_refuse(decoder);
     emit_with_scratch(decoder, (Instruction){.execute = execute_land_all});
-    shared_barrier_emit_arrival(decoder, decoder_operand(decoder, 0),
-                                decoder_take(decoder, "noinc"));
+    mbarrier_emit_arrival(decoder, decoder_operand(decoder, 0), decoder_take(decoder, "noinc"));
 }
 
 void decode_async_copy(Decoder *decoder) {

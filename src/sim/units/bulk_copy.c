@@ -19,7 +19,7 @@ static LaneMask execute_bulk_copy(Warp *warp, const Instruction *instruction, La
             if (done >= warp_read(warp, copy->size, false, lane))
                 lanes &= ~LANE_BITS[lane];
         for (const Instruction *step = copy->steps; step < copy->steps + 2; step++) {
-            const LaneMask stopped = step_run(warp, step, lanes);
+            const LaneMask stopped = micro_op_run(warp, step, lanes);
             if (stopped)
                 return stopped;
             const Slot address = step->memory.address;
@@ -40,7 +40,7 @@ static Instruction take_step(Decoder *decoder, uint32_t index, AccessKind kind, 
         memory_operand_set_address(decoder, &memory, base);
     memory.address = decoder_apply(decoder, decoder_scratch(decoder), SOURCES(memory.address),
                                    "mov.b%d", space == PTX_GLOBAL ? 64 : 32);
-    return step_new(decoder, memory);
+    return micro_op_new(decoder, memory);
 }
 
 // cp.async.bulk.shared.global.mbarrier::complete_tx::bytes [target], [source], size, [barrier]
@@ -64,5 +64,5 @@ void bulk_copy_decode(Decoder *decoder) {
     copy->size = decoder_source(decoder, decoder_operand(decoder, 2), PTX_U32);
     decoder_emit(decoder, (Instruction){execute_bulk_copy, .detail = copy});
     if (inwards)
-        shared_barrier_emit_delivery(decoder, decoder_operand(decoder, 3), copy->size);
+        mbarrier_emit_complete_tx(decoder, decoder_operand(decoder, 3), copy->size);
 }

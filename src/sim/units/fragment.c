@@ -89,8 +89,8 @@ static LaneMask execute_roll_call(Warp *warp, const Instruction *instruction G_G
     return 0;
 }
 
-void fragment_emit_opening(Decoder *decoder, bool orders_memory) {
-    collective_emit_meeting(decoder, orders_memory);
+void fragment_emit_warp_wait(Decoder *decoder, bool orders_memory) {
+    collective_emit_warp_wait(decoder, orders_memory);
     decoder_emit(decoder, (Instruction){.execute = execute_roll_call});
 }
 
@@ -101,7 +101,7 @@ static LaneMask execute_share(Warp *warp, const Instruction *instruction, LaneMa
     return 0;
 }
 
-void fragment_emit_shares(Decoder *decoder, const Slot *registers, uint32_t count, uint32_t row) {
+void fragment_emit_publish(Decoder *decoder, const Slot *registers, uint32_t count, uint32_t row) {
     for (uint32_t i = 0; i < count; i++)
         decoder_emit(decoder,
                      (Instruction){execute_share, .sources = {registers[i]}, .number = row + i});

@@ -47,10 +47,10 @@ void fragment_take_registers(Decoder *decoder, Fragment *fragment, const PtxOper
                              Slot (*take)(Decoder *, const PtxOperand *, PtxType));
 
 // Emits the meeting of the whole warp that begins a matrix instruction.
-void fragment_emit_opening(Decoder *decoder, bool orders_memory);
+void fragment_emit_warp_wait(Decoder *decoder, bool orders_memory);
 
 // Emits what shows the other lanes these registers, in the warp's `fragments` from `row` on.
-void fragment_emit_shares(Decoder *decoder, const Slot *registers, uint32_t count, uint32_t row);
+void fragment_emit_publish(Decoder *decoder, const Slot *registers, uint32_t count, uint32_t row);
 
 // Where an element of lane 0 lies in the matrix.
 MatrixCell fragment_cell(const Fragment *fragment, uint32_t element);

@@ -97,12 +97,12 @@ static void decode_product(Decoder *decoder, bool is_wmma) {
     product->d = fragment_of(decoder, MATRIX_ACCUMULATOR, shape, d);
     fragment_take_registers(decoder, &product->d, decoder_operand(decoder, 0), decoder_result);
 
-    fragment_emit_shares(decoder, product->a.registers, product->a.register_count, 0);
-    fragment_emit_shares(decoder, product->b.registers, product->b.register_count,
-                         MAX_FRAGMENT_REGISTERS);
-    fragment_emit_opening(decoder, false);
+    fragment_emit_publish(decoder, product->a.registers, product->a.register_count, 0);
+    fragment_emit_publish(decoder, product->b.registers, product->b.register_count,
+                          MAX_FRAGMENT_REGISTERS);
+    fragment_emit_warp_wait(decoder, false);
     decoder_emit(decoder, (Instruction){execute_product, .detail = product});
-    collective_emit_meeting(decoder, false);
+    collective_emit_warp_wait(decoder, false);
 }
 
 void decode_mma(Decoder *decoder) {
@@ -207,13 +207,13 @@ static void decode_transfer(Decoder *decoder, AccessKind kind, MatrixRole role) 
     const uint32_t step = tile->by_columns == fragment->transposed ? fragment->run : 1;
     const Slot address = decoder_scratch(decoder);
     const Slot part = decoder_scratch(decoder);
-    fragment_emit_opening(decoder, true);
+    fragment_emit_warp_wait(decoder, true);
     for (uint32_t element = 0; element < fragment->elements; element += step)
         emit_transfer(decoder, tile, element, step * fragment->element_size, address, part);
     for (uint32_t i = fragment->register_count; loads && i < list->item_count; i++)
         decoder_apply(decoder, fragment->registers[i],
                       SOURCES(fragment->registers[i - fragment->register_count]), "mov.b32");
-    collective_emit_meeting(decoder, true);
+    collective_emit_warp_wait(decoder, true);
 }
 
 void decode_wmma(Decoder *decoder) {

@@ -22,7 +22,7 @@ static LaneMask row_lanes(const Matrices *matrices) {
 
 static LaneMask execute_move_rows(Warp *warp, const Instruction *instruction, LaneMask lanes) {
     const Matrices *matrices = instruction->detail;
-    return step_run(warp, &matrices->rows, lanes & row_lanes(matrices));
+    return micro_op_run(warp, &matrices->rows, lanes & row_lanes(matrices));
 }
 
 // A word of a matrix's row, from what the lanes have shared.
@@ -100,7 +100,7 @@ static const Matrices *take_transfer(Decoder *decoder, AccessKind kind) {
     memory.element_size = sizeof(uint32_t);
     memory.elements = ROW_WORDS;
     memory_operand_set_address(decoder, &memory, base);
-    matrices->rows = step_new(decoder, memory);
+    matrices->rows = micro_op_new(decoder, memory);
     for (uint32_t i = 0; i < ROW_WORDS; i++)
         matrices->rows.sources[i] = decoder_scratch(decoder);
     for (uint32_t i = 0; i < matrices->count; i++)
@@ -111,29 +111,29 @@ static const Matrices *take_transfer(Decoder *decoder, AccessKind kind) {
 
 void decode_load_matrices(Decoder *decoder) {
     const Matrices *matrices = take_transfer(decoder, ACCESS_READ);
-    fragment_emit_opening(decoder, true);
+    fragment_emit_warp_wait(decoder, true);
     decoder_emit(decoder, (Instruction){execute_move_rows, .detail = matrices});
-    fragment_emit_shares(decoder, matrices->rows.sources, ROW_WORDS, 0);
-    collective_emit_meeting(decoder, false);
+    fragment_emit_publish(decoder, matrices->rows.sources, ROW_WORDS, 0);
+    collective_emit_warp_wait(decoder, false);
     decoder_emit(decoder, (Instruction){execute_rows_to_fragments, .detail = matrices});
-    collective_emit_meeting(decoder, true);
+    collective_emit_warp_wait(decoder, true);
 }
 
 void decode_store_matrices(Decoder *decoder) {
     const Matrices *matrices = take_transfer(decoder, ACCESS_WRITE);
-    fragment_emit_shares(decoder, matrices->fragments, matrices->count, 0);
-    fragment_emit_opening(decoder, true);
+    fragment_emit_publish(decoder, matrices->fragments, matrices->count, 0);
+    fragment_emit_warp_wait(decoder, true);
     decoder_emit(decoder, (Instruction){execute_fragments_to_rows, .detail = matrices});
     decoder_emit(decoder, (Instruction){execute_move_rows, .detail = matrices});
-    collective_emit_meeting(decoder, true);
+    collective_emit_warp_wait(decoder, true);
 }
 
 void decode_move_matrix(Decoder *decoder) {
     Matrices *matrices = take_matrices(decoder);
     const Slot source = decoder_source(decoder, decoder_operand(decoder, 1), PTX_B32);
     matrices->fragments[0] = decoder_result(decoder, decoder_operand(decoder, 0), PTX_B32);
-    fragment_emit_shares(decoder, &source, 1, 0);
-    fragment_emit_opening(decoder, false);
+    fragment_emit_publish(decoder, &source, 1, 0);
+    fragment_emit_warp_wait(decoder, false);
     decoder_emit(decoder, (Instruction){execute_transpose, .detail = matrices});
-    collective_emit_meeting(decoder, false);
+    collective_emit_warp_wait(decoder, false);
 }

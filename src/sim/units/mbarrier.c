@@ -101,14 +101,14 @@ static Slot negated(Decoder *decoder, Slot value) {
     return decoder_apply(decoder, decoder_scratch(decoder), SOURCES(value), "neg.s32");
 }
 
-void shared_barrier_emit_arrival(Decoder *decoder, const PtxOperand *address, uint32_t count) {
+void mbarrier_emit_arrival(Decoder *decoder, const PtxOperand *address, uint32_t count) {
     Instruction update =
         idle_update(decoder, memory_operand_take(decoder, ACCESS_ATOMIC, ORDER_RELEASE));
     update.sources[ARRIVALS] = decoder_constant(decoder, count, PTX_U32);
     emit(decoder, update, address);
 }
 
-void shared_barrier_emit_delivery(Decoder *decoder, const PtxOperand *address, Slot bytes) {
+void mbarrier_emit_complete_tx(Decoder *decoder, const PtxOperand *address, Slot bytes) {
     Instruction update = idle_update(
         decoder,
         (MemoryOperand){.space = PTX_SHARED, .kind = ACCESS_ATOMIC, .order = ORDER_RELEASE});
@@ -143,7 +143,7 @@ static void decode_test(Decoder *decoder) {
     emit(decoder, test, decoder_operand(decoder, 1));
 }
 
-void decode_shared_barrier(Decoder *decoder) {
+void decode_mbarrier(Decoder *decoder) {
     enum { ARRIVE, ARRIVE_DROP, TEST, TRY, INITIALISE, EXPECT, COMPLETE, INVALIDATE };
     static const char *const ACTIONS[] = {"arrive",      "arrive_drop", "test_wait",
                                           "try_wait",    "init",        "expect_tx",

@@ -5,5 +5,5 @@
 #include "sim/decode/decoder.h"
 
 // These emit a step of another instruction, on the barrier that `address` names.
-void shared_barrier_emit_arrival(Decoder *decoder, const PtxOperand *address, uint32_t count);
-void shared_barrier_emit_delivery(Decoder *decoder, const PtxOperand *address, Slot bytes);
+void mbarrier_emit_arrival(Decoder *decoder, const PtxOperand *address, uint32_t count);
+void mbarrier_emit_complete_tx(Decoder *decoder, const PtxOperand *address, Slot bytes);

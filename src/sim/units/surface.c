@@ -36,8 +36,8 @@ static uint64_t address_of(const SurfaceAccess *access, const Texels *texels, co
 }
 
 static LaneMask trap(Warp *warp, LaneMask lanes, uint32_t lane) {
-    device_mishap(&(Mishap){MISHAP_TRAP, FAULT_ILLEGAL_ADDRESS, warp, lane,
-                            .text = "goes outside its surface"});
+    device_raise_error(&(DeviceError){DEVICE_ERROR_TRAP, FAULT_ILLEGAL_ADDRESS, warp, lane,
+                                      .text = "goes outside its surface"});
     warp_exit(warp, warp->frame, lanes);
     return lanes;
 }
@@ -62,7 +62,7 @@ static LaneMask execute_surface(Warp *warp, const Instruction *instruction, Lane
         FOR_ACTIVE_LANES(lane, outside)
             warp_write(warp, transfer->sources[i], memory->element_size == sizeof(uint64_t), lane,
                        0);
-    return step_run(warp, transfer, lanes & ~outside);
+    return micro_op_run(warp, transfer, lanes & ~outside);
 }
 
 // suld.b.GEOMETRY[.VECTOR].TYPE.OUTSIDE {values}, [handle, {coordinates}], and sust the other way
@@ -80,13 +80,13 @@ void decode_surface(Decoder *decoder) {
         decoder_refuse(decoder);
         return;
     }
-    access.transfer = step_new(decoder, (MemoryOperand){
-                                            .address = decoder_scratch(decoder),
-                                            .space = PTX_GLOBAL,
-                                            .kind = loads ? ACCESS_READ : ACCESS_WRITE,
-                                            .element_size = (uint8_t)ptx_type_size(type),
-                                            .elements = elements,
-                                        });
+    access.transfer = micro_op_new(decoder, (MemoryOperand){
+                                                .address = decoder_scratch(decoder),
+                                                .space = PTX_GLOBAL,
+                                                .kind = loads ? ACCESS_READ : ACCESS_WRITE,
+                                                .element_size = (uint8_t)ptx_type_size(type),
+                                                .elements = elements,
+                                            });
     for (uint32_t i = 0; i < elements; i++)
         access.transfer.sources[i] =
             (loads ? decoder_result : decoder_source)(decoder, &values->items[i], type);

@@ -18,7 +18,8 @@ typedef struct {
 static const char MARK;
 
 uint64_t texture_create(const Texture *texture) {
-    const Region *region = memory_allocate(REGION_INTERNAL, sizeof(TextureObject), (Place){0});
+    const Region *region =
+        memory_allocate(REGION_INTERNAL, sizeof(TextureObject), (SourcePlace){0});
     if (!region)
         return 0;
     *(TextureObject *)region->data = (TextureObject){&MARK, *texture};
@@ -35,7 +36,7 @@ const Texture *texture_find(uint64_t handle) {
 
 void texture_destroy(uint64_t handle) {
     if (texture_find(handle))
-        memory_free(memory_nearest(handle), (Place){0});
+        memory_free(memory_nearest(handle), (SourcePlace){0});
 }
 
 static Tap tap_at(const Texels *texels, uint64_t x, uint64_t y, uint64_t z, int32_t weight) {

@@ -4,12 +4,12 @@
 #include "sim/core/hooks.h"
 
 // For a listener's `grid_started` and `call_returning`.
-void overtime_note_grid(Listener *self, Grid *grid);
-void overtime_note_return(Listener *self, const Failure *failure);
+void run_limit_note_grid(Listener *self, Grid *grid);
+void run_limit_note_return(Listener *self, const ApiFailure *failure);
 
 // Ends the process once the warps have run so many instructions in all.
-void overtime_limit_instructions(uint64_t most);
+void run_limit_set_instructions(uint64_t most);
 
 // For the signal's handler. If a kernel is running, returns true: it goes on to its next branch,
 // where it is in a state to be looked at, and ends the process there.
-bool overtime_interrupt(void);
+bool run_limit_interrupt(void);

@@ -1,4 +1,4 @@
-#include "checks/warp/overtime.h"
+#include "checks/warp/run_limit.h"
 
 #include <stdatomic.h>
 #include <unistd.h>
@@ -17,14 +17,14 @@ static struct {
     uint32_t stretches;
     uint64_t instructions_left;
     bool is_spent;
-} overtime;
+} run_limit;
 
 static void on_ran(Listener *self G_GNUC_UNUSED, const Warp *warp, const Instruction *first,
                    const Instruction *end, LaneMask lanes) {
     // A function that has just returned no longer knows its caller.
-    const Place place =
-        first < end && warp->frame->lanes ? frame_place(warp->frame, end - 1) : (Place){0};
-    if (!place.file && ++overtime.stretches < PATIENCE)
+    const SourcePlace place =
+        first < end && warp->frame->lanes ? frame_place(warp->frame, end - 1) : (SourcePlace){0};
+    if (!place.file && ++run_limit.stretches < PATIENCE)
         return;
     const Grid *grid = warp->block->grid;
     g_autofree char *kernel = wire_demangle(grid->kernel->function->ptx->name);
@@ -37,37 +37,37 @@ static void on_ran(Listener *self G_GNUC_UNUSED, const Warp *warp, const Instruc
 static void spend(Listener *self G_GNUC_UNUSED, const Warp *warp G_GNUC_UNUSED,
                   const Instruction *first, const Instruction *end, LaneMask lanes G_GNUC_UNUSED) {
     const uint64_t count = (uint64_t)(end - first);
-    if (count <= overtime.instructions_left) {
-        overtime.instructions_left -= count;
-    } else if (!overtime.is_spent) {
-        overtime.is_spent = true;
+    if (count <= run_limit.instructions_left) {
+        run_limit.instructions_left -= count;
+    } else if (!run_limit.is_spent) {
+        run_limit.is_spent = true;
         wire_report_spent();
-        overtime_interrupt();
+        run_limit_interrupt();
     }
 }
 
-void overtime_limit_instructions(uint64_t most) {
+void run_limit_set_instructions(uint64_t most) {
     static Listener listener = {.ran = spend};
-    overtime.instructions_left = most;
-    device_listen(&listener);
+    run_limit.instructions_left = most;
+    listener_register(&listener);
 }
 
-void overtime_note_grid(Listener *self G_GNUC_UNUSED, Grid *grid G_GNUC_UNUSED) {
-    overtime.is_in_kernel = true;
+void run_limit_note_grid(Listener *self G_GNUC_UNUSED, Grid *grid G_GNUC_UNUSED) {
+    run_limit.is_in_kernel = true;
 }
 
-void overtime_note_return(Listener *self G_GNUC_UNUSED, const Failure *failure G_GNUC_UNUSED) {
-    overtime.is_in_kernel = false;
-    if (overtime.is_interrupted)
+void run_limit_note_return(Listener *self G_GNUC_UNUSED, const ApiFailure *failure G_GNUC_UNUSED) {
+    run_limit.is_in_kernel = false;
+    if (run_limit.is_interrupted)
         _exit(EXIT_FAILURE);
 }
 
 // Listening to every stretch from the start would slow every run.
-bool overtime_interrupt(void) {
+bool run_limit_interrupt(void) {
     static Listener listener = {.ran = on_ran};
-    if (!overtime.is_in_kernel || atomic_exchange(&overtime.is_interrupted, true))
+    if (!run_limit.is_in_kernel || atomic_exchange(&run_limit.is_interrupted, true))
         return false;
-    Listener **slot = main_processor.ran_listeners;
+    Listener **slot = main_worker.ran_listeners;
     while (*slot)
         slot++;
     __atomic_store_n(slot, &listener, __ATOMIC_RELAXED);

@@ -1,24 +1,23 @@
-#include "checks/memory/load_fate.h"
+#include "checks/memory/load_use.h"
 
 #include <string.h>
 
 #include "checks/warp/shuffle_flow.h"
 
-static bool mentions(const PtxOperand *operands, size_t count, const bool *carriers) {
+static bool mentions(const PtxOperand *operands, size_t count, const bool *nodes) {
     for (const PtxOperand *operand = operands; count-- > 0; operand++)
         if (operand->kind == PTX_OPERAND_REGISTER
-                ? carriers[operand->index]
-                : operand->item_count > 0 &&
-                      mentions(operand->items, operand->item_count, carriers))
+                ? nodes[operand->index]
+                : operand->item_count > 0 && mentions(operand->items, operand->item_count, nodes))
             return true;
     return false;
 }
 
-static void mark(const PtxOperand *operand, bool *carriers) {
+static void mark(const PtxOperand *operand, bool *nodes) {
     if (operand->kind == PTX_OPERAND_REGISTER)
-        carriers[operand->index] = true;
+        nodes[operand->index] = true;
     for (uint32_t i = 0; i < operand->item_count; i++)
-        mark(&operand->items[i], carriers);
+        mark(&operand->items[i], nodes);
 }
 
 static bool only_rearranges(const char *opcode) {
@@ -42,15 +41,15 @@ bool load_only_copies(const Warp *warp) {
     const PtxInstruction *load = warp->instruction->ptx;
     const PtxInstruction *end =
         &g_array_index(function->instructions, PtxInstruction, function->instructions->len);
-    g_autofree bool *carriers = g_new0(bool, function->registers->len);
-    mark(&load->operands[0], carriers);
+    g_autofree bool *nodes = g_new0(bool, function->registers->len);
+    mark(&load->operands[0], nodes);
 
     for (const PtxInstruction *next = load + 1; next < end; next++) {
         if (next->operand_count < 2 ||
-            !mentions(next->operands + 1, next->operand_count - 1U, carriers))
+            !mentions(next->operands + 1, next->operand_count - 1U, nodes))
             continue;
         if (only_rearranges(next->opcode))
-            mark(&next->operands[0], carriers);
+            mark(&next->operands[0], nodes);
         else if (!g_str_has_prefix(next->opcode, "st.") || passes_number(next))
             return false;
     }
@@ -68,32 +67,32 @@ static bool shuffle_comes_before_barrier(const Function *function, const PtxInst
     return false;
 }
 
-Fate load_fate(const Warp *warp) {
+ValueUse load_value_use(const Warp *warp) {
     const Function *function = warp->frame->function;
     const GArray *instructions = function->ptx->instructions;
     const PtxInstruction *load = warp->instruction->ptx;
     const PtxInstruction *end = &g_array_index(instructions, PtxInstruction, instructions->len);
     if (shuffle_comes_before_barrier(function, load, end))
-        return FATE_SHUFFLED;
-    g_autofree bool *carriers = g_new0(bool, function->ptx->registers->len);
-    mark(&load->operands[0], carriers);
+        return VALUE_SHUFFLED;
+    g_autofree bool *nodes = g_new0(bool, function->ptx->registers->len);
+    mark(&load->operands[0], nodes);
 
     bool has_branched = false;
-    bool has_met[FATE_SHUFFLED] = {false};
+    bool has_met[VALUE_SHUFFLED] = {false};
     for (const PtxInstruction *next = load + 1; next < end; next++) {
         has_branched |= next->guard && g_str_has_prefix(next->opcode, "bra");
         if (next->operand_count < 2 ||
-            !mentions(next->operands + 1, next->operand_count - 1U, carriers))
+            !mentions(next->operands + 1, next->operand_count - 1U, nodes))
             continue;
         const bool selects = g_str_has_prefix(next->opcode, "selp.");
         if (!selects && next->operands->kind != PTX_OPERAND_ADDRESS)
-            mark(next->operands, carriers);
+            mark(next->operands, nodes);
         if (selects)
-            has_met[FATE_SELECTED] = true;
+            has_met[VALUE_SELECTED] = true;
         else if (!only_rearranges(next->opcode) && !g_str_has_prefix(next->opcode, "mov."))
-            has_met[has_branched || next->guard ? FATE_CONDITIONAL : FATE_USED] = true;
+            has_met[has_branched || next->guard ? VALUE_CONDITIONAL : VALUE_USED] = true;
     }
-    if (has_met[FATE_USED] || has_met[FATE_CONDITIONAL])
-        return has_met[FATE_USED] ? FATE_USED : FATE_CONDITIONAL;
-    return has_met[FATE_SELECTED] ? FATE_SELECTED : FATE_USED;
+    if (has_met[VALUE_USED] || has_met[VALUE_CONDITIONAL])
+        return has_met[VALUE_USED] ? VALUE_USED : VALUE_CONDITIONAL;
+    return has_met[VALUE_SELECTED] ? VALUE_SELECTED : VALUE_USED;
 }

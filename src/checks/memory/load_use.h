@@ -5,13 +5,13 @@
 #include "sim/core/warp.h"
 
 typedef enum {
-    FATE_USED,
-    FATE_SELECTED,    // it is only one arm of a select, as where the optimiser has hoisted the load
-    FATE_CONDITIONAL, // it is used only under a condition
-    FATE_SHUFFLED,    // a shuffle follows, which may never bring it to a lane that matters
-} Fate;
+    VALUE_USED,
+    VALUE_SELECTED, // it is only one arm of a select, as where the optimiser has hoisted the load
+    VALUE_CONDITIONAL, // it is used only under a condition
+    VALUE_SHUFFLED,    // a shuffle follows, which may never bring it to a lane that matters
+} ValueUse;
 
 // Whether the values are only stored again or passed on in a struct, and never computed with.
 bool load_only_copies(const Warp *warp);
 
-Fate load_fate(const Warp *warp);
+ValueUse load_value_use(const Warp *warp);
