@@ -13,7 +13,7 @@ void check_page(const Page *page, const char *text, bool whole, const char *file
 // The caller frees these two.
 char *page_text(const Page *page);
 
-// The runs of cells that have a wash, joined by |.
+// The runs of cells that have a background, joined by |.
 char *washed_text(const Page *page, Background background);
 
 // The first line that has `part`, which must exist.

@@ -138,23 +138,23 @@ typedef struct {
     char *root;
     const BenchProblem *problem;
     RunOptions options;
-} Order;
+} BenchJob;
 
-static void order_free(void *data) {
-    Order *order = data;
-    g_free(order->root);
-    g_free(order);
+static void job_free(void *data) {
+    BenchJob *job = data;
+    g_free(job->root);
+    g_free(job);
 }
 
 // `rung` is the one to count on the simulator. That needs only PTX, and no quick host code, which
 // is all that -O0 slows; both shorten the build.
-static RunRequest *request_for(const Order *order, Backend backend, unsigned rung) {
+static RunRequest *request_for(const BenchJob *job, Backend backend, unsigned rung) {
     RunRequest *request = run_request_new();
-    g_autofree char *program = program_path(order->root, order->problem);
+    g_autofree char *program = program_path(job->root, job->problem);
     run_request_add_path(request, program);
     request->optimize = true;
     request->limits.seconds = SECONDS_ALLOWED;
-    run_options_apply(&order->options, request);
+    run_options_apply(&job->options, request);
     request->backend = backend;
     if (backend == BACKEND_SIM) {
         request->flags = g_strsplit("-arch=compute_90 -O0", " ", 0);
@@ -166,13 +166,13 @@ static RunRequest *request_for(const Order *order, Backend backend, unsigned run
 }
 
 // A GPU needs one run. The simulator needs one for each rung, and the first says what they are.
-static Benchmark *measure(const Order *order, GCancellable *cancellable, GError **error) {
+static Benchmark *measure(const BenchJob *job, GCancellable *cancellable, GError **error) {
     Backend backend = BACKEND_AUTO;
-    if (!backend_resolve(order->options.backend, &backend, error))
+    if (!backend_resolve(job->options.backend, &backend, error))
         return NULL;
-    g_autoptr(Benchmark) benchmark = benchmark_new(order->problem, backend);
+    g_autoptr(Benchmark) benchmark = benchmark_new(job->problem, backend);
     for (unsigned rung = 1, last = 1; rung <= last; rung++) {
-        g_autoptr(RunRequest) request = request_for(order, backend, rung);
+        g_autoptr(RunRequest) request = request_for(job, backend, rung);
         g_autoptr(RunResult) run = run_sync(request, cancellable, NULL, NULL, error);
         if (!run)
             return NULL;
@@ -187,14 +187,14 @@ static Benchmark *measure(const Order *order, GCancellable *cancellable, GError 
         if (rung <= last)
             take_counts(bench_row(bench_table(benchmark, 0), rung - 1), run->profile);
     }
-    read_ideas(benchmark, order->root);
+    read_ideas(benchmark, job->root);
     return g_steal_pointer(&benchmark);
 }
 
-static void measure_in_thread(GTask *task, void *source G_GNUC_UNUSED, void *order,
+static void measure_in_thread(GTask *task, void *source G_GNUC_UNUSED, void *job,
                               GCancellable *cancellable) {
     GError *error = NULL;
-    Benchmark *benchmark = measure(order, cancellable, &error);
+    Benchmark *benchmark = measure(job, cancellable, &error);
     if (benchmark)
         g_task_return_pointer(task, benchmark, (GDestroyNotify)benchmark_free);
     else
@@ -203,10 +203,10 @@ static void measure_in_thread(GTask *task, void *source G_GNUC_UNUSED, void *ord
 
 void benchmark_async(const char *root, const BenchProblem *problem, const RunOptions *options,
                      GCancellable *cancellable, GAsyncReadyCallback done, void *user_data) {
-    Order *order = g_new(Order, 1);
-    *order = (Order){g_strdup(root), problem, *options};
+    BenchJob *job = g_new(BenchJob, 1);
+    *job = (BenchJob){g_strdup(root), problem, *options};
     g_autoptr(GTask) task = g_task_new(NULL, cancellable, done, user_data);
-    g_task_set_task_data(task, order, order_free);
+    g_task_set_task_data(task, job, job_free);
     g_task_run_in_thread(task, measure_in_thread);
 }
 

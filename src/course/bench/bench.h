@@ -1,5 +1,6 @@
-// Runs the ladders of kernels/: timed beside their baselines on a GPU, and counted at small sizes
-// on the simulator (docs/kernels.md). A Benchmark owns everything that it points to.
+// Benchmarks the programs in kernels/ (docs/kernels.md). Each problem has a ladder of ever faster
+// versions, called rungs. They are timed beside a baseline on a GPU, and counted at small sizes on
+// the simulator. A Benchmark owns everything that it points to.
 #pragma once
 
 #include <gio/gio.h>
@@ -28,7 +29,7 @@ typedef struct {
     bool is_rung;        // and not a call of NVIDIA's to compare with
     const char *skipped; // why it has no figures, or NULL
     char *file;          // a rung's, from the course's root; or NULL
-    char *idea;          // the first line of that
+    char *idea;          // the rung's technique, from the first line of its file
 
     double microseconds; // on a GPU: the median
     double spread;       // the interquartile range, over the median

@@ -2,23 +2,23 @@
 
 enum { MOST_WASTES = 5, LANES = 32, FEW_INSTRUCTIONS = 100 };
 
-// A line is named if it costs half as much again as it need, and that matters to the whole run.
+// A line is reported if it costs 1.5 times what it needs to, and wastes 5% of the whole run's cost.
 static const double TOO_COSTLY = 1.5;
-static const double MATTERS = 0.05;
+static const double LEAST_SHARE = 0.05;
 
-static const char SCATTERED[] =
+static const char SCATTERED_ACCESS_ADVICE[] =
     "Global memory moves in sectors of 32 bytes, and here much of each goes unused. Let "
     "neighbouring threads (`threadIdx.x`, then `threadIdx.x + 1`) use neighbouring elements.";
-static const char CROWDED[] =
+static const char GLOBAL_ATOMICS_ADVICE[] =
     "Atomics on one address take turns, and scattered ones need a sector each. Add up in a "
     "variable or in shared memory first, and then do one atomic for each result.";
-static const char CONFLICTING[] =
+static const char BANK_CONFLICT_ADVICE[] =
     "Shared memory has 32 banks, and words that are 32 apart are in the same one, which serves "
     "them one at a time. If a warp goes down a column, make each row one element longer.";
-static const char QUEUEING[] =
+static const char SHARED_ATOMICS_ADVICE[] =
     "Threads whose atomics fall in one bank of shared memory take turns. Add up in a variable "
     "first, or spread the counters over more addresses.";
-static const char DIVERGING[] =
+static const char IDLE_LANES_ADVICE[] =
     "A warp runs each instruction for 32 threads at once, and the others sit it out. Give the "
     "work to neighbouring threads, and make blocks a multiple of 32.";
 
@@ -37,10 +37,10 @@ static void find_in_traffic(GArray *wastes, Waste waste, TrafficKind kind, doubl
     const double sectors = (double)traffic->sectors;
     const double fewest = (double)traffic->fewest_sectors;
     waste.share = (sectors - fewest) / total;
-    if (sectors >= TOO_COSTLY * fewest && waste.share >= MATTERS) {
+    if (sectors >= TOO_COSTLY * fewest && waste.share >= LEAST_SHARE) {
         const double requests = (double)traffic->global_requests;
         waste.kind = WASTE_SECTORS;
-        waste.advice = kind == TRAFFIC_ATOMICS ? CROWDED : SCATTERED;
+        waste.advice = kind == TRAFFIC_ATOMICS ? GLOBAL_ATOMICS_ADVICE : SCATTERED_ACCESS_ADVICE;
         waste.message = g_strdup_printf(
             "Not coalesced: a warp's global %s touch %.3g sectors each, where %.3g would do.",
             traffic_kind_name(kind), sectors / requests, fewest / requests);
@@ -50,9 +50,9 @@ static void find_in_traffic(GArray *wastes, Waste waste, TrafficKind kind, doubl
     const double conflicts = (double)traffic->bank_conflicts;
     const double requests = (double)traffic->shared_requests;
     waste.share = conflicts / total;
-    if (requests + conflicts >= TOO_COSTLY * requests && waste.share >= MATTERS) {
+    if (requests + conflicts >= TOO_COSTLY * requests && waste.share >= LEAST_SHARE) {
         waste.kind = WASTE_BANK_CONFLICTS;
-        waste.advice = kind == TRAFFIC_ATOMICS ? QUEUEING : CONFLICTING;
+        waste.advice = kind == TRAFFIC_ATOMICS ? SHARED_ATOMICS_ADVICE : BANK_CONFLICT_ADVICE;
         waste.message = g_strdup_printf(
             "Bank conflicts: a warp's shared %s need %.3g extra pass%s each.",
             traffic_kind_name(kind), conflicts / requests, conflicts / requests == 1 ? "" : "es");
@@ -60,15 +60,16 @@ static void find_in_traffic(GArray *wastes, Waste waste, TrafficKind kind, doubl
     }
 }
 
-// Some lanes idle in most programs, as when one thread writes a block's result. So this takes more.
+// Some lanes idle in most programs, as when one thread writes a block's result. So the threshold is
+// higher.
 static void find_idle_lanes(GArray *wastes, Waste waste, double total) {
     const double instructions = (double)waste.line->counts.instructions;
     const double active = (double)waste.line->counts.active_lanes / instructions;
     waste.share = instructions * (1 - active / LANES) / total;
     if (instructions > FEW_INSTRUCTIONS && LANES >= TOO_COSTLY * active &&
-        waste.share >= 3 * MATTERS) {
+        waste.share >= 3 * LEAST_SHARE) {
         waste.kind = WASTE_IDLE_LANES;
-        waste.advice = DIVERGING;
+        waste.advice = IDLE_LANES_ADVICE;
         waste.message =
             g_strdup_printf("Idle threads: only %.3g of a warp's 32 run this, on average.", active);
         g_array_append_val(wastes, waste);

@@ -21,7 +21,7 @@ static const char PRELUDE[] =
     "#include <__clang_cuda_runtime_wrapper.h>\n"
     "extern \"C\" int cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = 0);\n";
 
-static const char STAND_IN[] =
+static const char PLACEHOLDER[] =
     "// For clangd only: clang includes this, and not every toolkit has it.\n";
 
 static char *flags_for_toolkit(void) {
@@ -36,7 +36,7 @@ GHashTable *clangd_files(void) {
     GHashTable *files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_hash_table_insert(files, "compile_flags.txt", flags_for_toolkit());
     g_hash_table_insert(files, HEADERS "/prelude.h", g_strdup(PRELUDE));
-    g_hash_table_insert(files, HEADERS "/texture_fetch_functions.h", g_strdup(STAND_IN));
-    g_hash_table_insert(files, HEADERS "/curand_mtgp32_kernel.h", g_strdup(STAND_IN));
+    g_hash_table_insert(files, HEADERS "/texture_fetch_functions.h", g_strdup(PLACEHOLDER));
+    g_hash_table_insert(files, HEADERS "/curand_mtgp32_kernel.h", g_strdup(PLACEHOLDER));
     return files;
 }

@@ -39,7 +39,7 @@ void handout_note(Workspace *workspace, const char *name, GBytes *contents) {
     json_object_set_new(workspace->given, name, json_string(digest));
 }
 
-static Handed fate_of(const Workspace *workspace, const char *name, GBytes *fresh) {
+static Handed status_of(const Workspace *workspace, const char *name, GBytes *fresh) {
     if (!store_has(&workspace->store, name))
         return HANDED_ADDED;
     g_autoptr(GBytes) present = store_read(&workspace->store, name, NULL);
@@ -55,49 +55,50 @@ typedef struct {
     Handout *handout;
     const StoreLock *lock;
     GHashTable *names; // that have been dealt with, as several lessons may share a file
-} Round;
+} HandoutPass;
 
-// Takes over `contents`, which is NULL if there is already an error.
-static bool hand_file(const Round *round, const char *name, GBytes *contents, bool listed,
-                      GError **error) {
+// Takes ownership of `contents`, which is NULL if there is already an error.
+static bool hand_out_file(const HandoutPass *pass, const char *name, GBytes *contents, bool listed,
+                          GError **error) {
     g_autoptr(GBytes) fresh = contents;
-    if (!fresh || !g_hash_table_add(round->names, g_strdup(name)))
+    if (!fresh || !g_hash_table_add(pass->names, g_strdup(name)))
         return fresh != NULL;
 
-    Workspace *workspace = round->handout->workspace;
-    const Handed fate = fate_of(workspace, name, fresh);
-    if ((fate == HANDED_ADDED || fate == HANDED_UPDATED) &&
-        !store_write(round->lock, name, fresh, error))
+    Workspace *workspace = pass->handout->workspace;
+    const Handed status = status_of(workspace, name, fresh);
+    if ((status == HANDED_ADDED || status == HANDED_UPDATED) &&
+        !store_write(pass->lock, name, fresh, error))
         return false;
-    if (fate != HANDED_KEPT && fate != HANDED_OUTDATED)
+    if (status != HANDED_KEPT && status != HANDED_OUTDATED)
         handout_note(workspace, name, fresh);
     if (listed)
-        g_ptr_array_add(round->handout->names[fate], g_strdup(name));
+        g_ptr_array_add(pass->handout->names[status], g_strdup(name));
     return true;
 }
 
-static bool hand_lesson(const Round *round, const Lesson *lesson, GError **error) {
-    bool handed = hand_file(round, lesson->file_name, handout_program(lesson, error), true, error);
+static bool hand_out_lesson(const HandoutPass *pass, const Lesson *lesson, GError **error) {
+    bool handed =
+        hand_out_file(pass, lesson->file_name, handout_program(lesson, error), true, error);
     for (GStrv path = lesson->files; handed && *path; path++) {
         g_autoptr(GFile) file = g_file_new_for_path(*path);
         g_autofree char *name = g_path_get_basename(*path);
-        handed = hand_file(round, name, g_file_load_bytes(file, NULL, NULL, error), true, error);
+        handed = hand_out_file(pass, name, g_file_load_bytes(file, NULL, NULL, error), true, error);
     }
     return handed;
 }
 
-static bool hand_aids(const Round *round, GError **error) {
+static bool hand_out_support_files(const HandoutPass *pass, GError **error) {
     g_autoptr(GHashTable) files = clangd_files();
     g_hash_table_insert(files, "README.md", g_strdup(GUIDE));
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, files);
     for (void *name = NULL, *text = NULL; g_hash_table_iter_next(&iterator, &name, &text);)
-        if (!hand_file(round, name, bytes_of(g_strdup(text)), false, error))
+        if (!hand_out_file(pass, name, bytes_of(g_strdup(text)), false, error))
             return false;
     return true;
 }
 
-static bool hand_all(Handout *handout, const Course *course, bool own_course, GError **error) {
+static bool hand_out_all(Handout *handout, const Course *course, bool own_course, GError **error) {
     Workspace *workspace = handout->workspace;
     g_autoptr(StoreLock) lock = store_lock(&workspace->store, error);
     if (!lock || !workspace_load_manifest(workspace, lock, error))
@@ -114,13 +115,14 @@ static bool hand_all(Handout *handout, const Course *course, bool own_course, GE
     workspace->course = g_steal_pointer(&folder);
 
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const Round round = {handout, lock, names};
+    const HandoutPass pass = {handout, lock, names};
     bool handed = workspace_save_manifest(workspace, lock, error);
     for (guint i = 0; handed && i < course->entries->len; i++) {
         const Lesson *lesson = course_entry_at(course, i)->lesson;
-        handed = !lesson || hand_lesson(&round, lesson, error);
+        handed = !lesson || hand_out_lesson(&pass, lesson, error);
     }
-    return handed && hand_aids(&round, error) && workspace_save_manifest(workspace, lock, error);
+    return handed && hand_out_support_files(&pass, error) &&
+           workspace_save_manifest(workspace, lock, error);
 }
 
 Handout *hand_out(const char *root, const Course *course, bool own_course, GError **error) {
@@ -134,7 +136,7 @@ Handout *hand_out(const char *root, const Course *course, bool own_course, GErro
     for (Handed handed = 0; handed < HANDED_COUNT; handed++)
         handout->names[handed] = g_ptr_array_new_with_free_func(g_free);
     handout->workspace = workspace_open(root, error);
-    const bool handed = handout->workspace && hand_all(handout, course, own_course, error);
+    const bool handed = handout->workspace && hand_out_all(handout, course, own_course, error);
     return handed ? g_steal_pointer(&handout) : NULL;
 }
 

@@ -27,7 +27,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Handout, handout_free)
 // What a workspace starts with for a lesson's program. The caller frees it.
 GBytes *handout_program(const Lesson *lesson, GError **error);
 
-// Records that a file is now as cudalab hands it out. The caller saves the manifest.
+// Records the digest of a file that cudalab has just written, by which later edits are known. The
+// caller saves the manifest.
 void handout_note(Workspace *workspace, const char *name, GBytes *contents);
 
 // "added" and so on, as JSON has it. The string is static.

@@ -49,44 +49,44 @@ typedef struct {
     json_t *hints;
     const char *checked;
     json_t *step;
-} Stored;
+} StoredRecord;
 
 static bool is_count(const json_t *value) {
     return json_is_integer(value) && json_integer_value(value) >= 0 &&
            json_integer_value(value) <= LARGEST_COUNT;
 }
 
-static bool unpack_record(json_t *object, Stored *stored) {
-    *stored = (Stored){0};
-    bool sound =
+static bool unpack_record(json_t *object, StoredRecord *stored) {
+    *stored = (StoredRecord){0};
+    bool valid =
         json_unpack(object, "{s:b, s:b, s:o, s:o, s?s, s:o !}", "passed", &stored->passed,
                     "uncovered", &stored->uncovered, "reached", &stored->reached, "hints",
                     &stored->hints, "checked", &stored->checked, "step", &stored->step) == 0 &&
         is_count(stored->reached) && is_count(stored->step) && json_is_array(stored->hints);
-    for (size_t i = 0; sound && i < json_array_size(stored->hints); i++)
-        sound = is_count(json_array_get(stored->hints, i));
-    return sound;
+    for (size_t i = 0; valid && i < json_array_size(stored->hints); i++)
+        valid = is_count(json_array_get(stored->hints, i));
+    return valid;
 }
 
-static bool is_sound(json_t *object) {
+static bool is_valid(json_t *object) {
     json_t *lessons = json_object_get(object, "lessons");
     json_t *latest = json_object_get(object, "latest");
-    bool sound = json_is_object(lessons) && (!latest || json_is_string(latest));
+    bool valid = json_is_object(lessons) && (!latest || json_is_string(latest));
     const char *id = NULL;
     json_t *record = NULL;
     json_object_foreach(lessons, id, record)
-        sound &= unpack_record(record, &(Stored){0});
-    return sound;
+        valid &= unpack_record(record, &(StoredRecord){0});
+    return valid;
 }
 
-static const Ledger LEDGER = {
+static const VersionedFile PROGRESS_FILE = {
     .name = STORE_FOLDER "/progress.json",
     .format = 1,
-    .is_sound = is_sound,
-    .consolation = "\"cudalab check --all\" earns your passes again.",
+    .is_valid = is_valid,
+    .recovery_advice = "\"cudalab check --all\" earns your passes again.",
 };
 
-static void raise_to(unsigned *count, const json_t *stored) {
+static void merge_count(unsigned *count, const json_t *stored) {
     *count = MAX(*count, (unsigned)json_integer_value(stored));
 }
 
@@ -95,12 +95,12 @@ static void replace_text(char **text, const char *replacement) {
     *text = g_strdup(replacement);
 }
 
-static void merge_record(Record *record, const Stored *stored) {
+static void merge_record(Record *record, const StoredRecord *stored) {
     record->passed |= stored->passed;
     record->uncovered |= stored->uncovered;
-    raise_to(&record->reached, stored->reached);
+    merge_count(&record->reached, stored->reached);
     for (unsigned i = 0; i < json_array_size(stored->hints); i++)
-        raise_to(record_hints(record, i + 1), json_array_get(stored->hints, i));
+        merge_count(record_hints(record, i + 1), json_array_get(stored->hints, i));
     if (!record->unsaved) {
         replace_text(&record->checked, stored->checked);
         record->step = (unsigned)json_integer_value(stored->step);
@@ -109,7 +109,7 @@ static void merge_record(Record *record, const Stored *stored) {
 
 static bool merge_file(Progress *progress, const Store *store, const StoreLock *lock,
                        GError **error) {
-    json_auto_t *file = ledger_read(&LEDGER, store, lock, error);
+    json_auto_t *file = versioned_file_read(&PROGRESS_FILE, store, lock, error);
     if (!file)
         return false;
     if (!progress->latest_unsaved)
@@ -118,7 +118,7 @@ static bool merge_file(Progress *progress, const Store *store, const StoreLock *
     const char *id = NULL;
     json_t *object = NULL;
     json_object_foreach(json_object_get(file, "lessons"), id, object) {
-        Stored stored;
+        StoredRecord stored;
         unpack_record(object, &stored);
         merge_record(progress_record(progress, id), &stored);
     }
@@ -160,7 +160,7 @@ bool progress_save(Progress *progress, const Store *store, GError **error) {
     json_t *lessons = json_object();
     g_hash_table_foreach(progress->records, add_record, lessons);
     json_t *file = json_pack("{s:o, s:s*}", "lessons", lessons, "latest", progress->latest);
-    if (!ledger_write(&LEDGER, lock, file, error))
+    if (!versioned_file_write(&PROGRESS_FILE, lock, file, error))
         return false;
     g_hash_table_foreach(progress->records, mark_saved, NULL);
     progress->latest_unsaved = false;

@@ -1,5 +1,5 @@
-// What a student has achieved, and its file (docs/workspace.md). What is achieved only ever grows,
-// so saving merges it with whatever another instance has saved, and neither loses anything.
+// A student's progress, and its file (docs/workspace.md). Progress only ever grows, so saving
+// merges it with whatever another instance has saved, and neither loses anything.
 #pragma once
 
 #include "course/workspace/store.h"
@@ -12,8 +12,8 @@ typedef struct {
 
     // The latest check, which the next one replaces.
     char *checked; // the digest of the source; NULL if there has been none
-    unsigned step; // as in an Assessment
-    bool unsaved;  // these two are newer than the file's
+    unsigned step; // as in a Verdict
+    bool unsaved;  // `checked` and `step` are newer than the file's
 } Record;
 
 typedef struct {
@@ -28,10 +28,10 @@ void progress_free(Progress *progress);
 // A lesson's record, which starts empty. The progress owns it.
 Record *progress_record(Progress *progress, const char *id);
 
-// Where a record counts the hints of a step, until it is next asked about another.
+// The count of hints shown for a step. The pointer is valid until the next call.
 unsigned *record_hints(Record *record, unsigned step);
 
-// Both take in what the file holds. If saving fails, the file is as it was, and a later save makes
-// up for it.
+// Both merge the file's contents into `progress`. If saving fails, the file is as it was, and the
+// next save writes the changes.
 bool progress_load(Progress *progress, const Store *store, GError **error);
 bool progress_save(Progress *progress, const Store *store, GError **error);

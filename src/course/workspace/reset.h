@@ -1,13 +1,13 @@
-// Starting a lesson again, and taking that back. Neither ever costs an edit: the attempt that gives
-// way is first kept as old/ID.N.cu.
+// Resets a lesson, and undoes a reset. Neither loses an edit: the attempt that is replaced is first
+// saved as old/ID.N.cu.
 #pragma once
 
 #include "course/workspace/workspace.h"
 
 // Names within the workspace. Either may be NULL.
 typedef struct {
-    char *kept;     // where the attempt that gave way is, unless it was the broken program
-    char *restored; // after an undo, where the attempt that came back was
+    char *kept;     // where the replaced attempt was saved, unless it was the broken program
+    char *restored; // after an undo, the file in old/ that was restored
 } Swap;
 
 void swap_clear(Swap *swap);

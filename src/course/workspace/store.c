@@ -77,13 +77,13 @@ bool store_write(const StoreLock *lock, const char *name, GBytes *contents, GErr
                         WRITE_DURABLE, error);
 }
 
-// Ledgers
+// Versioned files
 
 // Returns NULL, with no error, for a file that is damaged.
-static json_t *parse_ledger(const Ledger *ledger, const Store *store, GError **error) {
-    if (!store_has(store, ledger->name))
+static json_t *parse_versioned_file(const VersionedFile *file, const Store *store, GError **error) {
+    if (!store_has(store, file->name))
         return json_object();
-    g_autoptr(GBytes) bytes = store_read(store, ledger->name, error);
+    g_autoptr(GBytes) bytes = store_read(store, file->name, error);
     if (!bytes)
         return NULL;
 
@@ -92,55 +92,56 @@ static json_t *parse_ledger(const Ledger *ledger, const Store *store, GError **e
     const size_t mark = byte_order_mark_size(text, size);
     json_auto_t *object = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, NULL);
     const json_int_t format = integer_in(object, "format");
-    if (format > ledger->format)
+    if (format > file->format)
         g_set_error(error, WORKSPACE_ERROR, WORKSPACE_ERROR_TOO_NEW,
                     "%s/%s has format %" JSON_INTEGER_FORMAT ", and this cudalab reads up to "
                     "format %d. Upgrade cudalab.",
-                    store->root, ledger->name, format, ledger->format);
-    else if (format >= 1 && ledger->is_sound(object))
+                    store->root, file->name, format, file->format);
+    else if (format >= 1 && file->is_valid(object))
         return json_incref(object);
     return NULL;
 }
 
-static bool set_aside(const Ledger *ledger, const Store *store, GError **error) {
+static bool set_aside(const VersionedFile *file, const Store *store, GError **error) {
     g_autoptr(GString) name = g_string_new(NULL);
     unsigned number = 0;
     do
-        g_string_printf(name, "%s.damaged-%u", ledger->name, ++number);
+        g_string_printf(name, "%s.damaged-%u", file->name, ++number);
     while (store_has(store, name->str));
 
-    g_autofree char *path = store_path(store, ledger->name);
+    g_autofree char *path = store_path(store, file->name);
     g_autofree char *aside = store_path(store, name->str);
     if (g_rename(path, aside) < 0)
         return fail(error, "set aside the damaged", path, g_strerror(errno));
     g_ptr_array_add(store->notices,
                     g_strdup_printf("%s was damaged, and has been set aside as %s. Your programs "
                                     "are untouched. %s",
-                                    ledger->name, name->str, ledger->consolation));
+                                    file->name, name->str, file->recovery_advice));
     return true;
 }
 
-json_t *ledger_read(const Ledger *ledger, const Store *store, const StoreLock *lock,
-                    GError **error) {
+json_t *versioned_file_read(const VersionedFile *file, const Store *store, const StoreLock *lock,
+                            GError **error) {
     GError *problem = NULL;
-    json_t *object = parse_ledger(ledger, store, &problem);
+    json_t *object = parse_versioned_file(file, store, &problem);
     if (problem)
         g_propagate_error(error, problem);
     if (object || problem)
         return object;
     if (lock)
-        return set_aside(ledger, store, error) ? json_object() : NULL;
+        return set_aside(file, store, error) ? json_object() : NULL;
 
-    // Another instance may have put a sound one in its place by the time that we have the lock.
+    // Another instance may have put a valid file in its place by the time that we have the lock.
     g_autoptr(StoreLock) own = store_lock(store, error);
-    return own ? ledger_read(ledger, store, own, error) : NULL;
+    return own ? versioned_file_read(file, store, own, error) : NULL;
 }
 
-bool ledger_write(const Ledger *ledger, const StoreLock *lock, json_t *object, GError **error) {
+bool versioned_file_write(const VersionedFile *file, const StoreLock *lock, json_t *object,
+                          GError **error) {
     json_auto_t *owned = object;
-    json_object_set_new(owned, "format", json_integer(ledger->format));
+    json_object_set_new(owned, "format", json_integer(file->format));
     g_autofree char *json = json_dumps(owned, JSON_INDENT(1) | JSON_SORT_KEYS);
     char *text = g_strconcat(json, "\n", NULL);
     g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text));
-    return store_write(lock, ledger->name, bytes, error);
+    return store_write(lock, file->name, bytes, error);
 }

@@ -32,18 +32,19 @@ GBytes *store_read(const Store *store, const char *name, GError **error);
 // Replaces a file, and returns once it is on the disk.
 bool store_write(const StoreLock *lock, const char *name, GBytes *contents, GError **error);
 
-// A JSON object with a `format`, which holds one of cudalab's own records.
+// One of cudalab's own JSON files, such as progress.json. Its `format` field is its version.
 typedef struct {
     const char *name;
     int format;
-    bool (*is_sound)(json_t *object);
-    const char *consolation; // what to do once a damaged one has been set aside
-} Ledger;
+    bool (*is_valid)(json_t *object);
+    const char *recovery_advice; // what the user should do if the file was damaged
+} VersionedFile;
 
-// Returns an empty object if there is no such file, or if it is damaged; that is then set aside,
-// with a notice. `lock` is NULL unless the caller already holds it.
-json_t *ledger_read(const Ledger *ledger, const Store *store, const StoreLock *lock,
-                    GError **error);
+// Returns an empty object if the file is missing or damaged. A damaged file is renamed, and a
+// notice says so. `lock` is NULL unless the caller already holds it.
+json_t *versioned_file_read(const VersionedFile *file, const Store *store, const StoreLock *lock,
+                            GError **error);
 
-// Takes over `object`, and gives it its format.
-bool ledger_write(const Ledger *ledger, const StoreLock *lock, json_t *object, GError **error);
+// Takes ownership of `object`, and sets its `format` field.
+bool versioned_file_write(const VersionedFile *file, const StoreLock *lock, json_t *object,
+                          GError **error);

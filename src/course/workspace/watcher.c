@@ -18,23 +18,23 @@ typedef struct {
     char *name;
     GStatBuf status;
     GBytes *contents; // only while it is too fresh for its time to be trusted
-} Sighting;
+} FileState;
 
 struct Watcher {
     char *folder;
     SaveHandler saved;
     void *user_data;
-    GHashTable *sightings; // by name
+    GHashTable *states;    // by name
     GFileMonitor *monitor; // NULL if the kernel has none to give
     guint poll;
     guint settle;
 };
 
-static void sighting_free(void *data) {
-    Sighting *sighting = data;
-    g_free(sighting->name);
-    g_clear_pointer(&sighting->contents, g_bytes_unref);
-    g_free(sighting);
+static void file_state_free(void *data) {
+    FileState *state = data;
+    g_free(state->name);
+    g_clear_pointer(&state->contents, g_bytes_unref);
+    g_free(state);
 }
 
 static int compare_times(struct timespec a, struct timespec b) {
@@ -59,39 +59,39 @@ static GBytes *fresh_contents(const char *path, const GStatBuf *status) {
     return read ? g_bytes_new_take(contents, size) : NULL;
 }
 
-// Returns the file's sighting if it has been saved since it was last seen.
-static Sighting *look_at(Watcher *watcher, const char *name) {
+// Returns the file's state if the file has been saved since it was last seen.
+static FileState *check_file(Watcher *watcher, const char *name) {
     g_autofree char *path = g_build_filename(watcher->folder, name, NULL);
     GStatBuf status;
     if (*name == '.' || g_stat(path, &status) < 0 || !S_ISREG(status.st_mode))
         return NULL;
 
-    Sighting *sighting = g_hash_table_lookup(watcher->sightings, name);
-    if (!sighting) {
-        sighting = g_new0(Sighting, 1);
-        sighting->name = g_strdup(name);
-        g_hash_table_insert(watcher->sightings, sighting->name, sighting);
+    FileState *state = g_hash_table_lookup(watcher->states, name);
+    if (!state) {
+        state = g_new0(FileState, 1);
+        state->name = g_strdup(name);
+        g_hash_table_insert(watcher->states, state->name, state);
     }
-    g_autoptr(GBytes) before = sighting->contents;
-    sighting->contents = fresh_contents(path, &status);
-    const bool saved = !same_status(&status, &sighting->status) ||
-                       (before && sighting->contents && !g_bytes_equal(before, sighting->contents));
-    sighting->status = status;
-    return saved ? sighting : NULL;
+    g_autoptr(GBytes) before = state->contents;
+    state->contents = fresh_contents(path, &status);
+    const bool saved = !same_status(&status, &state->status) ||
+                       (before && state->contents && !g_bytes_equal(before, state->contents));
+    state->status = status;
+    return saved ? state : NULL;
 }
 
 static int by_time(const void *a, const void *b) {
-    return compare_times((*(const Sighting *const *)a)->status.st_mtim,
-                         (*(const Sighting *const *)b)->status.st_mtim);
+    return compare_times((*(const FileState *const *)a)->status.st_mtim,
+                         (*(const FileState *const *)b)->status.st_mtim);
 }
 
 static GPtrArray *look_for_saves(Watcher *watcher) {
     GPtrArray *saves = g_ptr_array_new();
     g_autoptr(GDir) folder = g_dir_open(watcher->folder, 0, NULL);
     for (const char *name = NULL; folder && (name = g_dir_read_name(folder));) {
-        Sighting *sighting = look_at(watcher, name);
-        if (sighting)
-            g_ptr_array_add(saves, sighting);
+        FileState *state = check_file(watcher, name);
+        if (state)
+            g_ptr_array_add(saves, state);
     }
     g_ptr_array_sort(saves, by_time);
     return saves;
@@ -101,7 +101,7 @@ static gboolean on_poll(void *data) {
     Watcher *watcher = data;
     g_autoptr(GPtrArray) saves = look_for_saves(watcher);
     for (guint i = 0; i < saves->len; i++)
-        watcher->saved(((const Sighting *)saves->pdata[i])->name, watcher->user_data);
+        watcher->saved(((const FileState *)saves->pdata[i])->name, watcher->user_data);
     return G_SOURCE_CONTINUE;
 }
 
@@ -124,7 +124,7 @@ Watcher *watcher_new(const char *folder, SaveHandler saved, void *user_data) {
         .folder = g_strdup(folder),
         .saved = saved,
         .user_data = user_data,
-        .sightings = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, sighting_free),
+        .states = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, file_state_free),
         .monitor = g_file_monitor_directory(file, G_FILE_MONITOR_NONE, NULL, NULL),
         .poll = g_timeout_add(POLL_MS, on_poll, watcher),
     };
@@ -143,7 +143,7 @@ void watcher_free(Watcher *watcher) {
     }
     g_source_remove(watcher->poll);
     g_clear_handle_id(&watcher->settle, g_source_remove);
-    g_hash_table_unref(watcher->sightings);
+    g_hash_table_unref(watcher->states);
     g_free(watcher->folder);
     g_free(watcher);
 }

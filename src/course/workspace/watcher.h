@@ -1,6 +1,6 @@
-// Notices when a file in a folder is saved, by any editor on any file system. Events from the
-// kernel make it look at once. It also looks several times a second, as WSL's Windows folders and
-// network mounts send none.
+// Notices when a file in a folder is saved, by any editor on any file system. It checks the folder
+// at each inotify event. It also polls several times a second, as WSL's Windows folders and network
+// mounts send no events.
 #pragma once
 
 #include <glib.h>

@@ -28,17 +28,17 @@ char *workspace_usual_root(const char *course) {
     return g_canonicalize_filename(root, NULL);
 }
 
-static bool is_sound(json_t *manifest) {
+static bool is_valid(json_t *manifest) {
     json_t *course = json_object_get(manifest, "course");
     return json_is_object(json_object_get(manifest, "given")) &&
            (!course || json_is_string(course));
 }
 
-static const Ledger MANIFEST = {
+static const VersionedFile MANIFEST = {
     .name = STORE_FOLDER "/workspace.json",
     .format = 1,
-    .is_sound = is_sound,
-    .consolation = "\"cudalab init\" writes it again.",
+    .is_valid = is_valid,
+    .recovery_advice = "\"cudalab init\" writes it again.",
 };
 
 bool workspace_is_pack(const Workspace *workspace) {
@@ -46,7 +46,7 @@ bool workspace_is_pack(const Workspace *workspace) {
 }
 
 bool workspace_load_manifest(Workspace *workspace, const StoreLock *lock, GError **error) {
-    json_auto_t *manifest = ledger_read(&MANIFEST, &workspace->store, lock, error);
+    json_auto_t *manifest = versioned_file_read(&MANIFEST, &workspace->store, lock, error);
     if (!manifest)
         return false;
     json_t *given = json_object_get(manifest, "given");
@@ -62,7 +62,7 @@ bool workspace_save_manifest(const Workspace *workspace, const StoreLock *lock, 
     const char *course = workspace_is_pack(workspace) ? NULL : workspace->course;
     json_t *manifest = json_pack("{s:O, s:s*}", "given", workspace->given, "course", course);
     if (manifest)
-        return ledger_write(&MANIFEST, lock, manifest, error);
+        return versioned_file_write(&MANIFEST, lock, manifest, error);
     g_set_error_literal(error, WORKSPACE_ERROR, WORKSPACE_ERROR_FAILED,
                         "The path of the course is not UTF-8. Rename its folder.");
     return false;

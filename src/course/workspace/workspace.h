@@ -52,7 +52,7 @@ const Lesson *workspace_next(const Workspace *workspace, const Course *course, c
 const Lesson *workspace_lesson_to_rerun(const Workspace *workspace, const Course *course,
                                         const Lesson *open, const char *name);
 
-// Progress. What changes it saves it, and turns a failure into a notice.
+// Progress. Each function that changes it also saves it, and turns a failure into a notice.
 
 static inline Record *workspace_record(const Workspace *workspace, const Lesson *lesson) {
     return progress_record(workspace->progress, lesson->id);
@@ -61,8 +61,8 @@ static inline Record *workspace_record(const Workspace *workspace, const Lesson 
 // The step that the student is on, for hints: that of the latest check, or else the furthest.
 unsigned workspace_step(const Workspace *workspace, const Lesson *lesson);
 
-// The last step of which the student may be told; lesson_fixed_step once nothing is covered,
-// which in a student pack is never.
+// The last step that the student may be shown. It is lesson_fixed_step once they have passed or
+// asked for the solution, except in a student pack, which has no solution.
 unsigned workspace_horizon(const Workspace *workspace, const Lesson *lesson);
 
 // Whether the latest check was of this source.

@@ -17,26 +17,26 @@ enum {
 typedef struct {
     Course *own; // the instructor's, which goes first
     Course *built_in;
-} Library;
+} LessonSources;
 
-static void library_clear(Library *library) {
-    g_clear_pointer(&library->own, course_free);
-    g_clear_pointer(&library->built_in, course_free);
+static void lesson_sources_clear(LessonSources *sources) {
+    g_clear_pointer(&sources->own, course_free);
+    g_clear_pointer(&sources->built_in, course_free);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Library, library_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LessonSources, lesson_sources_clear)
 
 // What the top of the file says for every lesson that does not say otherwise.
 typedef struct {
     HintPolicy hints;
     int draws;
-} Terms;
+} ExerciseSettings;
 
-static Terms read_terms(YamlValue mapping, Terms inherited) {
+static ExerciseSettings read_settings(YamlValue mapping, ExerciseSettings inherited) {
     static const HintPolicy policies[] = {HINTS_NONE, HINTS_GENTLE, HINTS_ALL, HINTS_NONE,
                                           HINTS_GENTLE};
     const int choice = value_choice(value_optional(mapping, "hints"), "rule for hints",
                                     NAMES("false", "true", "all", "no", "yes"), -1);
-    return (Terms){
+    return (ExerciseSettings){
         .hints = choice < 0 ? inherited.hints : policies[choice],
         .draws = value_integer(value_optional(mapping, "draws"), 0, MOST_DRAWS, inherited.draws),
     };
@@ -52,7 +52,8 @@ static Course *load_course(YamlValue blamed, const char *folder) {
     return course;
 }
 
-static Library open_library(YamlValue named, const char *path, const AssignmentSetting *setting) {
+static LessonSources open_sources(YamlValue named, const char *path,
+                                  const AssignmentSetting *setting) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *beside = g_path_get_dirname(absolute);
     g_autofree char *from_file =
@@ -60,15 +61,15 @@ static Library open_library(YamlValue named, const char *path, const AssignmentS
     const char *folder = from_file ? from_file : setting->fallback;
     if (setting->course)
         folder = setting->course;
-    return (Library){
+    return (LessonSources){
         .own = folder ? load_course(named, folder) : NULL,
         .built_in = setting->self_contained ? NULL : load_course(named, NULL),
     };
 }
 
-static void refuse_unknown_lesson(YamlValue id, const Library *library) {
+static void refuse_unknown_lesson(YamlValue id, const LessonSources *sources) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    const Course *const courses[] = {library->own, library->built_in};
+    const Course *const courses[] = {sources->own, sources->built_in};
     for (size_t i = 0; i < G_N_ELEMENTS(courses); i++) {
         g_auto(GStrv) ids = courses[i] ? course_ids(courses[i]) : NULL;
         if (ids)
@@ -78,29 +79,29 @@ static void refuse_unknown_lesson(YamlValue id, const Library *library) {
     g_autofree char *help = suggestion(value_text(id), (const char *const *)ids);
     value_refuse(id, "There is no lesson \"%s\".%s%s", value_text(id),
                  *help ? help : " \"cudalab list\" shows cudalab's own.",
-                 library->own ? "" : " For one of yours, name your course with --course DIR.");
+                 sources->own ? "" : " For one of yours, name your course with --course DIR.");
 }
 
 // An instructor may have copied a lesson of cudalab's, and its solution is no less public for that.
 static bool has_public_solution(const Lesson *lesson, const Course *built_in) {
-    const Lesson *twin = built_in ? course_find(built_in, lesson->id, NULL) : NULL;
-    if (!twin)
+    const Lesson *original = built_in ? course_find(built_in, lesson->id, NULL) : NULL;
+    if (!original)
         return false;
-    g_autofree char *ours = lesson_source(twin, lesson_fixed_step(twin), NULL);
+    g_autofree char *ours = lesson_source(original, lesson_fixed_step(original), NULL);
     g_autofree char *theirs = lesson_source(lesson, lesson_fixed_step(lesson), NULL);
     return g_strcmp0(ours, theirs) == 0;
 }
 
-static Lesson *find_lesson(YamlValue id, const Library *library) {
+static Lesson *find_lesson(YamlValue id, const LessonSources *sources) {
     const char *name = value_text(id);
     if (!name)
         return NULL;
-    const CourseEntry *entry = library->own ? course_entry(library->own, name, NULL) : NULL;
-    if (!entry && library->built_in)
-        entry = course_entry(library->built_in, name, NULL);
+    const CourseEntry *entry = sources->own ? course_entry(sources->own, name, NULL) : NULL;
+    if (!entry && sources->built_in)
+        entry = course_entry(sources->built_in, name, NULL);
 
     if (!entry)
-        refuse_unknown_lesson(id, library);
+        refuse_unknown_lesson(id, sources);
     else if (entry->problem)
         value_refuse(id, "The lesson \"%s\" cannot be used. %s", name, entry->problem->message);
     else if (lesson_is_sealed(entry->lesson))
@@ -152,30 +153,30 @@ static bool has_lesson(const Assignment *assignment, const Lesson *lesson) {
     return false;
 }
 
-static void read_exercise(Assignment *assignment, YamlValue entry, const Library *library,
-                          Terms usual) {
+static void read_exercise(Assignment *assignment, YamlValue entry, const LessonSources *sources,
+                          ExerciseSettings usual) {
     if (!value_is_mapping(entry) && value_text(entry))
         value_refuse(entry, "A lesson needs its points: \"- {id: %s, points: 10}\".",
                      value_text(entry));
     value_allow_keys(entry, NAMES("id", "points", "hints", "draws", "hidden"));
     YamlValue id = value_required(entry, "id");
-    g_autoptr(Lesson) lesson = find_lesson(id, library);
+    g_autoptr(Lesson) lesson = find_lesson(id, sources);
     if (!lesson)
         return;
     if (has_lesson(assignment, lesson))
         value_refuse(id, "\"%s\" is listed twice.", lesson->id);
 
-    const Terms terms = read_terms(entry, usual);
+    const ExerciseSettings settings = read_settings(entry, usual);
     Exercise *exercise = &assignment->exercises[assignment->exercise_count++];
     *exercise = (Exercise){
         .lesson = lesson_ref(lesson),
         .visible_cases = lesson->case_count,
         .points = read_points(value_required(entry, "points")),
-        .hints = terms.hints,
-        .built_in = has_public_solution(lesson, library->built_in),
+        .hints = settings.hints,
+        .built_in = has_public_solution(lesson, sources->built_in),
     };
     assignment->points += exercise->points;
-    read_hidden_cases(lesson, value_optional(entry, "hidden"), terms.draws, assignment->seed);
+    read_hidden_cases(lesson, value_optional(entry, "hidden"), settings.draws, assignment->seed);
 }
 
 Assignment *assignment_load(const char *path, const AssignmentSetting *setting, GError **error) {
@@ -184,17 +185,16 @@ Assignment *assignment_load(const char *path, const AssignmentSetting *setting, 
     g_autoptr(Assignment) assignment = g_new0(Assignment, 1);
     assignment->title = value_prose(value_required(top, "title"));
     assignment->seed = value_seed(value_optional(top, "seed"), setting->seed);
-    const Terms usual = read_terms(top, (Terms){HINTS_NONE, USUAL_DRAWS});
-    g_auto(Library) library = open_library(value_optional(top, "course"), path, setting);
+    const ExerciseSettings usual = read_settings(top, (ExerciseSettings){HINTS_NONE, USUAL_DRAWS});
+    g_auto(LessonSources) sources = open_sources(value_optional(top, "course"), path, setting);
 
     YamlValue lessons = value_required(top, "lessons");
     assignment->exercises = g_new0(Exercise, value_nonzero_length(lessons));
     for (unsigned i = 0; i < value_length(lessons); i++)
-        read_exercise(assignment, value_item(lessons, i), &library, usual);
+        read_exercise(assignment, value_item(lessons, i), &sources, usual);
 
-    const bool sound =
-        document_close(top, error) && assignment_take_fingerprints(assignment, error);
-    return sound ? g_steal_pointer(&assignment) : NULL;
+    const bool ok = document_close(top, error) && assignment_take_fingerprints(assignment, error);
+    return ok ? g_steal_pointer(&assignment) : NULL;
 }
 
 void assignment_free(Assignment *assignment) {

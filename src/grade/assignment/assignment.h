@@ -13,8 +13,8 @@ typedef enum {
 
 // One lesson of an assignment.
 typedef struct {
-    // Its cases are the visible ones, as `check` draws them, and then the hidden ones. So an
-    // examination of this lesson runs them all.
+    // Its cases are the visible ones, as `check` draws them, and then the hidden ones. So running
+    // this lesson runs them all.
     Lesson *lesson;
     unsigned visible_cases; // at least 1
     double points;          // above 0
@@ -31,9 +31,9 @@ typedef struct {
     uint64_t seed; // which drew the hidden cases: a secret
 } Assignment;
 
-// What the file may leave unsaid.
+// Settings that the assignment's file may leave out.
 typedef struct {
-    const char *course;   // goes before the file's `course`; or NULL
+    const char *course;   // overrides the file's `course`; or NULL
     const char *fallback; // the course where neither names one; or NULL
     bool self_contained;  // a lesson that the course lacks is not looked for among cudalab's own
     uint64_t seed;        // unless the file has one

@@ -94,10 +94,10 @@ static bool add_entry(struct archive *zip, GTreeNode *file) {
 static bool fill(struct archive *zip, Bundle *bundle, GByteArray *bytes) {
     archive_write_set_format_zip(zip);
     archive_write_set_bytes_in_last_block(zip, 1);
-    bool sound = archive_write_open(zip, bytes, NULL, append, NULL) == ARCHIVE_OK;
+    bool ok = archive_write_open(zip, bytes, NULL, append, NULL) == ARCHIVE_OK;
     for (GTreeNode *file = g_tree_node_first(bundle); file; file = g_tree_node_next(file))
-        sound = sound && add_entry(zip, file);
-    return sound && archive_write_close(zip) == ARCHIVE_OK;
+        ok = ok && add_entry(zip, file);
+    return ok && archive_write_close(zip) == ARCHIVE_OK;
 }
 
 GBytes *bundle_zip(Bundle *bundle, GError **error) {
@@ -106,13 +106,13 @@ GBytes *bundle_zip(Bundle *bundle, GError **error) {
     locale_t usual = uselocale(unicode);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     struct archive *zip = archive_write_new();
-    const bool sound = fill(zip, bundle, bytes);
-    if (!sound)
+    const bool ok = fill(zip, bundle, bytes);
+    if (!ok)
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_FAILED, "Cannot make a zip file: %s.",
                     archive_error_string(zip));
     archive_write_free(zip);
     uselocale(usual);
     if (unicode)
         freelocale(unicode);
-    return sound ? g_byte_array_free_to_bytes(g_steal_pointer(&bytes)) : NULL;
+    return ok ? g_byte_array_free_to_bytes(g_steal_pointer(&bytes)) : NULL;
 }

@@ -1,4 +1,5 @@
-// Files in the making, held in memory until all of them are right. A name is a relative path.
+// A set of files in memory, which is written to a folder or a zip only once it is complete. A name
+// is a relative path.
 #pragma once
 
 #include <glib.h>
@@ -10,7 +11,7 @@ typedef GTree Bundle;
 Bundle *bundle_new(void);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bundle, g_tree_unref)
 
-// Each replaces whatever had the name. The first two take over what they are given.
+// Each replaces whatever had the name. The first two take ownership of what they are given.
 void bundle_put(Bundle *bundle, const char *name, GBytes *contents);
 void bundle_put_text(Bundle *bundle, const char *name, char *text);
 

@@ -47,7 +47,7 @@ bool draft_may_be_named(const char *id, const char *course, GError **error) {
     return !exists(path) || refuse_to_overwrite(path, error);
 }
 
-// Forms: the kit's files, with each @NAME@ filled in
+// Templates: the kit's files, with each @NAME@ filled in
 
 // "vector-add" gives "Vector add".
 static char *title_of(const char *id) {
@@ -56,54 +56,56 @@ static char *title_of(const char *id) {
     return title;
 }
 
-static gboolean fill_blank(const GMatchInfo *match, GString *text, void *answers) {
+static gboolean fill_placeholder(const GMatchInfo *match, GString *text, void *values) {
     g_autofree char *name = g_match_info_fetch(match, 1);
-    g_string_append(text, string_in(answers, name));
+    g_string_append(text, string_in(values, name));
     return false;
 }
 
-// `name` is a form too.
-static bool add_form(Bundle *draft, const char *name, const char *form, json_t *answers,
-                     GError **error) {
-    g_autoptr(GRegex) blank = g_regex_new("@([A-Z]+)@", 0, 0, NULL);
-    g_autofree char *path = g_regex_replace_eval(blank, name, -1, 0, 0, fill_blank, answers, NULL);
-    g_autofree char *text = kit_text(form, error);
+// `name` may have placeholders too.
+static bool add_template(Bundle *draft, const char *name, const char *kit_file, json_t *values,
+                         GError **error) {
+    g_autoptr(GRegex) placeholder = g_regex_new("@([A-Z]+)@", 0, 0, NULL);
+    g_autofree char *path =
+        g_regex_replace_eval(placeholder, name, -1, 0, 0, fill_placeholder, values, NULL);
+    g_autofree char *text = kit_text(kit_file, error);
     char *filled =
-        text ? g_regex_replace_eval(blank, text, -1, 0, 0, fill_blank, answers, error) : NULL;
+        text ? g_regex_replace_eval(placeholder, text, -1, 0, 0, fill_placeholder, values, error)
+             : NULL;
     if (filled)
         bundle_put_text(draft, path, filled);
     return filled != NULL;
 }
 
-static json_t *answers_for(const char *id) {
+static json_t *values_for_id(const char *id) {
     g_autofree char *title = title_of(id);
     return json_pack("{s:s, s:s}", "ID", id, "TITLE", title);
 }
 
-// Takes over `text`.
-static void answer(json_t *answers, const char *name, char *text) {
-    json_object_set_new(answers, name, json_string(text));
+// Takes ownership of `text`.
+static void set_value(json_t *values, const char *name, char *text) {
+    json_object_set_new(values, name, json_string(text));
     g_free(text);
 }
 
 Bundle *draft_from_kit(const char *id, GError **error) {
-    static const char *const forms[][2] = {
+    static const char *const templates[][2] = {
         {"broken/@ID@.cu", "example/broken.cu"},
         {"fixed/@ID@.cu", "example/fixed.cu"},
         {"lessons/@ID@/lesson.md", "example/lesson.md"},
         {"lessons/@ID@/lesson.yaml", "example/lesson.yaml"},
     };
     g_autoptr(Bundle) draft = bundle_new();
-    json_auto_t *answers = answers_for(id);
-    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
-        if (!add_form(draft, forms[i][0], forms[i][1], answers, error))
+    json_auto_t *values = values_for_id(id);
+    for (size_t i = 0; i < G_N_ELEMENTS(templates); i++)
+        if (!add_template(draft, templates[i][0], templates[i][1], values, error))
             return NULL;
     return g_steal_pointer(&draft);
 }
 
 // An instructor's own programs
 
-// A list as YAML has it on one line. This takes over `texts`.
+// A list as YAML has it on one line. This takes ownership of `texts`.
 static char *flow_list(json_t *texts) {
     char *list = json_dumps(texts, 0);
     json_decref(texts);
@@ -127,19 +129,19 @@ static char *headers_list(Bundle *draft) {
     return flow_list(names);
 }
 
-static json_t *answers_from(const Material *material, Bundle *draft, double least_seconds) {
-    json_t *answers = answers_for(material->id);
+static json_t *values_for_programs(const Material *material, Bundle *draft, double least_seconds) {
+    json_t *values = values_for_id(material->id);
     const double seconds =
         material->seconds > 0 ? material->seconds : MAX(USUAL_SECONDS, least_seconds);
-    answer(answers, "FILES", headers_list(draft));
-    answer(answers, "ARGS", args_list(material->args));
-    answer(answers, "SECONDS", g_strdup_printf("%g", seconds));
-    return answers;
+    set_value(values, "FILES", headers_list(draft));
+    set_value(values, "ARGS", args_list(material->args));
+    set_value(values, "SECONDS", g_strdup_printf("%g", seconds));
+    return values;
 }
 
-static bool add_description(Bundle *draft, json_t *answers, GError **error) {
-    return add_form(draft, "lessons/@ID@/lesson.yaml", "observed/lesson.yaml", answers, error) &&
-           add_form(draft, "lessons/@ID@/lesson.md", "observed/lesson.md", answers, error);
+static bool add_description(Bundle *draft, json_t *values, GError **error) {
+    return add_template(draft, "lessons/@ID@/lesson.yaml", "observed/lesson.yaml", values, error) &&
+           add_template(draft, "lessons/@ID@/lesson.md", "observed/lesson.md", values, error);
 }
 
 static bool add_program(Bundle *draft, const char *id, const char *folder, const char *path,
@@ -163,11 +165,11 @@ Bundle *draft_from_programs(const Material *material, GError **error) {
     if (!add_program(draft, material->id, "broken", material->broken, error) ||
         !add_program(draft, material->id, "fixed", material->fixed, error))
         return NULL;
-    json_auto_t *answers = answers_from(material, draft, 0);
-    json_object_update_new(answers,
+    json_auto_t *values = values_for_programs(material, draft, 0);
+    json_object_update_new(values,
                            json_pack("{s:s, s:s, s:s, s:s, s:s}", "OPTIONS", "", "TOLERANCE", "",
                                      "STEP", "?", "SYMPTOM", "?", "EXPECT", "{outcome: exited}"));
-    return add_description(draft, answers, error) ? g_steal_pointer(&draft) : NULL;
+    return add_description(draft, values, error) ? g_steal_pointer(&draft) : NULL;
 }
 
 // Sets a budget on what the broken program wastes, and adds it to the lesson's options.
@@ -233,15 +235,15 @@ bool draft_describe(Bundle *draft, const Material *material, const CheckRun *che
                         "perturb: false # the output shows nothing that the GPU computed\n");
 
     const unsigned seconds = (unsigned)(TIME_TO_SPARE * symptom.fixed->run_seconds);
-    json_auto_t *answers = answers_from(material, draft, seconds);
-    answer(answers, "OPTIONS", g_string_free(options, false));
-    answer(answers, "TOLERANCE",
-           g_strconcat(tolerant ? "" : "# ",
-                       "tolerance: {relative: " G_STRINGIFY(USUAL_TOLERANCE) "}", NULL));
-    answer(answers, "STEP", g_strdup(symptom_title(&symptom)));
-    answer(answers, "SYMPTOM", symptom_prose(&symptom));
-    answer(answers, "EXPECT", symptom_expectation(&symptom));
-    return check_fault(material, &symptom, passes, error) && add_description(draft, answers, error);
+    json_auto_t *values = values_for_programs(material, draft, seconds);
+    set_value(values, "OPTIONS", g_string_free(options, false));
+    set_value(values, "TOLERANCE",
+              g_strconcat(tolerant ? "" : "# ",
+                          "tolerance: {relative: " G_STRINGIFY(USUAL_TOLERANCE) "}", NULL));
+    set_value(values, "STEP", g_strdup(symptom_title(&symptom)));
+    set_value(values, "SYMPTOM", symptom_prose(&symptom));
+    set_value(values, "EXPECT", symptom_expectation(&symptom));
+    return check_fault(material, &symptom, passes, error) && add_description(draft, values, error);
 }
 
 // Installing
@@ -256,9 +258,9 @@ static bool is_in_place(const char *path, GBytes *contents) {
 bool draft_install(Bundle *draft, const char *id, const char *course, GPtrArray *written,
                    GError **error) {
     g_autofree char *assignment = course_path(course, EXAMPLE_ASSIGNMENT);
-    json_auto_t *answers = answers_for(id);
+    json_auto_t *values = values_for_id(id);
     if (!exists(assignment) &&
-        !add_form(draft, EXAMPLE_ASSIGNMENT, EXAMPLE_ASSIGNMENT, answers, error))
+        !add_template(draft, EXAMPLE_ASSIGNMENT, EXAMPLE_ASSIGNMENT, values, error))
         return false;
 
     g_autoptr(Bundle) missing = bundle_new();

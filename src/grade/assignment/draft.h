@@ -26,7 +26,7 @@ typedef struct {
 // The lesson runs, but does not yet say what its broken program does.
 Bundle *draft_from_programs(const Material *material, GError **error);
 
-// Writes that in, from an examination of the broken program. Fails if there is nothing to repair.
+// Adds that to the lesson, from a check of the broken program. Fails if there is nothing to repair.
 bool draft_describe(Bundle *draft, const Material *material, const CheckRun *check_run,
                     GError **error);
 

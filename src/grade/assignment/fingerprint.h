@@ -1,4 +1,5 @@
-// Digests that change whenever a score might, and at no other time that can be helped.
+// An exercise's fingerprint is a digest of all that its scores depend on. Saved marks are reused
+// for as long as the fingerprint stays the same.
 #pragma once
 
 #include "grade/assignment/assignment.h"

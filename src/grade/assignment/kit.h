@@ -1,4 +1,4 @@
-// The files that are installed for instructors: the forms that a new lesson is made from,
+// The files that are installed for instructors: the templates that a new lesson is made from,
 // Gradescope's two scripts, and the source of this very cudalab.
 #pragma once
 

@@ -8,7 +8,7 @@
 #include "grade/assignment/student_pack.h"
 
 // run_autograder lets a program have 640 MB, and a repair may take more than the fixed program.
-enum { ROOMY_ON_GRADESCOPE_MB = 512 };
+enum { GRADESCOPE_WARNING_MB = 512 };
 
 uint64_t packs_seed(const char *folder) {
     g_autofree char *grader = g_build_filename(folder, GRADER_PART, NULL);
@@ -60,7 +60,7 @@ static void warn_of_memory(const PackOrder *order, GPtrArray *warnings) {
         uint64_t most = 0;
         for (unsigned number = 1; number <= fixed->case_count; number++)
             most = MAX(most, case_results_at(fixed, number)->run->peak_memory_bytes);
-        if (most >> 20 > ROOMY_ON_GRADESCOPE_MB)
+        if (most >> 20 > GRADESCOPE_WARNING_MB)
             g_ptr_array_add(warnings,
                             g_strdup_printf("%s: The fixed program takes %u MB. On Gradescope, "
                                             "choose a container with more than the usual 768 MB.",

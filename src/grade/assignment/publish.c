@@ -94,7 +94,7 @@ typedef struct {
     const char *stage;
     const json_t *earlier; // the parts that the last run made; may be NULL
     GPtrArray *moved;
-} Site;
+} Destination;
 
 static bool check_names(const char *folder, json_t *parts, const json_t *earlier, GError **error) {
     const char *part = NULL;
@@ -121,25 +121,29 @@ static char *place_among_old(const char *folder, const char *part) {
     }
 }
 
-static bool make_way(const Site *site, const char *part, const char *path, GError **error) {
-    const bool untouched = is_untouched(site->folder, part, json_object_get(site->earlier, part));
-    g_autofree char *aside = untouched ? g_build_filename(site->stage, "discarded", part, NULL)
-                                       : place_among_old(site->folder, part);
+static bool move_aside(const Destination *destination, const char *part, const char *path,
+                       GError **error) {
+    const bool untouched =
+        is_untouched(destination->folder, part, json_object_get(destination->earlier, part));
+    g_autofree char *aside = untouched
+                                 ? g_build_filename(destination->stage, "discarded", part, NULL)
+                                 : place_among_old(destination->folder, part);
     g_autofree char *above = g_path_get_dirname(aside);
     if (g_mkdir_with_parents(above, 0777) < 0 || g_rename(path, aside) < 0)
         return fail(error, "move", path);
     if (!untouched)
-        g_ptr_array_add(site->moved, g_steal_pointer(&aside));
+        g_ptr_array_add(destination->moved, g_steal_pointer(&aside));
     return true;
 }
 
-static bool put_part(const Site *site, const char *part, bool secret, GError **error) {
-    g_autofree char *staged = g_build_filename(site->stage, part, NULL);
-    g_autofree char *path = g_build_filename(site->folder, part, NULL);
+static bool put_part(const Destination *destination, const char *part, bool secret,
+                     GError **error) {
+    g_autofree char *staged = g_build_filename(destination->stage, part, NULL);
+    g_autofree char *path = g_build_filename(destination->folder, part, NULL);
     // Some file systems have no modes, and the packs are as good there.
     if (secret)
         g_chmod(staged, g_file_test(staged, G_FILE_TEST_IS_DIR) ? 0700 : 0600);
-    if (exists(path) && !make_way(site, part, path, error))
+    if (exists(path) && !move_aside(destination, part, path, error))
         return false;
     return g_rename(staged, path) == 0 || fail(error, "write", path);
 }
@@ -157,11 +161,11 @@ bool publish(Bundle *bundle, const char *folder, const char *const *secret, GPtr
     // The record goes first. After a crash, a part that it no longer describes is only kept in
     // old/.
     g_autoptr(ScratchFolder) stage = g_steal_pointer(&pattern);
-    bool sound = bundle_write(bundle, stage, error) && write_parts(folder, parts, error);
-    const Site site = {folder, stage, earlier, moved};
+    bool ok = bundle_write(bundle, stage, error) && write_parts(folder, parts, error);
+    const Destination destination = {folder, stage, earlier, moved};
     const char *part = NULL;
     const json_t *digests = NULL;
     json_object_foreach(parts, part, digests)
-        sound = sound && put_part(&site, part, g_strv_contains(secret, part), error);
-    return sound;
+        ok = ok && put_part(&destination, part, g_strv_contains(secret, part), error);
+    return ok;
 }

@@ -1,5 +1,6 @@
 // Puts what `assign` makes into its folder, over whatever an earlier run made there. A part is a
-// file or a folder at the top, such as student/. Only a part that is as a run left it is deleted.
+// file or a folder at the top, such as student/. A part is deleted only if nobody has changed it
+// since `assign` wrote it.
 #pragma once
 
 #include "grade/assignment/bundle.h"

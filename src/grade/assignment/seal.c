@@ -16,20 +16,20 @@ typedef struct {
     Spoilers *spoilers;
     Bundle *course;
     GPtrArray *warnings;
-} Sealing;
+} SealContext;
 
-G_GNUC_PRINTF(2, 3) static void warn(const Sealing *sealing, const char *format, ...) {
+G_GNUC_PRINTF(2, 3) static void warn(const SealContext *context, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *sentence = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_ptr_array_add(sealing->warnings, g_strdup_printf("%s: %s", sealing->lesson->id, sentence));
+    g_ptr_array_add(context->warnings, g_strdup_printf("%s: %s", context->lesson->id, sentence));
 }
 
-static bool may_show(const Sealing *sealing, const char *what, const char *text) {
-    const char *line = spoiler_in(sealing->spoilers, text);
+static bool may_show(const SealContext *context, const char *what, const char *text) {
+    const char *line = spoiler_in(context->spoilers, text);
     if (line)
-        warn(sealing, "%s is left out, as it quotes the fixed program's \"%s\".", what, line);
+        warn(context, "%s is left out, as it quotes the fixed program's \"%s\".", what, line);
     return !line;
 }
 
@@ -39,13 +39,13 @@ char *json_file_text(json_t *object) {
     return g_strconcat(text, "\n", NULL);
 }
 
-static char *own_file(const Sealing *sealing, const char *name) {
-    return g_build_filename("lessons", sealing->lesson->id, name, NULL);
+static char *own_file(const SealContext *context, const char *name) {
+    return g_build_filename("lessons", context->lesson->id, name, NULL);
 }
 
-static void put_own_file(const Sealing *sealing, const char *name, char *text) {
-    g_autofree char *path = own_file(sealing, name);
-    bundle_put_text(sealing->course, path, text);
+static void put_own_file(const SealContext *context, const char *name, char *text) {
+    g_autofree char *path = own_file(context, name);
+    bundle_put_text(context->course, path, text);
 }
 
 // lesson.yaml
@@ -55,61 +55,62 @@ static void copy_keys(json_t *object, YamlValue mapping, const char *const *keys
         json_object_set_new(object, *keys, value_to_json(value_optional(mapping, *keys)));
 }
 
-static void copy_prose(const Sealing *sealing, json_t *object, const char *key, const char *text) {
+static void copy_prose(const SealContext *context, json_t *object, const char *key,
+                       const char *text) {
     g_autofree char *what = g_strdup_printf("A %s", key);
-    if (may_show(sealing, what, text))
+    if (may_show(context, what, text))
         json_object_set_new(object, key, json_string(text));
 }
 
 // Hints grow stronger, and the last of several is the line to change.
-static json_t *seal_hints(const Sealing *sealing, GStrv hints) {
-    const HintPolicy policy = sealing->exercise->hints;
+static json_t *seal_hints(const SealContext *context, GStrv hints) {
+    const HintPolicy policy = context->exercise->hints;
     json_t *kept = json_array();
     for (unsigned i = 0; policy != HINTS_NONE && hints[i]; i++) {
         const bool strongest = i > 0 && !hints[i + 1];
-        if (policy == HINTS_ALL || (!strongest && may_show(sealing, "A hint", hints[i])))
+        if (policy == HINTS_ALL || (!strongest && may_show(context, "A hint", hints[i])))
             json_array_append_new(kept, json_string(hints[i]));
     }
     return kept;
 }
 
 // A later step's words tell how the one before it was repaired.
-static json_t *seal_step(const Sealing *sealing, YamlValue entry, unsigned number) {
-    const Step *step = &sealing->lesson->steps[number - 1];
+static json_t *seal_step(const SealContext *context, YamlValue entry, unsigned number) {
+    const Step *step = &context->lesson->steps[number - 1];
     const char *title = number == 1 ? "The first fault" : "Another fault is left";
     json_t *object = json_pack("{s:s, s:o}", "title", step->detour ? "A repair that fails" : title,
-                               "hints", seal_hints(sealing, step->hints));
+                               "hints", seal_hints(context, step->hints));
     if (number == 1) {
-        copy_prose(sealing, object, "title", step->title);
-        copy_prose(sealing, object, "symptom", step->symptom);
+        copy_prose(context, object, "title", step->title);
+        copy_prose(context, object, "symptom", step->symptom);
     }
     copy_keys(object, entry, NAMES("detour", "expect"));
     return object;
 }
 
-static bool seal_description(const Sealing *sealing, json_t *files, GError **error) {
-    const Lesson *lesson = sealing->lesson;
+static bool seal_description(const SealContext *context, json_t *files, GError **error) {
+    const Lesson *lesson = context->lesson;
     YamlValue top = document_open(lesson->description_path, LESSON_FORMAT);
     json_t *object = json_pack("{s:i, s:b, s:s, s:O}", "format", LESSON_FORMAT, "sealed", true,
                                "title", lesson->id, "files", files);
-    copy_prose(sealing, object, "title", lesson->title);
-    copy_prose(sealing, object, "summary", lesson->summary);
+    copy_prose(context, object, "title", lesson->title);
+    copy_prose(context, object, "summary", lesson->summary);
     copy_keys(object, top,
               NAMES("limits", "tolerance", "optimize", "budget", "perturb", "teaches", "cases"));
 
     YamlValue entries = value_required(top, "steps");
     json_t *steps = json_array();
     for (unsigned i = 0; i < MIN(value_length(entries), lesson->step_count); i++)
-        json_array_append_new(steps, seal_step(sealing, value_item(entries, i), i + 1));
+        json_array_append_new(steps, seal_step(context, value_item(entries, i), i + 1));
     json_object_set_new(object, "steps", steps);
-    put_own_file(sealing, "lesson.yaml", json_file_text(object));
+    put_own_file(context, "lesson.yaml", json_file_text(object));
     return document_close(top, error);
 }
 
 // lesson.md
 
-static bool seal_text(const Sealing *sealing, GError **error) {
-    g_autofree char *opening = lesson_opening(sealing->lesson, error);
+static bool seal_text(const SealContext *context, GError **error) {
+    g_autofree char *opening = lesson_opening(context->lesson, error);
     if (!opening)
         return false;
     g_auto(GStrv) between_comments = g_regex_split_simple("<!--.*?-->", opening, G_REGEX_DOTALL, 0);
@@ -121,12 +122,12 @@ static bool seal_text(const Sealing *sealing, GError **error) {
     g_auto(GStrv) paragraphs = g_strsplit(parts[0] ? parts[0] : "", "\n\n", -1);
     for (GStrv paragraph = paragraphs; *paragraph; paragraph++) {
         // What follows a quotation goes on to explain it.
-        if (!may_show(sealing, "The end of lesson.md", *paragraph))
+        if (!may_show(context, "The end of lesson.md", *paragraph))
             break;
         if (*g_strchomp(*paragraph))
             g_string_append_printf(text, "%s%s\n", text->len > 0 ? "\n" : "", *paragraph);
     }
-    put_own_file(sealing, "lesson.md", g_string_free(text, false));
+    put_own_file(context, "lesson.md", g_string_free(text, false));
     return true;
 }
 
@@ -142,42 +143,43 @@ static bool is_solution(const Lesson *lesson, const char *path, const char *cont
            (g_file_get_contents(lesson->fixed_path, &fixed, NULL, NULL) && strstr(contents, fixed));
 }
 
-static bool vet_extra(const Sealing *sealing, const char *path, GError **error) {
+static bool check_extra_file(const SealContext *context, const char *path, GError **error) {
     g_autofree char *contents = NULL;
     if (!g_file_get_contents(path, &contents, NULL, error))
         return false;
-    if (is_solution(sealing->lesson, path, contents)) {
+    if (is_solution(context->lesson, path, contents)) {
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_REFUSED,
                     "%s lists %s under \"files\", and so students would get a solution. Take it "
                     "out of that list.",
-                    sealing->lesson->description_path, path);
+                    context->lesson->description_path, path);
         return false;
     }
-    const char *line = spoiler_in(sealing->spoilers, contents);
+    const char *line = spoiler_in(context->spoilers, contents);
     if (line)
-        warn(sealing, "Students get %s as it is, and it has the fixed program's \"%s\".", path,
+        warn(context, "Students get %s as it is, and it has the fixed program's \"%s\".", path,
              line);
     return true;
 }
 
 // Adds to `names` what the sealed lesson is to call each of its files.
-static bool seal_extras(const Sealing *sealing, json_t *names, GError **error) {
-    for (GStrv path = sealing->lesson->files; *path; path++) {
+static bool seal_extras(const SealContext *context, json_t *names, GError **error) {
+    for (GStrv path = context->lesson->files; *path; path++) {
         g_autofree char *last = g_path_get_basename(*path);
         g_autofree char *name = g_build_filename("files", last, NULL);
-        if (!vet_extra(sealing, *path, error) || !bundle_copy(sealing->course, name, *path, error))
+        if (!check_extra_file(context, *path, error) ||
+            !bundle_copy(context->course, name, *path, error))
             return false;
         json_array_append_new(names, json_string(name));
     }
     return true;
 }
 
-static bool seal_program(const Sealing *sealing, GError **error) {
-    const Lesson *lesson = sealing->lesson;
+static bool seal_program(const SealContext *context, GError **error) {
+    const Lesson *lesson = context->lesson;
     g_autofree char *name = g_build_filename("broken", lesson->file_name, NULL);
     char *source = lesson_source(lesson, 1, error);
     if (source)
-        bundle_put_text(sealing->course, name, source);
+        bundle_put_text(context->course, name, source);
     return source != NULL;
 }
 
@@ -186,11 +188,11 @@ bool seal_exercise(const Exercise *exercise, const CaseResults *fixed, Bundle *c
     g_autoptr(Spoilers) spoilers = spoilers_new(exercise->lesson, error);
     if (!spoilers)
         return false;
-    const Sealing sealing = {exercise, exercise->lesson, spoilers, course, warnings};
+    const SealContext context = {exercise, exercise->lesson, spoilers, course, warnings};
     put_own_file(
-        &sealing, STORED_RESULTS_FILE,
+        &context, STORED_RESULTS_FILE,
         json_file_text(stored_results_to_json(exercise->lesson, fixed, exercise->visible_cases)));
     json_auto_t *files = json_array();
-    return seal_program(&sealing, error) && seal_extras(&sealing, files, error) &&
-           seal_description(&sealing, files, error) && seal_text(&sealing, error);
+    return seal_program(&context, error) && seal_extras(&context, files, error) &&
+           seal_description(&context, files, error) && seal_text(&context, error);
 }

@@ -6,10 +6,10 @@
 #include "grade/assignment/assignment.h"
 #include "grade/assignment/bundle.h"
 
-// Adds the lesson's files to a course. `fixed` is the fixed program's transcript on the simulator.
+// Adds the lesson's files to a course. `fixed` has the fixed program's results on the simulator.
 // Sentences on what was left out, or may still give a repair away, are added to `warnings`.
 bool seal_exercise(const Exercise *exercise, const CaseResults *fixed, Bundle *course,
                    GPtrArray *warnings, GError **error);
 
-// The text of a file that holds `object`, which this takes over. JSON is also YAML.
+// The text of a file that holds `object`, which this takes ownership of. JSON is also YAML.
 char *json_file_text(json_t *object);

@@ -32,7 +32,7 @@ static char *describe(const Assignment *assignment) {
     return g_string_free(text, false);
 }
 
-static char *order_of(const Assignment *assignment) {
+static char *course_yaml(const Assignment *assignment) {
     json_t *ids = json_array();
     for (unsigned i = 0; i < assignment->exercise_count; i++)
         json_array_append_new(ids, json_string(assignment->exercises[i].lesson->id));
@@ -59,7 +59,7 @@ Bundle *student_pack_make(const Assignment *assignment, const GPtrArray *fixed, 
     g_autoptr(Bundle) pack = bundle_new();
     g_autoptr(Bundle) course = bundle_new();
     bundle_put_text(pack, "README.md", describe(assignment));
-    bundle_put_text(course, "lessons/course.yaml", order_of(assignment));
+    bundle_put_text(course, "lessons/course.yaml", course_yaml(assignment));
     for (unsigned i = 0; i < assignment->exercise_count; i++) {
         const Exercise *exercise = &assignment->exercises[i];
         if (!seal_exercise(exercise, fixed->pdata[i], course, warnings, error) ||

@@ -17,7 +17,7 @@ enum {
     SHARE_SHRINKS_BY = 8,
     FIRST_PAUSE_MS = 200,
     LONGEST_PAUSE_MS = 10000,
-    MOST_FAILED_LOOKS = 20,
+    MOST_FAILED_POLLS = 20,
     LOG_QUOTE = 1000,
 };
 
@@ -38,17 +38,17 @@ typedef struct {
     unsigned arrays; // submitted so far
     GPtrArray *left; // of const char *: the items that are not done
     ClusterProgress progress;
-} Campaign;
+} ClusterRun;
 
-static void campaign_clear(Campaign *campaign) {
-    g_free(campaign->tasks);
-    g_free(campaign->script);
-    g_free(campaign->name);
-    g_free(campaign->log);
-    g_ptr_array_unref(campaign->left);
+static void cluster_run_clear(ClusterRun *run) {
+    g_free(run->tasks);
+    g_free(run->script);
+    g_free(run->name);
+    g_free(run->log);
+    g_ptr_array_unref(run->left);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Campaign, campaign_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClusterRun, cluster_run_clear)
 
 // ---- Shares
 
@@ -92,34 +92,34 @@ static unsigned divide_up(unsigned dividend, unsigned divisor) {
 }
 
 // Shares shrink with each try, so an item that kills its task takes ever fewer others with it.
-static unsigned share_size(const Campaign *campaign) {
-    const unsigned chosen = campaign->plan->items_per_task;
-    const unsigned fits_one_array = divide_up(campaign->left->len, campaign->largest_array);
+static unsigned share_size(const ClusterRun *run) {
+    const unsigned chosen = run->plan->items_per_task;
+    const unsigned fits_one_array = divide_up(run->left->len, run->largest_array);
     unsigned size = chosen > 0 ? chosen : USUAL_SHARE;
-    for (unsigned round = 1; round < campaign->progress.round; round++)
+    for (unsigned round = 1; round < run->progress.round; round++)
         size = divide_up(size, SHARE_SHRINKS_BY);
     return MAX(size, chosen > 0 ? MIN(chosen, fits_one_array) : fits_one_array);
 }
 
 // Submits the items from `*next` on, or as many as one array takes.
-static bool submit_array(Campaign *campaign, unsigned size, unsigned *next, GError **error) {
-    const GPtrArray *left = campaign->left;
-    g_autofree char *folder = g_strdup_printf("%s/array-%u", campaign->tasks, ++campaign->arrays);
+static bool submit_array(ClusterRun *run, unsigned size, unsigned *next, GError **error) {
+    const GPtrArray *left = run->left;
+    g_autofree char *folder = g_strdup_printf("%s/array-%u", run->tasks, ++run->arrays);
     unsigned tasks = 0;
-    for (; tasks < campaign->largest_array && *next < left->len; tasks++, *next += size)
+    for (; tasks < run->largest_array && *next < left->len; tasks++, *next += size)
         if (!write_share(folder, tasks, (char **)left->pdata + *next, MIN(size, left->len - *next),
                          error))
             return false;
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, campaign->script, folder, NULL);
-    g_strv_builder_addv(builder, (const char **)campaign->plan->command);
+    g_strv_builder_add_many(builder, run->script, folder, NULL);
+    g_strv_builder_addv(builder, (const char **)run->plan->command);
     g_auto(GStrv) command = g_strv_builder_end(builder);
-    g_free(campaign->log);
-    campaign->log = g_build_filename(folder, "0.log", NULL);
-    return slurm_submit(&(SlurmArray){campaign->name, folder, tasks, campaign->plan->options,
-                                      (const char *const *)command},
-                        error);
+    g_free(run->log);
+    run->log = g_build_filename(folder, "0.log", NULL);
+    return slurm_submit(
+        &(SlurmArray){run->name, folder, tasks, run->plan->options, (const char *const *)command},
+        error);
 }
 
 // ---- Waiting
@@ -129,76 +129,76 @@ static gboolean on_pause_over(void *over) {
     return G_SOURCE_CONTINUE;
 }
 
-static bool pause_for(const Campaign *campaign, unsigned milliseconds, GError **error) {
+static bool pause_for(const ClusterRun *run, unsigned milliseconds, GError **error) {
     bool over = false;
     const guint timer = g_timeout_add(milliseconds, on_pause_over, &over);
-    while (!over && !g_cancellable_is_cancelled(campaign->cancellable))
+    while (!over && !g_cancellable_is_cancelled(run->cancellable))
         g_main_context_iteration(NULL, true);
     g_source_remove(timer);
-    return !g_cancellable_set_error_if_cancelled(campaign->cancellable, error);
+    return !g_cancellable_set_error_if_cancelled(run->cancellable, error);
 }
 
-static void take_stock(Campaign *campaign, SlurmQueue queue) {
-    const ClusterPlan *plan = campaign->plan;
-    GPtrArray *left = campaign->left;
+static void update_progress(ClusterRun *run, SlurmQueue queue) {
+    const ClusterPlan *plan = run->plan;
+    GPtrArray *left = run->left;
     guint kept = 0;
     for (guint i = 0; i < left->len; i++)
         if (!plan->is_done(left->pdata[i], plan->user_data))
             left->pdata[kept++] = left->pdata[i];
     g_ptr_array_set_size(left, (int)kept);
 
-    campaign->progress.done = campaign->progress.total - kept;
-    campaign->progress.running = queue.running;
-    campaign->progress.pending = queue.pending;
-    campaign->progress.reason = queue.reason;
+    run->progress.done = run->progress.total - kept;
+    run->progress.running = queue.running;
+    run->progress.pending = queue.pending;
+    run->progress.reason = queue.reason;
     if (plan->progress)
-        plan->progress(&campaign->progress, plan->user_data);
+        plan->progress(&run->progress, plan->user_data);
 }
 
 // The controller serves a whole cluster, so it is asked less and less often, and may be too busy.
-static bool wait_for_tasks(Campaign *campaign, GError **error) {
+static bool wait_for_tasks(ClusterRun *run, GError **error) {
     unsigned failures = 0;
     for (unsigned pause = FIRST_PAUSE_MS;; pause = MIN(pause + pause / 8, LONGEST_PAUSE_MS)) {
         SlurmQueue queue;
-        if (slurm_look(campaign->name, &queue, failures == MOST_FAILED_LOOKS ? error : NULL)) {
+        if (slurm_read_queue(run->name, &queue, failures == MOST_FAILED_POLLS ? error : NULL)) {
             failures = 0;
-            take_stock(campaign, queue);
+            update_progress(run, queue);
             if (queue.running + queue.pending == 0)
                 return true;
-        } else if (failures++ == MOST_FAILED_LOOKS) {
+        } else if (failures++ == MOST_FAILED_POLLS) {
             return false;
         }
-        if (!pause_for(campaign, pause, error))
+        if (!pause_for(run, pause, error))
             return false;
     }
 }
 
-// ---- The whole
+// ---- The whole run
 
 // A cluster limits how many jobs one user may queue, so an array that is refused behind others is
 // submitted again once those are over.
-static bool try_once(Campaign *campaign, GError **error) {
-    const unsigned size = share_size(campaign);
+static bool try_once(ClusterRun *run, GError **error) {
+    const unsigned size = share_size(run);
     for (bool whole = false; !whole;) {
-        const unsigned before = campaign->left->len;
+        const unsigned before = run->left->len;
         unsigned next = 0;
-        if (!submit_array(campaign, size, &next, error))
+        if (!submit_array(run, size, &next, error))
             return false;
         for (whole = true; whole && next < before;)
-            whole = submit_array(campaign, size, &next, NULL);
-        if (!wait_for_tasks(campaign, error))
+            whole = submit_array(run, size, &next, NULL);
+        if (!wait_for_tasks(run, error))
             return false;
-        whole |= campaign->left->len == before || campaign->left->len == 0;
+        whole |= run->left->len == before || run->left->len == 0;
     }
     return true;
 }
 
-static bool fail_with_log(const Campaign *campaign, GError **error) {
+static bool fail_with_log(const ClusterRun *run, GError **error) {
     g_autofree char *log = NULL;
     gsize size = 0;
-    g_file_get_contents(campaign->log, &log, &size, NULL);
+    g_file_get_contents(run->log, &log, &size, NULL);
     g_autofree char *end = g_utf8_make_valid(log ? log + size - MIN(size, LOG_QUOTE) : "", -1);
-    g_autofree char *shown = g_filename_display_name(campaign->log);
+    g_autofree char *shown = g_filename_display_name(run->log);
     g_set_error(error, GRADE_ERROR, GRADE_ERROR_FAILED,
                 "No Slurm task got anything done in %d tries. Every node needs cudalab, nvcc, the "
                 "submissions and the results' folder at the same paths as here. %s %s%s",
@@ -206,20 +206,20 @@ static bool fail_with_log(const Campaign *campaign, GError **error) {
     return false;
 }
 
-static bool conduct(Campaign *campaign, GError **error) {
-    if (!wait_for_tasks(campaign, error))
+static bool run_until_done(ClusterRun *run, GError **error) {
+    if (!wait_for_tasks(run, error))
         return false;
-    if (campaign->left->len == 0)
+    if (run->left->len == 0)
         return true;
-    scratch_remove(campaign->tasks);
-    if (!atomic_write(campaign->script, TASK_SCRIPT, strlen(TASK_SCRIPT), WRITE_PLAIN, error))
+    scratch_remove(run->tasks);
+    if (!atomic_write(run->script, TASK_SCRIPT, strlen(TASK_SCRIPT), WRITE_PLAIN, error))
         return false;
-    for (unsigned round = 1; round <= TRIES && campaign->left->len > 0; round++) {
-        campaign->progress.round = round;
-        if (!try_once(campaign, error))
+    for (unsigned round = 1; round <= TRIES && run->left->len > 0; round++) {
+        run->progress.round = round;
+        if (!try_once(run, error))
             return false;
     }
-    return campaign->progress.done > 0 || fail_with_log(campaign, error);
+    return run->progress.done > 0 || fail_with_log(run, error);
 }
 
 bool cluster_run(const ClusterPlan *plan, GCancellable *cancellable, GError **error) {
@@ -229,26 +229,25 @@ bool cluster_run(const ClusterPlan *plan, GCancellable *cancellable, GError **er
         return false;
     g_mkdir_with_parents(plan->folder, 0777);
     g_autofree char *real = realpath(plan->folder, NULL);
-    g_auto(Campaign) campaign = {.plan = plan,
-                                 .cancellable = cancellable,
-                                 .tasks =
-                                     g_build_filename(real ? real : plan->folder, "tasks", NULL),
-                                 .largest_array = largest,
-                                 .left = g_ptr_array_new(),
-                                 .progress.round = 1};
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, campaign.tasks, -1);
-    campaign.name = g_strdup_printf("cudalab-%.12s", digest);
-    campaign.script = g_build_filename(campaign.tasks, "task.sh", NULL);
+    g_auto(ClusterRun) run = {.plan = plan,
+                              .cancellable = cancellable,
+                              .tasks = g_build_filename(real ? real : plan->folder, "tasks", NULL),
+                              .largest_array = largest,
+                              .left = g_ptr_array_new(),
+                              .progress.round = 1};
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, run.tasks, -1);
+    run.name = g_strdup_printf("cudalab-%.12s", digest);
+    run.script = g_build_filename(run.tasks, "task.sh", NULL);
     for (const char *const *item = plan->items; *item; item++)
-        g_ptr_array_add(campaign.left, (char *)*item);
-    campaign.progress.total = campaign.left->len;
+        g_ptr_array_add(run.left, (char *)*item);
+    run.progress.total = run.left->len;
 
-    if (conduct(&campaign, error))
+    if (run_until_done(&run, error))
         return true;
-    // Ctrl-C reaches sbatch too, whose failure may come before the news of the signal.
+    // Ctrl-C reaches sbatch too, whose failure may come before our own signal handler has run.
     while (g_main_context_iteration(NULL, false))
         continue;
     if (g_cancellable_is_cancelled(cancellable))
-        slurm_cancel(campaign.name, NULL);
+        slurm_cancel(run.name, NULL);
     return false;
 }

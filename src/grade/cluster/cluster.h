@@ -1,6 +1,7 @@
-// Has a list of items done on a Slurm cluster, many to each task of a job array (docs/clusters.md).
-// An item is any string. Tasks leave what they make in a folder that all nodes see, and `is_done`
-// looks there: so merging, retrying and resuming are all a matter of asking what is left to do.
+// Processes a list of items on a Slurm cluster, as a job array (docs/clusters.md). An item is any
+// string, and the items that one task gets are its share. Tasks leave what they make in a folder
+// that all nodes see, and `is_done` looks there: so merging, retrying and resuming are all a matter
+// of asking what is left to do.
 #pragma once
 
 #include <gio/gio.h>
@@ -26,7 +27,7 @@ typedef struct {
     void *user_data;
 } ClusterPlan;
 
-// Returns when every item is done or has had all its tries, and turns the default main context
+// Returns when every item is done or has had all its tries, and iterates the default main context
 // meanwhile. It waits for any jobs that a killed run has left, and cancels its own if it is
 // cancelled. It fails if Slurm refuses the job, or if no task gets anything done.
 bool cluster_run(const ClusterPlan *plan, GCancellable *cancellable, GError **error);

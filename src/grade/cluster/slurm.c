@@ -52,7 +52,7 @@ static char *text_of(GBytes *bytes) {
 }
 
 // Returns what the command prints.
-static char *ask(const char *const *argv, GError **error) {
+static char *run_command(const char *const *argv, GError **error) {
     g_autoptr(GSubprocessLauncher) launcher = launcher_new();
     g_autoptr(GSubprocess) process = g_subprocess_launcher_spawnv(launcher, argv, NULL);
     if (!process) {
@@ -67,9 +67,9 @@ static char *ask(const char *const *argv, GError **error) {
     if (!g_subprocess_communicate(process, NULL, NULL, &output, &errors, error))
         return NULL;
     if (!g_subprocess_get_successful(process)) {
-        g_autofree char *complaint = text_of(errors);
+        g_autofree char *message = text_of(errors);
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_FAILED, "Slurm's %s failed:\n%s", argv[0],
-                    complaint);
+                    message);
         return NULL;
     }
     return text_of(output);
@@ -86,7 +86,7 @@ static guint64 find_setting(const char *settings, const char *pattern) {
 
 // MaxArraySize bounds the tasks' numbers, and max_array_tasks how many there are.
 unsigned slurm_largest_array(GError **error) {
-    g_autofree char *settings = ask(WORDS("scontrol", "show", "config"), error);
+    g_autofree char *settings = run_command(WORDS("scontrol", "show", "config"), error);
     if (!settings)
         return 0;
     const guint64 size = find_setting(settings, "^MaxArraySize\\s*=\\s*(\\d+)");
@@ -112,15 +112,16 @@ bool slurm_submit(const SlurmArray *array, GError **error) {
                             logs->str, NULL);
     g_strv_builder_addv(builder, (const char **)array->command);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
-    g_autofree char *receipt = ask((const char *const *)argv, error);
-    return receipt != NULL;
+    g_autofree char *reply = run_command((const char *const *)argv, error);
+    return reply != NULL;
 }
 
-bool slurm_look(const char *name, SlurmQueue *queue, GError **error) {
+bool slurm_read_queue(const char *name, SlurmQueue *queue, GError **error) {
     g_autofree char *user = g_strdup_printf("%u", getuid());
-    g_autofree char *listing = ask(WORDS("squeue", "--all", "--array", "--noheader", "--format",
-                                         "%t %r", "--user", user, "--name", name),
-                                   error);
+    g_autofree char *listing =
+        run_command(WORDS("squeue", "--all", "--array", "--noheader", "--format", "%t %r", "--user",
+                          user, "--name", name),
+                    error);
     if (!listing)
         return false;
     *queue = (SlurmQueue){0};
@@ -136,6 +137,6 @@ bool slurm_look(const char *name, SlurmQueue *queue, GError **error) {
 
 bool slurm_cancel(const char *name, GError **error) {
     g_autofree char *user = g_strdup_printf("%u", getuid());
-    g_autofree char *receipt = ask(WORDS("scancel", "--user", user, "--name", name), error);
-    return receipt != NULL;
+    g_autofree char *reply = run_command(WORDS("scancel", "--user", user, "--name", name), error);
+    return reply != NULL;
 }

@@ -27,5 +27,5 @@ typedef struct {
     const char *reason; // Slurm's word for why the first of those waits, interned; or NULL
 } SlurmQueue;
 
-bool slurm_look(const char *name, SlurmQueue *queue, GError **error);
+bool slurm_read_queue(const char *name, SlurmQueue *queue, GError **error);
 bool slurm_cancel(const char *name, GError **error);

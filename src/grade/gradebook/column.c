@@ -16,7 +16,7 @@ enum { MOST_LISTED = 12 };
 // ---- Numbers
 
 // ',' or '.' for a number that can be read in one way only; otherwise 0.
-static char evident_mark(const char *text) {
+static char unambiguous_mark(const char *text) {
     const char *mark = strchr(text, '\0');
     while (mark > text && g_ascii_isdigit(mark[-1]))
         mark--;
@@ -29,11 +29,11 @@ static char evident_mark(const char *text) {
 
 // As the maximum shows it, or else any grade in the sheet; 0 if none does.
 static char find_decimal_mark(const Layout *layout, const char *maximum) {
-    char mark = evident_mark(maximum);
+    char mark = unambiguous_mark(maximum);
     for (unsigned row = layout->header + 1; !mark && row < sheet_rows(layout->sheet); row++)
         for (unsigned column = 0; !mark && column < layout->columns; column++)
             if (layout->roles[column] == ROLE_NONE || layout->roles[column] == ROLE_GRADE)
-                mark = evident_mark(sheet_cell(layout->sheet, row, (int)column));
+                mark = unambiguous_mark(sheet_cell(layout->sheet, row, (int)column));
     return mark;
 }
 
@@ -58,7 +58,7 @@ char *column_write_number(const Column *column, double number) {
 
 // ---- Which column
 
-typedef bool (*Likeness)(const char *heading, const char *name);
+typedef bool (*HeadingMatcher)(const char *heading, const char *name);
 
 static bool same_words(const char *heading, const char *name) {
     g_autofree char *first = name_key(heading), *second = name_key(name);
@@ -103,12 +103,12 @@ static bool is_assignment(const Layout *layout, unsigned column) {
            !g_regex_match_simple(CANVAS_TOTAL, heading, 0, 0);
 }
 
-// An array of unsigned: the assignments' columns that are like the name, or all with no likeness.
-static GArray *columns_like(const Layout *layout, Likeness likeness, const char *name) {
+// An array of unsigned: the assignments' columns that match the name, or all if `matcher` is NULL.
+static GArray *matching_columns(const Layout *layout, HeadingMatcher matcher, const char *name) {
     GArray *found = g_array_new(false, false, sizeof(unsigned));
     for (unsigned column = 0; column < layout->columns; column++)
         if (is_assignment(layout, column) &&
-            (!likeness || likeness(layout_heading(layout, (int)column), name)))
+            (!matcher || matcher(layout_heading(layout, (int)column), name)))
             g_array_append_val(found, column);
     return found;
 }
@@ -141,16 +141,16 @@ static int choose_column(const Layout *layout, const char *wanted, const Assignm
         return layout_column(layout, ROLE_GRADE);
 
     const char *name = wanted ? wanted : assignment->title;
-    const Likeness likenesses[] = {same_heading, same_title, same_number, title_mentions};
-    for (size_t i = 0; i < G_N_ELEMENTS(likenesses); i++) {
-        g_autoptr(GArray) found = columns_like(layout, likenesses[i], name);
+    const HeadingMatcher matchers[] = {same_heading, same_title, same_number, title_mentions};
+    for (size_t i = 0; i < G_N_ELEMENTS(matchers); i++) {
+        g_autoptr(GArray) found = matching_columns(layout, matchers[i], name);
         if (found->len > 1)
             return refuse_choice(layout, "several columns", name, found, error);
-        const bool guessed = !wanted && likenesses[i] == title_mentions;
+        const bool guessed = !wanted && matchers[i] == title_mentions;
         if (found->len == 1 && (!guessed || is_blank(layout, g_array_index(found, unsigned, 0))))
             return (int)g_array_index(found, unsigned, 0);
     }
-    g_autoptr(GArray) all = columns_like(layout, NULL, NULL);
+    g_autoptr(GArray) all = matching_columns(layout, NULL, NULL);
     if (!wanted && all->len == 1 && is_blank(layout, g_array_index(all, unsigned, 0)))
         return (int)g_array_index(all, unsigned, 0);
     return refuse_choice(layout, "no column", name, all, error);

@@ -10,7 +10,8 @@ typedef struct {
     char decimal_mark;
 } Column;
 
-// `wanted` is the user's choice, or NULL. A message completes the file's name.
+// `wanted` is the user's choice, or NULL. The caller puts the file's name before an error's
+// message.
 bool column_find(const Layout *layout, const char *wanted, const Assignment *assignment,
                  Column *column, GError **error);
 

@@ -5,7 +5,7 @@
 
 #include "grade/error.h"
 #include "grade/gradebook/column.h"
-#include "grade/gradebook/directory.h"
+#include "grade/gradebook/row_index.h"
 #include "grade/intake/name.h"
 
 struct Gradebook {
@@ -19,8 +19,8 @@ struct Gradebook {
 typedef struct {
     const Grade *grade; // NULL if nobody's
     bool contested;
-    bool possible; // it may be the row of a student who has namesakes
-} Claim;
+    bool possible; // it may be the row of a student whose name others share
+} RowOwner;
 
 Gradebook *gradebook_open(const char *path, const char *column, const Assignment *assignment,
                           GError **error) {
@@ -57,32 +57,32 @@ static char *leave_row(Gradebook *book, Exception exception, unsigned row) {
     return NULL;
 }
 
-static void stake_claim(Gradebook *book, Claim *claim, const Grade *grade) {
-    if (claim->grade && !claim->contested)
-        note_student(book, EXCEPTION_UNCERTAIN, claim->grade->student);
-    if (claim->grade)
+static void assign_row(Gradebook *book, RowOwner *owner, const Grade *grade) {
+    if (owner->grade && !owner->contested)
+        note_student(book, EXCEPTION_UNCERTAIN, owner->grade->student);
+    if (owner->grade)
         note_student(book, EXCEPTION_UNCERTAIN, grade->student);
-    *claim = (Claim){grade, .contested = claim->grade != NULL};
+    *owner = (RowOwner){grade, .contested = owner->grade != NULL};
 }
 
 // Returns one for each row.
-static Claim *stake_claims(Gradebook *book, const Results *results) {
-    Claim *claims = g_new0(Claim, sheet_rows(book->layout->sheet));
-    g_autoptr(Directory) directory = directory_new(book->layout, results->class->origin);
+static RowOwner *assign_rows(Gradebook *book, const Results *results) {
+    RowOwner *owners = g_new0(RowOwner, sheet_rows(book->layout->sheet));
+    g_autoptr(RowIndex) index = row_index_new(book->layout, results->class->origin);
     for (guint i = 0; i < results->grades->len; i++) {
         const Grade *grade = &g_array_index(results->grades, Grade, i);
-        const Lookup found = directory_find(directory, grade->student);
+        const RowMatch found = row_index_find(index, grade->student);
         if (!found.rows || !found.certain)
             note_student(book, found.rows ? EXCEPTION_UNCERTAIN : EXCEPTION_NO_ROW, grade->student);
         for (guint j = 0; found.rows && j < found.rows->len; j++) {
-            Claim *claim = &claims[g_array_index(found.rows, unsigned, j)];
+            RowOwner *owner = &owners[g_array_index(found.rows, unsigned, j)];
             if (found.certain)
-                stake_claim(book, claim, grade);
+                assign_row(book, owner, grade);
             else
-                claim->possible = true;
+                owner->possible = true;
         }
     }
-    return claims;
+    return owners;
 }
 
 // Canvas writes EX for a student who is excused, and N/A for one who was not given the assignment.
@@ -96,18 +96,18 @@ static bool is_locked(const Gradebook *book, unsigned row, const char *cell) {
 }
 
 // The new text of a student's cell, or NULL to leave it.
-static char *fill_row(Gradebook *book, unsigned row, Claim claim, double scale) {
+static char *fill_row(Gradebook *book, unsigned row, RowOwner owner, double scale) {
     const char *cell = sheet_cell(book->layout->sheet, row, (int)book->column.index);
-    if (claim.contested || (claim.possible && !claim.grade))
+    if (owner.contested || (owner.possible && !owner.grade))
         return NULL;
-    if (!claim.grade)
+    if (!owner.grade)
         return leave_row(book, EXCEPTION_NO_SUBMISSION, row);
     if (is_locked(book, row, cell))
         return leave_row(book, EXCEPTION_LOCKED, row);
-    if (claim.grade->review)
+    if (owner.grade->review)
         return leave_row(book, EXCEPTION_REVIEW, row);
 
-    const double score = round(claim.grade->score * scale * 100) / 100;
+    const double score = round(owner.grade->score * scale * 100) / 100;
     double former = 0;
     const bool graded = column_read_number(&book->column, cell, &former);
     book->filling.filled++;
@@ -128,7 +128,7 @@ static char *name_copy(const Gradebook *book) {
 }
 
 bool gradebook_fill(Gradebook *book, const Results *results, GError **error) {
-    g_autofree Claim *claims = stake_claims(book, results);
+    g_autofree RowOwner *owners = assign_rows(book, results);
     if (book->filling.names[EXCEPTION_NO_ROW]->len == results->grades->len) {
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID,
                     "None of the students, such as %s, is in the gradebook %s. Is it this "
@@ -143,7 +143,7 @@ bool gradebook_fill(Gradebook *book, const Results *results, GError **error) {
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
     for (unsigned row = 0; row < sheet_rows(sheet); row++)
         g_ptr_array_add(values, layout_is_student(book->layout, row)
-                                    ? fill_row(book, row, claims[row], scale)
+                                    ? fill_row(book, row, owners[row], scale)
                                     : NULL);
     g_autoptr(GBytes) copy = sheet_rewrite(sheet, book->column.index, (char **)values->pdata);
     g_autofree char *name = name_copy(book);

@@ -16,7 +16,7 @@ typedef enum {
     EXCEPTION_COUNT
 } Exception;
 
-// What came of filling a gradebook in.
+// The outcome of filling a gradebook in.
 typedef struct {
     char *path;
     const char *column;

@@ -28,8 +28,8 @@ typedef struct {
     unsigned columns;
 } Layout;
 
-// `wanted` is the user's name for the assignment's column, or NULL. A message completes the file's
-// name.
+// `wanted` is the user's name for the assignment's column, or NULL. The caller puts the file's name
+// before an error's message.
 Layout *layout_read(const char *path, const char *wanted, GError **error);
 void layout_free(Layout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)

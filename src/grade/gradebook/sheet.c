@@ -18,15 +18,15 @@ typedef struct {
     uint32_t start; // of its bytes, with any quotation marks
     uint32_t end;
     const char *text;
-} Span;
+} SheetCell;
 
 struct Sheet {
     char *bytes;
     size_t size;
     const char *wide_encoding; // the file's, if it is UTF-16; `bytes` are then UTF-8
     char separator;
-    GArray *spans;  // of Span
-    GArray *firsts; // of unsigned: the first span of each row, and then one past the last
+    GArray *cells;      // of SheetCell
+    GArray *row_starts; // of unsigned: the first span of each row, and then one past the last
     GStringChunk *texts;
     uint32_t cell_start; // while it is parsed
     uint32_t position;
@@ -39,22 +39,22 @@ static void on_cell(void *text, size_t size, void *data) {
     g_autofree char *plain = g_utf8_normalize(decoded, -1, G_NORMALIZE_NFKC);
     while (sheet->cell_start < sheet->position && strchr("\r\n", sheet->bytes[sheet->cell_start]))
         sheet->cell_start++;
-    const Span span = {sheet->cell_start, sheet->position,
-                       g_string_chunk_insert_const(sheet->texts, g_strstrip(plain))};
-    g_array_append_val(sheet->spans, span);
+    const SheetCell cell = {sheet->cell_start, sheet->position,
+                            g_string_chunk_insert_const(sheet->texts, g_strstrip(plain))};
+    g_array_append_val(sheet->cells, cell);
     sheet->cell_start = sheet->position + 1;
 }
 
 static void on_row(G_GNUC_UNUSED int terminator, void *data) {
     Sheet *sheet = data;
-    g_array_append_val(sheet->firsts, sheet->spans->len);
+    g_array_append_val(sheet->row_starts, sheet->cells->len);
 }
 
 // libcsv tells no positions, so it gets one byte at a time. Fails if a quotation is never closed.
 static bool parse(Sheet *sheet, char separator, unsigned most_rows) {
     sheet->separator = separator;
-    g_array_set_size(sheet->spans, 0);
-    g_array_set_size(sheet->firsts, 1);
+    g_array_set_size(sheet->cells, 0);
+    g_array_set_size(sheet->row_starts, 1);
     sheet->cell_start = (uint32_t)byte_order_mark_size(sheet->bytes, sheet->size);
 
     struct csv_parser parser;
@@ -98,8 +98,8 @@ static bool load(Sheet *sheet, const char *path, GError **error) {
 Sheet *sheet_read(const char *path, HeaderTest test, const void *user_data, int *header,
                   GError **error) {
     g_autoptr(Sheet) sheet = g_new0(Sheet, 1);
-    sheet->spans = g_array_new(false, false, sizeof(Span));
-    sheet->firsts = g_array_new(false, true, sizeof(unsigned));
+    sheet->cells = g_array_new(false, false, sizeof(SheetCell));
+    sheet->row_starts = g_array_new(false, true, sizeof(unsigned));
     sheet->texts = g_string_chunk_new(4096);
     if (!load(sheet, path, error))
         return NULL;
@@ -110,9 +110,9 @@ Sheet *sheet_read(const char *path, HeaderTest test, const void *user_data, int 
     for (const char *tried = SEPARATORS; *tried; tried++) {
         parse(sheet, *tried, LATEST_HEADER);
         for (unsigned row = 0; row < sheet_rows(sheet); row++) {
-            const unsigned likeness = test(sheet, row, user_data);
-            if (likeness > best) {
-                best = likeness;
+            const unsigned rating = test(sheet, row, user_data);
+            if (rating > best) {
+                best = rating;
                 separator = *tried;
                 *header = (int)row;
             }
@@ -128,8 +128,8 @@ Sheet *sheet_read(const char *path, HeaderTest test, const void *user_data, int 
 
 void sheet_free(Sheet *sheet) {
     g_free(sheet->bytes);
-    g_array_unref(sheet->spans);
-    g_array_unref(sheet->firsts);
+    g_array_unref(sheet->cells);
+    g_array_unref(sheet->row_starts);
     g_string_chunk_free(sheet->texts);
     g_free(sheet);
 }
@@ -139,21 +139,22 @@ char sheet_separator(const Sheet *sheet) {
 }
 
 unsigned sheet_rows(const Sheet *sheet) {
-    return sheet->firsts->len - 1;
+    return sheet->row_starts->len - 1;
 }
 
 unsigned sheet_columns(const Sheet *sheet, unsigned row) {
-    const unsigned *firsts = &g_array_index(sheet->firsts, unsigned, row);
-    return firsts[1] - firsts[0];
+    const unsigned *row_starts = &g_array_index(sheet->row_starts, unsigned, row);
+    return row_starts[1] - row_starts[0];
 }
 
-static const Span *span_at(const Sheet *sheet, unsigned row, unsigned column) {
-    return &g_array_index(sheet->spans, Span, g_array_index(sheet->firsts, unsigned, row) + column);
+static const SheetCell *cell_at(const Sheet *sheet, unsigned row, unsigned column) {
+    return &g_array_index(sheet->cells, SheetCell,
+                          g_array_index(sheet->row_starts, unsigned, row) + column);
 }
 
 const char *sheet_cell(const Sheet *sheet, unsigned row, int column) {
     const bool exists = column >= 0 && (unsigned)column < sheet_columns(sheet, row);
-    return exists ? span_at(sheet, row, (unsigned)column)->text : "";
+    return exists ? cell_at(sheet, row, (unsigned)column)->text : "";
 }
 
 // A row that ends before the column is made longer.
@@ -164,14 +165,14 @@ GBytes *sheet_rewrite(const Sheet *sheet, unsigned column, char *const *values) 
         if (!values[row])
             continue;
         const unsigned last = MIN(column, sheet_columns(sheet, row) - 1);
-        const Span *span = span_at(sheet, row, last);
-        const size_t kept = last < column ? span->end : span->start;
+        const SheetCell *cell = cell_at(sheet, row, last);
+        const size_t kept = last < column ? cell->end : cell->start;
         g_string_append_len(text, sheet->bytes + copied, (gssize)(kept - copied));
         for (unsigned missing = last; missing < column; missing++)
             g_string_append_c(text, sheet->separator);
         const bool quoted = sheet->bytes[kept] == '"' || strchr(values[row], sheet->separator);
         g_string_append_printf(text, quoted ? "\"%s\"" : "%s", values[row]);
-        copied = span->end;
+        copied = cell->end;
     }
     g_string_append(text, sheet->bytes + copied);
 

@@ -11,7 +11,7 @@ typedef struct Sheet Sheet;
 typedef unsigned (*HeaderTest)(const Sheet *sheet, unsigned row, const void *user_data);
 
 // Takes the separator that gives the best header, and sets `header` to its row; or to -1 if there
-// is none. A message completes the file's name.
+// is none. The caller puts the file's name before an error's message.
 Sheet *sheet_read(const char *path, HeaderTest test, const void *user_data, int *header,
                   GError **error);
 void sheet_free(Sheet *sheet);

@@ -1,10 +1,10 @@
 // Chooses, among all that a student has handed in, the file to mark for each lesson.
 #pragma once
 
-#include "grade/intake/bundle.h"
 #include "grade/intake/class.h"
 #include "grade/intake/starters.h"
+#include "grade/intake/submission.h"
 
-// Fills in the student's work, but for its folders, and adds to their notes. Returns the Piece for
-// each lesson, or NULL where there is an absence. The caller frees the array.
-GPtrArray *choose_work(const Bundle *bundle, const Starters *starters, Student *student);
+// Fills in the student's work, but for its folders, and adds to their notes. Returns the
+// SubmittedFile for each lesson, or NULL where there is an absence. The caller frees the array.
+GPtrArray *choose_work(const Submission *submission, const Starters *starters, Student *student);

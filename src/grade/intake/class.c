@@ -6,61 +6,63 @@
 
 #include "grade/error.h"
 #include "grade/intake/choice.h"
-#include "grade/intake/delivery.h"
+#include "grade/intake/find_class.h"
 
-enum { MOST_COMPANIONS = 64 };
+enum { MOST_INCLUDES = 64 };
 
 typedef struct {
     Class *class;
     const Starters *starters;
     GRegex *include;
     GCancellable *cancellable;
-} Reception;
+} ClassReader;
 
 // One lesson's folder in the store, while it is being filled.
 typedef struct {
-    const Bundle *bundle;
-    const Piece *source;
+    const Submission *submission;
+    const SubmittedFile *source;
     const char *folder;
     GRegex *include;
     GHashTable *tried; // the names that have been looked for
-} Filing;
+} AttemptFolder;
 
-static bool file_piece(const Filing *filing, const Piece *piece, const char *name, GError **error);
+static bool store_file(const AttemptFolder *attempt, const SubmittedFile *file, const char *name,
+                       GError **error);
 
-static bool file_companion(const Filing *filing, const char *name, GError **error) {
-    if (g_hash_table_size(filing->tried) > MOST_COMPANIONS || name_kind(name) == KIND_LITTER ||
-        !g_hash_table_add(filing->tried, g_strdup(name)))
+static bool store_include(const AttemptFolder *attempt, const char *name, GError **error) {
+    if (g_hash_table_size(attempt->tried) > MOST_INCLUDES || name_kind(name) == KIND_JUNK ||
+        !g_hash_table_add(attempt->tried, g_strdup(name)))
         return true;
-    const Piece *piece = bundle_companion(filing->bundle, filing->source, name);
-    return !piece || file_piece(filing, piece, name, error);
+    const SubmittedFile *file = submission_find_include(attempt->submission, attempt->source, name);
+    return !file || store_file(attempt, file, name, error);
 }
 
-// Files a piece under the name that the lesson or an #include has for it, with all that it
+// Stores a file under the name that the lesson or an #include has for it, with all that it
 // includes.
-static bool file_piece(const Filing *filing, const Piece *piece, const char *name, GError **error) {
-    g_autofree char *text = item_text(piece->item, NULL);
+static bool store_file(const AttemptFolder *attempt, const SubmittedFile *file, const char *name,
+                       GError **error) {
+    g_autofree char *text = item_text(file->item, NULL);
     if (!text)
         return true;
-    g_autofree char *path = g_build_filename(filing->folder, name, NULL);
+    g_autofree char *path = g_build_filename(attempt->folder, name, NULL);
     g_autoptr(GBytes) contents = g_bytes_new_static(text, strlen(text));
     if (!scratch_put_file(path, contents, error))
         return false;
 
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(filing->include, text, 0, &match); g_match_info_matches(match);
+    for (g_regex_match(attempt->include, text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *header = g_match_info_fetch(match, 1);
-        if (!file_companion(filing, header, error))
+        if (!store_include(attempt, header, error))
             return false;
     }
     return true;
 }
 
 // Returns the new folder.
-static char *file_work(const Reception *reception, const Bundle *bundle, const Piece *source,
-                       const Lesson *lesson, GError **error) {
-    g_autofree char *folder = g_build_filename(reception->class->store, "XXXXXX", NULL);
+static char *store_work(const ClassReader *reader, const Submission *submission,
+                        const SubmittedFile *source, const Lesson *lesson, GError **error) {
+    g_autofree char *folder = g_build_filename(reader->class->store, "XXXXXX", NULL);
     if (!g_mkdtemp(folder)) {
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_FAILED, "Cannot make the folder %s: %s.",
                     folder, g_strerror(errno));
@@ -68,38 +70,38 @@ static char *file_work(const Reception *reception, const Bundle *bundle, const P
     }
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_hash_table_add(tried, g_strdup(lesson->file_name));
-    const Filing filing = {bundle, source, folder, reception->include, tried};
-    if (!file_piece(&filing, source, lesson->file_name, error))
+    const AttemptFolder attempt = {submission, source, folder, reader->include, tried};
+    if (!store_file(&attempt, source, lesson->file_name, error))
         return NULL;
     for (GStrv given = lesson->files; *given; given++) {
         g_autofree char *name = g_path_get_basename(*given);
-        if (!file_companion(&filing, name, error))
+        if (!store_include(&attempt, name, error))
             return NULL;
     }
     return g_steal_pointer(&folder);
 }
 
-static bool receive(const Reception *reception, Entrant *entrant, GError **error) {
-    const GPtrArray *lessons = starters_lessons(reception->starters);
+static bool add_student(const ClassReader *reader, RosterEntry *entry, GError **error) {
+    const GPtrArray *lessons = starters_lessons(reader->starters);
     Student *student = g_new(Student, 1);
-    *student = (Student){.id = g_steal_pointer(&entrant->id),
-                         .name = g_steal_pointer(&entrant->name),
-                         .email = g_steal_pointer(&entrant->email),
-                         .alias = g_steal_pointer(&entrant->alias),
-                         .late = entrant->late,
+    *student = (Student){.id = g_steal_pointer(&entry->id),
+                         .name = g_steal_pointer(&entry->name),
+                         .email = g_steal_pointer(&entry->email),
+                         .alias = g_steal_pointer(&entry->alias),
+                         .late = entry->late,
                          .work = g_new0(Work, lessons->len),
                          .notes = g_ptr_array_new_with_free_func(g_free)};
-    g_ptr_array_add(reception->class->students, student);
+    g_ptr_array_add(reader->class->students, student);
 
-    g_autoptr(Bundle) bundle = bundle_gather(entrant->items, reception->cancellable, error);
-    if (!bundle)
+    g_autoptr(Submission) submission = submission_gather(entry->items, reader->cancellable, error);
+    if (!submission)
         return false;
-    g_autoptr(GPtrArray) chosen = choose_work(bundle, reception->starters, student);
+    g_autoptr(GPtrArray) chosen = choose_work(submission, reader->starters, student);
     for (guint i = 0; i < lessons->len; i++) {
         if (!chosen->pdata[i])
             continue;
         student->work[i].folder =
-            file_work(reception, bundle, chosen->pdata[i], lessons->pdata[i], error);
+            store_work(reader, submission, chosen->pdata[i], lessons->pdata[i], error);
         if (!student->work[i].folder)
             return false;
     }
@@ -120,16 +122,16 @@ Class *class_read(const Intake *intake, GCancellable *cancellable, GError **erro
     g_autoptr(Starters) starters = starters_new(intake->lessons, error);
     g_autoptr(ScratchFolder) unpacked = starters ? scratch_folder_new(error) : NULL;
     g_autoptr(Class) class = unpacked ? class_new(intake->lessons->len, error) : NULL;
-    g_autoptr(GPtrArray) entrants =
-        class ? delivery_open(intake, starters, unpacked, class, cancellable, error) : NULL;
-    if (!entrants)
+    g_autoptr(GPtrArray) entries =
+        class ? find_class(intake, starters, unpacked, class, cancellable, error) : NULL;
+    if (!entries)
         return NULL;
 
     g_autoptr(GRegex) include =
         g_regex_new("include[ \\t]*\"(?:\\./)?([^\"/\\n]+)\"", G_REGEX_RAW, 0, NULL);
-    const Reception reception = {class, starters, include, cancellable};
-    for (guint i = 0; i < entrants->len; i++) {
-        if (!receive(&reception, entrants->pdata[i], error))
+    const ClassReader reader = {class, starters, include, cancellable};
+    for (guint i = 0; i < entries->len; i++) {
+        if (!add_student(&reader, entries->pdata[i], error))
             return NULL;
         g_main_context_iteration(NULL, false); // which is where Ctrl-C cancels
     }

@@ -23,7 +23,7 @@ static ItemType type_of(const char *path) {
     return S_ISREG(status.st_mode) ? ITEM_FILE : ITEM_SPECIAL;
 }
 
-// Takes over `path`.
+// Takes ownership of `path`.
 static Item *item_new(char *path, const char *name) {
     Item *item = g_rc_box_new0(Item);
     item->path = path;
@@ -87,7 +87,7 @@ GPtrArray *items_in(const char *folder) {
         return NULL;
     GPtrArray *items = g_ptr_array_new_with_free_func(item_unref);
     for (const struct dirent *entry = NULL; (entry = readdir(listing));)
-        if (name_kind(entry->d_name) != KIND_LITTER)
+        if (name_kind(entry->d_name) != KIND_JUNK)
             g_ptr_array_add(items,
                             item_new(g_build_filename(folder, entry->d_name, NULL), entry->d_name));
     closedir(listing);

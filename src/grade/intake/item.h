@@ -27,7 +27,7 @@ void item_rename(Item *item, const char *name);
 // A folder's name, or a file's without its extension. The caller frees it.
 char *item_stem(const Item *item);
 
-// An array of Item, by name and without litter. Returns NULL, with errno, if it cannot be read.
+// An array of Item, by name and without junk files. Returns NULL, with errno, if it cannot be read.
 GPtrArray *items_in(const char *folder);
 
 // Whether it is a file whose name allows it to be a program.
@@ -35,6 +35,6 @@ bool item_may_be_program(const Item *item);
 
 bool folder_is_workspace(const char *folder);
 
-// A file's text with plain newlines, however it was saved. The caller frees it. A message completes
-// the file's name, and its code is as unpack's.
+// A file's text with plain newlines, however it was saved. The caller frees it. Errors are as for
+// `unpack`.
 char *item_text(const Item *item, GError **error);

@@ -31,7 +31,7 @@ static const struct {
     {"", KIND_OTHER},
 };
 
-static const char *const LITTER[] = {"__MACOSX", "Thumbs.db", "desktop.ini", "node_modules", NULL};
+static const char *const JUNK[] = {"__MACOSX", "Thumbs.db", "desktop.ini", "node_modules", NULL};
 static const char *const BACKUP_WORDS[] = {"old", "bak", "backup", "backups", "orig", "original"};
 
 char *name_decode(const char *bytes, const char *otherwise) {
@@ -61,8 +61,8 @@ static size_t extension_of(const char *name) {
 }
 
 FileKind name_kind(const char *name) {
-    if (name[0] == '.' || g_strv_contains(LITTER, name))
-        return KIND_LITTER;
+    if (name[0] == '.' || g_strv_contains(JUNK, name))
+        return KIND_JUNK;
     return EXTENSIONS[extension_of(name)].kind;
 }
 
@@ -73,23 +73,23 @@ char *name_stem(const char *name) {
 }
 
 // Whether a word starts or ends between two bytes, as in "a_b", "aB" and "a1".
-static bool is_seam(char before, char after) {
+static bool is_word_boundary(char before, char after) {
     if (g_ascii_isdigit(before))
         return !g_ascii_isdigit(after);
     return !g_ascii_isalpha(before) || !g_ascii_isalpha(after) ||
            (g_ascii_islower(before) && g_ascii_isupper(after));
 }
 
-static bool is_joiner(char byte) {
+static bool is_separator(char byte) {
     return g_ascii_ispunct(byte) || byte == ' ';
 }
 
 // Where `id` ends if the text starts with it, or NULL.
 static const char *skip_words(const char *text, const char *id) {
     for (; *id; id++) {
-        if (is_joiner(*id))
+        if (is_separator(*id))
             continue;
-        while (is_joiner(*text))
+        while (is_separator(*text))
             text++;
         if (g_ascii_tolower(*text++) != g_ascii_tolower(*id))
             return NULL;
@@ -100,10 +100,10 @@ static const char *skip_words(const char *text, const char *id) {
 // Where the name mentions `id`, up to `*end`; or NULL.
 static const char *find_mention(const char *name, const char *id, const char **end) {
     for (const char *at = name; *at; at++) {
-        if (is_joiner(*at) || (at > name && !is_seam(at[-1], *at)))
+        if (is_separator(*at) || (at > name && !is_word_boundary(at[-1], *at)))
             continue;
         *end = skip_words(at, id);
-        if (*end && *end > at && is_seam((*end)[-1], **end))
+        if (*end && *end > at && is_word_boundary((*end)[-1], **end))
             return at;
     }
     return NULL;
@@ -117,7 +117,7 @@ bool name_mentions(const char *name, const char *id) {
 char *name_before(const char *name, const char *id) {
     const char *after = NULL;
     const char *before = find_mention(name, id, &after);
-    while (before > name && is_joiner(before[-1]))
+    while (before > name && is_separator(before[-1]))
         before--;
     return g_strndup(name, (size_t)(before - name));
 }
@@ -125,7 +125,7 @@ char *name_before(const char *name, const char *id) {
 char *name_after(const char *name, const char *id) {
     const char *after = name;
     find_mention(name, id, &after);
-    while (is_joiner(*after) && *after != '(')
+    while (is_separator(*after) && *after != '(')
         after++;
     return g_strdup(after);
 }

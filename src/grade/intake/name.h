@@ -13,7 +13,7 @@ char *name_key(const char *name);
 
 typedef enum {
     KIND_OTHER,
-    KIND_LITTER, // left by an operating system or a tool
+    KIND_JUNK, // left by an operating system or a tool
     KIND_CUDA,
     KIND_TEXT, // may be a program under the wrong extension
     KIND_ARCHIVE,

@@ -16,41 +16,41 @@
 #define GRADESCOPE_PREFIX "submission_"
 
 typedef struct {
-    GHashTable *by_key; // to Entrant
-    GPtrArray *entrants;
+    GHashTable *by_key; // to RosterEntry
+    GPtrArray *entries;
     bool owners_last; // in the names of loose programs
 } Roster;
 
-static void entrant_free(void *data) {
-    Entrant *entrant = data;
-    g_free(entrant->id);
-    g_free(entrant->name);
-    g_free(entrant->email);
-    g_free(entrant->alias);
-    g_ptr_array_unref(entrant->items);
-    g_free(entrant);
+static void entry_free(void *data) {
+    RosterEntry *entry = data;
+    g_free(entry->id);
+    g_free(entry->name);
+    g_free(entry->email);
+    g_free(entry->alias);
+    g_ptr_array_unref(entry->items);
+    g_free(entry);
 }
 
-static Entrant *entrant_new(const char *id, const char *name) {
-    Entrant *entrant = g_new0(Entrant, 1);
-    entrant->id = g_strdup(id);
-    entrant->name = g_strdup(name && *name ? name : id);
-    entrant->items = g_ptr_array_new_with_free_func(item_unref);
-    return entrant;
+static RosterEntry *entry_new(const char *id, const char *name) {
+    RosterEntry *entry = g_new0(RosterEntry, 1);
+    entry->id = g_strdup(id);
+    entry->name = g_strdup(name && *name ? name : id);
+    entry->items = g_ptr_array_new_with_free_func(item_unref);
+    return entry;
 }
 
 // `key` is what tells students apart. The item may be NULL.
-static Entrant *enrol(Roster *roster, const char *key, const char *id, const char *name,
-                      const Item *item) {
-    Entrant *entrant = g_hash_table_lookup(roster->by_key, key);
-    if (!entrant) {
-        entrant = entrant_new(id, name);
-        g_hash_table_insert(roster->by_key, g_strdup(key), entrant);
-        g_ptr_array_add(roster->entrants, entrant);
+static RosterEntry *add_entry(Roster *roster, const char *key, const char *id, const char *name,
+                              const Item *item) {
+    RosterEntry *entry = g_hash_table_lookup(roster->by_key, key);
+    if (!entry) {
+        entry = entry_new(id, name);
+        g_hash_table_insert(roster->by_key, g_strdup(key), entry);
+        g_ptr_array_add(roster->entries, entry);
     }
     if (item)
-        g_ptr_array_add(entrant->items, item_ref(item));
-    return entrant;
+        g_ptr_array_add(entry->items, item_ref(item));
+    return entry;
 }
 
 // ---- Canvas and Moodle
@@ -63,11 +63,11 @@ static GRegex *pattern_of(Origin origin) {
 typedef struct {
     guint items;
     guint students;
-} Count;
+} MatchCount;
 
 // Canvas gives an id one name, which tells its files from ada_2026_01_sum.cu and
 // bob_2026_01_sum.cu.
-static Count count_named_by(Origin origin, const GPtrArray *items) {
+static MatchCount count_named_by(Origin origin, const GPtrArray *items) {
     g_autoptr(GRegex) pattern = pattern_of(origin);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     guint count = 0;
@@ -83,13 +83,13 @@ static Count count_named_by(Origin origin, const GPtrArray *items) {
         const bool clash = origin == ORIGIN_CANVAS && known && !g_str_equal(known, name);
         g_hash_table_insert(names, id, name);
         if (clash)
-            return (Count){0};
+            return (MatchCount){0};
         count++;
     }
-    return (Count){count, g_hash_table_size(names)};
+    return (MatchCount){count, g_hash_table_size(names)};
 }
 
-static bool enrol_by_pattern(Roster *roster, const GRegex *pattern, Item *item) {
+static bool add_by_pattern(Roster *roster, const GRegex *pattern, Item *item) {
     g_autofree char *whole = g_strdup(item->name);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(pattern, whole, 0, &match))
@@ -102,7 +102,7 @@ static bool enrol_by_pattern(Roster *roster, const GRegex *pattern, Item *item) 
     if (*file)
         item_rename(item, file);
     item->upload = upload ? g_ascii_strtoull(upload, NULL, 10) : 0;
-    enrol(roster, id, id, name, item)->late |= late && *late;
+    add_entry(roster, id, id, name, item)->late |= late && *late;
     return true;
 }
 
@@ -121,22 +121,21 @@ static GHashTable *read_metadata(const GPtrArray *items) {
 }
 
 // Each member of a group is a student. Two may share a name or a mistyped number, but no address.
-static void enrol_submitters(Roster *roster, const char *folder, const GPtrArray *submitters,
-                             const Item *item) {
+static void add_submitters(Roster *roster, const char *folder, const GPtrArray *submitters,
+                           const Item *item) {
     for (guint i = 0; i < submitters->len; i++) {
         const Submitter *one = submitters->pdata[i];
         g_autofree char *nameless = g_strdup_printf("%s/%u", folder, i);
         const char *contact = one->email ? one->email : one->sid;
         const char *id = one->sid ? one->sid : contact;
-        Entrant *entrant =
-            enrol(roster, contact ? contact : nameless, id ? id : folder, one->name, item);
-        if (!entrant->email)
-            entrant->email = g_strdup(one->email);
+        RosterEntry *entry =
+            add_entry(roster, contact ? contact : nameless, id ? id : folder, one->name, item);
+        if (!entry->email)
+            entry->email = g_strdup(one->email);
     }
 }
 
-static bool enrol_from_metadata(Roster *roster, GHashTable *metadata, Item *item,
-                                GPtrArray *notes) {
+static bool add_from_metadata(Roster *roster, GHashTable *metadata, Item *item, GPtrArray *notes) {
     if (is_metadata(item))
         return true;
     if (!g_str_has_prefix(item->name, GRADESCOPE_PREFIX))
@@ -148,12 +147,12 @@ static bool enrol_from_metadata(Roster *roster, GHashTable *metadata, Item *item
         return false;
     }
     item->upload = g_ascii_strtoull(item->name + strlen(GRADESCOPE_PREFIX), NULL, 10);
-    enrol_submitters(roster, item->name, submitters, item);
+    add_submitters(roster, item->name, submitters, item);
     return true;
 }
 
-static void enrol_without_folder(void *folder, void *submitters, void *roster) {
-    enrol_submitters(roster, folder, submitters, NULL);
+static void add_without_folder(void *folder, void *submitters, void *roster) {
+    add_submitters(roster, folder, submitters, NULL);
 }
 
 // ---- A plain folder
@@ -205,8 +204,8 @@ static char *owner_of(const Roster *roster, const Item *item, const Starters *st
 }
 
 // With several lessons, ada_sum.cu and ada_scan.cu are one student's.
-static void enrol_by_name(Roster *roster, const Item *item, const Starters *starters,
-                          GPtrArray *notes) {
+static void add_by_name(Roster *roster, const Item *item, const Starters *starters,
+                        GPtrArray *notes) {
     if (!is_submission(item, starters)) {
         g_ptr_array_add(notes, g_strdup_printf("%s is left out: it is not a folder, an archive or "
                                                "a CUDA program.",
@@ -216,16 +215,16 @@ static void enrol_by_name(Roster *roster, const Item *item, const Starters *star
     g_autofree char *stem = item_stem(item);
     g_autofree char *owner = owner_of(roster, item, starters);
     const char *id = owner && starters_lessons(starters)->len > 1 ? owner : stem;
-    Entrant *entrant = enrol(roster, id, id, NULL, item);
-    if (id == stem && !entrant->alias)
-        entrant->alias = g_steal_pointer(&owner);
+    RosterEntry *entry = add_entry(roster, id, id, NULL, item);
+    if (id == stem && !entry->alias)
+        entry->alias = g_steal_pointer(&owner);
 }
 
 // "ada (1).zip" may be Ada's second try, or the file of someone whose login is the same.
 static void note_copies(const Roster *roster, GPtrArray *notes) {
     g_autoptr(GRegex) number = g_regex_new("(?: ?\\(\\d+\\)|-\\d+)$", 0, 0, NULL);
-    for (guint i = 0; i < roster->entrants->len; i++) {
-        const char *id = ((const Entrant *)roster->entrants->pdata[i])->id;
+    for (guint i = 0; i < roster->entries->len; i++) {
+        const char *id = ((const RosterEntry *)roster->entries->pdata[i])->id;
         g_autofree char *plain = g_regex_replace_literal(number, id, -1, 0, "", 0, NULL);
         if (!g_str_equal(plain, id) && g_hash_table_contains(roster->by_key, plain))
             g_ptr_array_add(notes, g_strdup_printf("%s and %s are taken for two students. If they "
@@ -253,26 +252,27 @@ bool roster_is_export(const GPtrArray *items) {
 }
 
 static int by_id(const void *a, const void *b) {
-    const Entrant *first = *(const Entrant *const *)a, *second = *(const Entrant *const *)b;
+    const RosterEntry *first = *(const RosterEntry *const *)a,
+                      *second = *(const RosterEntry *const *)b;
     int order = strcmp(first->id, second->id);
     if (order == 0)
         order = g_strcmp0(first->email, second->email);
     return order != 0 ? order : strcmp(first->name, second->name);
 }
 
-static void make_ids_distinct(GPtrArray *entrants) {
+static void make_ids_distinct(GPtrArray *entries) {
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
-    g_ptr_array_sort(entrants, by_id);
-    for (guint i = 0; i < entrants->len; i++) {
-        Entrant *entrant = entrants->pdata[i];
-        g_autofree char *wanted = g_strdup(entrant->id);
-        for (unsigned number = 2; g_hash_table_contains(taken, entrant->id); number++) {
-            g_free(entrant->id);
-            entrant->id = g_strdup_printf("%s (%u)", wanted, number);
+    g_ptr_array_sort(entries, by_id);
+    for (guint i = 0; i < entries->len; i++) {
+        RosterEntry *entry = entries->pdata[i];
+        g_autofree char *wanted = g_strdup(entry->id);
+        for (unsigned number = 2; g_hash_table_contains(taken, entry->id); number++) {
+            g_free(entry->id);
+            entry->id = g_strdup_printf("%s (%u)", wanted, number);
         }
-        g_hash_table_add(taken, entrant->id);
+        g_hash_table_add(taken, entry->id);
     }
-    g_ptr_array_sort(entrants, by_id);
+    g_ptr_array_sort(entries, by_id);
 }
 
 GPtrArray *roster_read(const GPtrArray *items, const Starters *starters, GPtrArray *notes) {
@@ -281,27 +281,27 @@ GPtrArray *roster_read(const GPtrArray *items, const Starters *starters, GPtrArr
         origin == ORIGIN_CANVAS || origin == ORIGIN_MOODLE ? pattern_of(origin) : NULL;
     g_autoptr(GHashTable) metadata = origin == ORIGIN_GRADESCOPE ? read_metadata(items) : NULL;
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Roster roster = {by_key, g_ptr_array_new_with_free_func(entrant_free),
+    Roster roster = {by_key, g_ptr_array_new_with_free_func(entry_free),
                      owners_come_last(items, starters)};
 
     for (guint i = 0; i < items->len; i++) {
         Item *item = items->pdata[i];
-        if (!(pattern && enrol_by_pattern(&roster, pattern, item)) &&
-            !(metadata && enrol_from_metadata(&roster, metadata, item, notes)))
-            enrol_by_name(&roster, item, starters, notes);
+        if (!(pattern && add_by_pattern(&roster, pattern, item)) &&
+            !(metadata && add_from_metadata(&roster, metadata, item, notes)))
+            add_by_name(&roster, item, starters, notes);
     }
     if (metadata)
-        g_hash_table_foreach(metadata, enrol_without_folder, &roster);
+        g_hash_table_foreach(metadata, add_without_folder, &roster);
     if (origin == ORIGIN_FOLDER)
         note_copies(&roster, notes);
-    make_ids_distinct(roster.entrants);
-    return roster.entrants;
+    make_ids_distinct(roster.entries);
+    return roster.entries;
 }
 
 GPtrArray *roster_of_one(const Item *item, const char *id) {
-    Entrant *entrant = entrant_new(id, NULL);
-    g_ptr_array_add(entrant->items, item_ref(item));
-    GPtrArray *entrants = g_ptr_array_new_with_free_func(entrant_free);
-    g_ptr_array_add(entrants, entrant);
-    return entrants;
+    RosterEntry *entry = entry_new(id, NULL);
+    g_ptr_array_add(entry->items, item_ref(item));
+    GPtrArray *entries = g_ptr_array_new_with_free_func(entry_free);
+    g_ptr_array_add(entries, entry);
+    return entries;
 }

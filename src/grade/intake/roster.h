@@ -13,7 +13,7 @@ typedef struct {
     char *alias; // or NULL
     bool late;
     GPtrArray *items; // of Item
-} Entrant;
+} RosterEntry;
 
 // `items` is an array of Item.
 Origin roster_origin(const GPtrArray *items);
@@ -24,7 +24,7 @@ bool roster_is_export(const GPtrArray *items);
 // Whether the item is a file that has a program's extension, or else a lesson's text.
 bool roster_is_program(const Item *item, const Starters *starters);
 
-// Returns an array of Entrant, by id, and adds to `notes` what belongs to none of them. An item
+// Returns an array of RosterEntry, by id, and adds to `notes` what belongs to none of them. An item
 // loses what its system has put before its name. What no system has named belongs to a student
 // of that name, so an instructor may add to an export.
 GPtrArray *roster_read(const GPtrArray *items, const Starters *starters, GPtrArray *notes);

@@ -5,7 +5,7 @@
 #include "grade/intake/name.h"
 
 // Shorter lines, such as "return 0;", are in every program.
-enum { TELLING_LENGTH = 10 };
+enum { SHORTEST_DISTINCTIVE_LINE = 10 };
 
 struct Starters {
     const GPtrArray *lessons;
@@ -13,14 +13,14 @@ struct Starters {
     GPtrArray *lines; // of GHashTable
 };
 
-// The set of its telling lines, each without its white space.
+// The set of its distinctive lines, each without its white space.
 static GHashTable *lines_of(const char *text) {
     GHashTable *lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) line = g_string_new(NULL);
     for (const char *at = text; *at; at++) {
         if (!g_ascii_isspace(*at))
             g_string_append_c(line, *at);
-        if (*at == '\n' && line->len >= TELLING_LENGTH)
+        if (*at == '\n' && line->len >= SHORTEST_DISTINCTIVE_LINE)
             g_hash_table_add(lines, g_strdup(line->str));
         if (*at == '\n')
             g_string_truncate(line, 0);

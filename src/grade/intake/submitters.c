@@ -22,7 +22,7 @@ typedef struct {
     char *keys[PERSON_DEPTH + 1]; // at each depth, the key whose value is being read; or NULL
     GPtrArray *people;            // of the folder that is being read, or NULL
     Submitter *person;            // the one being read, or NULL
-} Reading;
+} MetadataParser;
 
 static void submitter_free(void *data) {
     Submitter *submitter = data;
@@ -32,8 +32,8 @@ static void submitter_free(void *data) {
     g_free(submitter);
 }
 
-static bool key_is(const Reading *reading, unsigned depth, const char *name) {
-    const char *key = reading->keys[depth];
+static bool key_is(const MetadataParser *state, unsigned depth, const char *name) {
+    const char *key = state->keys[depth];
     return key && g_str_equal(key + (key[0] == ':'), name);
 }
 
@@ -50,64 +50,64 @@ static char *scalar_text(const yaml_event_t *event) {
     return *g_strstrip(raw) ? name_decode(raw, "ISO-8859-1") : NULL;
 }
 
-static char **field_being_read(const Reading *reading) {
-    if (!reading->person || reading->depth != PERSON_DEPTH)
+static char **field_being_read(const MetadataParser *state) {
+    if (!state->person || state->depth != PERSON_DEPTH)
         return NULL;
-    if (key_is(reading, PERSON_DEPTH, "name"))
-        return &reading->person->name;
-    if (key_is(reading, PERSON_DEPTH, "sid"))
-        return &reading->person->sid;
-    return key_is(reading, PERSON_DEPTH, "email") ? &reading->person->email : NULL;
+    if (key_is(state, PERSON_DEPTH, "name"))
+        return &state->person->name;
+    if (key_is(state, PERSON_DEPTH, "sid"))
+        return &state->person->sid;
+    return key_is(state, PERSON_DEPTH, "email") ? &state->person->email : NULL;
 }
 
-static void end_value(Reading *reading) {
-    if (reading->depth == FOLDER_DEPTH)
-        reading->people = NULL;
-    if (reading->depth <= PERSON_DEPTH)
-        g_clear_pointer(&reading->keys[reading->depth], g_free);
+static void end_value(MetadataParser *state) {
+    if (state->depth == FOLDER_DEPTH)
+        state->people = NULL;
+    if (state->depth <= PERSON_DEPTH)
+        g_clear_pointer(&state->keys[state->depth], g_free);
 }
 
-static void take_scalar(Reading *reading, const yaml_event_t *event) {
-    if (reading->depth <= PERSON_DEPTH && !reading->keys[reading->depth]) {
-        reading->keys[reading->depth] = g_strdup((const char *)event->data.scalar.value);
+static void take_scalar(MetadataParser *state, const yaml_event_t *event) {
+    if (state->depth <= PERSON_DEPTH && !state->keys[state->depth]) {
+        state->keys[state->depth] = g_strdup((const char *)event->data.scalar.value);
         return;
     }
-    char **field = field_being_read(reading);
+    char **field = field_being_read(state);
     if (field && !*field)
         *field = scalar_text(event);
-    end_value(reading);
+    end_value(state);
 }
 
-static void begin_person(Reading *reading) {
-    const char *folder = reading->keys[FOLDER_DEPTH];
-    if (!reading->people) {
-        reading->people = g_ptr_array_new_with_free_func(submitter_free);
-        g_hash_table_insert(reading->table, name_decode(folder, "ISO-8859-1"), reading->people);
+static void begin_person(MetadataParser *state) {
+    const char *folder = state->keys[FOLDER_DEPTH];
+    if (!state->people) {
+        state->people = g_ptr_array_new_with_free_func(submitter_free);
+        g_hash_table_insert(state->table, name_decode(folder, "ISO-8859-1"), state->people);
     }
-    reading->person = g_new0(Submitter, 1);
-    g_ptr_array_add(reading->people, reading->person);
+    state->person = g_new0(Submitter, 1);
+    g_ptr_array_add(state->people, state->person);
 }
 
-static void take_event(Reading *reading, const yaml_event_t *event) {
+static void take_event(MetadataParser *state, const yaml_event_t *event) {
     switch (event->type) {
     case YAML_MAPPING_START_EVENT:
     case YAML_SEQUENCE_START_EVENT:
-        if (++reading->depth == PERSON_DEPTH && reading->keys[FOLDER_DEPTH] &&
-            key_is(reading, FIELD_DEPTH, "submitters"))
-            begin_person(reading);
+        if (++state->depth == PERSON_DEPTH && state->keys[FOLDER_DEPTH] &&
+            key_is(state, FIELD_DEPTH, "submitters"))
+            begin_person(state);
         break;
     case YAML_MAPPING_END_EVENT:
     case YAML_SEQUENCE_END_EVENT:
-        end_value(reading);
-        if (reading->depth-- == PERSON_DEPTH)
-            reading->person = NULL;
-        end_value(reading);
+        end_value(state);
+        if (state->depth-- == PERSON_DEPTH)
+            state->person = NULL;
+        end_value(state);
         break;
     case YAML_SCALAR_EVENT:
-        take_scalar(reading, event);
+        take_scalar(state, event);
         break;
     default:
-        end_value(reading);
+        end_value(state);
     }
 }
 
@@ -115,15 +115,15 @@ static void read_entries(GHashTable *table, const GString *text) {
     yaml_parser_t parser;
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, (const unsigned char *)text->str, text->len);
-    Reading reading = {.table = table};
-    for (bool more = true; more && reading.depth < DEEPEST;) {
+    MetadataParser state = {.table = table};
+    for (bool more = true; more && state.depth < DEEPEST;) {
         yaml_event_t event;
         more = yaml_parser_parse(&parser, &event) && event.type != YAML_STREAM_END_EVENT;
-        take_event(&reading, &event);
+        take_event(&state, &event);
         yaml_event_delete(&event);
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(reading.keys); i++)
-        g_free(reading.keys[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(state.keys); i++)
+        g_free(state.keys[i]);
     yaml_parser_delete(&parser);
 }
 

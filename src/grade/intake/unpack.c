@@ -14,27 +14,27 @@
 
 #define MEGABYTES(count) ((int64_t)(count) << 20)
 
-enum { BLOCK_SIZE = 64 << 10, LONGEST_NAME = 240, LONGEST_PATH = 2048, MOST_NAMESAKES = 20 };
+enum { BLOCK_SIZE = 64 << 10, LONGEST_NAME = 240, LONGEST_PATH = 2048, MOST_DUPLICATES = 20 };
 
-typedef struct archive Reader;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reader, archive_read_free)
+typedef struct archive ArchiveReader;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ArchiveReader, archive_read_free)
 
 typedef struct {
-    Reader *reader;
+    ArchiveReader *reader;
     const char *folder;
-    Allowance *allowance;
+    UnpackQuota *quota;
     GError **error;
 } Unpacking;
 
-Allowance allowance_for_student(void) {
-    return (Allowance){20000, MEGABYTES(512), MEGABYTES(128)};
+UnpackQuota unpack_quota_for_student(void) {
+    return (UnpackQuota){20000, MEGABYTES(512), MEGABYTES(128)};
 }
 
 // Source code shrinks to a fifth or so, and what is compressed already does not shrink.
-Allowance allowance_for_class(const char *archive) {
+UnpackQuota unpack_quota_for_class(const char *archive) {
     struct stat status;
     const int64_t size = stat(archive, &status) == 0 ? status.st_size : 0;
-    return (Allowance){20000 + size / 50, MEGABYTES(512) + 20 * size, MEGABYTES(256) + 20 * size};
+    return (UnpackQuota){20000 + size / 50, MEGABYTES(512) + 20 * size, MEGABYTES(256) + 20 * size};
 }
 
 G_GNUC_PRINTF(3, 4)
@@ -79,7 +79,7 @@ static int create_file(const char *path) {
     const char *extension = strrchr(path, '.');
     if (!extension || strchr(extension, '/'))
         extension = strchr(path, '\0');
-    for (unsigned number = 1; number <= MOST_NAMESAKES; number++) {
+    for (unsigned number = 1; number <= MOST_DUPLICATES; number++) {
         g_autofree char *numbered =
             g_strdup_printf("%.*s (%u)%s", (int)(extension - path), path, number, extension);
         const int file = open(number == 1 ? path : numbered,
@@ -102,7 +102,7 @@ static bool write_file(const Unpacking *job, const char *path, bool too_large) {
     for (ssize_t size = 0; (size = archive_read_data(job->reader, block, sizeof block)) != 0;) {
         if (size < 0)
             return fail_to_read(job);
-        if (!spend(job, &job->allowance->written_bytes, size))
+        if (!spend(job, &job->quota->written_bytes, size))
             return false;
         errno = ENOSPC; // the cause of a short write
         if (write(file, block, (size_t)size) != size)
@@ -113,7 +113,7 @@ static bool write_file(const Unpacking *job, const char *path, bool too_large) {
 
 static bool make_folder(const Unpacking *job, const char *path) {
     if (mkdir(path, S_IRWXU) == 0)
-        return spend(job, &job->allowance->entries, 1);
+        return spend(job, &job->quota->entries, 1);
     return errno == EEXIST || fail_to_write(job);
 }
 
@@ -129,12 +129,12 @@ static bool check_entry(const Unpacking *job, struct archive_entry *entry, const
         return fail(job, GRADE_ERROR_REFUSED, "is refused: %s is not an ordinary file.", name);
     if (archive_entry_is_encrypted(entry))
         return fail(job, GRADE_ERROR_INVALID, "needs a password.");
-    return spend(job, &job->allowance->entries, 1) &&
-           spend(job, &job->allowance->declared_bytes, archive_entry_size(entry));
+    return spend(job, &job->quota->entries, 1) &&
+           spend(job, &job->quota->declared_bytes, archive_entry_size(entry));
 }
 
 // A zip that does not declare its names to be UTF-8 often has them so anyway. If not, they are in
-// the IBM PC's code page. Of a folder that is litter, only the folder itself is made.
+// the IBM PC's code page. A junk folder, such as __MACOSX, is left empty.
 static bool unpack_entry(const Unpacking *job, struct archive_entry *entry) {
     if (!archive_entry_pathname(entry))
         return fail_to_read(job);
@@ -152,13 +152,13 @@ static bool unpack_entry(const Unpacking *job, struct archive_entry *entry) {
         append_name(path, *part);
         const FileKind kind = name_kind(*part);
         if (!part[1] && archive_entry_filetype(entry) == AE_IFREG)
-            return kind == KIND_LITTER ||
+            return kind == KIND_JUNK ||
                    write_file(job, path->str,
                               archive_entry_size(entry) > LARGEST_FILE && kind != KIND_ARCHIVE &&
                                   !g_str_has_suffix(*part, ".yml"));
         if (!make_folder(job, path->str))
             return false;
-        if (kind == KIND_LITTER)
+        if (kind == KIND_JUNK)
             break;
     }
     return true;
@@ -188,13 +188,13 @@ static bool unpack_all(const Unpacking *job, const char *archive, GCancellable *
 }
 
 // libarchive converts names for the thread's locale, and loses those that the locale cannot spell.
-bool unpack(const char *archive, const char *folder, Allowance *allowance,
-            GCancellable *cancellable, GError **error) {
+bool unpack(const char *archive, const char *folder, UnpackQuota *quota, GCancellable *cancellable,
+            GError **error) {
     locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     locale_t usual = uselocale(unicode);
-    g_autoptr(Reader) reader = archive_read_new();
+    g_autoptr(ArchiveReader) reader = archive_read_new();
     const bool unpacked =
-        unpack_all(&(Unpacking){reader, folder, allowance, error}, archive, cancellable);
+        unpack_all(&(Unpacking){reader, folder, quota, error}, archive, cancellable);
     uselocale(usual);
     if (unicode)
         freelocale(unicode);

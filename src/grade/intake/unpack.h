@@ -1,4 +1,4 @@
-// Unpacks a zip or a tar archive that nobody vouches for. It makes nothing but folders and plain
+// Unpacks a zip or a tar archive that is not trusted. It makes nothing but folders and plain
 // files, with names in composed UTF-8.
 #pragma once
 
@@ -6,21 +6,22 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// A larger file is not read, unless it is an archive. It is unpacked as a hole of this size and
-// one.
+// A larger file is not read, unless it is an archive. It is unpacked as a sparse file, one byte
+// over this size.
 enum { LARGEST_FILE_MEGABYTES = 4, LARGEST_FILE = LARGEST_FILE_MEGABYTES << 20 };
 
-// What may yet be unpacked. Archives within archives draw on the same allowance.
+// What may yet be unpacked. Archives within archives draw on the same quota.
 typedef struct {
     int64_t entries;
     int64_t declared_bytes; // of all files, read or not
     int64_t written_bytes;
-} Allowance;
+} UnpackQuota;
 
-Allowance allowance_for_student(void);
-Allowance allowance_for_class(const char *archive);
+UnpackQuota unpack_quota_for_student(void);
+UnpackQuota unpack_quota_for_class(const char *archive);
 
-// `folder` must exist. A message completes the archive's name: "holds a link, a.cu." Its code is
-// GRADE_ERROR_REFUSED for an unsafe archive, and GRADE_ERROR_INVALID for a damaged one.
-bool unpack(const char *archive, const char *folder, Allowance *allowance,
-            GCancellable *cancellable, GError **error);
+// `folder` must exist. The caller puts the archive's name before an error's message, such as "needs
+// a password." Its code is GRADE_ERROR_REFUSED for an unsafe archive, and GRADE_ERROR_INVALID for a
+// damaged one.
+bool unpack(const char *archive, const char *folder, UnpackQuota *quota, GCancellable *cancellable,
+            GError **error);

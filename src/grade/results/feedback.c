@@ -1,6 +1,6 @@
 #include "grade/results/feedback.h"
 
-#include "grade/results/inert.h"
+#include "grade/results/sanitise.h"
 
 // Adds one line, whatever the arguments hold.
 G_GNUC_PRINTF(2, 3)
@@ -9,7 +9,7 @@ static void say(GString *text, const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *raw = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *line = inert_line(raw);
+    g_autofree char *line = sanitise_line(raw);
     g_string_append_printf(text, "%s\n", g_strchomp(line));
 }
 
@@ -31,7 +31,7 @@ static void say_case(GString *text, const MarkedCase *one, unsigned number) {
     const char *which = *one->arguments ? arguments : "";
     if (one->hidden || !one->reason) {
         say(text, "  Case %u%s: it %s%s.", number, one->hidden ? ", hidden" : which,
-            flaw_phrase(one->failure), place);
+            failure_phrase(one->failure), place);
     } else {
         say(text, "  Case %u%s%s:", number, which, place);
         say_indented(text, one->reason);
@@ -71,46 +71,46 @@ static void say_mark(GString *text, const Mark *mark) {
         say_findings(text, mark);
 }
 
-char *feedback_on_lesson(const Card *card, unsigned lesson) {
-    const Work *work = &card->student->work[lesson];
-    const Mark *mark = card->marks[lesson];
+char *feedback_on_lesson(const StudentResult *result, unsigned lesson) {
+    const Work *work = &result->student->work[lesson];
+    const Mark *mark = result->marks[lesson];
     GString *text = g_string_new(NULL);
-    if (card_lesson_needs_review(card, lesson))
+    if (result_lesson_needs_review(result, lesson))
         say(text, "This score is not final: your instructor has to look at your work.");
     if (!mark) {
         say(text, "Nothing was marked. %s", work->cause);
         return g_string_free(text, false);
     }
-    if (!g_str_equal(work->file, card->assignment->exercises[lesson].lesson->file_name))
+    if (!g_str_equal(work->file, result->assignment->exercises[lesson].lesson->file_name))
         say(text, "The file that was marked is %s.", work->file);
     say_mark(text, mark);
     return g_string_free(text, false);
 }
 
-char *feedback_preface(const Card *card) {
+char *feedback_preface(const StudentResult *result) {
     GString *text = g_string_new(NULL);
-    if (card_needs_review(card))
+    if (result_needs_review(result))
         say(text, "Your work is flagged for review, so the score may change.");
-    if (card->student->late)
+    if (result->student->late)
         say(text, "It was handed in late. The score takes no account of that.");
-    for (guint i = 0; i < card->student->notes->len; i++)
-        say(text, "%s", (const char *)card->student->notes->pdata[i]);
+    for (guint i = 0; i < result->student->notes->len; i++)
+        say(text, "%s", (const char *)result->student->notes->pdata[i]);
     return g_string_free(text, false);
 }
 
-char *feedback_text(const Card *card) {
-    const Assignment *assignment = card->assignment;
+char *feedback_text(const StudentResult *result) {
+    const Assignment *assignment = result->assignment;
     GString *text = g_string_new(NULL);
-    say(text, "%s: %s", assignment->title, card->student->name);
-    say(text, "Score%s: %g of %g", card_needs_review(card) ? " so far" : "", card_score(card),
-        assignment->points);
-    g_autofree char *preface = feedback_preface(card);
+    say(text, "%s: %s", assignment->title, result->student->name);
+    say(text, "Score%s: %g of %g", result_needs_review(result) ? " so far" : "",
+        result_score(result), assignment->points);
+    g_autofree char *preface = feedback_preface(result);
     g_string_append(text, preface);
     for (unsigned i = 0; i < assignment->exercise_count; i++) {
         const Exercise *exercise = &assignment->exercises[i];
-        g_autofree char *body = feedback_on_lesson(card, i);
+        g_autofree char *body = feedback_on_lesson(result, i);
         g_string_append_c(text, '\n');
-        say(text, "== %s: %g of %g", exercise->lesson->id, card_lesson_score(card, i),
+        say(text, "== %s: %g of %g", exercise->lesson->id, result_lesson_score(result, i),
             exercise->points);
         g_string_append(text, body);
     }

@@ -2,10 +2,11 @@
 // where, and it quotes no source but what nvcc does of the student's own. The caller frees it.
 #pragma once
 
-#include "grade/results/card.h"
+#include "grade/results/student_result.h"
 
-char *feedback_text(const Card *card);
+char *feedback_text(const StudentResult *result);
 
-// Its parts: what is said of the whole, but for the score, and of one lesson, but for its heading.
-char *feedback_preface(const Card *card);
-char *feedback_on_lesson(const Card *card, unsigned lesson);
+// Two parts of that text: the notes under the total score, and one lesson's section without its
+// heading.
+char *feedback_preface(const StudentResult *result);
+char *feedback_on_lesson(const StudentResult *result, unsigned lesson);

@@ -5,41 +5,41 @@
 #include "grade/results/feedback.h"
 #include "grade/results/results.h"
 
-static json_t *test_to_json(const Card *card, unsigned lesson) {
-    const Exercise *exercise = &card->assignment->exercises[lesson];
-    const char *status = card_lesson_status(card, lesson);
-    const bool review = card_lesson_needs_review(card, lesson);
+static json_t *test_to_json(const StudentResult *result, unsigned lesson) {
+    const Exercise *exercise = &result->assignment->exercises[lesson];
+    const char *status = result_lesson_status(result, lesson);
+    const bool review = result_lesson_needs_review(result, lesson);
     g_autofree char *name =
         g_strconcat(exercise->lesson->id, review ? " (needs review)" : "", NULL);
-    g_autofree char *output = feedback_on_lesson(card, lesson);
+    g_autofree char *output = feedback_on_lesson(result, lesson);
     return json_pack("{s:s, s:f, s:f, s:s, s:s, s:s, s:s}", "name", name, "score",
-                     card_lesson_score(card, lesson), "max_score", exercise->points, "status",
+                     result_lesson_score(result, lesson), "max_score", exercise->points, "status",
                      g_str_equal(status, "passed") ? "passed" : "failed", "output", output,
                      "output_format", "text", "visibility", "visible");
 }
 
 // The reason for a flag may tell of a hidden case, so it goes where only instructors see it.
-static json_t *flag_to_json(const Card *card, unsigned lesson) {
-    g_autofree char *name =
-        g_strconcat("Why ", card->assignment->exercises[lesson].lesson->id, " needs review", NULL);
+static json_t *flag_to_json(const StudentResult *result, unsigned lesson) {
+    g_autofree char *name = g_strconcat("Why ", result->assignment->exercises[lesson].lesson->id,
+                                        " needs review", NULL);
     return json_pack("{s:s, s:i, s:i, s:s, s:s, s:s}", "name", name, "score", 0, "max_score", 0,
-                     "output", card_lesson_cause(card, lesson), "output_format", "text",
+                     "output", result_lesson_cause(result, lesson), "output_format", "text",
                      "visibility", "hidden");
 }
 
 bool gradescope_write(const char *path, const Assignment *assignment, const Student *student,
                       const Mark *const *marks, GError **error) {
-    const Card card = {assignment, student, marks};
+    const StudentResult result = {assignment, student, marks};
     json_t *tests = json_array();
     for (unsigned i = 0; i < assignment->exercise_count; i++) {
-        json_array_append_new(tests, test_to_json(&card, i));
-        if (marks[i] && card_lesson_needs_review(&card, i))
-            json_array_append_new(tests, flag_to_json(&card, i));
+        json_array_append_new(tests, test_to_json(&result, i));
+        if (marks[i] && result_lesson_needs_review(&result, i))
+            json_array_append_new(tests, flag_to_json(&result, i));
     }
-    g_autofree char *preface = feedback_preface(&card);
-    json_auto_t *root = json_pack("{s:f, s:s, s:s, s:o, s:{s:b}}", "score", card_score(&card),
+    g_autofree char *preface = feedback_preface(&result);
+    json_auto_t *root = json_pack("{s:f, s:s, s:s, s:o, s:{s:b}}", "score", result_score(&result),
                                   "output", preface, "output_format", "text", "tests", tests,
-                                  "extra_data", "review", card_needs_review(&card));
+                                  "extra_data", "review", result_needs_review(&result));
     g_autofree char *text = json_dumps(root, JSON_INDENT(2) | RESULTS_JSON_STYLE);
     return atomic_write(path, text, strlen(text), WRITE_PLAIN, error);
 }

@@ -65,8 +65,8 @@ static char *place_among_old(const Manifest *manifest, const char *name) {
     }
 }
 
-// A run that was killed has left files that the manifest lacks, so one that is like its `successor`
-// is no edit either.
+// A run that was killed has left files that the manifest lacks, so a file that already has the
+// digest of its `successor` does not count as edited.
 static bool keep_if_edited(Manifest *manifest, const char *name, const char *successor,
                            GError **error) {
     g_autofree char *path = g_build_filename(manifest->folder, name, NULL);
@@ -86,7 +86,7 @@ static bool keep_if_edited(Manifest *manifest, const char *name, const char *suc
     return false;
 }
 
-static void enter(Manifest *manifest, const char *name, const char *digest) {
+static void record_digest(Manifest *manifest, const char *name, const char *digest) {
     json_object_set_new(manifest->digests, name, json_string(digest));
     g_hash_table_add(manifest->written, g_utf8_casefold(name, -1));
 }
@@ -96,7 +96,7 @@ bool manifest_commit(Manifest *manifest, const char *name, StreamedFile *file, G
     g_autofree char *digest = digest_of(file->temporary);
     if (!keep_if_edited(manifest, name, digest, error) || !streamed_file_commit(file, error))
         return false;
-    enter(manifest, name, digest);
+    record_digest(manifest, name, digest);
     return true;
 }
 
@@ -110,11 +110,11 @@ bool manifest_write(Manifest *manifest, const char *name, const char *bytes, siz
     if (g_strcmp0(there, digest) != 0 && !(keep_if_edited(manifest, name, digest, error) &&
                                            atomic_write(path, bytes, size, WRITE_PLAIN, error)))
         return false;
-    enter(manifest, name, digest);
+    record_digest(manifest, name, digest);
     return true;
 }
 
-bool manifest_sweep(Manifest *manifest, const char *subfolder, GError **error) {
+bool manifest_remove_stale(Manifest *manifest, const char *subfolder, GError **error) {
     const char *name = NULL;
     const json_t *digest = NULL;
     void *next = NULL;

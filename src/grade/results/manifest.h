@@ -15,7 +15,7 @@ bool manifest_write(Manifest *manifest, const char *name, const char *bytes, siz
                     GError **error);
 
 // Removes what earlier runs wrote in a subfolder and this one has not.
-bool manifest_sweep(Manifest *manifest, const char *subfolder, GError **error);
+bool manifest_remove_stale(Manifest *manifest, const char *subfolder, GError **error);
 
 bool manifest_save(const Manifest *manifest, GError **error);
 

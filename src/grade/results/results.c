@@ -4,8 +4,8 @@
 
 #include "grade/error.h"
 #include "grade/results/feedback.h"
-#include "grade/results/inert.h"
-#include "grade/results/table.h"
+#include "grade/results/grades_csv.h"
+#include "grade/results/sanitise.h"
 
 enum { RESULTS_FORMAT = 1 };
 
@@ -17,7 +17,7 @@ typedef struct ResultFiles {
 
 // ---- grades.json, which is written a value at a time
 
-// Takes over the value.
+// Takes ownership of the value.
 static void write_json(FILE *stream, const char *before, json_t *value) {
     fputs(before, stream);
     json_dumpf(value, stream, JSON_ENCODE_ANY | RESULTS_JSON_STYLE);
@@ -31,30 +31,30 @@ static json_t *texts_to_json(const GPtrArray *texts) {
     return array;
 }
 
-static json_t *lesson_to_json(const Card *card, unsigned lesson) {
-    const Exercise *exercise = &card->assignment->exercises[lesson];
-    const Work *work = &card->student->work[lesson];
-    const Mark *mark = card->marks[lesson];
+static json_t *lesson_to_json(const StudentResult *result, unsigned lesson) {
+    const Exercise *exercise = &result->assignment->exercises[lesson];
+    const Work *work = &result->student->work[lesson];
+    const Mark *mark = result->marks[lesson];
     return json_pack("{s:s, s:f, s:f, s:s, s:s?, s:s?, s:s?, s:o?}", "id", exercise->lesson->id,
-                     "score", card_lesson_score(card, lesson), "points", exercise->points, "status",
-                     card_lesson_status(card, lesson), "file", work->file, "absence",
+                     "score", result_lesson_score(result, lesson), "points", exercise->points,
+                     "status", result_lesson_status(result, lesson), "file", work->file, "absence",
                      mark ? NULL : absence_name(work->absence), "cause",
-                     card_lesson_cause(card, lesson), "mark", mark ? mark_to_json(mark) : NULL);
+                     result_lesson_cause(result, lesson), "mark", mark ? mark_to_json(mark) : NULL);
 }
 
-static json_t *card_to_json(const Card *card, const char *feedback) {
-    const Student *student = card->student;
+static json_t *student_to_json(const StudentResult *result, const char *feedback) {
+    const Student *student = result->student;
     json_t *lessons = json_array();
-    for (unsigned i = 0; i < card->assignment->exercise_count; i++)
-        json_array_append_new(lessons, lesson_to_json(card, i));
+    for (unsigned i = 0; i < result->assignment->exercise_count; i++)
+        json_array_append_new(lessons, lesson_to_json(result, i));
     return json_pack("{s:s, s:f, s:s, s:b, s:s, s:s?, s:b, s:s, s:o, s:o}", "id", student->id,
-                     "score", card_score(card), "status", card_status(card), "review",
-                     card_needs_review(card), "name", student->name, "email", student->email,
+                     "score", result_score(result), "status", result_status(result), "review",
+                     result_needs_review(result), "name", student->name, "email", student->email,
                      "late", student->late, "feedback", feedback, "notes",
                      texts_to_json(student->notes), "lessons", lessons);
 }
 
-static json_t *obstacles_to_json(const GArray *obstacles) {
+static json_t *fault_counts_to_json(const GArray *obstacles) {
     json_t *array = json_array();
     for (guint i = 0; i < obstacles->len; i++) {
         const Obstacle *one = &g_array_index(obstacles, Obstacle, i);
@@ -77,7 +77,7 @@ static void begin_json(const Results *results) {
 
 static void end_json(const Results *results) {
     FILE *stream = results->files->json->stream;
-    write_json(stream, "],\n \"hardest\": ", obstacles_to_json(results->obstacles));
+    write_json(stream, "],\n \"hardest\": ", fault_counts_to_json(results->obstacles));
     write_json(stream, ",\n \"notes\": ", texts_to_json(results->class->notes));
     fputs("\n}\n", stream);
 }
@@ -89,7 +89,7 @@ static char *name_feedback(GHashTable *taken, const Student *student) {
     g_autofree char *label = g_str_equal(student->name, student->id)
                                  ? g_strdup(student->id)
                                  : g_strconcat(student->name, "_", student->id, NULL);
-    g_autofree char *stem = inert_file_name(label);
+    g_autofree char *stem = sanitise_file_name(label);
     char *name = g_strdup_printf(RESULTS_FEEDBACK "/%s.txt", stem);
     for (unsigned number = 2; !g_hash_table_add(taken, g_utf8_casefold(name, -1)); number++) {
         g_free(name);
@@ -115,38 +115,38 @@ static void add_remark(Results *results, const Student *student, const char *les
     g_array_append_val(results->remarks, remark);
 }
 
-static void keep_summary(Results *results, const Card *card) {
-    const Student *student = card->student;
-    const Grade grade = {student, card_score(card), card_needs_review(card)};
+static void keep_summary(Results *results, const StudentResult *result) {
+    const Student *student = result->student;
+    const Grade grade = {student, result_score(result), result_needs_review(result)};
     g_array_append_val(results->grades, grade);
-    obstacles_count(results->obstacles, card);
-    for (unsigned i = 0; i < card->assignment->exercise_count; i++)
-        if (card_lesson_cause(card, i))
-            add_remark(results, student, card->assignment->exercises[i].lesson->id,
-                       card_lesson_cause(card, i), card_lesson_needs_review(card, i));
+    fault_counts_add(results->obstacles, result);
+    for (unsigned i = 0; i < result->assignment->exercise_count; i++)
+        if (result_lesson_cause(result, i))
+            add_remark(results, student, result->assignment->exercises[i].lesson->id,
+                       result_lesson_cause(result, i), result_lesson_needs_review(result, i));
     for (guint i = 0; i < student->notes->len; i++)
         add_remark(results, student, NULL, student->notes->pdata[i], false);
 }
 
 bool results_add(Results *results, const Student *student, const Mark *const *marks,
                  GError **error) {
-    const Card card = {results->assignment, student, marks};
+    const StudentResult result = {results->assignment, student, marks};
     g_autofree char *name = name_feedback(results->files->feedback, student);
-    g_autofree char *feedback = feedback_text(&card);
+    g_autofree char *feedback = feedback_text(&result);
     write_json(results->files->json->stream, results->grades->len > 0 ? ",\n  " : "\n  ",
-               card_to_json(&card, name));
-    table_write_row(results->files->csv->stream, &card);
-    keep_summary(results, &card);
+               student_to_json(&result, name));
+    grades_csv_write_row(results->files->csv->stream, &result);
+    keep_summary(results, &result);
     return manifest_write(results->manifest, name, feedback, strlen(feedback), error);
 }
 
-// ---- The whole
+// ---- The whole class
 
 Results *results_open(const char *folder, const Assignment *assignment, const Class *class,
                       GError **error) {
     g_autofree char *json_path = g_build_filename(folder, RESULTS_JSON, NULL);
     g_autofree char *csv_path = g_build_filename(folder, RESULTS_CSV, NULL);
-    if (table_is_foreign(csv_path)) {
+    if (grades_csv_is_foreign(csv_path)) {
         g_autofree char *shown = g_filename_display_name(csv_path);
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_REFUSED,
                     "The results would replace %s, which cudalab did not write. Move or rename it.",
@@ -171,17 +171,18 @@ Results *results_open(const char *folder, const Assignment *assignment, const Cl
                                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     g_array_set_clear_func(results->remarks, remark_clear);
     begin_json(results);
-    table_write_head(csv->stream, assignment);
+    grades_csv_write_header(csv->stream, assignment);
     return results;
 }
 
 bool results_finish(Results *results, GError **error) {
-    obstacles_rank(results->obstacles);
+    fault_counts_rank(results->obstacles);
     end_json(results);
     Manifest *manifest = results->manifest;
     return manifest_commit(manifest, RESULTS_JSON, results->files->json, error) &&
            manifest_commit(manifest, RESULTS_CSV, results->files->csv, error) &&
-           manifest_sweep(manifest, RESULTS_FEEDBACK, error) && manifest_save(manifest, error);
+           manifest_remove_stale(manifest, RESULTS_FEEDBACK, error) &&
+           manifest_save(manifest, error);
 }
 
 void results_free(Results *results) {

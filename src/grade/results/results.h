@@ -2,9 +2,9 @@
 // a file of feedback for each, grades.json and grades.csv (docs/gradebooks.md).
 #pragma once
 
-#include "grade/results/card.h"
+#include "grade/results/fault_counts.h"
 #include "grade/results/manifest.h"
-#include "grade/results/obstacles.h"
+#include "grade/results/student_result.h"
 
 #define RESULTS_JSON "grades.json"
 #define RESULTS_CSV "grades.csv"

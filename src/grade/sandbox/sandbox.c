@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "grade/error.h"
-#include "grade/sandbox/view.h"
+#include "grade/sandbox/mounts.h"
 #include "run/process/child.h"
 #include "run/process/scratch.h"
 
@@ -26,7 +26,7 @@ struct Sandbox {
 };
 
 // Even without its capabilities, root owns the devices and has no limit on its processes. So where
-// it can, it does without a namespace of users, and the keeper makes the program nobody's.
+// it can, it does without a user namespace, and the supervisor runs the program as the user nobody.
 static void add_namespaces(const Sandbox *sandbox, GStrvBuilder *command) {
     g_strv_builder_add_many(command, "--unshare-pid", "--as-pid-1", "--unshare-net",
                             "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try", "--cap-drop",
@@ -115,7 +115,7 @@ static bool use_bubblewrap(Sandbox *sandbox, const SandboxOptions *options, Back
     }
     sandbox->confinement.wrap = wrap;
     sandbox->mounts =
-        view_mounts(sandbox->toolkit, sandbox->runtime_folder, backend, options->secrets);
+        sandbox_mounts(sandbox->toolkit, sandbox->runtime_folder, backend, options->secrets);
 
     // In a container, root may have no more power than any user.
     sandbox->confinement.user = sandbox->confinement.group = NOBODY;
@@ -170,7 +170,7 @@ static bool use_user(Sandbox *sandbox, const SandboxOptions *options, GError **e
 Sandbox *sandbox_open(const SandboxOptions *options, Backend backend, GError **error) {
     g_autoptr(Sandbox) sandbox = g_new0(Sandbox, 1);
     sandbox->disabled = options->disabled;
-    sandbox->confinement.environment = view_environment();
+    sandbox->confinement.environment = sandbox_environment();
     sandbox->runtime_folder = backend_runtime_folder(error);
     sandbox->toolkit = sandbox->runtime_folder ? toolkit_find(error) : NULL;
     if (!sandbox->toolkit)

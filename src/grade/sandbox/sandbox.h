@@ -1,5 +1,6 @@
-// What nvcc and a submission's program are shut in (docs/grading.md). This side decides what they
-// may see and who they are; the keeper, which is inside with them, enforces the limits.
+// The sandbox in which nvcc and a submission's program run (docs/grading.md). This side decides
+// what they may see and who they are; the supervisor, which is inside with them, enforces the
+// limits.
 #pragma once
 
 #include "run/result/request.h"

@@ -45,7 +45,7 @@ bool confine_self(const SupervisorOrders *orders) {
     if (orders->limits.disk_bytes > 0)
         set_limit(RLIMIT_FSIZE, orders->limits.disk_bytes);
     set_limit(RLIMIT_NOFILE, MOST_DESCRIPTORS);
-    // With the same stack and addresses in every run, a stray pointer finds the same things.
+    // With the same stack and addresses in every run, a wild pointer reads the same values.
     set_limit(RLIMIT_STACK, STACK_BYTES);
     personality(ADDR_NO_RANDOMIZE);
 

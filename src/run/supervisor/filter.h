@@ -1,4 +1,5 @@
-// The system calls that a confined program may not make. They fail, as they might on any machine.
+// The seccomp filter: the system calls that a confined program may not make. They fail with an
+// errno, as they might on any machine.
 #pragma once
 
 #include <stdbool.h>

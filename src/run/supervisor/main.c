@@ -1,4 +1,5 @@
-// The keeper, as protocol.h describes it.
+// The supervisor, which starts one program, holds it to its limits and reports how it ended.
+// run/process/supervisor.h describes how the tool talks to it.
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
@@ -22,32 +23,33 @@
 #include "wire/protocol.h"
 
 enum {
-    CENSUS_MILLISECONDS = 20,
-    // How long a program over a limit has to say where it is. The tracer needs next to none of it.
+    SAMPLE_MILLISECONDS = 20,
+    // How long a program over a limit is given to report its source line. The tracer needs far
+    // less.
     GRACE_MICROSECONDS = 2 * G_USEC_PER_SEC,
     SPARE_THREADS = 4096,
-    THREADS_PER_PROCESS = 16, // a confined program may have, for each process of its limit
+    THREADS_PER_PROCESS = 16, // allowed to a confined program, for each process of its limit
 };
 
 typedef struct {
     SupervisorOrders orders;
     const char *runtime_folder;
     const char *scratch;
-    char **command;  // the variables, "--", the file and its arguments
-    pid_t program;   // 0 once it has ended
-    int signals;     // a signalfd
-    gint64 deadline; // by the clock
-    Census census;   // the latest
-    gint64 census_time;
+    char **command;     // the variables, "--", the file and its arguments
+    pid_t program;      // 0 once it has ended
+    int signals;        // a signalfd
+    gint64 deadline;    // by the clock
+    ProcessUsage usage; // the latest
+    gint64 sample_time;
     double seconds_asleep;
-    bool lingers;
+    bool debugging; // the program's descendants hold the debugger's checkpoints
     bool stopping;
-    bool abandoned;
+    bool abandoned; // the tool has gone, or no longer wants the result
     SupervisorReport report;
 } Supervisor;
 
-// Backstops for what could outrun the census: the kernel's own killer picks the program first, and
-// a fork bomb runs out of processes before the machine does.
+// A last defence against what grows between two samples: the kernel's OOM killer picks the program
+// first, and a fork bomb runs out of processes before the machine does.
 static void protect_machine(RunLimits limits) {
     const int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
     G_GNUC_UNUSED const ssize_t ignored = write(score, "1000", strlen("1000"));
@@ -60,7 +62,7 @@ static void protect_machine(RunLimits limits) {
 }
 
 // Returns only on failure.
-static void become_program(const Supervisor *supervisor) {
+static void exec_program(const Supervisor *supervisor) {
     setsid(); // so that it can neither take the terminal nor signal us as its group
     protect_machine(supervisor->orders.limits);
     if (supervisor->orders.confined && !confine_self(&supervisor->orders))
@@ -88,7 +90,7 @@ static int start_program(Supervisor *supervisor) {
         return errno;
     int error = 0;
     if (supervisor->program == 0) {
-        become_program(supervisor);
+        exec_program(supervisor);
         error = errno;
         _exit(write(failure[1], &error, sizeof error) < 0);
     }
@@ -108,21 +110,21 @@ static void stop_program(Supervisor *supervisor, Limit limit) {
     kill(supervisor->program, SIGCONT);
 }
 
-// A program is charged for the time between two censuses if it slept through both, and all between.
-static void take_census(Supervisor *supervisor) {
-    const Census before = supervisor->census;
-    const Census census = supervisor->lingers ? family_census_of(supervisor->program)
-                                              : family_census(supervisor->orders.limits.processes);
+// A program is charged for the time between two samples if it slept through both, and all between.
+static void sample_usage(Supervisor *supervisor) {
+    const ProcessUsage before = supervisor->usage;
+    const ProcessUsage usage = supervisor->debugging
+                                   ? process_usage(supervisor->program)
+                                   : process_tree_usage(supervisor->orders.limits.processes);
     const gint64 now = g_get_monotonic_time();
-    if (!before.awake && !census.awake && census.core_seconds <= before.core_seconds)
-        supervisor->seconds_asleep += (double)(now - supervisor->census_time) / G_USEC_PER_SEC;
-    supervisor->census = census;
-    supervisor->census_time = now;
+    if (!before.awake && !usage.awake && usage.core_seconds <= before.core_seconds)
+        supervisor->seconds_asleep += (double)(now - supervisor->sample_time) / G_USEC_PER_SEC;
+    supervisor->usage = usage;
+    supervisor->sample_time = now;
 
     SupervisorReport *report = &supervisor->report;
-    report->peak_memory_bytes = MAX(report->peak_memory_bytes, census.memory_bytes);
-    report->own_seconds =
-        MAX(report->own_seconds, census.core_seconds + supervisor->seconds_asleep);
+    report->peak_memory_bytes = MAX(report->peak_memory_bytes, usage.memory_bytes);
+    report->own_seconds = MAX(report->own_seconds, usage.core_seconds + supervisor->seconds_asleep);
 }
 
 static bool disk_is_full(const Supervisor *supervisor) {
@@ -130,11 +132,11 @@ static bool disk_is_full(const Supervisor *supervisor) {
     return most > 0 && confine_disk_bytes() > most;
 }
 
-// The limit that leaves no time for the program to say where it is, if it is over one.
+// The limit, if any, for which the program must be killed at once, with no time to report.
 static Limit urgent_limit(const Supervisor *supervisor) {
     const uint64_t most = supervisor->orders.limits.processes;
-    if (supervisor->census.processes > most ||
-        (supervisor->orders.confined && supervisor->census.threads > most * THREADS_PER_PROCESS))
+    if (supervisor->usage.processes > most ||
+        (supervisor->orders.confined && supervisor->usage.threads > most * THREADS_PER_PROCESS))
         return LIMIT_PROCESSES;
     return disk_is_full(supervisor) ? LIMIT_DISK : LIMIT_NONE;
 }
@@ -142,35 +144,35 @@ static Limit urgent_limit(const Supervisor *supervisor) {
 // Says whether the program may go on, if only to report where it is.
 static bool enforce_limits(Supervisor *supervisor) {
     const RunLimits *limits = &supervisor->orders.limits;
-    take_census(supervisor);
+    sample_usage(supervisor);
     const Limit urgent = urgent_limit(supervisor);
     if (urgent != LIMIT_NONE) {
         stop_program(supervisor, urgent);
         return false;
     }
-    if (supervisor->census.memory_bytes > limits->memory_bytes)
+    if (supervisor->usage.memory_bytes > limits->memory_bytes)
         stop_program(supervisor, LIMIT_MEMORY);
     if (limits->clock_factor > 0 && supervisor->report.own_seconds >= limits->seconds)
         stop_program(supervisor, LIMIT_TIME);
     if (g_get_monotonic_time() >= supervisor->deadline)
         stop_program(supervisor, limits->clock_factor > 0 ? LIMIT_CLOCK : LIMIT_TIME);
-    // One that ignores the request gets no more room than half as much again.
+    // A program that ignores the request to stop is killed at 1.5 times its memory limit.
     return g_get_monotonic_time() < supervisor->deadline &&
-           supervisor->census.memory_bytes / 3 * 2 <= limits->memory_bytes;
+           supervisor->usage.memory_bytes / 3 * 2 <= limits->memory_bytes;
 }
 
-// For a program that has ended by itself, perhaps between two censuses.
-static void take_stock(Supervisor *supervisor) {
+// For a program that has ended by itself, perhaps between two samples.
+static void sample_at_exit(Supervisor *supervisor) {
     SupervisorReport *report = &supervisor->report;
-    take_census(supervisor);
-    report->strays = supervisor->census.processes;
+    sample_usage(supervisor);
+    report->strays = supervisor->usage.processes;
     const bool wrote_too_much =
         WIFSIGNALED(report->wait_status) && WTERMSIG(report->wait_status) == SIGXFSZ;
     if (supervisor->orders.limits.disk_bytes > 0 && (wrote_too_much || disk_is_full(supervisor)))
         report->limit = LIMIT_DISK;
 }
 
-static void hear_tool(Supervisor *supervisor) {
+static void read_request(Supervisor *supervisor) {
     char request = 0;
     if (read(SUPERVISOR_SOCKET, &request, 1) == 1)
         stop_program(supervisor, LIMIT_NONE);
@@ -178,43 +180,43 @@ static void hear_tool(Supervisor *supervisor) {
         supervisor->abandoned = true;
 }
 
-static void hear_signal(Supervisor *supervisor) {
+static void read_signal(Supervisor *supervisor) {
     struct signalfd_siginfo signal;
     if (read(supervisor->signals, &signal, sizeof signal) > 0 && signal.ssi_signo != SIGCHLD)
         supervisor->abandoned = true;
 
     int status = 0;
-    struct rusage usage;
-    for (pid_t ended; (ended = wait4(-1, &status, WNOHANG, &usage)) > 0;) {
+    struct rusage resources;
+    for (pid_t ended; (ended = wait4(-1, &status, WNOHANG, &resources)) > 0;) {
         if (ended == supervisor->program) {
             SupervisorReport *report = &supervisor->report;
             report->wait_status = status;
             report->peak_memory_bytes =
-                MAX(report->peak_memory_bytes, (uint64_t)usage.ru_maxrss * 1024);
+                MAX(report->peak_memory_bytes, (uint64_t)resources.ru_maxrss * 1024);
             supervisor->program = 0;
         }
     }
 }
 
-static void watch(Supervisor *supervisor) {
-    gint64 next_census = 0;
+static void supervise(Supervisor *supervisor) {
+    gint64 next_sample = 0;
     while (supervisor->program && !supervisor->abandoned) {
-        if (g_get_monotonic_time() >= next_census) {
+        if (g_get_monotonic_time() >= next_sample) {
             if (!enforce_limits(supervisor))
                 return;
-            next_census = g_get_monotonic_time() + CENSUS_MILLISECONDS * G_TIME_SPAN_MILLISECOND;
+            next_sample = g_get_monotonic_time() + SAMPLE_MILLISECONDS * G_TIME_SPAN_MILLISECOND;
         }
-        struct pollfd heard[] = {{SUPERVISOR_SOCKET, POLLIN, 0}, {supervisor->signals, POLLIN, 0}};
-        poll(heard, G_N_ELEMENTS(heard), CENSUS_MILLISECONDS);
-        if (heard[0].revents)
-            hear_tool(supervisor);
-        if (heard[1].revents)
-            hear_signal(supervisor);
+        struct pollfd ready[] = {{SUPERVISOR_SOCKET, POLLIN, 0}, {supervisor->signals, POLLIN, 0}};
+        poll(ready, G_N_ELEMENTS(ready), SAMPLE_MILLISECONDS);
+        if (ready[0].revents)
+            read_request(supervisor);
+        if (ready[1].revents)
+            read_signal(supervisor);
     }
 }
 
-// What is meant for the tool's process group, such as Ctrl-C, must not end the keeper first.
-static int take_charge(void) {
+// What is meant for the tool's process group, such as Ctrl-C, must not end the supervisor first.
+static int become_subreaper(void) {
     setsid();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     (void)signal(SIGCHLD, SIG_DFL);
@@ -231,22 +233,22 @@ static int take_charge(void) {
     return signalfd(-1, &watched, SFD_CLOEXEC);
 }
 
-static bool answer(const Supervisor *supervisor) {
+static bool send_report(const Supervisor *supervisor) {
     return send(SUPERVISOR_SOCKET, &supervisor->report, sizeof supervisor->report, MSG_NOSIGNAL) >=
            0;
 }
 
-static void linger(Supervisor *supervisor) {
+static void wait_for_debugger(Supervisor *supervisor) {
     if (supervisor->program)
         kill(supervisor->program, SIGKILL);
-    supervisor->abandoned = !answer(supervisor);
-    for (struct pollfd heard[] = {{WIRE_CONTROL_FD, 0, 0}, {supervisor->signals, POLLIN, 0}};
-         !supervisor->abandoned && !heard[0].revents;) {
-        poll(heard, G_N_ELEMENTS(heard), -1);
-        if (heard[1].revents)
-            hear_signal(supervisor);
+    supervisor->abandoned = !send_report(supervisor);
+    for (struct pollfd ready[] = {{WIRE_CONTROL_FD, 0, 0}, {supervisor->signals, POLLIN, 0}};
+         !supervisor->abandoned && !ready[0].revents;) {
+        poll(ready, G_N_ELEMENTS(ready), -1);
+        if (ready[1].revents)
+            read_signal(supervisor);
     }
-    family_end();
+    process_tree_kill();
 }
 
 int main(int argc, char **argv) {
@@ -263,26 +265,26 @@ int main(int argc, char **argv) {
         .runtime_folder = argv[1],
         .scratch = argv[2],
         .command = argv + 3,
-        .signals = take_charge(),
+        .signals = become_subreaper(),
         .deadline = g_get_monotonic_time() +
                     (gint64)(MIN(factor * orders.limits.seconds, G_MAXINT) * G_USEC_PER_SEC),
-        .census.awake = true,
-        .lingers = fcntl(WIRE_CONTROL_FD, F_GETFD) >= 0,
+        .usage.awake = true,
+        .debugging = fcntl(WIRE_CONTROL_FD, F_GETFD) >= 0,
         .report.wait_status = SIGKILL, // unless it is seen to end otherwise
     };
 
     supervisor.report.start_error = start_program(&supervisor);
     if (!supervisor.report.start_error)
-        watch(&supervisor);
-    if (supervisor.lingers && !supervisor.abandoned) {
-        linger(&supervisor);
+        supervise(&supervisor);
+    if (supervisor.debugging && !supervisor.abandoned) {
+        wait_for_debugger(&supervisor);
         return 0;
     }
     if (!supervisor.program && !supervisor.stopping)
-        take_stock(&supervisor);
-    family_end();
+        sample_at_exit(&supervisor);
+    process_tree_kill();
 
     if (supervisor.abandoned)
         scratch_remove(supervisor.scratch);
-    return !answer(&supervisor);
+    return !send_report(&supervisor);
 }

@@ -43,7 +43,8 @@ static uint64_t memory_in(const char *status) {
     return (held - MIN(held, kilobytes(status, "\nRssFile:"))) * 1024;
 }
 
-// Its own, and that of the children that it has reaped. The fields follow its name, in brackets.
+// The CPU time of a process and of the children that it has reaped. In /proc/PID/stat, the fields
+// follow the process's name, which is in brackets.
 static double core_seconds_of(pid_t pid) {
     enum { FIRST_TIME = 12, TIMES = 4 };
     g_autofree char *stat = read_proc(pid, 0, "stat");
@@ -55,54 +56,55 @@ static double core_seconds_of(pid_t pid) {
     return ticks / (double)sysconf(_SC_CLK_TCK);
 }
 
-// Any thread tells the memory of all, unless it has ended; and the first may end before the rest.
-static void count_process(Census *census, GArray *pids, pid_t pid) {
+// Any live thread reports the whole process's memory, but the main thread may end before the rest.
+static void count_process(ProcessUsage *usage, GArray *pids, pid_t pid) {
     g_autofree char *folder = g_strdup_printf("/proc/%d/task", pid);
     g_autoptr(GDir) threads = g_dir_open(folder, 0, NULL);
     uint64_t memory_bytes = 0;
-    for (const char *name; threads && (name = g_dir_read_name(threads)); census->threads++) {
+    for (const char *name; threads && (name = g_dir_read_name(threads)); usage->threads++) {
         const pid_t thread = (pid_t)strtol(name, NULL, 10);
         append_children(pids, pid, thread);
-        if (memory_bytes > 0 && census->awake)
+        if (memory_bytes > 0 && usage->awake)
             continue;
         g_autofree char *status = read_proc(pid, thread, "status");
         memory_bytes = MAX(memory_bytes, memory_in(status));
-        census->awake |= strstr(status, "\nState:\tR") || strstr(status, "\nState:\tD");
+        usage->awake |= strstr(status, "\nState:\tR") || strstr(status, "\nState:\tD");
     }
-    census->memory_bytes += memory_bytes;
-    census->core_seconds += core_seconds_of(pid);
+    usage->memory_bytes += memory_bytes;
+    usage->core_seconds += core_seconds_of(pid);
 }
 
 static double seconds_in(struct timeval time) {
     return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
 }
 
-Census family_census(uint32_t enough) {
+ProcessUsage process_tree_usage(uint32_t enough) {
     struct rusage reaped;
     getrusage(RUSAGE_CHILDREN, &reaped);
-    Census census = {.core_seconds = seconds_in(reaped.ru_utime) + seconds_in(reaped.ru_stime)};
+    ProcessUsage usage = {.core_seconds =
+                              seconds_in(reaped.ru_utime) + seconds_in(reaped.ru_stime)};
     g_autoptr(GArray) pids = own_children();
     for (guint i = 0; i < pids->len && pids->len <= enough; i++)
-        count_process(&census, pids, g_array_index(pids, pid_t, i));
-    census.processes = pids->len;
-    return census;
+        count_process(&usage, pids, g_array_index(pids, pid_t, i));
+    usage.processes = pids->len;
+    return usage;
 }
 
-Census family_census_of(pid_t member) {
-    g_autofree char *status = read_proc(member, 0, "status");
-    return (Census){.processes = 1, .memory_bytes = memory_in(status), .awake = true};
+ProcessUsage process_usage(pid_t pid) {
+    g_autofree char *status = read_proc(pid, 0, "status");
+    return (ProcessUsage){.processes = 1, .memory_bytes = memory_in(status), .awake = true};
 }
 
-// Each generation's death makes the next one ours. Only our own children are signalled, because
-// their numbers cannot pass to another process until we reap them.
-void family_end(void) {
+// When a child dies, its children become ours. Only our own children are signalled, because their
+// process ids cannot pass to another process until we reap them.
+void process_tree_kill(void) {
     if (getpid() == 1)
         kill(-1, SIGKILL); // all the rest of our own namespace
     do {
         g_autoptr(GArray) pids = own_children();
         for (guint i = 0; i < pids->len; i++) {
             const pid_t pid = g_array_index(pids, pid_t, i);
-            kill(-pid, SIGKILL); // its whole group at a stroke, if it leads one
+            kill(-pid, SIGKILL); // its whole process group, if it leads one
             kill(pid, SIGKILL);
         }
         for (guint i = 0; i < pids->len; i++)

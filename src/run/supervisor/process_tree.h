@@ -1,4 +1,4 @@
-// All the processes that descend from this one, which must be their subreaper.
+// Measures and kills the processes that descend from this one, which must be their subreaper.
 #pragma once
 
 #include <stdbool.h>
@@ -7,17 +7,17 @@
 
 typedef struct {
     uint32_t processes;
-    uint64_t memory_bytes; // resident or swapped out, and no file's
+    uint64_t memory_bytes; // resident or swapped out, and not backed by a file
     uint32_t threads;
-    bool awake;          // some thread is running, or is kept from it by the machine
-    double core_seconds; // used so far, by the dead too
-} Census;
+    bool awake;          // some thread is running, or is waiting for a core or the disk
+    double core_seconds; // used so far, by processes that have ended too
+} ProcessUsage;
 
 // Stops counting soon after `enough` processes.
-Census family_census(uint32_t enough);
+ProcessUsage process_tree_usage(uint32_t enough);
 
 // Of one process alone.
-Census family_census_of(pid_t member);
+ProcessUsage process_usage(pid_t pid);
 
 // Kills and reaps them all.
-void family_end(void);
+void process_tree_kill(void);

@@ -7,11 +7,11 @@ static void add(GArray *pairings, size_t left, size_t right) {
     g_array_append_val(pairings, pairing);
 }
 
-static GArray *align_by_index(size_t left_count, size_t right_count, Likeness likeness,
+static GArray *align_by_index(size_t left_count, size_t right_count, Similarity similarity,
                               const void *user_data) {
     GArray *pairings = g_array_new(FALSE, FALSE, sizeof(Pairing));
     for (size_t i = 0; i < MAX(left_count, right_count); i++) {
-        if (i < left_count && i < right_count && likeness(i, i, user_data) > 0) {
+        if (i < left_count && i < right_count && similarity(i, i, user_data) > 0) {
             add(pairings, i, i);
             continue;
         }
@@ -23,9 +23,9 @@ static GArray *align_by_index(size_t left_count, size_t right_count, Likeness li
     return pairings;
 }
 
-GArray *align(size_t left_count, size_t right_count, Likeness likeness, const void *user_data) {
+GArray *align(size_t left_count, size_t right_count, Similarity similarity, const void *user_data) {
     if (left_count * right_count > MAX_COMPARISONS)
-        return align_by_index(left_count, right_count, likeness, user_data);
+        return align_by_index(left_count, right_count, similarity, user_data);
 
     // best[left * stride + right] is the most that the items from there on can add up to.
     const size_t stride = right_count + 1;
@@ -33,7 +33,7 @@ GArray *align(size_t left_count, size_t right_count, Likeness likeness, const vo
     for (size_t left = left_count; left-- > 0;) {
         for (size_t right = right_count; right-- > 0;) {
             uint32_t *here = &best[left * stride + right];
-            const uint32_t paired = here[stride + 1] + likeness(left, right, user_data);
+            const uint32_t paired = here[stride + 1] + similarity(left, right, user_data);
             const uint32_t apart = MAX(here[1], here[stride]);
             *here = MAX(paired, apart);
         }
@@ -44,7 +44,7 @@ GArray *align(size_t left_count, size_t right_count, Likeness likeness, const vo
     size_t right = 0;
     while (left < left_count && right < right_count) {
         const uint32_t *here = &best[left * stride + right];
-        const uint32_t gain = likeness(left, right, user_data);
+        const uint32_t gain = similarity(left, right, user_data);
         if (gain > 0 && *here == here[stride + 1] + gain)
             add(pairings, left++, right++);
         else if (*here == here[stride])

@@ -1,4 +1,4 @@
-// Sets two sequences side by side so that like stands beside like: calls, lines or words.
+// Sequence alignment: pairs the similar items of two sequences of calls, lines or words, in order.
 #pragma once
 
 #include <glib.h>
@@ -13,8 +13,8 @@ typedef struct {
 } Pairing;
 
 // How alike two items are. 0 keeps them apart.
-typedef uint32_t (*Likeness)(size_t left, size_t right, const void *user_data);
+typedef uint32_t (*Similarity)(size_t left, size_t right, const void *user_data);
 
-// Returns the Pairings with the greatest total likeness, in order, in which each item appears
+// Returns the Pairings with the greatest total similarity, in order, in which each item appears
 // once. Past a million comparisons, it only tries items of the same index. The caller frees it.
-GArray *align(size_t left_count, size_t right_count, Likeness likeness, const void *user_data);
+GArray *align(size_t left_count, size_t right_count, Similarity similarity, const void *user_data);

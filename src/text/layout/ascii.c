@@ -3,7 +3,7 @@
 static const struct {
     char ascii;
     const char *characters;
-} likenesses[] = {
+} fallbacks[] = {
     {'-', "─╌┄┈╴╶–—−"}, {'=', "━═≡"},  {'|', "│┃║╎┆┊╵╷"}, {'>', "→▶▸►›»⇒≥↳▌"}, {'<', "←◀◂◄‹«⇐≤"},
     {'^', "↑▲▴"},       {'v', "↓▼▾"},  {'*', "●•◆★"},     {'o', "○◦□"},        {'@', "◉◈"},
     {'~', "…≈◇"},       {'.', "·⋮⋯░"}, {'x', "×✗✕"},      {'+', "✓"},          {'#', "█▐▓▒■"},
@@ -16,9 +16,9 @@ enum { BOX_DRAWING_FIRST = 0x2500, BOX_DRAWING_LAST = 0x257F, ASCII_LAST = 0x7F 
 char ascii_stand_in(gunichar character) {
     if (character <= ASCII_LAST)
         return (char)character;
-    for (size_t i = 0; i < G_N_ELEMENTS(likenesses); i++) {
-        if (g_utf8_strchr(likenesses[i].characters, -1, character) != NULL)
-            return likenesses[i].ascii;
+    for (size_t i = 0; i < G_N_ELEMENTS(fallbacks); i++) {
+        if (g_utf8_strchr(fallbacks[i].characters, -1, character) != NULL)
+            return fallbacks[i].ascii;
     }
     if (character >= BOX_DRAWING_FIRST && character <= BOX_DRAWING_LAST)
         return '+';

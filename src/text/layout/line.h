@@ -1,5 +1,5 @@
 // One line of styled text. Whatever is added to a line is made safe on the way in, so a line never
-// holds anything that a terminal would act on: callers pass foreign text as it is.
+// holds anything that a terminal would act on: callers pass untrusted text as it is.
 #pragma once
 
 #include <glib.h>
@@ -21,8 +21,8 @@ typedef struct {
 typedef struct {
     gunichar character;
     uint8_t width;      // in columns: 0, 1 or 2
-    uint8_t foreground; // an Ink
-    uint8_t background; // a Wash
+    uint8_t foreground; // a Foreground
+    uint8_t background; // a Background
 } Cell;
 
 typedef struct {
@@ -31,8 +31,8 @@ typedef struct {
     Link links[SIDE_COUNT];
     const void *subjects[SIDE_COUNT]; // what it shows, where the function that made it says so
     bool head;                        // it titles what follows, up to the next head
-    bool landmark;                    // a heading, change, failure or finding starts here
-    bool continues;                   // the rest of the line above, which did not fit
+    bool landmark;  // the user can jump here: a heading, change, failure or finding
+    bool continues; // the rest of the line above, which did not fit
 } Line;
 
 Line *line_new(void);
@@ -75,7 +75,7 @@ void line_clip(Line *line, int width);
 // Makes the line `width` wide, with `tail` at its right edge. The line gives way to the tail.
 void line_justify(Line *line, const Line *tail, int width);
 
-// Washes the cells from `start` up to `end`, or all that have no wash yet.
+// Sets the background of the cells from `start` up to `end`, or of all that have none yet.
 void line_mark(Line *line, size_t start, size_t end, Background background);
 void line_wash(Line *line, Background background);
 

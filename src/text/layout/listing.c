@@ -4,13 +4,13 @@ enum { SIGN_WIDTH = 2, HANG = 4 };
 
 typedef struct {
     const char *sign;
-    Foreground sign_ink;
-    Foreground number_ink;
+    Foreground sign_foreground;
+    Foreground number_foreground;
     Background background;
-} Change;
+} ChangeStyle;
 
-static const Change UNCHANGED = {" ", FG_PLAIN, FG_FAINT, BG_NONE};
-static const Change CHANGES[SIDE_COUNT] = {
+static const ChangeStyle UNCHANGED = {" ", FG_PLAIN, FG_FAINT, BG_NONE};
+static const ChangeStyle CHANGES[SIDE_COUNT] = {
     [SIDE_LEFT] = {"-", FG_BAD_STRONG, FG_BAD, BG_REMOVED},
     [SIDE_RIGHT] = {"+", FG_GOOD_STRONG, FG_GOOD, BG_ADDED},
 };
@@ -22,19 +22,19 @@ int listing_margin(size_t last_number) {
     return digits + SIGN_WIDTH;
 }
 
-static void show_change(Page *page, int margin, Entry entry, const Change *change) {
+static void show_change(Page *page, int margin, Entry entry, const ChangeStyle *change) {
     if (entry.text == NULL)
         return;
     g_autoptr(Line) first = line_new();
     if (entry.number > 0)
-        line_addf(first, change->number_ink, "%*zu", margin - SIGN_WIDTH, entry.number);
+        line_addf(first, change->number_foreground, "%*zu", margin - SIGN_WIDTH, entry.number);
     line_pad(first, margin - SIGN_WIDTH);
-    line_addf(first, change->sign_ink, "%s ", change->sign);
+    line_addf(first, change->sign_foreground, "%s ", change->sign);
 
     g_autoptr(Line) rest = line_new();
     line_pad(rest, margin - SIGN_WIDTH - 1);
     line_add(rest, FG_RULE, "↳");
-    line_addf(rest, change->sign_ink, "%s ", change->sign);
+    line_addf(rest, change->sign_foreground, "%s ", change->sign);
 
     g_autoptr(Page) text = page_new(page->width - margin);
     const int hang = MIN((int)line_indentation(entry.text) + HANG, text->width / 3);

@@ -3,7 +3,7 @@
 
 #include "text/layout/page.h"
 
-// A line of a listing. A number of 0 is a remark, such as that lines are left out.
+// A line of a listing. With a number of 0 it is a note, such as that lines are left out.
 typedef struct {
     const Line *text; // NULL where a side has no line
     size_t number;
@@ -24,6 +24,6 @@ void show_entry(Page *page, int margin, Entry entry);
 void show_rows_side_by_side(Page *page, int margin, int left_width, const GArray *rows);
 void show_rows_unified(Page *page, int margin, const GArray *rows);
 
-// Adds a row to an array of DiffRow. A line that has changed into nothing moves up beside one that
-// came from nothing, so that a rewritten passage is no longer than its longer side.
+// Adds a row to an array of DiffRow. An added line moves up beside a removed line that has no
+// partner, so that a rewritten passage is no longer than its longer side.
 void diff_rows_add(GArray *rows, DiffRow row);

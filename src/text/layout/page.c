@@ -31,7 +31,7 @@ void page_rule(Page *page) {
     line_repeat(page_add(page), FG_RULE, "─", page->width);
 }
 
-// Gives `line` the meaning of `source`, whose text it shows.
+// Copies the links, subjects and flags of `source` to `line`, which shows its text.
 static void inherit(Line *line, const Line *source) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
         if (source->links[side].line != 0)
@@ -60,7 +60,7 @@ static size_t row_end(const Line *body, size_t start, int room) {
     return line_length(body);
 }
 
-// Once the row is settled they have done their job, and would only defeat a search.
+// Once a row has been wrapped, its no-break spaces would only keep a search from matching.
 static void drop_no_break_spaces(Line *row) {
     for (size_t i = 0; i < line_length(row); i++) {
         if (line_cell(row, i)->character == NO_BREAK_SPACE)

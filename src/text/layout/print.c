@@ -34,7 +34,7 @@ Printer printer_for(int descriptor) {
 
 static const Look PLAIN = {COLOUR_DEFAULT, COLOUR_DEFAULT, 0};
 
-static void change_look(GString *out, Look *current, Look next) {
+static void change_style(GString *out, Look *current, Look next) {
     static const struct {
         uint8_t attribute;
         const char *code;
@@ -58,11 +58,12 @@ static void change_look(GString *out, Look *current, Look next) {
 }
 
 static void print_cells(GString *out, const Printer *printer, const Line *line, size_t length) {
-    Look look = PLAIN;
+    Look style = PLAIN;
     for (size_t i = 0; i < length; i++) {
         const Cell *cell = line_cell(line, i);
         if (printer->colour)
-            change_look(out, &look, style_look(PALETTE_BASIC, cell->foreground, cell->background));
+            change_style(out, &style,
+                         style_look(PALETTE_BASIC, cell->foreground, cell->background));
         if (printer->unicode) {
             g_string_append_unichar(out, cell->character);
         } else {
@@ -70,7 +71,7 @@ static void print_cells(GString *out, const Printer *printer, const Line *line, 
                 g_string_append_c(out, ascii_stand_in(cell->character));
         }
     }
-    change_look(out, &look, PLAIN);
+    change_style(out, &style, PLAIN);
     g_string_append_c(out, '\n');
 }
 

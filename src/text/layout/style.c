@@ -12,11 +12,11 @@ enum {
 typedef struct {
     int16_t colour;
     uint8_t attributes;
-} Paint;
+} PaletteEntry;
 
 // The basic palette has no blue or yellow letters: one is lost on black, the other on white.
 // clang-format off
-static const Paint inks[FG_COUNT][PALETTE_COUNT] = {
+static const PaletteEntry foregrounds[FG_COUNT][PALETTE_COUNT] = {
     //                      mono            basic            dark           light
     [FG_PLAIN]          = {{NONE, 0},      {NONE, 0},       {NONE, 0},     {NONE, 0}},
     [FG_STRONG]         = {{NONE, BOLD},   {NONE, BOLD},    {NONE, BOLD},  {NONE, BOLD}},
@@ -44,7 +44,7 @@ static const Paint inks[FG_COUNT][PALETTE_COUNT] = {
     [FG_DIRECTIVE]      = {{NONE, 0},      {MAGENTA, 0},    {180, 0},      {94, 0}},
 };
 
-static const Paint washes[BG_COUNT][PALETTE_COUNT] = {
+static const PaletteEntry backgrounds[BG_COUNT][PALETTE_COUNT] = {
     //                     mono                  basic                 dark         light
     [BG_NONE]         = {{NONE, 0},            {NONE, 0},            {NONE, 0},   {NONE, 0}},
     [BG_BAR]          = {{NONE, 0},            {NONE, 0},            {236, 0},    {254, 0}},
@@ -61,14 +61,15 @@ static const Paint washes[BG_COUNT][PALETTE_COUNT] = {
 // clang-format on
 
 Look style_look(Palette palette, Foreground foreground, Background background) {
-    const Paint letters = inks[foreground][palette];
-    const Paint behind = washes[background][palette];
-    Look look = {letters.colour, behind.colour, letters.attributes | behind.attributes};
+    const PaletteEntry letters = foregrounds[foreground][palette];
+    const PaletteEntry behind = backgrounds[background][palette];
+    Look style = {letters.colour, behind.colour, letters.attributes | behind.attributes};
     if (palette == PALETTE_BASIC && behind.colour != NONE) {
-        // None of eight colours is soft enough to write on, so the wash colours the letters.
-        look = (Look){behind.colour, NONE, behind.attributes};
+        // None of eight colours is soft enough to write on, so the background's colour goes to the
+        // letters.
+        style = (Look){behind.colour, NONE, behind.attributes};
     }
-    if (look.attributes & BOLD)
-        look.attributes &= ~DIM;
-    return look;
+    if (style.attributes & BOLD)
+        style.attributes &= ~DIM;
+    return style;
 }

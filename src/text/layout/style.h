@@ -1,6 +1,5 @@
-// What text is for, by role, and the one table that says how each role looks. A style is an ink
-// (the letters) on a wash (what lies behind them), so that a keyword stays a keyword inside a
-// changed line.
+// What text is for, by role, and the one table that says how each role looks. A cell has a
+// foreground role and a background role, so that a keyword keeps its colour inside a changed line.
 #pragma once
 
 #include <stdint.h>
@@ -22,7 +21,7 @@ typedef enum {
     FG_BAD_STRONG,
     FG_WARNING,
     FG_WARNING_STRONG,
-    FG_ESCAPED, // stands in for a byte that a terminal must not receive
+    FG_ESCAPED, // replaces a byte that a terminal must not receive
     FG_KEYWORD,
     FG_TYPE,
     FG_CUDA,
@@ -40,7 +39,7 @@ typedef enum {
     BG_REMOVED,
     BG_ADDED,
     BG_CURSOR,
-    // From here on a wash marks a word, and shows through the cursor.
+    // From here on a background marks a word, and shows through the cursor.
     BG_REMOVED_WORD,
     BG_ADDED_WORD,
     BG_WRONG_VALUE,

@@ -20,12 +20,12 @@ typedef struct {
     Line *line;
     const char *text;
     bool in_comment;
-} Lexer;
+} SyntaxLexer;
 
 typedef struct {
     size_t length;
     Foreground foreground;
-} Token;
+} SyntaxToken;
 
 static bool is_word_character(char character) {
     return g_ascii_isalnum(character) || character == '_';
@@ -52,66 +52,66 @@ static bool is_cuda_name(const char *word) {
     return (g_str_has_prefix(word, "cu") && g_ascii_isupper(word[2])) || is_among(BUILT_INS, word);
 }
 
-static Token word(const char *at) {
+static SyntaxToken word(const char *at) {
     const size_t length = word_length(at);
     g_autofree char *name = g_strndup(at, length);
     if (is_among(KEYWORDS, name))
-        return (Token){length, FG_KEYWORD};
+        return (SyntaxToken){length, FG_KEYWORD};
     if (is_among(TYPES, name) || g_str_has_suffix(name, "_t"))
-        return (Token){length, FG_TYPE};
+        return (SyntaxToken){length, FG_TYPE};
     if (is_among(CONSTANTS, name))
-        return (Token){length, FG_NUMBER};
-    return (Token){length, is_cuda_name(name) ? FG_CUDA : FG_PLAIN};
+        return (SyntaxToken){length, FG_NUMBER};
+    return (SyntaxToken){length, is_cuda_name(name) ? FG_CUDA : FG_PLAIN};
 }
 
 // 42  0x2Au  1.5e-3f  1'000
-static Token number(const char *at) {
+static SyntaxToken number(const char *at) {
     size_t length = 1;
     while (is_word_character(at[length]) || at[length] == '.' || at[length] == '\'' ||
            ((at[length] == '-' || at[length] == '+') && g_ascii_tolower(at[length - 1]) == 'e'))
         length++;
-    return (Token){length, FG_NUMBER};
+    return (SyntaxToken){length, FG_NUMBER};
 }
 
 // "text"  'c'  <header.h>
-static Token quoted(const char *at, char closer) {
+static SyntaxToken quoted(const char *at, char closer) {
     size_t length = 1;
     while (at[length] != '\0' && at[length] != closer)
         length += at[length] == '\\' && at[length + 1] != '\0' ? 2 : 1;
-    return (Token){length + (at[length] == closer), FG_STRING};
+    return (SyntaxToken){length + (at[length] == closer), FG_STRING};
 }
 
 // The rest of a /* comment */, which may run on to later lines.
-static Token block_comment(Lexer *lexer, const char *at, size_t opener) {
+static SyntaxToken block_comment(SyntaxLexer *lexer, const char *at, size_t opener) {
     const char *closer = strstr(at + opener, "*/");
     lexer->in_comment = closer == NULL;
-    return (Token){closer != NULL ? (size_t)(closer - at) + 2 : strlen(at), FG_COMMENT};
+    return (SyntaxToken){closer != NULL ? (size_t)(closer - at) + 2 : strlen(at), FG_COMMENT};
 }
 
-static Token next_token(Lexer *lexer, const char *at) {
+static SyntaxToken next_token(SyntaxLexer *lexer, const char *at) {
     const char *first = lexer->text + strspn(lexer->text, " ");
     if (lexer->in_comment)
         return block_comment(lexer, at, 0);
     if (strncmp(at, "/*", 2) == 0)
         return block_comment(lexer, at, 2);
     if (strncmp(at, "//", 2) == 0)
-        return (Token){strlen(at), FG_COMMENT};
+        return (SyntaxToken){strlen(at), FG_COMMENT};
     if (*at == '#' && at == first)
-        return (Token){1 + word_length(at + 1), FG_DIRECTIVE};
+        return (SyntaxToken){1 + word_length(at + 1), FG_DIRECTIVE};
     if (*at == '<' && strncmp(first, "#include", strlen("#include")) == 0)
         return quoted(at, '>');
     if (*at == '"' || *at == '\'')
         return quoted(at, *at);
     if (strncmp(at, "<<<", 3) == 0 || strncmp(at, ">>>", 3) == 0)
-        return (Token){3, FG_CUDA};
+        return (SyntaxToken){3, FG_CUDA};
     if (g_ascii_isdigit(at[0]) || (at[0] == '.' && g_ascii_isdigit(at[1])))
         return number(at);
-    return is_word_character(*at) ? word(at) : (Token){1, FG_PLAIN};
+    return is_word_character(*at) ? word(at) : (SyntaxToken){1, FG_PLAIN};
 }
 
-static void colour_line(Lexer *lexer) {
+static void colour_line(SyntaxLexer *lexer) {
     for (size_t index = 0; lexer->text[index] != '\0';) {
-        const Token token = next_token(lexer, lexer->text + index);
+        const SyntaxToken token = next_token(lexer, lexer->text + index);
         for (const size_t end = index + token.length; index < end; index++) {
             Cell *cell = line_cell(lexer->line, index);
             if (cell->foreground != FG_ESCAPED)
@@ -121,7 +121,7 @@ static void colour_line(Lexer *lexer) {
 }
 
 void show_cuda(Page *page, const char *source) {
-    Lexer lexer = {0};
+    SyntaxLexer lexer = {0};
     for (Splitter lines = split_lines(source, strlen(source)); split_next(&lines);) {
         lexer.line = page_add(page);
         line_add_bytes(lexer.line, FG_PLAIN, lines.text, lines.size);

@@ -2,14 +2,14 @@
 
 #include "text/layout/align.h"
 
-enum { LEAST_LIKENESS = 40, SIGNATURE_BITS = 64 };
+enum { LEAST_SIMILARITY = 40, SIGNATURE_BITS = 64 };
 
 // A name, a number or one sign, as a range of cells.
 typedef struct {
     size_t start;
     size_t end;
     uint64_t hash;
-} Word;
+} LineWord;
 
 static bool is_in_name(const Line *line, size_t index) {
     const gunichar character = line_cell(line, index)->character;
@@ -17,9 +17,9 @@ static bool is_in_name(const Line *line, size_t index) {
 }
 
 static GArray *words_of(const Line *line) {
-    GArray *words = g_array_new(FALSE, FALSE, sizeof(Word));
+    GArray *words = g_array_new(FALSE, FALSE, sizeof(LineWord));
     for (size_t i = 0; i < line_length(line);) {
-        Word word = {.start = i};
+        LineWord word = {.start = i};
         do
             word.hash = word.hash * 131 + line_cell(line, i++)->character;
         while (i < line_length(line) && is_in_name(line, i - 1) && is_in_name(line, i));
@@ -34,30 +34,30 @@ uint64_t words_signature(const Line *line) {
     g_autoptr(GArray) words = words_of(line);
     uint64_t signature = 0;
     for (size_t i = 0; i < words->len; i++) {
-        const Word *word = &g_array_index(words, Word, i);
+        const LineWord *word = &g_array_index(words, LineWord, i);
         if (is_in_name(line, word->start))
             signature |= UINT64_C(1) << (word->hash % SIGNATURE_BITS);
     }
     return signature;
 }
 
-uint32_t words_likeness(uint64_t before, uint64_t after) {
+uint32_t words_similarity(uint64_t before, uint64_t after) {
     const int total = __builtin_popcountll(before) + __builtin_popcountll(after);
     const int percent = total > 0 ? 200 * __builtin_popcountll(before & after) / total : 0;
-    return percent >= LEAST_LIKENESS ? (uint32_t)percent : 0;
+    return percent >= LEAST_SIMILARITY ? (uint32_t)percent : 0;
 }
 
 // A long word that both lines have counts for more than a comma.
 static uint32_t same_word(size_t left, size_t right, const void *user_data) {
     const GArray *const *words = user_data;
-    const Word *before = &g_array_index(words[SIDE_LEFT], Word, left);
-    const Word *after = &g_array_index(words[SIDE_RIGHT], Word, right);
+    const LineWord *before = &g_array_index(words[SIDE_LEFT], LineWord, left);
+    const LineWord *after = &g_array_index(words[SIDE_RIGHT], LineWord, right);
     return before->hash == after->hash ? (uint32_t)(before->end - before->start) : 0;
 }
 
 // Marked words that follow each other are marked as one, with the space between them.
 static void mark_word(Line *line, const GArray *words, size_t index, Background background) {
-    const Word *word = &g_array_index(words, Word, index);
+    const LineWord *word = &g_array_index(words, LineWord, index);
     const bool joins = index > 0 && line_cell(line, word[-1].start)->background == background;
     line_mark(line, joins ? word[-1].end : word->start, word->end, background);
 }

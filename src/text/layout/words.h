@@ -8,6 +8,6 @@
 uint64_t words_signature(const Line *line);
 
 // From 0, for lines with too little in common to be versions of each other, to 100.
-uint32_t words_likeness(uint64_t before, uint64_t after);
+uint32_t words_similarity(uint64_t before, uint64_t after);
 
 void words_mark_changes(Line *before, Line *after);

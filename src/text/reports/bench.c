@@ -140,12 +140,12 @@ static void show_ideas(Page *page, const BenchTable *table) {
 }
 
 static void show_failure(Page *page, const RunResult *run) {
-    g_autofree char *complaint = run_output_text(run->errors);
+    g_autofree char *errors = run_output_text(run->errors);
     page_say(page, FG_BAD_STRONG, "There are no figures, since the program did not pass.");
     if (run->outcome == OUTCOME_BUILD_FAILED)
         show_build_log(page, SIDE_LEFT, run);
-    else if (*complaint)
-        page_say(page, FG_PLAIN, g_strchomp(complaint));
+    else if (*errors)
+        page_say(page, FG_PLAIN, g_strchomp(errors));
     show_outcome(page, SIDE_LEFT, run);
     show_first_failure(page, SIDE_LEFT, run);
     if (run->findings->len > 0)

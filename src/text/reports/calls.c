@@ -132,8 +132,8 @@ static void call_list_clear(CallList *list) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CallList, call_list_clear)
 
 // Three columns: the name, the status and, if some would show, the arguments.
-static void show_roomy(Page *text, const CallList *list, const CallRow *row, const Line *name,
-                       const Line *status) {
+static void show_wide_row(Page *text, const CallList *list, const CallRow *row, const Line *name,
+                          const Line *status) {
     Line *line = page_add(text);
     line_append(line, name);
     line_pad(line, list->name_width + COLUMN_GAP);
@@ -148,7 +148,7 @@ static void show_roomy(Page *text, const CallList *list, const CallRow *row, con
 
 // The status stands at the right edge. Where it would meet the name, a success is only "ok", and
 // a failure goes on a line of its own.
-static void show_tight(Page *text, const CallRow *row, const Line *name, const Line *status) {
+static void show_narrow_row(Page *text, const CallRow *row, const Line *name, const Line *status) {
     page_wrap(text, NULL, name);
     Line *last = page_line(text, page_length(text) - 1);
     g_autoptr(Line) ok = line_of(FG_GOOD, "ok");
@@ -169,9 +169,9 @@ static void show_row(Page *page, const CallList *list, const CallRow *row) {
     g_autoptr(Line) status = status_of(list, row);
     g_autoptr(Page) text = page_new(page->width - lead->width);
     if (list->name_width + COLUMN_GAP + list->status_width <= text->width)
-        show_roomy(text, list, row, name, status);
+        show_wide_row(text, list, row, name, status);
     else
-        show_tight(text, row, name, status);
+        show_narrow_row(text, row, name, status);
 
     link_lines(text, 0, list->side, place_of(list, row));
     page_line(text, 0)->subjects[list->side] = row->call;
@@ -198,7 +198,7 @@ void add_call(Line *line, const Call *call) {
     line_addf(line, FG_PLAIN, "(%s)", call->arguments);
 }
 
-static uint32_t call_likeness(size_t left, size_t right, const void *user_data) {
+static uint32_t call_similarity(size_t left, size_t right, const void *user_data) {
     const CallList *const *lists = user_data;
     const CallRow *a = row_at(lists[SIDE_LEFT], left);
     const CallRow *b = row_at(lists[SIDE_RIGHT], right);
@@ -210,8 +210,8 @@ static uint32_t call_likeness(size_t left, size_t right, const void *user_data) 
            (strcmp(a->call->arguments, b->call->arguments) == 0);
 }
 
-// How many rows would be cramped at a width. A failure counts twice.
-static int cramping(const CallList *list, int width) {
+// How many rows would not fit a width. A failure counts twice.
+static int rows_too_wide(const CallList *list, int width) {
     int total = 0;
     for (size_t i = 0; i < list->rows->len; i++) {
         const Call *call = row_at(list, i)->call;
@@ -221,14 +221,14 @@ static int cramping(const CallList *list, int width) {
     return total;
 }
 
-// The division that cramps least, and of those the nearest to halves.
+// The left column's width at which the most rows fit, and of those the nearest to half.
 static int left_width_for(int room, const CallList *left, const CallList *right) {
     int best = room / 2;
     int least = INT_MAX;
     for (int shift = 0; shift <= room / 8; shift++) {
         for (int sign = 1; sign >= -1; sign -= 2) {
             const int width = room / 2 + sign * shift;
-            const int cost = cramping(left, width) + cramping(right, room - width);
+            const int cost = rows_too_wide(left, width) + rows_too_wide(right, room - width);
             if (cost < least) {
                 least = cost;
                 best = width;
@@ -247,7 +247,7 @@ void show_call_diff(Page *page, const RunPair *pair) {
     show_pair_heads(page, left_width, pair);
 
     g_autoptr(GArray) pairings =
-        align(left.rows->len, right.rows->len, call_likeness, (void *)lists);
+        align(left.rows->len, right.rows->len, call_similarity, (void *)lists);
     for (size_t i = 0; i < MAX(pairings->len, 1); i++) {
         g_autoptr(Page) left_column = page_new(left_width);
         g_autoptr(Page) right_column = page_new(room - left_width);

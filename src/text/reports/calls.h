@@ -7,8 +7,8 @@
 // One run's calls, with their arguments where there is room.
 void show_calls(Page *page, const RunResult *run);
 
-// Two runs' calls side by side, like beside like. A program that did not build has none: see
-// show_build_log. Each line's `subjects` are the Calls that it shows.
+// Two runs' calls side by side, with similar calls aligned. A program that did not build has none:
+// see show_build_log. Each line's `subjects` are the Calls that it shows.
 void show_call_diff(Page *page, const RunPair *pair);
 
 // Adds a call as a source would write it, with all its arguments.

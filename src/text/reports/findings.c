@@ -13,11 +13,11 @@ typedef struct {
     Side side;
     SourceLookup lookup;
     const void *user_data;
-    const char *file; // that goes without saying
-} Quoter;
+    const char *file; // the file whose name need not be shown
+} SourceQuoter;
 
 // Returns the source line at `place`, coloured and without its indentation, or NULL.
-static Line *source_line(const Quoter *quoter, Place place) {
+static Line *source_line(const SourceQuoter *quoter, Place place) {
     if (quoter->lookup == NULL || place.file == NULL || place.line == 0)
         return NULL;
     const char *source = quoter->lookup(place.file, quoter->user_data);
@@ -36,7 +36,7 @@ static Line *source_line(const Quoter *quoter, Place place) {
 }
 
 // "   24 │ cudaMalloc(&rows, size);   ← allocated here", or the place and note alone.
-static void show_place(Page *page, const Quoter *quoter, Place place, const char *note) {
+static void show_place(Page *page, const SourceQuoter *quoter, Place place, const char *note) {
     g_autoptr(Line) lead = line_new();
     g_autoptr(Line) body = source_line(quoter, place);
     if (body != NULL) {
@@ -66,7 +66,7 @@ void show_fault_trail(Page *page, Side side, const RunResult *run, SourceLookup 
     g_autoptr(Explanation) explanation = explain_first_failure(run);
     if (explanation == NULL || explanation->fault == NULL)
         return;
-    const Quoter quoter = {side, lookup, user_data, explanation->call->place.file};
+    const SourceQuoter quoter = {side, lookup, user_data, explanation->call->place.file};
     page_gap(page);
     show_place(page, &quoter, explanation->fault->launch, "launched here");
     show_place(page, &quoter, explanation->fault->place, "went wrong here");
@@ -101,7 +101,7 @@ static bool is_related(const Finding *finding, Place place) {
     return false;
 }
 
-static void show_finding(Page *page, const Quoter *quoter, const Finding *finding) {
+static void show_finding(Page *page, const SourceQuoter *quoter, const Finding *finding) {
     const size_t first = page_length(page);
     show_headline(page, finding);
     g_autoptr(Line) indent = line_of(FG_PLAIN, "  ");
@@ -126,7 +126,7 @@ static void show_usual_repair(Page *page, FindingKind kind) {
     page_wrap(page, indent, repair);
 }
 
-void show_findings(Page *page, Side side, const RunResult *run, const Lesson *covered,
+void show_findings(Page *page, Side side, const RunResult *run, const Lesson *unsolved,
                    SourceLookup lookup, const void *user_data) {
     const guint count = run->findings->len;
     if ((run->backend != BACKEND_SIM && !run->sanitized) || run->outcome == OUTCOME_BUILD_FAILED)
@@ -142,8 +142,8 @@ void show_findings(Page *page, Side side, const RunResult *run, const Lesson *co
     for (size_t i = 0; i < MIN(count, MAX_FINDINGS); i++) {
         const Finding *finding = &g_array_index(run->findings, Finding, i);
         page_gap(page);
-        show_finding(page, &(Quoter){side, lookup, user_data, finding->place.file}, finding);
-        if (covered == NULL || !covered->taught_findings[finding->kind])
+        show_finding(page, &(SourceQuoter){side, lookup, user_data, finding->place.file}, finding);
+        if (unsolved == NULL || !unsolved->taught_findings[finding->kind])
             show_usual_repair(page, finding->kind);
     }
     if (count > MAX_FINDINGS) {
@@ -161,7 +161,8 @@ void show_findings_alone(Page *page, const RunResult *run) {
         g_autoptr(Line) indent = line_new();
         line_pad(indent, number->width);
         g_autoptr(Page) text = page_new(page->width - number->width);
-        show_finding(text, &(Quoter){.side = SIDE_LEFT}, &g_array_index(run->findings, Finding, i));
+        show_finding(text, &(SourceQuoter){.side = SIDE_LEFT},
+                     &g_array_index(run->findings, Finding, i));
         page_nest(page, number, indent, text);
     }
 }

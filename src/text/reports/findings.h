@@ -1,4 +1,4 @@
-// What the simulator saw that hardware keeps silent about.
+// Shows a run's findings: the faults that the simulator saw, and that hardware does not report.
 #pragma once
 
 #include "course/lesson/lesson.h"
@@ -16,10 +16,10 @@ void show_fault_trail(Page *page, Side side, const RunResult *run, SourceLookup 
 // usual repair. With a `lookup`, which may be NULL, it quotes the lines that it names. A run
 // on a GPU, or a failed build, adds nothing. The `subjects` of a finding's lines are the Finding.
 //
-// `covered` is a lesson whose solution the student may not see yet, or NULL. For the kinds that it
+// `unsolved` is a lesson whose solution the student may not see yet, or NULL. For the kinds that it
 // teaches, the usual repair is that solution, and is left out.
-void show_findings(Page *page, Side side, const RunResult *run, const Lesson *covered,
+void show_findings(Page *page, Side side, const RunResult *run, const Lesson *unsolved,
                    SourceLookup lookup, const void *user_data);
 
-// Numbered from 1, with no quotations, and no repairs that might be a covered solution.
+// Numbered from 1, with no quotations, and no repairs that might be a lesson's solution.
 void show_findings_alone(Page *page, const RunResult *run);

@@ -11,7 +11,7 @@ static bool ended_well(const RunResult *run) {
     return run->outcome == OUTCOME_EXITED && run->code == 0;
 }
 
-static Foreground outcome_ink(const RunResult *run) {
+static Foreground outcome_foreground(const RunResult *run) {
     if (run->outcome == OUTCOME_UNSUPPORTED)
         return FG_WARNING_STRONG;
     if (!ended_well(run))
@@ -20,7 +20,7 @@ static Foreground outcome_ink(const RunResult *run) {
 }
 
 void add_outcome(Line *line, const RunResult *run) {
-    const Foreground foreground = outcome_ink(run);
+    const Foreground foreground = outcome_foreground(run);
     switch (run->outcome) {
     case OUTCOME_BUILD_FAILED:
         line_add(line, foreground, "build failed");
@@ -63,7 +63,7 @@ void show_outcome(Page *page, Side side, const RunResult *run) {
                        : !ended_well(run)                  ? "✗ "
                        : run_result_succeeded(run)         ? "✓ "
                                                            : "· ";
-    g_autoptr(Line) lead = line_of(outcome_ink(run), sign);
+    g_autoptr(Line) lead = line_of(outcome_foreground(run), sign);
     g_autofree char *sentence = explain_outcome(run);
     page_say_under(page, lead, FG_PLAIN, sentence);
     link_lines(page, first, side, run->stopped_at);

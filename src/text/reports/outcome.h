@@ -16,7 +16,7 @@ void link_lines(Page *page, size_t first, Side side, Place place);
 // A sentence or two on how the run ended: its exit, crash or limit, or what the simulator lacks.
 void show_outcome(Page *page, Side side, const RunResult *run);
 
-// The run's remarks on how to read it, if it has any.
+// The run's notes on how to read it, if it has any.
 void show_notes(Page *page, const RunResult *run);
 
 // What nvcc said, if anything, each message linked to its line.

@@ -8,37 +8,37 @@
 
 enum { HEAD_LINES = 400, TAIL_LINES = 20, CONTEXT_LINES = 3, MAX_LINE_BYTES = 1000 };
 
-// A line that a program printed, or a remark in place of many.
+// A line that a program printed, or a note that lines are left out.
 typedef struct {
-    size_t number; // 0 for a remark
+    size_t number; // 0 for a note
     char *text;    // with SOH for NUL, so that it can be compared as a string
     const char *bytes;
-    size_t cut;     // bytes left off the end
-    guint exact;    // a hash of the text
-    guint skeleton; // a hash of the text without its numbers and spaces
-} Printed;
+    size_t cut;       // bytes left off the end
+    guint text_hash;  // a hash of the text
+    guint shape_hash; // a hash of the text without its numbers and spaces
+} OutputLine;
 
-static void printed_clear(void *printed) {
-    g_free(((Printed *)printed)->text);
+static void output_line_clear(void *item) {
+    g_free(((OutputLine *)item)->text);
 }
 
-static void add_printed(GArray *excerpt, size_t number, const char *bytes, size_t size) {
+static void add_output_line(GArray *excerpt, size_t number, const char *bytes, size_t size) {
     size_t kept = MIN(size, MAX_LINE_BYTES);
     const char *space = kept < size ? memrchr(bytes + kept / 2, ' ', kept / 2) : NULL;
     if (space != NULL)
         kept = (size_t)(space - bytes);
-    Printed printed = {number, g_malloc0(kept + 1), bytes, size - kept, 0, 0};
+    OutputLine item = {number, g_malloc0(kept + 1), bytes, size - kept, 0, 0};
     for (size_t i = 0; i < kept; i++) {
-        printed.text[i] = (char)(bytes[i] != '\0' ? bytes[i] : '\1');
-        if (strchr("0123456789+-.e \t", printed.text[i]) == NULL)
-            printed.skeleton = printed.skeleton * 33 + (guchar)bytes[i];
+        item.text[i] = (char)(bytes[i] != '\0' ? bytes[i] : '\1');
+        if (strchr("0123456789+-.e \t", item.text[i]) == NULL)
+            item.shape_hash = item.shape_hash * 33 + (guchar)bytes[i];
     }
-    printed.exact = g_str_hash(printed.text);
-    g_array_append_val(excerpt, printed);
+    item.text_hash = g_str_hash(item.text);
+    g_array_append_val(excerpt, item);
 }
 
 static void add_gap(GArray *excerpt, size_t lines) {
-    const Printed gap = {.text = g_strdup(""), .cut = lines, .skeleton = 1};
+    const OutputLine gap = {.text = g_strdup(""), .cut = lines, .shape_hash = 1};
     if (lines > 0)
         g_array_append_val(excerpt, gap);
     else
@@ -49,36 +49,36 @@ static Splitter lines_of(GBytes *stream) {
     return split_lines(g_bytes_get_data(stream, NULL), g_bytes_get_size(stream));
 }
 
-// Returns an array of Printed: the lines after the first `skip`, and the last few.
+// Returns an array of OutputLine: the lines after the first `skip`, and the last few.
 static GArray *excerpt_of(GBytes *stream, size_t skip) {
     size_t total = 0;
     for (Splitter lines = lines_of(stream); split_next(&lines);)
         total++;
-    GArray *excerpt = g_array_new(FALSE, FALSE, sizeof(Printed));
-    g_array_set_clear_func(excerpt, printed_clear);
+    GArray *excerpt = g_array_new(FALSE, FALSE, sizeof(OutputLine));
+    g_array_set_clear_func(excerpt, output_line_clear);
     size_t number = 0;
     size_t last_kept = 0;
     for (Splitter lines = lines_of(stream); split_next(&lines);) {
         number++;
         if ((number > skip && number <= skip + HEAD_LINES) || number + TAIL_LINES > total) {
             add_gap(excerpt, number - last_kept - 1);
-            add_printed(excerpt, number, lines.text, lines.size);
+            add_output_line(excerpt, number, lines.text, lines.size);
             last_kept = number;
         }
     }
     return excerpt;
 }
 
-static const Printed *printed_at(const GArray *excerpt, size_t index) {
-    return &g_array_index(excerpt, Printed, index);
+static const OutputLine *output_line_at(const GArray *excerpt, size_t index) {
+    return &g_array_index(excerpt, OutputLine, index);
 }
 
 static size_t last_number(const GArray *excerpt) {
-    return excerpt->len > 0 ? printed_at(excerpt, excerpt->len - 1)->number : 0;
+    return excerpt->len > 0 ? output_line_at(excerpt, excerpt->len - 1)->number : 0;
 }
 
 // Adds the line to `store`, which owns it, with one side of `differences` marked.
-static Entry entry_of(Page *store, const Printed *printed, const GArray *differences, Side side) {
+static Entry entry_of(Page *store, const OutputLine *item, const GArray *differences, Side side) {
     Line *line = page_add(store);
     size_t done = 0;
     for (size_t i = 0; differences != NULL && i < differences->len; i++) {
@@ -86,20 +86,20 @@ static Entry entry_of(Page *store, const Printed *printed, const GArray *differe
         const OutputSpan span = side == SIDE_LEFT ? difference->actual : difference->expected;
         if (span.length == 0)
             continue;
-        line_add_bytes(line, FG_PLAIN, printed->bytes + done, span.start - done);
+        line_add_bytes(line, FG_PLAIN, item->bytes + done, span.start - done);
         const size_t start = line_length(line);
-        line_add_bytes(line, FG_PLAIN, printed->bytes + span.start, span.length);
+        line_add_bytes(line, FG_PLAIN, item->bytes + span.start, span.length);
         line_mark(line, start, SIZE_MAX, side == SIDE_LEFT ? BG_WRONG_VALUE : BG_RIGHT_VALUE);
         done = span.start + span.length;
     }
-    if (printed->number > 0)
-        line_add_bytes(line, FG_PLAIN, printed->bytes + done, strlen(printed->text) - done);
-    if (printed->cut > 0) {
-        line_add(line, FG_FAINT, printed->number > 0 ? " … " : "… ");
-        line_add_count(line, FG_FAINT, printed->cut);
-        line_add(line, FG_FAINT, printed->number > 0 ? " more bytes" : " lines not shown");
+    if (item->number > 0)
+        line_add_bytes(line, FG_PLAIN, item->bytes + done, strlen(item->text) - done);
+    if (item->cut > 0) {
+        line_add(line, FG_FAINT, item->number > 0 ? " … " : "… ");
+        line_add_count(line, FG_FAINT, item->cut);
+        line_add(line, FG_FAINT, item->number > 0 ? " more bytes" : " lines not shown");
     }
-    return (Entry){line, printed->number};
+    return (Entry){line, item->number};
 }
 
 void show_output(Page *page, GBytes *stream) {
@@ -107,29 +107,29 @@ void show_output(Page *page, GBytes *stream) {
     g_autoptr(Page) store = page_new(0);
     const int margin = listing_margin(last_number(excerpt));
     for (size_t i = 0; i < excerpt->len; i++)
-        show_entry(page, margin, entry_of(store, printed_at(excerpt, i), NULL, SIDE_LEFT));
+        show_entry(page, margin, entry_of(store, output_line_at(excerpt, i), NULL, SIDE_LEFT));
     if (excerpt->len == 0)
         page_say(page, FG_FAINT, "It printed nothing.");
 }
 
 // Lines that differ only in their numbers belong together. That they are equal counts for little,
 // so that the rows of a matrix stay in step.
-static uint32_t printed_likeness(size_t left, size_t right, const void *user_data) {
+static uint32_t output_line_similarity(size_t left, size_t right, const void *user_data) {
     const GArray *const *excerpts = user_data;
-    const Printed *actual = printed_at(excerpts[SIDE_LEFT], left);
-    const Printed *expected = printed_at(excerpts[SIDE_RIGHT], right);
+    const OutputLine *actual = output_line_at(excerpts[SIDE_LEFT], left);
+    const OutputLine *expected = output_line_at(excerpts[SIDE_RIGHT], right);
     if ((actual->number == 0) != (expected->number == 0))
         return 0;
-    if (actual->skeleton != expected->skeleton)
+    if (actual->shape_hash != expected->shape_hash)
         return 1;
-    return 2 * HEAD_LINES + (actual->exact == expected->exact);
+    return 2 * HEAD_LINES + (actual->text_hash == expected->text_hash);
 }
 
-static bool says_nothing(const Printed *printed) {
-    return printed == NULL || printed->text[strspn(printed->text, " \t")] == '\0';
+static bool is_blank(const OutputLine *item) {
+    return item == NULL || item->text[strspn(item->text, " \t")] == '\0';
 }
 
-static DiffRow row_of(Page *store, const Printed *actual, const Printed *expected,
+static DiffRow row_of(Page *store, const OutputLine *actual, const OutputLine *expected,
                       Tolerance tolerance) {
     g_autoptr(GArray) differences = NULL;
     DiffRow row = {0};
@@ -137,7 +137,7 @@ static DiffRow row_of(Page *store, const Printed *actual, const Printed *expecte
         differences = output_line_differences(actual->text, expected->text, tolerance);
         row.changed = differences->len > 0;
     } else {
-        row.changed = !says_nothing(actual) || !says_nothing(expected);
+        row.changed = !is_blank(actual) || !is_blank(expected);
     }
     if (actual != NULL)
         row.entries[SIDE_LEFT] = entry_of(store, actual, differences, SIDE_LEFT);
@@ -150,13 +150,13 @@ static GArray *rows_of(Page *store, const GArray *actual, const GArray *expected
                        Tolerance tolerance) {
     const GArray *excerpts[SIDE_COUNT] = {actual, expected};
     g_autoptr(GArray) pairings =
-        align(actual->len, expected->len, printed_likeness, (void *)excerpts);
+        align(actual->len, expected->len, output_line_similarity, (void *)excerpts);
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(DiffRow));
     for (size_t i = 0; i < pairings->len; i++) {
         const Pairing at = g_array_index(pairings, Pairing, i);
         diff_rows_add(rows,
-                      row_of(store, at.left != ALIGN_NONE ? printed_at(actual, at.left) : NULL,
-                             at.right != ALIGN_NONE ? printed_at(expected, at.right) : NULL,
+                      row_of(store, at.left != ALIGN_NONE ? output_line_at(actual, at.left) : NULL,
+                             at.right != ALIGN_NONE ? output_line_at(expected, at.right) : NULL,
                              tolerance));
     }
     return rows;

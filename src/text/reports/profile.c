@@ -7,7 +7,7 @@
 #include "text/reports/outcome.h"
 #include "text/reports/pair.h"
 
-enum { MOST_KERNELS = 20, LONGEST_BRIDGE = 3, WRAP_INDENT = 4 };
+enum { MOST_KERNELS = 20, MOST_LINES_BETWEEN = 3, WRAP_INDENT = 4 };
 enum { INSTRUCTIONS_WIDTH = 6, SECTORS_WIDTH = 8, FEWEST_WIDTH = 7, CONFLICTS_WIDTH = 10 };
 
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     // The kernel that is being listed. It has only the columns that it needs.
     bool has_global;
     bool has_shared;
-} Listing;
+} ProfileListing;
 
 void add_short_count(Line *line, Foreground foreground, uint64_t count, int width) {
     double scaled = (double)count / 1000;
@@ -35,7 +35,7 @@ void add_short_count(Line *line, Foreground foreground, uint64_t count, int widt
 }
 
 // NULL if the line cannot be read.
-static const Line *source_line(const Listing *listing, Place place) {
+static const Line *source_line(const ProfileListing *listing, Place place) {
     Page *source = g_hash_table_lookup(listing->sources, place.file);
     if (!source) {
         const char *text = listing->lookup(place.file, listing->user_data);
@@ -46,7 +46,7 @@ static const Line *source_line(const Listing *listing, Place place) {
     return place.line - 1 < page_length(source) ? page_line(source, place.line - 1) : NULL;
 }
 
-static bool is_blamed(const Listing *listing, const Counts *counts, WasteKind kind) {
+static bool is_blamed(const ProfileListing *listing, const Counts *counts, WasteKind kind) {
     for (guint i = 0; i < listing->wastes->len; i++) {
         const Waste *waste = &g_array_index(listing->wastes, Waste, i);
         if (&waste->line->counts == counts && waste->kind == kind)
@@ -64,7 +64,7 @@ static void add_figure(Line *line, uint64_t count, bool applies, bool blamed, in
     line_pad(line, edge);
 }
 
-static Line *figures(const Listing *listing, const Counts *counts) {
+static Line *figures(const ProfileListing *listing, const Counts *counts) {
     const Traffic all = counts_traffic(counts);
     Line *line = line_new();
     add_figure(line, counts->instructions, counts->instructions > 0,
@@ -81,7 +81,7 @@ static Line *figures(const Listing *listing, const Counts *counts) {
 }
 
 // A row with no counts or no number has blanks there. Its text wraps beside the figures.
-static void show_row(const Listing *listing, const Counts *counts, uint32_t number,
+static void show_row(const ProfileListing *listing, const Counts *counts, uint32_t number,
                      const Line *text) {
     g_autoptr(Line) first = figures(listing, counts ? counts : &(Counts){0});
     g_autoptr(Line) rest = line_new();
@@ -95,31 +95,31 @@ static void show_row(const Listing *listing, const Counts *counts, uint32_t numb
     page_nest(listing->page, first, rest, wrapped);
 }
 
-static void show_remark(const Listing *listing, const Counts *counts, const char *remark) {
-    g_autoptr(Line) text = line_of(FG_FAINT, remark);
+static void show_note(const ProfileListing *listing, const Counts *counts, const char *note) {
+    g_autoptr(Line) text = line_of(FG_FAINT, note);
     show_row(listing, counts, 0, text);
 }
 
-static void show_line(const Listing *listing, const Counts *counts, Place place) {
+static void show_line(const ProfileListing *listing, const Counts *counts, Place place) {
     g_autoptr(Line) unread = line_new();
     const Line *text = source_line(listing, place);
     show_row(listing, counts, place.line, text ? text : unread);
 }
 
 // What lies between two lines that have counts: a new file's name, a few lines, or a gap.
-static void show_bridge(const Listing *listing, Place from, Place to) {
+static void show_between(const ProfileListing *listing, Place from, Place to) {
     if (g_strcmp0(from.file, to.file) != 0) {
         if (from.file || !g_str_equal(to.file, listing->main_file))
-            show_remark(listing, NULL, to.file);
-    } else if (to.line - from.line > LONGEST_BRIDGE + 1) {
-        show_remark(listing, NULL, "⋮");
+            show_note(listing, NULL, to.file);
+    } else if (to.line - from.line > MOST_LINES_BETWEEN + 1) {
+        show_note(listing, NULL, "⋮");
     } else {
         while (++from.line < to.line)
             show_line(listing, NULL, from);
     }
 }
 
-static void show_kernel(Listing *listing, const KernelCounts *kernel) {
+static void show_kernel(ProfileListing *listing, const KernelCounts *kernel) {
     const Traffic all = counts_traffic(&kernel->total);
     listing->has_global = all.global_requests > 0;
     listing->has_shared = all.shared_requests > 0;
@@ -137,17 +137,17 @@ static void show_kernel(Listing *listing, const KernelCounts *kernel) {
     for (guint i = 0; i < kernel->lines->len; i++) {
         const LineCounts *line = &g_array_index(kernel->lines, LineCounts, i);
         if (line->place.file) {
-            show_bridge(listing, previous, line->place);
+            show_between(listing, previous, line->place);
             show_line(listing, &line->counts, line->place);
             previous = line->place;
         } else {
-            show_remark(listing, &line->counts, "(code with no line of yours)");
+            show_note(listing, &line->counts, "(code with no line of yours)");
         }
     }
-    show_remark(listing, &kernel->total, "in all");
+    show_note(listing, &kernel->total, "in all");
 }
 
-static void show_waste(const Listing *listing, const Waste *waste, bool with_advice) {
+static void show_waste(const ProfileListing *listing, const Waste *waste, bool with_advice) {
     g_autoptr(Line) lead = line_of(FG_BAD_STRONG, "! ");
     g_autoptr(Line) body = line_new();
     add_place(body, FG_ACCENT, waste->line->place, listing->main_file);
@@ -160,7 +160,7 @@ static void show_waste(const Listing *listing, const Waste *waste, bool with_adv
         page_say_under(listing->page, indent, FG_PLAIN, waste->advice);
 }
 
-static void show_wastes(const Listing *listing, bool with_advice) {
+static void show_wastes(const ProfileListing *listing, bool with_advice) {
     g_autoptr(Line) title = line_of(FG_STRONG, "worst lines");
     page_gap(listing->page);
     show_head(listing->page, title);
@@ -181,12 +181,12 @@ static int busiest_first(const void *left, const void *right) {
     return (a < b) - (a > b);
 }
 
-void show_profile(Page *page, const Profile *profile, const char *main_file, const Lesson *covered,
+void show_profile(Page *page, const Profile *profile, const char *main_file, const Lesson *unsolved,
                   SourceLookup lookup, const void *user_data) {
     g_autoptr(GArray) wastes = waste_in(profile);
     g_autoptr(GHashTable) sources =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)page_free);
-    Listing listing = {page, wastes, lookup, user_data, sources, .main_file = main_file};
+    ProfileListing listing = {page, wastes, lookup, user_data, sources, .main_file = main_file};
     page_say(page, FG_FAINT,
              "Counts, not times. `instr`: instructions run by a warp. `sectors`: 32-byte pieces of "
              "global memory touched, and the `fewest` that would do. `conflicts`: extra passes "
@@ -203,5 +203,5 @@ void show_profile(Page *page, const Profile *profile, const char *main_file, con
         page_sayf(page, FG_FAINT, "Those are the busiest of %u kernels. `--json` has them all.",
                   kernels->len);
     }
-    show_wastes(&listing, !covered || !budget_is_set(&covered->budget));
+    show_wastes(&listing, !unsolved || !budget_is_set(&unsolved->budget));
 }

@@ -39,7 +39,8 @@ void show_source(Page *page, Side side, const Source *source) {
 }
 
 // Gives diff the lines as they are shown, so that how a file was saved makes no difference.
-static bool hand_over(GSubprocessLauncher *launcher, Side side, const Page *lines, GError **error) {
+static bool pass_to_diff(GSubprocessLauncher *launcher, Side side, const Page *lines,
+                         GError **error) {
     const int descriptor = memfd_create("source", MFD_CLOEXEC);
     if (descriptor < 0) {
         g_set_error_literal(error, G_IO_ERROR, g_io_error_from_errno(errno), g_strerror(errno));
@@ -60,7 +61,7 @@ static char *edit_script(Page *const lines[SIDE_COUNT], GError **error) {
     g_autoptr(GSubprocessLauncher) launcher =
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE);
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        if (!hand_over(launcher, side, lines[side], error))
+        if (!pass_to_diff(launcher, side, lines[side], error))
             return NULL;
     }
     g_autoptr(GSubprocess) diff = g_subprocess_launcher_spawn(
@@ -76,9 +77,9 @@ static char *edit_script(Page *const lines[SIDE_COUNT], GError **error) {
     return g_steal_pointer(&script);
 }
 
-static uint32_t line_likeness(size_t left, size_t right, const void *user_data) {
+static uint32_t line_similarity(size_t left, size_t right, const void *user_data) {
     const uint64_t *const *signatures = user_data;
-    return words_likeness(signatures[SIDE_LEFT][left], signatures[SIDE_RIGHT][right]);
+    return words_similarity(signatures[SIDE_LEFT][left], signatures[SIDE_RIGHT][right]);
 }
 
 static uint64_t *signatures_of(const Page *lines, size_t first, size_t count) {
@@ -94,7 +95,7 @@ static void add_change(GArray *rows, Page *const lines[SIDE_COUNT], const size_t
     g_autofree uint64_t *before = signatures_of(lines[SIDE_LEFT], first[SIDE_LEFT], removed);
     g_autofree uint64_t *after = signatures_of(lines[SIDE_RIGHT], first[SIDE_RIGHT], added);
     const uint64_t *signatures[SIDE_COUNT] = {before, after};
-    g_autoptr(GArray) pairings = align(removed, added, line_likeness, (void *)signatures);
+    g_autoptr(GArray) pairings = align(removed, added, line_similarity, (void *)signatures);
     for (size_t i = 0; i < pairings->len; i++) {
         const Pairing pairing = g_array_index(pairings, Pairing, i);
         const size_t left = first[SIDE_LEFT] + pairing.left;

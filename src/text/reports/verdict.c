@@ -41,7 +41,7 @@ void show_verdict(Page *page, const Lesson *lesson, const Verdict *verdict) {
 }
 
 // For an attempt that shows the symptom of no step.
-static const char *whereabouts_of(const Lesson *lesson, const Verdict *verdict) {
+static const char *describe_no_step(const Lesson *lesson, const Verdict *verdict) {
     const FailureKind failure = verdict_deciding_case(verdict)->failure;
     if (verdict->status != VERDICT_FAILED)
         return verdict->status == VERDICT_PASSED ? "Every fault is repaired" : "";
@@ -59,7 +59,7 @@ static const char *whereabouts_of(const Lesson *lesson, const Verdict *verdict) 
 void add_matched_step(Line *line, const Lesson *lesson, const Verdict *verdict) {
     const unsigned step = verdict->step;
     if (step == 0 || step > lesson->step_count) {
-        line_add(line, FG_PLAIN, whereabouts_of(lesson, verdict));
+        line_add(line, FG_PLAIN, describe_no_step(lesson, verdict));
         return;
     }
     if (lesson_is_detour(lesson, step))

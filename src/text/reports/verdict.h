@@ -1,4 +1,4 @@
-// Where a student stands: with one attempt, with a lesson, and with the course.
+// Shows the verdict on an attempt, and a student's progress in a lesson and in the course.
 #pragma once
 
 #include "course/workspace/workspace.h"
@@ -7,10 +7,10 @@
 // Adds "✓ Passed", "✗ Not yet" or "! Not judged".
 void add_verdict_status(Line *line, VerdictStatus status);
 
-// Adds the standing and the reason for it, on the case that decides.
+// Adds the verdict's status and the reason for it, on the case that decides.
 void show_verdict(Page *page, const Lesson *lesson, const Verdict *verdict);
 
-// Adds a case's ruling, linked to the line that it blames.
+// Adds the verdict on one case, linked to the line that it blames.
 void show_case_verdict(Page *page, const Line *lead, const Lesson *lesson, const Verdict *verdict,
                        unsigned case_number);
 

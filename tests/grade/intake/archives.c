@@ -71,16 +71,16 @@ TEST(a_huge_expansion_is_refused) {
     assert_contains(class_refusal(room, "in/bomb.zip"), "expands to far too much");
 }
 
-TEST(each_part_of_an_allowance_holds) {
+TEST(each_part_of_a_quota_holds) {
     g_autoptr(Classroom) room = classroom_new(1);
     g_autofree char *zeros = g_strnfill(1000, '0');
     const char *path = pack(room, "two.zip", false, WORDS("a", zeros, "b", zeros));
-    const Allowance allowances[] = {
+    const UnpackQuota allowances[] = {
         {2, 2000, 2000}, {1, 2000, 2000}, {2, 1999, 2000}, {2, 2000, 1999}};
     for (size_t i = 0; i < G_N_ELEMENTS(allowances); i++) {
-        Allowance allowance = allowances[i];
+        UnpackQuota quota = allowances[i];
         g_autoptr(GError) error = NULL;
-        assert_int_equal(unpack(path, room->scratch->path, &allowance, NULL, &error), i == 0);
+        assert_int_equal(unpack(path, room->scratch->path, &quota, NULL, &error), i == 0);
         assert_int_equal(g_error_matches(error, GRADE_ERROR, GRADE_ERROR_REFUSED), i > 0);
     }
 }
@@ -121,7 +121,7 @@ int main(void) {
         cmocka_unit_test(archives_within_archives_are_opened),
         cmocka_unit_test(an_unsafe_archive_costs_only_its_student),
         cmocka_unit_test(a_huge_expansion_is_refused),
-        cmocka_unit_test(each_part_of_an_allowance_holds),
+        cmocka_unit_test(each_part_of_a_quota_holds),
         cmocka_unit_test(a_large_file_in_the_classs_archive_costs_only_its_student),
         cmocka_unit_test(no_damage_to_one_archive_stops_the_class),
     };

@@ -75,6 +75,14 @@ TEST(a_whole_workspace_gives_what_check_would_judge) {
     assert_same_lines(read_class(room, "in"), "ada: 1, unchanged\nbob: missing, 2\n");
 }
 
+// A cudalab that is killed as it writes a file may leave these.
+TEST(a_temporary_file_is_never_marked) {
+    g_autoptr(Classroom) room = classroom_new(1);
+    hand_in(room, "in/ada", WORDS("life.cu", LIFE("1"), "life.cu.A1B2C3", LIFE("x")));
+    hand_in(room, "in/bob", WORDS("life.cu.BACKUP", LIFE("x"), "old/life.1.cu.Z9Y8X7", LIFE("y")));
+    assert_same_lines(read_class(room, "in"), "ada: 1\nbob: missing\n");
+}
+
 static char *stored(const Classroom *room, const char *id, const char *name) {
     g_autofree char *path = g_build_filename(student_called(room, id)->work[0].folder, name, NULL);
     return g_file_test(path, G_FILE_TEST_EXISTS) ? read_file(path) : NULL;
@@ -145,6 +153,7 @@ int main(void) {
         cmocka_unit_test(with_one_lesson_any_one_program_will_do),
         cmocka_unit_test(of_several_files_one_is_marked_only_for_a_reason),
         cmocka_unit_test(a_whole_workspace_gives_what_check_would_judge),
+        cmocka_unit_test(a_temporary_file_is_never_marked),
         cmocka_unit_test(every_way_of_saving_gives_the_same_bytes),
         cmocka_unit_test(headers_come_along_under_the_names_that_are_included),
         cmocka_unit_test(what_cannot_be_marked_has_its_cause),

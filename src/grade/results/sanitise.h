@@ -3,10 +3,10 @@
 #pragma once
 
 // For a file that may be shown in a terminal: no control characters but tabs, and so one line.
-char *inert_line(const char *text);
+char *sanitise_line(const char *text);
 
 // For a spreadsheet: that, with an apostrophe before what would be taken for a formula.
-char *inert_cell(const char *text);
+char *sanitise_cell(const char *text);
 
 // For a file's name on any system: short, in no other folder, and neither hidden nor an option.
-char *inert_file_name(const char *text);
+char *sanitise_file_name(const char *text);

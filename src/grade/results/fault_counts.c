@@ -1,9 +1,9 @@
-#include "grade/results/obstacles.h"
+#include "grade/results/fault_counts.h"
 
 #include <string.h>
 
-// A pass is counted as an obstacle with no title, until the ranking.
-static Obstacle obstacle_of(const Lesson *lesson, const Mark *mark) {
+// A pass is counted as a fault with no title, until the ranking.
+static Obstacle fault_of(const Lesson *lesson, const Mark *mark) {
     const unsigned step = mark->unchanged ? 1 : mark->step;
     const MarkedCase *failing = mark_failing_case(mark);
     if (mark->status == VERDICT_PASSED)
@@ -13,25 +13,25 @@ static Obstacle obstacle_of(const Lesson *lesson, const Mark *mark) {
     if (failing && failing->failure == FAILURE_FINDING && mark->finding_count > 0)
         return (Obstacle){.lesson = lesson, .title = finding_kind_title(mark->findings[0].kind)};
     return (Obstacle){.lesson = lesson,
-                      .title = flaw_phrase(failing ? failing->failure : FAILURE_LESSON)};
+                      .title = failure_phrase(failing ? failing->failure : FAILURE_LESSON)};
 }
 
-static void count(GArray *obstacles, Obstacle met) {
+static void count(GArray *obstacles, Obstacle fault) {
     for (guint i = 0; i < obstacles->len; i++) {
         Obstacle *known = &g_array_index(obstacles, Obstacle, i);
-        if (known->lesson == met.lesson && known->title == met.title) {
+        if (known->lesson == fault.lesson && known->title == fault.title) {
             known->students++;
             return;
         }
     }
-    met.students = 1;
-    g_array_append_val(obstacles, met);
+    fault.students = 1;
+    g_array_append_val(obstacles, fault);
 }
 
-void obstacles_count(GArray *obstacles, const Card *card) {
-    for (unsigned i = 0; i < card->assignment->exercise_count; i++)
-        if (card->marks[i] && !card_lesson_needs_review(card, i))
-            count(obstacles, obstacle_of(card->assignment->exercises[i].lesson, card->marks[i]));
+void fault_counts_add(GArray *obstacles, const StudentResult *result) {
+    for (unsigned i = 0; i < result->assignment->exercise_count; i++)
+        if (result->marks[i] && !result_lesson_needs_review(result, i))
+            count(obstacles, fault_of(result->assignment->exercises[i].lesson, result->marks[i]));
 }
 
 static int hardest_first(const void *a, const void *b) {
@@ -48,7 +48,7 @@ static int hardest_first(const void *a, const void *b) {
     return first->step > 0 && (second->step == 0 || first->step < second->step) ? -1 : 1;
 }
 
-void obstacles_rank(GArray *obstacles) {
+void fault_counts_rank(GArray *obstacles) {
     Obstacle *all = (Obstacle *)obstacles->data;
     for (guint i = 0; i < obstacles->len; i++)
         for (guint j = 0; j < obstacles->len; j++)

@@ -2,7 +2,7 @@
 // program shows no step's symptom, a fault of their own.
 #pragma once
 
-#include "grade/results/card.h"
+#include "grade/results/student_result.h"
 
 typedef struct {
     const Lesson *lesson;
@@ -13,7 +13,7 @@ typedef struct {
 } Obstacle;
 
 // `obstacles` is an array of Obstacle.
-void obstacles_count(GArray *obstacles, const Card *card);
+void fault_counts_add(GArray *obstacles, const StudentResult *result);
 
 // Once all are counted, sets `attempts` and puts the largest share of them first.
-void obstacles_rank(GArray *obstacles);
+void fault_counts_rank(GArray *obstacles);

@@ -1,4 +1,4 @@
-#include "grade/results/inert.h"
+#include "grade/results/sanitise.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -7,30 +7,30 @@
 enum { REPLACEMENT = 0xFFFD, LONGEST_FILE_NAME = 160 };
 
 // The marks that override the direction of writing can make one name read as another.
-static bool is_active(gunichar character) {
+static bool is_unsafe(gunichar character) {
     return (g_unichar_iscntrl(character) && character != '\t') ||
            (character >= 0x2028 && character <= 0x202E) ||
            (character >= 0x2066 && character <= 0x2069);
 }
 
-char *inert_line(const char *text) {
+char *sanitise_line(const char *text) {
     GString *line = g_string_new(NULL);
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
         const gunichar character = *at == '\n' ? ' ' : g_utf8_get_char(at);
-        g_string_append_unichar(line, is_active(character) ? REPLACEMENT : character);
+        g_string_append_unichar(line, is_unsafe(character) ? REPLACEMENT : character);
     }
     return g_string_free(line, false);
 }
 
 // A spreadsheet that expects semicolons or tabs starts a cell after each, quoted or not.
-char *inert_cell(const char *text) {
-    g_autofree char *line = inert_line(text);
+char *sanitise_cell(const char *text) {
+    g_autofree char *line = sanitise_line(text);
     g_autoptr(GRegex) formula = g_regex_new("(^|[;\\t])(?=[\\s\"]*[=+\\-@＝＋－＠])", 0, 0, NULL);
     return g_regex_replace(formula, line, -1, 0, "\\1'", 0, NULL);
 }
 
-char *inert_file_name(const char *text) {
-    char *name = g_strdelimit(inert_line(text), "/\\:*?\"<>|\t", '_');
+char *sanitise_file_name(const char *text) {
+    char *name = g_strdelimit(sanitise_line(text), "/\\:*?\"<>|\t", '_');
     if (name[0] == '.' || name[0] == '-')
         name[0] = '_';
     if (strlen(name) > LONGEST_FILE_NAME)

@@ -1,4 +1,4 @@
-#include "grade/sandbox/view.h"
+#include "grade/sandbox/mounts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,43 +29,43 @@ static const char *const KEPT_VARIABLES[] = {"CPATH",
 
 // Each holds paths, with their sorted order putting a folder before what is in it.
 typedef struct {
-    GPtrArray *shown;   // with no link in them
+    GPtrArray *exposed; // with no link in them
     GPtrArray *aliases; // other names that those go by
-} View;
+} MountPlan;
 
-static void show(View *view, const char *path) {
+static void expose(MountPlan *plan, const char *path) {
     char *real = path ? realpath(path, NULL) : NULL;
     if (!real)
         return;
-    g_ptr_array_add(view->shown, real);
+    g_ptr_array_add(plan->exposed, real);
     if (strcmp(real, path) != 0)
-        g_ptr_array_add(view->aliases, g_canonicalize_filename(path, NULL));
+        g_ptr_array_add(plan->aliases, g_canonicalize_filename(path, NULL));
 }
 
-static void show_prefix(View *view, const char *prefix) {
+static void expose_prefix(MountPlan *plan, const char *prefix) {
     for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++) {
         g_autofree char *path = g_build_filename(prefix, PARTS[i], NULL);
-        show(view, path);
+        expose(plan, path);
     }
 }
 
 // A cluster's compiler may be anywhere, and be a link to somewhere else again.
-static void show_compiler(View *view, const char *name) {
+static void expose_compiler(MountPlan *plan, const char *name) {
     g_autofree char *found = name ? g_find_program_in_path(name) : NULL;
     g_autofree char *real = found ? realpath(found, NULL) : NULL;
     if (!real)
         return;
     g_autofree char *prefix = g_canonicalize_filename("../..", real);
-    show_prefix(view, prefix);
-    show(view, found);
+    expose_prefix(plan, prefix);
+    expose(plan, found);
 }
 
 // The list may also name "." or the home folder.
-static void show_libraries(View *view, const char *list) {
+static void expose_libraries(MountPlan *plan, const char *list) {
     g_auto(GStrv) folders = g_strsplit(list ? list : "", ":", -1);
     for (GStrv folder = folders; *folder; folder++)
         if (g_path_is_absolute(*folder) && strstr(*folder, "/lib"))
-            show(view, *folder);
+            expose(plan, *folder);
 }
 
 static gboolean holds(const void *folder, const void *path) {
@@ -81,18 +81,18 @@ static int by_path(const void *first, const void *second) {
     return strcmp(*(const char *const *)first, *(const char *const *)second);
 }
 
-static void add_mounts(const View *view, GStrvBuilder *options) {
+static void add_mounts(const MountPlan *plan, GStrvBuilder *options) {
     g_autoptr(GPtrArray) made = g_ptr_array_new();
-    g_ptr_array_sort(view->shown, by_path);
-    g_ptr_array_sort(view->aliases, by_path);
-    for (guint i = 0; i < view->shown->len; i++) {
-        char *path = view->shown->pdata[i];
+    g_ptr_array_sort(plan->exposed, by_path);
+    g_ptr_array_sort(plan->aliases, by_path);
+    for (guint i = 0; i < plan->exposed->len; i++) {
+        char *path = plan->exposed->pdata[i];
         if (!any_holds(made, path))
             g_strv_builder_add_many(options, "--ro-bind", path, path, NULL);
         g_ptr_array_add(made, path);
     }
-    for (guint i = 0; i < view->aliases->len; i++) {
-        char *path = view->aliases->pdata[i];
+    for (guint i = 0; i < plan->aliases->len; i++) {
+        char *path = plan->aliases->pdata[i];
         g_autofree char *real = realpath(path, NULL);
         if (real && !any_holds(made, path))
             g_strv_builder_add_many(options, "--symlink", real, path, NULL);
@@ -100,24 +100,25 @@ static void add_mounts(const View *view, GStrvBuilder *options) {
     }
 }
 
-static void cover(const View *view, GPtrArray *covered, const char *secret, GStrvBuilder *options) {
+static void hide(const MountPlan *plan, GPtrArray *hidden, const char *secret,
+                 GStrvBuilder *options) {
     g_autofree char *path = realpath(secret, NULL);
-    if (!path || !any_holds(view->shown, path) || any_holds(covered, path))
+    if (!path || !any_holds(plan->exposed, path) || any_holds(hidden, path))
         return;
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         g_strv_builder_add_many(options, "--tmpfs", path, "--remount-ro", path, NULL);
     else
         g_strv_builder_add_many(options, "--ro-bind", "/dev/null", path, NULL);
-    g_ptr_array_add(covered, g_steal_pointer(&path));
+    g_ptr_array_add(hidden, g_steal_pointer(&path));
 }
 
-static void add_covers(const View *view, const char *const *secrets, GStrvBuilder *options) {
-    g_autoptr(GPtrArray) covered = g_ptr_array_new_with_free_func(g_free);
+static void hide_secrets(const MountPlan *plan, const char *const *secrets, GStrvBuilder *options) {
+    g_autoptr(GPtrArray) hidden = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *cache = cache_folder("");
-    cover(view, covered, g_get_home_dir(), options);
-    cover(view, covered, cache, options);
+    hide(plan, hidden, g_get_home_dir(), options);
+    hide(plan, hidden, cache, options);
     for (; secrets && *secrets; secrets++)
-        cover(view, covered, *secrets, options);
+        hide(plan, hidden, *secrets, options);
 }
 
 // WSL has one device for everything, dxg.
@@ -130,37 +131,37 @@ static void add_devices(GStrvBuilder *options) {
     }
 }
 
-GStrv view_mounts(const Toolkit *toolkit, const char *runtime_folder, Backend backend,
-                  const char *const *secrets) {
-    g_autoptr(GPtrArray) shown = g_ptr_array_new_with_free_func(g_free);
+GStrv sandbox_mounts(const Toolkit *toolkit, const char *runtime_folder, Backend backend,
+                     const char *const *secrets) {
+    g_autoptr(GPtrArray) exposed = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) aliases = g_ptr_array_new_with_free_func(g_free);
-    View view = {shown, aliases};
-    show_prefix(&view, "/");
-    show_prefix(&view, "/usr");
+    MountPlan plan = {exposed, aliases};
+    expose_prefix(&plan, "/");
+    expose_prefix(&plan, "/usr");
     for (size_t i = 0; i < G_N_ELEMENTS(SYSTEM_PATHS); i++)
-        show(&view, SYSTEM_PATHS[i]);
+        expose(&plan, SYSTEM_PATHS[i]);
     for (size_t i = 0; backend == BACKEND_GPU && i < G_N_ELEMENTS(DRIVER_PATHS); i++)
-        show(&view, DRIVER_PATHS[i]);
-    show_prefix(&view, toolkit->root);
-    show(&view, toolkit->nvcc);
-    show(&view, toolkit->include_folder);
-    show(&view, toolkit->library_folder);
-    show_compiler(&view, "gcc");
-    show_compiler(&view, g_getenv("NVCC_CCBIN"));
-    show_libraries(&view, g_getenv("LD_LIBRARY_PATH"));
-    show(&view, runtime_folder);
+        expose(&plan, DRIVER_PATHS[i]);
+    expose_prefix(&plan, toolkit->root);
+    expose(&plan, toolkit->nvcc);
+    expose(&plan, toolkit->include_folder);
+    expose(&plan, toolkit->library_folder);
+    expose_compiler(&plan, "gcc");
+    expose_compiler(&plan, g_getenv("NVCC_CCBIN"));
+    expose_libraries(&plan, g_getenv("LD_LIBRARY_PATH"));
+    expose(&plan, runtime_folder);
 
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
     g_strv_builder_add_many(options, "--proc", "/proc", "--dev", "/dev", NULL);
     if (backend == BACKEND_GPU)
         add_devices(options);
     g_strv_builder_add_many(options, "--remount-ro", "/dev", NULL);
-    add_mounts(&view, options);
-    add_covers(&view, secrets, options);
+    add_mounts(&plan, options);
+    hide_secrets(&plan, secrets, options);
     return g_strv_builder_end(options);
 }
 
-GStrv view_environment(void) {
+GStrv sandbox_environment(void) {
     // Idle threads of the BLAS would spin, and be charged to the program.
     GStrv environment =
         g_strdupv((char *[]){"HOME=/tmp", "LANG=C.UTF-8", "OPENBLAS_NUM_THREADS=1", NULL});

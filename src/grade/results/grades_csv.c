@@ -1,17 +1,17 @@
-#include "grade/results/table.h"
+#include "grade/results/grades_csv.h"
 
 #include <csv.h>
 #include <string.h>
 
 #include "base/byte_order_mark.h"
 #include "grade/intake/name.h"
-#include "grade/results/inert.h"
+#include "grade/results/sanitise.h"
 
 // Without it, Excel does not take the file for UTF-8.
 #define FIRST_COLUMNS "id,name,email,score,points,status,late"
 
 static void write_text(FILE *stream, const char *text, char end) {
-    g_autofree char *cell = inert_cell(text ? text : "");
+    g_autofree char *cell = sanitise_cell(text ? text : "");
     if (cell[strcspn(cell, ",;\"\t ")] != '\0')
         csv_fwrite(stream, cell, strlen(cell));
     else
@@ -25,35 +25,35 @@ static void write_score(FILE *stream, double score, bool review) {
     fputc(',', stream);
 }
 
-void table_write_head(FILE *stream, const Assignment *assignment) {
+void grades_csv_write_header(FILE *stream, const Assignment *assignment) {
     fputs(BYTE_ORDER_MARK FIRST_COLUMNS ",", stream);
     for (unsigned i = 0; i < assignment->exercise_count; i++)
         write_text(stream, assignment->exercises[i].lesson->id, ',');
     fputs("notes\n", stream);
 }
 
-void table_write_row(FILE *stream, const Card *card) {
-    const Student *student = card->student;
+void grades_csv_write_row(FILE *stream, const StudentResult *result) {
+    const Student *student = result->student;
     write_text(stream, student->id, ',');
     write_text(stream, student->name, ',');
     write_text(stream, student->email, ',');
-    write_score(stream, card_score(card), card_needs_review(card));
-    write_score(stream, card->assignment->points, false);
-    fprintf(stream, "%s,%s,", card_status(card), student->late ? "yes" : "no");
+    write_score(stream, result_score(result), result_needs_review(result));
+    write_score(stream, result->assignment->points, false);
+    fprintf(stream, "%s,%s,", result_status(result), student->late ? "yes" : "no");
 
     g_autoptr(GString) notes = g_string_new(NULL);
-    for (unsigned i = 0; i < card->assignment->exercise_count; i++) {
-        write_score(stream, card_lesson_score(card, i), card_lesson_needs_review(card, i));
-        if (card_lesson_cause(card, i))
-            g_string_append_printf(notes, "%s: %s ", card->assignment->exercises[i].lesson->id,
-                                   card_lesson_cause(card, i));
+    for (unsigned i = 0; i < result->assignment->exercise_count; i++) {
+        write_score(stream, result_lesson_score(result, i), result_lesson_needs_review(result, i));
+        if (result_lesson_cause(result, i))
+            g_string_append_printf(notes, "%s: %s ", result->assignment->exercises[i].lesson->id,
+                                   result_lesson_cause(result, i));
     }
     for (guint i = 0; i < student->notes->len; i++)
         g_string_append_printf(notes, "%s ", (const char *)student->notes->pdata[i]);
     write_text(stream, g_strchomp(notes->str), '\n');
 }
 
-bool table_is_foreign(const char *path) {
+bool grades_csv_is_foreign(const char *path) {
     FILE *stream = fopen(path, "re");
     if (!stream)
         return false;

@@ -1,4 +1,4 @@
-#include "grade/intake/delivery.h"
+#include "grade/intake/find_class.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 #include "grade/error.h"
 #include "grade/intake/unpack.h"
 
-enum { DEEPEST_WRAPPING = 4, DEEPEST_LOOK = 8, FEWEST_IN_A_CROWD = 3 };
+enum { DEEPEST_WRAPPING = 4, DEEPEST_SEARCH = 8, FEWEST_OTHER_STUDENTS = 3 };
 
 #define PROJECT_FOLDER \
     "^(src|source|code|include|lib|build|bin|out|output|doc|report|test|data|image|result)s?$"
@@ -17,10 +17,10 @@ typedef struct {
     const Starters *starters;
     const char *scratch;
     GCancellable *cancellable;
-} Search;
+} ClassSearch;
 
 // Whether the item is one of the instructor's own folders, or holds one.
-static bool is_skipped(const Search *search, const Item *item) {
+static bool is_skipped(const ClassSearch *search, const Item *item) {
     const size_t length = strlen(item->path);
     for (guint i = 0; i < search->skipped->len; i++) {
         const char *path = search->skipped->pdata[i];
@@ -40,16 +40,16 @@ static GPtrArray *resolve_all(const char *const *paths) {
     return resolved;
 }
 
-// The items in a folder or an archive. A message completes its name.
-static GPtrArray *look_inside(const Search *search, const Item *holder, GError **error) {
+// The items in a folder or an archive. The caller puts its name before an error's message.
+static GPtrArray *look_inside(const ClassSearch *search, const Item *container, GError **error) {
     g_autofree char *unpacked = g_build_filename(search->scratch, "XXXXXX", NULL);
-    Allowance allowance = allowance_for_class(holder->path);
-    const bool packed = holder->type != ITEM_FOLDER;
+    UnpackQuota quota = unpack_quota_for_class(container->path);
+    const bool packed = container->type != ITEM_FOLDER;
     if (packed && g_mkdtemp(unpacked) &&
-        !unpack(holder->path, unpacked, &allowance, search->cancellable, error))
+        !unpack(container->path, unpacked, &quota, search->cancellable, error))
         return NULL;
 
-    GPtrArray *items = items_in(packed ? unpacked : holder->path);
+    GPtrArray *items = items_in(packed ? unpacked : container->path);
     if (!items)
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_FAILED, "cannot be read: %s.",
                     g_strerror(errno));
@@ -59,21 +59,21 @@ static GPtrArray *look_inside(const Search *search, const Item *holder, GError *
     return items;
 }
 
-static bool is_holder(const Item *item) {
+static bool is_container(const Item *item) {
     return item->type == ITEM_FOLDER || (item->type == ITEM_FILE && item->kind == KIND_ARCHIVE);
 }
 
-static bool may_hold_work(const Search *search, const Item *item, unsigned depth) {
+static bool may_hold_work(const ClassSearch *search, const Item *item, unsigned depth) {
     if (item->type != ITEM_FOLDER)
         return item->kind == KIND_ARCHIVE || roster_is_program(item, search->starters);
-    g_autoptr(GPtrArray) items = depth < DEEPEST_LOOK ? items_in(item->path) : NULL;
+    g_autoptr(GPtrArray) items = depth < DEEPEST_SEARCH ? items_in(item->path) : NULL;
     for (guint i = 0; items && i < items->len; i++)
         if (may_hold_work(search, items->pdata[i], depth + 1))
             return true;
     return false;
 }
 
-static bool is_handout(const Search *search, const Item *item, const Lesson *lesson) {
+static bool is_handout(const ClassSearch *search, const Item *item, const Lesson *lesson) {
     g_autofree char *text = item->kind == KIND_CUDA ? item_text(item, NULL) : NULL;
     return text && !starters_edited(search->starters, lesson, text);
 }
@@ -90,39 +90,39 @@ typedef struct {
     unsigned lessons;
     unsigned handouts; // those of the first that nobody has edited
     unsigned others;
-    unsigned holders;        // the folders and archives, with or without work
-    const Item *only_holder; // if there is one folder or archive, and no program beside it
-} Census;
+    unsigned containers;        // the folders and archives, with or without work
+    const Item *only_container; // if there is one folder or archive, and no program beside it
+} FolderSummary;
 
-static Census take_census(const Search *search, const GPtrArray *items) {
-    Census census = {0};
+static FolderSummary summarise(const ClassSearch *search, const GPtrArray *items) {
+    FolderSummary summary = {0};
     unsigned candidates = 0;
     for (guint i = 0; i < items->len; i++) {
         const Item *item = items->pdata[i];
         const bool work = may_hold_work(search, item, 0);
-        if (is_holder(item) || work || item->type == ITEM_LINK)
-            census.only_holder = candidates++ == 0 && is_holder(item) ? item : NULL;
+        if (is_container(item) || work || item->type == ITEM_LINK)
+            summary.only_container = candidates++ == 0 && is_container(item) ? item : NULL;
         if (name_is_backup(item->name, ""))
             continue;
-        census.holders += is_holder(item);
-        census.project |= is_part_of_a_project(item);
+        summary.containers += is_container(item);
+        summary.project |= is_part_of_a_project(item);
         if (!work)
             continue;
         g_autofree char *plain = name_without_number(item->name);
         const Lesson *called = starters_called(search->starters, plain);
-        census.lessons += called != NULL;
-        census.handouts += called && is_handout(search, item, called);
-        census.others += !called;
+        summary.lessons += called != NULL;
+        summary.handouts += called && is_handout(search, item, called);
+        summary.others += !called;
     }
     if (items->len > 0) {
         g_autofree char *folder = g_path_get_dirname(((const Item *)items->pdata[0])->path);
-        census.workspace = folder_is_workspace(folder);
+        summary.workspace = folder_is_workspace(folder);
     }
-    return census;
+    return summary;
 }
 
 // Whether each of these programs is for another lesson, as one student's are.
-static bool are_one_of_each(const Search *search, const GPtrArray *items, unsigned programs) {
+static bool are_one_of_each(const ClassSearch *search, const GPtrArray *items, unsigned programs) {
     if (programs > starters_lessons(search->starters)->len)
         return false;
     g_autoptr(GHashTable) lessons = g_hash_table_new(NULL, NULL);
@@ -137,25 +137,25 @@ static bool are_one_of_each(const Search *search, const GPtrArray *items, unsign
     return g_hash_table_size(lessons) >= programs;
 }
 
-// A file called after a lesson is a sign of one student, unless it is the handout or lies among a
-// crowd. Folders side by side are a sign of many, even if only one of them has work.
-static bool are_many_students(const Search *search, const GPtrArray *items) {
-    const Census census = take_census(search, items);
-    if (census.workspace)
+// A file called after a lesson is a sign of one student, unless it is the handout or lies among
+// several others. Folders side by side are a sign of many, even if only one of them has work.
+static bool are_many_students(const ClassSearch *search, const GPtrArray *items) {
+    const FolderSummary summary = summarise(search, items);
+    if (summary.workspace)
         return false;
-    if (census.lessons > 0)
-        return census.others >= (census.lessons == census.handouts ? 2 : FEWEST_IN_A_CROWD);
-    if (census.others > 1)
-        return !are_one_of_each(search, items, census.others);
-    return census.holders > 1 && !census.project;
+    if (summary.lessons > 0)
+        return summary.others >= (summary.lessons == summary.handouts ? 2 : FEWEST_OTHER_STUDENTS);
+    if (summary.others > 1)
+        return !are_one_of_each(search, items, summary.others);
+    return summary.containers > 1 && !summary.project;
 }
 
 // The items of a class that is wrapped in the only folder or archive among `items`, or NULL.
-static GPtrArray *unwrap(const Search *search, const GPtrArray *items, unsigned depth) {
-    const Item *holder = take_census(search, items).only_holder;
-    if (!holder || roster_origin(items) != ORIGIN_FOLDER || depth == DEEPEST_WRAPPING)
+static GPtrArray *unwrap(const ClassSearch *search, const GPtrArray *items, unsigned depth) {
+    const Item *container = summarise(search, items).only_container;
+    if (!container || roster_origin(items) != ORIGIN_FOLDER || depth == DEEPEST_WRAPPING)
         return NULL;
-    g_autoptr(GPtrArray) inner = look_inside(search, holder, NULL);
+    g_autoptr(GPtrArray) inner = look_inside(search, container, NULL);
     if (!inner)
         return NULL;
     if (roster_origin(inner) != ORIGIN_FOLDER || are_many_students(search, inner))
@@ -164,13 +164,13 @@ static GPtrArray *unwrap(const Search *search, const GPtrArray *items, unsigned 
 }
 
 // The items of exports that lie side by side, as those of a course's sections do; or NULL.
-static GPtrArray *join_exports(const Search *search, const GPtrArray *items) {
+static GPtrArray *join_exports(const ClassSearch *search, const GPtrArray *items) {
     if (roster_origin(items) != ORIGIN_FOLDER)
         return NULL;
     g_autoptr(GPtrArray) joined = g_ptr_array_new_with_free_func(item_unref);
     Origin origin = ORIGIN_FOLDER;
     for (guint i = 0; i < items->len; i++) {
-        if (!is_holder(items->pdata[i])) {
+        if (!is_container(items->pdata[i])) {
             g_ptr_array_add(joined, item_ref(items->pdata[i]));
             continue;
         }
@@ -187,32 +187,33 @@ static GPtrArray *join_exports(const Search *search, const GPtrArray *items) {
 }
 
 // The items of the class that `items` are, or hold.
-static GPtrArray *find_class(const Search *search, GPtrArray *items, GPtrArray *notes) {
+static GPtrArray *class_items(const ClassSearch *search, GPtrArray *items, GPtrArray *notes) {
     g_autoptr(GPtrArray) inner = unwrap(search, items, 0);
-    const Item *holder = inner ? NULL : take_census(search, items).only_holder;
-    if (holder && roster_origin(items) == ORIGIN_FOLDER) {
+    const Item *container = inner ? NULL : summarise(search, items).only_container;
+    if (container && roster_origin(items) == ORIGIN_FOLDER) {
         g_ptr_array_add(
             notes, g_strdup_printf("All that is in %s is taken for one student's work. If it is a "
                                    "class's, name the folder that has the students in it.",
-                                   holder->name));
+                                   container->name));
         return g_ptr_array_ref(items);
     }
     GPtrArray *joined = join_exports(search, inner ? inner : items);
     return joined ? joined : g_ptr_array_ref(inner ? inner : items);
 }
 
-static bool is_one_students(const Search *search, const GPtrArray *items) {
-    const Census census = take_census(search, items);
+static bool is_one_students(const ClassSearch *search, const GPtrArray *items) {
+    const FolderSummary summary = summarise(search, items);
     const guint lessons = starters_lessons(search->starters)->len;
-    const bool just_lessons = census.others == 0 && census.lessons > 0 && census.lessons <= lessons;
-    return roster_origin(items) == ORIGIN_FOLDER && (census.workspace || just_lessons) &&
-           !census.only_holder;
+    const bool just_lessons =
+        summary.others == 0 && summary.lessons > 0 && summary.lessons <= lessons;
+    return roster_origin(items) == ORIGIN_FOLDER && (summary.workspace || just_lessons) &&
+           !summary.only_container;
 }
 
-GPtrArray *delivery_open(const Intake *intake, const Starters *starters, const char *scratch,
-                         Class *class, GCancellable *cancellable, GError **error) {
+GPtrArray *find_class(const Intake *intake, const Starters *starters, const char *scratch,
+                      Class *class, GCancellable *cancellable, GError **error) {
     g_autoptr(GPtrArray) skipped = resolve_all(intake->skip);
-    const Search search = {skipped, starters, scratch, cancellable};
+    const ClassSearch search = {skipped, starters, scratch, cancellable};
     g_autoptr(Item) top = item_open(intake->path, error);
     if (!top)
         return NULL;
@@ -237,10 +238,10 @@ GPtrArray *delivery_open(const Intake *intake, const Starters *starters, const c
     }
     if (is_one_students(&search, items))
         return roster_of_one(top, stem);
-    g_autoptr(GPtrArray) members = find_class(&search, items, class->notes);
+    g_autoptr(GPtrArray) members = class_items(&search, items, class->notes);
     class->origin = roster_origin(members);
-    g_autoptr(GPtrArray) entrants = roster_read(members, starters, class->notes);
-    if (entrants->len == 0) {
+    g_autoptr(GPtrArray) entries = roster_read(members, starters, class->notes);
+    if (entries->len == 0) {
         g_set_error(
             error, GRADE_ERROR, GRADE_ERROR_INVALID,
             "There is no submission in %s. It should hold a folder, a .cu file or a zip for "
@@ -248,5 +249,5 @@ GPtrArray *delivery_open(const Intake *intake, const Starters *starters, const c
             top->name);
         return NULL;
     }
-    return g_steal_pointer(&entrants);
+    return g_steal_pointer(&entries);
 }

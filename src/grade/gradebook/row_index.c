@@ -1,4 +1,4 @@
-#include "grade/gradebook/directory.h"
+#include "grade/gradebook/row_index.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,13 +6,13 @@
 #include "grade/intake/name.h"
 
 // Each table leads from a key to an array of rows.
-struct Directory {
+struct RowIndex {
     bool same_system;
     bool foreign_numbers; // the students' ids are those of another system than the gradebook's
     GHashTable *numbers;
     GHashTable *teams;
     GHashTable *aliases;
-    GHashTable *mailboxes; // the part of an address before the @
+    GHashTable *email_users; // the part of an address before the @
     GHashTable *names;
 };
 
@@ -52,9 +52,9 @@ static GHashTable *table_new(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
 }
 
-// Each of these two takes over the key.
+// Each of these two takes ownership of the key.
 
-static void enter(GHashTable *table, char *key, unsigned row) {
+static void add_key(GHashTable *table, char *key, unsigned row) {
     g_autofree char *owned = key;
     GArray *rows = g_hash_table_lookup(table, key);
     if (*key == '\0' || (rows && g_array_index(rows, unsigned, rows->len - 1) == row))
@@ -72,74 +72,73 @@ static const GArray *look_up(GHashTable *table, char *key) {
 }
 
 // A system's own number means nothing in another system, but an instructor may name folders by it.
-static void enter_row(Directory *directory, const Layout *layout, unsigned row, Origin origin) {
+static void index_row(RowIndex *index, const Layout *layout, unsigned row, Origin origin) {
     g_autofree char *name = layout_name(layout, row);
     const char *id = layout_cell(layout, row, ROLE_ID);
-    enter(directory->numbers, number_key(id), row);
-    enter(directory->teams, name_key(layout_cell(layout, row, ROLE_GROUP)), row);
-    enter(directory->names, words_key(name), row);
-    enter(directory->names, name_key(name), row);
+    add_key(index->numbers, number_key(id), row);
+    add_key(index->teams, name_key(layout_cell(layout, row, ROLE_GROUP)), row);
+    add_key(index->names, words_key(name), row);
+    add_key(index->names, name_key(name), row);
     if (origin == ORIGIN_FOLDER || layout->system == ORIGIN_FOLDER)
-        enter(directory->aliases, layout->system == ORIGIN_MOODLE ? number_key(id) : alias_key(id),
-              row);
+        add_key(index->aliases, layout->system == ORIGIN_MOODLE ? number_key(id) : alias_key(id),
+                row);
     for (unsigned column = 0; column < layout->columns; column++) {
         const char *alias = sheet_cell(layout->sheet, row, (int)column);
         if (layout->roles[column] != ROLE_ALIAS)
             continue;
-        enter(directory->aliases, alias_key(alias), row);
+        add_key(index->aliases, alias_key(alias), row);
         if (strchr(alias, '@'))
-            enter(directory->mailboxes, g_utf8_casefold(alias, strchr(alias, '@') - alias), row);
+            add_key(index->email_users, g_utf8_casefold(alias, strchr(alias, '@') - alias), row);
     }
 }
 
-Directory *directory_new(const Layout *layout, Origin origin) {
-    Directory *directory = g_new(Directory, 1);
+RowIndex *row_index_new(const Layout *layout, Origin origin) {
+    RowIndex *index = g_new(RowIndex, 1);
     const bool numbered = origin == ORIGIN_CANVAS || origin == ORIGIN_MOODLE;
-    *directory = (Directory){.same_system = numbered && origin == layout->system,
-                             .foreign_numbers = numbered && layout->system != ORIGIN_FOLDER,
-                             .numbers = table_new(),
-                             .teams = table_new(),
-                             .aliases = table_new(),
-                             .mailboxes = table_new(),
-                             .names = table_new()};
+    *index = (RowIndex){.same_system = numbered && origin == layout->system,
+                        .foreign_numbers = numbered && layout->system != ORIGIN_FOLDER,
+                        .numbers = table_new(),
+                        .teams = table_new(),
+                        .aliases = table_new(),
+                        .email_users = table_new(),
+                        .names = table_new()};
     for (unsigned row = 0; row < sheet_rows(layout->sheet); row++)
         if (layout_is_student(layout, row))
-            enter_row(directory, layout, row, origin);
-    return directory;
+            index_row(index, layout, row, origin);
+    return index;
 }
 
-void directory_free(Directory *directory) {
-    g_hash_table_unref(directory->numbers);
-    g_hash_table_unref(directory->teams);
-    g_hash_table_unref(directory->aliases);
-    g_hash_table_unref(directory->mailboxes);
-    g_hash_table_unref(directory->names);
-    g_free(directory);
+void row_index_free(RowIndex *index) {
+    g_hash_table_unref(index->numbers);
+    g_hash_table_unref(index->teams);
+    g_hash_table_unref(index->aliases);
+    g_hash_table_unref(index->email_users);
+    g_hash_table_unref(index->names);
+    g_free(index);
 }
 
-static const GArray *rows_by_name(const Directory *directory, const char *login, const char *name) {
-    const GArray *rows = look_up(directory->mailboxes, g_utf8_casefold(login, -1));
+static const GArray *rows_by_name(const RowIndex *index, const char *login, const char *name) {
+    const GArray *rows = look_up(index->email_users, g_utf8_casefold(login, -1));
     if (!rows)
-        rows = look_up(directory->names, words_key(name));
-    return rows ? rows : look_up(directory->names, name_key(name));
+        rows = look_up(index->names, words_key(name));
+    return rows ? rows : look_up(index->names, name_key(name));
 }
 
 // Moodle names a team's folder after the group, with a number that may also be some student's.
-Lookup directory_find(const Directory *directory, const Student *student) {
+RowMatch row_index_find(const RowIndex *index, const Student *student) {
     const bool numbered = student->id[strspn(student->id, G_CSET_DIGITS)] == '\0';
-    const GArray *team = look_up(directory->teams, name_key(student->name));
-    if (directory->same_system && numbered)
-        return (Lookup){team ? team : look_up(directory->numbers, number_key(student->id)), true};
+    const GArray *team = look_up(index->teams, name_key(student->name));
+    if (index->same_system && numbered)
+        return (RowMatch){team ? team : look_up(index->numbers, number_key(student->id)), true};
 
-    const GArray *rows =
-        student->email ? look_up(directory->aliases, alias_key(student->email)) : NULL;
-    if (!rows && !(numbered && directory->foreign_numbers))
-        rows = look_up(directory->aliases, alias_key(student->id));
+    const GArray *rows = student->email ? look_up(index->aliases, alias_key(student->email)) : NULL;
+    if (!rows && !(numbered && index->foreign_numbers))
+        rows = look_up(index->aliases, alias_key(student->id));
     if (!rows)
-        rows = rows_by_name(directory, student->id, student->name);
+        rows = rows_by_name(index, student->id, student->name);
     if (!rows && student->alias)
-        rows = look_up(directory->aliases, alias_key(student->alias));
+        rows = look_up(index->aliases, alias_key(student->alias));
     if (!rows && student->alias)
-        rows = rows_by_name(directory, student->alias, student->alias);
-    return (Lookup){rows, rows && rows->len == 1};
+        rows = rows_by_name(index, student->alias, student->alias);
+    return (RowMatch){rows, rows && rows->len == 1};
 }
