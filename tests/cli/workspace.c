@@ -133,15 +133,16 @@ TEST(an_attempt_is_built_with_the_workspaces_own_headers) {
     assert_json_text(run->json, "attempt.stdout", "a word of mine\n");
 }
 
-TEST(a_hanging_attempt_costs_one_time_limit) {
+TEST(a_hanging_attempt_is_given_up_after_two_cases) {
     g_autoptr(Scratch) scratch = scratch_new_workspace();
     scratch_replace(scratch, "lessons/greeting/lesson.yaml",
-                    "steps:", "cases: [{args: a}, {args: b}]\nsteps:");
+                    "steps:", "cases: [{args: a}, {args: b}, {args: c}]\nsteps:");
     scratch_write(scratch, "work/greeting.cu", "#include <unistd.h>\nint main() { pause(); }\n");
-    g_autoptr(Invocation) run = cudalab_in(scratch, "check", "--time-limit", "5", "--json");
+    g_autoptr(Invocation) run = cudalab_in(scratch, "check", "--time-limit", "2", "--json");
     assert_status(run, 1);
     assert_json_text(run->json, "attempt.outcome", "timed-out");
-    assert_json_text(run->json, "cases.1.flaw", "untried");
+    assert_json_text(run->json, "cases.1.flaw", "ending");
+    assert_json_text(run->json, "cases.2.flaw", "untried");
 }
 
 TEST(check_all_earns_back_what_a_damaged_file_held) {
@@ -248,7 +249,7 @@ int main(void) {
         cmocka_unit_test(check_follows_a_student_from_broken_to_passed),
         cmocka_unit_test(a_seeded_case_is_named_with_the_way_to_run_it_again),
         cmocka_unit_test(an_attempt_is_built_with_the_workspaces_own_headers),
-        cmocka_unit_test(a_hanging_attempt_costs_one_time_limit),
+        cmocka_unit_test(a_hanging_attempt_is_given_up_after_two_cases),
         cmocka_unit_test(check_all_earns_back_what_a_damaged_file_held),
         cmocka_unit_test(hints_come_in_stages_for_where_the_attempt_is),
         cmocka_unit_test(the_answer_is_covered_until_it_is_reached_or_asked_for),

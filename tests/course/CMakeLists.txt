@@ -1,2 +1,2 @@
-cudalab_tests(course NAMES attempts durability expectation_match lessons output verdict
+cudalab_tests(course NAMES attempts durability expectation_match lessons output runner verdict
               USES course support)

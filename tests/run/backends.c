@@ -2,6 +2,7 @@
 // only once, so each case starts this program again.
 #include <stdio.h>
 
+#include "run/build/backend.h"
 #include "support/running.h"
 
 static int print_choice(const char *name) {

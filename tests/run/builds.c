@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "run/build/flags.h"
+#include "run/exec/execute.h"
 #include "support/running.h"
 
 // Every character that means something to a shell, to make or to the assembler.
@@ -88,6 +89,37 @@ TEST(the_users_own_sanitizer_and_rpath_get_along_with_the_stand_ins) {
     assert_int_equal(result->calls->len, 1);
 }
 
+TEST(a_program_that_was_built_elsewhere_runs_without_its_sources) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(RunRequest) built =
+        request_source("theirs.cu", "__global__ void set(int *p) { p[1] = 7; }\n"
+                                    "int main() {\n"
+                                    "    int *p;\n"
+                                    "    cudaMalloc(&p, 4);\n"
+                                    "    set<<<1, 1>>>(p);\n"
+                                    "    return cudaFree(p) + 3;\n"
+                                    "}\n");
+    g_autoptr(Build) build = build_program(built, &(RunMonitor){0}, NULL);
+    g_autofree char *descriptor =
+        g_strdup_printf("/proc/%d/fd/%d", getpid(), build->program->executable);
+    g_autoptr(Invocation) copy =
+        invoke((Launch){.program = "cp"}, WORDS(descriptor, scratch_path(scratch, "theirs")));
+
+    g_autoptr(BuiltProgram) program = built_program_open(scratch_path(scratch, "theirs"), NULL);
+    g_autoptr(RunRequest) request = run_request_new();
+    request->backend = BACKEND_SIM;
+    g_autoptr(RunResult) result = execute(program, request, &(RunMonitor){0}, NULL);
+    assert_int_equal(result->code, 3);
+    assert_string_equal(call_at(result, 1)->kernel, "set");
+    assert_int_equal(call_at(result, 1)->place.line, 5);
+    assert_int_equal(result->findings->len, 1);
+    assert_int_equal(g_array_index(result->findings, Finding, 0).kind, FINDING_OUT_OF_BOUNDS);
+
+    g_autoptr(GError) error = NULL;
+    assert_null(built_program_open(scratch_path(scratch, "absent"), &error));
+    assert_contains(error->message, "absent: No such file");
+}
+
 TEST(a_build_has_a_time_limit) {
     g_autoptr(RunRequest) request = request_source("slow.cu", "int main() {}\n");
     request->limits.build_seconds = 1e-6;
@@ -152,7 +184,8 @@ static char *flags_of(const char *bytes, size_t size, Backend backend, bool opti
     request->flags = g_strdupv((char **)WORDS("-DLAST"));
 
     g_autoptr(GPtrArray) sources = sources_read(request->sources, NULL);
-    g_auto(GStrv) flags = flags_for(&(Job){request, .backend = backend, .sources = sources}, NULL);
+    g_auto(GStrv) flags =
+        flags_for(&(BuildJob){request, .backend = backend, .sources = sources}, NULL);
     return g_strjoinv(" ", flags);
 }
 
@@ -193,6 +226,7 @@ int main(void) {
         cmocka_unit_test(each_source_includes_from_its_own_folder),
         cmocka_unit_test(text_is_built_and_run_beside_its_extras),
         cmocka_unit_test(the_users_own_sanitizer_and_rpath_get_along_with_the_stand_ins),
+        cmocka_unit_test(a_program_that_was_built_elsewhere_runs_without_its_sources),
         cmocka_unit_test(a_build_has_a_time_limit),
         cmocka_unit_test(a_static_runtime_is_unsupported_by_name),
         cmocka_unit_test(a_library_with_no_stand_in_is_unsupported_only_if_it_is_used),

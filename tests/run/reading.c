@@ -46,10 +46,10 @@ static json_t *read_events(const char *events, size_t size, size_t piece) {
 
     g_autoptr(RunResult) result = run_result_new(BACKEND_SIM);
     g_autoptr(EventReader) reader =
-        event_reader_new(result, (Interpreter){.locate = locate,
-                                               .translate = translate,
-                                               .find_variable = find_variable,
-                                               .allocated_at = allocated_at});
+        event_reader_new(result, (EventSymbols){.locate = locate,
+                                                .translate = translate,
+                                                .find_variable = find_variable,
+                                                .allocated_at = allocated_at});
     for (size_t start = 0; start < size; start += piece)
         event_reader_feed(reader, bytes + start, MIN(piece, size - start));
     event_reader_finish(reader);

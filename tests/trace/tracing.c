@@ -2,6 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "run/build/backend.h"
 #include "run/build/toolkit.h"
 #include "run/result/explain.h"
 #include "support/running.h"

@@ -4,10 +4,11 @@
 #include "cli/core/command.h"
 #include "cli/core/wait.h"
 #include "cli/instructor/grades.h"
+#include "course/runner/limits.h"
 #include "grade/assignment/grader_pack.h"
 #include "grade/cluster/cluster.h"
 #include "grade/marking/batch.h"
-#include "grade/marking/recording.h"
+#include "run/build/backend.h"
 
 enum { BAR_WIDTH = 24 };
 
@@ -275,6 +276,6 @@ const Command GRADE_COMMAND = {
     .fewest_words = 2,
     .most_words = 2,
     .missing = "Name the grader pack that `cudalab assign` wrote, and then the submissions.",
-    .build_seconds = MARKING_BUILD_SECONDS,
+    .build_seconds = JUDGED_BUILD_SECONDS,
     .perform = perform_grade,
 };

@@ -80,13 +80,12 @@ ExitStatus prove_before_writing(const GPtrArray *entries, const Arguments *argum
 
 CheckRun *examine_step(const Lesson *lesson, unsigned step, const RunOptions *options,
                        GError **error) {
-    g_autofree char *source = lesson_source(lesson, step, error);
-    if (!source)
+    g_autoptr(Attempt) attempt = attempt_of_step(lesson, step, error);
+    if (!attempt)
         return NULL;
     g_autoptr(Wait) wait = wait_begin();
     wait_say(wait, "Running the lesson's programs...");
-    const Attempt attempt = {source, lesson->files};
-    check_run_async(&(CheckRequest){lesson, &attempt, .options = options}, wait_cancellable(wait),
+    check_run_async(&(CheckRequest){lesson, attempt, .options = options}, wait_cancellable(wait),
                     NULL, wait_done, wait);
     return check_run_finish(wait_for_result(wait), error);
 }

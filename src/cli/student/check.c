@@ -1,6 +1,7 @@
 // cudalab check: whether a student's attempt passes.
 #include "cli/core/console.h"
 #include "cli/student/report.h"
+#include "course/runner/limits.h"
 #include "text/reports/verdict.h"
 
 static ExitStatus check_one(CommandContext *context, const Arguments *arguments, GError **error) {
@@ -89,5 +90,6 @@ const Command CHECK_COMMAND = {
     .options =
         WITH(CASE) | WITH(ALL) | WITH(SEED) | WITH_DESK_OPTIONS | WITH(JSON) | WITH_RUN_OPTIONS,
     .most_words = 1,
+    .build_seconds = JUDGED_BUILD_SECONDS,
     .perform = perform_check,
 };

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "cli/core/context.h"
+#include "run/build/backend.h"
 #include "tui/screen/tui.h"
 
 // Away from any workspace, the lab takes up the one that it made for this course, if it has.

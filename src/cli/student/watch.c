@@ -2,7 +2,9 @@
 #include "cli/core/console.h"
 #include "cli/core/wait.h"
 #include "cli/student/report.h"
+#include "course/runner/limits.h"
 #include "course/workspace/watcher.h"
+#include "run/build/backend.h"
 
 typedef struct {
     const Arguments *arguments;
@@ -119,5 +121,6 @@ const Command WATCH_COMMAND = {
         "With `--json`, each result is an object on a line of its own.",
     .options = WITH(SEED) | WITH_DESK_OPTIONS | WITH(JSON) | WITH_RUN_OPTIONS,
     .most_words = 1,
+    .build_seconds = JUDGED_BUILD_SECONDS,
     .perform = perform_watch,
 };

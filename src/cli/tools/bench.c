@@ -1,5 +1,6 @@
 // cudalab bench: each core lesson's problem, from right to fast.
 #include "text/reports/bench.h"
+#include "run/build/backend.h"
 
 #include "cli/core/console.h"
 #include "cli/core/running.h"

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/suggest.h"
+#include "run/build/backend.h"
 #include "run/exec/run.h"
 
 enum { SECONDS_ALLOWED = 600 }; // a laptop's GPU takes long over the first rungs

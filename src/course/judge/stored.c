@@ -4,6 +4,7 @@
 
 #include "base/json_fields.h"
 #include "course/judge/device_use.h"
+#include "run/build/backend.h"
 #include "run/result/profile.h"
 
 enum { STORED_FORMAT = 1 };

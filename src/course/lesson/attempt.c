@@ -77,6 +77,11 @@ static Attempt *read_program(const char *path, GStrv given, GError **error) {
     return attempt_new(source, (GStrv)files->pdata);
 }
 
+Attempt *attempt_of_step(const Lesson *lesson, unsigned step, GError **error) {
+    g_autofree char *source = lesson_source(lesson, step, error);
+    return source ? attempt_new(source, lesson->files) : NULL;
+}
+
 Attempt *attempt_read(const Lesson *lesson, const char *folder, GError **error) {
     g_autofree char *path = g_build_filename(folder, lesson->file_name, NULL);
     return read_program(path, lesson->files, error);

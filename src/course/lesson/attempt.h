@@ -13,6 +13,9 @@ Attempt *attempt_new(const char *source, GStrv files);
 void attempt_free(Attempt *attempt);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attempt, attempt_free)
 
+// One of the lesson's own programs. `step` may be lesson_fixed_step.
+Attempt *attempt_of_step(const Lesson *lesson, unsigned step, GError **error);
+
 // Reads the lesson's ID.cu in `folder`, however it was saved. Its files are the lesson's and the
 // headers that it includes, each from that folder if it is there.
 Attempt *attempt_read(const Lesson *lesson, const char *folder, GError **error);

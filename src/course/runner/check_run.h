@@ -1,4 +1,4 @@
-// Builds and runs an attempt and the fixed program on all of a lesson's cases, and assesses it.
+// Builds and runs an attempt and the fixed program on all of a lesson's cases, and judges it.
 #pragma once
 
 #include "course/judge/verdict.h"
@@ -13,17 +13,16 @@ typedef struct {
     Verdict *verdict;
 } CheckRun;
 
-// What to examine. Nothing in it need outlive the call that it is given to.
+// What to check. Nothing in it need outlive the call that it is given to.
 typedef struct {
     const Lesson *lesson;
     const Attempt *attempt;
-    const CaseResults *fixed; // from an earlier examination with the same options; or NULL
+    const CaseResults *fixed; // from an earlier check with the same options; or NULL
     const RunOptions *options;
 } CheckRequest;
 
-// Starts an examination, and returns at once. The callbacks are as for comparison_async, with the
-// attempt for the broken side.
-void check_run_async(const CheckRequest *candidate, GCancellable *cancellable,
+// Starts a check, as program_pair_async does.
+void check_run_async(const CheckRequest *request, GCancellable *cancellable,
                      ComparisonProgress progress, GAsyncReadyCallback done, void *user_data);
 CheckRun *check_run_finish(GAsyncResult *async, GError **error);
 

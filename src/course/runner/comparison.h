@@ -1,9 +1,7 @@
 // One step of a lesson and the fixed program, built and run side by side on one case.
 #pragma once
 
-#include <gio/gio.h>
-
-#include "course/lesson/lesson.h"
+#include "course/runner/pair.h"
 
 typedef struct {
     char *source;
@@ -23,30 +21,15 @@ typedef struct {
     bool outputs_match; // both programs were built, and printed the same within the tolerance
 } Comparison;
 
-typedef enum {
-    SIDE_PREPARING,
-    SIDE_BUILDING,
-    SIDE_RUNNING,
-    SIDE_SIMULATING, // the GPU has finished, and the simulator is still looking for findings
-    SIDE_DONE,
-} SideStage;
+// One case of two programs' results. The caller frees it.
+Comparison *comparison_new(const Lesson *lesson, unsigned step, unsigned case_number,
+                           const CaseResults *broken, const CaseResults *fixed);
 
-// Called whenever either side's stage changes.
-typedef void (*ComparisonProgress)(SideStage broken, SideStage fixed, void *user_data);
-
-// Starts a comparison, and returns at once. `step` may be lesson_fixed_step. `progress`, which may
-// be NULL, and `done` are called from the caller's thread-default main context with `user_data`.
-// `done` is always called, last, when no process is left; cancelling gives G_IO_ERROR_CANCELLED.
+// Starts a comparison, as program_pair_async does. `step` may be lesson_fixed_step.
 void comparison_async(const Lesson *lesson, unsigned step, unsigned case_number,
                       const RunOptions *options, GCancellable *cancellable,
                       ComparisonProgress progress, GAsyncReadyCallback done, void *user_data);
 Comparison *comparison_finish(GAsyncResult *async, GError **error);
 
-// Works out `outputs_match`.
-bool comparison_outputs_match(const Comparison *comparison);
-
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
-
-// "preparing", "building" and so on. The string is static.
-const char *side_stage_name(SideStage stage);

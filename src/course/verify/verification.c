@@ -1,37 +1,33 @@
 #include "course/verify/verification.h"
 
+#include <stdatomic.h>
+
 #include "course/judge/device_use.h"
-#include "course/lesson/attempt.h"
+#include "course/runner/run_cases.h"
 #include "course/verify/lint.h"
 #include "course/verify/symptom.h"
-#include "run/exec/run.h"
+#include "run/build/backend.h"
+#include "run/process/threads.h"
+
+// One of a lesson's programs, and its tests, which are neighbours in the lesson's report.
+typedef struct {
+    const LessonReport *report;
+    TestResult **tests;
+    unsigned test_count;
+    Attempt *attempt;
+    atomic_bool done; // its tests have their runs
+} StepTests;
 
 typedef struct {
-    Verification *verification;
-    RunOptions options;
-    GCancellable *cancellable;
+    RunPolicy policy; // for any lesson
+    GArray *steps;    // of StepTests
+    unsigned jobs;
+    // These are for the main loop.
     const VerificationListener *listener;
-    GQueue waiting; // of Job
-    unsigned running;
-    unsigned done;
-    unsigned total;
-    unsigned proofs_reported;
-    GError *error; // the first
+    const GPtrArray *reports;
+    unsigned reports_judged;
+    GAsyncResult *result;
 } Schedule;
-
-typedef struct {
-    Schedule *schedule;
-    const Lesson *lesson;
-    TestResult *check;
-    RunResult **result; // in the check
-    RunRequest *request;
-} Job;
-
-static void job_free(void *data) {
-    Job *job = data;
-    run_request_free(job->request);
-    g_free(job);
-}
 
 static void check_free(void *data) {
     TestResult *check = data;
@@ -73,61 +69,45 @@ static void add_checks(LessonReport *report, const Lesson *lesson) {
         add_check(report, lesson_fixed_step(lesson), &lesson->cases[i].fixed);
 }
 
-static void queue_check(Schedule *schedule, GQueue *queue, const Lesson *lesson,
-                        TestResult *check) {
-    g_autoptr(GError) error = NULL;
-    g_autofree char *source = lesson_source(lesson, check->step, &error);
-    if (!error) {
-        Job *job = g_new(Job, 1);
-        *job = (Job){schedule, lesson, check, &check->run,
-                     lesson_request(lesson, source, check->case_number, &schedule->options)};
-        g_queue_push_tail(queue, job);
-        check->probing = check->step == lesson_fixed_step(lesson) &&
-                         check->case_number == lesson_probed_case(lesson);
-    } else if (g_error_matches(error, COURSE_ERROR, COURSE_ERROR_MALFORMED)) {
-        check->mismatches = mismatches_new();
-        g_ptr_array_add(check->mismatches->failures, g_strdup(error->message));
-    } else if (!schedule->error) {
-        schedule->error = g_steal_pointer(&error);
+// A patch that does not apply fails its step's tests. Any other problem is an error.
+static bool plan_step(Schedule *schedule, StepTests step, GError **error) {
+    g_autoptr(GError) problem = NULL;
+    step.attempt = attempt_of_step(step.report->entry->lesson, step.tests[0]->step, &problem);
+    if (problem && !g_error_matches(problem, COURSE_ERROR, COURSE_ERROR_MALFORMED)) {
+        g_propagate_error(error, g_steal_pointer(&problem));
+        return false;
     }
+    for (unsigned i = 0; problem && i < step.test_count; i++) {
+        step.tests[i]->mismatches = mismatches_new();
+        g_ptr_array_add(step.tests[i]->mismatches->failures, g_strdup(problem->message));
+    }
+    if (!problem)
+        g_array_append_val(schedule->steps, step);
+    return true;
 }
 
-// A program's other cases would only wait for its build, so each program's first case goes ahead.
-static void queue_checks(Schedule *schedule, const LessonReport *report) {
-    GQueue other_cases = G_QUEUE_INIT;
-    unsigned last_step = 0;
-    for (guint i = 0; i < report->checks->len; i++) {
-        TestResult *check = g_ptr_array_index(report->checks, i);
-        GQueue *queue = check->step == last_step ? &other_cases : &schedule->waiting;
-        queue_check(schedule, queue, report->entry->lesson, check);
-        last_step = check->step;
-    }
-    while (!g_queue_is_empty(&other_cases))
-        g_queue_push_tail(&schedule->waiting, g_queue_pop_head(&other_cases));
-}
-
-static void plan(Schedule *schedule, const CourseEntry *entry) {
-    LessonReport *report = g_new(LessonReport, 1);
-    *report = (LessonReport){entry, g_ptr_array_new_with_free_func(check_free),
-                             g_ptr_array_new_with_free_func(g_free)};
-    g_ptr_array_add(schedule->verification->proofs, report);
-    if (entry->lesson &&
-        lesson_has_solution(entry->lesson, schedule->error ? NULL : &schedule->error)) {
-        add_checks(report, entry->lesson);
-        queue_checks(schedule, report);
-    }
-}
-
-// Judging
-
-static bool has_all_runs(const LessonReport *report) {
-    for (guint i = 0; i < report->checks->len; i++) {
-        const TestResult *check = g_ptr_array_index(report->checks, i);
-        if ((!check->run && !check->mismatches) || check->probing)
+static bool plan_lesson(Schedule *schedule, LessonReport *report, GError **error) {
+    const Lesson *lesson = report->entry->lesson;
+    if (!lesson_has_solution(lesson, error))
+        return false;
+    add_checks(report, lesson);
+    TestResult **tests = (TestResult **)report->checks->pdata;
+    for (unsigned first = 0, end = 0; first < report->checks->len; first = end) {
+        while (end < report->checks->len && tests[end]->step == tests[first]->step)
+            end++;
+        const StepTests step = {
+            .report = report, .tests = tests + first, .test_count = end - first};
+        if (!plan_step(schedule, step, error))
             return false;
     }
     return true;
 }
+
+static void step_tests_clear(void *step) {
+    attempt_free(((StepTests *)step)->attempt);
+}
+
+// Judging, in the main loop
 
 static const TestResult *fixed_check(const LessonReport *report, unsigned case_number) {
     guint first = report->checks->len - report->entry->lesson->case_count;
@@ -145,68 +125,100 @@ static void judge_proof(const LessonReport *report) {
     lint_lesson(report);
 }
 
-static void judge_finished_lessons(Schedule *schedule) {
-    const GPtrArray *proofs = schedule->verification->proofs;
-    for (; schedule->proofs_reported < proofs->len; schedule->proofs_reported++) {
-        const LessonReport *report = g_ptr_array_index(proofs, schedule->proofs_reported);
-        if (!has_all_runs(report))
-            return;
+// Tells the listener how far the runs have come, and judges the lessons that have all of theirs.
+static gboolean report_progress(void *data) {
+    Schedule *schedule = data;
+    const VerificationListener *listener = schedule->listener;
+    const LessonReport *unfinished = NULL; // the first
+    unsigned done = 0;
+    unsigned total = 0;
+    for (guint i = 0; i < schedule->steps->len; i++) {
+        const StepTests *step = &g_array_index(schedule->steps, StepTests, i);
+        total += step->test_count;
+        if (step->done)
+            done += step->test_count;
+        else if (!unfinished)
+            unfinished = step->report;
+    }
+    for (; schedule->reports_judged < schedule->reports->len; schedule->reports_judged++) {
+        const LessonReport *report = schedule->reports->pdata[schedule->reports_judged];
+        if (report == unfinished)
+            break;
         if (report->entry->lesson)
             judge_proof(report);
-        schedule->listener->proved(report, schedule->listener->user_data);
+        listener->proved(report, listener->user_data);
     }
+    if (unfinished)
+        listener->ran(done, total, listener->user_data);
+    return G_SOURCE_REMOVE;
 }
 
-// Running
+// Running, in other threads
 
-// Turns the job of a probed case into its next run, if it has one.
-static bool probe_further(Job *job) {
-    TestResult *check = job->check;
-    const RunResult *run = check->run;
-    if (!*job->result || run->backend != BACKEND_SIM || !run_result_succeeded(run))
-        return false;
-    if (!check->repeated) {
-        job->result = &check->repeated;
+// The fixed program must print the same when it is run again, and something else when the device's
+// results are perturbed.
+static bool probe(LessonProgram *program, const Lesson *lesson, const CaseResults *results,
+                  TestResult *test, GError **error) {
+    if (test->run->backend != BACKEND_SIM || !run_result_succeeded(test->run))
         return true;
-    }
-    if (check->perturbed || !job->lesson->perturb || !run_used_device(run))
+    g_autofree bool *wanted = g_new0(bool, lesson->case_count);
+    wanted[test->case_number - 1] = true;
+    g_autoptr(CaseResults) again = run_cases(program, wanted, NULL, error);
+    if (!again)
         return false;
-    request_perturb(job->request, run);
-    job->result = &check->perturbed;
+    test->repeated = run_result_ref(case_results_at(again, test->case_number)->run);
+    if (!lesson->perturb || !run_used_device(test->run))
+        return true;
+    test->perturbed = run_case_perturbed(program, results, test->case_number, NULL, error);
+    return test->perturbed != NULL;
+}
+
+static bool run_step(unsigned index, void *data, GError **error) {
+    Schedule *schedule = data;
+    StepTests *step = &g_array_index(schedule->steps, StepTests, index);
+    const Lesson *lesson = step->report->entry->lesson;
+    g_autofree bool *wanted = g_new0(bool, lesson->case_count);
+    for (unsigned i = 0; i < step->test_count; i++)
+        wanted[step->tests[i]->case_number - 1] = true;
+
+    RunPolicy policy = schedule->policy;
+    policy.lesson = lesson;
+    g_autoptr(LessonProgram) program = lesson_program_build(&policy, step->attempt, error);
+    g_autoptr(CaseResults) results = program ? run_cases(program, wanted, NULL, error) : NULL;
+    if (!results)
+        return false;
+    for (unsigned i = 0; i < step->test_count; i++) {
+        TestResult *test = step->tests[i];
+        test->run = run_result_ref(case_results_at(results, test->case_number)->run);
+        const bool probed = test->step == lesson_fixed_step(lesson) &&
+                            test->case_number == lesson_probed_case(lesson);
+        if (probed && !probe(program, lesson, results, test, error))
+            return false;
+    }
+    step->done = true;
+    background_notify(report_progress, schedule);
     return true;
 }
 
-static void on_run_done(G_GNUC_UNUSED GObject *source, GAsyncResult *async, void *data) {
-    Job *job = data;
-    Schedule *schedule = job->schedule;
-    TestResult *check = job->check;
-    *job->result = run_finish(async, schedule->error ? NULL : &schedule->error);
-    schedule->running--;
-
-    check->probing = check->probing && probe_further(job);
-    if (check->probing) {
-        g_queue_push_head(&schedule->waiting, job);
-    } else {
-        job_free(job);
-        schedule->done++;
-    }
+static void *run_steps(void *data, G_GNUC_UNUSED GCancellable *cancellable, GError **error) {
+    Schedule *schedule = data;
+    const bool ran = parallel_for(schedule->steps->len, schedule->jobs, run_step, schedule, error);
+    return ran ? schedule : NULL;
 }
 
-static void run_all(Schedule *schedule, unsigned jobs) {
-    const VerificationListener *listener = schedule->listener;
-    schedule->total = schedule->waiting.length;
-    while (true) {
-        while (!schedule->error && schedule->running < jobs && schedule->waiting.length > 0) {
-            Job *job = g_queue_pop_head(&schedule->waiting);
-            schedule->running++;
-            run_async(job->request, schedule->cancellable, NULL, on_run_done, job);
-        }
-        judge_finished_lessons(schedule);
-        if (schedule->running == 0)
-            return;
-        listener->ran(schedule->done, schedule->total, listener->user_data);
-        g_main_context_iteration(g_main_context_get_thread_default(), true);
-    }
+static void on_steps_done(G_GNUC_UNUSED GObject *source, GAsyncResult *result, void *schedule) {
+    ((Schedule *)schedule)->result = g_object_ref(result);
+}
+
+// Programs run side by side. Jobs that are left over go to each program's cases.
+static bool run_schedule(Schedule *schedule, GError **error) {
+    schedule->policy.jobs = MAX(schedule->jobs / MAX(schedule->steps->len, 1), 1);
+    report_progress(schedule);
+    background_start((BackgroundWork){run_steps, schedule, NULL}, NULL, on_steps_done, schedule);
+    while (!schedule->result)
+        g_main_context_iteration(NULL, true);
+    g_autoptr(GAsyncResult) result = schedule->result;
+    return g_task_propagate_pointer(G_TASK(result), error) != NULL;
 }
 
 Verification *verify_lessons(const GPtrArray *entries, const RunOptions *options, unsigned jobs,
@@ -218,20 +230,27 @@ Verification *verify_lessons(const GPtrArray *entries, const RunOptions *options
     if (!backend_resolve(options->backend, &verification->backend, error))
         return NULL;
 
-    Schedule schedule = {.verification = verification,
-                         .options = {verification->backend, options->limits},
-                         .cancellable = cancellable,
-                         .listener = listener};
-    for (guint i = 0; i < entries->len; i++)
-        plan(&schedule, g_ptr_array_index(entries, i));
-    if (!schedule.error)
-        run_all(&schedule, jobs);
-    g_queue_clear_full(&schedule.waiting, job_free);
-
-    if (schedule.error) {
-        g_propagate_error(error, schedule.error);
-        return NULL;
+    g_autoptr(GArray) steps = g_array_new(false, false, sizeof(StepTests));
+    g_array_set_clear_func(steps, step_tests_clear);
+    Schedule schedule = {
+        .policy = {.options = {verification->backend, options->limits},
+                   .backend_only = true,
+                   .cancellable = cancellable},
+        .steps = steps,
+        .jobs = jobs,
+        .listener = listener,
+        .reports = verification->proofs,
+    };
+    for (guint i = 0; i < entries->len; i++) {
+        LessonReport *report = g_new(LessonReport, 1);
+        *report = (LessonReport){entries->pdata[i], g_ptr_array_new_with_free_func(check_free),
+                                 g_ptr_array_new_with_free_func(g_free)};
+        g_ptr_array_add(verification->proofs, report);
+        if (report->entry->lesson && !plan_lesson(&schedule, report, error))
+            return NULL;
     }
+    if (!run_schedule(&schedule, error))
+        return NULL;
     verification->seconds = g_timer_elapsed(timer, NULL);
     return g_steal_pointer(&verification);
 }

@@ -12,7 +12,6 @@ typedef struct {
     unsigned case_number;
     const Expectation *expectation;
     RunResult *run; // NULL if the step's patch does not apply
-    bool probing;   // its further runs are still to come
     // The fixed program's probed case runs twice more on the simulator. Otherwise these are NULL.
     RunResult *repeated;
     RunResult *perturbed;
@@ -41,7 +40,7 @@ typedef struct {
 } VerificationListener;
 
 // Verifies `entries`, an array of CourseEntry, with up to `jobs` programs at a time. It turns the
-// thread-default main context until no process is left. A lesson that does not hold is a result;
+// main loop until no process is left. A lesson that does not hold is a result;
 // an error means that programs could not be run at all, or that it was cancelled.
 Verification *verify_lessons(const GPtrArray *entries, const RunOptions *options, unsigned jobs,
                              GCancellable *cancellable, const VerificationListener *listener,

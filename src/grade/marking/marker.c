@@ -10,7 +10,7 @@
 
 // The lesson's own programs, and what they do.
 typedef struct {
-    Attempt *fixed;
+    LessonProgram *fixed;
     Attempt *given;
     GStrv flags; // of both
     CaseResults *fixed_runs;
@@ -19,7 +19,7 @@ typedef struct {
 } Reference;
 
 static void reference_free(Reference *reference) {
-    g_clear_pointer(&reference->fixed, attempt_free);
+    g_clear_pointer(&reference->fixed, lesson_program_free);
     g_clear_pointer(&reference->given, attempt_free);
     g_strfreev(reference->flags);
     g_clear_pointer(&reference->given_verdict, verdict_free);
@@ -31,7 +31,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reference, reference_free)
 
 struct Marker {
     const Exercise *exercise;
-    Terms terms;
+    RunPolicy policy;
     GMutex lock;          // held while the reference is made
     Reference *reference; // NULL until then
     GError *trouble;      // why there can be none
@@ -40,8 +40,10 @@ struct Marker {
 Marker *marker_new(const Exercise *exercise, const RunOptions *options,
                    const Confinement *confinement, GCancellable *cancellable) {
     Marker *marker = g_new(Marker, 1);
-    *marker = (Marker){.exercise = exercise,
-                       .terms = {exercise->lesson, options, confinement, NULL, cancellable}};
+    *marker =
+        (Marker){.exercise = exercise,
+                 .policy = {exercise->lesson, *options, .judged = true, .confinement = confinement,
+                            .jobs = 1, .cancellable = cancellable}};
     g_mutex_init(&marker->lock);
     return marker;
 }
@@ -57,12 +59,13 @@ void marker_free(Marker *marker) {
 
 static Attempt *own_program(const Lesson *lesson, unsigned step, GStrvBuilder *flags,
                             GError **error) {
-    g_autofree char *source = lesson_source(lesson, step, error);
-    g_auto(GStrv) words = source ? flags_asked_for(lesson->file_name, source, error) : NULL;
+    g_autoptr(Attempt) attempt = attempt_of_step(lesson, step, error);
+    g_auto(GStrv) words =
+        attempt ? flags_asked_for(lesson->file_name, attempt->source, error) : NULL;
     if (!words)
         return NULL;
     g_strv_builder_addv(flags, (const char **)words);
-    return attempt_new(source, lesson->files);
+    return g_steal_pointer(&attempt);
 }
 
 // Every score is measured against these runs, so a mishap in one must not be built on.
@@ -87,16 +90,19 @@ static bool is_sound(const Reference *reference, GError **error) {
     return sound;
 }
 
-static Reference *reference_new(Terms terms, GError **error) {
-    const Lesson *lesson = terms.lesson;
+static Reference *reference_new(const RunPolicy *policy, GError **error) {
+    const Lesson *lesson = policy->lesson;
     g_autoptr(Reference) reference = g_new0(Reference, 1);
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
-    reference->fixed = own_program(lesson, lesson_fixed_step(lesson), flags, error);
-    reference->given = reference->fixed ? own_program(lesson, 1, flags, error) : NULL;
+    g_autoptr(Attempt) fixed = own_program(lesson, lesson_fixed_step(lesson), flags, error);
+    reference->given = fixed ? own_program(lesson, 1, flags, error) : NULL;
     reference->flags = g_strv_builder_end(flags);
-    reference->fixed_runs = reference->given ? record(&terms, reference->fixed, error) : NULL;
-    terms.fixed = reference->fixed_runs;
-    reference->given_runs = terms.fixed ? record(&terms, reference->given, error) : NULL;
+    reference->fixed = reference->given ? lesson_program_build(policy, fixed, error) : NULL;
+    reference->fixed_runs =
+        reference->fixed ? run_cases(reference->fixed, NULL, NULL, error) : NULL;
+    g_autoptr(LessonProgram) given =
+        reference->fixed_runs ? lesson_program_build(policy, reference->given, error) : NULL;
+    reference->given_runs = given ? run_cases(given, NULL, reference->fixed_runs, error) : NULL;
     if (!reference->given_runs)
         return NULL;
     reference->given_verdict = judge_attempt(lesson, reference->given_runs, reference->fixed_runs);
@@ -105,10 +111,8 @@ static Reference *reference_new(Terms terms, GError **error) {
 
 static bool prepare(Marker *marker) {
     g_mutex_lock(&marker->lock);
-    if (!marker->reference && !marker->trouble) {
-        marker->reference = reference_new(marker->terms, &marker->trouble);
-        marker->terms.fixed = marker->reference ? marker->reference->fixed_runs : NULL;
-    }
+    if (!marker->reference && !marker->trouble)
+        marker->reference = reference_new(&marker->policy, &marker->trouble);
     g_mutex_unlock(&marker->lock);
     return marker->reference != NULL;
 }
@@ -116,9 +120,9 @@ static bool prepare(Marker *marker) {
 // Right answers in a failing attempt
 
 static bool is_answered(const Marker *marker, const CaseResults *attempt, unsigned number) {
-    const Lesson *lesson = marker->terms.lesson;
+    const Lesson *lesson = marker->policy.lesson;
     const RunResult *run = case_results_at(attempt, number)->simulated;
-    const RunResult *fixed = case_results_at(marker->terms.fixed, number)->simulated;
+    const RunResult *fixed = case_results_at(marker->reference->fixed_runs, number)->simulated;
     if (!run || !fixed || run->outcome != OUTCOME_EXITED ||
         case_is_refused(&lesson->cases[number - 1]))
         return false;
@@ -127,17 +131,17 @@ static bool is_answered(const Marker *marker, const CaseResults *attempt, unsign
     return output_first_difference(got, right, lesson->tolerance) == 0;
 }
 
-static RunResult *perturbed_on(const Marker *marker, const Attempt *program,
+static RunResult *perturbed_on(const Marker *marker, LessonProgram *program,
                                const CaseResults *runs, unsigned number, GError **error) {
-    return runs->perturbed && number == lesson_probed_case(marker->terms.lesson)
+    return runs->perturbed && number == lesson_probed_case(marker->policy.lesson)
                ? run_result_ref(runs->perturbed)
-               : record_perturbed(&marker->terms, program, runs, number, error);
+               : run_case_perturbed(program, runs, number, marker->reference->fixed_runs, error);
 }
 
 // Rules as if the lesson had only the cases with these numbers, of which there is at least one.
-static bool judge_some(const Marker *marker, const Attempt *attempt, const CaseResults *runs,
+static bool judge_some(const Marker *marker, LessonProgram *attempt, const CaseResults *runs,
                        const GArray *numbers, CaseVerdict *case_verdict, GError **error) {
-    const CaseResults *fixed = marker->terms.fixed;
+    const CaseResults *fixed = marker->reference->fixed_runs;
     const unsigned first = g_array_index(numbers, unsigned, 0);
     g_autoptr(RunResult) heard = perturbed_on(marker, attempt, runs, first, error);
     g_autoptr(RunResult) expected =
@@ -150,11 +154,11 @@ static bool judge_some(const Marker *marker, const Attempt *attempt, const CaseR
     g_autofree CaseRuns *ours = g_new(CaseRuns, numbers->len);
     for (guint i = 0; i < numbers->len; i++) {
         const unsigned number = g_array_index(numbers, unsigned, i);
-        cases[i] = marker->terms.lesson->cases[number - 1];
+        cases[i] = marker->policy.lesson->cases[number - 1];
         theirs[i] = *case_results_at(runs, number);
         ours[i] = *case_results_at(fixed, number);
     }
-    Lesson lesson = *marker->terms.lesson;
+    Lesson lesson = *marker->policy.lesson;
     lesson.cases = cases;
     lesson.case_count = numbers->len;
     *case_verdict =
@@ -180,7 +184,7 @@ static void strike_out(Verdict *verdict, const Lesson *lesson, unsigned number,
 
 // An assessment asks where the answers come from only if all are right. Here each one earns points,
 // so printing the visible cases' text must not. Those that fail lose any step that rested on them.
-static bool vet_answers(const Marker *marker, const Attempt *attempt, const CaseResults *runs,
+static bool vet_answers(const Marker *marker, LessonProgram *attempt, const CaseResults *runs,
                         Verdict *verdict, GError **error) {
     g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(unsigned));
     for (unsigned number = 1; number <= runs->case_count; number++)
@@ -191,7 +195,7 @@ static bool vet_answers(const Marker *marker, const Attempt *attempt, const Case
     if (numbers->len > 0 && !judge_some(marker, attempt, runs, numbers, &case_verdict, error))
         return false;
     for (guint i = 0; case_verdict.failure != FAILURE_NONE && i < numbers->len; i++)
-        strike_out(verdict, marker->terms.lesson, g_array_index(numbers, unsigned, i),
+        strike_out(verdict, marker->policy.lesson, g_array_index(numbers, unsigned, i),
                    case_verdict);
     g_free(case_verdict.reason);
     return true;
@@ -200,14 +204,16 @@ static bool vet_answers(const Marker *marker, const Attempt *attempt, const Case
 // An attempt
 
 static Mark *examine(const Marker *marker, const Attempt *attempt, GError **error) {
-    const Lesson *lesson = marker->terms.lesson;
+    const Lesson *lesson = marker->policy.lesson;
     const Reference *reference = marker->reference;
-    g_autoptr(CaseResults) runs = record(&marker->terms, attempt, error);
+    g_autoptr(LessonProgram) program = lesson_program_build(&marker->policy, attempt, error);
+    g_autoptr(CaseResults) runs =
+        program ? run_cases(program, NULL, reference->fixed_runs, error) : NULL;
     if (!runs)
         return NULL;
     g_autoptr(Verdict) verdict = judge_attempt(lesson, runs, reference->fixed_runs);
     const bool passed = verdict->status == VERDICT_PASSED;
-    if (!passed && !vet_answers(marker, attempt, runs, verdict, error))
+    if (!passed && !vet_answers(marker, program, runs, verdict, error))
         return NULL;
 
     // Spacing can be the repair, as in a macro.
@@ -219,11 +225,11 @@ static Mark *examine(const Marker *marker, const Attempt *attempt, GError **erro
 }
 
 static Mark *unexamined(const Marker *marker, Review review, const char *reason) {
-    return write_up_unexamined(marker->exercise, marker->terms.options->backend, review, reason);
+    return write_up_unexamined(marker->exercise, marker->policy.options.backend, review, reason);
 }
 
 static Mark *mark_folder(const Marker *marker, const char *folder, GError **error) {
-    const Lesson *lesson = marker->terms.lesson;
+    const Lesson *lesson = marker->policy.lesson;
     g_autoptr(Attempt) attempt = attempt_read(lesson, folder, error);
     if (!attempt)
         return NULL;
@@ -245,7 +251,7 @@ static Mark *mark_folder(const Marker *marker, const char *folder, GError **erro
 Mark *marker_mark(Marker *marker, const char *folder) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Mark) mark = prepare(marker) ? mark_folder(marker, folder, &error) : NULL;
-    if (g_cancellable_is_cancelled(marker->terms.cancellable))
+    if (g_cancellable_is_cancelled(marker->policy.cancellable))
         return NULL;
     return mark ? g_steal_pointer(&mark)
                 : unexamined(marker, REVIEW_FAILURE, (error ? error : marker->trouble)->message);

@@ -2,9 +2,9 @@
 // fixed one for the right answers, and the broken one for what earns nothing.
 #pragma once
 
+#include "course/runner/run_cases.h"
 #include "grade/assignment/assignment.h"
 #include "grade/marking/mark.h"
-#include "grade/marking/recording.h"
 
 typedef struct Marker Marker;
 

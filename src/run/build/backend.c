@@ -1,31 +1,9 @@
 #include "run/build/backend.h"
 
-#include <string.h>
-
 #include "run/build/gpu.h"
 #include "run/build/toolkit.h"
 #include "run/process/supervisor.h"
 #include "run/result/error.h"
-
-static const char *const names[] = {
-    [BACKEND_AUTO] = "auto",
-    [BACKEND_GPU] = "gpu",
-    [BACKEND_SIM] = "sim",
-};
-
-const char *backend_name(Backend backend) {
-    return names[backend];
-}
-
-bool backend_parse(const char *name, Backend *backend) {
-    for (Backend each = 0; each < G_N_ELEMENTS(names); each++) {
-        if (strcmp(name, names[each]) == 0) {
-            *backend = each;
-            return true;
-        }
-    }
-    return false;
-}
 
 // A GPU that the toolkit's programs cannot run on is as good as none.
 static bool gpu_works(GError **error) {

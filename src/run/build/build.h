@@ -1,20 +1,23 @@
-// Builds a job's sources with nvcc, or finds that build in the cache.
+// Builds a request's sources with nvcc, or finds that build in the cache.
 #pragma once
 
-#include "run/build/job.h"
-#include "run/process/descriptor.h"
+#include "run/build/program.h"
+#include "run/result/monitor.h"
+#include "run/result/result.h"
 
+// Owns everything in it.
 typedef struct {
-    Descriptor program; // -1 if the build failed. It stays good whatever happens to the cache
-    int code;           // nvcc's exit status
-    Limit timed_out;    // LIMIT_BUILD_TIME, LIMIT_CLOCK or LIMIT_NONE
+    BuiltProgram *program; // NULL if the build failed
+    Backend backend;       // that it is for; never BACKEND_AUTO
+    int code;              // nvcc's exit status
+    Limit timed_out;       // LIMIT_BUILD_TIME, LIMIT_CLOCK or LIMIT_NONE
+    char *log;             // nvcc's messages, with the user's names for files
     bool cached;
-    char *log;     // nvcc's messages, with the user's names for files
-    char *scratch; // where it was built, and so where its debug information says the sources are
+    double seconds;
 } Build;
 
-// A program that does not compile is no error: it is a Build without a program.
-Build *build_job(const Job *job, GError **error);
-
+// Blocks. Threads and other instances that need the same build share it. Sources that do not
+// compile are no error: they give a Build without a program.
+Build *build_program(const RunRequest *request, const RunMonitor *monitor, GError **error);
 void build_free(Build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)

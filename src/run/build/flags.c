@@ -34,7 +34,7 @@ static const DefaultFlag defaults[] = {
     {ALWAYS, "-Xlinker=--as-needed,--allow-shlib-undefined", {0}},
 };
 
-static bool is_occasion(const Job *job, Occasion occasion) {
+static bool is_occasion(const BuildJob *job, Occasion occasion) {
     return occasion == ALWAYS ||
            occasion == (job->request->optimize ? WHEN_OPTIMIZING : WHEN_DEBUGGING) ||
            occasion == (job->backend == BACKEND_GPU ? ON_GPU : ON_SIM);
@@ -55,7 +55,7 @@ static bool has_shell_syntax(const char *flag) {
     return strpbrk(flag, quoted ? "$`;|&\n" : "$`;|&\n<>") != NULL;
 }
 
-static GStrv users_flags(const Job *job, GError **error) {
+static GStrv users_flags(const BuildJob *job, GError **error) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (guint i = 0; i < job->sources->len; i++)
         if (!source_add_flags(job->sources->pdata[i], builder, error))
@@ -77,7 +77,7 @@ static GStrv users_flags(const Job *job, GError **error) {
     return g_steal_pointer(&flags);
 }
 
-GStrv flags_for(const Job *job, GError **error) {
+GStrv flags_for(const BuildJob *job, GError **error) {
     g_auto(GStrv) users = users_flags(job, error);
     if (!users)
         return NULL;

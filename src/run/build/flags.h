@@ -5,4 +5,4 @@
 
 // Returns cudalab's own, then those of each source's first line, then the request's. None of them
 // depends on where the build happens.
-GStrv flags_for(const Job *job, GError **error);
+GStrv flags_for(const BuildJob *job, GError **error);

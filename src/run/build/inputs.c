@@ -67,8 +67,8 @@ static char *hash_file(const char *path) {
 }
 
 // The copies on the stage are part of the build's key already.
-static bool is_input(const Job *job, const char *scratch, const char *path) {
-    if (!stage_is_users(job, scratch, path))
+static bool is_input(const BuildJob *job, const char *scratch, const char *path) {
+    if (!stage_is_users(job->toolkit, scratch, path))
         return false;
     g_autofree char *real = realpath(path, NULL);
     return !real || !g_str_has_prefix(real, scratch);
@@ -80,7 +80,8 @@ static bool changed_since(const char *path, struct timespec start) {
            (status.st_ctim.tv_sec == start.tv_sec && status.st_ctim.tv_nsec > start.tv_nsec);
 }
 
-GVariant *inputs_collect(const Job *job, const char *scratch, GStrv flags, struct timespec start) {
+GVariant *inputs_collect(const BuildJob *job, const char *scratch, GStrv flags,
+                         struct timespec start) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     if (!read_list(scratch, COMPILER_LIST, inputs_parse_rules, paths) && job->on_disk)
         return NULL;
@@ -94,7 +95,7 @@ GVariant *inputs_collect(const Job *job, const char *scratch, GStrv flags, struc
     for (guint i = 0; i < paths->len; i++) {
         if (!g_hash_table_add(seen, paths->pdata[i]) || !is_input(job, scratch, paths->pdata[i]))
             continue;
-        g_autofree char *path = stage_translate(job, scratch, paths->pdata[i]);
+        g_autofree char *path = stage_translate(job->sources, scratch, paths->pdata[i]);
         g_autofree char *hash = hash_file(path);
         if (changed_since(path, start))
             return NULL;

@@ -15,7 +15,8 @@ void inputs_request(const char *scratch, GStrvBuilder *arguments, GStrvBuilder *
 
 // Returns the inputs of a build that began at `start`, or NULL if they are not certain: a file has
 // changed since then, or the host compiler left no list.
-GVariant *inputs_collect(const Job *job, const char *scratch, GStrv flags, struct timespec start);
+GVariant *inputs_collect(const BuildJob *job, const char *scratch, GStrv flags,
+                         struct timespec start);
 
 bool inputs_unchanged(GVariant *inputs);
 

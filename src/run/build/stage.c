@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "run/build/backend.h"
 #include "run/process/scratch.h"
 
 // The names of one source, on the stage and to the user. Folders end in a slash, or are empty.
@@ -13,15 +14,15 @@ typedef struct {
     char *linked_folder;
     const char *name;
     char *folder;
-} Names;
+} StagedNames;
 
-static void names_clear(Names *names) {
+static void names_clear(StagedNames *names) {
     g_free(names->copy);
     g_free(names->copy_folder);
     g_free(names->linked_folder);
     g_free(names->folder);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Names, names_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StagedNames, names_clear)
 
 // nvcc tells a file's language by its suffix. One that it would not know is taken for CUDA.
 static const char *added_suffix(const char *name) {
@@ -30,13 +31,13 @@ static const char *added_suffix(const char *name) {
     return suffix && g_strv_contains(known, suffix) ? "" : ".cu";
 }
 
-static Names names_of(const Job *job, const char *scratch, guint index) {
-    const Source *source = job->sources->pdata[index];
+static StagedNames names_of(const GPtrArray *sources, const char *scratch, guint index) {
+    const Source *source = sources->pdata[index];
     const char *slash = strrchr(source->name, '/');
     const char *base = slash ? slash + 1 : source->name;
     g_autofree char *plain = g_strcanon(g_strdup(base), PLAIN_CHARACTERS, '_');
 
-    Names names = {
+    StagedNames names = {
         .copy_folder = g_strdup_printf("%s/source-%u/", scratch, index),
         .linked_folder = g_strdup_printf("%s/folder-%u/", scratch, index),
         .name = source->name,
@@ -59,7 +60,7 @@ static void make_folder(const char *scratch, const char *name) {
 
 // The host compiler searches every source's folder in turn. Links beside each copy make it find
 // that source's own header first, where two folders have one of the same name.
-static void mirror_folder(const Names *names) {
+static void mirror_folder(const StagedNames *names) {
     g_autoptr(GDir) files = g_dir_open(names->linked_folder, 0, NULL);
     for (const char *name; files && (name = g_dir_read_name(files));) {
         g_autofree char *target = g_strconcat(names->linked_folder, name, NULL);
@@ -83,7 +84,7 @@ static void rename_in_macros(GString *flags, const char *path, const char *name)
     add_host_flag(flags, flag);
 }
 
-static void link_users_folder(const Job *job, const Names *names, GString *host_flags) {
+static void link_users_folder(const BuildJob *job, const StagedNames *names, GString *host_flags) {
     g_autofree char *here = g_get_current_dir();
     g_autofree char *target = g_path_is_absolute(names->folder)
                                   ? g_strdup(names->folder)
@@ -96,7 +97,7 @@ static void link_users_folder(const Job *job, const Names *names, GString *host_
     add_host_flag(host_flags, link);
 }
 
-static bool lay_out_source(const Job *job, const Source *source, const Names *names,
+static bool lay_out_source(const BuildJob *job, const Source *source, const StagedNames *names,
                            GString *host_flags, GError **error) {
     mkdir(names->copy_folder, S_IRWXU);
     if (!extras_write(job->extras, names->copy_folder, error) ||
@@ -131,7 +132,7 @@ static void link_wheel_libraries(const Toolkit *toolkit, const char *folder) {
     }
 }
 
-static void lay_out_libraries(const Job *job, const char *folder) {
+static void lay_out_libraries(const BuildJob *job, const char *folder) {
     mkdir(folder, S_IRWXU);
     if (!toolkit_is_systems(job->toolkit))
         link_wheel_libraries(job->toolkit, folder);
@@ -143,11 +144,11 @@ static void lay_out_libraries(const Job *job, const char *folder) {
     }
 }
 
-bool stage_lay_out(const Job *job, const char *scratch, GStrv flags, GStrvBuilder *arguments,
+bool stage_lay_out(const BuildJob *job, const char *scratch, GStrv flags, GStrvBuilder *arguments,
                    GError **error) {
     g_autoptr(GString) host_flags = g_string_new(NULL);
     for (guint i = 0; i < job->sources->len; i++) {
-        g_auto(Names) names = names_of(job, scratch, i);
+        g_auto(StagedNames) names = names_of(job->sources, scratch, i);
         if (!lay_out_source(job, job->sources->pdata[i], &names, host_flags, error))
             return false;
         g_strv_builder_add(arguments, names.copy);
@@ -165,10 +166,10 @@ bool stage_lay_out(const Job *job, const char *scratch, GStrv flags, GStrvBuilde
     return scratch_put_file(flag_file + strlen("@"), contents, error);
 }
 
-char *stage_translate(const Job *job, const char *scratch, const char *text) {
+char *stage_translate(const GPtrArray *sources, const char *scratch, const char *text) {
     GString *translated = g_string_new(text);
-    for (guint i = 0; strstr(translated->str, scratch) && i < job->sources->len; i++) {
-        g_auto(Names) names = names_of(job, scratch, i);
+    for (guint i = 0; strstr(translated->str, scratch) && i < sources->len; i++) {
+        g_auto(StagedNames) names = names_of(sources, scratch, i);
         g_string_replace(translated, names.copy, names.name, 0);
         g_string_replace(translated, names.copy_folder, names.folder, 0);
         g_string_replace(translated, names.linked_folder, names.folder, 0);
@@ -178,11 +179,11 @@ char *stage_translate(const Job *job, const char *scratch, const char *text) {
     return g_string_free(translated, false);
 }
 
-bool stage_is_users(const Job *job, const char *scratch, const char *path) {
-    if (g_str_has_prefix(path, scratch)) {
+bool stage_is_users(const Toolkit *toolkit, const char *scratch, const char *path) {
+    if (scratch && g_str_has_prefix(path, scratch)) {
         const char *inside = path + strlen(scratch);
         return g_str_has_prefix(inside, "/source-") || g_str_has_prefix(inside, "/folder-");
     }
     // nvcc's own temporary files, such as its stubs, may also go by a bare name.
-    return !strstr(path, "tmpxft_") && !toolkit_provides(job->toolkit, path);
+    return !strstr(path, "tmpxft_") && !toolkit_provides(toolkit, path);
 }

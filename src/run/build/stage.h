@@ -12,12 +12,12 @@
 #include "run/build/job.h"
 
 // Fills `scratch`, and adds nvcc's arguments: the sources, `flags`, and where to find the rest.
-bool stage_lay_out(const Job *job, const char *scratch, GStrv flags, GStrvBuilder *arguments,
+bool stage_lay_out(const BuildJob *job, const char *scratch, GStrv flags, GStrvBuilder *arguments,
                    GError **error);
 
 // Returns `text` with the user's name for each path that was laid out in `scratch`, which may be
 // gone by now. The caller frees it.
-char *stage_translate(const Job *job, const char *scratch, const char *text);
+char *stage_translate(const GPtrArray *sources, const char *scratch, const char *text);
 
-// Whether a path that the compiler saw is one of the user's files.
-bool stage_is_users(const Job *job, const char *scratch, const char *path);
+// Whether a path that the compiler saw is one of the user's files. `scratch` may be NULL.
+bool stage_is_users(const Toolkit *toolkit, const char *scratch, const char *path);

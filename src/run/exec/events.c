@@ -31,7 +31,7 @@ static const struct {
 
 struct EventReader {
     RunResult *result;
-    Interpreter interpreter;
+    EventSymbols interpreter;
     GString *line;        // as much of one as has come
     GHashTable *sites;    // a Site for each number
     GHashTable *findings; // for each number, one more than its index in the result
@@ -97,7 +97,7 @@ static void read_site(EventReader *reader, const json_t *event) {
 static const char *api_as_spelled(EventReader *reader, const json_t *event) {
     const char *api = keep_text(reader, event, "api");
     Site *site = g_hash_table_lookup(reader->sites, handle_at(event, "call_site"));
-    const Interpreter *interpreter = &reader->interpreter;
+    const EventSymbols *interpreter = &reader->interpreter;
     for (size_t i = 0; site && i < G_N_ELEMENTS(overloads); i++) {
         if (strcmp(api, overloads[i].function) != 0)
             continue;
@@ -421,7 +421,7 @@ bool event_reader_was_traced(const EventReader *reader) {
     return reader->traced;
 }
 
-EventReader *event_reader_new(RunResult *result, Interpreter interpreter) {
+EventReader *event_reader_new(RunResult *result, EventSymbols interpreter) {
     EventReader *reader = g_new(EventReader, 1);
     *reader = (EventReader){
         .result = result,

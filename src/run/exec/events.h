@@ -18,11 +18,11 @@ typedef struct {
     // Each may return NULL, and the reader frees what it does return.
     Variable *(*find_variable)(WireHolder holder, void *user_data);
     char *(*allocated_at)(Place place, void *user_data);
-} Interpreter;
+} EventSymbols;
 
 typedef struct EventReader EventReader;
 
-EventReader *event_reader_new(RunResult *result, Interpreter interpreter);
+EventReader *event_reader_new(RunResult *result, EventSymbols interpreter);
 void event_reader_free(EventReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EventReader, event_reader_free)
 

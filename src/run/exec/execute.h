@@ -1,11 +1,11 @@
-// Runs a built program under the tracer, on the job's backend.
+// Runs any program under the tracer, on either backend. It needs no sources.
 #pragma once
 
-#include "run/build/build.h"
+#include "run/build/program.h"
+#include "run/result/monitor.h"
+#include "run/result/result.h"
 
-// Fills in all of `result` that comes from running. Fails only if the program cannot be started,
-// or the run is cancelled.
-bool execute_build(const Job *job, const Build *build, RunResult *result, GError **error);
-
-// Adds what a program on a GPU needs in its environment to find NVIDIA's libraries.
-void execute_add_toolkit_libraries(const Job *job, GStrvBuilder *variables);
+// Blocks, and fails only if the program cannot be started or the run is cancelled. The caller owns
+// the result, which says nothing of a build.
+RunResult *execute(const BuiltProgram *program, const RunRequest *request,
+                   const RunMonitor *monitor, GError **error);

@@ -1,37 +1,11 @@
 #include "run/exec/run.h"
 
 #include <string.h>
-#include <unistd.h>
 
-#include "run/build/build.h"
-#include "run/build/job.h"
+#include "run/build/backend.h"
 #include "run/exec/execute.h"
 #include "run/exec/sanitizer.h"
-
-static void job_clear(Job *job) {
-    g_clear_pointer(&job->toolkit, toolkit_free);
-    g_clear_pointer(&job->sources, g_ptr_array_unref);
-    g_clear_pointer(&job->extras, g_ptr_array_unref);
-    g_free(job->runtime_folder);
-    g_free(job->sanitizer);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
-
-// The quickest checks come first.
-static bool job_prepare(Job *job, GError **error) {
-    job->sources = sources_read(job->request->sources, error);
-    job->extras = job->sources ? extras_read(job->request->extras, error) : NULL;
-    job->runtime_folder = job->extras ? backend_runtime_folder(error) : NULL;
-    job->toolkit = job->runtime_folder ? toolkit_find(error) : NULL;
-    if (!job->toolkit)
-        return false;
-    for (guint i = 0; i < job->sources->len; i++)
-        job->on_disk |= ((const Source *)job->sources->pdata[i])->on_disk;
-    if (!backend_resolve(job->request->backend, &job->backend, error))
-        return false;
-    job->sanitizer = job->request->sanitize ? sanitizer_find(job, error) : NULL;
-    return job->sanitizer || !job->request->sanitize;
-}
+#include "run/process/threads.h"
 
 // The linker names the function that it misses, but not the flag that would bring it.
 static void note_missing_library(RunResult *result, const char *names, const char *flag) {
@@ -53,107 +27,77 @@ static void describe_failed_build(RunResult *result, const Build *build) {
     note_missing_library(result, "cu[A-Z]", "-lcuda");
 }
 
-RunResult *run_sync(const RunRequest *request, GCancellable *cancellable, RunProgress progress,
-                    void *user_data, GError **error) {
-    g_return_val_if_fail(request->sources->len > 0, NULL);
-    g_auto(Job) job = {request, cancellable, progress, .user_data = user_data};
-    if (!job_prepare(&job, error))
+RunResult *run_build(const Build *build, bool reused, const RunRequest *request,
+                     const RunMonitor *monitor, GError **error) {
+    RunResult *result = build->program ? execute(build->program, request, monitor, error)
+                                       : run_result_new(build->backend);
+    if (!result)
         return NULL;
-
-    g_autoptr(GTimer) timer = g_timer_new();
-    g_autoptr(Build) build = build_job(&job, error);
-    if (!build)
-        return NULL;
-    g_autoptr(RunResult) result = run_result_new(job.backend);
     result->limits = request->limits;
     result->build_log = run_result_keep(result, build->log);
-    result->build_cached = build->cached;
-    result->build_seconds = g_timer_elapsed(timer, NULL);
-    if (build->program < 0) {
+    result->build_cached = build->cached || reused;
+    result->build_seconds = reused ? 0 : build->seconds;
+    if (!build->program)
         describe_failed_build(result, build);
-        return g_steal_pointer(&result);
-    }
-
-    const off_t input_start = lseek(request->input_fd, 0, SEEK_CUR);
-    g_timer_start(timer);
-    if (!execute_build(&job, build, result, error))
-        return NULL;
-    result->run_seconds = g_timer_elapsed(timer, NULL);
-    if (job.sanitizer && !sanitizer_run(&job, build, input_start, result, error))
-        return NULL;
-    run_result_put_fault_first(result);
-    return g_steal_pointer(&result);
+    return result;
 }
 
-// An asynchronous run is run_sync on a thread of its own. It spends its time waiting, so GIO's
-// small pool of threads would only hold the later ones back.
+// A user should not wait for a build only to hear that it cannot be run as they asked.
+static bool can_sanitize(const RunRequest *request, GError **error) {
+    g_autoptr(Toolkit) toolkit = toolkit_find(error);
+    Backend backend = BACKEND_AUTO;
+    if (!toolkit || !backend_resolve(request->backend, &backend, error))
+        return false;
+    g_autofree char *sanitizer = sanitizer_find(backend, toolkit, error);
+    return sanitizer != NULL;
+}
+
+RunResult *run_sync(const RunRequest *request, GCancellable *cancellable, RunProgress progress,
+                    void *user_data, GError **error) {
+    if (request->sanitize && !can_sanitize(request, error))
+        return NULL;
+    const RunMonitor monitor = {cancellable, progress, user_data};
+    g_autoptr(Build) build = build_program(request, &monitor, error);
+    return build ? run_build(build, false, request, &monitor, error) : NULL;
+}
+
+// In the background
+
 typedef struct {
     RunRequest *request;
-    RunProgress progress;
-    void *user_data;
-} Errand;
+    RunMonitor caller;
+} RunTask;
 
 typedef struct {
-    RunProgress progress;
+    RunMonitor caller;
     RunStage stage;
     char *activity;
-    void *user_data;
-} Announcement;
+} StageUpdate;
 
-static void announcement_free(void *data) {
-    Announcement *announcement = data;
-    g_free(announcement->activity);
-    g_free(announcement);
-}
-
-static void errand_free(void *data) {
-    Errand *errand = data;
-    run_request_free(errand->request);
-    g_free(errand);
-}
-
-static gboolean deliver(void *data) {
-    const Announcement *announcement = data;
-    announcement->progress(announcement->stage, announcement->activity, announcement->user_data);
+static gboolean deliver_update(void *data) {
+    g_autofree StageUpdate *update = data;
+    monitor_notify(&update->caller, update->stage, update->activity);
+    g_free(update->activity);
     return G_SOURCE_REMOVE;
 }
 
-// Sources of one priority run in the order they were attached, so this comes before the result.
-static void announce_in_context(RunStage stage, const char *activity, void *task) {
-    const Errand *errand = g_task_get_task_data(task);
-    Announcement *announcement = g_new(Announcement, 1);
-    *announcement = (Announcement){errand->progress, stage, g_strdup(activity), errand->user_data};
-
-    g_autoptr(GSource) source = g_idle_source_new();
-    g_source_set_priority(source, g_task_get_priority(task));
-    g_source_set_callback(source, deliver, announcement, announcement_free);
-    g_source_attach(source, g_task_get_context(task));
+static void post_update(RunStage stage, const char *activity, void *data) {
+    const StageUpdate update = {((const RunTask *)data)->caller, stage, g_strdup(activity)};
+    background_notify(deliver_update, g_memdup2(&update, sizeof update));
 }
 
-static void free_result(void *result) {
-    run_result_unref(result);
-}
-
-static void *run_errand(void *data) {
-    g_autoptr(GTask) task = data;
-    const Errand *errand = g_task_get_task_data(task);
-    GError *error = NULL;
-    RunResult *result = run_sync(errand->request, g_task_get_cancellable(task),
-                                 errand->progress ? announce_in_context : NULL, task, &error);
-    if (result)
-        g_task_return_pointer(task, result, free_result);
-    else
-        g_task_return_error(task, error);
-    return NULL;
+static void *run_task(void *data, GCancellable *cancellable, GError **error) {
+    g_autofree RunTask *task = data;
+    g_autoptr(RunRequest) request = task->request;
+    return run_sync(request, cancellable, post_update, task, error);
 }
 
 void run_async(const RunRequest *request, GCancellable *cancellable, RunProgress progress,
                GAsyncReadyCallback done, void *user_data) {
-    Errand *errand = g_new(Errand, 1);
-    *errand = (Errand){run_request_copy(request), progress, user_data};
-    GTask *task = g_task_new(NULL, cancellable, done, user_data);
-    g_task_set_task_data(task, errand, errand_free);
-    g_thread_unref(g_thread_new("run", run_errand, task));
+    RunTask *task = g_new(RunTask, 1);
+    *task = (RunTask){run_request_copy(request), {cancellable, progress, user_data}};
+    background_start((BackgroundWork){run_task, task, (GDestroyNotify)run_result_unref},
+                     cancellable, done, user_data);
 }
 
 RunResult *run_finish(GAsyncResult *async, GError **error) {

@@ -1,27 +1,20 @@
-// Builds a program and runs it: the one way from a request to a RunResult.
+// Builds a program and then runs it: the way from a request to a RunResult. The caller owns each
+// result. An error means that cudalab could not do the run at all, or that it was cancelled.
 #pragma once
 
-#include <gio/gio.h>
+#include "run/build/build.h"
 
-#include "run/result/error.h"
-#include "run/result/request.h"
-#include "run/result/result.h"
+// Runs what a build has made, or says why it has made nothing. A result tells how long its build
+// took, so each run of a build but the first is `reused`, and counts as cached.
+RunResult *run_build(const Build *build, bool reused, const RunRequest *request,
+                     const RunMonitor *monitor, GError **error);
 
-typedef enum { RUN_BUILDING, RUN_RUNNING } RunStage;
+// Both steps. It blocks, needs no main loop, and calls `progress` directly.
+RunResult *run_sync(const RunRequest *request, GCancellable *cancellable, RunProgress progress,
+                    void *user_data, GError **error);
 
-// Called as each stage starts. A cached build has no RUN_BUILDING. While a kernel keeps the
-// simulator busy it is called again a few times a second, with an `activity` in printable ASCII
-// such as "matmul, launch 3: 40%"; otherwise that is NULL.
-typedef void (*RunProgress)(RunStage stage, const char *activity, void *user_data);
-
-// Starts a run on a copy of `request`, and returns at once. `progress`, which may be NULL, and
-// `done` are called from the caller's thread-default main context with `user_data`, and `done` is
-// always called, last. Any number of runs may be in flight; those that need the same build share
-// it. Cancelling ends every process of the run, and gives G_IO_ERROR_CANCELLED.
+// The same in the background, on a copy of `request`. `progress`, which may be NULL, and `done` are
+// called from the main loop with `user_data`, and `done` is always called, last.
 void run_async(const RunRequest *request, GCancellable *cancellable, RunProgress progress,
                GAsyncReadyCallback done, void *user_data);
 RunResult *run_finish(GAsyncResult *async, GError **error);
-
-// The same, blocking. It needs no main loop, and calls `progress` directly.
-RunResult *run_sync(const RunRequest *request, GCancellable *cancellable, RunProgress progress,
-                    void *user_data, GError **error);

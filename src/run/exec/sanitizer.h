@@ -2,13 +2,12 @@
 // after the plain one that gives the result its output and statuses, since the tools change both.
 #pragma once
 
-#include "run/build/build.h"
+#include "run/exec/execution.h"
 
-// Returns the path of the job's compute-sanitizer, or says why the job cannot have one. The caller
-// frees it.
-char *sanitizer_find(const Job *job, GError **error);
+// Returns compute-sanitizer's path, which the caller frees, or says why it cannot be used.
+char *sanitizer_find(Backend backend, const Toolkit *toolkit, GError **error);
 
 // Adds findings to the result of the plain run, which began reading its input at `input_start`; or
 // at -1, if that input cannot be read again.
-bool sanitizer_run(const Job *job, const Build *build, off_t input_start, RunResult *result,
-                   GError **error);
+bool sanitizer_run(const Execution *execution, const char *sanitizer, off_t input_start,
+                   RunResult *result, GError **error);

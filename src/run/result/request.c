@@ -2,6 +2,26 @@
 
 #include <string.h>
 
+static const char *const names[] = {
+    [BACKEND_AUTO] = "auto",
+    [BACKEND_GPU] = "gpu",
+    [BACKEND_SIM] = "sim",
+};
+
+const char *backend_name(Backend backend) {
+    return names[backend];
+}
+
+bool backend_parse(const char *name, Backend *backend) {
+    for (Backend each = 0; each < G_N_ELEMENTS(names); each++) {
+        if (strcmp(name, names[each]) == 0) {
+            *backend = each;
+            return true;
+        }
+    }
+    return false;
+}
+
 static void run_file_free(void *data) {
     RunFile *file = data;
     g_free(file->name);

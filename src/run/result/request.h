@@ -6,9 +6,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "run/build/backend.h"
 #include "run/result/confinement.h"
+#include "run/result/error.h"
 #include "wire/settings.h"
+
+// What a program runs on: NVIDIA's libraries and a GPU, or the simulator's shims for them.
+// A request may say BACKEND_AUTO; a result never does.
+typedef enum { BACKEND_AUTO, BACKEND_GPU, BACKEND_SIM } Backend;
+
+// "auto", "gpu" or "sim". The string is static.
+const char *backend_name(Backend backend);
+bool backend_parse(const char *name, Backend *backend);
 
 typedef struct {
     double seconds;

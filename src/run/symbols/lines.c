@@ -3,8 +3,6 @@
 #include <dwarf.h>
 #include <string.h>
 
-#include "run/build/stage.h"
-
 // A stretch of one function's code.
 typedef struct {
     Dwarf_Addr start;
@@ -13,8 +11,7 @@ typedef struct {
 } Range;
 
 struct Lines {
-    const Job *job;
-    const Build *build;
+    const BuiltProgram *program;
     RunResult *result;
     Dwarf *dwarf;      // NULL for a program that was stripped
     GArray *ranges;    // of Range, in order. libdw's own search reads a whole unit for each address
@@ -38,13 +35,12 @@ static int compare_ranges(const void *first, const void *second) {
     return (a->start >= b->end) - (b->start >= a->end);
 }
 
-Lines *lines_new(const Job *job, const Build *build, RunResult *result) {
+Lines *lines_new(const BuiltProgram *program, RunResult *result) {
     Lines *lines = g_new(Lines, 1);
     *lines = (Lines){
-        .job = job,
-        .build = build,
+        .program = program,
         .result = result,
-        .dwarf = dwarf_begin(build->program, DWARF_C_READ),
+        .dwarf = dwarf_begin(program->executable, DWARF_C_READ),
         .ranges = g_array_new(false, false, sizeof(Range)),
         .files = g_hash_table_new(NULL, NULL),
     };
@@ -103,10 +99,7 @@ static GArray *functions_at(const Lines *lines, uint32_t address) {
 
 static Place users_place(Lines *lines, const char *path, uint32_t line) {
     if (path && !g_hash_table_contains(lines->files, path)) {
-        const char *scratch = lines->build->scratch;
-        g_autofree char *name = stage_is_users(lines->job, scratch, path)
-                                    ? stage_translate(lines->job, scratch, path)
-                                    : NULL;
+        g_autofree char *name = built_program_users_file(lines->program, path);
         const char *kept = run_result_keep(lines->result, name);
         g_hash_table_insert(lines->files, (void *)path, (void *)kept);
     }

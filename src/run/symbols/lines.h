@@ -3,12 +3,13 @@
 
 #include <elfutils/libdw.h>
 
-#include "run/build/build.h"
+#include "run/build/program.h"
+#include "run/result/result.h"
 
 typedef struct Lines Lines;
 
-// The places that are found keep their strings in `result`. All three must outlive the Lines.
-Lines *lines_new(const Job *job, const Build *build, RunResult *result);
+// The places that are found keep their strings in `result`. Both arguments must outlive the Lines.
+Lines *lines_new(const BuiltProgram *program, RunResult *result);
 void lines_free(Lines *lines);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lines, lines_free)
 

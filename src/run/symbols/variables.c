@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "run/build/source.h"
+
 // Between a frame's saved frame pointer and its canonical address lies the return address.
 enum { CANONICAL_OFFSET = 16 };
 
@@ -214,9 +216,9 @@ Variable *variables_find(Lines *lines, WireHolder holder) {
     return found;
 }
 
-static char *source_line(const Job *job, Place place) {
-    for (guint i = 0; place.file && place.line > 0 && i < job->sources->len; i++) {
-        const Source *source = job->sources->pdata[i];
+static char *source_line(const BuiltProgram *program, Place place) {
+    for (guint i = 0; place.file && place.line > 0 && i < program->sources->len; i++) {
+        const Source *source = program->sources->pdata[i];
         if (!g_str_equal(source->name, place.file))
             continue;
         g_autofree char *text = run_output_text(source->contents);
@@ -226,11 +228,11 @@ static char *source_line(const Job *job, Place place) {
     return NULL;
 }
 
-char *variables_allocated_at(const Job *job, Place place) {
+char *variables_allocated_at(const BuiltProgram *program, Place place) {
     g_autoptr(GRegex) call = g_regex_new(
         "\\bcu\\w*(?:Malloc|Alloc)\\w*\\s*\\((?:[^,&]*&\\s*\\(?([\\w.>\\[\\]-]+)\\)*\\s*,)?", 0, 0,
         NULL);
-    g_autofree char *line = source_line(job, place);
+    g_autofree char *line = source_line(program, place);
     g_autoptr(GMatchInfo) match = NULL;
     if (!line || !g_regex_match(call, line, 0, &match))
         return NULL;

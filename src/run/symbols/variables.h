@@ -9,4 +9,4 @@ Variable *variables_find(Lines *lines, WireHolder holder);
 
 // What the source calls the pointer that a line's one allocation is stored in, as in "rows[i]"; or
 // NULL. It serves for those on the heap. The caller frees it.
-char *variables_allocated_at(const Job *job, Place place);
+char *variables_allocated_at(const BuiltProgram *program, Place place);

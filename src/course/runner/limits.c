@@ -1,0 +1,37 @@
+#include "course/runner/limits.h"
+
+#include "course/judge/device_use.h"
+
+enum {
+    // A kernel that does everything in one thread runs 32 times the instructions of its warp.
+    LARGEST_WASTE = 100,
+    // The simulator runs several times as many on a slow core with every check busy, so a kernel
+    // meets its limit on instructions well before the one on time.
+    INSTRUCTIONS_PER_SECOND = 1000 * 1000,
+    // Where cuBLAS does the fixed program's work, nothing says how much a kernel would need. It
+    // gets about what fits in the lesson's time.
+    CUBLAS_INSTRUCTIONS_PER_SECOND = 20 * 1000 * 1000,
+
+    CLOCK_FACTOR = 30,
+    DISK_BYTES = 64 << 20,
+};
+
+static void limit_instructions(RunLimits *limits, const Lesson *lesson, const RunResult *fixed) {
+    const uint64_t scaled = LARGEST_WASTE * run_cost(fixed, COST_INSTRUCTIONS);
+    const double rate =
+        run_used_blas(fixed) ? CUBLAS_INSTRUCTIONS_PER_SECOND : INSTRUCTIONS_PER_SECOND;
+    limits->instructions = scaled + (uint64_t)(rate * lesson->limits.seconds);
+    const uint64_t more_seconds = scaled / INSTRUCTIONS_PER_SECOND;
+    limits->seconds += (double)more_seconds;
+}
+
+void limit_judged_run(RunRequest *request, const Lesson *lesson, const RunOptions *options,
+                      const RunResult *fixed) {
+    request->sim.counting = true;
+    request->limits.clock_factor = CLOCK_FACTOR;
+    request->limits.disk_bytes = DISK_BYTES;
+    if (options->limits.build_seconds == 0)
+        request->limits.build_seconds = JUDGED_BUILD_SECONDS;
+    if (fixed)
+        limit_instructions(&request->limits, lesson, fixed);
+}

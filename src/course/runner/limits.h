@@ -1,0 +1,12 @@
+// The limits on a program whose runs are judged (docs/workspace.md). They are the same for `check`
+// and for `grade`, and a busy machine does not move them, so what passes at home passes in grading.
+#pragma once
+
+#include "course/lesson/lesson.h"
+
+enum { JUDGED_BUILD_SECONDS = 60 }; // unless the options say otherwise
+
+// Adds them to a lesson's request. `fixed` is the fixed program's run of the same case on the
+// simulator, which sets the limit on instructions; it is NULL for the fixed program itself.
+void limit_judged_run(RunRequest *request, const Lesson *lesson, const RunOptions *options,
+                      const RunResult *fixed);

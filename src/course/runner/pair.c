@@ -1,0 +1,146 @@
+#include "course/runner/pair.h"
+
+#include "course/judge/stored.h"
+#include "run/process/threads.h"
+
+enum { BROKEN, FIXED, PAIR_SIDES };
+
+// It is freed from the main loop, after the last of its updates.
+typedef struct {
+    ProgramPair *pair;
+    ComparisonProgress progress;
+    void *user_data;
+    SideStage stages[PAIR_SIDES]; // as the main loop has heard of them
+} PairTask;
+
+// One of the two programs, while it is built and run.
+typedef struct {
+    PairTask *task;
+    unsigned index;
+    RunPolicy policy;
+    Attempt *attempt; // NULL if its results are known
+    LessonProgram *program;
+    const bool *wanted;
+} PairSide;
+
+static void pair_side_clear(PairSide *side) {
+    g_clear_pointer(&side->attempt, attempt_free);
+    g_clear_pointer(&side->program, lesson_program_free);
+}
+
+// Progress
+
+typedef struct {
+    PairTask *task;
+    unsigned side;
+    SideStage stage;
+} SideUpdate;
+
+static gboolean deliver_update(void *data) {
+    g_autofree SideUpdate *update = data;
+    PairTask *task = update->task;
+    task->stages[update->side] = update->stage;
+    if (task->progress)
+        task->progress(task->stages[BROKEN], task->stages[FIXED], task->user_data);
+    return G_SOURCE_REMOVE;
+}
+
+static void post_update(SideStage stage, void *data) {
+    const PairSide *side = data;
+    const SideUpdate update = {side->task, side->index, stage};
+    background_notify(deliver_update, g_memdup2(&update, sizeof update));
+}
+
+static gboolean free_task(void *task) {
+    g_free(task);
+    return G_SOURCE_REMOVE;
+}
+
+// Running
+
+// A student pack has the fixed program's results in place of its source.
+static bool prepare(ProgramPair *pair, PairSide *sides, GError **error) {
+    const Lesson *lesson = pair->lesson;
+    if (!pair->attempt && !lesson_has_case(lesson, pair->case_number, error))
+        return false;
+    sides[BROKEN].attempt = pair->attempt ? attempt_new(pair->attempt->source, pair->attempt->files)
+                                          : attempt_of_step(lesson, pair->step, error);
+    if (!sides[BROKEN].attempt)
+        return false;
+    if (!pair->fixed && lesson_is_sealed(lesson))
+        pair->fixed = stored_results_load(lesson, error);
+    else if (!pair->fixed)
+        sides[FIXED].attempt = attempt_of_step(lesson, lesson_fixed_step(lesson), error);
+    return (pair->fixed || sides[FIXED].attempt) &&
+           lesson_backend(lesson, pair->options.backend, &pair->options.backend, error);
+}
+
+// An attempt is only built here, since its limits depend on what the fixed program does.
+static bool start_side(unsigned index, void *data, GError **error) {
+    PairSide *side = (PairSide *)data + index;
+    ProgramPair *pair = side->task->pair;
+    if (!side->attempt) {
+        post_update(SIDE_DONE, side);
+        return true;
+    }
+    side->program = lesson_program_build(&side->policy, side->attempt, error);
+    if (!side->program || (index == BROKEN && side->policy.judged))
+        return side->program != NULL;
+    CaseResults **results = index == BROKEN ? &pair->broken : &pair->fixed;
+    *results = run_cases(side->program, side->wanted, NULL, error);
+    return *results != NULL;
+}
+
+static bool run_sides(PairTask *task, PairSide *sides, GCancellable *cancellable, GError **error) {
+    ProgramPair *pair = task->pair;
+    const bool judged = pair->attempt != NULL;
+    g_autofree bool *wanted = judged ? NULL : g_new0(bool, pair->lesson->case_count);
+    if (wanted)
+        wanted[pair->case_number - 1] = true;
+    for (unsigned i = 0; i < PAIR_SIDES; i++) {
+        sides[i].wanted = wanted;
+        sides[i].policy = (RunPolicy){pair->lesson,
+                                      pair->options,
+                                      .judged = judged,
+                                      .jobs = g_get_num_processors(),
+                                      .cancellable = cancellable,
+                                      .progress = post_update,
+                                      .user_data = &sides[i]};
+    }
+    if (!parallel_for(PAIR_SIDES, PAIR_SIDES, start_side, sides, error))
+        return false;
+    if (judged)
+        pair->broken = run_cases(sides[BROKEN].program, NULL, pair->fixed, error);
+    return pair->broken != NULL;
+}
+
+static void *run_pair(void *data, GCancellable *cancellable, GError **error) {
+    PairTask *task = data;
+    g_autoptr(ProgramPair) pair = task->pair;
+    PairSide sides[PAIR_SIDES] = {{.task = task, .index = BROKEN}, {.task = task, .index = FIXED}};
+    const bool done = prepare(pair, sides, error) && run_sides(task, sides, cancellable, error);
+    for (unsigned i = 0; i < PAIR_SIDES; i++)
+        pair_side_clear(&sides[i]);
+    background_notify(free_task, task);
+    return done ? g_steal_pointer(&pair) : NULL;
+}
+
+void program_pair_async(ProgramPair pair, GCancellable *cancellable, ComparisonProgress progress,
+                        GAsyncReadyCallback done, void *user_data) {
+    PairTask *task = g_new(PairTask, 1);
+    *task = (PairTask){g_memdup2(&pair, sizeof pair), progress, .user_data = user_data};
+    background_start((BackgroundWork){run_pair, task, (GDestroyNotify)program_pair_free},
+                     cancellable, done, user_data);
+}
+
+ProgramPair *program_pair_finish(GAsyncResult *async, GError **error) {
+    return g_task_propagate_pointer(G_TASK(async), error);
+}
+
+void program_pair_free(ProgramPair *pair) {
+    lesson_unref(pair->lesson);
+    g_clear_pointer(&pair->attempt, attempt_free);
+    g_clear_pointer(&pair->broken, case_results_unref);
+    g_clear_pointer(&pair->fixed, case_results_unref);
+    g_free(pair);
+}

@@ -1,0 +1,191 @@
+#include "course/runner/run_cases.h"
+
+#include <stdatomic.h>
+
+#include "course/runner/limits.h"
+#include "run/exec/run.h"
+#include "run/process/threads.h"
+
+// On a GPU a program is built twice: for that backend, and for the simulator.
+enum { MOST_BUILDS = 2 };
+
+struct LessonProgram {
+    RunPolicy policy;
+    Attempt *attempt;
+    Build *builds[MOST_BUILDS];    // the last is the simulator's, if there is one
+    atomic_bool used[MOST_BUILDS]; // a run has already reported the build's time
+    unsigned build_count;
+};
+
+const char *side_stage_name(SideStage stage) {
+    static const char *const names[] = {
+        [SIDE_PREPARING] = "preparing",   [SIDE_BUILDING] = "building", [SIDE_RUNNING] = "running",
+        [SIDE_SIMULATING] = "simulating", [SIDE_DONE] = "done",
+    };
+    return names[stage];
+}
+
+static void notify(const RunPolicy *policy, SideStage stage) {
+    if (policy->progress)
+        policy->progress(stage, policy->user_data);
+}
+
+static RunRequest *request_for(const LessonProgram *program, unsigned build, unsigned case_number,
+                               const CaseResults *fixed) {
+    const RunPolicy *policy = &program->policy;
+    RunRequest *request =
+        attempt_request(policy->lesson, program->attempt, case_number, &policy->options);
+    request->confinement = policy->confinement;
+    if (build > 0)
+        request->backend = BACKEND_SIM;
+    if (policy->judged)
+        limit_judged_run(request, policy->lesson, &policy->options,
+                         fixed ? case_results_at(fixed, case_number)->simulated : NULL);
+    return request;
+}
+
+// Building
+
+static void on_building(G_GNUC_UNUSED RunStage stage, G_GNUC_UNUSED const char *activity,
+                        void *policy) {
+    notify(policy, SIDE_BUILDING);
+}
+
+static bool make_build(unsigned build, void *data, GError **error) {
+    LessonProgram *program = data;
+    g_autoptr(RunRequest) request = request_for(program, build, 1, NULL);
+    const RunMonitor monitor = {program->policy.cancellable, on_building, &program->policy};
+    program->builds[build] = build_program(request, &monitor, error);
+    return program->builds[build] != NULL;
+}
+
+LessonProgram *lesson_program_build(const RunPolicy *policy, const Attempt *attempt,
+                                    GError **error) {
+    g_autoptr(LessonProgram) program = g_new0(LessonProgram, 1);
+    program->policy = *policy;
+    program->attempt = attempt_new(attempt->source, attempt->files);
+    program->build_count = policy->options.backend == BACKEND_SIM || policy->backend_only ? 1 : 2;
+    const bool done = parallel_for(program->build_count, policy->jobs, make_build, program, error);
+    return done ? g_steal_pointer(&program) : NULL;
+}
+
+void lesson_program_free(LessonProgram *program) {
+    for (unsigned i = 0; i < program->build_count; i++)
+        g_clear_pointer(&program->builds[i], build_free);
+    attempt_free(program->attempt);
+    g_free(program);
+}
+
+// One run
+
+static RunResult *run_once(LessonProgram *program, unsigned build, const RunRequest *request,
+                           GError **error) {
+    const RunMonitor monitor = {.cancellable = program->policy.cancellable};
+    const bool reused = atomic_exchange(&program->used[build], true);
+    return run_build(program->builds[build], reused, request, &monitor, error);
+}
+
+RunResult *run_case_perturbed(LessonProgram *program, const CaseResults *results,
+                              unsigned case_number, const CaseResults *fixed, GError **error) {
+    const unsigned simulated = program->build_count - 1;
+    g_autoptr(RunRequest) request = request_for(program, simulated, case_number, fixed);
+    request_perturb(request, case_results_at(results, case_number)->simulated);
+    return run_once(program, simulated, request, error);
+}
+
+// A batch of cases, which run side by side
+
+typedef struct {
+    LessonProgram *program;
+    const CaseResults *fixed;
+    CaseResults *results;
+    const unsigned *numbers; // of its cases
+    unsigned case_count;
+} CaseBatch;
+
+// Each case has an index for each build. One more index, if there is one, is the perturbed run.
+static bool run_in_batch(unsigned index, void *data, GError **error) {
+    const CaseBatch *batch = data;
+    LessonProgram *program = batch->program;
+    CaseResults *results = batch->results;
+    if (index == batch->case_count * program->build_count) {
+        results->perturbed = run_case_perturbed(
+            program, results, lesson_probed_case(program->policy.lesson), batch->fixed, error);
+        return results->perturbed != NULL;
+    }
+
+    const unsigned number = batch->numbers[index / program->build_count];
+    const unsigned build = index % program->build_count;
+    g_autoptr(RunRequest) request = request_for(program, build, number, batch->fixed);
+    g_autoptr(RunResult) run = run_once(program, build, request, error);
+    if (!run)
+        return false;
+    if (build == 0)
+        results->cases[number - 1].run = run_result_ref(run);
+    if (build == program->build_count - 1)
+        results->cases[number - 1].simulated = run_result_ref(run);
+    else if (!program->policy.judged)
+        notify(&program->policy, SIDE_SIMULATING);
+    return true;
+}
+
+// All the cases
+
+static bool hung(const RunResult *run) {
+    return run->outcome == OUTCOME_TIMED_OUT && run->limit != LIMIT_DEADLOCK &&
+           run->limit != LIMIT_BUILD_TIME;
+}
+
+// A judged program is given up once two more of its cases have hung than have ended. So one that
+// always hangs costs two limits, and one that hangs on a single case loses only that. This returns
+// how many cases count, when the first `done` have run, and drops any later ones. The cases are
+// taken in order, so that the number of jobs changes nothing.
+static unsigned apply_hang_rule(CaseResults *results, const unsigned *numbers, unsigned done,
+                                unsigned count) {
+    unsigned hangs = 0;
+    for (unsigned i = 0; i < done; i++) {
+        CaseRuns *runs = &results->cases[numbers[i] - 1];
+        if (i >= count) {
+            g_clear_pointer(&runs->run, run_result_unref);
+            g_clear_pointer(&runs->simulated, run_result_unref);
+            continue;
+        }
+        hangs += hung(runs->run) || hung(runs->simulated);
+        if (hangs >= (i + 1 - hangs) + 2)
+            count = i + 1;
+    }
+    return count;
+}
+
+static bool needs_perturbed_run(const RunPolicy *policy, const CaseResults *results) {
+    const RunResult *plain =
+        case_results_at(results, lesson_probed_case(policy->lesson))->simulated;
+    return policy->judged && !results->perturbed && plain && run_result_succeeded(plain);
+}
+
+CaseResults *run_cases(LessonProgram *program, const bool *wanted, const CaseResults *fixed,
+                       GError **error) {
+    const RunPolicy *policy = &program->policy;
+    g_autoptr(CaseResults) results = case_results_new(policy->lesson, program->attempt->source);
+    g_autofree unsigned *numbers = g_new(unsigned, results->case_count);
+    unsigned count = 0;
+    for (unsigned i = 0; i < results->case_count; i++)
+        if (!wanted || wanted[i])
+            numbers[count++] = i + 1;
+
+    notify(policy, SIDE_RUNNING);
+    for (unsigned done = 0; done < count || needs_perturbed_run(policy, results);) {
+        const bool perturbs = needs_perturbed_run(policy, results);
+        const unsigned left = count - MIN(done, count);
+        const unsigned size = policy->judged ? MIN(left, policy->jobs - perturbs) : left;
+        CaseBatch batch = {program, fixed, results, numbers + done, size};
+        if (!parallel_for(size * program->build_count + perturbs, policy->jobs, run_in_batch,
+                          &batch, error))
+            return NULL;
+        done += size;
+        if (policy->judged && size > 0)
+            count = apply_hang_rule(results, numbers, done, count);
+    }
+    notify(policy, SIDE_DONE);
+    return g_steal_pointer(&results);
+}

@@ -1,0 +1,53 @@
+// Runs a program on a lesson's cases. `compare`, `check`, `verify` and `grade` all do so here, and
+// differ only in their policy. Each function blocks, and fails only if cudalab cannot do a run at
+// all, or is cancelled.
+#pragma once
+
+#include <gio/gio.h>
+
+#include "course/judge/case_results.h"
+#include "course/lesson/attempt.h"
+
+// How far one program has come.
+typedef enum {
+    SIDE_PREPARING,
+    SIDE_BUILDING,
+    SIDE_RUNNING,
+    SIDE_SIMULATING, // the GPU has finished, and the simulator is still looking for findings
+    SIDE_DONE,
+} SideStage;
+
+// "preparing", "building" and so on. The string is static.
+const char *side_stage_name(SideStage stage);
+
+typedef struct {
+    const Lesson *lesson;
+    RunOptions options; // its backend is not BACKEND_AUTO
+    // The runs will decide a verdict. They get the limits of limits.h, cases are skipped once too
+    // many have hung, and the lesson's probed case is also run with its results perturbed.
+    bool judged;
+    bool backend_only;              // on a GPU, do not run on the simulator too, for its findings
+    const Confinement *confinement; // may be NULL
+    unsigned jobs;                  // runs at a time
+    GCancellable *cancellable;      // may be NULL
+    void (*progress)(SideStage stage, void *user_data); // from any thread; may be NULL
+    void *user_data;
+} RunPolicy;
+
+// A program that has been built for a policy, or has failed to build. It keeps a copy of the policy
+// and of the attempt, but the policy's lesson and confinement must outlive it. Threads may share
+// one.
+typedef struct LessonProgram LessonProgram;
+LessonProgram *lesson_program_build(const RunPolicy *policy, const Attempt *attempt,
+                                    GError **error);
+void lesson_program_free(LessonProgram *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LessonProgram, lesson_program_free)
+
+// `wanted` has a flag for each case, or is NULL for all. `fixed` is the fixed program's results,
+// which a judged program's limits depend on; it is NULL for the fixed program itself.
+CaseResults *run_cases(LessonProgram *program, const bool *wanted, const CaseResults *fixed,
+                       GError **error);
+
+// Runs one case of `results` again on the simulator, with the device's results perturbed.
+RunResult *run_case_perturbed(LessonProgram *program, const CaseResults *results,
+                              unsigned case_number, const CaseResults *fixed, GError **error);
