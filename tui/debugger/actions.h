@@ -5,8 +5,8 @@
 #include "tui/state/app.h"
 
 bool is_at_stop(const App *app, int unused);
-bool is_travelling(const App *app, int unused);
-void cancel_trip(App *app, int unused);
+bool is_command_slow(const App *app, int unused);
+void cancel_command(App *app, int unused);
 bool can_close_debugger(const App *app, int unused);
 void close_debugger(App *app, int unused);
 
@@ -24,7 +24,7 @@ bool can_undo(const App *app, int unused);
 void undo_move(App *app, int unused);
 bool has_guide(const App *app, int unused);
 void return_to_guide(App *app, int unused);
-void ask_for_moment(App *app, int unused);
+void ask_for_time(App *app, int unused);
 void go_to_share(App *app, int thousandths);
 void next_follow(App *app, int unused);
 
@@ -47,12 +47,12 @@ void delete_selected(App *app, int unused);
 
 // What is on show: looking.c
 
-void show_sight_pane(App *app, int sight);
+void choose_pane(App *app, int pane);
 bool is_in_view(const App *app, int view);
 void swap_focus(App *app, int unused);
 void toggle_zoom(App *app, int unused);
-bool can_put_away(const App *app, int unused);
-void put_away(App *app, int unused);
+bool can_dismiss(const App *app, int unused);
+void dismiss(App *app, int unused);
 void ask_to_print(App *app, int unused);
 void ask_to_pin(App *app, int unused);
 
@@ -63,9 +63,9 @@ Place code_cursor(const App *app);
 const char *selected_expression(const App *app);
 bool has_selection(const App *app, int unused);
 
-typedef enum { UP, DOWN, LEFT, RIGHT, PAGE_UP, PAGE_DOWN, TOP, BOTTOM } Way;
+typedef enum { UP, DOWN, LEFT, RIGHT, PAGE_UP, PAGE_DOWN, TOP, BOTTOM } CursorMove;
 bool has_cell_cursor(const App *app, int unused);
-void move_cell_cursor(App *app, int way);
+void move_cell_cursor(App *app, int move);
 
 void show_array(App *app, const char *expression);
 void ask_for_array(App *app, int unused);
@@ -79,4 +79,4 @@ void toggle_order(App *app, int unused);
 void toggle_hex(App *app, int unused);
 
 // A click that no hotspot has taken.
-void click_tile(App *app, int row, int column);
+void click_pane(App *app, int row, int column);

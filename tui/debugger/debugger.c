@@ -5,18 +5,18 @@
 #include "tui/state/app.h"
 #include "tui/views/progress.h"
 
-enum { PATIENCE_MS = 300 };
+enum { SLOW_MS = 300 };
 
 // An errand on its way. The other thread has all of it but `activity`, until it is done.
-struct Trip {
+struct PendingCommand {
     Debugger *debugger;
-    Workshop *workshop;
+    RunContext *context;
     GCancellable *cancellable;
     gint64 started;
     const char *activity; // interned, and read atomically
 
-    Errand errand;
-    Outlook outlook;
+    DebugCommand command;
+    ViewState view_state;
     DebugSession *session;
     Snapshot *snapshot;
     char *remark;
@@ -34,72 +34,75 @@ struct Trip {
 // In the other thread
 
 static void on_stage(RunStage stage, const char *activity G_GNUC_UNUSED, void *data) {
-    Trip *trip = data;
-    g_atomic_pointer_set(&trip->activity, stage == RUN_BUILDING ? "building" : "running");
+    PendingCommand *pending = data;
+    g_atomic_pointer_set(&pending->activity, stage == RUN_BUILDING ? "building" : "running");
 }
 
-static void keep_source(Trip *trip, Place place) {
+static void keep_source(PendingCommand *pending, Place place) {
     if (place.file != NULL)
-        g_hash_table_insert(trip->sources, (char *)place.file,
-                            (char *)debug_source(trip->session, place.file));
+        g_hash_table_insert(pending->sources, (char *)place.file,
+                            (char *)debug_source(pending->session, place.file));
 }
 
-static void keep_sources(Trip *trip) {
-    const GArray *findings = debug_session_run(trip->session)->findings;
+static void keep_sources(PendingCommand *pending) {
+    const GArray *findings = debug_session_run(pending->session)->findings;
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = &g_array_index(findings, Finding, i);
-        keep_source(trip, finding->place);
-        keep_source(trip, finding->launch);
+        keep_source(pending, finding->place);
+        keep_source(pending, finding->launch);
         for (size_t j = 0; j < finding->related_count; j++)
-            keep_source(trip, finding->related[j].place);
+            keep_source(pending, finding->related[j].place);
     }
 }
 
 // An edited program may well have lost the guide's moment, and that is no error.
-static void land(Trip *trip) {
-    const char *main_file = trip->debugger->main_file;
-    if (trip->guide.says != NULL &&
-        start_location_go(&trip->guide.location, trip->session, main_file, NULL)) {
-        trip->outlook.sight = trip->guide.pane;
-        trip->outlook.array = trip->guide.array;
+static void go_to_start(PendingCommand *pending) {
+    const char *main_file = pending->debugger->main_file;
+    if (pending->guide.says != NULL &&
+        start_location_go(&pending->guide.location, pending->session, main_file, NULL)) {
+        pending->view_state.pane = pending->guide.pane;
+        pending->view_state.array = pending->guide.array;
         return;
     }
-    trip->guide.says = NULL;
-    if (trip->seeks_finding)
-        go_to_first_finding(trip->session);
+    pending->guide.says = NULL;
+    if (pending->seeks_finding)
+        go_to_first_finding(pending->session);
     else
-        start_location_go(&trip->location, trip->session, main_file, &trip->error);
+        start_location_go(&pending->location, pending->session, main_file, &pending->error);
 }
 
-static bool begin(Trip *trip) {
-    if (trip->session == NULL)
-        trip->session = debug_session_open(trip->request, (DebugHistory){0}, trip->cancellable,
-                                           on_stage, trip, &trip->error);
-    if (trip->session == NULL || !debug_session_has_history(trip->session))
+static bool begin(PendingCommand *pending) {
+    if (pending->session == NULL)
+        pending->session =
+            debug_session_open(pending->request, (DebugHistory){0}, pending->cancellable, on_stage,
+                               pending, &pending->error);
+    if (pending->session == NULL || !debug_session_has_history(pending->session))
         return false;
-    debug_session_set_cancellable(trip->session, trip->cancellable);
-    keep_sources(trip);
-    land(trip);
+    debug_session_set_cancellable(pending->session, pending->cancellable);
+    keep_sources(pending);
+    go_to_start(pending);
     return true;
 }
 
-static bool run_errand(Trip *trip) {
-    debug_session_set_cancellable(trip->session, trip->cancellable);
-    return errand_run(&trip->errand, trip->session, &trip->remark, &trip->error);
+static bool run_command(PendingCommand *pending) {
+    debug_session_set_cancellable(pending->session, pending->cancellable);
+    return debug_command_run(&pending->command, pending->session, &pending->remark,
+                             &pending->error);
 }
 
 // The snapshot is never cancelled, or the screen would show another moment than the session's.
-static void travel(GTask *task, void *source G_GNUC_UNUSED, void *data,
-                   GCancellable *cancellable G_GNUC_UNUSED) {
-    Trip *trip = data;
-    const bool arrived = trip->is_first ? begin(trip) : run_errand(trip);
-    if (trip->session != NULL && debug_session_has_history(trip->session))
-        debug_session_set_cancellable(trip->session, NULL);
+static void run_in_thread(GTask *task, void *source G_GNUC_UNUSED, void *data,
+                          GCancellable *cancellable G_GNUC_UNUSED) {
+    PendingCommand *pending = data;
+    const bool arrived = pending->is_first ? begin(pending) : run_command(pending);
+    if (pending->session != NULL && debug_session_has_history(pending->session))
+        debug_session_set_cancellable(pending->session, NULL);
     // These two are about one cell, which keeps the cursor.
-    const bool on_cell = trip->errand.kind == ERRAND_FLIP || trip->errand.kind == ERRAND_WRITER;
+    const bool on_cell =
+        pending->command.kind == COMMAND_FLIP || pending->command.kind == COMMAND_WRITER;
     if (arrived)
-        trip->snapshot =
-            snapshot_take(trip->session, &trip->outlook, errand_moves(&trip->errand) && !on_cell);
+        pending->snapshot = snapshot_take(pending->session, &pending->view_state,
+                                          debug_command_moves(&pending->command) && !on_cell);
     g_task_return_boolean(task, TRUE);
 }
 
@@ -112,53 +115,53 @@ static void debugger_free(Debugger *debugger) {
     g_clear_pointer(&debugger->covered, lesson_unref);
     g_clear_error(&debugger->failure);
     g_hash_table_unref(debugger->sources);
-    g_array_unref(debugger->trail);
-    g_ptr_array_unref(debugger->outlook.pinned);
-    g_hash_table_unref(debugger->outlook.expanded);
+    g_array_unref(debugger->undo_stack);
+    g_ptr_array_unref(debugger->view_state.pinned);
+    g_hash_table_unref(debugger->view_state.expanded);
     g_free(debugger->remark);
     g_free(debugger->title);
     g_free(debugger);
 }
 
-static void trip_free(Trip *trip) {
-    trip->workshop->jobs--;
-    g_object_unref(trip->cancellable);
-    g_clear_pointer(&trip->request, run_request_free);
-    g_clear_pointer(&trip->snapshot, snapshot_free);
-    g_clear_error(&trip->error);
-    g_free(trip->remark);
-    g_free(trip);
+static void pending_free(PendingCommand *pending) {
+    pending->context->jobs--;
+    g_object_unref(pending->cancellable);
+    g_clear_pointer(&pending->request, run_request_free);
+    g_clear_pointer(&pending->snapshot, snapshot_free);
+    g_clear_error(&pending->error);
+    g_free(pending->remark);
+    g_free(pending);
 }
 
-static void leave_stop(Debugger *debugger, ErrandKind by) {
-    if (by == ERRAND_UNDO) {
-        g_array_set_size(debugger->trail, debugger->trail->len - 1);
+static void leave_stop(Debugger *debugger, DebugCommandKind by) {
+    if (by == COMMAND_UNDO) {
+        g_array_set_size(debugger->undo_stack, debugger->undo_stack->len - 1);
     } else {
         const Bookmark left = bookmark_of(&debugger->now->stop);
-        g_array_append_val(debugger->trail, left);
+        g_array_append_val(debugger->undo_stack, left);
     }
     g_clear_pointer(&debugger->before, snapshot_free);
     debugger->before = g_steal_pointer(&debugger->now);
-    debugger->guiding = by == ERRAND_GUIDE;
+    debugger->guiding = by == COMMAND_GUIDE;
 }
 
-static void adopt(Debugger *debugger, Trip *trip) {
-    const bool moved = errand_moves(&trip->errand);
-    const bool reframed = debugger->now == NULL || debugger->now->frame != trip->snapshot->frame;
+static void adopt_snapshot(Debugger *debugger, PendingCommand *pending) {
+    const bool moved = debug_command_moves(&pending->command);
+    const bool reframed = debugger->now == NULL || debugger->now->frame != pending->snapshot->frame;
     if (moved && debugger->now != NULL)
-        leave_stop(debugger, trip->errand.kind);
+        leave_stop(debugger, pending->command.kind);
     g_clear_pointer(&debugger->now, snapshot_free);
-    const Snapshot *now = debugger->now = g_steal_pointer(&trip->snapshot);
+    const Snapshot *now = debugger->now = g_steal_pointer(&pending->snapshot);
 
-    debugger->outlook = trip->outlook;
+    debugger->view_state = pending->view_state;
     if (now->window != NULL)
-        outlook_note(&debugger->outlook, now->window);
+        view_state_remember_array(&debugger->view_state, now->window);
     if (now->stop.finding != NULL)
         debugger->finding = now->stop.finding;
     if (moved)
         debugger->thread_cursor = stop_rank(&now->stop);
     g_free(debugger->remark);
-    debugger->remark = g_steal_pointer(&trip->remark);
+    debugger->remark = g_steal_pointer(&pending->remark);
 
     for (ViewId view = VIEW_CODE; view < VIEW_COUNT; view++) {
         Pane *pane = &debugger->app->panes[view];
@@ -168,73 +171,73 @@ static void adopt(Debugger *debugger, Trip *trip) {
     }
 }
 
-static void settle_in(Debugger *debugger, const Trip *trip) {
-    debugger->guide = trip->guide;
-    debugger->guiding = trip->guide.says != NULL;
+static void apply_guide(Debugger *debugger, const PendingCommand *pending) {
+    debugger->guide = pending->guide;
+    debugger->guiding = pending->guide.says != NULL;
     debugger->guided_stop = bookmark_of(&debugger->now->stop);
     debugger->app->panes[VIEW_CODE].state = PANE_NEW;
     if (debugger->guiding)
-        debugger_focus(debugger->app, view_of_sight(debugger->guide.pane));
+        debugger_focus(debugger->app, view_of_pane(debugger->guide.pane));
 }
 
-static void on_arrival(GObject *source G_GNUC_UNUSED, GAsyncResult *async G_GNUC_UNUSED,
-                       void *data) {
-    Trip *trip = data;
-    Debugger *debugger = trip->debugger;
+static void on_command_done(GObject *source G_GNUC_UNUSED, GAsyncResult *async G_GNUC_UNUSED,
+                            void *data) {
+    PendingCommand *pending = data;
+    Debugger *debugger = pending->debugger;
     App *app = debugger->app;
-    debugger->trip = NULL;
-    debugger->session = trip->session;
+    debugger->pending = NULL;
+    debugger->session = pending->session;
     if (app == NULL) {
-        trip_free(trip);
+        pending_free(pending);
         debugger_free(debugger);
         return;
     }
 
-    if (trip->snapshot != NULL)
-        adopt(debugger, trip);
-    if (trip->is_first && debugger->now != NULL)
-        settle_in(debugger, trip);
+    if (pending->snapshot != NULL)
+        adopt_snapshot(debugger, pending);
+    if (pending->is_first && debugger->now != NULL)
+        apply_guide(debugger, pending);
     if (debugger->session == NULL)
-        debugger->failure = g_steal_pointer(&trip->error);
-    else if (g_error_matches(trip->error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        debugger->failure = g_steal_pointer(&pending->error);
+    else if (g_error_matches(pending->error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         app_tell(app, "Cancelled: this is still the same moment.");
-    else if (trip->error != NULL)
-        app_tell(app, "%s", trip->error->message);
+    else if (pending->error != NULL)
+        app_tell(app, "%s", pending->error->message);
     app_refill(app, VIEW_CODE);
-    trip_free(trip);
-    app->workshop->changed(app->workshop->user_data);
+    pending_free(pending);
+    app->context->changed(app->context->user_data);
 }
 
-static Trip *trip_new(Debugger *debugger, Errand errand) {
-    Trip *trip = g_new(Trip, 1);
-    *trip = (Trip){.debugger = debugger,
-                   .workshop = debugger->app->workshop,
-                   .cancellable = g_cancellable_new(),
-                   .started = g_get_monotonic_time(),
-                   .activity = errand_moves(&errand) ? "moving" : "looking",
-                   .errand = errand,
-                   .outlook = debugger->outlook,
-                   .session = debugger->session};
-    trip->errand.frame = (unsigned)debugger->outlook.frame;
-    if (errand_moves(&errand))
-        trip->outlook.frame = 0;
-    trip->workshop->jobs++;
-    return trip;
+static PendingCommand *pending_new(Debugger *debugger, DebugCommand command) {
+    PendingCommand *pending = g_new(PendingCommand, 1);
+    *pending = (PendingCommand){.debugger = debugger,
+                                .context = debugger->app->context,
+                                .cancellable = g_cancellable_new(),
+                                .started = g_get_monotonic_time(),
+                                .activity = debug_command_moves(&command) ? "moving" : "looking",
+                                .command = command,
+                                .view_state = debugger->view_state,
+                                .session = debugger->session};
+    pending->command.frame = (unsigned)debugger->view_state.frame;
+    if (debug_command_moves(&command))
+        pending->view_state.frame = 0;
+    pending->context->jobs++;
+    return pending;
 }
 
-static void set_out(Trip *trip) {
-    trip->debugger->trip = trip;
-    g_autoptr(GTask) task = g_task_new(NULL, NULL, on_arrival, trip);
-    g_task_set_task_data(task, trip, NULL);
-    g_task_run_in_thread(task, travel);
+static void start_thread(PendingCommand *pending) {
+    pending->debugger->pending = pending;
+    g_autoptr(GTask) task = g_task_new(NULL, NULL, on_command_done, pending);
+    g_task_set_task_data(task, pending, NULL);
+    g_task_run_in_thread(task, run_in_thread);
 }
 
-void debugger_send(Debugger *debugger, Errand errand) {
-    set_out(trip_new(debugger, errand));
+void debugger_send(Debugger *debugger, DebugCommand command) {
+    start_thread(pending_new(debugger, command));
 }
 
 void debugger_cancel(Debugger *debugger) {
-    g_cancellable_cancel(debugger->trip->cancellable);
+    g_cancellable_cancel(debugger->pending->cancellable);
 }
 
 void debugger_open(App *app, const DebugStart *start, DebugSession *session) {
@@ -248,23 +251,23 @@ void debugger_open(App *app, const DebugStart *start, DebugSession *session) {
                            .opened_over = app->beneath,
                            .session = session,
                            .sources = g_hash_table_new(g_str_hash, g_str_equal),
-                           .trail = g_array_new(FALSE, FALSE, sizeof(Bookmark)),
-                           .outlook = {.pinned = g_ptr_array_new(),
-                                       .expanded = g_hash_table_new(g_str_hash, g_str_equal)}};
+                           .undo_stack = g_array_new(FALSE, FALSE, sizeof(Bookmark)),
+                           .view_state = {.pinned = g_ptr_array_new(),
+                                          .expanded = g_hash_table_new(g_str_hash, g_str_equal)}};
     for (ViewId view = VIEW_CODE; view < VIEW_COUNT; view++)
         app->panes[view].state = PANE_NEW;
     search_end(&app->search);
     debugger_focus(app, VIEW_CODE);
 
-    Trip *trip = trip_new(debugger, (Errand){.kind = ERRAND_MOVE});
-    trip->is_first = true;
-    trip->activity = "starting";
-    trip->request = run_request_copy(start->request);
-    trip->location = start->location;
-    trip->guide = start->guide != NULL ? *start->guide : (Guide){0};
-    trip->seeks_finding = start->seeks_finding;
-    trip->sources = debugger->sources;
-    set_out(trip);
+    PendingCommand *pending = pending_new(debugger, (DebugCommand){.kind = COMMAND_MOVE});
+    pending->is_first = true;
+    pending->activity = "starting";
+    pending->request = run_request_copy(start->request);
+    pending->location = start->location;
+    pending->guide = start->guide != NULL ? *start->guide : (Guide){0};
+    pending->seeks_finding = start->seeks_finding;
+    pending->sources = debugger->sources;
+    start_thread(pending);
 }
 
 void debugger_close(App *app) {
@@ -274,7 +277,7 @@ void debugger_close(App *app) {
     app->prompt.label = NULL;
     search_end(&app->search);
     debugger->app = NULL;
-    if (debugger->trip != NULL)
+    if (debugger->pending != NULL)
         debugger_cancel(debugger);
     else
         debugger_free(debugger);
@@ -286,11 +289,12 @@ void debugger_focus(App *app, ViewId view) {
 }
 
 bool debugger_is_slow(const Debugger *debugger) {
-    const Trip *trip = debugger->trip;
-    return trip != NULL && (trip->is_first || g_get_monotonic_time() - trip->started >
-                                                  PATIENCE_MS * G_TIME_SPAN_MILLISECOND);
+    const PendingCommand *pending = debugger->pending;
+    return pending != NULL && (pending->is_first || g_get_monotonic_time() - pending->started >
+                                                        SLOW_MS * G_TIME_SPAN_MILLISECOND);
 }
 
-void add_trip(Line *line, const Debugger *debugger) {
-    add_activity(line, g_atomic_pointer_get(&debugger->trip->activity), debugger->trip->started);
+void add_pending_command(Line *line, const Debugger *debugger) {
+    add_activity(line, g_atomic_pointer_get(&debugger->pending->activity),
+                 debugger->pending->started);
 }

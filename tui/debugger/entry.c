@@ -7,52 +7,54 @@
 typedef struct {
     unsigned step;
     StartLocation location;
-} Target;
+} DebugTarget;
 
 // A row of the Statuses tab may show a call of either program, or of both.
-static Target target_of_call(const App *app, const Line *line) {
+static DebugTarget target_of_call(const App *app, const Line *line) {
     const Comparison *comparison = app_comparison(app);
     if (line->subjects[SIDE_LEFT] != NULL)
-        return (Target){app->study->step,
-                        start_location_at_call(comparison->broken.run, line->subjects[SIDE_LEFT])};
-    if (line->subjects[SIDE_RIGHT] != NULL && !study_is_covered(app->study))
-        return (Target){lesson_fixed_step(app->study->lesson),
-                        start_location_at_call(comparison->fixed.run, line->subjects[SIDE_RIGHT])};
-    return (Target){.step = app->study->step};
+        return (DebugTarget){
+            app->lesson_state->step,
+            start_location_at_call(comparison->broken.run, line->subjects[SIDE_LEFT])};
+    if (line->subjects[SIDE_RIGHT] != NULL && !lesson_state_is_covered(app->lesson_state))
+        return (DebugTarget){
+            lesson_fixed_step(app->lesson_state->lesson),
+            start_location_at_call(comparison->fixed.run, line->subjects[SIDE_RIGHT])};
+    return (DebugTarget){.step = app->lesson_state->step};
 }
 
-static Target target_of_line(const App *app, const Line *line) {
-    const Study *study = app->study;
+static DebugTarget target_of_line(const App *app, const Line *line) {
+    const LessonState *state = app->lesson_state;
     const Side side = line->links[SIDE_LEFT].line > 0 ? SIDE_LEFT : SIDE_RIGHT;
     const Link link = line->links[side];
-    unsigned step = study->step;
-    if (side == SIDE_RIGHT && app->source.against_next && !study_is_attempt(study))
+    unsigned step = state->step;
+    if (side == SIDE_RIGHT && app->source.against_next && !lesson_state_is_attempt(state))
         step++;
     else if (side == SIDE_RIGHT || app->source.showing == SHOW_FIXED)
-        step = lesson_fixed_step(study->lesson);
+        step = lesson_fixed_step(state->lesson);
     const StartKind kind = link.line > 0 ? START_AT_LINE : START_AT_START;
-    return (Target){step, {kind, .place = {link.file, link.line}}};
+    return (DebugTarget){step, {kind, .place = {link.file, link.line}}};
 }
 
-static Target target_of(const App *app) {
+static DebugTarget target_of(const App *app) {
     const Line *line = app_selected(app);
     if (line != NULL && app->view == VIEW_SOURCE)
         return target_of_line(app, line);
     if (line != NULL && app->view == VIEW_STATUSES)
         return target_of_call(app, line);
     if (line != NULL && app->view == VIEW_FINDINGS && line->subjects[SIDE_LEFT] != NULL)
-        return (Target){app->study->step,
-                        start_location_at_finding(app_comparison(app)->broken.simulated,
-                                                  line->subjects[SIDE_LEFT])};
-    return (Target){.step = app->study->step};
+        return (DebugTarget){app->lesson_state->step,
+                             start_location_at_finding(app_comparison(app)->broken.simulated,
+                                                       line->subjects[SIDE_LEFT])};
+    return (DebugTarget){.step = app->lesson_state->step};
 }
 
 // An attempt has the guide of the step whose symptom it shows, and so never a covered one.
-static const Guide *guide_of(const App *app, Target target) {
-    const Study *study = app->study;
-    const Verdict *verdict = study_verdict(study);
-    const Guide *guide = lesson_guide(study->lesson, verdict != NULL ? verdict->step : target.step);
-    if (guide == NULL || guide->case_number != study->case_number || target.step != study->step)
+static const Guide *guide_of(const App *app, DebugTarget target) {
+    const LessonState *state = app->lesson_state;
+    const Verdict *verdict = lesson_state_verdict(state);
+    const Guide *guide = lesson_guide(state->lesson, verdict != NULL ? verdict->step : target.step);
+    if (guide == NULL || guide->case_number != state->case_number || target.step != state->step)
         return NULL;
     const bool its_finding =
         target.location.kind == START_AT_FINDING && guide->location.kind == START_AT_FINDING &&
@@ -60,9 +62,9 @@ static const Guide *guide_of(const App *app, Target target) {
     return target.location.kind == START_AT_START || its_finding ? guide : NULL;
 }
 
-static bool did_not_build(const App *app, Target target) {
+static bool did_not_build(const App *app, DebugTarget target) {
     const Comparison *comparison = app_comparison(app);
-    return target.step == app->study->step && comparison != NULL &&
+    return target.step == app->lesson_state->step && comparison != NULL &&
            comparison->broken.simulated->outcome == OUTCOME_BUILD_FAILED;
 }
 
@@ -73,28 +75,28 @@ bool can_debug(const App *app, int guided) {
 }
 
 static RunRequest *request_for(const App *app, unsigned step, GError **error) {
-    const Study *study = app->study;
-    const RunOptions *options = app->workshop->options;
+    const LessonState *state = app->lesson_state;
+    const RunOptions *options = app->context->options;
     if (step != STEP_ATTEMPT) {
-        g_autofree char *source = study_source(study, step, error);
-        return source != NULL ? lesson_request(study->lesson, source, study->case_number, options)
+        g_autofree char *source = lesson_state_source(state, step, error);
+        return source != NULL ? lesson_request(state->lesson, source, state->case_number, options)
                               : NULL;
     }
-    g_autoptr(Attempt) attempt = workspace_attempt(app_workspace(app), study->lesson, error);
-    return attempt != NULL ? attempt_request(study->lesson, attempt, study->case_number, options)
+    g_autoptr(Attempt) attempt = workspace_attempt(app_workspace(app), state->lesson, error);
+    return attempt != NULL ? attempt_request(state->lesson, attempt, state->case_number, options)
                            : NULL;
 }
 
 static void refuse_unbuilt(App *app) {
-    const unsigned guided = lesson_guided_step(app->study->lesson);
+    const unsigned guided = lesson_guided_step(app->lesson_state->lesson);
     app_tell(app, "This program does not build, so there is nothing to step through.");
-    if (guided > 0 && !study_is_attempt(app->study))
+    if (guided > 0 && !lesson_state_is_attempt(app->lesson_state))
         app_tell(app, "Step %u has a guided stop.", guided);
 }
 
 void debug_here(App *app, int unused G_GNUC_UNUSED) {
-    const Study *study = app->study;
-    const Target target = target_of(app);
+    const LessonState *state = app->lesson_state;
+    const DebugTarget target = target_of(app);
     if (did_not_build(app, target)) {
         refuse_unbuilt(app);
         return;
@@ -105,16 +107,16 @@ void debug_here(App *app, int unused G_GNUC_UNUSED) {
         app_tell(app, "%s", error->message);
         return;
     }
-    if (app->workshop->options->limits.seconds == 0)
+    if (app->context->options->limits.seconds == 0)
         request->limits.seconds = DEBUG_SECONDS;
 
-    g_autoptr(GString) title = g_string_new(study->lesson->id);
-    g_string_append_printf(title, ", %s", study_step_name(study, target.step));
-    if (study->lesson->case_count > 1)
-        g_string_append_printf(title, ", case %u", study->case_number);
+    g_autoptr(GString) title = g_string_new(state->lesson->id);
+    g_string_append_printf(title, ", %s", lesson_state_step_name(state, target.step));
+    if (state->lesson->case_count > 1)
+        g_string_append_printf(title, ", case %u", state->case_number);
     const DebugStart start = {.title = title->str,
                               .request = request,
-                              .covered = study_is_covered(study) ? study->lesson : NULL,
+                              .covered = lesson_state_is_covered(state) ? state->lesson : NULL,
                               .guide = guide_of(app, target),
                               .location = target.location,
                               .seeks_finding = target.location.kind == START_AT_START};

@@ -6,7 +6,7 @@
 #include "tui/debugger/actions.h"
 #include "tui/screen/actions.h"
 
-enum { PTX = VIEW_SIGHTS + DEBUG_PANE_PTX };
+enum { PTX = VIEW_PANES + DEBUG_PANE_PTX };
 
 static bool in_ptx(const App *app, int unused G_GNUC_UNUSED) {
     return is_in_view(app, PTX);
@@ -34,7 +34,7 @@ static bool has_no_stop(const App *app, int unused G_GNUC_UNUSED) {
 
 // The first binding of a key that applies is the one that acts.
 // clang-format off
-static const Binding cursor_keys[] = {
+static const KeyBinding cursor_keys[] = {
     {{PRESS_LEFT, 'h'}, .act = move_cell_cursor, LEFT, has_cell_cursor},
     {{PRESS_RIGHT, 'l'}, .act = move_cell_cursor, RIGHT, has_cell_cursor},
     {{PRESS_UP, 'k', PRESS_WHEEL_UP}, .act = move_cell_cursor, UP, has_cell_cursor},
@@ -48,7 +48,7 @@ static const Binding cursor_keys[] = {
     {.act = NULL},
 };
 
-static const Binding time_keys[] = {
+static const KeyBinding time_keys[] = {
     {{'n', PRESS_RIGHT}, .act = make_move, MOVE_OVER,
         .help = {"n → ←", "the next line"}, .prompt = {2, "n", "next"}},
     {{'N', PRESS_LEFT}, .act = make_move, BACK(MOVE_OVER), .prompt = {2, "N", "back"}},
@@ -76,7 +76,7 @@ static const Binding time_keys[] = {
     {{'R'}, .act = run_to_cursor, BACKWARDS},
     {{'e'}, .act = make_move, MOVE_END, .help = {"e %", "the end; part of the way"}},
     {{'E'}, .act = make_move, BACK(MOVE_END)},
-    {{'%'}, .act = ask_for_moment},
+    {{'%'}, .act = ask_for_time},
     {{'f'}, .act = next_finding, FORWARDS, has_findings,
         .help = {"f x", "a finding; across a race"}, .prompt = {5, "f", "finding"}},
     {{'F'}, .act = next_finding, BACKWARDS, has_findings},
@@ -87,7 +87,7 @@ static const Binding time_keys[] = {
     {.act = NULL},
 };
 
-static const Binding thread_keys[] = {
+static const KeyBinding thread_keys[] = {
     {{'t'}, .act = ask_for_thread, 0, is_in_kernel,
         .help = {"t T", "name a thread; a block"}, .prompt = {9, "t", "thread"}},
     {{'T'}, .act = ask_for_block, 0, is_in_kernel},
@@ -102,7 +102,7 @@ static const Binding thread_keys[] = {
     {.act = NULL},
 };
 
-static const Binding point_keys[] = {
+static const KeyBinding point_keys[] = {
     {{'b'}, .act = toggle_breakpoint, 0, in_code,
         .help = {"b B", "break at the cursor; only if"}, .prompt = {6, "b", "break"}},
     {{'b'}, .act = toggle_breakpoint},
@@ -116,16 +116,16 @@ static const Binding point_keys[] = {
     {.act = NULL},
 };
 
-static const Binding looking_keys[] = {
-    {{'1'}, .act = show_sight_pane, DEBUG_PANE_VALUES, .help = {"1 to 9", "a pane"}},
-    {{'2'}, .act = show_sight_pane, DEBUG_PANE_LANES},
-    {{'3'}, .act = show_sight_pane, DEBUG_PANE_THREADS},
-    {{'4'}, .act = show_sight_pane, DEBUG_PANE_ARRAY},
-    {{'5'}, .act = show_sight_pane, DEBUG_PANE_ACCESS},
-    {{'6'}, .act = show_sight_pane, DEBUG_PANE_CALLS},
-    {{'7'}, .act = show_sight_pane, DEBUG_PANE_FINDINGS},
-    {{'8'}, .act = show_sight_pane, DEBUG_PANE_PTX},
-    {{'9'}, .act = show_sight_pane, DEBUG_PANE_POINTS},
+static const KeyBinding view_keys[] = {
+    {{'1'}, .act = choose_pane, DEBUG_PANE_VALUES, .help = {"1 to 9", "a pane"}},
+    {{'2'}, .act = choose_pane, DEBUG_PANE_LANES},
+    {{'3'}, .act = choose_pane, DEBUG_PANE_THREADS},
+    {{'4'}, .act = choose_pane, DEBUG_PANE_ARRAY},
+    {{'5'}, .act = choose_pane, DEBUG_PANE_ACCESS},
+    {{'6'}, .act = choose_pane, DEBUG_PANE_CALLS},
+    {{'7'}, .act = choose_pane, DEBUG_PANE_FINDINGS},
+    {{'8'}, .act = choose_pane, DEBUG_PANE_PTX},
+    {{'9'}, .act = choose_pane, DEBUG_PANE_POINTS},
     {{PRESS_TAB, PRESS_BACK_TAB}, .act = swap_focus, 0, in_code,
         .help = {"tab z", "source or pane; zoom in"}, .prompt = {9, "tab", "pane"}},
     {{PRESS_TAB, PRESS_BACK_TAB}, .act = swap_focus, .prompt = {8, "tab", "source"}},
@@ -146,11 +146,11 @@ static const Binding looking_keys[] = {
         .help = {"| : #", "by columns; its type; in hex"}, .prompt = {10, "|", "order"}},
     {{':'}, .act = ask_for_element, 0, shows_array},
     {{'#'}, .act = toggle_hex, 0, shows_grid},
-    {{PRESS_ESCAPE}, .act = put_away, 0, can_put_away},
+    {{PRESS_ESCAPE}, .act = dismiss, 0, can_dismiss},
     {.act = NULL},
 };
 
-static const Binding general_keys[] = {
+static const KeyBinding general_keys[] = {
     {{PRESS_DOWN, 'j'}, .act = move_line, +1, .help = {"↓ ↑ j k", "the cursor (or PgDn, End)"}},
     {{PRESS_UP, 'k'}, .act = move_line, -1},
     {{PRESS_PAGE_DOWN, ' ', CONTROL('f')}, .act = move_half_pages, +2},
@@ -164,7 +164,7 @@ static const Binding general_keys[] = {
     {{'/'}, .act = begin_search, .help = {"/ ^N ^P", "search; next, previous match"}},
     {{CONTROL('n')}, .act = next_match, +1, has_matches, .prompt = {1, "^N", "next match"}},
     {{CONTROL('p')}, .act = next_match, -1, has_matches},
-    {{PRESS_ESCAPE}, .act = cancel_trip, 0, is_travelling,
+    {{PRESS_ESCAPE}, .act = cancel_command, 0, is_command_slow,
         .help = {"esc", "cancel a move; put away"}, .prompt = {1, "esc", "cancel"}},
     {{PRESS_ESCAPE}, .act = close_debugger, 0, has_no_stop, .prompt = {1, "esc", "back"}},
     {{PRESS_ESCAPE, PRESS_BACKSPACE}, .act = go_back, 0, in_help},
@@ -184,7 +184,7 @@ const KeyGroup debugger_key_groups[] = {
     {"Forwards; a capital goes back", time_keys, is_at_stop},
     {"Threads", thread_keys, is_at_stop},
     {"Stopping", point_keys, is_at_stop},
-    {"Looking", looking_keys, is_at_stop},
+    {"Looking", view_keys, is_at_stop},
     {"Anywhere", general_keys, NULL},
     {.bindings = NULL},
 };

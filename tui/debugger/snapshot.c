@@ -34,25 +34,25 @@ static json_t *ask(DebugSession *session, const char *topic, size_t frame, const
 }
 
 // Gives each entry that the user has opened its "parts".
-static void expand(DebugSession *session, const Outlook *outlook, json_t *answer, int depth) {
+static void expand(DebugSession *session, const ViewState *view_state, json_t *reply, int depth) {
     size_t index = 0;
     json_t *variable = NULL;
-    json_array_foreach(json_object_get(answer, "variables"), index, variable) {
+    json_array_foreach(json_object_get(reply, "variables"), index, variable) {
         const char *expression = answer_text(variable, "expression");
         if (depth == DEEPEST_NESTING || !answer_flag(variable, "expands") ||
-            !g_hash_table_contains(outlook->expanded, expression))
+            !g_hash_table_contains(view_state->expanded, expression))
             continue;
-        json_t *parts = ask(session, "variables", outlook->frame, expression);
-        expand(session, outlook, parts, depth + 1);
+        json_t *parts = ask(session, "variables", view_state->frame, expression);
+        expand(session, view_state, parts, depth + 1);
         json_object_set_new(variable, "parts", parts);
     }
 }
 
-static json_t *pinned_values(DebugSession *session, const Outlook *outlook) {
+static json_t *pinned_values(DebugSession *session, const ViewState *view_state) {
     json_t *values = json_array();
-    for (guint i = 0; i < outlook->pinned->len; i++) {
-        const char *expression = outlook->pinned->pdata[i];
-        json_t *value = ask(session, "value", outlook->frame, expression);
+    for (guint i = 0; i < view_state->pinned->len; i++) {
+        const char *expression = view_state->pinned->pdata[i];
+        json_t *value = ask(session, "value", view_state->frame, expression);
         json_object_update_new(value, json_pack("{ss ss ss}", "name", expression, "expression",
                                                 expression, "kind", "pinned"));
         json_array_append_new(values, value);
@@ -60,18 +60,18 @@ static json_t *pinned_values(DebugSession *session, const Outlook *outlook) {
     return json_pack("{so}", "variables", values);
 }
 
-static void take_kernel(Snapshot *snapshot, DebugSession *session, const Outlook *outlook) {
+static void take_kernel(Snapshot *snapshot, DebugSession *session, const ViewState *view_state) {
     json_auto_t *answers = ask_all(
-        session, json_pack("[oooo]", question_about("variables", outlook->frame, NULL),
+        session, json_pack("[oooo]", question_about("variables", view_state->frame, NULL),
                            question_about("backtrace", 0, NULL), question_about("threads", 0, NULL),
                            question_about("arrays", 0, NULL)));
     snapshot->variables = json_incref(json_array_get(answers, 0));
     snapshot->frames = json_incref(json_array_get(answers, 1));
     snapshot->threads = json_incref(json_array_get(answers, 2));
     snapshot->arrays = json_incref(json_array_get(answers, 3));
-    expand(session, outlook, snapshot->variables, 0);
-    if (outlook->frame > 0)
-        snapshot->place = answer_place(answer_item(snapshot->frames, "frames", outlook->frame));
+    expand(session, view_state, snapshot->variables, 0);
+    if (view_state->frame > 0)
+        snapshot->place = answer_place(answer_item(snapshot->frames, "frames", view_state->frame));
 }
 
 static json_t *lanes_of(const Snapshot *snapshot, DebugSession *session) {
@@ -82,62 +82,63 @@ static json_t *lanes_of(const Snapshot *snapshot, DebugSession *session) {
     return ask_lanes_of(session, all, snapshot->frame, NULL);
 }
 
-static WindowAim aim_at(const char *array, const Outlook *outlook, bool follows) {
-    const bool same = array != NULL && array == outlook->shown_array;
-    return (WindowAim){.frame = outlook->frame,
-                       .has_cell = same,
-                       .cell = outlook->cell,
-                       .ignores_focus = same && !follows};
+static CursorRequest cursor_request_for(const char *array, const ViewState *view_state,
+                                        bool follows) {
+    const bool same = array != NULL && array == view_state->shown_array;
+    return (CursorRequest){.frame = view_state->frame,
+                           .has_cell = same,
+                           .cell = view_state->cell,
+                           .ignores_focus = same && !follows};
 }
 
 // Where its name means nothing, the chosen array is found by its address.
-static Window *fetch_chosen(DebugSession *session, const Outlook *outlook, bool follows,
-                            GError **error) {
-    ArrayChoice choice = outlook->array;
-    const WindowAim aim = aim_at(choice.expression, outlook, follows);
-    Window *window = window_fetch(session, choice, aim, error);
-    if (window != NULL || outlook->address == NULL)
+static ArrayWindow *fetch_chosen(DebugSession *session, const ViewState *view_state, bool follows,
+                                 GError **error) {
+    ArrayChoice choice = view_state->array;
+    const CursorRequest cursor = cursor_request_for(choice.expression, view_state, follows);
+    ArrayWindow *window = window_fetch(session, choice, cursor, error);
+    if (window != NULL || view_state->address == NULL)
         return window;
-    choice.expression = outlook->address;
-    window = window_fetch(session, choice, aim, NULL);
+    choice.expression = view_state->address;
+    window = window_fetch(session, choice, cursor, NULL);
     if (window != NULL) {
-        window->expression = outlook->array.expression;
-        json_object_set_new(window->answer, "name", json_string(outlook->name));
+        window->expression = view_state->array.expression;
+        json_object_set_new(window->reply, "name", json_string(view_state->name));
     }
     return window;
 }
 
 // While the chosen array does not exist, the array of interest stands in for it.
-static void take_array(Snapshot *snapshot, DebugSession *session, const Outlook *outlook,
+static void take_array(Snapshot *snapshot, DebugSession *session, const ViewState *view_state,
                        bool follows) {
     g_autoptr(GError) error = NULL;
-    if (outlook->array.expression != NULL)
+    if (view_state->array.expression != NULL)
         snapshot->window =
-            fetch_chosen(session, outlook, follows, outlook->name == NULL ? &error : NULL);
+            fetch_chosen(session, view_state, follows, view_state->name == NULL ? &error : NULL);
     if (snapshot->window == NULL && error == NULL) {
-        const char *other = array_of_interest(snapshot->arrays, outlook->shown_array);
+        const char *other = array_of_interest(snapshot->arrays, view_state->shown_array);
         snapshot->window = window_fetch(session, (ArrayChoice){.expression = other},
-                                        aim_at(other, outlook, follows), &error);
+                                        cursor_request_for(other, view_state, follows), &error);
     }
     if (error != NULL)
         snapshot->detail = refusal(error->message);
 }
 
-static void take_detail(Snapshot *snapshot, DebugSession *session, const Outlook *outlook,
+static void take_detail(Snapshot *snapshot, DebugSession *session, const ViewState *view_state,
                         bool follows) {
-    if (outlook->sight == DEBUG_PANE_ARRAY)
-        take_array(snapshot, session, outlook, follows);
+    if (view_state->pane == DEBUG_PANE_ARRAY)
+        take_array(snapshot, session, view_state, follows);
     else if (!snapshot_in_kernel(snapshot))
         return;
-    else if (outlook->sight == DEBUG_PANE_LANES)
+    else if (view_state->pane == DEBUG_PANE_LANES)
         snapshot->detail = lanes_of(snapshot, session);
-    else if (outlook->sight == DEBUG_PANE_ACCESS)
+    else if (view_state->pane == DEBUG_PANE_ACCESS)
         snapshot->detail = ask(session, "accesses", 0, NULL);
-    else if (outlook->sight == DEBUG_PANE_PTX)
-        snapshot->detail = ask(session, "ptx", outlook->frame, NULL);
+    else if (view_state->pane == DEBUG_PANE_PTX)
+        snapshot->detail = ask(session, "ptx", view_state->frame, NULL);
 }
 
-static Stop lasting_stop(const Stop *stop) {
+static Stop copy_stop(const Stop *stop) {
     Stop copy = *stop;
     copy.note = g_strdup(stop->note);
     copy.place.file = g_intern_string(stop->place.file);
@@ -146,7 +147,7 @@ static Stop lasting_stop(const Stop *stop) {
     return copy;
 }
 
-static GPtrArray *lasting_points(const GPtrArray *points) {
+static GPtrArray *copy_points(const GPtrArray *points) {
     GPtrArray *copies = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < points->len; i++) {
         Point *copy = g_memdup2(points->pdata[i], sizeof(Point));
@@ -158,21 +159,21 @@ static GPtrArray *lasting_points(const GPtrArray *points) {
     return copies;
 }
 
-Snapshot *snapshot_take(DebugSession *session, const Outlook *outlook, bool follows) {
+Snapshot *snapshot_take(DebugSession *session, const ViewState *view_state, bool follows) {
     Snapshot *snapshot = g_new(Snapshot, 1);
-    *snapshot = (Snapshot){.stop = lasting_stop(debug_session_stop(session)),
+    *snapshot = (Snapshot){.stop = copy_stop(debug_session_stop(session)),
                            .run = debug_session_run(session),
                            .grids = debug_grids(session),
-                           .points = lasting_points(debug_points(session)),
-                           .sight = outlook->sight,
-                           .frame = outlook->frame};
+                           .points = copy_points(debug_points(session)),
+                           .pane = view_state->pane,
+                           .frame = view_state->frame};
     snapshot->place = snapshot->stop.place;
-    snapshot->pinned = pinned_values(session, outlook);
+    snapshot->pinned = pinned_values(session, view_state);
     if (snapshot_in_kernel(snapshot))
-        take_kernel(snapshot, session, outlook);
+        take_kernel(snapshot, session, view_state);
     else
         snapshot->arrays = ask(session, "arrays", 0, NULL);
-    take_detail(snapshot, session, outlook, follows);
+    take_detail(snapshot, session, view_state, follows);
     if (snapshot->place.file != NULL)
         snapshot->source = debug_source(session, snapshot->place.file);
     return snapshot;
@@ -191,21 +192,21 @@ void snapshot_free(Snapshot *snapshot) {
     g_free(snapshot);
 }
 
-void outlook_choose(Outlook *outlook, ArrayChoice array) {
-    outlook->array = array;
-    outlook->name = outlook->address = NULL;
+void view_state_choose_array(ViewState *view_state, ArrayChoice array) {
+    view_state->array = array;
+    view_state->name = view_state->address = NULL;
 }
 
-void outlook_note(Outlook *outlook, const Window *window) {
-    outlook->shown_array = window->expression;
-    outlook->cell = window->cursor;
-    if (window->expression != outlook->array.expression)
+void view_state_remember_array(ViewState *view_state, const ArrayWindow *window) {
+    view_state->shown_array = window->expression;
+    view_state->cell = window->cursor;
+    if (window->expression != view_state->array.expression)
         return;
-    const json_t *array = window->answer;
+    const json_t *array = window->reply;
     g_autofree char *address =
         g_strdup_printf("*(%s *)%" PRId64 "@%" PRId64, answer_text(array, "element"),
                         answer_number(array, "address"), answer_number(array, "count"));
-    outlook->name = g_intern_string(answer_text(array, "name"));
+    view_state->name = g_intern_string(answer_text(array, "name"));
     // Every block has its shared memory at the same addresses.
-    outlook->address = answer_is(array, "space", "shared") ? NULL : g_intern_string(address);
+    view_state->address = answer_is(array, "space", "shared") ? NULL : g_intern_string(address);
 }

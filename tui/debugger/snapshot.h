@@ -6,7 +6,7 @@
 
 // What the user has chosen to look at. Its strings are interned.
 typedef struct {
-    DebugPane sight;
+    DebugPane pane;
     size_t frame;
     GPtrArray *pinned;    // expressions that are shown with the variables
     GHashTable *expanded; // a set of the expressions whose parts are shown
@@ -16,12 +16,12 @@ typedef struct {
     const char *address; // an expression for the same cells, that needs no variable; or NULL
     const char *shown_array; // the one that was last on show, or NULL
     int64_t cell;            // the cursor in that one
-} Outlook;
+} ViewState;
 
-void outlook_choose(Outlook *outlook, ArrayChoice array);
+void view_state_choose_array(ViewState *view_state, ArrayChoice array);
 
 // Remembers the array that is now on show, so that the next snapshot can find it again.
-void outlook_note(Outlook *outlook, const Window *window);
+void view_state_remember_array(ViewState *view_state, const ArrayWindow *window);
 
 // An answer is NULL if it was not needed, and a refusal if it could not be had.
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     const GArray *grids;
     GPtrArray *points; // of Point
 
-    DebugPane sight;
+    DebugPane pane;
     size_t frame;
     Place place;        // that frame's
     const char *source; // the text of its file, or NULL
@@ -40,12 +40,12 @@ typedef struct {
     json_t *frames;
     json_t *threads;
     json_t *arrays;
-    json_t *detail; // for the sight: its lanes, accesses or PTX, or why there is none
-    Window *window; // for DEBUG_PANE_ARRAY
+    json_t *detail;      // for the sight: its lanes, accesses or PTX, or why there is none
+    ArrayWindow *window; // for DEBUG_PANE_ARRAY
 } Snapshot;
 
 // With `follows`, the array's cursor goes to the cell that the focused thread touches, if any.
-Snapshot *snapshot_take(DebugSession *session, const Outlook *outlook, bool follows);
+Snapshot *snapshot_take(DebugSession *session, const ViewState *view_state, bool follows);
 void snapshot_free(Snapshot *snapshot);
 
 static inline bool snapshot_in_kernel(const Snapshot *snapshot) {

@@ -45,7 +45,7 @@ static const Snapshot *comparable(const Debugger *debugger, uint32_t together) {
 
 static void show_no_stop(const Debugger *debugger, Page *page) {
     page_add(page);
-    if (debugger->trip != NULL)
+    if (debugger->pending != NULL)
         page_say(page, FG_FAINT,
                  "The program runs once on the simulator, which keeps its history.");
     else if (debugger->failure != NULL)
@@ -96,7 +96,7 @@ static bool is_array(const json_t *entry) {
 // variables out of sight for an allocation's sake.
 static size_t row_of_change(const App *app, const Pager *pager) {
     const size_t row = first_landmark(app, pager);
-    if (row == NO_ROW || app->view == view_of_sight(DEBUG_PANE_VALUES))
+    if (row == NO_ROW || app->view == view_of_pane(DEBUG_PANE_VALUES))
         return NO_ROW;
     const bool of_memory = is_array(page_line(pager->page, row)->subjects[SIDE_LEFT]);
     return of_memory && is_in_kernel(app, 0) ? NO_ROW : row;
@@ -109,18 +109,18 @@ static bool opens_value(const Line *line) {
 
 static void open_value(App *app, const Line *selected) {
     Debugger *debugger = app->debugger;
-    Outlook *outlook = &debugger->outlook;
+    ViewState *view_state = &debugger->view_state;
     const char *expression = selected_expression(app);
     if (is_array(selected->subjects[SIDE_LEFT])) {
         show_array(app, expression);
         return;
     }
-    if (expression != NULL && !g_hash_table_remove(outlook->expanded, expression))
-        g_hash_table_add(outlook->expanded, (void *)expression);
+    if (expression != NULL && !g_hash_table_remove(view_state->expanded, expression))
+        g_hash_table_add(view_state->expanded, (void *)expression);
     for (size_t i = 0; i < answer_count(debugger->now->frames, "frames"); i++)
         if (answer_item(debugger->now->frames, "frames", i) == selected->subjects[SIDE_RIGHT])
-            outlook->frame = i;
-    debugger_look(debugger);
+            view_state->frame = i;
+    debugger_refresh(debugger);
 }
 
 static void fill_lanes(const App *app, Page *page) {
@@ -129,7 +129,7 @@ static void fill_lanes(const App *app, Page *page) {
     if (needs_kernel(now, page))
         return;
     show_warp_variables(page, now->detail,
-                        same != NULL && same->sight == DEBUG_PANE_LANES ? same->detail : NULL);
+                        same != NULL && same->pane == DEBUG_PANE_LANES ? same->detail : NULL);
     page_say(page, FG_FAINT, "[ ] this thread  * changed  ~ masked off or waiting  · no value");
 }
 
@@ -139,8 +139,8 @@ static void fill_threads(const App *app, Page *page) {
     const Debugger *debugger = app->debugger;
     if (needs_kernel(debugger->now, page))
         return;
-    const bool focused = app->beneath == view_of_sight(DEBUG_PANE_THREADS);
-    show_thread_tally(page, debugger->now->threads);
+    const bool focused = app->beneath == view_of_pane(DEBUG_PANE_THREADS);
+    show_thread_counts(page, debugger->now->threads);
     page->pinned = 1;
     show_threads(page, debugger->now->threads, focused ? debugger->thread_cursor : -1,
                  debugger->now->place.file);
@@ -161,9 +161,9 @@ static void open_thread(App *app, const Line *selected G_GNUC_UNUSED) {
 
 static void fill_array(const App *app, Page *page) {
     Debugger *debugger = app->debugger;
-    const int height = debugger->tiles[view_of_sight(DEBUG_PANE_ARRAY)].height;
+    const int height = debugger->rects[view_of_pane(DEBUG_PANE_ARRAY)].height;
     if (debugger->now->window != NULL)
-        show_grid(page, debugger->now->window, height, &debugger->grid_sight);
+        show_grid(page, debugger->now->window, height, &debugger->grid_viewport);
     else if (show_refusal(page, debugger->now->detail))
         page_say(page, FG_FAINT, "`]` shows the next array, and `v` any that you name.");
 }
@@ -185,9 +185,9 @@ static void open_call(App *app, const Line *selected) {
     const Call *call = selected->subjects[SIDE_LEFT];
     const GridEntry *grid = selected->subjects[SIDE_RIGHT];
     const Call *first = &g_array_index(app->debugger->now->run->calls, Call, 0);
-    debugger_send(app->debugger, call != NULL
-                                     ? (Errand){ERRAND_CALL, .number = (uint64_t)(call - first)}
-                                     : (Errand){ERRAND_GRID, .number = grid->number});
+    debugger_send(app->debugger,
+                  call != NULL ? (DebugCommand){COMMAND_CALL, .number = (uint64_t)(call - first)}
+                               : (DebugCommand){COMMAND_GRID, .number = grid->number});
 }
 
 static const char *source_of(const char *file, const void *sources) {
@@ -216,7 +216,8 @@ static size_t row_of_finding(const App *app, const Pager *pager) {
 static void open_finding(App *app, const Line *selected) {
     const Finding *finding = selected->subjects[SIDE_LEFT];
     const Finding *first = &g_array_index(app->debugger->now->run->findings, Finding, 0);
-    debugger_send(app->debugger, (Errand){ERRAND_FINDING, .number = (uint64_t)(finding - first)});
+    debugger_send(app->debugger,
+                  (DebugCommand){COMMAND_FINDING, .number = (uint64_t)(finding - first)});
 }
 
 static void fill_ptx(const App *app, Page *page) {
@@ -234,14 +235,15 @@ static void fill_points(const App *app, Page *page) {
 
 static void open_point(App *app, const Line *selected) {
     const Point *point = selected->subjects[SIDE_LEFT];
-    debugger_send(app->debugger, (Errand){point->is_enabled ? ERRAND_DISABLE : ERRAND_ENABLE,
-                                          .number = point->number});
+    debugger_send(app->debugger,
+                  (DebugCommand){point->is_enabled ? COMMAND_DISABLE : COMMAND_ENABLE,
+                                 .number = point->number});
 }
 
-const View code_view = {"Source", fill_code, .is_stop = is_linked, .first_row = first_landmark};
+const ViewOps code_view = {"Source", fill_code, .is_stop = is_linked, .first_row = first_landmark};
 
 // clang-format off
-const View sight_views[DEBUG_PANE_COUNT] = {
+const ViewOps pane_views[DEBUG_PANE_COUNT] = {
     [DEBUG_PANE_VALUES] = {"Values", fill_values,
         .is_stop = has_subject, .first_row = row_of_change, .open = open_value,
         .opens = opens_value},

@@ -17,7 +17,7 @@ static bool is_covered(const App *app) {
 // Screens
 
 bool in_lesson(const App *app, UNUSED) {
-    return app->study != NULL && app->view != VIEW_HELP;
+    return app->lesson_state != NULL && app->view != VIEW_HELP;
 }
 
 void show_view(App *app, int view) {
@@ -37,7 +37,7 @@ void turn_tab(App *app, int direction) {
 }
 
 bool can_open(const App *app, UNUSED) {
-    const View *view = view_of(app->view);
+    const ViewOps *view = view_of(app->view);
     const Line *line = app_selected(app);
     return view->open != NULL && line != NULL && (view->opens == NULL || view->opens(line));
 }
@@ -57,34 +57,36 @@ void follow(App *app, int side) {
 // Steps, cases and runs
 
 bool has_step(const App *app, int direction) {
-    if (!in_lesson(app, 0) || study_is_attempt(app->study) || app->view == VIEW_SPEED)
+    if (!in_lesson(app, 0) || lesson_state_is_attempt(app->lesson_state) || app->view == VIEW_SPEED)
         return false;
-    return app->study->step != (direction > 0 ? lesson_fixed_step(app->study->lesson) : 1);
+    return app->lesson_state->step !=
+           (direction > 0 ? lesson_fixed_step(app->lesson_state->lesson) : 1);
 }
 
 void go_step(App *app, int direction) {
-    app_go(app, app->study->step + (unsigned)direction, app->study->case_number);
+    app_go(app, app->lesson_state->step + (unsigned)direction, app->lesson_state->case_number);
 }
 
 bool has_cases(const App *app, UNUSED) {
-    return in_lesson(app, 0) && app->study->lesson->case_count > 1;
+    return in_lesson(app, 0) && app->lesson_state->lesson->case_count > 1;
 }
 
 void next_case(App *app, UNUSED) {
-    app_go(app, app->study->step, app->study->case_number % app->study->lesson->case_count + 1);
+    app_go(app, app->lesson_state->step,
+           app->lesson_state->case_number % app->lesson_state->lesson->case_count + 1);
 }
 
 bool has_hints(const App *app, UNUSED) {
-    const Step *step = on_tab(app, 0) ? study_step(app->study) : NULL;
+    const Step *step = on_tab(app, 0) ? lesson_state_step(app->lesson_state) : NULL;
     return step != NULL && step->hints[0] != NULL;
 }
 
 // Hints that were put away come back as they were. After the last, the key puts them away.
 void next_hint(App *app, UNUSED) {
-    const unsigned seen = study_hints_seen(app->study);
-    const bool more = study_step(app->study)->hints[seen] != NULL;
+    const unsigned seen = lesson_state_hints_seen(app->lesson_state);
+    const bool more = lesson_state_step(app->lesson_state)->hints[seen] != NULL;
     if (seen == 0 || (app->hinting && more))
-        study_take_hint(app->study);
+        lesson_state_take_hint(app->lesson_state);
     app->hinting = !app->hinting || more;
 }
 
@@ -93,18 +95,19 @@ bool is_idle(const App *app, UNUSED) {
 }
 
 void rerun(App *app, UNUSED) {
-    study_rerun(app->study);
+    lesson_state_rerun(app->lesson_state);
     app_results_changed(app);
     app_refill(app, VIEW_LESSON);
     app_refill(app, VIEW_SOURCE);
 }
 
 bool is_running(const App *app, UNUSED) {
-    return app->study != NULL && study_trial(app->study)->state == TRIAL_RUNNING;
+    return app->lesson_state != NULL &&
+           lesson_state_run(app->lesson_state)->status == STEP_RUN_RUNNING;
 }
 
 void cancel(App *app, UNUSED) {
-    study_cancel(app->study);
+    lesson_state_cancel(app->lesson_state);
 }
 
 // The Source tab
@@ -115,8 +118,8 @@ bool shows_diff(const App *app, UNUSED) {
 
 // From the last step, the next one is the fixed program.
 bool can_diff_with(const App *app, int against_next) {
-    return shows_diff(app, 0) && !study_is_attempt(app->study) &&
-           app->study->step < app->study->lesson->step_count &&
+    return shows_diff(app, 0) && !lesson_state_is_attempt(app->lesson_state) &&
+           app->lesson_state->step < app->lesson_state->lesson->step_count &&
            app->source.against_next != against_next;
 }
 
@@ -138,14 +141,14 @@ void toggle_layout(App *app, UNUSED) {
 
 bool has_other_file(const App *app, UNUSED) {
     return app->view == VIEW_SOURCE &&
-           (source_has_two_programs(app) || app->study->extras->len > 0);
+           (source_has_two_programs(app) || app->lesson_state->extras->len > 0);
 }
 
 // With one program, the first three showings are all the same.
 void next_file(App *app, UNUSED) {
     const unsigned least = source_has_two_programs(app) ? SHOW_STEP : SHOW_EXTRA;
     const unsigned next = MAX(app->source.showing + 1, least);
-    app->source.showing = next < SHOW_EXTRA + app->study->extras->len ? next : SHOW_DIFF;
+    app->source.showing = next < SHOW_EXTRA + app->lesson_state->extras->len ? next : SHOW_DIFF;
     reopen_source(app);
 }
 

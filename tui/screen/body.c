@@ -12,7 +12,7 @@ static bool is_waiting(const App *app, ViewId id) {
 }
 
 size_t refresh_pane(App *app, ViewId id, int width) {
-    const View *view = view_of(id);
+    const ViewOps *view = view_of(id);
     Pane *pane = &app->panes[id];
     if (view->filters && g_strcmp0(pane->filter, app->search.pattern->str) != 0) {
         g_free(pane->filter);
@@ -24,7 +24,7 @@ size_t refresh_pane(App *app, ViewId id, int width) {
 
     Page *page = page_new(width);
     if (is_waiting(app, id)) {
-        show_progress(page, app->study);
+        show_progress(page, app->lesson_state);
         pager_load(&pane->pager, page, NULL);
         return NO_ROW;
     }
@@ -42,19 +42,19 @@ size_t refresh_pane(App *app, ViewId id, int width) {
 }
 
 // As many of the latest hints as fit.
-static Page *hints_of(const Study *study, int width, int room) {
+static Page *hints_of(const LessonState *state, int width, int room) {
     for (unsigned first = 0;; first++) {
         g_autoptr(Page) hints = page_new(width);
-        show_hints(hints, study, first);
-        if ((int)page_length(hints) <= room || first + 1 >= study_hints_seen(study))
+        show_hints(hints, state, first);
+        if ((int)page_length(hints) <= room || first + 1 >= lesson_state_hints_seen(state))
             return g_steal_pointer(&hints);
     }
 }
 
 static Page *notes_of(const App *app, int width, int room) {
-    const View *view = view_of(app->view);
+    const ViewOps *view = view_of(app->view);
     if (app->hinting && app->view < TAB_COUNT)
-        return hints_of(app->study, width, room);
+        return hints_of(app->lesson_state, width, room);
     Page *notes = page_new(width);
     if (view->annotate != NULL && !is_waiting(app, app->view))
         view->annotate(app, pager_selected(app_pager(app)), notes);
@@ -125,7 +125,7 @@ void add_pane_row(Line *row, const App *app, ViewId view, int y, int margin) {
     line_pad(row, 2 * margin + width);
 }
 
-static Line *lay_out_row(Frame *frame, const App *app, int y) {
+static Line *lay_out_row(ScreenFrame *frame, const App *app, int y) {
     const Pager *pager = app_pager(app);
     const size_t index = pager->top + (size_t)y;
     Line *row = page_add(frame->screen);
@@ -139,7 +139,7 @@ static Line *lay_out_row(Frame *frame, const App *app, int y) {
 }
 
 // The head of the part that is in sight. Under the tabs, a bare rule if there is none.
-static void lay_out_head(Frame *frame, const App *app) {
+static void lay_out_head(ScreenFrame *frame, const App *app) {
     const Page *page = app_pager(app)->page;
     size_t above = MIN(app_pager(app)->top, page_length(page));
     while (above > 0 && !page_line(page, above - 1)->head)
@@ -151,12 +151,12 @@ static void lay_out_head(Frame *frame, const App *app) {
         line_repeat(row, FG_RULE, "─", page->width);
 }
 
-static void lay_out_notes(Frame *frame, const App *app, const Page *notes, int height) {
+static void lay_out_notes(ScreenFrame *frame, const App *app, const Page *notes, int height) {
     Line *rule = frame_add_row(frame);
     g_autoptr(Line) more = line_new();
     if (height < (int)page_length(notes)) {
         line_pad(more, 1);
-        line_add_prose(more, FG_FAINT, app->study != NULL ? "`s` shows the rest" : "…");
+        line_add_prose(more, FG_FAINT, app->lesson_state != NULL ? "`s` shows the rest" : "…");
     }
     line_repeat(rule, FG_RULE, "─", notes->width - more->width);
     line_append(rule, more);
@@ -167,7 +167,7 @@ static void lay_out_notes(Frame *frame, const App *app, const Page *notes, int h
 // The notes depend on the selected line, and the room for the page on the notes. They may take
 // half of the height, and whatever else the page does not need. On a short screen, the symptom
 // takes their place if it is vacant.
-static void lay_out_stacked(Frame *frame, App *app, int height) {
+static void lay_out_stacked(ScreenFrame *frame, App *app, int height) {
     Pager *pager = &app->panes[app->view].pager;
     const size_t first_row = refresh_pane(app, app->view, frame_width(frame));
     pager_select(pager, first_row);
@@ -176,7 +176,7 @@ static void lay_out_stacked(Frame *frame, App *app, int height) {
     g_autoptr(Page) notes = notes_of(app, frame_width(frame), room);
     if (page_length(notes) == 0 && !frame->tall && on_tab(app, 0) &&
         page_height + SPARE_ROWS <= height)
-        show_symptom(notes, app->study);
+        show_symptom(notes, app->lesson_state);
     const int notes_height = MIN((int)page_length(notes), room);
     pager_set_height(pager, notes_height > 0 ? height - notes_height - RULE_HEIGHT : height);
     pager_jump(pager, first_row);
@@ -188,7 +188,7 @@ static void lay_out_stacked(Frame *frame, App *app, int height) {
         lay_out_notes(frame, app, notes, notes_height);
 }
 
-static void lay_out_beside(Frame *frame, App *app, int height) {
+static void lay_out_beside(ScreenFrame *frame, App *app, int height) {
     Pager *pager = &app->panes[app->view].pager;
     const size_t first_row = refresh_pane(app, app->view, BESIDE_PAGE_WIDTH);
     pager_set_height(pager, height);
@@ -209,7 +209,7 @@ static void lay_out_beside(Frame *frame, App *app, int height) {
     }
 }
 
-void lay_out_body(Frame *frame, App *app, int height) {
+void lay_out_body(ScreenFrame *frame, App *app, int height) {
     if (view_of(app->view)->preview != NULL && frame_width(frame) >= BESIDE_WIDTH)
         lay_out_beside(frame, app, height - RULE_HEIGHT);
     else

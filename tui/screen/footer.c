@@ -5,27 +5,27 @@
 
 static const char GAP[] = "  ";
 
-static void add_prompt(Line *line, const Binding *binding) {
+static void add_prompt(Line *line, const KeyBinding *binding) {
     line_add(line, FG_KEY, binding->prompt.key);
     line_addf(line, FG_FAINT, " %s", binding->prompt.text);
 }
 
-static int prompt_width(const Binding *binding) {
+static int prompt_width(const KeyBinding *binding) {
     g_autoptr(Line) prompt = line_of(FG_PLAIN, GAP);
     add_prompt(prompt, binding);
     return prompt->width;
 }
 
-static void place_prompt(Frame *frame, Line *row, const Binding *binding) {
+static void place_prompt(ScreenFrame *frame, Line *row, const KeyBinding *binding) {
     const int start = row->width;
     add_prompt(row, binding);
     frame_add_hotspot(frame, start, row->width, binding->act, binding->argument);
     line_add(row, FG_PLAIN, GAP);
 }
 
-static void lay_out_prompts(Frame *frame, Line *row, const App *app) {
+static void lay_out_prompts(ScreenFrame *frame, Line *row, const App *app) {
     g_autoptr(GPtrArray) bindings = bindings_to_prompt(app);
-    const Binding *const *prompts = (const Binding *const *)bindings->pdata;
+    const KeyBinding *const *prompts = (const KeyBinding *const *)bindings->pdata;
     size_t fixed = 0;
     int edge = frame->screen->width - frame->margin + (int)sizeof GAP - 1;
     while (fixed < bindings->len && prompts[fixed]->prompt.rank == RANK_ALWAYS)
@@ -42,16 +42,16 @@ static void lay_out_prompts(Frame *frame, Line *row, const App *app) {
 }
 
 static void add_search(Line *row, const App *app) {
-    const Search *search = &app->search;
+    const PageSearch *search = &app->search;
     line_add(row, FG_KEY, "/");
     line_add(row, FG_STRONG, search->pattern->str);
     line_add(row, FG_KEY, search->typing ? "_  " : "  ");
     if (search->pattern->len > 0 && !view_of(app->view)->filters && app_pager(app)->page != NULL)
-        search_add_tally(row, search, app_pager(app));
+        search_add_count(row, search, app_pager(app));
     line_add(row, FG_PLAIN, GAP);
 }
 
-void lay_out_footer(Frame *frame, const App *app) {
+void lay_out_footer(ScreenFrame *frame, const App *app) {
     Line *row = frame_add_row(frame);
     if (app->prompt.label == NULL && (app->search.typing || app->search.pattern->len > 0))
         add_search(row, app);

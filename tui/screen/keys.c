@@ -6,7 +6,7 @@
 
 // The first binding of a key that applies is the one that acts.
 // clang-format off
-static const Binding lesson_keys[] = {
+static const KeyBinding lesson_keys[] = {
     {{'n'}, .act = go_step, +1, has_step,
         .help = {"n p", "next, previous step"}, .prompt = {2, "n", "next step"}},
     {{'p'}, .act = go_step, -1, has_step, .prompt = {3, "p", "previous"}},
@@ -42,7 +42,7 @@ static const Binding lesson_keys[] = {
     {.act = NULL},
 };
 
-static const Binding attempt_keys[] = {
+static const KeyBinding attempt_keys[] = {
     {{'e'}, .act = edit, 0, is_practising,
         .help = {"e n", "edit; once passed, go on"}, .prompt = {2, "e", "edit"}},
     {{'e'}, .act = edit, 0, in_lesson},
@@ -61,7 +61,7 @@ static const Binding attempt_keys[] = {
     {.act = NULL},
 };
 
-static const Binding source_keys[] = {
+static const KeyBinding source_keys[] = {
     {{'d'}, .act = diff_with_next, true, can_diff_with,
         .help = {"d", "diff with next step or fixed"}, .prompt = {4, "d", "diff to next"}},
     {{'d'}, .act = diff_with_next, false, can_diff_with, .prompt = {4, "d", "diff to fixed"}},
@@ -72,7 +72,7 @@ static const Binding source_keys[] = {
     {.act = NULL},
 };
 
-static const Binding moving_keys[] = {
+static const KeyBinding moving_keys[] = {
     {{PRESS_DOWN, 'j'}, .act = move_line, +1, .help = {"↓ ↑ j k", "a line"}},
     {{PRESS_UP, 'k'}, .act = move_line, -1},
     {{PRESS_PAGE_DOWN, ' ', CONTROL('f')}, .act = move_half_pages, +2,
@@ -96,7 +96,7 @@ static const Binding moving_keys[] = {
     {.act = NULL},
 };
 
-static const Binding general_keys[] = {
+static const KeyBinding general_keys[] = {
     {{'D'}, .act = debug_here, true, can_debug,
         .help = {"D", "debug from here"}, .prompt = {4, "D", "guided stop"}},
     {{'D'}, .act = debug_here, false, can_debug, .prompt = {5, "D", "debug"}},
@@ -131,11 +131,11 @@ const KeyGroup *key_groups(const App *app) {
     return app->debugger != NULL ? debugger_key_groups : lab_key_groups;
 }
 
-const Binding *binding_for(const App *app, Key key) {
+const KeyBinding *binding_for(const App *app, Key key) {
     for (const KeyGroup *group = key_groups(app); group->bindings != NULL; group++) {
         if (group->applies != NULL && !group->applies(app, 0))
             continue;
-        for (const Binding *binding = group->bindings; binding->act != NULL; binding++) {
+        for (const KeyBinding *binding = group->bindings; binding->act != NULL; binding++) {
             bool bound = false;
             for (size_t i = 0; i < G_N_ELEMENTS(binding->keys); i++)
                 bound |= binding->keys[i] == key;
@@ -147,14 +147,14 @@ const Binding *binding_for(const App *app, Key key) {
 }
 
 static int by_rank(const void *first, const void *second) {
-    return (*(const Binding *const *)first)->prompt.rank -
-           (*(const Binding *const *)second)->prompt.rank;
+    return (*(const KeyBinding *const *)first)->prompt.rank -
+           (*(const KeyBinding *const *)second)->prompt.rank;
 }
 
 GPtrArray *bindings_to_prompt(const App *app) {
     GPtrArray *bindings = g_ptr_array_new();
     for (const KeyGroup *group = key_groups(app); group->bindings != NULL; group++) {
-        for (const Binding *binding = group->bindings; binding->act != NULL; binding++) {
+        for (const KeyBinding *binding = group->bindings; binding->act != NULL; binding++) {
             if (binding->prompt.text != NULL && binding_for(app, binding->keys[0]) == binding)
                 g_ptr_array_add(bindings, (void *)binding);
         }

@@ -21,11 +21,11 @@ typedef struct {
         const char *key;
         const char *text; // NULL for a binding that is never in the footer
     } prompt;
-} Binding;
+} KeyBinding;
 
 typedef struct {
     const char *title;                           // NULL for a group that the help leaves out
-    const Binding *bindings;                     // up to one with no `act`
+    const KeyBinding *bindings;                  // up to one with no `act`
     bool (*applies)(const App *app, int unused); // to all of them; NULL is always
 } KeyGroup;
 
@@ -34,7 +34,7 @@ const KeyGroup *key_groups(const App *app);
 extern const KeyGroup debugger_key_groups[];
 
 // The first binding of a key that would do something now, or NULL.
-const Binding *binding_for(const App *app, Key key);
+const KeyBinding *binding_for(const App *app, Key key);
 
 // The bindings that have a prompt and would do something now, by rank. The caller frees the array.
 GPtrArray *bindings_to_prompt(const App *app);

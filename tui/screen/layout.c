@@ -15,9 +15,10 @@ static Page *notice_of(App *app, int width) {
     return notice;
 }
 
-Frame *lay_out(App *app, Size size) {
+ScreenFrame *lay_out(App *app, Size size) {
     // Even unseen, the pages are kept as a small screen would have them, so that keys stay safe.
-    Frame *frame = frame_new((Size){MAX(size.width, LEAST_WIDTH), MAX(size.height, LEAST_HEIGHT)});
+    ScreenFrame *frame =
+        frame_new((Size){MAX(size.width, LEAST_WIDTH), MAX(size.height, LEAST_HEIGHT)});
     (app->debugger != NULL ? lay_out_debug_header : lay_out_header)(frame, app);
     g_autoptr(Page) notice = notice_of(app, frame_width(frame));
     const int footer_height = (frame->tall ? 2 : 1) + (int)page_length(notice);

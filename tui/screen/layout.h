@@ -4,15 +4,15 @@
 #include "tui/term/frame.h"
 
 // Brings the current view's page up to date for this size on the way. The caller frees the frame.
-Frame *lay_out(App *app, Size size);
+ScreenFrame *lay_out(App *app, Size size);
 
-void lay_out_header(Frame *frame, const App *app);
-void lay_out_body(Frame *frame, App *app, int height);
-void lay_out_footer(Frame *frame, const App *app);
+void lay_out_header(ScreenFrame *frame, const App *app);
+void lay_out_body(ScreenFrame *frame, App *app, int height);
+void lay_out_footer(ScreenFrame *frame, const App *app);
 
 // The debugger's own header and body.
-void lay_out_debug_header(Frame *frame, const App *app);
-void lay_out_debug_body(Frame *frame, App *app, int height);
+void lay_out_debug_header(ScreenFrame *frame, const App *app);
+void lay_out_debug_body(ScreenFrame *frame, App *app, int height);
 
 // Writes a view's page if it is out of date, and returns the row to bring into sight, or NO_ROW.
 size_t refresh_pane(App *app, ViewId id, int width);

@@ -10,7 +10,7 @@
 
 static void on_saved(const char *name, void *user_data) {
     App *app = user_data;
-    const Lesson *open = app->study != NULL ? app->study->lesson : NULL;
+    const Lesson *open = app->lesson_state != NULL ? app->lesson_state->lesson : NULL;
     const Lesson *lesson = workspace_lesson_to_rerun(app_workspace(app), app->course, open, name);
     if (lesson == NULL)
         return;
@@ -20,7 +20,7 @@ static void on_saved(const char *name, void *user_data) {
         app_open_lesson(app, lesson);
     if (app->debugger != NULL)
         app_tell(app, "The debugger still has the program from before this save. `q` leaves it.");
-    app->workshop->changed(app->workshop->user_data);
+    app->context->changed(app->context->user_data);
 }
 
 void watch_workspace(App *app) {
@@ -49,11 +49,11 @@ void make_workspace(App *app, UNUSED) {
     }
 
     app->made_workspace = g_steal_pointer(&handout->workspace);
-    app->workshop->workspace = app->made_workspace;
+    app->context->workspace = app->made_workspace;
     watch_workspace(app);
     app->panes[VIEW_LIST].state = PANE_NEW;
-    if (app->study != NULL)
-        app_open_lesson(app, app->study->lesson);
+    if (app->lesson_state != NULL)
+        app_open_lesson(app, app->lesson_state->lesson);
     app_tell(app, "Your programs are in %s. In a lesson, `e` opens yours in an editor.",
              app->start->root);
 }
@@ -61,7 +61,7 @@ void make_workspace(App *app, UNUSED) {
 // The attempt
 
 bool is_practising(const App *app, UNUSED) {
-    return in_lesson(app, 0) && study_is_attempt(app->study);
+    return in_lesson(app, 0) && lesson_state_is_attempt(app->lesson_state);
 }
 
 // The line under the cursor, or else the one that the verdict blames.
@@ -70,7 +70,7 @@ static Link link_to_edit(const App *app) {
     const bool on_fixed = app->view == VIEW_SOURCE && app->source.showing == SHOW_FIXED;
     if (selected != NULL && selected->links[SIDE_LEFT].line > 0 && !on_fixed)
         return selected->links[SIDE_LEFT];
-    const Verdict *verdict = study_verdict(app->study);
+    const Verdict *verdict = lesson_state_verdict(app->lesson_state);
     const Place place = verdict != NULL ? verdict_deciding_case(verdict)->place : NOWHERE;
     return (Link){place.file, place.line};
 }
@@ -82,9 +82,11 @@ void edit(App *app, UNUSED) {
         return;
     }
     const Link link = link_to_edit(app);
-    const ExtraFile *extra = link.file != NULL ? study_extra(app->study, link.file) : NULL;
-    const bool known = extra != NULL || (link.file && study_is_program(app->study, link.file));
-    const char *name = extra != NULL ? extra->name : app->study->lesson->file_name;
+    const ExtraFile *extra =
+        link.file != NULL ? lesson_state_extra(app->lesson_state, link.file) : NULL;
+    const bool known =
+        extra != NULL || (link.file && lesson_state_is_program(app->lesson_state, link.file));
+    const char *name = extra != NULL ? extra->name : app->lesson_state->lesson->file_name;
     if (store_has(&app_workspace(app)->store, name))
         app->to_edit = (Link){g_intern_string(name), known ? link.line : 0};
     else
@@ -96,8 +98,8 @@ void reset_attempt(App *app, int undo) {
     g_autoptr(GError) error = NULL;
     g_auto(Swap) swap = {0};
     Workspace *workspace = app_workspace(app);
-    if (!(undo ? workspace_undo_reset : workspace_reset)(workspace, app->study->lesson, &swap,
-                                                         &error))
+    if (!(undo ? workspace_undo_reset : workspace_reset)(workspace, app->lesson_state->lesson,
+                                                         &swap, &error))
         app_tell(app, "%s", error->message);
     else if (swap.kept != NULL)
         app_tell(app, "%s What you had is kept as `%s`, and `U` gets it back.",
@@ -108,12 +110,12 @@ void reset_attempt(App *app, int undo) {
 }
 
 static const Lesson *next_lesson(const App *app) {
-    return workspace_next(app_workspace(app), app->course, app->study->lesson->id);
+    return workspace_next(app_workspace(app), app->course, app->lesson_state->lesson->id);
 }
 
 bool has_next_lesson(const App *app, UNUSED) {
     return is_practising(app, 0) &&
-           workspace_record(app_workspace(app), app->study->lesson)->passed &&
+           workspace_record(app_workspace(app), app->lesson_state->lesson)->passed &&
            next_lesson(app) != NULL;
 }
 
@@ -124,11 +126,12 @@ void open_next_lesson(App *app, UNUSED) {
 // The solution
 
 bool can_uncover(const App *app, UNUSED) {
-    return is_practising(app, 0) && study_is_covered(app->study) && !is_sealed(app, 0);
+    return is_practising(app, 0) && lesson_state_is_covered(app->lesson_state) &&
+           !is_sealed(app, 0);
 }
 
 void uncover(App *app, UNUSED) {
-    workspace_uncover(app_workspace(app), app->study->lesson);
+    workspace_uncover(app_workspace(app), app->lesson_state->lesson);
     app->source = (SourceChoice){.layout = app->source.layout};
     app->hinting = false;
     app->panes[VIEW_SOURCE].state = PANE_NEW;
@@ -138,7 +141,7 @@ void uncover(App *app, UNUSED) {
 }
 
 bool is_sealed(const App *app, UNUSED) {
-    return in_lesson(app, 0) && lesson_is_sealed(app->study->lesson);
+    return in_lesson(app, 0) && lesson_is_sealed(app->lesson_state->lesson);
 }
 
 void tell_what_is_sealed(App *app, UNUSED) {
@@ -147,10 +150,11 @@ void tell_what_is_sealed(App *app, UNUSED) {
 }
 
 bool can_tour(const App *app, int there) {
-    return in_lesson(app, 0) && !lacks_workspace(app, 0) && !study_is_covered(app->study) &&
-           !is_sealed(app, 0) && study_is_attempt(app->study) == there;
+    return in_lesson(app, 0) && !lacks_workspace(app, 0) &&
+           !lesson_state_is_covered(app->lesson_state) && !is_sealed(app, 0) &&
+           lesson_state_is_attempt(app->lesson_state) == there;
 }
 
 void tour(App *app, int there) {
-    app_go(app, there ? 1 : STEP_ATTEMPT, app->study->case_number);
+    app_go(app, there ? 1 : STEP_ATTEMPT, app->lesson_state->case_number);
 }

@@ -18,7 +18,7 @@
 typedef struct {
     App app;
     Terminal *terminal;
-    Frame *frame;
+    ScreenFrame *frame;
     GArray *held; // of Event: those that came while the debugger was busy, oldest first
     guint input;  // 0 while an editor has the terminal
     bool undrawn; // the frame is newer than the screen
@@ -38,7 +38,7 @@ static void update(Loop *loop) {
     loop->undrawn = true;
 }
 
-static void handle(Loop *loop, Event event) {
+static void handle(Loop *loop, InputEvent event) {
     App *app = &loop->app;
     g_string_truncate(app->notice, 0);
     const bool is_text = event.key != CONTROL('c') && event.key != CONTROL('z');
@@ -46,20 +46,20 @@ static void handle(Loop *loop, Event event) {
         app->search.typing = false;
         app->prompt.label = NULL;
         if (!frame_click(loop->frame, app, event.row, event.column) && app->debugger != NULL)
-            click_tile(app, event.row, event.column);
+            click_pane(app, event.row, event.column);
     } else if (app->prompt.label != NULL && is_text) {
         prompt_type(&app->prompt, app, event.key);
     } else if (app->search.typing && is_text) {
         search_type(&app->search, &app->panes[app->view].pager, event.key);
     } else {
-        const Binding *binding = binding_for(app, event.key);
+        const KeyBinding *binding = binding_for(app, event.key);
         if (binding != NULL)
             binding->act(app, binding->argument);
     }
 }
 
 static bool is_busy(const Loop *loop) {
-    return loop->app.debugger != NULL && loop->app.debugger->trip != NULL;
+    return loop->app.debugger != NULL && loop->app.debugger->pending != NULL;
 }
 
 // A q behind other keys may be a letter of an expression.
@@ -70,9 +70,9 @@ static bool is_urgent(const Loop *loop, Key key) {
 }
 
 // Keys that are typed ahead of the debugger wait their turn, unless one cancels what they wait for.
-static bool next_event(Loop *loop, Event *event) {
+static bool next_event(Loop *loop, InputEvent *event) {
     if (!is_busy(loop) && loop->held->len > 0) {
-        *event = g_array_index(loop->held, Event, 0);
+        *event = g_array_index(loop->held, InputEvent, 0);
         g_array_remove_index(loop->held, 0);
         return true;
     }
@@ -90,7 +90,8 @@ static bool next_event(Loop *loop, Event *event) {
 
 static void take_events(Loop *loop) {
     const App *app = &loop->app;
-    for (Event event; !app->quitting && app->to_edit.file == NULL && next_event(loop, &event);) {
+    for (InputEvent event;
+         !app->quitting && app->to_edit.file == NULL && next_event(loop, &event);) {
         handle(loop, event);
         update(loop);
     }
@@ -132,7 +133,7 @@ static gboolean on_change(void *user_data) {
     return G_SOURCE_CONTINUE;
 }
 
-static void on_news(void *user_data) {
+static void on_state_changed(void *user_data) {
     Loop *loop = user_data;
     on_change(loop);
     if (loop->held->len > 0 && !is_editing(loop))
@@ -205,20 +206,20 @@ static void interact(Loop *loop) {
 static bool run(const TuiStart *start, const DebugStart *debug, DebugSession *session,
                 GError **error) {
     // These come first, because ncurses takes the signals that nobody else has.
-    Loop loop = {.held = g_array_new(FALSE, FALSE, sizeof(Event))};
+    Loop loop = {.held = g_array_new(FALSE, FALSE, sizeof(InputEvent))};
     const guint handlers[] = {g_unix_signal_add(SIGHUP, on_hangup, &loop),
                               g_unix_signal_add(SIGINT, on_interrupt, &loop),
                               g_unix_signal_add(SIGTERM, on_terminate, &loop),
                               g_unix_signal_add(SIGWINCH, on_change, &loop)};
-    Workshop workshop = {.options = start->options,
-                         .workspace = start->workspace,
-                         .finished = on_results,
-                         .changed = on_news,
-                         .user_data = &loop};
+    RunContext context = {.options = start->options,
+                          .workspace = start->workspace,
+                          .finished = on_results,
+                          .changed = on_state_changed,
+                          .user_data = &loop};
     loop.terminal = terminal_open(error);
     const bool opened = loop.terminal != NULL;
     if (opened) {
-        app_init(&loop.app, start, &workshop);
+        app_init(&loop.app, start, &context);
         if (start->workspace != NULL)
             watch_workspace(&loop.app);
         if (start->lesson != NULL)
@@ -231,7 +232,7 @@ static bool run(const TuiStart *start, const DebugStart *debug, DebugSession *se
     }
     g_clear_pointer(&session, debug_session_free);
     g_array_unref(loop.held);
-    while (workshop.jobs > 0)
+    while (context.jobs > 0)
         g_main_context_iteration(NULL, TRUE);
     for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++)
         g_source_remove(handlers[i]);

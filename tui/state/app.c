@@ -1,11 +1,12 @@
 #include "tui/state/app.h"
 
-void app_init(App *app, const TuiStart *start, Workshop *workshop) {
+void app_init(App *app, const TuiStart *start, RunContext *context) {
     *app = (App){.start = start,
                  .course = start->course,
                  .notice = g_string_new(NULL),
-                 .workshop = workshop,
-                 .studies = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)study_free),
+                 .context = context,
+                 .lesson_states =
+                     g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)lesson_state_free),
                  .search = {.pattern = g_string_new(NULL)}};
     prompt_init(&app->prompt);
     app_show(app, VIEW_LIST);
@@ -19,7 +20,7 @@ void app_clear(App *app) {
         pager_clear(&app->panes[view].pager);
         g_free(app->panes[view].filter);
     }
-    g_hash_table_unref(app->studies);
+    g_hash_table_unref(app->lesson_states);
     g_clear_pointer(&app->speed, speed_drop);
     g_clear_pointer(&app->watcher, watcher_free);
     g_clear_pointer(&app->made_workspace, workspace_free);
@@ -37,20 +38,21 @@ void app_tell(App *app, const char *format, ...) {
 }
 
 const Comparison *app_comparison(const App *app) {
-    return app->study != NULL ? study_trial(app->study)->comparison : NULL;
+    return app->lesson_state != NULL ? lesson_state_run(app->lesson_state)->comparison : NULL;
 }
 
 RunPair app_run_pair(const App *app) {
     const Comparison *comparison = app_comparison(app);
-    return (RunPair){.titles = {study_step_name(app->study, app->study->step), "fixed"},
-                     .runs = {comparison->broken.run, comparison->fixed.run}};
+    return (RunPair){
+        .titles = {lesson_state_step_name(app->lesson_state, app->lesson_state->step), "fixed"},
+        .runs = {comparison->broken.run, comparison->fixed.run}};
 }
 
 const char *app_source_of(const char *file, const void *user_data) {
     const App *app = user_data;
-    if (study_is_program(app->study, file))
+    if (lesson_state_is_program(app->lesson_state, file))
         return app_comparison(app)->broken.source;
-    const ExtraFile *extra = study_extra(app->study, file);
+    const ExtraFile *extra = lesson_state_extra(app->lesson_state, file);
     return extra != NULL ? extra->text : NULL;
 }
 
@@ -69,33 +71,34 @@ void app_show(App *app, ViewId view) {
 void app_open_lesson(App *app, const Lesson *lesson) {
     if (app->debugger != NULL)
         debugger_close(app);
-    if (app->study != NULL)
-        study_cancel(app->study);
+    if (app->lesson_state != NULL)
+        lesson_state_cancel(app->lesson_state);
     g_clear_pointer(&app->speed, speed_drop);
     app->latest = lesson;
     app->hinting = false;
-    app->study = g_hash_table_lookup(app->studies, lesson);
-    if (app->study == NULL) {
-        app->study = study_new(lesson, app->workshop);
-        g_hash_table_insert(app->studies, (void *)lesson, app->study);
+    app->lesson_state = g_hash_table_lookup(app->lesson_states, lesson);
+    if (app->lesson_state == NULL) {
+        app->lesson_state = lesson_state_new(lesson, app->context);
+        g_hash_table_insert(app->lesson_states, (void *)lesson, app->lesson_state);
     }
     search_end(&app->search);
     app_show(app, VIEW_LESSON);
     if (app_workspace(app) != NULL)
         app_reattempt(app);
     else
-        app_go(app, app->study->step, app->study->case_number);
-    const bool passed = study_is_attempt(app->study) && study_step(app->study) == NULL;
-    app->stepped = app->told_step > 1 && !passed;
+        app_go(app, app->lesson_state->step, app->lesson_state->case_number);
+    const bool passed =
+        lesson_state_is_attempt(app->lesson_state) && lesson_state_step(app->lesson_state) == NULL;
+    app->stepped = app->text_step > 1 && !passed;
     app->panes[VIEW_LESSON].state = PANE_NEW;
     app->panes[VIEW_SOURCE].state = PANE_NEW;
     app->source = (SourceChoice){.layout = app->source.layout};
 }
 
 void app_close_lesson(App *app) {
-    study_cancel(app->study);
+    lesson_state_cancel(app->lesson_state);
     g_clear_pointer(&app->speed, speed_drop);
-    app->study = NULL;
+    app->lesson_state = NULL;
     app->hinting = false;
     search_end(&app->search);
     // Another instance may have got further meanwhile.
@@ -106,7 +109,7 @@ void app_close_lesson(App *app) {
 }
 
 void app_go(App *app, unsigned step, unsigned case_number) {
-    if (step != app->study->step) {
+    if (step != app->lesson_state->step) {
         app->stepped = true;
         app->hinting = false;
         app->source.showing = SHOW_DIFF;
@@ -115,13 +118,13 @@ void app_go(App *app, unsigned step, unsigned case_number) {
         app->panes[VIEW_LESSON].state = PANE_NEW;
         app->panes[VIEW_SOURCE].state = PANE_NEW;
     }
-    study_go(app->study, step, case_number);
+    lesson_state_go(app->lesson_state, step, case_number);
     app_results_changed(app);
 }
 
 void app_reattempt(App *app) {
-    study_outdate_attempt(app->study);
-    app_go(app, STEP_ATTEMPT, app->study->case_number);
+    lesson_state_outdate_attempt(app->lesson_state);
+    app_go(app, STEP_ATTEMPT, app->lesson_state->case_number);
 }
 
 void app_refill(App *app, ViewId view) {
@@ -131,14 +134,14 @@ void app_refill(App *app, ViewId view) {
 
 // An attempt that has got further takes the text along, and uncovers more of it.
 static void follow_attempt(App *app) {
-    const unsigned step = study_story_step(app->study);
-    if (step != app->told_step) {
-        app->told_step = step;
+    const unsigned step = lesson_state_text_step(app->lesson_state);
+    if (step != app->text_step) {
+        app->text_step = step;
         app->stepped = true;
         app->hinting = false;
         app->panes[VIEW_LESSON].state = PANE_NEW;
     }
-    if (study_is_attempt(app->study))
+    if (lesson_state_is_attempt(app->lesson_state))
         app_refill(app, VIEW_SOURCE);
 }
 
@@ -155,7 +158,7 @@ void app_results_changed(App *app) {
 void app_results_came(App *app) {
     app_results_changed(app);
     // A failed build leaves the other results' tabs with nothing to show.
-    const Verdict *verdict = study_verdict(app->study);
+    const Verdict *verdict = lesson_state_verdict(app->lesson_state);
     if (verdict != NULL && verdict_deciding_case(verdict)->failure == FAILURE_BUILD &&
         view_of(app->view)->needs_results)
         app_show(app, VIEW_STATUSES);
@@ -165,22 +168,23 @@ bool app_can_follow(const App *app, Side side) {
     const Line *line = view_of(app->view)->needs_results ? pager_selected(app_pager(app)) : NULL;
     if (line == NULL || line->links[side].line == 0)
         return false;
-    if (side == SIDE_RIGHT && study_is_covered(app->study))
+    if (side == SIDE_RIGHT && lesson_state_is_covered(app->lesson_state))
         return false;
     const char *file = line->links[side].file;
-    return study_is_program(app->study, file) || study_extra(app->study, file) != NULL;
+    return lesson_state_is_program(app->lesson_state, file) ||
+           lesson_state_extra(app->lesson_state, file) != NULL;
 }
 
 void app_follow(App *app, Side side) {
     const Link link = pager_selected(app_pager(app))->links[side];
-    const ExtraFile *extra = study_extra(app->study, link.file);
+    const ExtraFile *extra = lesson_state_extra(app->lesson_state, link.file);
     guint index = 0;
-    if (g_ptr_array_find(app->study->extras, extra, &index))
+    if (g_ptr_array_find(app->lesson_state->extras, extra, &index))
         app->source.showing = SHOW_EXTRA + index;
     else
         app->source.showing = side == SIDE_LEFT ? SHOW_DIFF : SHOW_FIXED;
-    app->source.target =
-        (Link){g_intern_string(extra ? extra->name : app->study->lesson->file_name), link.line};
+    app->source.target = (Link){
+        g_intern_string(extra ? extra->name : app->lesson_state->lesson->file_name), link.line};
     app->panes[VIEW_SOURCE].state = PANE_NEW;
 
     const ViewId from = app->view;

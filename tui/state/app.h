@@ -40,11 +40,11 @@ typedef struct {
 struct App {
     const TuiStart *start;
     const Course *course;
-    Workshop *workshop;
+    RunContext *context;
     Workspace *made_workspace; // if there was none at the start
     Watcher *watcher;          // NULL while there is none
-    GHashTable *studies;       // from Lesson to Study, for every lesson that has been opened
-    Study *study;              // the open one; NULL in the list
+    GHashTable *lesson_states; // from Lesson to Study, for every lesson that has been opened
+    LessonState *lesson_state; // the open one; NULL in the list
     const Lesson *latest;      // the one that was opened last, or NULL
     Speed *speed;              // the last step of the open lesson, once it has been asked for
     Debugger *debugger;        // NULL unless it is on show
@@ -54,17 +54,17 @@ struct App {
     ViewId jumped_from; // the tab that Escape returns to from a source line; else VIEW_SOURCE
     Pane panes[VIEW_COUNT];
     SourceChoice source;
-    Search search;
+    PageSearch search;
     Prompt prompt;
     GString *notice;    // stands over the footer until the next key
     Link to_edit;       // a file of the workspace for the loop to open in an editor; or none
-    unsigned told_step; // the step that the lesson's text was last opened for
+    unsigned text_step; // the step that the lesson's text was last opened for
     bool stepped;       // the lesson's text opens at the step's part, and no longer at its start
     bool hinting;       // the hints stand in place of the notes
     bool quitting;
 };
 
-void app_init(App *app, const TuiStart *start, Workshop *workshop);
+void app_init(App *app, const TuiStart *start, RunContext *context);
 void app_clear(App *app);
 
 static inline const Pager *app_pager(const App *app) {
@@ -78,7 +78,7 @@ static inline const Line *app_selected(const App *app) {
 
 // NULL until there is one.
 static inline Workspace *app_workspace(const App *app) {
-    return app->workshop->workspace;
+    return app->context->workspace;
 }
 
 // Adds a sentence to the notice.

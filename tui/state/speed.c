@@ -31,19 +31,20 @@ static void on_done(GObject *source G_GNUC_UNUSED, GAsyncResult *async, void *us
         return;
     }
     app->panes[VIEW_SPEED].state = PANE_NEW;
-    app->workshop->changed(app->workshop->user_data);
+    app->context->changed(app->context->user_data);
 }
 
 const BenchProblem *speed_problem(const App *app) {
-    return bench_problem_of_lesson(app->course->root, app->study->lesson->id);
+    return bench_problem_of_lesson(app->course->root, app->lesson_state->lesson->id);
 }
 
 bool has_speed(const App *app, int occasion) {
     if (!in_lesson(app, 0) || app->view == VIEW_SPEED || speed_problem(app) == NULL)
         return false;
     if (occasion == SPEED_UNCOVERED)
-        return study_is_attempt(app->study) && !study_is_covered(app->study);
-    return occasion == SPEED_ANY_TIME || study_is_fixed(app->study);
+        return lesson_state_is_attempt(app->lesson_state) &&
+               !lesson_state_is_covered(app->lesson_state);
+    return occasion == SPEED_ANY_TIME || lesson_state_is_fixed(app->lesson_state);
 }
 
 void rerun_speed(App *app, int unused G_GNUC_UNUSED) {
@@ -52,10 +53,10 @@ void rerun_speed(App *app, int unused G_GNUC_UNUSED) {
     *app->speed = (Speed){.problem = speed_problem(app),
                           .cancellable = g_cancellable_new(),
                           .app = app,
-                          .jobs = &app->workshop->jobs};
-    app->workshop->jobs++;
+                          .jobs = &app->context->jobs};
+    app->context->jobs++;
     app->panes[VIEW_SPEED].state = PANE_NEW;
-    benchmark_async(app->course->root, app->speed->problem, app->workshop->options,
+    benchmark_async(app->course->root, app->speed->problem, app->context->options,
                     app->speed->cancellable, on_done, app->speed);
 }
 

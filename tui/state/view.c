@@ -1,7 +1,7 @@
 #include "tui/state/view.h"
 
-const View *view_of(ViewId id) {
-    static const View *const views[VIEW_SIGHTS] = {
+const ViewOps *view_of(ViewId id) {
+    static const ViewOps *const views[VIEW_PANES] = {
         [VIEW_LESSON] = &lesson_view,     [VIEW_SOURCE] = &source_view,
         [VIEW_STATUSES] = &statuses_view, [VIEW_OUTPUT] = &output_view,
         [VIEW_FINDINGS] = &findings_view, [VIEW_LIST] = &list_view,
@@ -9,7 +9,7 @@ const View *view_of(ViewId id) {
         [VIEW_SPEED] = &speed_view,       [VIEW_HELP] = &help_view,
         [VIEW_CODE] = &code_view,
     };
-    return id < VIEW_SIGHTS ? views[id] : &sight_views[id - VIEW_SIGHTS];
+    return id < VIEW_PANES ? views[id] : &pane_views[id - VIEW_PANES];
 }
 
 bool is_landmark(const Line *line) {

@@ -23,9 +23,9 @@ typedef enum {
     VIEW_CASES,
     VIEW_SPEED,
     VIEW_HELP,
-    VIEW_CODE,   // this and the rest are the debugger's
-    VIEW_SIGHTS, // the first of them, in their order
-    VIEW_COUNT = VIEW_SIGHTS + DEBUG_PANE_COUNT
+    VIEW_CODE,  // this and the rest are the debugger's
+    VIEW_PANES, // the first of them, in their order
+    VIEW_COUNT = VIEW_PANES + DEBUG_PANE_COUNT
 } ViewId;
 
 // Only the first two are required.
@@ -59,12 +59,12 @@ typedef struct {
 
     // Adds to the tab's name a word on what it holds.
     void (*badge)(const App *app, Line *tab);
-} View;
+} ViewOps;
 
-extern const View lesson_view, source_view, statuses_view, output_view, findings_view, list_view,
-    step_view, cases_view, speed_view, help_view, code_view, sight_views[DEBUG_PANE_COUNT];
+extern const ViewOps lesson_view, source_view, statuses_view, output_view, findings_view, list_view,
+    step_view, cases_view, speed_view, help_view, code_view, pane_views[DEBUG_PANE_COUNT];
 
-const View *view_of(ViewId id);
+const ViewOps *view_of(ViewId id);
 
 // Callbacks that several views share.
 bool is_landmark(const Line *line);

@@ -11,20 +11,20 @@ typedef struct {
     int margin; // columns left free at each side
     bool tall;  // there is room for the step's symptom, and for empty rows
     GArray *hotspots;
-} Frame;
+} ScreenFrame;
 
-Frame *frame_new(Size size);
-void frame_free(Frame *frame);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Frame, frame_free)
+ScreenFrame *frame_new(Size size);
+void frame_free(ScreenFrame *frame);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScreenFrame, frame_free)
 
 // The width between the margins.
-int frame_width(const Frame *frame);
+int frame_width(const ScreenFrame *frame);
 
 // Adds a row, begun with the left margin.
-Line *frame_add_row(Frame *frame);
+Line *frame_add_row(ScreenFrame *frame);
 
 // Makes the columns from `start` up to `end` of the last row answer a click.
-void frame_add_hotspot(Frame *frame, int start, int end, ClickAction act, int argument);
+void frame_add_hotspot(ScreenFrame *frame, int start, int end, ClickAction act, int argument);
 
 // Returns whether there is a hotspot there.
-bool frame_click(const Frame *frame, App *app, int row, int column);
+bool frame_click(const ScreenFrame *frame, App *app, int row, int column);

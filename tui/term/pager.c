@@ -42,7 +42,7 @@ static void set_top(Pager *pager, ptrdiff_t top) {
     pager->top = (size_t)MAX(MIN(top, last), (ptrdiff_t)pager->page->pinned);
 }
 
-static bool is_in_sight(const Pager *pager, size_t row) {
+static bool is_visible(const Pager *pager, size_t row) {
     return row >= pager->top && row < pager->top + (size_t)pager->height;
 }
 
@@ -102,7 +102,7 @@ void pager_reload(Pager *pager, Page *page) {
 }
 
 void pager_set_height(Pager *pager, int height) {
-    const bool follows = height != pager->height && is_in_sight(pager, pager->cursor);
+    const bool follows = height != pager->height && is_visible(pager, pager->cursor);
     pager->height = MAX(height, 1);
     set_top(pager, (ptrdiff_t)pager->top);
     if (follows)
@@ -138,7 +138,7 @@ void pager_scroll(Pager *pager, int rows) {
     const ptrdiff_t goal = (ptrdiff_t)pager->cursor + rows;
     for (size_t stop; (stop = next_stop(pager, pager->cursor, direction)) != NO_ROW;) {
         const bool arrived = ((ptrdiff_t)stop - goal) * direction > 0;
-        if (is_in_sight(pager, pager->cursor) && (arrived || !is_in_sight(pager, stop)))
+        if (is_visible(pager, pager->cursor) && (arrived || !is_visible(pager, stop)))
             break;
         pager->cursor = stop;
     }
@@ -146,7 +146,7 @@ void pager_scroll(Pager *pager, int rows) {
 
 int pager_overhang(const Pager *pager) {
     int widest = 0;
-    for (size_t row = pager->top; has_row(pager, row) && is_in_sight(pager, row); row++)
+    for (size_t row = pager->top; has_row(pager, row) && is_visible(pager, row); row++)
         widest = MAX(widest, line_at(pager, row)->width);
     return MAX(widest - pager->page->width - pager->pan, 0);
 }
@@ -173,7 +173,7 @@ void pager_jump(Pager *pager, size_t row) {
     }
     if (!pager_select(pager, row) && next_stop(pager, row, +1) != NO_ROW)
         pager->cursor = next_stop(pager, row, +1);
-    if (!is_in_sight(pager, row) || !is_in_sight(pager, row + SCROLL_MARGIN))
+    if (!is_visible(pager, row) || !is_visible(pager, row + SCROLL_MARGIN))
         set_top(pager, (ptrdiff_t)row - pager->height / 3);
 }
 

@@ -11,7 +11,7 @@ static bool has_capital(const char *pattern) {
 }
 
 // Returns the first cell, from `start` on, at which the pattern begins; or the line's length.
-static size_t find(const Search *search, const Line *line, size_t start) {
+static size_t find(const PageSearch *search, const Line *line, size_t start) {
     const bool exact = has_capital(search->pattern->str);
     for (; start < line_length(line) && search->pattern->len > 0; start++) {
         const char *wanted = search->pattern->str;
@@ -27,13 +27,13 @@ static size_t find(const Search *search, const Line *line, size_t start) {
     return line_length(line);
 }
 
-static bool row_matches(const Search *search, const Pager *pager, size_t row) {
+static bool row_matches(const PageSearch *search, const Pager *pager, size_t row) {
     const Line *line = page_line(pager->page, row);
     return row >= pager->page->pinned && find(search, line, 0) < line_length(line);
 }
 
 // Goes to the first match from `row` on, in a direction.
-static void seek(Search *search, Pager *pager, size_t row, int direction) {
+static void seek(PageSearch *search, Pager *pager, size_t row, int direction) {
     const size_t length = page_length(pager->page);
     search->row = NO_ROW;
     for (size_t tried = 0; tried < length; tried++, row += length + (size_t)direction) {
@@ -45,19 +45,19 @@ static void seek(Search *search, Pager *pager, size_t row, int direction) {
     }
 }
 
-void search_begin(Search *search, const Pager *pager) {
+void search_begin(PageSearch *search, const Pager *pager) {
     search_end(search);
     search->typing = true;
     search->origin = pager_place(pager);
 }
 
-void search_end(Search *search) {
+void search_end(PageSearch *search) {
     g_string_truncate(search->pattern, 0);
     search->typing = false;
     search->row = NO_ROW;
 }
 
-void search_type(Search *search, Pager *pager, Key key) {
+void search_type(PageSearch *search, Pager *pager, Key key) {
     GString *pattern = search->pattern;
     if (key == PRESS_ENTER) {
         search->typing = false;
@@ -76,19 +76,19 @@ void search_type(Search *search, Pager *pager, Key key) {
     seek(search, pager, search->origin, +1);
 }
 
-void search_again(Search *search, Pager *pager, int direction) {
-    const bool in_sight = search->row >= pager->top && search->row < pager->top + pager->height;
-    const size_t from = in_sight ? search->row + (size_t)direction : pager_place(pager);
+void search_again(PageSearch *search, Pager *pager, int direction) {
+    const bool is_visible = search->row >= pager->top && search->row < pager->top + pager->height;
+    const size_t from = is_visible ? search->row + (size_t)direction : pager_place(pager);
     seek(search, pager, from + page_length(pager->page), direction);
 }
 
-void search_mark(const Search *search, Line *line) {
+void search_mark(const PageSearch *search, Line *line) {
     const size_t length = (size_t)g_utf8_strlen(search->pattern->str, -1);
     for (size_t at = 0; (at = find(search, line, at)) < line_length(line); at += length)
         line_mark(line, at, at + length, BG_MATCH);
 }
 
-void search_add_tally(Line *line, const Search *search, const Pager *pager) {
+void search_add_count(Line *line, const PageSearch *search, const Pager *pager) {
     size_t total = 0;
     size_t current = 0;
     for (size_t row = 0; row < page_length(pager->page); row++) {

@@ -11,12 +11,12 @@
 #include "text/layout/print.h"
 #include "tui/term/crash_handler.h"
 
-enum { ESCAPE_DELAY_MS = 25, KEY_BACKGROUND = KEY_MAX + 1000, LONGEST_ANSWER = 32 };
+enum { ESCAPE_DELAY_MS = 25, KEY_BACKGROUND = KEY_MAX + 1000, LONGEST_REPLY = 32 };
 
 // A terminal that knows this question answers "ESC ] 11 ; rgb:RRRR/GGGG/BBBB", among the keys.
 // Nothing waits for that: until it comes, the palette is one that suits any background.
-static const char BACKGROUND_QUESTION[] = "\033]11;?\033\\";
-static const char BACKGROUND_ANSWER[] = "\033]11;";
+static const char BACKGROUND_QUERY[] = "\033]11;?\033\\";
+static const char BACKGROUND_REPLY[] = "\033]11;";
 static const char MOUSE_OFF[] = "\033[?1006;1000l";
 
 struct Terminal {
@@ -25,7 +25,7 @@ struct Terminal {
     bool unicode;
     GArray *mouse_events;     // that have not been read yet, oldest first
     struct sigaction on_stop; // ncurses's own, while the terminal is lent
-    GString *answer;          // as much of the answer as has come; NULL outside it
+    GString *reply;           // as much of the answer as has come; NULL outside it
 };
 
 static const char *capability(const char *name) {
@@ -43,8 +43,8 @@ static Palette choose_palette(void) {
     if (g_strcmp0(theme, "light") == 0)
         return PALETTE_LIGHT;
     if (g_strcmp0(theme, "basic") != 0) {
-        define_key(BACKGROUND_ANSWER, KEY_BACKGROUND);
-        fputs(BACKGROUND_QUESTION, stdout);
+        define_key(BACKGROUND_REPLY, KEY_BACKGROUND);
+        fputs(BACKGROUND_QUERY, stdout);
         fflush(stdout);
     }
     return PALETTE_BASIC;
@@ -64,10 +64,10 @@ Terminal *terminal_open(GError **error) {
                     name != NULL ? name : "");
         return NULL;
     }
-    g_autofree char *farewell = g_strconcat(MOUSE_OFF, capability("sgr0"), capability("rmkx"),
-                                            capability("cnorm"), capability("rmcup"), NULL);
+    g_autofree char *restore_codes = g_strconcat(MOUSE_OFF, capability("sgr0"), capability("rmkx"),
+                                                 capability("cnorm"), capability("rmcup"), NULL);
     reset_shell_mode();
-    rescue_arm(farewell);
+    crash_handler_install(restore_codes);
     reset_prog_mode();
 
     raw();
@@ -84,17 +84,17 @@ Terminal *terminal_open(GError **error) {
     *terminal = (Terminal){.screen = screen,
                            .palette = choose_palette(),
                            .unicode = g_get_charset(NULL),
-                           .mouse_events = g_array_new(FALSE, FALSE, sizeof(Event))};
+                           .mouse_events = g_array_new(FALSE, FALSE, sizeof(InputEvent))};
     return terminal;
 }
 
 void terminal_close(Terminal *terminal) {
     flushinp();
     endwin();
-    rescue_disarm();
+    crash_handler_remove();
     delscreen(terminal->screen);
-    if (terminal->answer != NULL)
-        g_string_free(terminal->answer, TRUE);
+    if (terminal->reply != NULL)
+        g_string_free(terminal->reply, TRUE);
     g_array_unref(terminal->mouse_events);
     g_free(terminal);
 }
@@ -108,13 +108,13 @@ Size terminal_size(void) {
     return (Size){COLS, LINES};
 }
 
-static void hear_answer(Terminal *terminal, wint_t character) {
-    if (character != '\a' && character != '\\' && terminal->answer->len < LONGEST_ANSWER) {
-        g_string_append_c(terminal->answer, (char)character);
+static void read_reply(Terminal *terminal, wint_t character) {
+    if (character != '\a' && character != '\\' && terminal->reply->len < LONGEST_REPLY) {
+        g_string_append_c(terminal->reply, (char)character);
         return;
     }
-    g_autofree char *answer = g_string_free(g_steal_pointer(&terminal->answer), FALSE);
-    g_auto(GStrv) parts = g_strsplit_set(answer, ":/", 0);
+    g_autofree char *reply = g_string_free(g_steal_pointer(&terminal->reply), FALSE);
+    g_auto(GStrv) parts = g_strsplit_set(reply, ":/", 0);
     // Green is most of what the eye takes for brightness, and its first digit is most of green.
     if (g_strv_length(parts) >= 4)
         terminal->palette = g_ascii_xdigit_value(*parts[2]) >= 8 ? PALETTE_LIGHT : PALETTE_DARK;
@@ -127,13 +127,13 @@ static void collect_mouse_events(Terminal *terminal) {
                         : mouse.bstate & BUTTON4_PRESSED ? PRESS_WHEEL_UP
                         : mouse.bstate & BUTTON5_PRESSED ? PRESS_WHEEL_DOWN
                                                          : 0;
-        const Event event = {key, mouse.y, mouse.x};
+        const InputEvent event = {key, mouse.y, mouse.x};
         if (key != 0)
             g_array_prepend_val(terminal->mouse_events, event);
     }
 }
 
-static Event named_key_event(Terminal *terminal, int code) {
+static InputEvent named_key_event(Terminal *terminal, int code) {
     static const struct {
         int code;
         Key key;
@@ -145,13 +145,13 @@ static Event named_key_event(Terminal *terminal, int code) {
     };
     if (code == KEY_MOUSE)
         collect_mouse_events(terminal);
-    if (code == KEY_BACKGROUND && terminal->answer == NULL)
-        terminal->answer = g_string_new(NULL);
+    if (code == KEY_BACKGROUND && terminal->reply == NULL)
+        terminal->reply = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         if (names[i].code == code)
-            return (Event){.key = names[i].key};
+            return (InputEvent){.key = names[i].key};
     }
-    return (Event){0};
+    return (InputEvent){0};
 }
 
 static Key character_key(wint_t character) {
@@ -175,11 +175,11 @@ static bool skip_unknown_key(void) {
     return false;
 }
 
-bool terminal_read(Terminal *terminal, Event *event) {
-    *event = (Event){0};
+bool terminal_read(Terminal *terminal, InputEvent *event) {
+    *event = (InputEvent){0};
     while (event->key == 0) {
         if (terminal->mouse_events->len > 0) {
-            *event = g_array_index(terminal->mouse_events, Event, 0);
+            *event = g_array_index(terminal->mouse_events, InputEvent, 0);
             g_array_remove_index(terminal->mouse_events, 0);
             break;
         }
@@ -189,15 +189,15 @@ bool terminal_read(Terminal *terminal, Event *event) {
             return false;
         if (kind == KEY_CODE_YES)
             *event = named_key_event(terminal, (int)input);
-        else if (terminal->answer != NULL)
-            hear_answer(terminal, input);
+        else if (terminal->reply != NULL)
+            read_reply(terminal, input);
         else if (input != PRESS_ESCAPE || !skip_unknown_key())
             event->key = character_key(input);
     }
     return true;
 }
 
-static void wear(Look look) {
+static void apply_look(Look look) {
     attr_t attributes = (look.attributes & LOOK_BOLD ? A_BOLD : 0) |
                         (look.attributes & LOOK_DIM ? A_DIM : 0) |
                         (look.attributes & LOOK_ITALIC ? A_ITALIC : 0) |
@@ -216,7 +216,7 @@ static void draw_line(const Terminal *terminal, int row, const Line *line) {
         const Cell *cell = line_cell(line, i);
         if (column + cell->width > COLS)
             return;
-        wear(style_look(terminal->palette, cell->foreground, cell->background));
+        apply_look(style_look(terminal->palette, cell->foreground, cell->background));
         if (cell->width > 0)
             wmove(stdscr, row, column);
         if (terminal->unicode) {

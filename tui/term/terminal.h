@@ -32,7 +32,7 @@ typedef struct {
     Key key;
     int row; // of a click
     int column;
-} Event;
+} InputEvent;
 
 typedef struct {
     int width;
@@ -49,7 +49,7 @@ void terminal_close(Terminal *terminal);
 Size terminal_size(void);
 
 // Returns false when no more input is waiting.
-bool terminal_read(Terminal *terminal, Event *event);
+bool terminal_read(Terminal *terminal, InputEvent *event);
 
 void terminal_show(const Terminal *terminal, const Page *screen);
 

@@ -24,48 +24,48 @@ void add_activity(Line *line, const char *activity, gint64 started) {
     line_addf(line, FG_FAINT, " %.1f s", seconds_since(started));
 }
 
-void add_progress(Line *line, const Trial *trial) {
-    switch (trial->state) {
-    case TRIAL_RUNNING:
-        add_activity(line,
-                     side_stage_name(MIN(trial->stages[SIDE_LEFT], trial->stages[SIDE_RIGHT])),
-                     trial->started);
+void add_progress(Line *line, const StepRun *step_run) {
+    switch (step_run->status) {
+    case STEP_RUN_RUNNING:
+        add_activity(
+            line, side_stage_name(MIN(step_run->stages[SIDE_LEFT], step_run->stages[SIDE_RIGHT])),
+            step_run->started);
         break;
-    case TRIAL_UNTRIED:
-    case TRIAL_CANCELLED:
+    case STEP_RUN_NOT_STARTED:
+    case STEP_RUN_CANCELLED:
         line_add(line, FG_WARNING, "cancelled");
         break;
-    case TRIAL_FAILED:
+    case STEP_RUN_FAILED:
         line_add(line, FG_BAD_STRONG, "✗ cannot run");
         break;
-    case TRIAL_DONE:
+    case STEP_RUN_DONE:
         line_add(line, FG_FAINT, "on ");
         line_add(line, FG_PLAIN,
-                 trial->comparison->broken.run->backend == BACKEND_SIM ? "sim (H100)" : "gpu");
+                 step_run->comparison->broken.run->backend == BACKEND_SIM ? "sim (H100)" : "gpu");
         break;
     }
 }
 
-static void show_stage(Page *page, const Trial *trial, Side side, const char *name) {
+static void show_stage(Page *page, const StepRun *step_run, Side side, const char *name) {
     Line *line = page_add(page);
     line_add(line, FG_STRONG, name);
     line_pad(line, NAME_WIDTH);
-    if (trial->stages[side] == SIDE_DONE)
+    if (step_run->stages[side] == SIDE_DONE)
         line_add(line, FG_GOOD, " ✓ ");
     else
-        add_spinner(line, trial->started);
-    line_addf(line, FG_PLAIN, " %s", side_stage_name(trial->stages[side]));
+        add_spinner(line, step_run->started);
+    line_addf(line, FG_PLAIN, " %s", side_stage_name(step_run->stages[side]));
 }
 
-void show_progress(Page *page, const Study *study) {
-    const Trial *trial = study_trial(study);
+void show_progress(Page *page, const LessonState *state) {
+    const StepRun *step_run = lesson_state_run(state);
     page_add(page);
-    if (trial->state == TRIAL_RUNNING) {
-        if (!study_is_fixed(study))
-            show_stage(page, trial, SIDE_LEFT, study_step_name(study, study->step));
-        show_stage(page, trial, SIDE_RIGHT, "fixed");
-    } else if (trial->state == TRIAL_FAILED) {
-        show_problem(page, trial->error);
+    if (step_run->status == STEP_RUN_RUNNING) {
+        if (!lesson_state_is_fixed(state))
+            show_stage(page, step_run, SIDE_LEFT, lesson_state_step_name(state, state->step));
+        show_stage(page, step_run, SIDE_RIGHT, "fixed");
+    } else if (step_run->status == STEP_RUN_FAILED) {
+        show_problem(page, step_run->error);
         page_gap(page);
         page_say(page, FG_FAINT,
                  "The lesson and its sources can still be read, in tabs 1 and 2. `r` tries again.");

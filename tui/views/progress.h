@@ -11,7 +11,7 @@ enum { PROGRESS_INTERVAL_MS = 100 };
 void add_activity(Line *line, const char *activity, gint64 started);
 
 // Adds a few words: "building 1.2 s", "cancelled", or the backend that the results came from.
-void add_progress(Line *line, const Trial *trial);
+void add_progress(Line *line, const StepRun *step_run);
 
 // What stands in place of the results.
-void show_progress(Page *page, const Study *study);
+void show_progress(Page *page, const LessonState *state);

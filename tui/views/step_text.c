@@ -23,7 +23,7 @@ void add_step_title(Line *line, Foreground foreground, const Lesson *lesson, uns
     line_add_prose(line, foreground, fixed ? "The fixed program" : lesson->steps[step - 1].title);
 }
 
-void show_steps(Page *page, const Lesson *lesson, unsigned current, unsigned horizon) {
+void show_steps(Page *page, const Lesson *lesson, unsigned current, unsigned last_visible) {
     for (unsigned step = 1; step <= lesson_fixed_step(lesson); step++) {
         g_autoptr(Line) lead = line_new();
         add_step_sign(lead, lesson, step, current);
@@ -31,7 +31,7 @@ void show_steps(Page *page, const Lesson *lesson, unsigned current, unsigned hor
             line_addf(lead, FG_FAINT, " %u ", step);
         line_pad(lead, 4);
         g_autoptr(Line) title = line_new();
-        if (step > horizon && step <= lesson->step_count)
+        if (step > last_visible && step <= lesson->step_count)
             line_add(title, FG_FAINT,
                      lesson_is_detour(lesson, step) ? "A detour" : "Still to come");
         else
@@ -46,10 +46,10 @@ static void show_labelled(Page *page, Foreground foreground, const char *label, 
     page_say_under(page, lead, FG_PLAIN, text);
 }
 
-void show_symptom(Page *page, const Study *study) {
-    const Step *step = study_step(study);
-    const Verdict *verdict = study_verdict(study);
-    if (study_is_attempt(study) && (verdict == NULL || verdict->step == 0 || step == NULL))
+void show_symptom(Page *page, const LessonState *state) {
+    const Step *step = lesson_state_step(state);
+    const Verdict *verdict = lesson_state_verdict(state);
+    if (lesson_state_is_attempt(state) && (verdict == NULL || verdict->step == 0 || step == NULL))
         return;
     if (step != NULL && *step->symptom != '\0')
         show_labelled(page, FG_BAD, "Symptom", step->symptom);
@@ -58,26 +58,27 @@ void show_symptom(Page *page, const Study *study) {
                       "Every repair is in. The steps are judged against what this program prints.");
 }
 
-void show_repair(Page *page, const Study *study) {
-    const Step *step = study_step(study);
-    if (step != NULL && !study_is_covered(study))
+void show_repair(Page *page, const LessonState *state) {
+    const Step *step = lesson_state_step(state);
+    if (step != NULL && !lesson_state_is_covered(state))
         show_labelled(page, FG_GOOD, "Repair", step->repair);
 }
 
-void show_attempt_verdict(Page *page, const Study *study) {
-    const Trial *trial = study_trial(study);
-    if (study_verdict(study) != NULL)
-        show_verdict(page, study->lesson, study_verdict(study));
-    else if (trial->state == TRIAL_FAILED)
-        show_problem(page, trial->error);
+void show_attempt_verdict(Page *page, const LessonState *state) {
+    const StepRun *step_run = lesson_state_run(state);
+    if (lesson_state_verdict(state) != NULL)
+        show_verdict(page, state->lesson, lesson_state_verdict(state));
+    else if (step_run->status == STEP_RUN_FAILED)
+        show_problem(page, step_run->error);
     else
         page_say(page, FG_FAINT,
-                 trial->state == TRIAL_RUNNING ? "Checking…" : "Not checked. `r` does that.");
+                 step_run->status == STEP_RUN_RUNNING ? "Checking…"
+                                                      : "Not checked. `r` does that.");
 }
 
-void show_hints(Page *page, const Study *study, unsigned first) {
-    const Step *step = study_step(study);
-    for (unsigned i = first; step != NULL && i < study_hints_seen(study); i++) {
+void show_hints(Page *page, const LessonState *state, unsigned first) {
+    const Step *step = lesson_state_step(state);
+    for (unsigned i = first; step != NULL && i < lesson_state_hints_seen(state); i++) {
         g_autofree char *label = g_strdup_printf("Hint %u/%u", i + 1, g_strv_length(step->hints));
         show_labelled(page, FG_WARNING, label, step->hints[i]);
     }

@@ -17,20 +17,20 @@ static void add_result(Line *line, const Comparison *comparison) {
 }
 
 static void fill(const App *app, Page *page) {
-    const Study *study = app->study;
+    const LessonState *state = app->lesson_state;
     g_autoptr(Line) head = line_of(FG_HEADING, "The program's arguments");
     show_head(page, head);
-    for (unsigned number = 1; number <= study->lesson->case_count; number++) {
-        const Case *one = &study->lesson->cases[number - 1];
+    for (unsigned number = 1; number <= state->lesson->case_count; number++) {
+        const Case *one = &state->lesson->cases[number - 1];
         g_autofree char *args = g_strjoinv(" ", one->args);
         Line *line = page_add(page);
         line->subjects[SIDE_LEFT] = one;
-        line->landmark = number == study->case_number;
+        line->landmark = number == state->case_number;
         line_addf(line, FG_FAINT, "case %-3u ", number);
         line_addf(line, FG_NUMBER, "%s  ", *args != '\0' ? args : "(none)");
         line_pad(line, RESULT_COLUMN);
-        const Comparison *comparison = study_trial_of(study, number)->comparison;
-        const Verdict *verdict = study_verdict(study);
+        const Comparison *comparison = lesson_state_run_of(state, number)->comparison;
+        const Verdict *verdict = lesson_state_verdict(state);
         if (verdict != NULL && verdict->cases[number - 1].failure == FAILURE_NONE)
             line_add(line, FG_GOOD, "✓ right");
         else if (verdict != NULL)
@@ -44,10 +44,10 @@ static void fill(const App *app, Page *page) {
 static void open_case(App *app, const Line *selected) {
     const Case *chosen = selected->subjects[SIDE_LEFT];
     app_show(app, app->beneath);
-    app_go(app, app->study->step, (unsigned)(chosen - app->study->lesson->cases) + 1);
+    app_go(app, app->lesson_state->step, (unsigned)(chosen - app->lesson_state->lesson->cases) + 1);
 }
 
-const View cases_view = {
+const ViewOps cases_view = {
     .name = "Cases",
     .fill = fill,
     .is_stop = has_subject,

@@ -10,7 +10,8 @@ static void fill(const App *app, Page *page) {
         page_say(page, FG_FAINT,
                  "The program did not build, so the simulator has not seen it run. nvcc's message "
                  "is in tab 3.");
-    const Lesson *covered = study_is_covered(app->study) ? app->study->lesson : NULL;
+    const Lesson *covered =
+        lesson_state_is_covered(app->lesson_state) ? app->lesson_state->lesson : NULL;
     show_findings(page, SIDE_LEFT, run, covered, app_source_of, app);
 }
 
@@ -31,7 +32,7 @@ static void badge(const App *app, Line *tab) {
     line_addf(tab, foreground, " (%u)", findings->len);
 }
 
-const View findings_view = {
+const ViewOps findings_view = {
     .name = "Findings",
     .fill = fill,
     .needs_results = true,

@@ -7,7 +7,7 @@ enum { LABEL_WIDTH = 9, TWO_COLUMNS_WIDTH = 76 };
 static void show_group(Page *page, const KeyGroup *group) {
     page_gap(page);
     page_say(page, FG_HEADING, group->title);
-    for (const Binding *binding = group->bindings; binding->act != NULL; binding++) {
+    for (const KeyBinding *binding = group->bindings; binding->act != NULL; binding++) {
         if (binding->help.text == NULL)
             continue;
         g_autoptr(Line) label = line_of(FG_STRONG, binding->help.keys);
@@ -30,4 +30,4 @@ static void fill(const App *app, Page *page) {
     page_beside(page, left, right);
 }
 
-const View help_view = {.name = "Keys", .fill = fill};
+const ViewOps help_view = {.name = "Keys", .fill = fill};

@@ -9,7 +9,8 @@
 
 static void fill(const App *app, Page *page) {
     g_autoptr(GError) error = NULL;
-    g_autofree char *markdown = lesson_text_up_to(app->study->lesson, study_horizon(app->study),
+    g_autofree char *markdown = lesson_text_up_to(app->lesson_state->lesson,
+                                                  lesson_state_last_visible_step(app->lesson_state),
                                                   "`h` gives a hint, and `S` uncovers it.", &error);
     g_autoptr(Page) text = page_new(MIN(page->width, READING_WIDTH));
     if (markdown != NULL)
@@ -30,14 +31,15 @@ static unsigned step_of(const Line *heading) {
 // The fixed program's part is the one after the last step's. An attempt that passes stays at the
 // last step's, whose repair it has just uncovered.
 static size_t first_row(const App *app, const Pager *pager) {
-    const unsigned step = MIN(study_story_step(app->study), app->study->lesson->step_count);
+    const unsigned step =
+        MIN(lesson_state_text_step(app->lesson_state), app->lesson_state->lesson->step_count);
     size_t row = app->stepped ? first_landmark(app, pager) : NO_ROW;
     while (row != NO_ROW && step_of(page_line(pager->page, row)) != step)
         row = pager_find(pager, row, +1, is_landmark);
-    if (row == NO_ROW || !study_is_fixed(app->study))
+    if (row == NO_ROW || !lesson_state_is_fixed(app->lesson_state))
         return row;
     const size_t next = pager_find(pager, row, +1, is_landmark);
     return next != NO_ROW ? next : row;
 }
 
-const View lesson_view = {.name = "Lesson", .fill = fill, .first_row = first_row};
+const ViewOps lesson_view = {.name = "Lesson", .fill = fill, .first_row = first_row};

@@ -131,7 +131,7 @@ static void annotate(const App *app, const Line *selected, Page *notes) {
     }
     const Lesson *lesson = entry->lesson;
     const Workspace *workspace = app_workspace(app);
-    const Study *study = g_hash_table_lookup(app->studies, lesson);
+    const LessonState *state = g_hash_table_lookup(app->lesson_states, lesson);
     page_say(notes, FG_STRONG, lesson->title);
     page_say(notes, FG_PLAIN, lesson->summary);
     if (lesson->step_count == 1)
@@ -141,7 +141,7 @@ static void annotate(const App *app, const Line *selected, Page *notes) {
         show_steps(notes, lesson, workspace_step(workspace, lesson),
                    workspace_horizon(workspace, lesson));
     else
-        show_steps(notes, lesson, study != NULL ? study->step : 0, lesson_fixed_step(lesson));
+        show_steps(notes, lesson, state != NULL ? state->step : 0, lesson_fixed_step(lesson));
 }
 
 // The lesson's opening: its text from after the title up to the next heading.
@@ -171,7 +171,7 @@ static size_t first_row(const App *app, const Pager *pager) {
     return NO_ROW;
 }
 
-const View list_view = {
+const ViewOps list_view = {
     .name = "Lessons",
     .fill = fill,
     .filters = true,

@@ -6,8 +6,8 @@
 
 static void fill(const App *app, Page *page) {
     const RunPair pair = app_run_pair(app);
-    if (!study_is_fixed(app->study)) {
-        show_output_diff(page, &pair, app->study->lesson->tolerance);
+    if (!lesson_state_is_fixed(app->lesson_state)) {
+        show_output_diff(page, &pair, app->lesson_state->lesson->tolerance);
         return;
     }
     show_run_head(page, &pair, SIDE_LEFT);
@@ -31,7 +31,7 @@ static void badge(const App *app, Line *tab) {
         line_add(tab, FG_BAD, " ✗");
 }
 
-const View output_view = {
+const ViewOps output_view = {
     .name = "Output",
     .fill = fill,
     .needs_results = true,

@@ -7,7 +7,7 @@
 #include "tui/views/step_text.h"
 
 bool source_has_two_programs(const App *app) {
-    return !study_is_fixed(app->study) && !study_is_covered(app->study);
+    return !lesson_state_is_fixed(app->lesson_state) && !lesson_state_is_covered(app->lesson_state);
 }
 
 bool source_shows_diff(const App *app) {
@@ -21,40 +21,40 @@ bool source_is_side_by_side(const App *app, const Page *page) {
 }
 
 static void show_program(const App *app, Page *page, unsigned step, GError **error) {
-    g_autofree char *text = study_source(app->study, step, error);
+    g_autofree char *text = lesson_state_source(app->lesson_state, step, error);
     if (text != NULL)
-        show_source(
-            page, SIDE_LEFT,
-            &(Source){study_step_name(app->study, step), app->study->lesson->file_name, text});
+        show_source(page, SIDE_LEFT,
+                    &(Source){lesson_state_step_name(app->lesson_state, step),
+                              app->lesson_state->lesson->file_name, text});
 }
 
 static void show_change(const App *app, Page *page, GError **error) {
-    const Study *study = app->study;
-    const unsigned other = app->source.against_next && !study_is_attempt(study)
-                               ? study->step + 1
-                               : lesson_fixed_step(study->lesson);
-    g_autofree char *before = study_source(study, study->step, error);
-    g_autofree char *after = before != NULL ? study_source(study, other, error) : NULL;
+    const LessonState *state = app->lesson_state;
+    const unsigned other = app->source.against_next && !lesson_state_is_attempt(state)
+                               ? state->step + 1
+                               : lesson_fixed_step(state->lesson);
+    g_autofree char *before = lesson_state_source(state, state->step, error);
+    g_autofree char *after = before != NULL ? lesson_state_source(state, other, error) : NULL;
     const Source sources[SIDE_COUNT] = {
-        {study_step_name(study, study->step), study->lesson->file_name, before},
-        {study_step_name(study, other), study->lesson->file_name, after}};
+        {lesson_state_step_name(state, state->step), state->lesson->file_name, before},
+        {lesson_state_step_name(state, other), state->lesson->file_name, after}};
     const DiffLayout layout = source_is_side_by_side(app, page) ? DIFF_SIDE_BY_SIDE : DIFF_UNIFIED;
     if (after != NULL)
         show_source_diff(page, sources, layout, error);
 }
 
 static void fill(const App *app, Page *page) {
-    const Study *study = app->study;
+    const LessonState *state = app->lesson_state;
     const unsigned showing = app->source.showing;
     g_autoptr(GError) error = NULL;
-    if (showing >= SHOW_EXTRA && showing - SHOW_EXTRA < study->extras->len) {
-        const ExtraFile *extra = g_ptr_array_index(study->extras, showing - SHOW_EXTRA);
+    if (showing >= SHOW_EXTRA && showing - SHOW_EXTRA < state->extras->len) {
+        const ExtraFile *extra = g_ptr_array_index(state->extras, showing - SHOW_EXTRA);
         show_source(page, SIDE_LEFT, &(Source){extra->name, extra->name, extra->text});
     } else if (source_shows_diff(app)) {
         show_change(app, page, &error);
     } else {
         show_program(app, page,
-                     showing == SHOW_FIXED ? lesson_fixed_step(study->lesson) : study->step,
+                     showing == SHOW_FIXED ? lesson_fixed_step(state->lesson) : state->step,
                      &error);
     }
     if (error != NULL)
@@ -62,9 +62,9 @@ static void fill(const App *app, Page *page) {
 }
 
 // The first line of the step that its own repair changes; 0 if a file cannot be read.
-static uint32_t repaired_line(const Study *study) {
-    g_autofree char *before = study_source(study, study->step, NULL);
-    g_autofree char *after = study_source(study, study->step + 1, NULL);
+static uint32_t repaired_line(const LessonState *state) {
+    g_autofree char *before = lesson_state_source(state, state->step, NULL);
+    g_autofree char *after = lesson_state_source(state, state->step + 1, NULL);
     if (before == NULL || after == NULL)
         return 0;
     uint32_t line = 1;
@@ -76,18 +76,19 @@ static uint32_t repaired_line(const Study *study) {
 // A diff with the fixed program holds every repair, and opens at the one that is told beneath it.
 static size_t first_row(const App *app, const Pager *pager) {
     Link target = app->source.target;
-    if (target.line == 0 && source_shows_diff(app) && !study_is_attempt(app->study))
-        target = (Link){g_intern_string(app->study->lesson->file_name), repaired_line(app->study)};
+    if (target.line == 0 && source_shows_diff(app) && !lesson_state_is_attempt(app->lesson_state))
+        target = (Link){g_intern_string(app->lesson_state->lesson->file_name),
+                        repaired_line(app->lesson_state)};
     const size_t row = target.line > 0 ? pager_find_link(pager, SIDE_LEFT, target) : NO_ROW;
     return row != NO_ROW ? row : first_landmark(app, pager);
 }
 
 static void annotate(const App *app, const Line *selected G_GNUC_UNUSED, Page *notes) {
     if (source_shows_diff(app))
-        show_repair(notes, app->study);
+        show_repair(notes, app->lesson_state);
 }
 
-const View source_view = {
+const ViewOps source_view = {
     .name = "Source",
     .fill = fill,
     .is_stop = is_linked,

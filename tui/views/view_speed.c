@@ -24,7 +24,7 @@ static void show_results(Page *page, const App *app) {
         return;
     page_gap(page);
     show_bench_method(page, benchmark->backend);
-    if (study_is_covered(app->study)) {
+    if (lesson_state_is_covered(app->lesson_state)) {
         page_say(page, FG_FAINT, "The rungs' sources are covered until you pass, or press `S`.");
         return;
     }
@@ -53,4 +53,4 @@ static void fill(const App *app, Page *page) {
         show_problem(page, speed->error);
 }
 
-const View speed_view = {.name = "Speed", .fill = fill};
+const ViewOps speed_view = {.name = "Speed", .fill = fill};

@@ -31,7 +31,7 @@ static void fill(const App *app, Page *page) {
     const RunPair pair = app_run_pair(app);
     const RunResult *run = pair.runs[SIDE_LEFT];
     show_failed_build(page, &pair, SIDE_LEFT);
-    if (!study_is_fixed(app->study) && !lesson_is_sealed(app->study->lesson)) {
+    if (!lesson_state_is_fixed(app->lesson_state) && !lesson_is_sealed(app->lesson_state->lesson)) {
         show_failed_build(page, &pair, SIDE_RIGHT);
         show_call_diff(page, &pair);
     } else if (run->outcome != OUTCOME_BUILD_FAILED) {
@@ -120,7 +120,7 @@ static void badge(const App *app, Line *tab) {
         line_add(tab, FG_GOOD, " ✓");
 }
 
-const View statuses_view = {
+const ViewOps statuses_view = {
     .name = "Statuses",
     .fill = fill,
     .needs_results = true,

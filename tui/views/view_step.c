@@ -12,15 +12,15 @@ static void show_part(Page *page, const char *title) {
 }
 
 static void fill(const App *app, Page *page) {
-    const Study *study = app->study;
-    show_part(page, study_is_attempt(study) ? "Your attempt" : "This step");
-    if (study_is_attempt(study)) {
-        show_attempt_verdict(page, study);
+    const LessonState *state = app->lesson_state;
+    show_part(page, lesson_state_is_attempt(state) ? "Your attempt" : "This step");
+    if (lesson_state_is_attempt(state)) {
+        show_attempt_verdict(page, state);
         page_gap(page);
     }
-    show_symptom(page, study);
-    show_hints(page, study, 0);
-    show_repair(page, study);
+    show_symptom(page, state);
+    show_hints(page, state, 0);
+    show_repair(page, state);
 
     const Comparison *comparison = app_comparison(app);
     if (comparison != NULL) {
@@ -30,7 +30,8 @@ static void fill(const App *app, Page *page) {
         show_fault_trail(page, SIDE_LEFT, comparison->broken.run, app_source_of, app);
     }
     show_part(page, "All steps");
-    show_steps(page, study->lesson, study_story_step(study), study_horizon(study));
+    show_steps(page, state->lesson, lesson_state_text_step(state),
+               lesson_state_last_visible_step(state));
 }
 
-const View step_view = {.name = "Step", .fill = fill};
+const ViewOps step_view = {.name = "Step", .fill = fill};

@@ -67,7 +67,7 @@ static bool follow_guide(DebugSession *session, const TargetProgram *target) {
         go_to_first_finding(session);
 
     g_autoptr(Page) page = console_page();
-    show_arrival(page, session, reached ? guide : NULL, reached ? &problem : NULL);
+    show_stop_report(page, session, reached ? guide : NULL, reached ? &problem : NULL);
     console_print(page);
     if (problem)
         console_complain(problem->message);

@@ -19,7 +19,7 @@ static bool is_shared(const json_t *access) {
     return answer_is(access, "space", "shared");
 }
 
-static void add_verdict(Line *line, const json_t *access) {
+static void add_cost(Line *line, const json_t *access) {
     const int64_t sectors = answer_number(access, "sectors");
     const int64_t fewest = answer_number(access, "fewest_sectors");
     const int64_t degree = answer_number(access, "degree");
@@ -58,7 +58,7 @@ static void show_headline(Page *page, const json_t *access) {
     if (strays > 0)
         line_addf(line, FG_BAD_STRONG, "%zu out of bounds (!)", strays);
     else
-        add_verdict(line, access);
+        add_cost(line, access);
     line->landmark = true;
     page_wrap(page, NULL, line);
 }
@@ -148,22 +148,22 @@ static void show_conflicts(Page *page, const json_t *access) {
     show_in_columns(page, INDENT, items);
 }
 
-void show_accesses(Page *page, const json_t *answer, int64_t focus, const char *main_file) {
-    if (show_refusal(page, answer))
+void show_accesses(Page *page, const json_t *reply, int64_t focus, const char *main_file) {
+    if (show_refusal(page, reply))
         return;
-    if (answer_count(answer, "accesses") == 0) {
+    if (answer_count(reply, "accesses") == 0) {
         page_say(page, FG_FAINT,
                  "The warp touches no global or shared memory on this line, or on the one before.");
         return;
     }
-    if (answer_flag(answer, "previous")) {
+    if (answer_flag(reply, "previous")) {
         g_autoptr(Line) line = line_of(FG_FAINT, "This line has no access. Just before, at ");
-        add_place(line, FG_ACCENT, answer_place(answer), main_file);
+        add_place(line, FG_ACCENT, answer_place(reply), main_file);
         line_add(line, FG_FAINT, ":");
         page_wrap(page, NULL, line);
     }
-    for (size_t i = 0; i < answer_count(answer, "accesses"); i++) {
-        const json_t *access = answer_item(answer, "accesses", i);
+    for (size_t i = 0; i < answer_count(reply, "accesses"); i++) {
+        const json_t *access = answer_item(reply, "accesses", i);
         show_headline(page, access);
         show_field(page, access, is_shared(access) ? "bank" : "sector", focus);
         if (!is_shared(access))

@@ -10,26 +10,26 @@
 enum { LANE_COUNT = 32 };
 
 // "", 0 or false where the field is missing.
-const char *answer_text(const json_t *answer, const char *key);
-int64_t answer_number(const json_t *answer, const char *key);
-bool answer_flag(const json_t *answer, const char *key);
+const char *answer_text(const json_t *reply, const char *key);
+int64_t answer_number(const json_t *reply, const char *key);
+bool answer_flag(const json_t *reply, const char *key);
 
-static inline bool answer_has(const json_t *answer, const char *key) {
-    return json_object_get(answer, key) != NULL;
+static inline bool answer_has(const json_t *reply, const char *key) {
+    return json_object_get(reply, key) != NULL;
 }
 
-static inline bool answer_is(const json_t *answer, const char *key, const char *text) {
-    return g_str_equal(answer_text(answer, key), text);
+static inline bool answer_is(const json_t *reply, const char *key, const char *text) {
+    return g_str_equal(answer_text(reply, key), text);
 }
 
 // The entries of a list. Past the last there is NULL.
-size_t answer_count(const json_t *answer, const char *list);
-const json_t *answer_item(const json_t *answer, const char *list, size_t index);
+size_t answer_count(const json_t *reply, const char *list);
+const json_t *answer_item(const json_t *reply, const char *list, size_t index);
 
-Place answer_place(const json_t *answer);
+Place answer_place(const json_t *reply);
 
 // Shows the reason if the answer is a failure, and returns whether it is.
-bool show_refusal(Page *page, const json_t *answer);
+bool show_refusal(Page *page, const json_t *reply);
 
 // Adds a value as a crowded table has it: a pointer without its "(of 25 ints)", and at most
 // `widest` columns.

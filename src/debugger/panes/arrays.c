@@ -4,9 +4,9 @@
 
 enum { WIDEST_NAME = 20, WIDEST_SHAPE = 24, BAR_WIDTH = 8, MOST_ARRAYS = 200, SPACE_WIDTH = 9 };
 
-static const json_t *same_array_in(const json_t *answer, const json_t *array) {
+static const json_t *same_array_in(const json_t *reply, const json_t *array) {
     const json_t *other = NULL;
-    for (size_t i = 0; (other = answer_item(answer, "arrays", i)) != NULL; i++)
+    for (size_t i = 0; (other = answer_item(reply, "arrays", i)) != NULL; i++)
         if (answer_number(other, "address") == answer_number(array, "address") &&
             answer_is(other, "name", answer_text(array, "name")))
             break;
@@ -61,10 +61,10 @@ static void add_state(Line *line, const json_t *array, const char *main_file) {
     line_addf(line, FG_FAINT, " %3d%% written", share_of(array, 100));
 }
 
-void show_arrays(Page *page, const json_t *answer, const json_t *before, const char *main_file) {
-    if (show_refusal(page, answer))
+void show_arrays(Page *page, const json_t *reply, const json_t *before, const char *main_file) {
+    if (show_refusal(page, reply))
         return;
-    const size_t count = answer_count(answer, "arrays");
+    const size_t count = answer_count(reply, "arrays");
     const size_t first = count - MIN(count, MOST_ARRAYS);
     if (count == 0)
         page_say(page, FG_FAINT, "Nothing is allocated on the device.");
@@ -74,13 +74,13 @@ void show_arrays(Page *page, const json_t *answer, const json_t *before, const c
     int names = 0;
     int shapes = 0;
     for (size_t i = first; i < count; i++) {
-        g_autoptr(Line) name = name_of(answer_item(answer, "arrays", i));
-        g_autoptr(Line) shape = shape_of(answer_item(answer, "arrays", i));
+        g_autoptr(Line) name = name_of(answer_item(reply, "arrays", i));
+        g_autoptr(Line) shape = shape_of(answer_item(reply, "arrays", i));
         names = MAX(names, name->width);
         shapes = MAX(shapes, shape->width);
     }
     for (size_t i = first; i < count; i++) {
-        const json_t *array = answer_item(answer, "arrays", i);
+        const json_t *array = answer_item(reply, "arrays", i);
         g_autoptr(Line) name = name_of(array);
         g_autoptr(Line) shape = shape_of(array);
         Line *line = page_add(page);

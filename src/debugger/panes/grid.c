@@ -11,10 +11,10 @@ typedef struct {
     Foreground foreground;
     Background background;
     const char *meaning;
-} Mark;
+} CellMark;
 
 // The first that a cell has gives it its look. The last two are told by the value itself.
-static const Mark MARKS[] = {
+static const CellMark MARKS[] = {
     {'W', 'W', FG_WARNING_STRONG, BG_BLOCK, "about to be written"},
     {'R', 'R', FG_KEY, BG_BLOCK, "about to be read"},
     {'w', 'w', FG_WARNING, BG_NONE, "just written"},
@@ -32,33 +32,33 @@ static bool has_mark(const json_t *cell, char letter) {
 typedef struct {
     int64_t first;
     int64_t count;
-} Span;
+} IndexRange;
 
-static Span fetched_rows(const Window *window) {
-    return window->by_columns ? (Span){window->first_offset, window->offset_count}
-                              : (Span){window->first_run, window->run_count};
+static IndexRange fetched_rows(const ArrayWindow *window) {
+    return window->by_columns ? (IndexRange){window->first_offset, window->offset_count}
+                              : (IndexRange){window->first_run, window->run_count};
 }
 
-static Span fetched_columns(const Window *window) {
-    return window->by_columns ? (Span){window->first_run, window->run_count}
-                              : (Span){window->first_offset, window->offset_count};
+static IndexRange fetched_columns(const ArrayWindow *window) {
+    return window->by_columns ? (IndexRange){window->first_run, window->run_count}
+                              : (IndexRange){window->first_offset, window->offset_count};
 }
 
-static int64_t index_at(const Window *window, int64_t row, int64_t column) {
+static int64_t index_at(const ArrayWindow *window, int64_t row, int64_t column) {
     return window->by_columns ? column * window->width + row : row * window->width + column;
 }
 
 // As many of `fetched` as there is room for, with the cursor among them: from `first` if possible.
-static Span in_sight(Span fetched, int64_t room, int64_t first, int64_t cursor) {
+static IndexRange visible_range(IndexRange fetched, int64_t room, int64_t first, int64_t cursor) {
     const int64_t count = CLAMP(room, 1, fetched.count);
     if (cursor < first - 1 || cursor > first + count)
         first = cursor - count / 2;
     first = CLAMP(first, cursor - count + 1, cursor);
-    return (Span){CLAMP(first, fetched.first, fetched.first + fetched.count - count), count};
+    return (IndexRange){CLAMP(first, fetched.first, fetched.first + fetched.count - count), count};
 }
 
 static Line *value_of(const json_t *cell) {
-    const Mark *mark = MARKS;
+    const CellMark *mark = MARKS;
     while (mark < MARKS + MARK_COUNT && !has_mark(cell, mark->letter))
         mark++;
     const bool touched = mark < MARKS + ACCESS_MARKS;
@@ -76,21 +76,21 @@ static Line *value_of(const json_t *cell) {
 }
 
 // A flat array's runs are known by their first indices, and its offsets are added to those.
-static Line *number_of(const Window *window, int64_t number, bool is_run) {
+static Line *number_of(const ArrayWindow *window, int64_t number, bool is_run) {
     Line *line = line_new();
     line_addf(line, FG_FAINT, "%s%" PRId64, window->is_matrix || is_run ? "" : "+",
               window->is_matrix || !is_run ? number : number * window->width);
     return line;
 }
 
-static int number_width(const Window *window, Span span, bool is_run) {
-    g_autoptr(Line) first = number_of(window, span.first, is_run);
-    g_autoptr(Line) last = number_of(window, span.first + span.count - 1, is_run);
+static int number_width(const ArrayWindow *window, IndexRange range, bool is_run) {
+    g_autoptr(Line) first = number_of(window, range.first, is_run);
+    g_autoptr(Line) last = number_of(window, range.first + range.count - 1, is_run);
     return MAX(first->width, last->width);
 }
 
 // With room before it for a bracket, and after it for a mark.
-static int cell_width(const Window *window) {
+static int cell_width(const ArrayWindow *window) {
     int widest = number_width(window, fetched_columns(window), window->by_columns) + 1;
     for (int64_t i = 0; i < window->run_count * window->offset_count; i++) {
         g_autoptr(Line) value = value_of(window->cells[i]);
@@ -100,8 +100,8 @@ static int cell_width(const Window *window) {
 }
 
 // "tile  shared, 256 × float, rows of 16"
-static void show_title(Page *page, const Window *window) {
-    const json_t *array = window->answer;
+static void show_title(Page *page, const ArrayWindow *window) {
+    const json_t *array = window->reply;
     Line *title = page_add(page);
     line_add(title, FG_STRONG, answer_text(array, "name"));
     line_addf(title, FG_FAINT, "  %s, ", answer_text(array, "space"));
@@ -124,25 +124,25 @@ static void show_title(Page *page, const Window *window) {
     line_clip(title, page->width);
 }
 
-static void show_column_numbers(Page *page, const Window *window, Span columns,
-                                const GridSight *sight) {
+static void show_column_numbers(Page *page, const ArrayWindow *window, IndexRange columns,
+                                const GridViewport *viewport) {
     Line *line = page_add(page);
     for (int64_t i = 0; i < columns.count; i++) {
         g_autoptr(Line) number = number_of(window, columns.first + i, window->by_columns);
-        line_pad(line, sight->left + (int)(i + 1) * sight->cell_width - number->width - 1);
+        line_pad(line, viewport->left + (int)(i + 1) * viewport->cell_width - number->width - 1);
         line_append(line, number);
     }
-    const Span fetched = fetched_columns(window);
+    const IndexRange fetched = fetched_columns(window);
     if (columns.first + columns.count < fetched.first + fetched.count)
         line_add(line, FG_FAINT, " →");
     line_clip(line, page->width);
 }
 
-static void show_row(Page *page, const Window *window, int64_t row, Span columns,
-                     const GridSight *sight, bool *marks_seen) {
+static void show_row(Page *page, const ArrayWindow *window, int64_t row, IndexRange columns,
+                     const GridViewport *viewport, bool *marks_seen) {
     Line *line = page_add(page);
     g_autoptr(Line) number = number_of(window, row, !window->by_columns);
-    line_pad(line, sight->left - 2 - number->width);
+    line_pad(line, viewport->left - 2 - number->width);
     line_append(line, number);
     line_add(line, FG_RULE, " │");
     for (int64_t i = 0; i < columns.count; i++) {
@@ -150,7 +150,8 @@ static void show_row(Page *page, const Window *window, int64_t row, Span columns
         const json_t *cell = window_cell(window, index);
         const bool chosen = index == window->cursor;
         g_autoptr(Line) value = value_of(cell);
-        line_pad(line, sight->left + (int)(i + 1) * sight->cell_width - value->width - chosen);
+        line_pad(line,
+                 viewport->left + (int)(i + 1) * viewport->cell_width - value->width - chosen);
         line_add(line, FG_KEY, chosen ? "[" : "");
         line_append(line, value);
         line_add(line, FG_KEY, chosen ? "]" : "");
@@ -174,34 +175,34 @@ static void show_key(Page *page, const bool *marks_seen) {
         line_append(page_add(page), key);
 }
 
-void show_grid(Page *page, const Window *window, int height, GridSight *sight) {
+void show_grid(Page *page, const ArrayWindow *window, int height, GridViewport *viewport) {
     const int64_t run = window_run_of(window, window->cursor);
     const int64_t offset = window->cursor - run * window->width;
-    sight->left = number_width(window, fetched_rows(window), !window->by_columns) + 2;
-    sight->cell_width = cell_width(window);
-    const Span rows = in_sight(fetched_rows(window), height - OTHER_LINES, sight->row,
-                               window->by_columns ? offset : run);
-    const Span columns =
-        in_sight(fetched_columns(window), (page->width - sight->left - 1) / sight->cell_width,
-                 sight->column, window->by_columns ? run : offset);
-    sight->row = rows.first;
-    sight->column = columns.first;
+    viewport->left = number_width(window, fetched_rows(window), !window->by_columns) + 2;
+    viewport->cell_width = cell_width(window);
+    const IndexRange rows = visible_range(fetched_rows(window), height - OTHER_LINES, viewport->row,
+                                          window->by_columns ? offset : run);
+    const IndexRange columns = visible_range(
+        fetched_columns(window), (page->width - viewport->left - 1) / viewport->cell_width,
+        viewport->column, window->by_columns ? run : offset);
+    viewport->row = rows.first;
+    viewport->column = columns.first;
 
     show_title(page, window);
-    show_column_numbers(page, window, columns, sight);
-    sight->top = (int)page_length(page);
+    show_column_numbers(page, window, columns, viewport);
+    viewport->top = (int)page_length(page);
     bool marks_seen[MARK_COUNT] = {false};
     for (int64_t row = rows.first; row < rows.first + rows.count; row++)
-        show_row(page, window, row, columns, sight, marks_seen);
+        show_row(page, window, row, columns, viewport, marks_seen);
     show_key(page, marks_seen);
 }
 
-bool grid_cell_at(const Window *window, const GridSight *sight, int line, int column,
+bool grid_cell_at(const ArrayWindow *window, const GridViewport *viewport, int line, int column,
                   int64_t *index) {
-    if (line < sight->top || column < sight->left)
+    if (line < viewport->top || column < viewport->left)
         return false;
-    const int64_t row = sight->row + line - sight->top;
-    const int64_t across = sight->column + (column - sight->left) / sight->cell_width;
+    const int64_t row = viewport->row + line - viewport->top;
+    const int64_t across = viewport->column + (column - viewport->left) / viewport->cell_width;
     *index = index_at(window, row, across);
     return (window->by_columns ? row : across) < window->width &&
            window_cell(window, *index) != NULL;

@@ -11,12 +11,12 @@ typedef struct {
     int top;             // the line of the page that has that row
     int left;            // the column of the page at which the cells start
     int cell_width;
-} GridSight;
+} GridViewport;
 
 // A title, the columns' numbers, as many rows and columns around the cursor as fit in `height`
 // lines, and a key to the marks.
-void show_grid(Page *page, const Window *window, int height, GridSight *sight);
+void show_grid(Page *page, const ArrayWindow *window, int height, GridViewport *viewport);
 
 // Whether a place on that page has a cell, and which.
-bool grid_cell_at(const Window *window, const GridSight *sight, int line, int column,
+bool grid_cell_at(const ArrayWindow *window, const GridViewport *viewport, int line, int column,
                   int64_t *index);

@@ -38,32 +38,32 @@ void show_by_lane(Page *page, const Line *label, const Page *values, int64_t foc
     }
 }
 
-static const json_t *lane_of(const json_t *answer, size_t lane) {
-    return answer_item(answer, "lanes", lane);
+static const json_t *lane_of(const json_t *reply, size_t lane) {
+    return answer_item(reply, "lanes", lane);
 }
 
-static bool has_changed(const json_t *answer, const json_t *before, size_t lane) {
-    const json_t *now = lane_of(answer, lane);
+static bool has_changed(const json_t *reply, const json_t *before, size_t lane) {
+    const json_t *now = lane_of(reply, lane);
     const json_t *then = lane_of(before, lane);
     return answer_has(now, "text") && answer_has(then, "text") &&
            !answer_is(then, "text", answer_text(now, "text"));
 }
 
-static bool is_idle(const json_t *answer, size_t lane) {
-    return !answer_is(lane_of(answer, lane), "state", "running");
+static bool is_idle(const json_t *reply, size_t lane) {
+    return !answer_is(lane_of(reply, lane), "state", "running");
 }
 
 // Whether every lane has the first one's value, or its error.
-static bool is_uniform(const json_t *answer) {
-    const json_t *first = lane_of(answer, 0);
-    for (size_t lane = 1; lane < answer_count(answer, "lanes"); lane++)
-        if (!answer_is(lane_of(answer, lane), "text", answer_text(first, "text")))
+static bool is_uniform(const json_t *reply) {
+    const json_t *first = lane_of(reply, 0);
+    for (size_t lane = 1; lane < answer_count(reply, "lanes"); lane++)
+        if (!answer_is(lane_of(reply, lane), "text", answer_text(first, "text")))
             return false;
     return true;
 }
 
-static void show_uniform(Page *page, const Line *label, const json_t *answer, bool changed) {
-    const json_t *first = answer_has(answer, "error") ? answer : lane_of(answer, 0);
+static void show_uniform(Page *page, const Line *label, const json_t *reply, bool changed) {
+    const json_t *first = answer_has(reply, "error") ? reply : lane_of(reply, 0);
     Line *row = page_add(page);
     line_append(row, label);
     line_add(row, FG_FAINT, "all: ");
@@ -73,59 +73,59 @@ static void show_uniform(Page *page, const Line *label, const json_t *answer, bo
     line_clip(row, page->width);
 }
 
-void show_lanes(Page *page, const char *name, int name_width, const json_t *answer,
+void show_lanes(Page *page, const char *name, int name_width, const json_t *reply,
                 const json_t *before) {
     g_autoptr(Line) label = line_of(FG_STRONG, name);
     line_clip(label, MAX(name_width, page->width / 3));
     line_pad(label, MAX(name_width, label->width) + 1);
-    if (is_uniform(answer)) {
-        show_uniform(page, label, answer, has_changed(answer, before, 0));
+    if (is_uniform(reply)) {
+        show_uniform(page, label, reply, has_changed(reply, before, 0));
         return;
     }
 
-    const size_t count = answer_count(answer, "lanes");
+    const size_t count = answer_count(reply, "lanes");
     bool any_marked = false;
     for (size_t lane = 0; lane < count; lane++)
-        any_marked |= has_changed(answer, before, lane) || is_idle(answer, lane);
+        any_marked |= has_changed(reply, before, lane) || is_idle(reply, lane);
     g_autoptr(Page) values = page_new(0);
     for (size_t lane = 0; lane < count; lane++) {
-        const bool known = answer_has(lane_of(answer, lane), "text");
-        const bool changed = has_changed(answer, before, lane);
-        const bool idle = is_idle(answer, lane);
+        const bool known = answer_has(lane_of(reply, lane), "text");
+        const bool changed = has_changed(reply, before, lane);
+        const bool idle = is_idle(reply, lane);
         const Foreground foreground = changed ? FG_WARNING_STRONG : idle ? FG_FAINT : FG_PLAIN;
         Line *value = page_add(values);
-        add_brief_value(value, foreground, known ? answer_text(lane_of(answer, lane), "text") : "·",
+        add_brief_value(value, foreground, known ? answer_text(lane_of(reply, lane), "text") : "·",
                         WIDEST_VALUE);
         if (any_marked)
             line_add(value, foreground, changed ? "*" : idle && known ? "~" : " ");
     }
-    show_by_lane(page, label, values, answer_number(answer, "focus"));
+    show_by_lane(page, label, values, answer_number(reply, "focus"));
 }
 
-typedef enum { ORDER_VARYING, ORDER_UNIFORM, ORDER_BULKY, ORDER_COUNT } Order;
+typedef enum { ORDER_VARYING, ORDER_UNIFORM, ORDER_BULKY, ORDER_COUNT } LaneRowOrder;
 
 // Structs and pointers take many rows, which would push the rest out of sight.
-static Order order_of(const json_t *answer) {
-    if (is_uniform(answer))
+static LaneRowOrder order_of(const json_t *reply) {
+    if (is_uniform(reply))
         return ORDER_UNIFORM;
-    for (size_t lane = 0; lane < answer_count(answer, "lanes"); lane++)
-        if (strlen(answer_text(lane_of(answer, lane), "text")) > BULKY_VALUE)
+    for (size_t lane = 0; lane < answer_count(reply, "lanes"); lane++)
+        if (strlen(answer_text(lane_of(reply, lane), "text")) > BULKY_VALUE)
             return ORDER_BULKY;
     return ORDER_VARYING;
 }
 
 void show_warp_variables(Page *page, const json_t *lanes, const json_t *before) {
     const char *name = NULL;
-    json_t *answer = NULL;
+    json_t *reply = NULL;
     int widest = 0;
-    json_object_foreach((json_t *)lanes, name, answer) {
+    json_object_foreach((json_t *)lanes, name, reply) {
         if (strlen(name) <= WIDEST_NAME)
             widest = MAX(widest, (int)strlen(name));
     }
-    for (Order order = 0; order < ORDER_COUNT; order++) {
-        json_object_foreach((json_t *)lanes, name, answer) {
-            if (order_of(answer) == order)
-                show_lanes(page, name, widest, answer, json_object_get(before, name));
+    for (LaneRowOrder order = 0; order < ORDER_COUNT; order++) {
+        json_object_foreach((json_t *)lanes, name, reply) {
+            if (order_of(reply) == order)
+                show_lanes(page, name, widest, reply, json_object_get(before, name));
         }
     }
 }

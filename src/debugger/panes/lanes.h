@@ -9,7 +9,7 @@ void show_by_lane(Page *page, const Line *label, const Page *values, int64_t foc
 
 // An answer to `lanes`, under a name that is padded to `name_width`. What differs from `before`,
 // which may be NULL, is marked with *, and a lane that is masked off or waits with ~.
-void show_lanes(Page *page, const char *name, int name_width, const json_t *answer,
+void show_lanes(Page *page, const char *name, int name_width, const json_t *reply,
                 const json_t *before);
 
 // All that ask_lanes_of has found: first the numbers that differ among the lanes.

@@ -4,10 +4,10 @@
 
 json_t *ask_one(DebugSession *session, json_t *question, GError **error) {
     json_auto_t *answers = debug_ask(session, json_pack("[o]", question), error);
-    json_t *answer = json_array_get(answers, 0);
-    if (!answer_has(answer, "error"))
-        return json_incref(answer);
-    g_set_error_literal(error, DEBUG_ERROR, DEBUG_ERROR_REFUSED, answer_text(answer, "error"));
+    json_t *reply = json_array_get(answers, 0);
+    if (!answer_has(reply, "error"))
+        return json_incref(reply);
+    g_set_error_literal(error, DEBUG_ERROR, DEBUG_ERROR_REFUSED, answer_text(reply, "error"));
     return NULL;
 }
 

@@ -15,9 +15,9 @@
 enum { GRID_HEIGHT = 43, TIMELINE_REACH = 50, PTX_REACH = 10, CONTEXT_LINES = 2 };
 
 static bool show_array(Page *page, DebugSession *session, ArrayChoice array, GError **error) {
-    g_autoptr(Window) window = window_fetch(session, array, (WindowAim){0}, error);
+    g_autoptr(ArrayWindow) window = window_fetch(session, array, (CursorRequest){0}, error);
     if (window != NULL)
-        show_grid(page, window, GRID_HEIGHT, &(GridSight){0});
+        show_grid(page, window, GRID_HEIGHT, &(GridViewport){0});
     return window != NULL;
 }
 
@@ -28,35 +28,35 @@ static bool show_warp(Page *page, DebugSession *session, GError **error) {
     return lanes != NULL;
 }
 
-static bool show_answer(Page *page, DebugSession *session, DebugPane sight, GError **error) {
+static bool show_answer(Page *page, DebugSession *session, DebugPane pane, GError **error) {
     const Stop *stop = debug_session_stop(session);
     const char *const topics[] = {[DEBUG_PANE_VALUES] =
                                       stop->kernel != NULL ? "variables" : "arrays",
                                   [DEBUG_PANE_THREADS] = "threads",
                                   [DEBUG_PANE_ACCESS] = "accesses",
                                   [DEBUG_PANE_PTX] = "ptx"};
-    json_auto_t *answer = ask_about(session, topics[sight], error);
-    if (answer == NULL)
+    json_auto_t *reply = ask_about(session, topics[pane], error);
+    if (reply == NULL)
         return false;
-    if (sight == DEBUG_PANE_THREADS) {
-        show_thread_tally(page, answer);
-        show_threads(page, answer, -1, stop->place.file);
-    } else if (sight == DEBUG_PANE_ACCESS) {
-        show_accesses(page, answer, stop_rank(stop) % LANE_COUNT, stop->place.file);
-    } else if (sight == DEBUG_PANE_PTX) {
-        show_ptx(page, answer, PTX_REACH);
+    if (pane == DEBUG_PANE_THREADS) {
+        show_thread_counts(page, reply);
+        show_threads(page, reply, -1, stop->place.file);
+    } else if (pane == DEBUG_PANE_ACCESS) {
+        show_accesses(page, reply, stop_rank(stop) % LANE_COUNT, stop->place.file);
+    } else if (pane == DEBUG_PANE_PTX) {
+        show_ptx(page, reply, PTX_REACH);
     } else if (stop->kernel != NULL) {
-        show_variables(page, answer, NULL);
+        show_variables(page, reply, NULL);
     } else {
-        show_arrays(page, answer, NULL, stop->place.file);
+        show_arrays(page, reply, NULL, stop->place.file);
     }
     return true;
 }
 
-bool show_sight(Page *page, DebugSession *session, DebugPane sight, ArrayChoice array,
-                GError **error) {
+bool show_pane(Page *page, DebugSession *session, DebugPane pane, ArrayChoice array,
+               GError **error) {
     const RunResult *run = debug_session_run(session);
-    switch (sight) {
+    switch (pane) {
     case DEBUG_PANE_ARRAY:
         return show_array(page, session, array, error);
     case DEBUG_PANE_LANES:
@@ -71,14 +71,14 @@ bool show_sight(Page *page, DebugSession *session, DebugPane sight, ArrayChoice 
         show_points(page, debug_points(session), debug_session_stop(session)->place.file);
         return true;
     default:
-        return show_answer(page, session, sight, error);
+        return show_answer(page, session, pane, error);
     }
 }
 
-bool show_arrival(Page *page, DebugSession *session, const Guide *guide, GError **error) {
+bool show_stop_report(Page *page, DebugSession *session, const Guide *guide, GError **error) {
     const Stop *stop = debug_session_stop(session);
     const Place place = stop->place;
-    add_whereabouts(page_add(page), stop, page->width);
+    add_stop_location(page_add(page), stop, page->width);
     const char *text = place.file != NULL ? debug_source(session, place.file) : NULL;
     if (text != NULL)
         show_marked_source(page,
@@ -88,7 +88,7 @@ bool show_arrival(Page *page, DebugSession *session, const Guide *guide, GError 
     if (guide == NULL)
         return true;
     page_gap(page);
-    if (!show_sight(page, session, guide->pane, guide->array, error))
+    if (!show_pane(page, session, guide->pane, guide->array, error))
         return false;
     page_gap(page);
     show_guidance(page, guide->says);

@@ -6,9 +6,9 @@
 #include "text/layout/page.h"
 
 // One pane at the present moment, or why there is none. `array` is for DEBUG_PANE_ARRAY.
-bool show_sight(Page *page, DebugSession *session, DebugPane sight, ArrayChoice array,
-                GError **error);
+bool show_pane(Page *page, DebugSession *session, DebugPane pane, ArrayChoice array,
+               GError **error);
 
 // Where the session stands and why, with the lines around. A guide, which may be NULL, adds its
 // pane and its words; it fails if that pane cannot be shown.
-bool show_arrival(Page *page, DebugSession *session, const Guide *guide, GError **error);
+bool show_stop_report(Page *page, DebugSession *session, const Guide *guide, GError **error);

@@ -100,16 +100,16 @@ static void add_instruction(Line *line, const char *text, bool on_present_line) 
     line_add(line, on_present_line ? FG_PLAIN : FG_FAINT, operands);
 }
 
-void show_ptx(Page *page, const json_t *answer, size_t reach) {
+void show_ptx(Page *page, const json_t *reply, size_t reach) {
     enum { MARGIN = 8 };
-    if (show_refusal(page, answer))
+    if (show_refusal(page, reply))
         return;
-    const size_t present = (size_t)answer_number(answer, "present");
-    const Place present_place = answer_place(answer_item(answer, "instructions", present));
-    const size_t end = MIN(answer_count(answer, "instructions"), present + reach + 1);
+    const size_t present = (size_t)answer_number(reply, "present");
+    const Place present_place = answer_place(answer_item(reply, "instructions", present));
+    const size_t end = MIN(answer_count(reply, "instructions"), present + reach + 1);
     Place former = {0};
     for (size_t i = present - MIN(present, reach); i < end; i++) {
-        const json_t *instruction = answer_item(answer, "instructions", i);
+        const json_t *instruction = answer_item(reply, "instructions", i);
         for (size_t j = 0; j < answer_count(instruction, "labels"); j++)
             line_addf(page_add(page), FG_ACCENT, "%*s%s:", MARGIN - 2, "",
                       json_string_value(answer_item(instruction, "labels", j)));
@@ -127,17 +127,17 @@ void show_ptx(Page *page, const json_t *answer, size_t reach) {
 }
 
 void show_points(Page *page, const GPtrArray *points, const char *main_file) {
-    static const char *const verbs[] = {[POINT_BREAK] = "break at",
-                                        [POINT_WRITE] = "watch writes to",
-                                        [POINT_READ] = "watch reads of",
-                                        [POINT_ACCESS] = "watch reads and writes of"};
+    static const char *const actions[] = {[POINT_BREAK] = "break at",
+                                          [POINT_WRITE] = "watch writes to",
+                                          [POINT_READ] = "watch reads of",
+                                          [POINT_ACCESS] = "watch reads and writes of"};
     for (guint i = 0; i < points->len; i++) {
         const Point *point = g_ptr_array_index(points, i);
         g_autoptr(Line) lead = line_of(FG_BAD_STRONG, sign_of(point));
         line_addf(lead, FG_FAINT, "%2u ", point->number);
         g_autoptr(Line) line = line_new();
         line->subjects[SIDE_LEFT] = point;
-        line_addf(line, FG_PLAIN, "%s ", verbs[point->kind]);
+        line_addf(line, FG_PLAIN, "%s ", actions[point->kind]);
         if (point->kind == POINT_BREAK)
             add_place(line, FG_ACCENT, point->place, main_file);
         else

@@ -18,7 +18,7 @@ typedef struct {
 void show_marked_source(Page *page, const MarkedSource *source, uint32_t first, uint32_t last);
 
 // An answer to `ptx`, `reach` instructions each way from the present one, which is a landmark.
-void show_ptx(Page *page, const json_t *answer, size_t reach);
+void show_ptx(Page *page, const json_t *reply, size_t reach);
 
 // A list of breakpoints and watchpoints. Each line's left subject is its Point.
 void show_points(Page *page, const GPtrArray *points, const char *main_file);

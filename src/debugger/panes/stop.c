@@ -22,9 +22,9 @@ static void add_index(Line *line, const char *name, const uint32_t index[3], con
         line_addf(line, FG_FAINT, "%s%u", axis > 0 ? "×" : " of ", size[axis]);
 }
 
-typedef enum { DETAIL_INDICES, DETAIL_WARP, DETAIL_SIZES } Detail;
+typedef enum { DETAIL_INDICES, DETAIL_WARP, DETAIL_SIZES } FocusDetail;
 
-static Line *focus_of(const Stop *stop, Detail detail) {
+static Line *focus_of(const Stop *stop, FocusDetail detail) {
     Line *focus = line_new();
     add_index(focus, "block", stop->block, stop->grid_size, detail >= DETAIL_SIZES);
     add_index(focus, "thread", stop->thread, stop->block_size, detail >= DETAIL_SIZES);
@@ -39,7 +39,7 @@ static void add_kernel(Line *line, const Stop *stop, int edge) {
     line_add(line, FG_FAINT, stop->is_child ? " (child)" : "");
     if (g_strcmp0(stop->function, stop->kernel) != 0 && stop->function != NULL)
         line_addf(line, FG_ACCENT, " › %s", stop->function);
-    for (Detail detail = DETAIL_SIZES;; detail--) {
+    for (FocusDetail detail = DETAIL_SIZES;; detail--) {
         g_autoptr(Line) focus = focus_of(stop, detail);
         if (line->width + focus->width <= edge || detail == DETAIL_INDICES) {
             line_clip(line, MAX(edge - focus->width, 0));
@@ -61,7 +61,7 @@ static void add_host(Line *line, const Call *call, int edge) {
     line_append(line, status);
 }
 
-void add_whereabouts(Line *line, const Stop *stop, int room) {
+void add_stop_location(Line *line, const Stop *stop, int room) {
     const int edge = line->width + room;
     if (stop->kernel != NULL)
         add_kernel(line, stop, edge);

@@ -9,7 +9,7 @@ uint32_t stop_rank(const Stop *stop);
 
 // Adds "sum  block 2 of 4  thread (3,1) of 16×16  warp 0 lane 19", or the host's call and its
 // status, in at most `room` columns.
-void add_whereabouts(Line *line, const Stop *stop, int room);
+void add_stop_location(Line *line, const Stop *stop, int room);
 
 // What has happened, if that is more than a plain step.
 void show_stop_note(Page *page, const Stop *stop);

@@ -11,12 +11,13 @@ enum { MARGIN = 8 };
 typedef struct {
     const Call *call;
     const GridEntry *grid;
-} Happening;
+} TimelineRow;
 
-static GArray *happenings_of(const RunResult *run, const GArray *grids) {
-    GArray *all = g_array_sized_new(FALSE, FALSE, sizeof(Happening), run->calls->len + grids->len);
+static GArray *rows_of(const RunResult *run, const GArray *grids) {
+    GArray *all =
+        g_array_sized_new(FALSE, FALSE, sizeof(TimelineRow), run->calls->len + grids->len);
     for (guint call = 0, grid = 0; call < run->calls->len || grid < grids->len;) {
-        Happening next = {0};
+        TimelineRow next = {0};
         if (grid < grids->len &&
             MIN(g_array_index(grids, GridEntry, grid).calls_before, run->calls->len) <= call)
             next.grid = &g_array_index(grids, GridEntry, grid++);
@@ -27,14 +28,13 @@ static GArray *happenings_of(const RunResult *run, const GArray *grids) {
     return all;
 }
 
-static bool is_present(Happening happening, const Stop *stop) {
+static bool is_present(TimelineRow row, const Stop *stop) {
     if (stop->kernel != NULL)
-        return happening.grid != NULL && happening.grid->number == stop->grid;
-    if (happening.call == NULL)
+        return row.grid != NULL && row.grid->number == stop->grid;
+    if (row.call == NULL)
         return false;
     // Queued work runs at a moment of its own, which has only the place of its call.
-    return stop->call != NULL ? happening.call == stop->call
-                              : place_equal(happening.call->place, stop->place);
+    return stop->call != NULL ? row.call == stop->call : place_equal(row.call->place, stop->place);
 }
 
 static void add_returned_call(Line *line, const Call *call, size_t number, int width) {
@@ -76,27 +76,26 @@ static void show_left_out(Page *page, size_t count, const char *when) {
 
 void show_timeline(Page *page, const RunResult *run, const GArray *grids, const Stop *stop,
                    size_t reach) {
-    g_autoptr(GArray) all = happenings_of(run, grids);
+    g_autoptr(GArray) all = rows_of(run, grids);
     size_t present = 0;
-    while (present < all->len && !is_present(g_array_index(all, Happening, present), stop))
+    while (present < all->len && !is_present(g_array_index(all, TimelineRow, present), stop))
         present++;
-    const size_t middle = present == all->len && stop->moment == 0 ? 0 : present;
+    const size_t middle = present == all->len && stop->time == 0 ? 0 : present;
     const size_t first = middle - MIN(middle, reach);
     const size_t end = MIN(middle + reach + 1, all->len);
 
     const char *main_file = run_result_only_file(run);
     show_left_out(page, first, "earlier");
     for (size_t i = first; i < end; i++) {
-        const Happening happening = g_array_index(all, Happening, i);
+        const TimelineRow row = g_array_index(all, TimelineRow, i);
         Line *line = page_add(page);
         line->landmark = i == present;
         line_add(line, FG_KEY, i == present ? "▶ " : "  ");
-        if (happening.call != NULL)
-            add_returned_call(line, happening.call,
-                              (size_t)(happening.call - (const Call *)run->calls->data) + 1,
-                              page->width);
+        if (row.call != NULL)
+            add_returned_call(line, row.call,
+                              (size_t)(row.call - (const Call *)run->calls->data) + 1, page->width);
         else
-            add_grid(line, happening.grid, main_file);
+            add_grid(line, row.grid, main_file);
         line_clip(line, page->width);
     }
     show_left_out(page, all->len - end, "later");

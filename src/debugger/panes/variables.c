@@ -4,20 +4,20 @@
 
 enum { WIDEST_NAME = 18, NEST = 2, SIGNS_WIDTH = 2, LONGEST_FORMER = 24 };
 
-static const json_t *namesake_in(const json_t *answer, const json_t *variable) {
+static const json_t *same_variable_in(const json_t *reply, const json_t *variable) {
     const json_t *other = NULL;
-    for (size_t i = 0; (other = answer_item(answer, "variables", i)) != NULL; i++)
+    for (size_t i = 0; (other = answer_item(reply, "variables", i)) != NULL; i++)
         if (answer_is(other, "name", answer_text(variable, "name")) &&
             answer_flag(other, "hidden") == answer_flag(variable, "hidden"))
             break;
     return other;
 }
 
-static int name_width(const json_t *answer) {
+static int name_width(const json_t *reply) {
     int widest = 0;
-    for (size_t i = 0; i < answer_count(answer, "variables"); i++) {
+    for (size_t i = 0; i < answer_count(reply, "variables"); i++) {
         g_autoptr(Line) name =
-            line_of(FG_PLAIN, answer_text(answer_item(answer, "variables", i), "name"));
+            line_of(FG_PLAIN, answer_text(answer_item(reply, "variables", i), "name"));
         if (name->width <= WIDEST_NAME)
             widest = MAX(widest, name->width);
     }
@@ -67,12 +67,12 @@ static void show_variable(Page *page, const json_t *variable, const json_t *form
     line_clip(line, page->width);
 }
 
-static void show_level(Page *page, const json_t *answer, const json_t *before, int indent) {
-    const size_t count = answer_count(answer, "variables");
-    const int names = name_width(answer);
+static void show_level(Page *page, const json_t *reply, const json_t *before, int indent) {
+    const size_t count = answer_count(reply, "variables");
+    const int names = name_width(reply);
     for (size_t i = 0; i < count; i++) {
-        const json_t *variable = answer_item(answer, "variables", i);
-        const json_t *former = namesake_in(before, variable);
+        const json_t *variable = answer_item(reply, "variables", i);
+        const json_t *former = same_variable_in(before, variable);
         show_variable(page, variable, former, indent, names);
         if (answer_has(variable, "parts"))
             show_level(page, json_object_get(variable, "parts"), json_object_get(former, "parts"),
@@ -81,9 +81,9 @@ static void show_level(Page *page, const json_t *answer, const json_t *before, i
 
     g_autoptr(Line) lead = line_new();
     line_pad(lead, SIGNS_WIDTH + indent);
-    const int64_t rest = answer_number(answer, "total") - (int64_t)count;
-    if (answer_has(answer, "error")) {
-        page_say_under(page, lead, FG_FAINT, answer_text(answer, "error"));
+    const int64_t rest = answer_number(reply, "total") - (int64_t)count;
+    if (answer_has(reply, "error")) {
+        page_say_under(page, lead, FG_FAINT, answer_text(reply, "error"));
     } else if (rest > 0) {
         line_add(lead, FG_FAINT, "… and ");
         line_add_count(lead, FG_FAINT, (uint64_t)rest);
@@ -91,13 +91,13 @@ static void show_level(Page *page, const json_t *answer, const json_t *before, i
     }
 }
 
-void show_variables(Page *page, const json_t *answer, const json_t *before) {
-    show_level(page, answer, before, 0);
+void show_variables(Page *page, const json_t *reply, const json_t *before) {
+    show_level(page, reply, before, 0);
 }
 
-void show_frames(Page *page, const json_t *answer, size_t chosen, const char *main_file) {
-    for (size_t i = 0; i < answer_count(answer, "frames"); i++) {
-        const json_t *frame = answer_item(answer, "frames", i);
+void show_frames(Page *page, const json_t *reply, size_t chosen, const char *main_file) {
+    for (size_t i = 0; i < answer_count(reply, "frames"); i++) {
+        const json_t *frame = answer_item(reply, "frames", i);
         Line *line = page_add(page);
         line->subjects[SIDE_RIGHT] = frame;
         line_add(line, FG_KEY, i == chosen ? "▶ " : "  ");

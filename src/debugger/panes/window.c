@@ -53,13 +53,13 @@ static void surround(int64_t middle, int64_t least, int64_t most, int64_t *first
     *first = CLAMP(middle - REACH / 2, least, most - *count + 1);
 }
 
-static void frame_cursor(Window *window, const json_t *array, WindowAim aim) {
+static void centre_on_cursor(ArrayWindow *window, const json_t *array, CursorRequest cursor) {
     const int64_t lowest = answer_number(array, "lowest");
     const int64_t highest = MAX(answer_number(array, "highest"), lowest);
-    const int64_t wanted = answer_has(array, "focus") && !aim.ignores_focus
+    const int64_t wanted = answer_has(array, "focus") && !cursor.ignores_focus
                                ? answer_number(array, "focus")
-                           : aim.has_cell ? aim.cell
-                                          : answer_number(array, "origin");
+                           : cursor.has_cell ? cursor.cell
+                                             : answer_number(array, "origin");
     window->cursor = CLAMP(wanted, lowest, highest);
     const int64_t run = window_run_of(window, window->cursor);
     surround(run, window_run_of(window, lowest), window_run_of(window, highest), &window->first_run,
@@ -70,7 +70,7 @@ static void frame_cursor(Window *window, const json_t *array, WindowAim aim) {
 }
 
 // -1 outside the window.
-static int64_t slot_of(const Window *window, int64_t index) {
+static int64_t slot_of(const ArrayWindow *window, int64_t index) {
     const int64_t run = window_run_of(window, index);
     const int64_t down = run - window->first_run;
     const int64_t across = index - run * window->width - window->first_offset;
@@ -79,63 +79,64 @@ static int64_t slot_of(const Window *window, int64_t index) {
     return inside ? down * window->offset_count + across : -1;
 }
 
-static void place_cells(Window *window) {
-    const json_t *answer = window->answer;
+static void place_cells(ArrayWindow *window) {
+    const json_t *reply = window->reply;
     window->cells = g_new0(const json_t *, (size_t)(window->run_count * window->offset_count));
-    for (size_t i = 0; i < answer_count(answer, "cells"); i++) {
-        const json_t *cell = answer_item(answer, "cells", i);
+    for (size_t i = 0; i < answer_count(reply, "cells"); i++) {
+        const json_t *cell = answer_item(reply, "cells", i);
         const int64_t index = answer_number(cell, "index");
-        if (slot_of(window, index) >= 0 && index >= answer_number(answer, "lowest") &&
-            index <= answer_number(answer, "highest"))
+        if (slot_of(window, index) >= 0 && index >= answer_number(reply, "lowest") &&
+            index <= answer_number(reply, "highest"))
             window->cells[slot_of(window, index)] = cell;
     }
 }
 
-Window *window_fetch(DebugSession *session, ArrayChoice choice, WindowAim aim, GError **error) {
+ArrayWindow *window_fetch(DebugSession *session, ArrayChoice choice, CursorRequest cursor,
+                          GError **error) {
     if (choice.expression == NULL && !(choice.expression = choose_array(session, error)))
         return NULL;
-    json_t *question = cells_question(choice, aim.frame);
+    json_t *question = cells_question(choice, cursor.frame);
     json_object_set_new(question, "count", json_integer(1));
     json_auto_t *array = ask_one(session, question, error);
     if (array == NULL)
         return NULL;
 
-    g_autoptr(Window) window = g_new0(Window, 1);
+    g_autoptr(ArrayWindow) window = g_new0(ArrayWindow, 1);
     const int64_t width =
         choice.width > 0 ? choice.width : own_width(array, debug_session_stop(session));
     window->width = width > 0 ? width : WRAP_WIDTH;
     window->is_matrix = width > 0;
     window->by_columns = choice.by_columns;
-    frame_cursor(window, array, aim);
+    centre_on_cursor(window, array, cursor);
 
-    question = cells_question(choice, aim.frame);
+    question = cells_question(choice, cursor.frame);
     json_object_update_new(
         question, json_pack("{sI sI sI sI}", "first",
                             (json_int_t)window->first_run * window->width + window->first_offset,
                             "rows", (json_int_t)window->run_count, "columns",
                             (json_int_t)window->offset_count, "stride", (json_int_t)window->width));
-    window->answer = ask_one(session, question, error);
-    if (window->answer == NULL)
+    window->reply = ask_one(session, question, error);
+    if (window->reply == NULL)
         return NULL;
     window->expression = g_intern_string(choice.expression);
     place_cells(window);
     return g_steal_pointer(&window);
 }
 
-void window_free(Window *window) {
-    json_decref(window->answer);
+void window_free(ArrayWindow *window) {
+    json_decref(window->reply);
     g_free((void *)window->cells);
     g_free(window);
 }
 
-const json_t *window_cell(const Window *window, int64_t index) {
+const json_t *window_cell(const ArrayWindow *window, int64_t index) {
     const int64_t slot = slot_of(window, index);
     return slot >= 0 ? window->cells[slot] : NULL;
 }
 
-int64_t window_step(const Window *window, int64_t rows, int64_t columns) {
-    const int64_t lowest = answer_number(window->answer, "lowest");
-    const int64_t highest = MAX(answer_number(window->answer, "highest"), lowest);
+int64_t window_step(const ArrayWindow *window, int64_t rows, int64_t columns) {
+    const int64_t lowest = answer_number(window->reply, "lowest");
+    const int64_t highest = MAX(answer_number(window->reply, "highest"), lowest);
     const int64_t from = window_run_of(window, window->cursor);
     const int64_t run = CLAMP(from + (window->by_columns ? columns : rows),
                               window_run_of(window, lowest), window_run_of(window, highest));

@@ -9,7 +9,7 @@
 // are numbered from the array's start, and a cell's *offset* is its place in one.
 typedef struct {
     const char *expression; // the array's; interned
-    json_t *answer;         // to `cells`
+    json_t *reply;          // to `cells`
     int64_t width;          // the cells in a run
     bool is_matrix; // the width is the array's own or the user's, and not just a way to wrap it
     bool by_columns;
@@ -17,7 +17,7 @@ typedef struct {
     int64_t first_run, run_count;
     int64_t first_offset, offset_count;
     const json_t **cells; // run by run; NULL outside the array and its stray accesses
-} Window;
+} ArrayWindow;
 
 // Where the cursor goes: to the cell that the focused thread touches, or else to `cell`, or else to
 // where the pointer points. All zeros will do.
@@ -26,24 +26,25 @@ typedef struct {
     bool has_cell;
     int64_t cell;
     bool ignores_focus;
-} WindowAim;
+} CursorRequest;
 
 // Of an answer to `arrays`: one that is touched, or else one that is still there; `former` if it is
 // as good as any. Both are interned expressions, or NULL.
 const char *array_of_interest(const json_t *arrays, const char *former);
 
 // A choice with no expression means the array of interest.
-Window *window_fetch(DebugSession *session, ArrayChoice choice, WindowAim aim, GError **error);
-void window_free(Window *window);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Window, window_free)
+ArrayWindow *window_fetch(DebugSession *session, ArrayChoice choice, CursorRequest cursor,
+                          GError **error);
+void window_free(ArrayWindow *window);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ArrayWindow, window_free)
 
 // NULL if the window does not hold that cell.
-const json_t *window_cell(const Window *window, int64_t index);
+const json_t *window_cell(const ArrayWindow *window, int64_t index);
 
 // The run that holds a cell, which may lie before the array.
-static inline int64_t window_run_of(const Window *window, int64_t index) {
+static inline int64_t window_run_of(const ArrayWindow *window, int64_t index) {
     return (index >= 0 ? index : index - window->width + 1) / window->width;
 }
 
 // The cell so many rows down and columns across from the cursor, or as near as there is one.
-int64_t window_step(const Window *window, int64_t rows, int64_t columns);
+int64_t window_step(const ArrayWindow *window, int64_t rows, int64_t columns);

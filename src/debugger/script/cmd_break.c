@@ -3,13 +3,13 @@
 
 #include "debugger/script/values.h"
 
-Habits *habits_of(Script *script, unsigned point) {
-    if (!g_hash_table_contains(script->habits, GUINT_TO_POINTER(point)))
-        g_hash_table_insert(script->habits, GUINT_TO_POINTER(point), g_new0(Habits, 1));
-    return g_hash_table_lookup(script->habits, GUINT_TO_POINTER(point));
+PointOptions *point_options(ScriptState *script, unsigned point) {
+    if (!g_hash_table_contains(script->options, GUINT_TO_POINTER(point)))
+        g_hash_table_insert(script->options, GUINT_TO_POINTER(point), g_new0(PointOptions, 1));
+    return g_hash_table_lookup(script->options, GUINT_TO_POINTER(point));
 }
 
-const Point *take_point(const Script *script, const char **rest, GError **error) {
+const Point *take_point(const ScriptState *script, const char **rest, GError **error) {
     g_autofree char *word = take_word(rest);
     uint64_t number = 0;
     return parse_number(word, 1, UINT32_MAX, &number, error)
@@ -17,7 +17,7 @@ const Point *take_point(const Script *script, const char **rest, GError **error)
                : NULL;
 }
 
-const Point *newest_point(const Script *script) {
+const Point *newest_point(const ScriptState *script) {
     const GPtrArray *points = debug_points(script->session);
     return points->len > 0 ? points->pdata[points->len - 1] : NULL;
 }
@@ -65,7 +65,8 @@ static char *take_where(const char **rest) {
     return where;
 }
 
-static bool set_breakpoint(Script *script, const Verb *verb, const char *rest, GError **error) {
+static bool set_breakpoint(ScriptState *script, const ScriptCommand *command, const char *rest,
+                           GError **error) {
     g_autofree char *text = expand_numbers(script, rest, error);
     if (!text)
         return false;
@@ -75,7 +76,7 @@ static bool set_breakpoint(Script *script, const Verb *verb, const char *rest, G
     g_autoptr(GString) restriction = g_string_new(NULL);
     while (*left)
         if (!take_restriction(&left, restriction))
-            return script_misused(verb, error);
+            return script_usage_error(command, error);
     if (given && restriction->len > 0)
         g_string_append_printf(restriction, " && (%s)", given);
 
@@ -84,24 +85,27 @@ static bool set_breakpoint(Script *script, const Verb *verb, const char *rest, G
                     restriction->len > 0 ? restriction->str + strlen(" && ") : given, error);
     if (!point)
         return false;
-    habits_of(script, point->number)->is_temporary = verb->detail;
-    script_say("%s %u at %s:%u", verb->detail ? "Temporary breakpoint" : "Breakpoint",
+    point_options(script, point->number)->is_temporary = command->variant;
+    script_say("%s %u at %s:%u", command->variant ? "Temporary breakpoint" : "Breakpoint",
                point->number, point->place.file, point->place.line);
     return true;
 }
 
-static bool set_printing_point(Script *script, const Verb *verb, const char *rest, GError **error) {
+static bool set_printing_point(ScriptState *script, const ScriptCommand *command, const char *rest,
+                               GError **error) {
     const char *comma = strchr(rest, ',');
     if (!comma)
-        return script_misused(verb, error);
+        return script_usage_error(command, error);
     g_autofree char *where = g_strndup(rest, (gsize)(comma - rest));
-    if (!set_breakpoint(script, verb, where, error))
+    if (!set_breakpoint(script, command, where, error))
         return false;
-    habits_of(script, newest_point(script)->number)->printing = g_intern_string(comma + 1);
+    point_options(script, newest_point(script)->number)->printf_arguments =
+        g_intern_string(comma + 1);
     return true;
 }
 
-static bool set_watchpoint(Script *script, const Verb *verb, const char *rest, GError **error) {
+static bool set_watchpoint(ScriptState *script, const ScriptCommand *command, const char *rest,
+                           GError **error) {
     if (!take_keyword(&rest, "-l"))
         take_keyword(&rest, "-location"); // which every watchpoint on memory is
     g_autofree char *expression = expand_values(script, rest, error);
@@ -109,17 +113,17 @@ static bool set_watchpoint(Script *script, const Verb *verb, const char *rest, G
         return false;
     const char *condition = cut_condition(expression);
     if (!*expression)
-        return script_misused(verb, error);
-    const Point *point = debug_watch(script->session, (PointKind)verb->detail, expression,
+        return script_usage_error(command, error);
+    const Point *point = debug_watch(script->session, (PointKind)command->variant, expression,
                                      script->frame, condition, error);
     if (point)
         script_say("Watchpoint %u: %s", point->number, point->expression);
     return point;
 }
 
-typedef enum { CHANGE_DELETE, CHANGE_DISABLE, CHANGE_ENABLE } Change;
+typedef enum { CHANGE_DELETE, CHANGE_DISABLE, CHANGE_ENABLE } PointChange;
 
-static void change_point(Script *script, Change change, unsigned number) {
+static void change_point(ScriptState *script, PointChange change, unsigned number) {
     if (change == CHANGE_DELETE)
         debug_point_delete(script->session, number, NULL);
     else
@@ -127,7 +131,7 @@ static void change_point(Script *script, Change change, unsigned number) {
 }
 
 // Takes "2" or "2-5" off `rest`. The first must be a point's.
-static bool take_range(const Script *script, const char **rest, uint64_t range[static 2],
+static bool take_range(const ScriptState *script, const char **rest, uint64_t range[static 2],
                        GError **error) {
     g_autofree char *word = take_word(rest);
     const char *left = g_strdelimit(word, "-", ' ');
@@ -138,7 +142,8 @@ static bool take_range(const Script *script, const char **rest, uint64_t range[s
     return !*left || parse_number(left, first->number, UINT32_MAX, &range[1], error);
 }
 
-static bool change_points(Script *script, const Verb *verb, const char *rest, GError **error) {
+static bool change_points(ScriptState *script, const ScriptCommand *command, const char *rest,
+                          GError **error) {
     const GPtrArray *points = debug_points(script->session);
     take_keyword(&rest, "breakpoints");
     do {
@@ -148,13 +153,13 @@ static bool change_points(Script *script, const Verb *verb, const char *rest, GE
         for (guint i = points->len; i-- > 0;) {
             const unsigned number = ((const Point *)points->pdata[i])->number;
             if (number >= range[0] && number <= range[1])
-                change_point(script, (Change)verb->detail, number);
+                change_point(script, (PointChange)command->variant, number);
         }
     } while (*rest);
     return true;
 }
 
-static bool clear(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
+static bool clear(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED, const char *rest,
                   GError **error) {
     Place place;
     if (!debug_place_named(script->session, *rest ? rest : "+0", &place, error))
@@ -170,22 +175,22 @@ static bool clear(Script *script, const Verb *verb G_GNUC_UNUSED, const char *re
            debug_refuse(error, "There is no breakpoint on line %u.", place.line);
 }
 
-static bool set_condition(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
-                          GError **error) {
+static bool set_condition(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED,
+                          const char *rest, GError **error) {
     const Point *point = take_point(script, &rest, error);
     g_autofree char *condition = point ? expand_values(script, rest, error) : NULL;
     return condition && debug_point_set_condition(script->session, point->number,
                                                   *condition ? condition : NULL, error);
 }
 
-static bool ignore(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
-                   GError **error) {
+static bool ignore(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED,
+                   const char *rest, GError **error) {
     const Point *point = take_point(script, &rest, error);
     return point &&
-           parse_number(rest, 0, UINT32_MAX, &habits_of(script, point->number)->ignored, error);
+           parse_number(rest, 0, UINT32_MAX, &point_options(script, point->number)->ignored, error);
 }
 
-const Verb STOPPING_VERBS[] = {
+const ScriptCommand BREAK_COMMANDS[] = {
     {"break", "b br", "[FILE:]LINE|FUNCTION [block B] [thread T] [if CONDITION]", "stop there",
      set_breakpoint, false, false},
     {"tbreak", "", "...", "the same, once", set_breakpoint, true, false},

@@ -12,12 +12,13 @@
 
 enum { LIST_LINES = 10, MOST_UNITS = 4096 };
 
-static bool print(Script *script, const Verb *verb, const char *rest, GError **error) {
+static bool print(ScriptState *script, const ScriptCommand *command, const char *rest,
+                  GError **error) {
     if (!*rest && script->printed == 0)
-        return script_misused(verb, error);
-    g_autofree char *text = ask_text(script, error, "%s", rest);
+        return script_usage_error(command, error);
+    g_autofree char *text = evaluate_to_text(script, error, "%s", rest);
     g_autofree char *number = g_strdup_printf("%u", script->printed + 1);
-    if (!text || !keep_value(script, number, rest, error))
+    if (!text || !save_value(script, number, rest, error))
         return false;
     script_say("$%u = %s", ++script->printed, text);
     return true;
@@ -38,16 +39,16 @@ static char letter_among(const char *letters, const char *choices, char otherwis
 }
 
 // A row ends early where the memory does.
-static bool examine_row(const Script *script, const char *pointer, char format, uint64_t first,
+static bool examine_row(const ScriptState *script, const char *pointer, char format, uint64_t first,
                         uint64_t end, GError **error) {
-    g_autofree char *address = ask_text(script, error, "%s + %" PRIu64, pointer, first);
+    g_autofree char *address = evaluate_to_text(script, error, "%s + %" PRIu64, pointer, first);
     if (!address)
         return false;
     g_autoptr(GString) row = g_string_new(NULL);
     bool is_whole = true;
     for (uint64_t i = first; i < end && is_whole; i++) {
-        g_autofree char *text = ask_text(script, error, "/%c %s(%s + %" PRIu64 ")", format,
-                                         format == 's' ? "" : "*", pointer, i);
+        g_autofree char *text = evaluate_to_text(script, error, "/%c %s(%s + %" PRIu64 ")", format,
+                                                 format == 's' ? "" : "*", pointer, i);
         is_whole = text;
         g_string_append_printf(row, "%s%s", text ? "  " : "", text ? text : "");
     }
@@ -56,12 +57,13 @@ static bool examine_row(const Script *script, const char *pointer, char format, 
     return is_whole;
 }
 
-static bool examine(Script *script, const Verb *verb, const char *rest, GError **error) {
+static bool examine(ScriptState *script, const ScriptCommand *command, const char *rest,
+                    GError **error) {
     g_autofree char *word = *rest == '/' ? take_word(&rest) : g_strdup("/");
     char *letters = NULL;
     const uint64_t count = MAX(g_ascii_strtoull(word + 1, &letters, 10), 1);
     if (!*rest || letters[strspn(letters, "xduotcfsbhwg")])
-        return script_misused(verb, error);
+        return script_usage_error(command, error);
     if (count > MOST_UNITS)
         return debug_refuse(error, "\"x\" shows at most %d values. Try \"grid\".", MOST_UNITS);
     const char format = letter_among(letters, "xduotcfs", 'x');
@@ -75,57 +77,59 @@ static bool examine(Script *script, const Verb *verb, const char *rest, GError *
     return true;
 }
 
-static bool print_type(Script *script, const Verb *verb, const char *rest, GError **error) {
-    json_auto_t *answer = ask_value(script, "type", rest, error);
-    if (answer)
-        script_say("type = %s", answer_text(answer, verb->detail && answer_has(answer, "definition")
-                                                        ? "definition"
-                                                        : "type"));
-    return answer;
+static bool print_type(ScriptState *script, const ScriptCommand *command, const char *rest,
+                       GError **error) {
+    json_auto_t *reply = ask_value(script, "type", rest, error);
+    if (reply)
+        script_say("type = %s",
+                   answer_text(reply, command->variant && answer_has(reply, "definition")
+                                          ? "definition"
+                                          : "type"));
+    return reply;
 }
 
-static bool print_lanes(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
-                        GError **error) {
+static bool print_lanes(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED,
+                        const char *rest, GError **error) {
     g_autoptr(Page) page = console_page();
-    json_auto_t *answer = *rest ? ask_value(script, "lanes", rest, error) : NULL;
-    if (*rest ? !answer
-              : !show_sight(page, script->session, DEBUG_PANE_LANES, (ArrayChoice){0}, error))
+    json_auto_t *reply = *rest ? ask_value(script, "lanes", rest, error) : NULL;
+    if (*rest ? !reply
+              : !show_pane(page, script->session, DEBUG_PANE_LANES, (ArrayChoice){0}, error))
         return false;
-    if (answer)
-        show_lanes(page, rest, (int)g_utf8_strlen(rest, -1), answer, NULL);
+    if (reply)
+        show_lanes(page, rest, (int)g_utf8_strlen(rest, -1), reply, NULL);
     console_print(page);
     return true;
 }
 
 // One that cannot be evaluated here, as when it is out of scope, is left out.
-static void show_display(Script *script, guint index) {
+static void show_display(ScriptState *script, guint index) {
     const char *text = script->displays->pdata[index];
-    json_auto_t *answer = text ? ask_value(script, "value", text, NULL) : NULL;
-    if (answer)
-        script_say("%u: %s = %s", index + 1, text, answer_text(answer, "text"));
+    json_auto_t *reply = text ? ask_value(script, "value", text, NULL) : NULL;
+    if (reply)
+        script_say("%u: %s = %s", index + 1, text, answer_text(reply, "text"));
 }
 
-void show_displays(Script *script) {
+void show_displays(ScriptState *script) {
     for (guint i = 0; i < script->displays->len; i++)
         show_display(script, i);
 }
 
-static bool display(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
-                    GError **error) {
+static bool display(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED,
+                    const char *rest, GError **error) {
     if (!*rest) {
         show_displays(script);
         return true;
     }
-    json_auto_t *answer = ask_value(script, "value", rest, error);
-    if (answer) {
+    json_auto_t *reply = ask_value(script, "value", rest, error);
+    if (reply) {
         g_ptr_array_add(script->displays, g_strdup(rest));
         show_display(script, script->displays->len - 1);
     }
-    return answer;
+    return reply;
 }
 
-static bool undisplay(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
-                      GError **error) {
+static bool undisplay(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED,
+                      const char *rest, GError **error) {
     uint64_t number = 0;
     if (*rest && !parse_number(rest, 1, script->displays->len, &number, error))
         return false;
@@ -135,18 +139,18 @@ static bool undisplay(Script *script, const Verb *verb G_GNUC_UNUSED, const char
     return true;
 }
 
-static bool print_variables(Script *script, size_t frame, bool parameters, GError **error) {
-    json_auto_t *answer = ask_one(
+static bool print_variables(ScriptState *script, size_t frame, bool parameters, GError **error) {
+    json_auto_t *reply = ask_one(
         script->session, json_pack("{ss si}", "ask", "variables", "frame", (int)frame), error);
     size_t count = 0;
-    for (size_t i = 0; i < answer_count(answer, "variables"); i++) {
-        const json_t *variable = answer_item(answer, "variables", i);
+    for (size_t i = 0; i < answer_count(reply, "variables"); i++) {
+        const json_t *variable = answer_item(reply, "variables", i);
         if (answer_is(variable, "kind", "parameter") == parameters && ++count)
             script_say("%s = %s", answer_text(variable, "name"), answer_text(variable, "text"));
     }
-    if (answer && count == 0)
+    if (reply && count == 0)
         script_say("No %s.", parameters ? "arguments" : "locals");
-    return answer;
+    return reply;
 }
 
 static void show_frame(const json_t *frame, size_t number) {
@@ -162,50 +166,51 @@ static void show_frame(const json_t *frame, size_t number) {
     script_say("%s", line->str);
 }
 
-static bool backtrace(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
-                      GError **error) {
+static bool backtrace(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED,
+                      const char *rest, GError **error) {
     const bool with_locals = take_keyword(&rest, "full");
     uint64_t most = UINT32_MAX;
     if (*rest && !parse_number(rest, 1, UINT32_MAX, &most, error))
         return false;
-    json_auto_t *answer = ask_about(script->session, "backtrace", error);
-    for (size_t i = 0; i < MIN(answer_count(answer, "frames"), most); i++) {
-        show_frame(answer_item(answer, "frames", i), i);
+    json_auto_t *reply = ask_about(script->session, "backtrace", error);
+    for (size_t i = 0; i < MIN(answer_count(reply, "frames"), most); i++) {
+        show_frame(answer_item(reply, "frames", i), i);
         if (with_locals && !print_variables(script, i, false, error))
             return false;
     }
-    return answer;
+    return reply;
 }
 
 // The verb's detail is which way its number counts from the present frame; 0 from the innermost.
-static bool choose_frame(Script *script, const Verb *verb, const char *rest, GError **error) {
-    uint64_t number = verb->detail ? 1 : script->frame;
+static bool choose_frame(ScriptState *script, const ScriptCommand *command, const char *rest,
+                         GError **error) {
+    uint64_t number = command->variant ? 1 : script->frame;
     if (*rest && !parse_number(rest, 0, UINT16_MAX, &number, error))
         return false;
-    json_auto_t *answer = ask_about(script->session, "backtrace", error);
-    if (!answer)
+    json_auto_t *reply = ask_about(script->session, "backtrace", error);
+    if (!reply)
         return false;
     const int64_t wanted =
-        verb->detail ? script->frame + verb->detail * (int64_t)number : (int64_t)number;
-    if (wanted < 0 || (size_t)wanted >= answer_count(answer, "frames"))
+        command->variant ? script->frame + command->variant * (int64_t)number : (int64_t)number;
+    if (wanted < 0 || (size_t)wanted >= answer_count(reply, "frames"))
         return debug_refuse(error, "The frames here are numbered from 0 to %zu.",
-                            answer_count(answer, "frames") - 1);
-    change_view(script, (unsigned)wanted);
-    show_frame(answer_item(answer, "frames", script->frame), script->frame);
-    show_source_line(script, answer_place(answer_item(answer, "frames", script->frame)));
+                            answer_count(reply, "frames") - 1);
+    select_frame(script, (unsigned)wanted);
+    show_frame(answer_item(reply, "frames", script->frame), script->frame);
+    show_source_line(script, answer_place(answer_item(reply, "frames", script->frame)));
     return true;
 }
 
 // The place of the frame that expressions are evaluated in.
-static Place present_place(const Script *script) {
-    json_auto_t *answer = script->frame > 0 ? ask_about(script->session, "backtrace", NULL) : NULL;
-    const Place place = answer_place(answer_item(answer, "frames", script->frame));
-    return answer ? (Place){g_intern_string(place.file), place.line}
-                  : debug_session_stop(script->session)->place;
+static Place present_place(const ScriptState *script) {
+    json_auto_t *reply = script->frame > 0 ? ask_about(script->session, "backtrace", NULL) : NULL;
+    const Place place = answer_place(answer_item(reply, "frames", script->frame));
+    return reply ? (Place){g_intern_string(place.file), place.line}
+                 : debug_session_stop(script->session)->place;
 }
 
 // With no place it shows the lines around the present one, and the next time those that follow.
-static bool choose_lines(const Script *script, const char *rest, Place *first, uint64_t *last,
+static bool choose_lines(const ScriptState *script, const char *rest, Place *first, uint64_t *last,
                          GError **error) {
     take_keyword(&rest, "+");
     g_auto(GStrv) parts = g_strsplit(rest, ",", 2);
@@ -221,7 +226,8 @@ static bool choose_lines(const Script *script, const char *rest, Place *first, u
     return !end || !*end || parse_number(end, 1, UINT32_MAX, last, error);
 }
 
-static bool list(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest, GError **error) {
+static bool list(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED, const char *rest,
+                 GError **error) {
     DebugSession *session = script->session;
     const Stop *stop = debug_session_stop(session);
     Place first;
@@ -241,49 +247,51 @@ static bool list(Script *script, const Verb *verb G_GNUC_UNUSED, const char *res
     return page_length(page) > 0 || debug_refuse(error, "%s has no such lines.", first.file);
 }
 
-static bool print_sight(Script *script, DebugPane sight, ArrayChoice array, GError **error) {
+static bool print_pane(ScriptState *script, DebugPane pane, ArrayChoice array, GError **error) {
     g_autoptr(Page) page = console_page();
-    const bool is_shown = show_sight(page, script->session, sight, array, error);
+    const bool is_shown = show_pane(page, script->session, pane, array, error);
     console_print(page);
     return is_shown;
 }
 
-static bool disassemble(Script *script, const Verb *verb G_GNUC_UNUSED,
+static bool disassemble(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED,
                         const char *rest G_GNUC_UNUSED, GError **error) {
-    return print_sight(script, DEBUG_PANE_PTX, (ArrayChoice){0}, error);
+    return print_pane(script, DEBUG_PANE_PTX, (ArrayChoice){0}, error);
 }
 
-static bool grid(Script *script, const Verb *verb, const char *rest, GError **error) {
+static bool grid(ScriptState *script, const ScriptCommand *command, const char *rest,
+                 GError **error) {
     g_autoptr(GRegex) pattern = g_regex_new(
         "^(/x\\s+)?(.+?)(?:\\s+as\\s+(.+?))?(?:\\s+width\\s+(\\S+))?(\\s+by\\s+columns)?()$",
         G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(pattern, rest, 0, &match))
-        return script_misused(verb, error);
+        return script_usage_error(command, error);
     enum { HEX = 1, EXPRESSION, ELEMENT, WIDTH, BY_COLUMNS };
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
     uint64_t width = 0;
     return (!*parts[WIDTH] || parse_number(parts[WIDTH], 1, WIDEST_ARRAY, &width, error)) &&
-           print_sight(script, DEBUG_PANE_ARRAY,
-                       (ArrayChoice){parts[EXPRESSION], *parts[ELEMENT] ? parts[ELEMENT] : NULL,
-                                     (unsigned)width, *parts[BY_COLUMNS], *parts[HEX]},
-                       error);
+           print_pane(script, DEBUG_PANE_ARRAY,
+                      (ArrayChoice){parts[EXPRESSION], *parts[ELEMENT] ? parts[ELEMENT] : NULL,
+                                    (unsigned)width, *parts[BY_COLUMNS], *parts[HEX]},
+                      error);
 }
 
-static bool print_arrays(Script *script, GError **error) {
-    json_auto_t *answer = ask_about(script->session, "arrays", error);
+static bool print_arrays(ScriptState *script, GError **error) {
+    json_auto_t *reply = ask_about(script->session, "arrays", error);
     g_autoptr(Page) page = console_page();
-    if (answer)
-        show_arrays(page, answer, NULL, debug_session_stop(script->session)->place.file);
+    if (reply)
+        show_arrays(page, reply, NULL, debug_session_stop(script->session)->place.file);
     console_print(page);
-    return answer;
+    return reply;
 }
 
-static bool info(Script *script, const Verb *verb, const char *rest, GError **error) {
+static bool info(ScriptState *script, const ScriptCommand *command, const char *rest,
+                 GError **error) {
     static const struct {
         const char *name;
-        DebugPane sight;
-    } SIGHTS[] = {
+        DebugPane pane;
+    } PANES[] = {
         {"breakpoints", DEBUG_PANE_POINTS}, {"watchpoints", DEBUG_PANE_POINTS},
         {"threads", DEBUG_PANE_THREADS},    {"warps", DEBUG_PANE_THREADS},
         {"lanes", DEBUG_PANE_LANES},        {"accesses", DEBUG_PANE_ACCESS},
@@ -296,25 +304,25 @@ static bool info(Script *script, const Verb *verb, const char *rest, GError **er
         return print_variables(script, script->frame, *topic == 'a', error);
     if (g_str_has_prefix("arrays", topic))
         return print_arrays(script, error);
-    for (size_t i = 0; i < G_N_ELEMENTS(SIGHTS); i++)
-        if (g_str_has_prefix(SIGHTS[i].name, topic))
-            return print_sight(script, SIGHTS[i].sight, (ArrayChoice){0}, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(PANES); i++)
+        if (g_str_has_prefix(PANES[i].name, topic))
+            return print_pane(script, PANES[i].pane, (ArrayChoice){0}, error);
 
     const Stop *stop = debug_session_stop(script->session);
     if (g_str_has_prefix("frame", topic) || g_str_has_prefix("line", topic))
-        return choose_frame(script, verb, "", error);
+        return choose_frame(script, command, "", error);
     if (g_str_has_prefix("output", topic))
         show_program_output(script);
     else if (g_str_has_prefix("display", topic))
         show_displays(script);
     else if (g_str_has_prefix("moment", topic) || g_str_has_prefix("record", topic))
-        script_say("Moment %" PRIu64 " of %" PRIu64, stop->moment, stop->last_moment);
+        script_say("Moment %" PRIu64 " of %" PRIu64, stop->time, stop->last_time);
     else
-        return script_misused(verb, error);
+        return script_usage_error(command, error);
     return true;
 }
 
-const Verb SEEING_VERBS[] = {
+const ScriptCommand INSPECT_COMMANDS[] = {
     {"print", "p inspect call", "[/FORMAT] EXPRESSION", "its value for the focused thread", print,
      0, false},
     {"x", "", "[/NFU] ADDRESS", "N values in memory, in a format, of a unit b, h, w or g", examine,

@@ -6,7 +6,7 @@
 #define STRING "\"((?:[^\"\\\\]|\\\\.)*)\""
 
 // Text waits until its line is whole.
-static void write_text(Script *script, const char *text) {
+static void write_text(ScriptState *script, const char *text) {
     GString *waiting = g_string_append(script->unfinished, text);
     const char *last = strrchr(waiting->str, '\n');
     if (!last)
@@ -15,7 +15,7 @@ static void write_text(Script *script, const char *text) {
     g_string_erase(waiting, 0, last + 1 - waiting->str);
 }
 
-void finish_line(Script *script) {
+void finish_line(ScriptState *script) {
     if (script->unfinished->len > 0)
         write_text(script, "\n");
 }
@@ -35,17 +35,18 @@ static char *unquoted(const char *text) {
     return unescaped(inside);
 }
 
-static bool echo(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
+static bool echo(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED, const char *rest,
                  GError **error G_GNUC_UNUSED) {
     g_autofree char *text = unescaped(rest);
     write_text(script, *rest ? text : "\n");
     return true;
 }
 
-static bool output(Script *script, const Verb *verb, const char *rest, GError **error) {
+static bool output(ScriptState *script, const ScriptCommand *command, const char *rest,
+                   GError **error) {
     if (!*rest)
-        return script_misused(verb, error);
-    g_autofree char *text = ask_text(script, error, "%s", rest);
+        return script_usage_error(command, error);
+    g_autofree char *text = evaluate_to_text(script, error, "%s", rest);
     if (text)
         write_text(script, text);
     return text;
@@ -73,29 +74,29 @@ static GPtrArray *split_arguments(const char *text) {
 }
 
 typedef struct {
-    const Script *script;
+    const ScriptState *script;
     const GPtrArray *arguments;
     guint taken;
     GError *error;
-} Printing;
+} PrintfState;
 
-static char *string_of(Printing *printing, const char *argument) {
+static char *string_of(PrintfState *state, const char *argument) {
     char *given = unquoted(argument);
     g_autofree char *text =
-        given ? NULL : ask_text(printing->script, &printing->error, "/s %s", argument);
+        given ? NULL : evaluate_to_text(state->script, &state->error, "/s %s", argument);
     given = text ? unquoted(text) : given;
     return given ? given : g_steal_pointer(&text);
 }
 
 // The argument's value, as the type that the conversion takes.
-static char *text_for(Printing *printing, const char *argument, char letter, bool is_long) {
+static char *text_for(PrintfState *state, const char *argument, char letter, bool is_long) {
     if (letter == 's')
-        return string_of(printing, argument);
+        return string_of(state, argument);
     const char *type = strchr("feEgG", letter)    ? "double"
                        : is_long || letter == 'p' ? "long long"
                        : strchr("dic", letter)    ? "int"
                                                   : "unsigned";
-    return ask_text(printing->script, &printing->error, "(%s)(%s)", type, argument);
+    return evaluate_to_text(state->script, &state->error, "(%s)(%s)", type, argument);
 }
 
 // The pattern in `print_formatted` lets only conversions through that suit what is passed here.
@@ -120,23 +121,23 @@ static void append_converted(GString *result, const char *flags, char letter, co
 
 static gboolean convert(const GMatchInfo *match, GString *result, void *data) {
     enum { WHOLE, FLAGS, LENGTH, LETTER };
-    Printing *printing = data;
+    PrintfState *state = data;
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
     const char letter = *parts[LETTER];
     if (letter == '%') {
         g_string_append_c(result, '%');
     } else if (!letter) {
-        debug_refuse(&printing->error, "The format has a %% that printf does not know.");
-    } else if (printing->taken++ < printing->arguments->len) {
-        g_autofree char *text = text_for(printing, printing->arguments->pdata[printing->taken - 1],
-                                         letter, strpbrk(parts[LENGTH], "lz"));
+        debug_refuse(&state->error, "The format has a %% that printf does not know.");
+    } else if (state->taken++ < state->arguments->len) {
+        g_autofree char *text = text_for(state, state->arguments->pdata[state->taken - 1], letter,
+                                         strpbrk(parts[LENGTH], "lz"));
         if (text)
             append_converted(result, parts[FLAGS], letter, text);
     }
-    return printing->error != NULL;
+    return state->error != NULL;
 }
 
-bool print_formatted(Script *script, const char *rest, GError **error) {
+bool print_formatted(ScriptState *script, const char *rest, GError **error) {
     g_autoptr(GPtrArray) arguments = split_arguments(rest);
     g_autofree char *format = unquoted(arguments->pdata[0]);
     if (!format)
@@ -144,26 +145,26 @@ bool print_formatted(Script *script, const char *rest, GError **error) {
     g_autoptr(GRegex) conversion =
         g_regex_new("%([-+ #0]{0,5}\\d{0,3}(?:\\.\\d{0,2})?)([hlz]{0,2})([diuoxXcfeEgGsp%]?)",
                     G_REGEX_RAW, 0, NULL);
-    Printing printing = {script, arguments, .taken = 1};
+    PrintfState state = {script, arguments, .taken = 1};
     g_autofree char *text =
-        g_regex_replace_eval(conversion, format, -1, 0, 0, convert, &printing, NULL);
-    if (printing.error) {
-        g_propagate_error(error, printing.error);
+        g_regex_replace_eval(conversion, format, -1, 0, 0, convert, &state, NULL);
+    if (state.error) {
+        g_propagate_error(error, state.error);
         return false;
     }
-    if (printing.taken != arguments->len)
+    if (state.taken != arguments->len)
         return debug_refuse(error, "The format has places for %u values, and is given %u.",
-                            printing.taken - 1, arguments->len - 1);
+                            state.taken - 1, arguments->len - 1);
     write_text(script, text);
     return true;
 }
 
-static bool print(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
+static bool print(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED, const char *rest,
                   GError **error) {
     return print_formatted(script, rest, error);
 }
 
-const Verb WRITING_VERBS[] = {
+const ScriptCommand OUTPUT_COMMANDS[] = {
     {"echo", "", "TEXT", "print it; \\n ends a line", echo, 0, false},
     {"output", "", "[/FORMAT] EXPRESSION", "print only its value", output, 0, false},
     {"printf", "", "\"FORMAT\", EXPRESSION...", "as in C", print, 0, false},

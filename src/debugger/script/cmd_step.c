@@ -9,31 +9,31 @@ enum { MOST_REPEATS = 1000000 };
 
 static bool is_silent(const GPtrArray *commands) {
     return commands && commands->len > 0 &&
-           g_ascii_strcasecmp(((const Command *)commands->pdata[0])->text, "silent") == 0;
+           g_ascii_strcasecmp(((const Statement *)commands->pdata[0])->text, "silent") == 0;
 }
 
-static void spend_point(Script *script) {
+static void delete_if_temporary(ScriptState *script) {
     const unsigned point = debug_session_stop(script->session)->point;
-    if (habits_of(script, point)->is_temporary)
+    if (point_options(script, point)->is_temporary)
         debug_point_delete(script->session, point, NULL);
 }
 
-static bool arrived(Script *script, bool has_moved) {
+static bool report_jump(ScriptState *script, bool has_moved) {
     if (!has_moved)
         return false;
     const Stop *stop = debug_session_stop(script->session);
-    script->due = habits_of(script, stop->point)->commands;
-    if (is_silent(script->due))
-        change_view(script, 0);
+    script->pending_commands = point_options(script, stop->point)->commands;
+    if (is_silent(script->pending_commands))
+        select_frame(script, 0);
     else
         show_stop(script);
-    spend_point(script);
+    delete_if_temporary(script);
     return true;
 }
 
 // The same, after a move that gdb would have to let the program run for.
-static bool travelled(Script *script, bool has_moved) {
-    if (!arrived(script, has_moved))
+static bool report_move(ScriptState *script, bool has_moved) {
+    if (!report_jump(script, has_moved))
         return false;
     const StopReason reason = debug_session_stop(script->session)->reason;
     if (script->loops > 0 && (reason == STOP_FIRST || reason == STOP_LAST))
@@ -44,15 +44,15 @@ static bool travelled(Script *script, bool has_moved) {
 }
 
 // Goes on from a breakpoint that is to be ignored this time, or that only prints.
-static bool pass_ignored(Script *script, GError **error) {
+static bool pass_ignored(ScriptState *script, GError **error) {
     for (;;) {
-        Habits *habits = habits_of(script, debug_session_stop(script->session)->point);
-        change_view(script, 0);
-        if (habits->ignored > 0)
-            habits->ignored--;
-        else if (!habits->printing)
+        PointOptions *options = point_options(script, debug_session_stop(script->session)->point);
+        select_frame(script, 0);
+        if (options->ignored > 0)
+            options->ignored--;
+        else if (!options->printf_arguments)
             return true;
-        else if (!print_formatted(script, habits->printing, error))
+        else if (!print_formatted(script, options->printf_arguments, error))
             return false;
         if (!debug_move(script->session, MOVE_CONTINUE, script->direction, error))
             return false;
@@ -60,22 +60,23 @@ static bool pass_ignored(Script *script, GError **error) {
 }
 
 // A number or a pointer can be used again, without the words that describe it.
-static void show_result(Script *script) {
+static void show_result(ScriptState *script) {
     const Stop *stop = debug_session_stop(script->session);
     g_autofree char *number = g_strdup_printf("%u", ++script->printed);
     g_autofree char *value = g_strdup_printf("(%s)(%.*s)", stop->returned_type,
                                              (int)strcspn(stop->returned, "('"), stop->returned);
-    keep_value(script, number, value, NULL);
+    save_value(script, number, value, NULL);
     script_say("Value returned is $%s = %s", number, stop->returned);
 }
 
 // A count repeats a step until something stops it, and makes `continue` pass so many stops.
-static bool move(Script *script, const Verb *verb, const char *rest, GError **error) {
+static bool move(ScriptState *script, const ScriptCommand *command, const char *rest,
+                 GError **error) {
     uint64_t count = 1;
     g_autofree char *number = expand_numbers(script, rest, error);
     if (!number || (*number && !parse_number(number, 1, MOST_REPEATS, &count, error)))
         return false;
-    const Move kind = (Move)verb->detail;
+    const Move kind = (Move)command->variant;
     if (kind == MOVE_OUT)
         count += script->frame;
     const StopReason usual = kind == MOVE_CONTINUE ? STOP_BREAKPOINT : STOP_ARRIVED;
@@ -85,84 +86,89 @@ static bool move(Script *script, const Verb *verb, const char *rest, GError **er
             return false;
         goes_on = --count > 0 && debug_session_stop(script->session)->reason == usual;
         if (goes_on && kind == MOVE_CONTINUE)
-            spend_point(script);
+            delete_if_temporary(script);
         else if (goes_on && kind != MOVE_OUT)
             show_stop(script);
     }
-    travelled(script, true);
+    report_move(script, true);
     if (debug_session_stop(script->session)->returned)
         show_result(script);
     return true;
 }
 
-static bool run(Script *script, const Verb *verb, const char *rest, GError **error) {
+static bool run(ScriptState *script, const ScriptCommand *command, const char *rest,
+                GError **error) {
     if (*rest)
         return debug_refuse(
             error,
             "The program has run already, and \"%s\" only goes over its history. Its "
             "arguments go on cudalab's command line, after \"--\".",
-            verb->name);
+            command->name);
     const GArray *grids = debug_grids(script->session);
     script->direction = FORWARDS;
-    if (verb->detail)
-        return travelled(script,
-                         debug_rerun(script->session, error) && pass_ignored(script, error));
-    return arrived(script, grids->len > 0
-                               ? debug_go_to_grid(script->session,
+    if (command->variant)
+        return report_move(script,
+                           debug_rerun(script->session, error) && pass_ignored(script, error));
+    return report_jump(
+        script, grids->len > 0 ? debug_go_to_grid(script->session,
                                                   g_array_index(grids, GridEntry, 0).number, error)
-                               : debug_go_to_moment(script->session, 0, error));
+                               : debug_go_to_time(script->session, 0, error));
 }
 
-static bool run_to(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
-                   GError **error) {
-    return travelled(script,
-                     *rest ? debug_run_to_named(script->session, rest, script->direction, error)
-                           : debug_move(script->session, MOVE_PAST, script->direction, error));
+static bool run_to(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED,
+                   const char *rest, GError **error) {
+    return report_move(script,
+                       *rest ? debug_run_to_named(script->session, rest, script->direction, error)
+                             : debug_move(script->session, MOVE_PAST, script->direction, error));
 }
 
-static bool go_to_finding(Script *script, const Verb *verb G_GNUC_UNUSED, const char *rest,
-                          GError **error) {
+static bool go_to_finding(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED,
+                          const char *rest, GError **error) {
     uint64_t number = 1;
     return (!*rest || parse_number(rest, 1, UINT32_MAX, &number, error)) &&
-           arrived(script, debug_go_to_finding(script->session, number - 1, error));
+           report_jump(script, debug_go_to_finding(script->session, number - 1, error));
 }
 
-static bool go_to(Script *script, const Verb *verb, const char *rest, GError **error) {
+static bool go_to(ScriptState *script, const ScriptCommand *command, const char *rest,
+                  GError **error) {
     DebugSession *session = script->session;
     uint64_t number = 0;
     if (take_keyword(&rest, "begin") || take_keyword(&rest, "start"))
-        return arrived(script, debug_move(session, MOVE_END, BACKWARDS, error));
+        return report_jump(script, debug_move(session, MOVE_END, BACKWARDS, error));
     if (take_keyword(&rest, "end"))
-        return arrived(script, debug_move(session, MOVE_END, FORWARDS, error));
+        return report_jump(script, debug_move(session, MOVE_END, FORWARDS, error));
     if (take_keyword(&rest, "finding"))
-        return go_to_finding(script, verb, rest, error);
+        return go_to_finding(script, command, rest, error);
     if (take_keyword(&rest, "call"))
         return parse_number(rest, 1, UINT32_MAX, &number, error) &&
-               arrived(script, debug_go_to_call(session, number - 1, false, error));
+               report_jump(script, debug_go_to_call(session, number - 1, false, error));
     if (take_keyword(&rest, "kernel"))
         return parse_number(rest, 1, UINT32_MAX, &number, error) &&
-               arrived(script, debug_go_to_grid(session, number, error));
+               report_jump(script, debug_go_to_grid(session, number, error));
     if (!g_ascii_string_to_unsigned(rest, 10, 0, UINT64_MAX, &number, NULL))
-        return script_misused(verb, error);
-    return arrived(script, debug_go_to_moment(session, number, error));
+        return script_usage_error(command, error);
+    return report_jump(script, debug_go_to_time(session, number, error));
 }
 
 // gdb needs to be told to keep a history, and scripts that were written for it do so.
-static bool record(Script *script, const Verb *verb, const char *rest, GError **error) {
-    return !take_keyword(&rest, "goto") || go_to(script, verb, rest, error);
+static bool record(ScriptState *script, const ScriptCommand *command, const char *rest,
+                   GError **error) {
+    return !take_keyword(&rest, "goto") || go_to(script, command, rest, error);
 }
 
-static bool flip(Script *script, const Verb *verb, const char *rest, GError **error) {
-    return *rest ? script_misused(verb, error)
-                 : arrived(script, debug_flip(script->session, error));
+static bool flip(ScriptState *script, const ScriptCommand *command, const char *rest,
+                 GError **error) {
+    return *rest ? script_usage_error(command, error)
+                 : report_jump(script, debug_flip(script->session, error));
 }
 
-static bool go_to_writer(Script *script, const Verb *verb, const char *rest, GError **error) {
+static bool go_to_writer(ScriptState *script, const ScriptCommand *command, const char *rest,
+                         GError **error) {
     if (!*rest)
-        return script_misused(verb, error);
+        return script_usage_error(command, error);
     g_autofree char *expression = expand_values(script, rest, error);
-    return expression &&
-           arrived(script, debug_go_to_writer(script->session, expression, script->frame, error));
+    return expression && report_jump(script, debug_go_to_writer(script->session, expression,
+                                                                script->frame, error));
 }
 
 // One number counts through all the dimensions. One that is too large stays so, to be refused.
@@ -197,17 +203,18 @@ static bool take_coordinate(const char **rest, Stop *wanted) {
     return true;
 }
 
-static bool focus(Script *script, const Verb *verb, const char *rest, GError **error) {
+static bool focus(ScriptState *script, const ScriptCommand *command, const char *rest,
+                  GError **error) {
     g_autofree char *numbers = expand_numbers(script, rest, error);
     if (!numbers)
         return false;
-    g_autofree char *whole =
-        g_strconcat(verb->detail ? verb->name : "", verb->detail ? " " : "", numbers, NULL);
+    g_autofree char *whole = g_strconcat(command->variant ? command->name : "",
+                                         command->variant ? " " : "", numbers, NULL);
     Stop wanted = *debug_session_stop(script->session);
     const bool only_asks = !strpbrk(numbers, "0123456789");
     for (const char *left = whole; !only_asks && *left;)
         if (!take_coordinate(&left, &wanted))
-            return script_misused(verb, error);
+            return script_usage_error(command, error);
     script->shown = (Stop){0};
     if (!only_asks && !debug_focus(script->session, wanted.block, wanted.thread, error))
         return false;
@@ -215,7 +222,8 @@ static bool focus(Script *script, const Verb *verb, const char *rest, GError **e
     return true;
 }
 
-static bool follow(Script *script, const Verb *verb, const char *rest, GError **error) {
+static bool follow(ScriptState *script, const ScriptCommand *command, const char *rest,
+                   GError **error) {
     static const char *const NAMES[] = {
         [FOLLOW_THREAD] = "thread", [FOLLOW_WARP] = "warp", [FOLLOW_BLOCK] = "block"};
     for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
@@ -228,10 +236,10 @@ static bool follow(Script *script, const Verb *verb, const char *rest, GError **
             show_stop(script);
         return true;
     }
-    return script_misused(verb, error);
+    return script_usage_error(command, error);
 }
 
-const Verb MOVING_VERBS[] = {
+const ScriptCommand STEP_COMMANDS[] = {
     {"step", "s", "[N]", "to the next line, into a function", move, MOVE_INTO, true},
     {"next", "n", "[N]", "to the next line, over calls; on the host, to the next call", move,
      MOVE_OVER, true},

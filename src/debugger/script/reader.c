@@ -8,8 +8,8 @@
 
 enum { LONGEST_LINE = 16384 };
 
-void command_free(void *command) {
-    Command *own = command;
+void statement_free(void *statement) {
+    Statement *own = statement;
     g_free(own->text);
     g_ptr_array_unref(own->body);
     g_ptr_array_unref(own->otherwise);
@@ -44,7 +44,7 @@ static bool read_line(FILE *file, GString *line, GError **error) {
 }
 
 // Passes over empty lines and comments.
-static char *read_text(Reader *reader, const char *prompt, GError **error) {
+static char *read_text(ScriptReader *reader, const char *prompt, GError **error) {
     g_autoptr(GString) line = g_string_new(NULL);
     for (;;) {
         fputs(reader->prompts ? prompt : "", stdout);
@@ -58,14 +58,14 @@ static char *read_text(Reader *reader, const char *prompt, GError **error) {
     }
 }
 
-static bool is_called(const Command *command, const char *name) {
+static bool is_called(const Statement *statement, const char *name) {
     const char *rest = NULL;
-    g_autofree char *own = command_name(command->text, &rest);
+    g_autofree char *own = command_name(statement->text, &rest);
     return g_str_equal(own, name);
 }
 
 // As in gdb, the end of the file ends every block.
-static Command *read_command(Reader *reader, unsigned depth, GError **error) {
+static Statement *read_statement(ScriptReader *reader, unsigned depth, GError **error) {
     if (depth > DEEPEST_NESTING) {
         debug_refuse(error, "Blocks may lie at most %d deep.", DEEPEST_NESTING);
         return NULL;
@@ -73,30 +73,30 @@ static Command *read_command(Reader *reader, unsigned depth, GError **error) {
     char *text = read_text(reader, depth == 0 ? PROMPT : "> ", error);
     if (!text)
         return NULL;
-    Command *command = g_new(Command, 1);
-    *command = (Command){text, reader->line, g_ptr_array_new_with_free_func(command_free),
-                         g_ptr_array_new_with_free_func(command_free)};
-    for (GPtrArray *block = script_opens_block(text) ? command->body : NULL; block;) {
-        Command *inner = read_command(reader, depth + 1, error);
+    Statement *statement = g_new(Statement, 1);
+    *statement = (Statement){text, reader->line, g_ptr_array_new_with_free_func(statement_free),
+                             g_ptr_array_new_with_free_func(statement_free)};
+    for (GPtrArray *block = script_opens_block(text) ? statement->body : NULL; block;) {
+        Statement *inner = read_statement(reader, depth + 1, error);
         if (!inner || is_called(inner, "end"))
             block = NULL;
-        else if (is_called(inner, "else") && is_called(command, "if"))
-            block = command->otherwise;
+        else if (is_called(inner, "else") && is_called(statement, "if"))
+            block = statement->otherwise;
         else
             g_ptr_array_add(block, g_steal_pointer(&inner));
-        g_clear_pointer(&inner, command_free);
+        g_clear_pointer(&inner, statement_free);
         if (*error) {
-            command_free(command);
+            statement_free(statement);
             return NULL;
         }
     }
-    return command;
+    return statement;
 }
 
-Command *reader_next(Reader *reader, GError **error) {
+Statement *reader_next(ScriptReader *reader, GError **error) {
     GError *problem = NULL;
-    Command *command = read_command(reader, 0, &problem);
+    Statement *statement = read_statement(reader, 0, &problem);
     if (problem)
         g_propagate_error(error, problem);
-    return command;
+    return statement;
 }

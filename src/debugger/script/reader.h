@@ -14,18 +14,18 @@ typedef struct {
     unsigned line;
     GPtrArray *body;      // of Command
     GPtrArray *otherwise; // likewise, after an `else`
-} Command;
+} Statement;
 
-void command_free(void *command);
+void statement_free(void *statement);
 
 typedef struct {
     FILE *file;
     bool prompts;
     unsigned line; // the last that was read
-} Reader;
+} ScriptReader;
 
 // The caller owns it. NULL at the end, or with an error if this is no text.
-Command *reader_next(Reader *reader, GError **error);
+Statement *reader_next(ScriptReader *reader, GError **error);
 
 // The command's first word, in lower case, and what follows it. The caller frees the word.
 char *command_name(const char *text, const char **rest);

@@ -6,7 +6,7 @@
 #include "debugger/script/commands.h"
 #include "text/layout/split.h"
 
-void show_source_line(Script *script, Place place) {
+void show_source_line(ScriptState *script, Place place) {
     const char *text = debug_source(script->session, place.file);
     Splitter lines = split_lines(text ? text : "", text ? strlen(text) : 0);
     for (uint32_t number = 1; number <= place.line && split_next(&lines); number++)
@@ -14,7 +14,7 @@ void show_source_line(Script *script, Place place) {
             script_say("%-7u %.*s", number, (int)lines.size, lines.text);
 }
 
-void show_program_output(const Script *script) {
+void show_program_output(const ScriptState *script) {
     const RunResult *run = debug_session_run(script->session);
     GBytes *const streams[] = {run->output, run->errors};
     for (size_t i = 0; i < G_N_ELEMENTS(streams); i++) {
@@ -31,13 +31,13 @@ static bool has_same_focus(const Stop *a, const Stop *b) {
            memcmp(a->thread, b->thread, sizeof a->thread) == 0;
 }
 
-static char *cause_of(Script *script, const Stop *stop) {
+static char *cause_of(ScriptState *script, const Stop *stop) {
     const GPtrArray *points = debug_points(script->session);
     for (guint i = 0; stop->reason == STOP_BREAKPOINT && i < points->len; i++) {
         const Point *point = points->pdata[i];
         if (point->number == stop->point)
             return g_strdup_printf("%s %u, ",
-                                   habits_of(script, point->number)->is_temporary
+                                   point_options(script, point->number)->is_temporary
                                        ? "Temporary breakpoint"
                                    : point->kind == POINT_BREAK ? "Breakpoint"
                                                                 : "Watchpoint",
@@ -67,14 +67,14 @@ static void show_thread(const Stop *stop, const char *cause) {
                stop->block[2], stop->thread[0], stop->thread[1], stop->thread[2]);
 }
 
-void change_view(Script *script, unsigned frame) {
+void select_frame(ScriptState *script, unsigned frame) {
     script->frame = frame;
-    script->view++;
+    script->generation++;
     script->listed = (Place){0};
 }
 
 // As in gdb, a plain step within one function prints only its line.
-void show_stop(Script *script) {
+void show_stop(ScriptState *script) {
     const Stop *stop = debug_session_stop(script->session);
     finish_line(script);
     g_autofree char *cause = cause_of(script, stop);
@@ -90,6 +90,6 @@ void show_stop(Script *script) {
     if (stop->note)
         script_say("%s", stop->note);
     script->shown = *stop;
-    change_view(script, 0);
+    select_frame(script, 0);
     show_displays(script);
 }

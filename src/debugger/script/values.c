@@ -8,16 +8,16 @@
 // A scalar is kept as a constant. Anything else is kept as its expression, which is good only while
 // the script stays where it is.
 typedef struct {
-    uint64_t view; // as in a Script; 0 for a constant
+    uint64_t generation; // as in a Script; 0 for a constant
     char expression[];
-} Kept;
+} SavedValue;
 
-GHashTable *kept_values_new(void) {
+GHashTable *saved_values_new(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 }
 
 // "$" is the last that was printed, and "$$2" is two before that.
-static char *name_of(const Script *script, const char *written) {
+static char *name_of(const ScriptState *script, const char *written) {
     const bool counts_back = written[1] == '$';
     const char *rest = written + 1 + counts_back;
     if (*rest && !counts_back)
@@ -27,7 +27,7 @@ static char *name_of(const Script *script, const char *written) {
 }
 
 typedef struct {
-    const Script *script;
+    const ScriptState *script;
     GError *error;
 } Expansion;
 
@@ -35,19 +35,19 @@ static gboolean put_value(const GMatchInfo *match, GString *result, void *data) 
     Expansion *expansion = data;
     g_autofree char *written = g_match_info_fetch(match, 0);
     g_autofree char *name = name_of(expansion->script, written);
-    const Kept *kept = g_hash_table_lookup(expansion->script->values, name);
-    if (!kept)
+    const SavedValue *saved = g_hash_table_lookup(expansion->script->values, name);
+    if (!saved)
         debug_refuse(&expansion->error, "%s has no value yet.", written);
-    else if (kept->view != 0 && kept->view != expansion->script->view)
+    else if (saved->generation != 0 && saved->generation != expansion->script->generation)
         debug_refuse(&expansion->error,
                      "%s was no plain number or pointer, and only those are kept after a move.",
                      written);
     else
-        g_string_append_printf(result, "(%s)", kept->expression);
+        g_string_append_printf(result, "(%s)", saved->expression);
     return expansion->error != NULL;
 }
 
-char *expand_values(const Script *script, const char *expression, GError **error) {
+char *expand_values(const ScriptState *script, const char *expression, GError **error) {
     g_autoptr(GRegex) pattern = g_regex_new("(?<![\\w'])\\$(\\$\\d*|\\w*)", G_REGEX_RAW, 0, NULL);
     Expansion expansion = {script, NULL};
     g_autofree char *expanded =
@@ -58,19 +58,20 @@ char *expand_values(const Script *script, const char *expression, GError **error
     return NULL;
 }
 
-char *expand_numbers(const Script *script, const char *words, GError **error) {
+char *expand_numbers(const ScriptState *script, const char *words, GError **error) {
     g_autofree char *expanded = expand_values(script, words, error);
     g_autoptr(GRegex) cast = g_regex_new("\\(\\([\\w ]+\\)(\\d+)\\)", 0, 0, NULL);
     return expanded ? g_regex_replace(cast, expanded, -1, 0, "\\1", 0, NULL) : NULL;
 }
 
 // Takes the format off `text`, and expands what is left.
-static char *expression_of(const Script *script, const char *text, char **format, GError **error) {
+static char *expression_of(const ScriptState *script, const char *text, char **format,
+                           GError **error) {
     *format = *text == '/' ? take_word(&text) : NULL;
     return expand_values(script, *text ? text : "$", error);
 }
 
-json_t *ask_value(const Script *script, const char *ask, const char *text, GError **error) {
+json_t *ask_value(const ScriptState *script, const char *ask, const char *text, GError **error) {
     g_autofree char *format = NULL;
     g_autofree char *expression = expression_of(script, text, &format, error);
     const bool is_type = g_str_equal(ask, "type");
@@ -83,38 +84,39 @@ json_t *ask_value(const Script *script, const char *ask, const char *text, GErro
                : NULL;
 }
 
-char *ask_text(const Script *script, GError **error, const char *format, ...) {
+char *evaluate_to_text(const ScriptState *script, GError **error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    json_auto_t *answer = ask_value(script, "value", text, error);
-    return answer ? g_strdup(answer_text(answer, "text")) : NULL;
+    json_auto_t *reply = ask_value(script, "value", text, error);
+    return reply ? g_strdup(answer_text(reply, "text")) : NULL;
 }
 
 // NULL if no constant can spell the value. A character is printed as "97 'a'".
-static char *constant_for(const Script *script, const char *expression, const json_t *answer) {
-    const char *type = answer_text(answer, "type");
+static char *constant_for(const ScriptState *script, const char *expression, const json_t *reply) {
+    const char *type = answer_text(reply, "type");
     const bool is_pointer = g_regex_match_simple("\\*( ?(const|__restrict__))*$", type, 0, 0);
-    g_autofree char *address = is_pointer ? ask_text(script, NULL, "/x %s", expression) : NULL;
-    const char *text = address ? address : answer_text(answer, "text");
+    g_autofree char *address =
+        is_pointer ? evaluate_to_text(script, NULL, "/x %s", expression) : NULL;
+    const char *text = address ? address : answer_text(reply, "text");
     if (g_ascii_isdigit(text[*text == '-']))
         return g_strdup_printf("(%.*s)%.*s", (int)strcspn(type, "&"), type, (int)strcspn(text, " "),
                                text);
     return g_ascii_isalpha(*text) ? g_strdup(text) : NULL;
 }
 
-bool keep_value(Script *script, const char *name, const char *text, GError **error) {
+bool save_value(ScriptState *script, const char *name, const char *text, GError **error) {
     g_autofree char *format = NULL;
     g_autofree char *expression = expression_of(script, text, &format, error);
-    json_auto_t *answer = expression ? ask_value(script, "value", expression, error) : NULL;
-    if (!answer)
+    json_auto_t *reply = expression ? ask_value(script, "value", expression, error) : NULL;
+    if (!reply)
         return false;
-    g_autofree char *constant = constant_for(script, expression, answer);
+    g_autofree char *constant = constant_for(script, expression, reply);
     const size_t size = strlen(constant ? constant : expression) + 1;
-    Kept *kept = g_malloc(sizeof *kept + size);
-    kept->view = constant ? 0 : script->view;
-    memcpy(kept->expression, constant ? constant : expression, size);
-    g_hash_table_insert(script->values, g_strdup(name), kept);
+    SavedValue *saved = g_malloc(sizeof *saved + size);
+    saved->generation = constant ? 0 : script->generation;
+    memcpy(saved->expression, constant ? constant : expression, size);
+    g_hash_table_insert(script->values, g_strdup(name), saved);
     return true;
 }

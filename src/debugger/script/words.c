@@ -7,9 +7,9 @@
 
 #define SPACES " \t"
 
-bool script_misused(const Verb *verb, GError **error) {
-    return debug_refuse(error, "The command is written \"%s%s%s\".", verb->name,
-                        *verb->operands ? " " : "", verb->operands);
+bool script_usage_error(const ScriptCommand *command, GError **error) {
+    return debug_refuse(error, "The command is written \"%s%s%s\".", command->name,
+                        *command->operands ? " " : "", command->operands);
 }
 
 void script_say(const char *format, ...) {

@@ -5,11 +5,11 @@
 #include <sys/socket.h>
 
 // The keeper holds the socket open too, so only a glance tells that the archivist has died.
-enum { MICROSECONDS_BETWEEN_GLANCES = 100000, PIECE_BYTES = 65536 };
+enum { POLL_MICROSECONDS = 100000, PIECE_BYTES = 65536 };
 
 struct Channel {
     GSocket *socket;
-    pid_t archivist;
+    pid_t server_pid;
 };
 
 static bool send_text(Channel *channel, const char *text) {
@@ -26,7 +26,7 @@ static bool send_new(Channel *channel, json_t *message) {
 }
 
 static bool is_alive(const Channel *channel) {
-    return channel->archivist > 0 && kill(channel->archivist, 0) == 0;
+    return channel->server_pid > 0 && kill(channel->server_pid, 0) == 0;
 }
 
 // An empty line interrupts the archivist, which still answers.
@@ -35,8 +35,8 @@ static json_t *receive(Channel *channel, GCancellable *cancellable) {
     while (line->len == 0 || line->str[line->len - 1] != '\n') {
         if (g_cancellable_is_cancelled(cancellable) && send_text(channel, "\n"))
             cancellable = NULL;
-        if (!g_socket_condition_timed_wait(channel->socket, G_IO_IN, MICROSECONDS_BETWEEN_GLANCES,
-                                           cancellable, NULL)) {
+        if (!g_socket_condition_timed_wait(channel->socket, G_IO_IN, POLL_MICROSECONDS, cancellable,
+                                           NULL)) {
             if (!is_alive(channel))
                 return NULL;
             continue;
@@ -73,19 +73,20 @@ void channel_free(Channel *channel) {
 bool channel_connect(Channel *channel) {
     json_auto_t *greeting =
         g_socket_get_available_bytes(channel->socket) > 0 ? receive(channel, NULL) : NULL;
-    channel->archivist = (pid_t)number_in(greeting, "archivist");
+    channel->server_pid = (pid_t)number_in(greeting, "archivist");
     return is_alive(channel);
 }
 
-json_t *channel_ask(Channel *channel, json_t *request, GCancellable *cancellable, GError **error) {
+json_t *channel_request(Channel *channel, json_t *request, GCancellable *cancellable,
+                        GError **error) {
     json_auto_t *owned = request;
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
-    json_auto_t *answer = is_alive(channel) && send_new(channel, json_incref(owned))
-                              ? receive(channel, cancellable)
-                              : NULL;
-    if (!answer) {
-        channel->archivist = 0;
+    json_auto_t *reply = is_alive(channel) && send_new(channel, json_incref(owned))
+                             ? receive(channel, cancellable)
+                             : NULL;
+    if (!reply) {
+        channel->server_pid = 0;
         g_set_error(error, DEBUG_ERROR, DEBUG_ERROR_LOST,
                     "A process that held the program's history has been killed, perhaps for want "
                     "of memory. Start the debugger again, with a smaller `--history`.");
@@ -93,12 +94,12 @@ json_t *channel_ask(Channel *channel, json_t *request, GCancellable *cancellable
     }
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
-    if (flag_in(answer, "failed")) {
+    if (flag_in(reply, "failed")) {
         g_set_error(error, DEBUG_ERROR, DEBUG_ERROR_REFUSED,
                     "The replay of the program died on the way, so the debugger stays where it "
                     "was. That happens when memory runs out, or if the kernel depended on what "
                     "the host did while it ran.");
         return NULL;
     }
-    return g_steal_pointer(&answer);
+    return g_steal_pointer(&reply);
 }

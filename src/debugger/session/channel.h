@@ -16,7 +16,8 @@ void channel_free(Channel *channel);
 bool channel_connect(Channel *channel);
 
 // Takes over the request.
-json_t *channel_ask(Channel *channel, json_t *request, GCancellable *cancellable, GError **error);
+json_t *channel_request(Channel *channel, json_t *request, GCancellable *cancellable,
+                        GError **error);
 
 static inline void set_number(json_t *object, const char *key, uint64_t number) {
     json_object_set_new(object, key, json_integer((json_int_t)number));

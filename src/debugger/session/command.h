@@ -5,40 +5,40 @@
 
 // A moment and a focus, to come back to.
 typedef struct {
-    uint64_t moment;
+    uint64_t time;
     bool in_kernel;
     uint32_t block[3], thread[3];
 } Bookmark;
 
 Bookmark bookmark_of(const Stop *stop);
 
-// Each names the fields that it needs. Those from ERRAND_MOVE on go to another stop.
+// Each names the fields that it needs. Those from COMMAND_MOVE on go to another stop.
 typedef enum {
-    ERRAND_LOOK,      // nothing but a new snapshot
-    ERRAND_PRINT,     // text
-    ERRAND_FOLLOW,    // follow
-    ERRAND_BREAK,     // text, condition
-    ERRAND_WATCH,     // point_kind, text; and number, unless 0, for a point that it replaces
-    ERRAND_CONDITION, // number, condition
-    ERRAND_ENABLE,    // number
-    ERRAND_DISABLE,   // number
-    ERRAND_DELETE,    // number
-    ERRAND_MOVE,      // move, direction
-    ERRAND_RUN_TO,    // place, direction
-    ERRAND_MOMENT,    // number
-    ERRAND_CALL,      // number, the call's index
-    ERRAND_GRID,      // number
-    ERRAND_FINDING,   // number, the finding's index
-    ERRAND_FLIP,
-    ERRAND_WRITER, // text
-    ERRAND_FOCUS,  // bookmark, but for its moment
-    ERRAND_UNDO,   // bookmark
-    ERRAND_GUIDE,  // bookmark
-} ErrandKind;
+    COMMAND_REFRESH,   // nothing but a new snapshot
+    COMMAND_PRINT,     // text
+    COMMAND_FOLLOW,    // follow
+    COMMAND_BREAK,     // text, condition
+    COMMAND_WATCH,     // point_kind, text; and number, unless 0, for a point that it replaces
+    COMMAND_CONDITION, // number, condition
+    COMMAND_ENABLE,    // number
+    COMMAND_DISABLE,   // number
+    COMMAND_DELETE,    // number
+    COMMAND_MOVE,      // move, direction
+    COMMAND_RUN_TO,    // place, direction
+    COMMAND_TIME,      // number
+    COMMAND_CALL,      // number, the call's index
+    COMMAND_GRID,      // number
+    COMMAND_FINDING,   // number, the finding's index
+    COMMAND_FLIP,
+    COMMAND_WRITER, // text
+    COMMAND_FOCUS,  // bookmark, but for its moment
+    COMMAND_UNDO,   // bookmark
+    COMMAND_GUIDE,  // bookmark
+} DebugCommandKind;
 
 // Its strings are interned.
 typedef struct {
-    ErrandKind kind;
+    DebugCommandKind kind;
     Move move;
     Direction direction;
     Follow follow;
@@ -49,11 +49,12 @@ typedef struct {
     const char *text;
     const char *condition;
     Bookmark bookmark;
-} Errand;
+} DebugCommand;
 
-static inline bool errand_moves(const Errand *errand) {
-    return errand->kind >= ERRAND_MOVE;
+static inline bool debug_command_moves(const DebugCommand *command) {
+    return command->kind >= COMMAND_MOVE;
 }
 
 // `remark` may be set to some prose on what came of it, which the caller frees.
-bool errand_run(const Errand *errand, DebugSession *session, char **remark, GError **error);
+bool debug_command_run(const DebugCommand *command, DebugSession *session, char **remark,
+                       GError **error);

@@ -7,14 +7,15 @@
 #include "wire/protocol.h"
 
 static uint64_t calls_recorded(const Timeline *timeline) {
-    return g_array_index(timeline->host, HostMoment, timeline->host->len - 1).calls;
+    return g_array_index(timeline->host, HostEvent, timeline->host->len - 1).calls;
 }
 
 static void note_crash(DebugSession *session) {
     const RunResult *run = session->run;
-    const char *where = run->stopped_at.file ? keep(session, " at line %u of %s",
-                                                    run->stopped_at.line, run->stopped_at.file)
-                                             : "";
+    const char *where = run->stopped_at.file
+                            ? session_format(session, " at line %u of %s", run->stopped_at.line,
+                                             run->stopped_at.file)
+                            : "";
     position_note(session,
                   "The program died of %s%s, in %s. This is the last moment before that; "
                   "you can still go backwards.",
@@ -28,7 +29,7 @@ static bool is_in_longest_grid(const DebugSession *session) {
     uint64_t longest = 0;
     uint64_t start = 0;
     for (guint i = 0; i < grids->len; i++) {
-        const uint64_t next = g_array_index(grids, GridEntry, i).first_moment;
+        const uint64_t next = g_array_index(grids, GridEntry, i).first_time;
         longest = i > 0 ? MAX(longest, next - start) : 0;
         start = next;
     }
@@ -83,12 +84,13 @@ static void note_ending(DebugSession *session) {
 
 bool ends_go(DebugSession *session, Direction direction, GError **error) {
     const Timeline *timeline = session->timeline;
-    Catch last = {.moment = direction == FORWARDS ? timeline->end - 1 : 0};
-    if (!timeline_host_at(timeline, last.moment) &&
-        !search(session, trap_new(session, TRAP_INSTRUCTION, COMPANY_ALL, session->position.focus),
-                span_of(0, timeline->end, BACKWARDS), &last, error))
+    SearchHit last = {.time = direction == FORWARDS ? timeline->end - 1 : 0};
+    if (!timeline_host_at(timeline, last.time) &&
+        !search(session,
+                stop_condition_new(session, TRAP_INSTRUCTION, COMPANY_ALL, session->position.focus),
+                time_range(0, timeline->end, BACKWARDS), &last, error))
         return false;
-    if (!position_take(session, last.moment, last.thread, error))
+    if (!position_go(session, last.time, last.thread, error))
         return false;
     session->position.stop.reason = direction == FORWARDS ? STOP_LAST : STOP_FIRST;
     if (direction == FORWARDS)
@@ -108,6 +110,6 @@ bool ends_refuse(const DebugSession *session, uint64_t calls, GError **error) {
     return debug_refuse(error,
                         "That lies outside the history, which holds calls %" PRIu64 " to %" PRIu64
                         ". Debug the program with `--from-call %" PRIu64 "` to see it.",
-                        MAX(g_array_index(session->timeline->host, HostMoment, 0).calls, 1),
+                        MAX(g_array_index(session->timeline->host, HostEvent, 0).calls, 1),
                         calls_recorded(session->timeline), MAX(calls, 1));
 }

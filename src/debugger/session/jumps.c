@@ -7,50 +7,50 @@
 #include "debugger/session/position.h"
 
 // Tries each event in turn, since a library's kernel has no line of the user's.
-static bool find_first(DebugSession *session, Company company, ThreadId who, uint64_t from,
-                       Catch *caught, GError **error) {
+static bool find_first(DebugSession *session, Company scope, GridThread who, uint64_t from,
+                       SearchHit *hit, GError **error) {
     static const TrapEvent EVENTS[] = {TRAP_LINE, TRAP_INSTRUCTION};
-    const Span span = span_of(from, search_horizon(session, from), FORWARDS);
-    caught->tag = TAG_NONE;
-    for (size_t i = 0; i < G_N_ELEMENTS(EVENTS) && caught->tag == TAG_NONE; i++)
-        if (!search(session, trap_new(session, EVENTS[i], company, who), span, caught, error))
+    const TimeRange range = time_range(from, end_of_work(session, from), FORWARDS);
+    hit->tag = TAG_NONE;
+    for (size_t i = 0; i < G_N_ELEMENTS(EVENTS) && hit->tag == TAG_NONE; i++)
+        if (!search(session, stop_condition_new(session, EVENTS[i], scope, who), range, hit, error))
             return false;
     return true;
 }
 
-bool debug_go_to_moment(DebugSession *session, uint64_t moment, GError **error) {
+bool debug_go_to_time(DebugSession *session, uint64_t time, GError **error) {
     const Timeline *timeline = session->timeline;
-    if (moment >= timeline->end)
+    if (time >= timeline->end)
         return debug_refuse(error, "The history's moments run from 0 to %" PRIu64 ".",
                             timeline->end - 1);
-    const uint64_t horizon = search_horizon(session, moment);
-    Catch caught = {.moment = moment};
-    if (!timeline_host_at(timeline, moment) &&
-        !search(session, trap_new(session, TRAP_INSTRUCTION, COMPANY_ALL, session->position.focus),
-                span_of(moment, horizon, FORWARDS), &caught, error))
+    const uint64_t work_end = end_of_work(session, time);
+    SearchHit hit = {.time = time};
+    if (!timeline_host_at(timeline, time) &&
+        !search(session,
+                stop_condition_new(session, TRAP_INSTRUCTION, COMPANY_ALL, session->position.focus),
+                time_range(time, work_end, FORWARDS), &hit, error))
         return false;
-    if (caught.tag == TAG_NONE && horizon == timeline->end)
+    if (hit.tag == TAG_NONE && work_end == timeline->end)
         return ends_go(session, FORWARDS, error);
-    return position_take(session, caught.tag == TAG_NONE ? horizon : caught.moment, caught.thread,
-                         error);
+    return position_go(session, hit.tag == TAG_NONE ? work_end : hit.time, hit.thread, error);
 }
 
 bool debug_go_to_grid(DebugSession *session, uint64_t number, GError **error) {
     const GridEntry *grid = timeline_grid(session->timeline, number);
-    Catch first = {.tag = TAG_NONE};
-    if (grid && !find_first(session, COMPANY_GRID, (ThreadId){.grid = number}, grid->first_moment,
+    SearchHit first = {.tag = TAG_NONE};
+    if (grid && !find_first(session, COMPANY_GRID, (GridThread){.grid = number}, grid->first_time,
                             &first, error))
         return false;
     if (first.tag == TAG_NONE)
         return debug_refuse(error, "The history has no grid numbered %" PRIu64 ".", number);
-    return position_take(session, first.moment, first.thread, error);
+    return position_go(session, first.time, first.thread, error);
 }
 
 // A copy or a routine may only have been queued when its call returns.
-static const HostMoment *where_work_ran(const Timeline *timeline, const HostMoment *returned,
-                                        const Call *call) {
-    for (const HostMoment *host = returned; host;
-         host = timeline_host_after(timeline, host->moment, FORWARDS))
+static const HostEvent *where_work_ran(const Timeline *timeline, const HostEvent *returned,
+                                       const Call *call) {
+    for (const HostEvent *host = returned; host;
+         host = timeline_host_after(timeline, host->time, FORWARDS))
         if (host->api && place_equal(host->place, call->place))
             return host;
     return returned;
@@ -66,12 +66,11 @@ bool debug_go_to_call(DebugSession *session, size_t index, bool enters, GError *
         if (g_array_index(grids, GridEntry, i).launch == call)
             return debug_go_to_grid(session, g_array_index(grids, GridEntry, i).number, error);
 
-    const HostMoment *host = timeline_call(session->timeline, index);
+    const HostEvent *host = timeline_call(session->timeline, index);
     if (!host)
         return ends_refuse(session, index + 1, error);
-    if (!position_take(session,
-                       (enters ? where_work_ran(session->timeline, host, call) : host)->moment,
-                       (ThreadId){0}, error))
+    if (!position_go(session, (enters ? where_work_ran(session->timeline, host, call) : host)->time,
+                     (GridThread){0}, error))
         return false;
     if (enters && call->kernel)
         position_note(session, call->failed
@@ -81,37 +80,37 @@ bool debug_go_to_call(DebugSession *session, size_t index, bool enters, GError *
 }
 
 // A finding may be made some way past its line, when a value is used. It then has to be sought.
-static bool go_to_thread_of(DebugSession *session, const Finding *finding, const Sighting *sighting,
-                            GError **error) {
+static bool go_to_thread_of(DebugSession *session, const Finding *finding,
+                            const TimelineFinding *record, GError **error) {
     Position position;
-    if (!position_find(session, sighting->moment, sighting->thread, FOLLOW_THREAD, &position,
-                       error))
+    if (!position_find(session, record->time, record->thread, FOLLOW_THREAD, &position, error))
         return false;
-    Catch caught = {.tag = TAG_NONE};
-    const GridEntry *grid = timeline_grid(session->timeline, sighting->thread.grid);
+    SearchHit hit = {.tag = TAG_NONE};
+    const GridEntry *grid = timeline_grid(session->timeline, record->thread.grid);
     if (grid && position.followed.path && !place_equal(position.stop.place, finding->place) &&
         !search(session,
-                trap_at(trap_new(session, TRAP_LINE, COMPANY_THREAD, sighting->thread),
-                        position.followed.path, finding->place.line),
-                span_of(grid->first_moment, sighting->moment, BACKWARDS), &caught, error))
+                stop_condition_at(
+                    stop_condition_new(session, TRAP_LINE, COMPANY_THREAD, record->thread),
+                    position.followed.path, finding->place.line),
+                time_range(grid->first_time, record->time, BACKWARDS), &hit, error))
         return false;
-    return position_take(session, caught.tag == TAG_NONE ? sighting->moment : caught.moment,
-                         sighting->thread, error);
+    return position_go(session, hit.tag == TAG_NONE ? record->time : hit.time, record->thread,
+                       error);
 }
 
 // The tool makes some findings itself, of a call. One about a crash has no moment after it.
-static bool go_to_host_of(DebugSession *session, const Finding *finding, const Sighting *sighting,
-                          GError **error) {
+static bool go_to_host_of(DebugSession *session, const Finding *finding,
+                          const TimelineFinding *record, GError **error) {
     const GArray *calls = session->run->calls;
-    if (sighting && sighting->moment == NEVER)
-        return ends_refuse(session, sighting->calls, error);
-    if (sighting && timeline_host_at(session->timeline, sighting->moment) &&
+    if (record && record->time == NEVER)
+        return ends_refuse(session, record->calls, error);
+    if (record && timeline_host_at(session->timeline, record->time) &&
         finding->kind != FINDING_LEAK)
-        return position_take(session, sighting->moment, (ThreadId){0}, error);
-    if (sighting && sighting->moment < session->timeline->end && finding->kind != FINDING_LEAK)
-        return position_take(
-            session, timeline_host_after(session->timeline, sighting->moment, BACKWARDS)->moment,
-            (ThreadId){0}, error);
+        return position_go(session, record->time, (GridThread){0}, error);
+    if (record && record->time < session->timeline->end && finding->kind != FINDING_LEAK)
+        return position_go(session,
+                           timeline_host_after(session->timeline, record->time, BACKWARDS)->time,
+                           (GridThread){0}, error);
     for (guint i = 0; i < calls->len; i++)
         if (place_equal(g_array_index(calls, Call, i).place, finding->place))
             return debug_go_to_call(session, i, false, error);
@@ -125,31 +124,29 @@ bool debug_go_to_finding(DebugSession *session, size_t index, GError **error) {
                    ? debug_refuse(error, "The run has no findings.")
                    : debug_refuse(error, "The findings are numbered from 1 to %u.", findings->len);
     const Finding *finding = &g_array_index(findings, Finding, index);
-    const Sighting *sighting = timeline_sighting(session->timeline, finding);
-    const bool is_in_kernel = sighting && sighting->thread.grid != 0 && sighting->moment != NEVER;
-    if (!(is_in_kernel ? go_to_thread_of : go_to_host_of)(session, finding, sighting, error))
+    const TimelineFinding *record = timeline_finding(session->timeline, finding);
+    const bool is_in_kernel = record && record->thread.grid != 0 && record->time != NEVER;
+    if (!(is_in_kernel ? go_to_thread_of : go_to_host_of)(session, finding, record, error))
         return false;
     session->has_moved = true;
     session->position.stop.reason = STOP_FINDING;
     session->position.stop.finding = finding;
     position_note(session, "%s: %s.", finding_kind_title(finding->kind), finding->message);
-    session->race = sighting && sighting->is_race ? finding : NULL;
-    session->is_at_rival = false;
+    session->race = record && record->is_race ? finding : NULL;
+    session->is_at_earlier_access = false;
     return true;
 }
 
-static bool go_to_access(DebugSession *session, const Catch *caught, const char *what,
+static bool go_to_access(DebugSession *session, const SearchHit *hit, const char *what,
                          GError **error) {
-    if (!position_take(session, caught->moment, caught->thread, error))
+    if (!position_go(session, hit->time, hit->thread, error))
         return false;
-    const char *verb = caught->writes ? "writes" : "reads";
-    if (caught->api)
-        position_note(session, "On line %u, %s %s %s.", caught->place.line, caught->api, verb,
-                      what);
+    const char *action = hit->writes ? "writes" : "reads";
+    if (hit->api)
+        position_note(session, "On line %u, %s %s %s.", hit->place.line, hit->api, action, what);
     else
         position_note(session, "Here %s %s %s.",
-                      position_name_thread(session, &session->position, caught->thread), verb,
-                      what);
+                      position_name_thread(session, &session->position, hit->thread), action, what);
     return true;
 }
 
@@ -158,100 +155,104 @@ bool debug_flip(DebugSession *session, GError **error) {
     if (!race)
         return debug_refuse(
             error, "Only a race has two accesses to flip between. Go to its finding first.");
-    if (session->is_at_rival)
+    if (session->is_at_earlier_access)
         return debug_go_to_finding(
             session, (size_t)(race - (const Finding *)session->run->findings->data), error);
 
-    const Sighting *sighting = timeline_sighting(session->timeline, race);
-    const bool is_thread = sighting->rival.grid != 0;
-    json_t *trap = trap_on(
-        trap_new(session, TRAP_ACCESS, is_thread ? COMPANY_THREAD : COMPANY_ALL, sighting->rival),
-        sighting->address, 1, sighting->rival_writes ? POINT_WRITE : POINT_READ);
-    Catch caught;
-    if (!search(session, trap, span_of(0, sighting->moment + is_thread, BACKWARDS), &caught, error))
+    const TimelineFinding *record = timeline_finding(session->timeline, race);
+    const bool is_thread = record->earlier.grid != 0;
+    json_t *stop_condition = stop_condition_on(
+        stop_condition_new(session, TRAP_ACCESS, is_thread ? COMPANY_THREAD : COMPANY_ALL,
+                           record->earlier),
+        record->address, 1, record->earlier_writes ? POINT_WRITE : POINT_READ);
+    SearchHit hit;
+    if (!search(session, stop_condition, time_range(0, record->time + is_thread, BACKWARDS), &hit,
+                error))
         return false;
-    if (caught.tag == TAG_NONE)
+    if (hit.tag == TAG_NONE)
         return debug_refuse(error, "The race's other access is not in the history.");
-    if (!go_to_access(session, &caught, "that memory: it is the earlier of the race's two accesses",
+    if (!go_to_access(session, &hit, "that memory: it is the earlier of the race's two accesses",
                       error))
         return false;
-    session->is_at_rival = true;
+    session->is_at_earlier_access = true;
     return true;
 }
 
 bool debug_go_to_writer(DebugSession *session, const char *expression, unsigned frame,
                         GError **error) {
-    json_t *trap = points_trap_for(session, expression, frame, POINT_WRITE, error);
-    if (!trap)
+    json_t *stop_condition =
+        points_stop_condition_for(session, expression, frame, POINT_WRITE, error);
+    if (!stop_condition)
         return false;
-    json_object_set_new(trap, "last_lane", json_true());
+    json_object_set_new(stop_condition, "last_lane", json_true());
     const Stop *stop = &session->position.stop;
-    const bool is_private = number_in(trap, "event") == TRAP_CHANGE;
-    const GridEntry *grid = number_in(trap, "company") != COMPANY_ALL
+    const bool is_private = number_in(stop_condition, "event") == TRAP_CHANGE;
+    const GridEntry *grid = number_in(stop_condition, "company") != COMPANY_ALL
                                 ? timeline_grid(session->timeline, stop->grid)
                                 : NULL;
-    Catch caught;
-    if (!search(session, trap,
-                span_of(grid ? grid->first_moment : 0, stop->moment + !stop->kernel, BACKWARDS),
-                &caught, error))
+    SearchHit hit;
+    if (!search(session, stop_condition,
+                time_range(grid ? grid->first_time : 0, stop->time + !stop->kernel, BACKWARDS),
+                &hit, error))
         return false;
-    if (caught.tag == TAG_NONE)
+    if (hit.tag == TAG_NONE)
         return is_private
                    ? debug_refuse(error, "%s has had this value since it came into scope.",
                                   expression)
                    : debug_refuse(error,
                                   "No kernel and no CUDA call has written %s before this moment.",
                                   expression);
-    caught.writes = true;
-    return go_to_access(session, &caught, expression, error);
+    hit.writes = true;
+    return go_to_access(session, &hit, expression, error);
 }
 
 // The same visit to the line is best, then one between the same barriers, and then any.
-static bool seek_at_line(DebugSession *session, ThreadId thread, Span life, Catch *caught,
-                         GError **error) {
-    const Footing *here = &session->position.followed;
-    const uint64_t paces[][2] = {{here->barriers, here->lines}, {here->barriers, 0}, {0, 0}};
-    caught->tag = TAG_NONE;
-    for (size_t i = 0; here->path && i < G_N_ELEMENTS(paces) && caught->tag == TAG_NONE; i++) {
-        json_t *trap =
-            trap_at(trap_new(session, TRAP_LINE, COMPANY_THREAD, thread), here->path, here->line);
-        json_object_set_new(trap, "pace",
-                            json_pack("[II]", (json_int_t)paces[i][0], (json_int_t)paces[i][1]));
-        if (!search(session, trap, life, caught, error))
+static bool seek_at_line(DebugSession *session, GridThread thread, TimeRange lifetime,
+                         SearchHit *hit, GError **error) {
+    const LanesLocation *here = &session->position.followed;
+    const uint64_t progress[][2] = {{here->barriers, here->lines}, {here->barriers, 0}, {0, 0}};
+    hit->tag = TAG_NONE;
+    for (size_t i = 0; here->path && i < G_N_ELEMENTS(progress) && hit->tag == TAG_NONE; i++) {
+        json_t *stop_condition = stop_condition_at(
+            stop_condition_new(session, TRAP_LINE, COMPANY_THREAD, thread), here->path, here->line);
+        json_object_set_new(
+            stop_condition, "pace",
+            json_pack("[II]", (json_int_t)progress[i][0], (json_int_t)progress[i][1]));
+        if (!search(session, stop_condition, lifetime, hit, error))
             return false;
     }
     return true;
 }
 
-static bool seek_thread(DebugSession *session, ThreadId thread, GError **error) {
+static bool seek_thread(DebugSession *session, GridThread thread, GError **error) {
     const Position left = session->position;
     const uint64_t start =
-        timeline_host_after(session->timeline, left.stop.moment, BACKWARDS)->moment + 1;
+        timeline_host_after(session->timeline, left.stop.time, BACKWARDS)->time + 1;
     const GridEntry *grid = timeline_grid(session->timeline, thread.grid);
-    Catch first;
-    if (!find_first(session, COMPANY_THREAD, thread, grid ? grid->first_moment : start, &first,
+    SearchHit first;
+    if (!find_first(session, COMPANY_THREAD, thread, grid ? grid->first_time : start, &first,
                     error))
         return false;
     const char *name = position_name_thread(session, &left, thread);
     if (first.tag == TAG_NONE)
         return debug_refuse(error, "The kernel was stopped before %s had its turn.", name);
 
-    Span life = span_of(first.moment, search_horizon(session, first.moment), FORWARDS);
-    Catch gone;
-    Catch there;
-    if (!search(session, trap_new(session, TRAP_ELSEWHERE, COMPANY_THREAD, thread), life, &gone,
-                error))
+    TimeRange lifetime = time_range(first.time, end_of_work(session, first.time), FORWARDS);
+    SearchHit gone;
+    SearchHit there;
+    if (!search(session, stop_condition_new(session, TRAP_ELSEWHERE, COMPANY_THREAD, thread),
+                lifetime, &gone, error))
         return false;
-    life.until = gone.tag == TAG_NONE ? life.until : gone.moment;
-    if (!seek_at_line(session, thread, life, &there, error) ||
-        !position_take(session, (there.tag == TAG_NONE ? first : there).moment, thread, error))
+    lifetime.until = gone.tag == TAG_NONE ? lifetime.until : gone.time;
+    if (!seek_at_line(session, thread, lifetime, &there, error) ||
+        !position_go(session, (there.tag == TAG_NONE ? first : there).time, thread, error))
         return false;
     if (there.tag == TAG_NONE)
         position_note(session, "Line %u is never run by %s, so this is its first line.",
                       left.followed.line, name);
     else
         position_note(session, "This is %s, when %s is on that line.",
-                      there.moment > left.stop.moment ? "later" : "earlier", name);
+                      there.time > left.stop.time ? "later" : "earlier", name);
     return true;
 }
 
@@ -274,12 +275,12 @@ bool debug_focus(DebugSession *session, const uint32_t block[3], const uint32_t 
     if (!fits(block, stop->grid_size, "block", "grid", error) ||
         !fits(thread, stop->block_size, "thread", "block", error))
         return false;
-    const ThreadId wanted = {stop->grid,
-                             {block[0], block[1], block[2]},
-                             (thread[2] * stop->block_size[1] + thread[1]) * stop->block_size[0] +
-                                 thread[0]};
+    const GridThread wanted = {stop->grid,
+                               {block[0], block[1], block[2]},
+                               (thread[2] * stop->block_size[1] + thread[1]) * stop->block_size[0] +
+                                   thread[0]};
     Position position;
-    if (!position_find(session, stop->moment, wanted, stop->follow, &position, error))
+    if (!position_find(session, stop->time, wanted, stop->follow, &position, error))
         return false;
     if (!same_block(position.focus, wanted) || position.focus.rank != wanted.rank ||
         (!position.has_focus && position.interval == NEVER))
@@ -291,7 +292,7 @@ bool debug_focus(DebugSession *session, const uint32_t block[3], const uint32_t 
 bool debug_follow(DebugSession *session, Follow follow, GError **error) {
     const Position left = session->position;
     Position position;
-    if (!position_find(session, left.stop.moment, left.focus, follow, &position, error))
+    if (!position_find(session, left.stop.time, left.focus, follow, &position, error))
         return false;
     if (left.stop.finding) {
         position.stop.reason = left.stop.reason;

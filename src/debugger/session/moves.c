@@ -5,75 +5,81 @@
 #include "debugger/session/position.h"
 
 // Which of the host's moments end a journey.
-typedef enum { HALT_NEVER, HALT_ALWAYS, HALT_AT_CALLS, HALT_AT_PLACE } Halt;
+typedef enum {
+    HOST_STOP_NEVER,
+    HOST_STOP_ALWAYS,
+    HOST_STOP_AT_CALLS,
+    HOST_STOP_AT_PLACE
+} HostStops;
 
 typedef struct {
     Direction direction;
-    json_t *traps;   // an array, which travelling takes over
-    Company company; // that breakpoints apply to
-    Halt halt;
+    json_t *stop_conditions; // an array, which travelling takes over
+    Company scope;           // that breakpoints apply to
+    HostStops host_stop;
     Place place;
     uint64_t from;
-    bool is_fresh; // the moment `from` counts too
-} Journey;
+    bool includes_from; // the moment `from` counts too
+} MovePlan;
 
-static Journey journey_new(const DebugSession *session, Direction direction, Company company,
-                           Halt halt) {
-    return (Journey){direction, json_array(), company, halt, .from = session->position.stop.moment};
+static MovePlan plan_new(const DebugSession *session, Direction direction, Company scope,
+                         HostStops host_stop) {
+    return (MovePlan){direction, json_array(), scope, host_stop,
+                      .from = session->position.stop.time};
 }
 
-static bool halts_at(const DebugSession *session, const Journey *journey, const HostMoment *host) {
-    return journey->halt == HALT_ALWAYS || points_at_call(session, host->call) ||
-           (host->call &&
-            (journey->halt == HALT_AT_CALLS ||
-             (journey->halt == HALT_AT_PLACE && place_equal(host->call->place, journey->place))));
+static bool stops_at_host(const DebugSession *session, const MovePlan *plan,
+                          const HostEvent *host) {
+    return plan->host_stop == HOST_STOP_ALWAYS || points_at_call(session, host->call) ||
+           (host->call && (plan->host_stop == HOST_STOP_AT_CALLS ||
+                           (plan->host_stop == HOST_STOP_AT_PLACE &&
+                            place_equal(host->call->place, plan->place))));
 }
 
-static const HostMoment *first_halt(const DebugSession *session, const Journey *journey) {
+static const HostEvent *first_host_stop(const DebugSession *session, const MovePlan *plan) {
     const Timeline *timeline = session->timeline;
-    const HostMoment *host = journey->is_fresh
-                                 ? timeline_host_at(timeline, journey->from)
-                                 : timeline_host_after(timeline, journey->from, journey->direction);
-    while (host && !halts_at(session, journey, host))
-        host = timeline_host_after(timeline, host->moment, journey->direction);
+    const HostEvent *host = plan->includes_from
+                                ? timeline_host_at(timeline, plan->from)
+                                : timeline_host_after(timeline, plan->from, plan->direction);
+    while (host && !stops_at_host(session, plan, host))
+        host = timeline_host_after(timeline, host->time, plan->direction);
     return host;
 }
 
 // The moment of the fault that stops the device, which is the first finding; or NEVER.
-static uint64_t fault_ahead(const DebugSession *session, const Journey *journey) {
+static uint64_t fault_ahead(const DebugSession *session, const MovePlan *plan) {
     const GArray *findings = session->run->findings;
     const Finding *fault = findings->len > 0 ? &g_array_index(findings, Finding, 0) : NULL;
     const Stop *stop = &session->position.stop;
-    const Sighting *sighting =
+    const TimelineFinding *record =
         fault && fault->fatal && stop->finding != fault && stop->reason != STOP_LAST
-            ? timeline_sighting(session->timeline, fault)
+            ? timeline_finding(session->timeline, fault)
             : NULL;
-    const bool is_ahead = sighting && journey->direction == FORWARDS &&
-                          sighting->moment < session->timeline->end &&
-                          sighting->moment >= journey->from + (sighting->thread.grid == 0);
-    return is_ahead ? sighting->moment : NEVER;
+    const bool is_ahead = record && plan->direction == FORWARDS &&
+                          record->time < session->timeline->end &&
+                          record->time >= plan->from + (record->thread.grid == 0);
+    return is_ahead ? record->time : NEVER;
 }
 
 // Those who were followed keep the focus, and so does their block if it is followed as a whole.
-static bool arrive(DebugSession *session, const Journey *journey, const Catch *caught,
+static bool arrive(DebugSession *session, const MovePlan *plan, const SearchHit *hit,
                    GError **error) {
     const Position left = session->position;
-    const bool has_left = caught->tag == TAG_ELSEWHERE;
-    const bool keeps_focus = journey->company >= COMPANY_WARP &&
-                             same_block(caught->thread, left.focus) &&
+    const bool has_left = hit->tag == TAG_ELSEWHERE;
+    const bool keeps_focus = plan->scope >= COMPANY_WARP && same_block(hit->thread, left.focus) &&
                              (!has_left || left.stop.follow == FOLLOW_BLOCK);
-    if (!position_take(session, caught->moment, keeps_focus ? left.focus : caught->thread, error))
+    if (!position_go(session, hit->time, keeps_focus ? left.focus : hit->thread, error))
         return false;
-    if (has_left && !keeps_focus && journey->company >= COMPANY_WARP)
+    if (has_left && !keeps_focus && plan->scope >= COMPANY_WARP)
         position_note(session,
-                      journey->direction == FORWARDS ? "The kernel %s has finished for %s."
-                                                     : "This is before the kernel %s began for %s.",
+                      plan->direction == FORWARDS ? "The kernel %s has finished for %s."
+                                                  : "This is before the kernel %s began for %s.",
                       left.stop.kernel, position_name_thread(session, &left, left.focus));
     return true;
 }
 
-static bool halt_at(DebugSession *session, const HostMoment *host, GError **error) {
-    if (!position_take(session, host->moment, (ThreadId){0}, error))
+static bool stop_at_host(DebugSession *session, const HostEvent *host, GError **error) {
+    if (!position_go(session, host->time, (GridThread){0}, error))
         return false;
     Stop *stop = &session->position.stop;
     stop->point = points_at_call(session, host->call);
@@ -81,62 +87,62 @@ static bool halt_at(DebugSession *session, const HostMoment *host, GError **erro
     return true;
 }
 
-static bool travel(DebugSession *session, Journey journey, GError **error) {
-    const HostMoment *halt = first_halt(session, &journey);
-    const uint64_t limit = halt                            ? halt->moment
-                           : journey.direction == FORWARDS ? session->timeline->end
-                                                           : 0;
-    const uint64_t fault = fault_ahead(session, &journey);
-    const Span span = journey.direction == FORWARDS
-                          ? (Span){journey.from, MIN(limit, fault) + 1, FORWARDS,
-                                   journey.is_fresh ? NEVER : journey.from}
-                          : span_of(limit, journey.from, BACKWARDS);
-    json_t *traps = points_traps(session, journey.company, journey.direction);
-    json_array_extend(traps, journey.traps);
-    json_decref(journey.traps);
-    Catch caught;
-    if (!search(session, traps, span, &caught, error))
+static bool run_plan(DebugSession *session, MovePlan plan, GError **error) {
+    const HostEvent *host_stop = first_host_stop(session, &plan);
+    const uint64_t limit = host_stop                    ? host_stop->time
+                           : plan.direction == FORWARDS ? session->timeline->end
+                                                        : 0;
+    const uint64_t fault = fault_ahead(session, &plan);
+    const TimeRange range = plan.direction == FORWARDS
+                                ? (TimeRange){plan.from, MIN(limit, fault) + 1, FORWARDS,
+                                              plan.includes_from ? NEVER : plan.from}
+                                : time_range(limit, plan.from, BACKWARDS);
+    json_t *stop_conditions = points_stop_conditions(session, plan.scope, plan.direction);
+    json_array_extend(stop_conditions, plan.stop_conditions);
+    json_decref(plan.stop_conditions);
+    SearchHit hit;
+    if (!search(session, stop_conditions, range, &hit, error))
         return false;
     session->has_moved = true;
 
-    const bool is_the_fault = caught.moment == fault && caught.address != 0;
-    if (caught.tag > 0 && !is_the_fault)
-        return points_arrive(session, &caught, journey.direction, error);
-    if (caught.tag != TAG_NONE && !is_the_fault)
-        return arrive(session, &journey, &caught, error);
+    const bool is_the_fault = hit.time == fault && hit.address != 0;
+    if (hit.tag > 0 && !is_the_fault)
+        return points_arrive(session, &hit, plan.direction, error);
+    if (hit.tag != TAG_NONE && !is_the_fault)
+        return arrive(session, &plan, &hit, error);
     if (fault <= limit)
         return debug_go_to_finding(session, 0, error);
-    return halt ? halt_at(session, halt, error) : ends_go(session, journey.direction, error);
+    return host_stop ? stop_at_host(session, host_stop, error)
+                     : ends_go(session, plan.direction, error);
 }
 
-static Company company_followed(const DebugSession *session) {
+static Company scope_followed(const DebugSession *session) {
     const Stop *stop = &session->position.stop;
     return !stop->kernel                   ? COMPANY_ALL
            : stop->follow == FOLLOW_THREAD ? COMPANY_THREAD
                                            : COMPANY_WARP;
 }
 
-static json_t *trap_followed(const DebugSession *session, TrapEvent event) {
+static json_t *stop_condition_followed(const DebugSession *session, TrapEvent event) {
     const bool is_block = event == TRAP_ELSEWHERE && session->position.stop.follow == FOLLOW_BLOCK;
-    return trap_new(session, event, is_block ? COMPANY_BLOCK : company_followed(session),
-                    session->position.followed.thread);
+    return stop_condition_new(session, event, is_block ? COMPANY_BLOCK : scope_followed(session),
+                              session->position.followed.thread);
 }
 
 // Lanes that wait for their turn are shown on the line that they will begin, so a step starts
 // there.
-static bool await_turn(DebugSession *session, Journey *journey, GError **error) {
-    Catch turn = {.tag = TAG_NONE};
-    if (session->position.followed.is_poised && journey->direction == FORWARDS &&
-        !search(session, trap_followed(session, TRAP_LINE),
-                span_of(journey->from, search_horizon(session, journey->from), FORWARDS), &turn,
-                error))
+static bool await_turn(DebugSession *session, MovePlan *plan, GError **error) {
+    SearchHit turn = {.tag = TAG_NONE};
+    if (session->position.followed.awaits_turn && plan->direction == FORWARDS &&
+        !search(session, stop_condition_followed(session, TRAP_LINE),
+                time_range(plan->from, end_of_work(session, plan->from), FORWARDS), &turn, error))
         return false;
-    journey->from = turn.tag == TAG_NONE ? journey->from : turn.moment;
+    plan->from = turn.tag == TAG_NONE ? plan->from : turn.time;
     return true;
 }
 
 static json_t *goal_within(const DebugSession *session, TrapEvent event, uint32_t deepest) {
-    json_t *goal = trap_followed(session, event);
+    json_t *goal = stop_condition_followed(session, event);
     set_number(goal, "deepest", deepest);
     return goal;
 }
@@ -145,14 +151,16 @@ static json_t *goal_within(const DebugSession *session, TrapEvent event, uint32_
 static bool step_to(DebugSession *session, json_t *goal, Direction direction, GError **error) {
     const bool in_kernel = session->position.stop.kernel;
     const TrapEvent event = (TrapEvent)number_in(goal, "event");
-    Journey journey = journey_new(session, direction, company_followed(session),
-                                  in_kernel || event != TRAP_BARRIER ? HALT_ALWAYS : HALT_NEVER);
-    json_array_append_new(journey.traps, goal);
+    MovePlan plan =
+        plan_new(session, direction, scope_followed(session),
+                 in_kernel || event != TRAP_BARRIER ? HOST_STOP_ALWAYS : HOST_STOP_NEVER);
+    json_array_append_new(plan.stop_conditions, goal);
     if (in_kernel)
-        json_array_append_new(journey.traps, trap_followed(session, TRAP_ELSEWHERE));
-    if (await_turn(session, &journey, error))
-        return travel(session, journey, error);
-    json_decref(journey.traps);
+        json_array_append_new(plan.stop_conditions,
+                              stop_condition_followed(session, TRAP_ELSEWHERE));
+    if (await_turn(session, &plan, error))
+        return run_plan(session, plan, error);
+    json_decref(plan.stop_conditions);
     return false;
 }
 
@@ -162,7 +170,7 @@ static bool step(DebugSession *session, TrapEvent event, uint32_t deepest, Direc
 }
 
 static bool step_past(DebugSession *session, Direction direction, GError **error) {
-    const Footing *here = &session->position.followed;
+    const LanesLocation *here = &session->position.followed;
     json_t *goal = goal_within(session, TRAP_LINE, here->level);
     set_number(goal, direction == FORWARDS ? "after" : "before", here->line);
     return step_to(session, goal, direction, error);
@@ -172,32 +180,32 @@ static bool leave_grid(DebugSession *session, Direction direction, GError **erro
     const Position *position = &session->position;
     const GridEntry *grid = timeline_grid(session->timeline, position->stop.grid);
     if (direction == BACKWARDS && grid && grid->is_child)
-        return position_take(session, grid->launch_moment, (ThreadId){0}, error);
+        return position_go(session, grid->launch_time, (GridThread){0}, error);
     if (direction == BACKWARDS && grid && grid->launch)
         return debug_go_to_call(session,
                                 (size_t)(grid->launch - (const Call *)session->run->calls->data),
                                 false, error);
-    const Journey journey = journey_new(session, direction, COMPANY_ALL, HALT_ALWAYS);
-    json_array_append_new(journey.traps,
-                          trap_new(session, TRAP_ELSEWHERE, COMPANY_GRID, position->focus));
-    return travel(session, journey, error);
+    const MovePlan plan = plan_new(session, direction, COMPANY_ALL, HOST_STOP_ALWAYS);
+    json_array_append_new(plan.stop_conditions, stop_condition_new(session, TRAP_ELSEWHERE,
+                                                                   COMPANY_GRID, position->focus));
+    return run_plan(session, plan, error);
 }
 
 // The value is there to be read at the thread's last instruction before this moment.
 static void note_result(DebugSession *session, const Position *left) {
     Stop *stop = &session->position.stop;
-    Catch last;
+    SearchHit last;
     Position position;
-    if (!search(session, trap_new(session, TRAP_OWN_INSTRUCTION, COMPANY_THREAD, left->focus),
-                span_of(left->stop.moment, stop->moment, BACKWARDS), &last, NULL) ||
+    if (!search(session,
+                stop_condition_new(session, TRAP_OWN_INSTRUCTION, COMPANY_THREAD, left->focus),
+                time_range(left->stop.time, stop->time, BACKWARDS), &last, NULL) ||
         last.tag == TAG_NONE ||
-        !position_find(session, last.moment, last.thread, FOLLOW_THREAD, &position, NULL) ||
+        !position_find(session, last.time, last.thread, FOLLOW_THREAD, &position, NULL) ||
         position.followed.level != left->followed.level)
         return;
-    json_auto_t *answer =
-        position_ask(session, &position, json_pack("{ss}", "ask", "result"), NULL);
-    stop->returned = run_result_keep(session->run, string_in(answer, "text"));
-    stop->returned_type = run_result_keep(session->run, string_in(answer, "type"));
+    json_auto_t *reply = position_ask(session, &position, json_pack("{ss}", "ask", "result"), NULL);
+    stop->returned = run_result_keep(session->run, string_in(reply, "text"));
+    stop->returned_type = run_result_keep(session->run, string_in(reply, "type"));
 }
 
 // As in gdb, a function returns into the middle of the line that called it.
@@ -223,20 +231,20 @@ static bool change_grid(DebugSession *session, Direction direction, GError **err
         const GridEntry *grid =
             &g_array_index(grids, GridEntry, direction == FORWARDS ? i : grids->len - 1 - i);
         if (grid->number != stop->grid &&
-            (grid->first_moment > stop->moment) == (direction == FORWARDS))
+            (grid->first_time > stop->time) == (direction == FORWARDS))
             return debug_go_to_grid(session, grid->number, error);
     }
     return debug_refuse(error, "No other kernel runs %s this.",
                         direction == FORWARDS ? "after" : "before");
 }
 
-static bool go_on(DebugSession *session, Direction direction, GError **error) {
-    Journey journey = journey_new(session, direction, COMPANY_ALL, HALT_NEVER);
+static bool resume(DebugSession *session, Direction direction, GError **error) {
+    MovePlan plan = plan_new(session, direction, COMPANY_ALL, HOST_STOP_NEVER);
     if (!session->has_moved && direction == FORWARDS) {
-        journey.from = 0;
-        journey.is_fresh = true;
+        plan.from = 0;
+        plan.includes_from = true;
     }
-    return travel(session, journey, error);
+    return run_plan(session, plan, error);
 }
 
 bool debug_move(DebugSession *session, Move move, Direction direction, GError **error) {
@@ -256,11 +264,12 @@ bool debug_move(DebugSession *session, Move move, Direction direction, GError **
     case MOVE_BARRIER:
         return step(session, TRAP_BARRIER, UINT32_MAX, direction, error);
     case MOVE_CALL:
-        return travel(session, journey_new(session, direction, COMPANY_ALL, HALT_AT_CALLS), error);
+        return run_plan(session, plan_new(session, direction, COMPANY_ALL, HOST_STOP_AT_CALLS),
+                        error);
     case MOVE_GRID:
         return change_grid(session, direction, error);
     case MOVE_CONTINUE:
-        return go_on(session, direction, error);
+        return resume(session, direction, error);
     case MOVE_END:
         break;
     }
@@ -268,41 +277,42 @@ bool debug_move(DebugSession *session, Move move, Direction direction, GError **
 }
 
 bool debug_rerun(DebugSession *session, GError **error) {
-    if (!position_take(session, 0, (ThreadId){0}, error))
+    if (!position_go(session, 0, (GridThread){0}, error))
         return false;
     session->has_moved = false;
-    return go_on(session, FORWARDS, error);
+    return resume(session, FORWARDS, error);
 }
 
-static json_t *traps_for(const DebugSession *session, const Target *target, Company company) {
-    json_t *traps = json_deep_copy(target->traps);
-    for (size_t i = 0; i < json_array_size(traps); i++)
-        trap_set_company(session, json_array_get(traps, i), company,
-                         session->position.followed.thread);
-    return traps;
+static json_t *stop_conditions_for(const DebugSession *session, const BreakTarget *target,
+                                   Company scope) {
+    json_t *stop_conditions = json_deep_copy(target->stop_conditions);
+    for (size_t i = 0; i < json_array_size(stop_conditions); i++)
+        stop_condition_set_scope(session, json_array_get(stop_conditions, i), scope,
+                                 session->position.followed.thread);
+    return stop_conditions;
 }
 
-static Span rest_of_work(const DebugSession *session, Direction direction) {
-    const uint64_t now = session->position.stop.moment;
-    return direction == FORWARDS ? span_of(now + 1, search_horizon(session, now), FORWARDS)
-                                 : span_of(0, now, BACKWARDS);
+static TimeRange rest_of_work(const DebugSession *session, Direction direction) {
+    const uint64_t now = session->position.stop.time;
+    return direction == FORWARDS ? time_range(now + 1, end_of_work(session, now), FORWARDS)
+                                 : time_range(0, now, BACKWARDS);
 }
 
-static bool run_to(DebugSession *session, const Target *target, Direction direction,
+static bool run_to(DebugSession *session, const BreakTarget *target, Direction direction,
                    GError **error) {
-    Catch own = {.tag = TAG_NONE};
+    SearchHit own = {.tag = TAG_NONE};
     if (session->position.stop.kernel) {
-        json_t *traps = traps_for(session, target, company_followed(session));
-        json_array_append_new(traps, trap_followed(session, TRAP_ELSEWHERE));
-        if (!search(session, traps, rest_of_work(session, direction), &own, error))
+        json_t *stop_conditions = stop_conditions_for(session, target, scope_followed(session));
+        json_array_append_new(stop_conditions, stop_condition_followed(session, TRAP_ELSEWHERE));
+        if (!search(session, stop_conditions, rest_of_work(session, direction), &own, error))
             return false;
     }
-    const Company company = own.tag == TAG_GOAL ? company_followed(session) : COMPANY_ALL;
+    const Company scope = own.tag == TAG_GOAL ? scope_followed(session) : COMPANY_ALL;
     const Position left = session->position;
-    const Journey journey = {direction,     traps_for(session, target, company),
-                             company,       HALT_AT_PLACE,
-                             target->place, .from = left.stop.moment};
-    if (!travel(session, journey, error))
+    const MovePlan plan = {direction,     stop_conditions_for(session, target, scope),
+                           scope,         HOST_STOP_AT_PLACE,
+                           target->place, .from = left.stop.time};
+    if (!run_plan(session, plan, error))
         return false;
     if (session->position.stop.reason != (direction == FORWARDS ? STOP_LAST : STOP_FIRST))
         return true;
@@ -312,13 +322,13 @@ static bool run_to(DebugSession *session, const Target *target, Direction direct
 }
 
 bool debug_run_to(DebugSession *session, Place place, Direction direction, GError **error) {
-    g_auto(Target) target = {0};
+    g_auto(BreakTarget) target = {0};
     return target_at(session, place, &target, error) && run_to(session, &target, direction, error);
 }
 
 bool debug_run_to_named(DebugSession *session, const char *where, Direction direction,
                         GError **error) {
-    g_auto(Target) target = {0};
+    g_auto(BreakTarget) target = {0};
     return target_named(session, where, &target, error) &&
            run_to(session, &target, direction, error);
 }

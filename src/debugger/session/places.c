@@ -8,10 +8,10 @@
 
 static const json_t *functions_of(DebugSession *session, GError **error) {
     if (!session->code) {
-        json_auto_t *outcome =
-            channel_ask(session->channel, json_pack("{si}", "request", REQUEST_CODE),
-                        session->cancellable, error);
-        session->code = json_incref(json_object_get(outcome, "functions"));
+        json_auto_t *reply =
+            channel_request(session->channel, json_pack("{si}", "request", REQUEST_CODE),
+                            session->cancellable, error);
+        session->code = json_incref(json_object_get(reply, "functions"));
     }
     return session->code;
 }
@@ -21,19 +21,21 @@ static Place place_in(const DebugSession *session, const json_t *line) {
                    (uint32_t)number_in(line, "line")};
 }
 
-static void add_trap(DebugSession *session, Target *target, TrapEvent event, const json_t *line) {
-    json_auto_t *trap = trap_at(trap_new(session, event, COMPANY_ALL, (ThreadId){0}),
-                                string_in(line, "path"), (uint32_t)number_in(line, "line"));
+static void add_stop_condition(DebugSession *session, BreakTarget *target, TrapEvent event,
+                               const json_t *line) {
+    json_auto_t *stop_condition =
+        stop_condition_at(stop_condition_new(session, event, COMPANY_ALL, (GridThread){0}),
+                          string_in(line, "path"), (uint32_t)number_in(line, "line"));
     target->place = place_in(session, line);
-    for (size_t i = 0; i < json_array_size(target->traps); i++)
-        if (json_equal(trap, json_array_get(target->traps, i)))
+    for (size_t i = 0; i < json_array_size(target->stop_conditions); i++)
+        if (json_equal(stop_condition, json_array_get(target->stop_conditions, i)))
             return;
-    json_array_append(target->traps, trap);
+    json_array_append(target->stop_conditions, stop_condition);
 }
 
-static void add_opening(DebugSession *session, Target *target, const json_t *function) {
-    add_trap(session, target, flag_in(function, "is_inlined") ? TRAP_LINE : TRAP_OPENING,
-             json_array_get(json_object_get(function, "lines"), 0));
+static void add_opening(DebugSession *session, BreakTarget *target, const json_t *function) {
+    add_stop_condition(session, target, flag_in(function, "is_inlined") ? TRAP_LINE : TRAP_OPENING,
+                       json_array_get(json_object_get(function, "lines"), 0));
 }
 
 // A file goes by its whole name, or by the end of it.
@@ -57,23 +59,23 @@ static bool consider(Place candidate, Place wanted, Place *nearest) {
 
 static const char *default_file(const DebugSession *session) {
     const char *present = session->position.stop.place.file;
-    return present
-               ? present
-               : keep(session, "%s", ((const RunFile *)session->request->sources->pdata[0])->name);
+    return present ? present
+                   : session_format(session, "%s",
+                                    ((const RunFile *)session->request->sources->pdata[0])->name);
 }
 
 // For a line with no code, the target's place is the nearest that has some.
-static bool find_target(DebugSession *session, Place place, Target *target, GError **error) {
+static bool find_target(DebugSession *session, Place place, BreakTarget *target, GError **error) {
     const json_t *functions = functions_of(session, error);
     if (!functions)
         return false;
-    *target = (Target){.traps = json_array()};
+    *target = (BreakTarget){.stop_conditions = json_array()};
     Place nearest = {0};
     for (size_t i = 0; i < json_array_size(functions); i++) {
         const json_t *lines = json_object_get(json_array_get(functions, i), "lines");
         for (size_t j = 0; j < json_array_size(lines); j++)
             if (consider(place_in(session, json_array_get(lines, j)), place, &nearest))
-                add_trap(session, target, TRAP_LINE, json_array_get(lines, j));
+                add_stop_condition(session, target, TRAP_LINE, json_array_get(lines, j));
     }
     const bool has_code = target->place.file;
     for (size_t i = 0; !has_code && i < json_array_size(functions); i++) {
@@ -92,11 +94,11 @@ static bool find_target(DebugSession *session, Place place, Target *target, GErr
     return true;
 }
 
-bool target_at(DebugSession *session, Place place, Target *target, GError **error) {
+bool target_at(DebugSession *session, Place place, BreakTarget *target, GError **error) {
     place.file = place.file ? place.file : default_file(session);
     if (!find_target(session, place, target, error))
         return false;
-    return json_array_size(target->traps) > 0 || target->place.line == place.line ||
+    return json_array_size(target->stop_conditions) > 0 || target->place.line == place.line ||
            debug_refuse(
                error,
                "Line %u of %s has no code to stop at. The debugger stops in kernels and at "
@@ -112,12 +114,12 @@ static bool is_function_called(const char *function, const char *name) {
            g_str_has_suffix(bare, member) || g_str_has_suffix(function, member);
 }
 
-static bool target_in_function(DebugSession *session, const char *name, Target *target,
+static bool target_in_function(DebugSession *session, const char *name, BreakTarget *target,
                                GError **error) {
     const json_t *functions = functions_of(session, error);
     if (!functions)
         return false;
-    *target = (Target){.traps = json_array()};
+    *target = (BreakTarget){.stop_conditions = json_array()};
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t i = 0; i < json_array_size(functions); i++) {
         const json_t *function = json_array_get(functions, i);
@@ -168,14 +170,15 @@ static bool parse_where(DebugSession *session, const char *where, Place *place, 
     if (!g_ascii_string_to_signed(last, 10, -INT32_MAX, INT32_MAX, &line, NULL))
         return debug_refuse(error, "\"%s\" is not a line's number. A condition goes after \"if\".",
                             last);
-    *place = (Place){
-        has_file && colon > text->str ? keep(session, "%.*s", (int)(colon - text->str), text->str)
-                                      : default_file(session),
-        (uint32_t)MAX(line + (is_relative ? session->position.stop.place.line : 0), 0)};
+    *place =
+        (Place){has_file && colon > text->str
+                    ? session_format(session, "%.*s", (int)(colon - text->str), text->str)
+                    : default_file(session),
+                (uint32_t)MAX(line + (is_relative ? session->position.stop.place.line : 0), 0)};
     return true;
 }
 
-bool target_named(DebugSession *session, const char *where, Target *target, GError **error) {
+bool target_named(DebugSession *session, const char *where, BreakTarget *target, GError **error) {
     Place place = {0};
     g_autofree char *function = NULL;
     return parse_where(session, where, &place, &function, error) &&
@@ -184,7 +187,7 @@ bool target_named(DebugSession *session, const char *where, Target *target, GErr
 }
 
 bool debug_place_named(DebugSession *session, const char *where, Place *place, GError **error) {
-    g_auto(Target) target = {0};
+    g_auto(BreakTarget) target = {0};
     g_autofree char *function = NULL;
     if (!parse_where(session, where, place, &function, error))
         return false;

@@ -5,16 +5,16 @@
 
 typedef struct {
     Place place;
-    json_t *traps; // an array, set for all threads; empty at a line of the host's
-} Target;
+    json_t *stop_conditions; // an array, set for all threads; empty at a line of the host's
+} BreakTarget;
 
-static inline void target_clear(Target *target) {
-    json_decref(target->traps);
+static inline void target_clear(BreakTarget *target) {
+    json_decref(target->stop_conditions);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Target, target_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BreakTarget, target_clear)
 
 // A place with no file is in the present one, or else the first source.
-bool target_at(DebugSession *session, Place place, Target *target, GError **error);
+bool target_at(DebugSession *session, Place place, BreakTarget *target, GError **error);
 
 // `where` is as for debug_break.
-bool target_named(DebugSession *session, const char *where, Target *target, GError **error);
+bool target_named(DebugSession *session, const char *where, BreakTarget *target, GError **error);

@@ -5,17 +5,18 @@
 
 GPtrArray *points_new(void);
 
-// An array of the traps of those that are enabled. Breakpoints are set for `company` alone, so that
+// An array of the traps of those that are enabled. Breakpoints are set for `scope` alone, so that
 // other warps do not cut a step short.
-json_t *points_traps(DebugSession *session, Company company, Direction direction);
+json_t *points_stop_conditions(DebugSession *session, Company scope, Direction direction);
 
 // The number of an enabled breakpoint at the call's line, or 0.
 unsigned points_at_call(const DebugSession *session, const Call *call);
 
 // Goes to where a point has been caught, and says what has happened there.
-bool points_arrive(DebugSession *session, const Catch *caught, Direction direction, GError **error);
+bool points_arrive(DebugSession *session, const SearchHit *hit, Direction direction,
+                   GError **error);
 
 // A trap for the accesses to what the expression names or, if that is private to the focused
 // thread, for a change in its value.
-json_t *points_trap_for(DebugSession *session, const char *expression, unsigned frame,
-                        PointKind kind, GError **error);
+json_t *points_stop_condition_for(DebugSession *session, const char *expression, unsigned frame,
+                                  PointKind kind, GError **error);

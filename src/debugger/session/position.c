@@ -2,32 +2,32 @@
 
 #include <string.h>
 
-static json_t *look(DebugSession *session, const Position *position, json_t *questions,
+static json_t *look(DebugSession *session, const Position *position, json_t *queries,
                     GError **error) {
     json_t *request = json_pack("{si sI so so*}", "request", REQUEST_LOOK, "instant",
-                                (json_int_t)position->stop.moment, "focus",
-                                thread_to_json(position->focus), "questions", questions);
+                                (json_int_t)position->stop.time, "focus",
+                                thread_to_json(position->focus), "questions", queries);
     if (position->interval != NEVER)
         set_number(request, "interval", position->interval);
-    return channel_ask(session->channel, request, session->cancellable, error);
+    return channel_request(session->channel, request, session->cancellable, error);
 }
 
-static Footing footing_in(DebugSession *session, const json_t *outcome, const char *key) {
-    const json_t *json = json_object_get(outcome, key);
-    const json_t *pace = json_object_get(json, "pace");
-    return (Footing){
+static LanesLocation location_in(DebugSession *session, const json_t *reply, const char *key) {
+    const json_t *json = json_object_get(reply, key);
+    const json_t *progress = json_object_get(json, "pace");
+    return (LanesLocation){
         .thread = thread_from_json(json_object_get(json, "thread")),
         .path = run_result_keep(session->run, string_in(json, "path")),
         .line = (uint32_t)number_in(json, "line"),
         .function = run_result_keep(session->run, string_in(json, "function")),
         .level = (uint32_t)number_in(json, "level"),
-        .barriers = (uint64_t)json_integer_value(json_array_get(pace, 0)),
-        .lines = (uint64_t)json_integer_value(json_array_get(pace, 1)),
-        .is_poised = flag_in(json, "is_poised"),
+        .barriers = (uint64_t)json_integer_value(json_array_get(progress, 0)),
+        .lines = (uint64_t)json_integer_value(json_array_get(progress, 1)),
+        .awaits_turn = flag_in(json, "is_poised"),
     };
 }
 
-static Footing either(Footing first, Footing second) {
+static LanesLocation first_present(LanesLocation first, LanesLocation second) {
     return first.thread.grid ? first : second;
 }
 
@@ -36,30 +36,33 @@ static void spread_rank(uint32_t rank, const uint32_t size[static 3], uint32_t i
         index[axis] = rank % MAX(size[axis], 1);
 }
 
-static void read_outcome(DebugSession *session, const json_t *outcome, Position *position) {
+static void read_position(DebugSession *session, const json_t *reply, Position *position) {
     Stop *stop = &position->stop;
-    const Footing runner = footing_in(session, outcome, "runner");
-    const Footing focus = footing_in(session, outcome, "focus");
-    const Footing warp = footing_in(session, outcome, "warp");
-    const Footing shown =
-        either(stop->follow == FOLLOW_THREAD ? either(focus, warp) : either(warp, focus), runner);
-    if (!json_object_get(outcome, "answers"))
+    const LanesLocation runner = location_in(session, reply, "runner");
+    const LanesLocation focus = location_in(session, reply, "focus");
+    const LanesLocation warp = location_in(session, reply, "warp");
+    const LanesLocation shown = first_present(
+        stop->follow == FOLLOW_THREAD ? first_present(focus, warp) : first_present(warp, focus),
+        runner);
+    if (!json_object_get(reply, "answers"))
         position->focus = runner.thread;
     else if (stop->follow == FOLLOW_WARP) // which goes on without a lane that has finished
-        position->focus = either(either(focus, warp), (Footing){.thread = position->focus}).thread;
-    position->has_focus = focus.thread.grid != 0 || !json_object_get(outcome, "answers") ||
+        position->focus =
+            first_present(first_present(focus, warp), (LanesLocation){.thread = position->focus})
+                .thread;
+    position->has_focus = focus.thread.grid != 0 || !json_object_get(reply, "answers") ||
                           (stop->follow == FOLLOW_WARP && warp.thread.grid != 0);
     position->followed = stop->follow == FOLLOW_BLOCK ? runner : shown;
 
     const GridEntry *grid = timeline_grid(session->timeline, runner.thread.grid);
     stop->call = grid ? grid->launch : NULL;
     stop->place = (Place){name_of_path(session, shown.path), shown.line};
-    stop->kernel = run_result_keep(session->run, string_in(outcome, "kernel"));
+    stop->kernel = run_result_keep(session->run, string_in(reply, "kernel"));
     stop->function = shown.function;
     stop->grid = runner.thread.grid;
-    stop->is_child = flag_in(outcome, "is_child");
-    triple_from_json(json_object_get(outcome, "grid_size"), stop->grid_size);
-    triple_from_json(json_object_get(outcome, "block_size"), stop->block_size);
+    stop->is_child = flag_in(reply, "is_child");
+    triple_from_json(json_object_get(reply, "grid_size"), stop->grid_size);
+    triple_from_json(json_object_get(reply, "block_size"), stop->block_size);
     memcpy(stop->block, position->focus.block, sizeof stop->block);
     spread_rank(position->focus.rank, stop->block_size, stop->thread);
     if (!stop->place.file && stop->call)
@@ -72,13 +75,13 @@ static bool bring_in_step(DebugSession *session, uint64_t interval, Position *po
     Position level = *position;
     level.interval = interval;
     g_autoptr(GError) failure = NULL;
-    json_auto_t *outcome = look(session, &level, NULL, &failure);
-    if (!outcome && !g_error_matches(failure, DEBUG_ERROR, DEBUG_ERROR_REFUSED)) {
+    json_auto_t *reply = look(session, &level, NULL, &failure);
+    if (!reply && !g_error_matches(failure, DEBUG_ERROR, DEBUG_ERROR_REFUSED)) {
         g_propagate_error(error, g_steal_pointer(&failure));
         return false;
     }
-    if (outcome && !flag_in(outcome, "is_out_of_step")) {
-        read_outcome(session, outcome, &level);
+    if (reply && !flag_in(reply, "is_out_of_step")) {
+        read_position(session, reply, &level);
         *position = level;
     } else {
         position->stop.note = "What these warps do here depends on their order, so they are shown "
@@ -87,33 +90,34 @@ static bool bring_in_step(DebugSession *session, uint64_t interval, Position *po
     return true;
 }
 
-bool position_find(DebugSession *session, uint64_t moment, ThreadId focus, Follow follow,
+bool position_find(DebugSession *session, uint64_t time, GridThread focus, Follow follow,
                    Position *position, GError **error) {
     *position = (Position){
-        .stop = {.moment = moment, .last_moment = session->timeline->end - 1, .follow = follow},
+        .stop = {.time = time, .last_time = session->timeline->end - 1, .follow = follow},
         .interval = NEVER};
-    const HostMoment *host = timeline_host_at(session->timeline, moment);
+    const HostEvent *host = timeline_host_at(session->timeline, time);
     if (host) {
         position->stop.call = host->call;
         position->stop.place = host->call ? host->call->place : host->place;
         if (!host->call && host->api)
-            position->stop.note = keep(session, "This %s was queued, and has now run.", host->api);
+            position->stop.note =
+                session_format(session, "This %s was queued, and has now run.", host->api);
         return true;
     }
     position->focus = focus;
-    json_auto_t *outcome = look(session, position, NULL, error);
-    if (!outcome)
+    json_auto_t *reply = look(session, position, NULL, error);
+    if (!reply)
         return false;
-    read_outcome(session, outcome, position);
+    read_position(session, reply, position);
     return follow != FOLLOW_BLOCK ||
-           bring_in_step(session, number_in(outcome, "interval"), position, error);
+           bring_in_step(session, number_in(reply, "interval"), position, error);
 }
 
-bool position_take(DebugSession *session, uint64_t moment, ThreadId focus, GError **error) {
+bool position_go(DebugSession *session, uint64_t time, GridThread focus, GError **error) {
     Position position;
-    if (!position_find(session, moment, focus, session->position.stop.follow, &position, error))
+    if (!position_find(session, time, focus, session->position.stop.follow, &position, error))
         return false;
-    session->has_moved |= moment != session->position.stop.moment;
+    session->has_moved |= time != session->position.stop.time;
     session->position = position;
     return true;
 }
@@ -124,8 +128,8 @@ void position_note(DebugSession *session, const char *format, ...) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     Stop *stop = &session->position.stop;
-    stop->note =
-        keep(session, "%s%s%s", stop->note ? stop->note : "", stop->note ? "\n" : "", text);
+    stop->note = session_format(session, "%s%s%s", stop->note ? stop->note : "",
+                                stop->note ? "\n" : "", text);
 }
 
 static void rename_places(const DebugSession *session, json_t *value) {
@@ -143,34 +147,35 @@ static void rename_places(const DebugSession *session, json_t *value) {
         rename_places(session, json_object_iter_value(each));
 }
 
-json_t *position_ask_all(DebugSession *session, const Position *position, json_t *questions,
-                         GError **error) {
-    if (!questions) {
+json_t *position_query(DebugSession *session, const Position *position, json_t *queries,
+                       GError **error) {
+    if (!queries) {
         debug_refuse(error, "That is not valid UTF-8.");
         return NULL;
     }
-    json_auto_t *outcome = look(session, position, questions, error);
-    json_t *answers = json_object_get(outcome, "answers");
-    if (outcome && !answers)
+    json_auto_t *reply = look(session, position, queries, error);
+    json_t *replies = json_object_get(reply, "answers");
+    if (reply && !replies)
         debug_refuse(error, "The focused thread is not there at this moment.");
-    rename_places(session, answers);
-    return json_incref(answers);
+    rename_places(session, replies);
+    return json_incref(replies);
 }
 
-json_t *position_ask(DebugSession *session, const Position *position, json_t *question,
+json_t *position_ask(DebugSession *session, const Position *position, json_t *query,
                      GError **error) {
-    json_auto_t *answers = position_ask_all(session, position, json_pack("[o]", question), error);
-    json_t *answer = json_array_get(answers, 0);
-    if (string_in(answer, "error")) {
-        debug_refuse(error, "%s", string_in(answer, "error"));
+    json_auto_t *replies = position_query(session, position, json_pack("[o]", query), error);
+    json_t *reply = json_array_get(replies, 0);
+    if (string_in(reply, "error")) {
+        debug_refuse(error, "%s", string_in(reply, "error"));
         return NULL;
     }
-    return json_incref(answer);
+    return json_incref(reply);
 }
 
-const char *position_name_thread(DebugSession *session, const Position *position, ThreadId thread) {
+const char *position_name_thread(DebugSession *session, const Position *position,
+                                 GridThread thread) {
     uint32_t index[3];
     spread_rank(thread.rank, position->stop.block_size, index);
-    return keep(session, "thread (%u,%u,%u) of block (%u,%u,%u)", index[0], index[1], index[2],
-                thread.block[0], thread.block[1], thread.block[2]);
+    return session_format(session, "thread (%u,%u,%u) of block (%u,%u,%u)", index[0], index[1],
+                          index[2], thread.block[0], thread.block[1], thread.block[2]);
 }

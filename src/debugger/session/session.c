@@ -22,7 +22,7 @@ bool debug_refuse(GError **error, const char *format, ...) {
     return false;
 }
 
-const char *keep(const DebugSession *session, const char *format, ...) {
+const char *session_format(const DebugSession *session, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
@@ -43,7 +43,7 @@ static GBytes *contents_of(const RunFile *file) {
                           : NULL;
 }
 
-static const char *take_source(DebugSession *session, const char *name, const RunFile *file) {
+static const char *load_source(DebugSession *session, const char *name, const RunFile *file) {
     g_autoptr(GBytes) contents = contents_of(file);
     char *text =
         contents && g_bytes_get_size(contents) <= LONGEST_SOURCE ? run_output_text(contents) : NULL;
@@ -52,17 +52,17 @@ static const char *take_source(DebugSession *session, const char *name, const Ru
 }
 
 // They are read before the run, so that an edit meanwhile does not put the lines out.
-static void take_sources(DebugSession *session) {
+static void load_sources(DebugSession *session) {
     const RunRequest *request = session->request;
     for (guint i = 0; i < request->extras->len; i++) {
         const RunFile *file = request->extras->pdata[i];
         g_autofree char *name = g_path_get_basename(file->name);
-        take_source(session, name, file);
+        load_source(session, name, file);
     }
     for (guint i = 0; i < request->sources->len; i++) {
         const RunFile *file = request->sources->pdata[i];
         g_autofree char *name = g_utf8_make_valid(file->name, -1);
-        take_source(session, name, file);
+        load_source(session, name, file);
     }
 }
 
@@ -70,7 +70,7 @@ const char *debug_source(DebugSession *session, const char *file) {
     void *text = NULL;
     if (!file || g_hash_table_lookup_extended(session->sources, file, NULL, &text))
         return text;
-    return take_source(session, file, &(RunFile){(char *)file, NULL});
+    return load_source(session, file, &(RunFile){(char *)file, NULL});
 }
 
 static json_t *allocations_to_json(const SourceMap *source_map) {
@@ -115,11 +115,12 @@ static json_t *sources_to_json(DebugSession *session) {
     return sources;
 }
 
-static bool take_up_history(DebugSession *session, GError **error) {
+static bool load_timeline(DebugSession *session, GError **error) {
     json_t *request = json_pack("{si so so}", "request", REQUEST_CATALOGUE, "allocations",
                                 allocations_to_json(session->run->source_map), "sources",
                                 sources_to_json(session));
-    json_auto_t *catalogue = channel_ask(session->channel, request, session->cancellable, error);
+    json_auto_t *catalogue =
+        channel_request(session->channel, request, session->cancellable, error);
     if (!catalogue)
         return false;
     if (flag_in(catalogue, "is_full") && number_in(catalogue, "end") == 0)
@@ -131,7 +132,7 @@ static bool take_up_history(DebugSession *session, GError **error) {
 
     session->timeline = timeline_new(catalogue, session->run);
     const GArray *grids = session->timeline->grids;
-    if (!position_take(session, 0, (ThreadId){0}, error))
+    if (!position_go(session, 0, (GridThread){0}, error))
         return false;
     if (grids->len > 0)
         debug_go_to_grid(session, g_array_index(grids, GridEntry, 0).number, NULL);
@@ -146,7 +147,7 @@ DebugSession *debug_session_open(const RunRequest *request, DebugHistory history
     session->request = run_request_copy(request);
     session->sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     session->points = points_new();
-    take_sources(session);
+    load_sources(session);
 
     history.memory_bytes = history.memory_bytes ? history.memory_bytes : DEBUG_HISTORY_BYTES;
     g_auto(Descriptor) programs_end = -1;
@@ -161,7 +162,7 @@ DebugSession *debug_session_open(const RunRequest *request, DebugHistory history
         return NULL;
 
     debug_session_set_cancellable(session, cancellable);
-    if (channel_connect(session->channel) && !take_up_history(session, error))
+    if (channel_connect(session->channel) && !load_timeline(session, error))
         return NULL;
     debug_session_set_cancellable(session, NULL);
     if (!session->timeline && history.first_call > 1 && session->run->calls->len > 0) {
@@ -205,6 +206,6 @@ const GArray *debug_grids(const DebugSession *session) {
     return session->timeline->grids;
 }
 
-json_t *debug_ask(DebugSession *session, json_t *questions, GError **error) {
-    return position_ask_all(session, &session->position, questions, error);
+json_t *debug_ask(DebugSession *session, json_t *queries, GError **error) {
+    return position_query(session, &session->position, queries, error);
 }

@@ -56,8 +56,8 @@ void debug_session_set_cancellable(DebugSession *session, GCancellable *cancella
 typedef struct {
     StopReason reason;
     const char *note; // whole sentences on what has happened; NULL after a plain step
-    uint64_t moment;  // from 0 to `last_moment`
-    uint64_t last_moment;
+    uint64_t time;    // from 0 to `last_time`
+    uint64_t last_time;
     Place place;            // in a kernel the line about to run, and otherwise the call's
     const Call *call;       // the one that has just returned; in a kernel, its launch; or NULL
     const Finding *finding; // with STOP_FINDING
@@ -91,7 +91,7 @@ bool debug_run_to(DebugSession *session, Place place, Direction direction, GErro
 bool debug_run_to_named(DebugSession *session, const char *where, Direction direction,
                         GError **error);
 
-bool debug_go_to_moment(DebugSession *session, uint64_t moment, GError **error);
+bool debug_go_to_time(DebugSession *session, uint64_t time, GError **error);
 
 // `index` is into the run's calls. With `enters`, a launch opens its kernel at the first line, and
 // a copy or a routine that is queued leads to when it has run.
@@ -145,7 +145,7 @@ const GPtrArray *debug_points(const DebugSession *session); // of Point
 
 // Takes over an array of the questions in docs/debug-protocol.md, and returns an array of their
 // answers, which the caller owns. Files are named as in the run. Asking several at once is quicker.
-json_t *debug_ask(DebugSession *session, json_t *questions, GError **error);
+json_t *debug_ask(DebugSession *session, json_t *queries, GError **error);
 
 // The text of a file that a place names, or NULL. The session owns it.
 const char *debug_source(DebugSession *session, const char *file);
@@ -160,8 +160,8 @@ typedef struct {
     bool is_child;
     const Call *launch;  // the host's, that it comes from in the end; or NULL
     size_t calls_before; // that had returned when it ran
-    uint64_t first_moment;
-    uint64_t launch_moment; // of a child
+    uint64_t first_time;
+    uint64_t launch_time; // of a child
 } GridEntry;
 
 const GArray *debug_grids(const DebugSession *session); // of GridEntry

@@ -14,19 +14,19 @@ static bool means_call(const StartLocation *location, const Call *call) {
     return g_strcmp0(call->api, location->api) == 0 && is_at(location, call->place);
 }
 
-static Place lasting(Place place) {
+static Place interned(Place place) {
     return (Place){g_intern_string(place.file), place.line};
 }
 
 StartLocation start_location_at_finding(const RunResult *run, const Finding *finding) {
-    StartLocation location = {START_AT_FINDING, lasting(finding->place), .finding = finding->kind};
+    StartLocation location = {START_AT_FINDING, interned(finding->place), .finding = finding->kind};
     for (const Finding *other = &g_array_index(run->findings, Finding, 0); other < finding; other++)
         location.earlier += means_finding(&location, other);
     return location;
 }
 
 StartLocation start_location_at_call(const RunResult *run, const Call *call) {
-    StartLocation location = {START_AT_CALL, lasting(call->place),
+    StartLocation location = {START_AT_CALL, interned(call->place),
                               .api = g_intern_string(call->api)};
     for (guint i = 0; i < run->calls->len && &g_array_index(run->calls, Call, i) != call; i++)
         location.earlier += means_call(&location, &g_array_index(run->calls, Call, i));
@@ -95,11 +95,11 @@ static bool reach_line(const StartLocation *location, DebugSession *session, con
     if (!point)
         return false;
     const unsigned number = point->number;
-    const uint64_t start = debug_session_stop(session)->moment;
+    const uint64_t start = debug_session_stop(session)->time;
     const bool moved = debug_move(session, MOVE_CONTINUE, FORWARDS, error);
     const bool hit = moved && debug_session_stop(session)->reason == STOP_BREAKPOINT;
     debug_point_delete(session, number, NULL);
-    if (moved && !hit && debug_go_to_moment(session, start, error))
+    if (moved && !hit && debug_go_to_time(session, start, error))
         g_set_error(error, DEBUG_ERROR, DEBUG_ERROR_REFUSED,
                     "The program never comes to line %u%s%s.", place.line,
                     location->condition ? " with " : "",

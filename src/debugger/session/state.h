@@ -5,22 +5,22 @@
 
 // Where some lanes stand in a kernel.
 typedef struct {
-    ThreadId thread;  // in grid 0 if there are none
-    const char *path; // as the PTX has it
+    GridThread thread; // in grid 0 if there are none
+    const char *path;  // as the PTX has it
     uint32_t line;
     const char *function;
     uint32_t level;           // of calls
     uint64_t barriers, lines; // how far the warp has come
-    bool is_poised;           // they wait for their turn to begin that line
-} Footing;
+    bool awaits_turn;         // they wait for their turn to begin that line
+} LanesLocation;
 
 // A moment, seen with a focus.
 typedef struct {
     Stop stop;
-    ThreadId focus;
-    Footing followed;  // of those whom a step would follow
-    bool has_focus;    // the focused thread has begun, and not finished
-    uint64_t interval; // the moment from which its block is brought in step; or NEVER
+    GridThread focus;
+    LanesLocation followed; // of those whom a step would follow
+    bool has_focus;         // the focused thread has begun, and not finished
+    uint64_t interval;      // the moment from which its block is brought in step; or NEVER
 } Position;
 
 struct DebugSession {
@@ -34,15 +34,16 @@ struct DebugSession {
 
     Position position;
     bool has_moved;
-    const Finding *race; // the last that was gone to
-    bool is_at_rival;    // its earlier access
+    const Finding *race;       // the last that was gone to
+    bool is_at_earlier_access; // its earlier access
 
     GPtrArray *points;
     unsigned points_made;
 };
 
 // A copy that lasts as long as the session.
-const char *keep(const DebugSession *session, const char *format, ...) G_GNUC_PRINTF(2, 3);
+const char *session_format(const DebugSession *session, const char *format, ...)
+    G_GNUC_PRINTF(2, 3);
 
 // The name of a file that the PTX names.
 const char *name_of_path(const DebugSession *session, const char *path);

@@ -10,16 +10,16 @@ typedef struct {
     uint64_t grid;
     uint32_t block[3];
     uint32_t rank; // in its block
-} ThreadId;
+} GridThread;
 
-json_t *thread_to_json(ThreadId thread);
-ThreadId thread_from_json(const json_t *object);
+json_t *thread_to_json(GridThread thread);
+GridThread thread_from_json(const json_t *object);
 void triple_from_json(const json_t *array, uint32_t triple[static 3]);
 Place site_from_json(const RunResult *run, const json_t *object); // its "site"
-bool same_block(ThreadId a, ThreadId b);
+bool same_block(GridThread a, GridThread b);
 
 typedef struct {
-    uint64_t moment;
+    uint64_t time;
     const Call *call;   // the one that has just returned; NULL between pieces of queued work
     uint64_t calls;     // how many have returned
     uint64_t submitted; // pieces of work, by then
@@ -27,27 +27,27 @@ typedef struct {
     // The last copy or routine to have run since the moment before.
     const char *api; // or NULL
     Place place;
-} HostMoment;
+} HostEvent;
 
 // Where the simulator made a finding.
 typedef struct {
     uint32_t number;
-    uint64_t moment; // NEVER outside the history
-    uint64_t calls;  // how many had returned
-    ThreadId thread;
+    uint64_t time;  // NEVER outside the history
+    uint64_t calls; // how many had returned
+    GridThread thread;
 
     bool is_race;
-    ThreadId rival;
-    bool rival_writes;
+    GridThread earlier;
+    bool earlier_writes;
     uint64_t address;
-} Sighting;
+} TimelineFinding;
 
 typedef struct {
-    uint64_t end;      // the number of moments
-    bool is_full;      // the run went on beyond it
-    GArray *host;      // of HostMoment, in order
-    GArray *grids;     // of GridEntry, likewise
-    GArray *sightings; // of Sighting
+    uint64_t end;     // the number of moments
+    bool is_full;     // the run went on beyond it
+    GArray *host;     // of HostEvent, in order
+    GArray *grids;    // of GridEntry, likewise
+    GArray *findings; // of Sighting
 } Timeline;
 
 // The timeline points into the run.
@@ -55,11 +55,10 @@ Timeline *timeline_new(const json_t *catalogue, RunResult *run);
 void timeline_free(Timeline *timeline);
 
 // Each returns NULL if there is none.
-const HostMoment *timeline_host_at(const Timeline *timeline, uint64_t moment);
-const HostMoment *timeline_host_after(const Timeline *timeline, uint64_t moment,
-                                      Direction direction);
+const HostEvent *timeline_host_at(const Timeline *timeline, uint64_t time);
+const HostEvent *timeline_host_after(const Timeline *timeline, uint64_t time, Direction direction);
 const GridEntry *timeline_grid(const Timeline *timeline, uint64_t number);
-const Sighting *timeline_sighting(const Timeline *timeline, const Finding *finding);
+const TimelineFinding *timeline_finding(const Timeline *timeline, const Finding *finding);
 
 // The first moment at which the call of this index has returned.
-const HostMoment *timeline_call(const Timeline *timeline, size_t index);
+const HostEvent *timeline_call(const Timeline *timeline, size_t index);

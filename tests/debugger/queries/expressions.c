@@ -79,10 +79,10 @@ TEST(formats_are_gdbs) {
         {"*points", "x", "{x = 0x1, y = 0x2}"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
-        g_autofree char *question = g_strdup_printf(
+        g_autofree char *query = g_strdup_printf(
             "{'ask': 'value', 'expression': '%s', 'format': '%s'}", CASES[i][0], CASES[i][1]);
-        json_auto_t *answer = ask(session, question);
-        assert_json_text(answer, "text", CASES[i][2]);
+        json_auto_t *reply = query_json(session, query);
+        assert_json_text(reply, "text", CASES[i][2]);
     }
 }
 

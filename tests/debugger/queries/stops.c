@@ -17,7 +17,7 @@ DebugSession *open_program(const char *name) {
 void stop_at_line(DebugSession *session, unsigned line, const char *condition) {
     g_autoptr(GError) error = NULL;
     g_autofree char *where = g_strdup_printf("%u", line);
-    debug_go_to_moment(session, 0, &error);
+    debug_go_to_time(session, 0, &error);
     assert_no_error(error);
     const Point *point = debug_break(session, where, condition, &error);
     assert_no_error(error);
@@ -40,32 +40,32 @@ unsigned stop_at(DebugSession *session, const char *text, const char *condition)
     return line;
 }
 
-static json_t *ask_all(DebugSession *session, json_t *questions) {
+static json_t *query_all(DebugSession *session, json_t *queries) {
     g_autoptr(GError) error = NULL;
-    json_t *answers = debug_ask(session, questions, &error);
+    json_t *replies = debug_ask(session, queries, &error);
     assert_no_error(error);
-    return answers;
+    return replies;
 }
 
-json_t *ask(DebugSession *session, const char *question) {
-    g_autofree char *text = g_strdelimit(g_strdup(question), "'", '"');
-    json_auto_t *answers = ask_all(session, json_pack("[o]", json_loads(text, 0, NULL)));
-    return json_incref(json_array_get(answers, 0));
+json_t *query_json(DebugSession *session, const char *query) {
+    g_autofree char *text = g_strdelimit(g_strdup(query), "'", '"');
+    json_auto_t *replies = query_all(session, json_pack("[o]", json_loads(text, 0, NULL)));
+    return json_incref(json_array_get(replies, 0));
 }
 
 GPtrArray *print_all(DebugSession *session, const GPtrArray *expressions) {
-    json_t *questions = json_array();
+    json_t *queries = json_array();
     for (guint i = 0; i < expressions->len; i++)
         json_array_append_new(
-            questions, json_pack("{ss ss}", "ask", "value", "expression", expressions->pdata[i]));
-    json_auto_t *answers = ask_all(session, questions);
-    assert_int_equal(json_array_size(answers), expressions->len);
+            queries, json_pack("{ss ss}", "ask", "value", "expression", expressions->pdata[i]));
+    json_auto_t *replies = query_all(session, queries);
+    assert_int_equal(json_array_size(replies), expressions->len);
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < expressions->len; i++) {
-        json_t *answer = json_array_get(answers, i);
-        g_ptr_array_add(texts, json_at(answer, "error")
-                                   ? g_strconcat("!", json_text_at(answer, "error"), NULL)
-                                   : g_strdup(json_text_at(answer, "text")));
+        json_t *reply = json_array_get(replies, i);
+        g_ptr_array_add(texts, json_at(reply, "error")
+                                   ? g_strconcat("!", json_text_at(reply, "error"), NULL)
+                                   : g_strdup(json_text_at(reply, "text")));
     }
     return texts;
 }

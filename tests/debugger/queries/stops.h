@@ -14,11 +14,11 @@ void stop_at_line(DebugSession *session, unsigned line, const char *condition);
 unsigned stop_at(DebugSession *session, const char *text, const char *condition);
 
 // The question is JSON with ' for its quotes. The caller owns the answer.
-json_t *ask(DebugSession *session, const char *question);
+json_t *query_json(DebugSession *session, const char *query);
 
 // Prints each expression. An error is its message after a "!". The caller frees the array.
 GPtrArray *print_all(DebugSession *session, const GPtrArray *expressions);
 
 int run_value_tests(void);
 int run_expression_tests(void);
-int run_question_tests(void);
+int run_query_tests(void);

@@ -159,14 +159,14 @@ TEST(a_cancelled_search_leaves_the_session_where_it_was) {
     g_autoptr(DebugSession) session = open_tour(WORDS("sums", "20000"));
     g_autofree char *line = with_line_numbers("@add");
     assert_non_null(debug_break(session, line, "sum == 123 && i < 0", NULL));
-    const uint64_t start = debug_session_stop(session)->moment;
+    const uint64_t start = debug_session_stop(session)->time;
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     debug_session_set_cancellable(session, cancellable);
     GThread *thread = g_thread_new("cancel", cancel_soon, cancellable);
     const bool has_ended = debug_move(session, MOVE_CONTINUE, FORWARDS, NULL);
     g_thread_join(thread);
     const Stop *stop = debug_session_stop(session);
-    assert_int_equal(stop->moment, has_ended ? stop->last_moment : start);
+    assert_int_equal(stop->time, has_ended ? stop->last_time : start);
 
     debug_session_set_cancellable(session, NULL);
     assert_true(debug_go_to_grid(session, 1, NULL) &&

@@ -13,15 +13,14 @@ typedef struct {
 
 // Addresses on the device are the same in every run.
 static char *state_of(DebugSession *session) {
-    json_t *questions =
-        json_pack("[{ss} {ss} {ss} {ss} {ss ss} {ss ss}]", "ask", "threads", "ask", "variables",
-                  "ask", "backtrace", "ask", "accesses", "ask", "cells", "expression", "d_out",
-                  "ask", "cells", "expression", "tile");
+    json_t *queries = json_pack("[{ss} {ss} {ss} {ss} {ss ss} {ss ss}]", "ask", "threads", "ask",
+                                "variables", "ask", "backtrace", "ask", "accesses", "ask", "cells",
+                                "expression", "d_out", "ask", "cells", "expression", "tile");
     g_autoptr(GError) error = NULL;
-    json_auto_t *answers = debug_ask(session, questions, &error);
+    json_auto_t *replies = debug_ask(session, queries, &error);
     assert_no_error(error);
-    assert_non_null(json_at(answers, "4.cells.127"));
-    return json_dumps(answers, JSON_INDENT(0));
+    assert_non_null(json_at(replies, "4.cells.127"));
+    return json_dumps(replies, JSON_INDENT(0));
 }
 
 static void wander(DebugSession *session, GRand *random) {
@@ -29,16 +28,16 @@ static void wander(DebugSession *session, GRand *random) {
                                  MOVE_OVER, MOVE_OUT,  MOVE_INSTRUCTION, MOVE_BARRIER,
                                  MOVE_CALL, MOVE_GRID, MOVE_CONTINUE,    MOVE_CONTINUE};
     const Stop *stop = debug_session_stop(session);
-    const uint64_t before = stop->moment;
+    const uint64_t before = stop->time;
     const int choice = g_rand_int_range(random, 0, G_N_ELEMENTS(KINDS) + 3);
     const Direction direction = g_rand_boolean(random) ? FORWARDS : BACKWARDS;
     g_autoptr(GError) error = NULL;
     if (choice < (int)G_N_ELEMENTS(KINDS)) {
         debug_move(session, KINDS[choice], direction, &error);
-        assert_true(direction == FORWARDS ? stop->moment >= before : stop->moment <= before);
+        assert_true(direction == FORWARDS ? stop->time >= before : stop->time <= before);
     } else if (choice == G_N_ELEMENTS(KINDS)) {
-        debug_go_to_moment(
-            session, (uint64_t)g_rand_int_range(random, 0, (gint32)stop->last_moment), &error);
+        debug_go_to_time(session, (uint64_t)g_rand_int_range(random, 0, (gint32)stop->last_time),
+                         &error);
     } else if (choice == G_N_ELEMENTS(KINDS) + 1) {
         debug_follow(session, (Follow)g_rand_int_range(random, 0, FOLLOW_BLOCK + 1), &error);
     } else {
@@ -50,8 +49,8 @@ static void wander(DebugSession *session, GRand *random) {
 }
 
 static int by_moment(const void *left, const void *right) {
-    const uint64_t a = ((const Visit *)left)->stop.moment;
-    const uint64_t b = ((const Visit *)right)->stop.moment;
+    const uint64_t a = ((const Visit *)left)->stop.time;
+    const uint64_t b = ((const Visit *)right)->stop.time;
     return (a > b) - (a < b);
 }
 
@@ -59,10 +58,10 @@ static int by_moment(const void *left, const void *right) {
 static bool revisit(DebugSession *session, const Visit *visit) {
     const Stop *wanted = &visit->stop;
     assert_true(debug_follow(session, FOLLOW_WARP, NULL) &&
-                debug_go_to_moment(session, wanted->moment, NULL) &&
+                debug_go_to_time(session, wanted->time, NULL) &&
                 debug_follow(session, wanted->follow, NULL));
     assert_true(!wanted->kernel || debug_focus(session, wanted->block, wanted->thread, NULL));
-    if (debug_session_stop(session)->moment != wanted->moment)
+    if (debug_session_stop(session)->time != wanted->time)
         return false;
     g_autofree char *state = state_of(session);
     assert_same_lines(state, visit->state);
@@ -107,13 +106,13 @@ TEST(steps_back_retrace_steps_forwards) {
                     debug_focus(session, (const uint32_t[3]){1}, (const uint32_t[3]){35}, NULL));
         uint64_t moments[STEPS];
         for (size_t i = 0; i < STEPS; i++) {
-            moments[i] = stop->moment;
+            moments[i] = stop->time;
             assert_true(debug_move(session, MOVE_INTO, FORWARDS, NULL));
-            assert_true(stop->moment > moments[i]);
+            assert_true(stop->time > moments[i]);
         }
         for (size_t i = STEPS; i-- > 0;) {
             assert_true(debug_move(session, MOVE_INTO, BACKWARDS, NULL));
-            assert_int_equal(stop->moment, moments[i]);
+            assert_int_equal(stop->time, moments[i]);
         }
     }
 }

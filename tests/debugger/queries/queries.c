@@ -14,10 +14,10 @@ static int close_session(void **state G_GNUC_UNUSED) {
 }
 
 // One field of each entry in a list, with "-" where it is missing.
-static void assert_column(json_t *answer, const char *list, const char *key, const char *wanted) {
+static void assert_column(json_t *reply, const char *list, const char *key, const char *wanted) {
     g_autoptr(GString) column = g_string_new(NULL);
-    for (size_t i = 0; i < json_size_at(answer, list); i++) {
-        const json_t *field = json_at(json_array_get(json_at(answer, list), i), key);
+    for (size_t i = 0; i < json_size_at(reply, list); i++) {
+        const json_t *field = json_at(json_array_get(json_at(reply, list), i), key);
         g_autofree char *dumped = field ? json_dumps(field, JSON_ENCODE_ANY) : g_strdup("-");
         g_string_append(column, i > 0 ? " | " : "");
         g_string_append(column, json_is_string(field) ? json_string_value(field) : dumped);
@@ -27,7 +27,7 @@ static void assert_column(json_t *answer, const char *list, const char *key, con
 
 TEST(variables_come_in_order_and_expand) {
     stop_at(session, "value += n", "lane == 3");
-    json_auto_t *all = ask(session, "{'ask': 'variables'}");
+    json_auto_t *all = query_json(session, "{'ask': 'variables'}");
     assert_json_text(all, "function", "transpose");
     assert_column(all, "variables", "name", "out | in | points | n | tile | lane | value | n");
     assert_column(all, "variables", "kind",
@@ -40,56 +40,56 @@ TEST(variables_come_in_order_and_expand) {
     assert_json_text(all, "variables.3.text", "5");
     assert_json_text(all, "variables.7.text", "9");
 
-    json_auto_t *elements = ask(session, "{'ask': 'variables', 'expression': 'points'}");
+    json_auto_t *elements = query_json(session, "{'ask': 'variables', 'expression': 'points'}");
     assert_column(elements, "variables", "text", "{x = 1, y = 2} | {x = 3, y = 4}");
-    json_auto_t *members = ask(session, "{'ask': 'variables', 'expression': 'points + 1'}");
+    json_auto_t *members = query_json(session, "{'ask': 'variables', 'expression': 'points + 1'}");
     assert_column(members, "variables", "expression", "(points + 1)->x | (points + 1)->y");
-    json_auto_t *window =
-        ask(session, "{'ask': 'variables', 'expression': 'tile[2]', 'first': 1, 'count': 2}");
+    json_auto_t *window = query_json(
+        session, "{'ask': 'variables', 'expression': 'tile[2]', 'first': 1, 'count': 2}");
     assert_json_int(window, "total", 32);
     assert_column(window, "variables", "text", "4.0999999 | <never written>");
-    json_auto_t *globals = ask(session, "{'ask': 'variables', 'globals': true}");
+    json_auto_t *globals = query_json(session, "{'ask': 'variables', 'globals': true}");
     assert_column(globals, "variables", "name", "hits");
 }
 
 TEST(lanes_and_threads_show_a_branch) {
     const unsigned line = stop_at(session, "value += n", "lane == 33");
-    json_auto_t *lanes = ask(session, "{'ask': 'lanes', 'expression': 'n'}");
+    json_auto_t *lanes = query_json(session, "{'ask': 'lanes', 'expression': 'n'}");
     assert_json_int(lanes, "focus", 1);
     assert_column(lanes, "lanes", "text", "5 | 99 | 5 | 105 | 5 | 111 | - | -");
     assert_column(lanes, "lanes", "state",
                   "masked | running | masked | running | masked | running | finished | finished");
-    json_auto_t *unknown = ask(session, "{'ask': 'lanes', 'expression': 'lame'}");
+    json_auto_t *unknown = query_json(session, "{'ask': 'lanes', 'expression': 'lame'}");
     assert_contains(json_text_at(unknown, "error"), "Did you mean `lane`?");
 
-    json_auto_t *threads = ask(session, "{'ask': 'threads'}");
+    json_auto_t *threads = query_json(session, "{'ask': 'threads'}");
     assert_json_text(threads, "states", "ffffffffffffffffffffffffffffffffmrmrmrff");
     assert_column(threads, "warps.1.paths", "lanes", "21 | 42");
     assert_json_int(threads, "warps.1.paths.1.line", line);
 
     stop_at(session, "tile[lane][1]", NULL);
-    json_auto_t *early = ask(session, "{'ask': 'threads'}");
+    json_auto_t *early = query_json(session, "{'ask': 'threads'}");
     assert_json_text(early, "states", "rrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrnnnnnnnn");
     stop_at(session, "float value = in", "lane == 32");
-    json_auto_t *waiting = ask(session, "{'ask': 'threads'}");
+    json_auto_t *waiting = query_json(session, "{'ask': 'threads'}");
     assert_contains(json_text_at(waiting, "states"), "bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbrrrrrr");
 }
 
 TEST(a_backtrace_has_inlined_calls_and_each_its_variables) {
     const unsigned line = stop_at(session, "return value / 2", NULL);
-    json_auto_t *calls = ask(session, "{'ask': 'backtrace'}");
+    json_auto_t *calls = query_json(session, "{'ask': 'backtrace'}");
     assert_column(calls, "frames", "function", "halve | pick | transpose");
     assert_column(calls, "frames", "inlined", "true | - | -");
     assert_json_int(calls, "frames.1.line", line + 4);
     assert_column(calls, "frames.1.arguments", "text", "d_points + 0 (of 2 Points) | 1");
-    json_auto_t *inner = ask(session, "{'ask': 'value', 'expression': 'value'}");
+    json_auto_t *inner = query_json(session, "{'ask': 'value', 'expression': 'value'}");
     assert_json_text(inner, "text", "4");
-    json_auto_t *outer = ask(session, "{'ask': 'value', 'expression': 'value', 'frame': 2}");
+    json_auto_t *outer = query_json(session, "{'ask': 'value', 'expression': 'value', 'frame': 2}");
     assert_json_text(outer, "text", "2.0999999");
-    json_auto_t *beyond = ask(session, "{'ask': 'value', 'expression': '1', 'frame': 3}");
+    json_auto_t *beyond = query_json(session, "{'ask': 'value', 'expression': '1', 'frame': 3}");
     assert_json_text(beyond, "error", "There is no frame 3.");
 
-    json_auto_t *ptx = ask(session, "{'ask': 'ptx'}");
+    json_auto_t *ptx = query_json(session, "{'ask': 'ptx'}");
     json_t *present = json_array_get(json_at(ptx, "instructions"), json_int_at(ptx, "present"));
     assert_json_text(ptx, "function", "pick");
     assert_json_int(present, "line", line);
@@ -99,7 +99,7 @@ TEST(a_backtrace_has_inlined_calls_and_each_its_variables) {
 
 TEST(accesses_give_sectors_and_banks) {
     stop_at(session, "float value = in", NULL);
-    json_auto_t *strided = ask(session, "{'ask': 'accesses'}");
+    json_auto_t *strided = query_json(session, "{'ask': 'accesses'}");
     assert_column(strided, "accesses", "array", "buffers.in");
     assert_json_int(strided, "accesses.0.sectors", 8);
     assert_json_int(strided, "accesses.0.fewest_sectors", 4);
@@ -107,7 +107,7 @@ TEST(accesses_give_sectors_and_banks) {
     assert_json_int(strided, "accesses.0.lanes.5.sector", 1);
 
     stop_at(session, "tile[lane][1]", NULL);
-    json_auto_t *column = ask(session, "{'ask': 'accesses'}");
+    json_auto_t *column = query_json(session, "{'ask': 'accesses'}");
     assert_json_text(column, "accesses.0.kind", "write");
     assert_json_int(column, "accesses.0.degree", 32);
     assert_json_text(column, "accesses.0.lanes.2.text", "tile[2][1]");
@@ -115,77 +115,80 @@ TEST(accesses_give_sectors_and_banks) {
     assert_json_int(column, "accesses.0.lanes.2.word", 65);
 
     stop_at(session, "atomicAdd", "lane == 32");
-    json_auto_t *atomic = ask(session, "{'ask': 'accesses'}");
+    json_auto_t *atomic = query_json(session, "{'ask': 'accesses'}");
     assert_json_text(atomic, "accesses.0.kind", "atomic");
     assert_json_text(atomic, "accesses.0.lanes.0.text", "hits[1]");
 }
 
 TEST(cells_are_marked) {
     stop_at(session, "__syncthreads", NULL);
-    json_auto_t *tile = ask(session, "{'ask': 'cells', 'expression': 'tile', 'rows': 2, "
-                                     "'columns': 2, 'stride': 32}");
+    json_auto_t *tile = query_json(session, "{'ask': 'cells', 'expression': 'tile', 'rows': 2, "
+                                            "'columns': 2, 'stride': 32}");
     assert_json_int(tile, "width", 32);
     assert_column(tile, "cells", "text", "? | 0.1 | ? | 2.1");
     assert_column(tile, "cells", "marks", "u | w | u | w");
     assert_column(tile, "cells", "expression", "tile[0][0] | tile[0][1] | tile[1][0] | tile[1][1]");
 
     stop_at(session, "out[lane] =", "lane == 33");
-    json_auto_t *out = ask(session, "{'ask': 'cells', 'expression': 'out + 2', 'first': 31}");
+    json_auto_t *out =
+        query_json(session, "{'ask': 'cells', 'expression': 'out + 2', 'first': 31}");
     assert_json_int(out, "origin", 2);
     assert_json_int(out, "focus", 33);
     assert_json_int(out, "highest", 37);
     assert_column(out, "cells", "marks", "- | Wu | Wu | Wu | Wu | Wo | Wo");
     assert_json_text(out, "cells.0.text", "162.1");
 
-    json_auto_t *bits = ask(session, "{'ask': 'cells', 'expression': 'points', 'element': 'int', "
-                                     "'format': 'x', 'count': 1}");
+    json_auto_t *bits =
+        query_json(session, "{'ask': 'cells', 'expression': 'points', 'element': 'int', "
+                            "'format': 'x', 'count': 1}");
     assert_column(bits, "cells", "text", "0x3f800000");
     assert_column(bits, "cells", "expression", "((int *)d_points)[0]");
-    json_auto_t *scalar = ask(session, "{'ask': 'cells', 'expression': 'lane'}");
+    json_auto_t *scalar = query_json(session, "{'ask': 'cells', 'expression': 'lane'}");
     assert_json_text(scalar, "error", "There is no array to show: `lane` is 33.");
 }
 
 TEST(locate_finds_cells_and_arrays) {
     stop_at(session, "__syncthreads", NULL);
-    json_auto_t *cell = ask(session, "{'ask': 'locate', 'expression': 'tile[3][1]'}");
+    json_auto_t *cell = query_json(session, "{'ask': 'locate', 'expression': 'tile[3][1]'}");
     assert_json_text(cell, "space", "shared");
     assert_json_int(cell, "size", 4);
     g_autofree char *again =
         g_strdup_printf("{'ask': 'value', 'expression': '*(%s *)%" JSON_INTEGER_FORMAT "'}",
                         json_text_at(cell, "element"), json_int_at(cell, "address"));
-    json_auto_t *value = ask(session, again);
+    json_auto_t *value = query_json(session, again);
     assert_json_text(value, "text", "6.0999999");
-    json_auto_t *reach = ask(session, "{'ask': 'locate', 'expression': 'in + 6'}");
+    json_auto_t *reach = query_json(session, "{'ask': 'locate', 'expression': 'in + 6'}");
     assert_json_int(reach, "size", 280);
-    json_auto_t *own = ask(session, "{'ask': 'locate', 'expression': 'value'}");
+    json_auto_t *own = query_json(session, "{'ask': 'locate', 'expression': 'value'}");
     assert_json_text(own, "space", "register");
 }
 
 TEST(allocations_appear_fill_and_go) {
     assert_true(debug_go_to_call(session, 0, false, NULL));
-    json_auto_t *first = ask(session, "{'ask': 'arrays'}");
+    json_auto_t *first = query_json(session, "{'ask': 'arrays'}");
     assert_contains(json_text_at(first, "arrays.0.name"), "buffers.in");
-    json_auto_t *early = ask(session, "{'ask': 'value', 'expression': 'd_out'}");
+    json_auto_t *early = query_json(session, "{'ask': 'value', 'expression': 'd_out'}");
     assert_json_text(early, "error", "`d_out` is not allocated yet.");
-    json_auto_t *threads = ask(session, "{'ask': 'threads'}");
+    json_auto_t *threads = query_json(session, "{'ask': 'threads'}");
     assert_contains(json_text_at(threads, "error"), "No kernel is running");
 
     assert_true(debug_go_to_call(session, 3, false, NULL));
-    json_auto_t *copied = ask(session, "{'ask': 'cells', 'expression': 'buffers.in', 'first': 74}");
+    json_auto_t *copied =
+        query_json(session, "{'ask': 'cells', 'expression': 'buffers.in', 'first': 74}");
     assert_column(copied, "cells", "text", "74.1 | 75.1");
     assert_column(copied, "cells", "marks", "w | w");
 
     assert_true(debug_move(session, MOVE_END, FORWARDS, NULL));
-    json_auto_t *last = ask(session, "{'ask': 'arrays'}");
+    json_auto_t *last = query_json(session, "{'ask': 'arrays'}");
     assert_column(last, "arrays", "name", "hits | buffers.in | d_out | d_points");
     assert_column(last, "arrays", "element", "int | float | float | Point");
     assert_column(last, "arrays", "written", "8 | 0 | 144 | 16");
     assert_column(last, "arrays", "freed", "- | true | - | -");
-    json_auto_t *hits = ask(session, "{'ask': 'value', 'expression': 'hits'}");
+    json_auto_t *hits = query_json(session, "{'ask': 'value', 'expression': 'hits'}");
     assert_json_text(hits, "text", "{0, 38}");
 }
 
-int run_question_tests(void) {
+int run_query_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(variables_come_in_order_and_expand),
         cmocka_unit_test(lanes_and_threads_show_a_branch),

@@ -15,8 +15,8 @@ static const Point *find_point(const App *app, Place place, const char *expressi
     return NULL;
 }
 
-static const void *selected_subject(const App *app, DebugPane sight) {
-    const Line *line = app->view == view_of_sight(sight) ? app_selected(app) : NULL;
+static const void *selected_subject(const App *app, DebugPane pane) {
+    const Line *line = app->view == view_of_pane(pane) ? app_selected(app) : NULL;
     return line != NULL ? line->subjects[SIDE_LEFT] : NULL;
 }
 
@@ -35,14 +35,14 @@ static void break_at_cursor(App *app, const char *condition) {
     if (place.line == 0)
         return;
     g_autofree char *where = g_strdup_printf("%s:%u", place.file, place.line);
-    debugger_send(app->debugger,
-                  (Errand){ERRAND_BREAK, .text = g_intern_string(where), .condition = condition});
+    debugger_send(app->debugger, (DebugCommand){COMMAND_BREAK, .text = g_intern_string(where),
+                                                .condition = condition});
 }
 
 void toggle_breakpoint(App *app, UNUSED) {
     const Point *point = find_point(app, code_cursor(app), NULL);
     if (point != NULL)
-        debugger_send(app->debugger, (Errand){ERRAND_DELETE, .number = point->number});
+        debugger_send(app->debugger, (DebugCommand){COMMAND_DELETE, .number = point->number});
     else
         break_at_cursor(app, NULL);
 }
@@ -50,8 +50,8 @@ void toggle_breakpoint(App *app, UNUSED) {
 static void set_condition(App *app, const char *text) {
     const Point *point = selected_point(app);
     if (point != NULL)
-        debugger_send(app->debugger, (Errand){ERRAND_CONDITION, .number = point->number,
-                                              .condition = unless_empty(text)});
+        debugger_send(app->debugger, (DebugCommand){COMMAND_CONDITION, .number = point->number,
+                                                    .condition = unless_empty(text)});
     else
         break_at_cursor(app, unless_empty(text));
 }
@@ -66,8 +66,8 @@ static void break_at(App *app, const char *text) {
     g_auto(GStrv) parts = g_strsplit(text, " if ", 2);
     if (parts[0] != NULL)
         debugger_send(app->debugger,
-                      (Errand){ERRAND_BREAK, .text = g_intern_string(g_strstrip(parts[0])),
-                               .condition = g_intern_string(parts[1])});
+                      (DebugCommand){COMMAND_BREAK, .text = g_intern_string(g_strstrip(parts[0])),
+                                     .condition = g_intern_string(parts[1])});
 }
 
 void ask_for_breakpoint(App *app, UNUSED) {
@@ -79,13 +79,13 @@ static void watch(App *app, const char *expression) {
     if (*expression == '\0')
         return;
     const Point *point = find_point(app, (Place){0}, expression);
-    Errand errand = {ERRAND_WATCH, .point_kind = POINT_WRITE, .text = expression};
+    DebugCommand command = {COMMAND_WATCH, .point_kind = POINT_WRITE, .text = expression};
     if (point != NULL) {
-        errand.kind = point->kind == POINT_WRITE ? ERRAND_WATCH : ERRAND_DELETE;
-        errand.point_kind = POINT_ACCESS;
-        errand.number = point->number;
+        command.kind = point->kind == POINT_WRITE ? COMMAND_WATCH : COMMAND_DELETE;
+        command.point_kind = POINT_ACCESS;
+        command.number = point->number;
     }
-    debugger_send(app->debugger, errand);
+    debugger_send(app->debugger, command);
 }
 
 void watch_selected(App *app, UNUSED) {
@@ -97,7 +97,7 @@ void watch_selected(App *app, UNUSED) {
 
 static void find_writer(App *app, const char *expression) {
     if (*expression != '\0')
-        debugger_send(app->debugger, (Errand){ERRAND_WRITER, .text = expression});
+        debugger_send(app->debugger, (DebugCommand){COMMAND_WRITER, .text = expression});
 }
 
 void go_to_writer(App *app, UNUSED) {
@@ -115,9 +115,9 @@ bool can_delete(const App *app, UNUSED) {
 void delete_selected(App *app, UNUSED) {
     const Point *point = selected_subject(app, DEBUG_PANE_POINTS);
     if (point != NULL) {
-        debugger_send(app->debugger, (Errand){ERRAND_DELETE, .number = point->number});
+        debugger_send(app->debugger, (DebugCommand){COMMAND_DELETE, .number = point->number});
         return;
     }
-    g_ptr_array_remove(app->debugger->outlook.pinned, (void *)selected_expression(app));
-    debugger_look(app->debugger);
+    g_ptr_array_remove(app->debugger->view_state.pinned, (void *)selected_expression(app));
+    debugger_refresh(app->debugger);
 }

@@ -15,16 +15,16 @@ bool is_at_stop(const App *app, UNUSED) {
     return app->debugger->now != NULL && !debugger_is_slow(app->debugger) && app->view != VIEW_HELP;
 }
 
-bool is_travelling(const App *app, UNUSED) {
+bool is_command_slow(const App *app, UNUSED) {
     return app->debugger->now != NULL && debugger_is_slow(app->debugger);
 }
 
-void cancel_trip(App *app, UNUSED) {
+void cancel_command(App *app, UNUSED) {
     debugger_cancel(app->debugger);
 }
 
 bool can_close_debugger(const App *app, UNUSED) {
-    return app->study != NULL && app->view != VIEW_HELP;
+    return app->lesson_state != NULL && app->view != VIEW_HELP;
 }
 
 void close_debugger(App *app, UNUSED) {
@@ -34,15 +34,16 @@ void close_debugger(App *app, UNUSED) {
 // Time
 
 void make_move(App *app, int move) {
-    debugger_send(app->debugger, (Errand){ERRAND_MOVE, .move = (Move)(move < 0 ? BACK(move) : move),
-                                          .direction = move < 0 ? BACKWARDS : FORWARDS});
+    debugger_send(app->debugger,
+                  (DebugCommand){COMMAND_MOVE, .move = (Move)(move < 0 ? BACK(move) : move),
+                                 .direction = move < 0 ? BACKWARDS : FORWARDS});
 }
 
 void run_to_cursor(App *app, int direction) {
     const Place place = code_cursor(app);
     if (place.line > 0)
-        debugger_send(app->debugger,
-                      (Errand){ERRAND_RUN_TO, .place = place, .direction = (Direction)direction});
+        debugger_send(app->debugger, (DebugCommand){COMMAND_RUN_TO, .place = place,
+                                                    .direction = (Direction)direction});
 }
 
 bool has_findings(const App *app, UNUSED) {
@@ -59,7 +60,7 @@ void next_finding(App *app, int direction) {
                          : direction == FORWARDS   ? 0
                                                    : stride;
     debugger->finding = first + index % findings->len;
-    debugger_send(debugger, (Errand){ERRAND_FINDING, .number = index % findings->len});
+    debugger_send(debugger, (DebugCommand){COMMAND_FINDING, .number = index % findings->len});
 }
 
 bool is_at_race(const App *app, UNUSED) {
@@ -67,17 +68,18 @@ bool is_at_race(const App *app, UNUSED) {
 }
 
 void flip_race(App *app, UNUSED) {
-    debugger_send(app->debugger, (Errand){.kind = ERRAND_FLIP});
+    debugger_send(app->debugger, (DebugCommand){.kind = COMMAND_FLIP});
 }
 
 bool can_undo(const App *app, UNUSED) {
-    return app->debugger->trail->len > 0;
+    return app->debugger->undo_stack->len > 0;
 }
 
 void undo_move(App *app, UNUSED) {
-    const GArray *trail = app->debugger->trail;
-    debugger_send(app->debugger, (Errand){ERRAND_UNDO, .bookmark = g_array_index(trail, Bookmark,
-                                                                                 trail->len - 1)});
+    const GArray *undo_stack = app->debugger->undo_stack;
+    debugger_send(app->debugger,
+                  (DebugCommand){COMMAND_UNDO, .bookmark = g_array_index(undo_stack, Bookmark,
+                                                                         undo_stack->len - 1)});
 }
 
 bool has_guide(const App *app, UNUSED) {
@@ -86,16 +88,16 @@ bool has_guide(const App *app, UNUSED) {
 
 void return_to_guide(App *app, UNUSED) {
     Debugger *debugger = app->debugger;
-    debugger->outlook.sight = debugger->guide.pane;
-    outlook_choose(&debugger->outlook, debugger->guide.array);
-    debugger->outlook.shown_array = NULL;
-    debugger_focus(app, view_of_sight(debugger->guide.pane));
-    debugger_send(debugger, (Errand){ERRAND_GUIDE, .bookmark = debugger->guided_stop});
+    debugger->view_state.pane = debugger->guide.pane;
+    view_state_choose_array(&debugger->view_state, debugger->guide.array);
+    debugger->view_state.shown_array = NULL;
+    debugger_focus(app, view_of_pane(debugger->guide.pane));
+    debugger_send(debugger, (DebugCommand){COMMAND_GUIDE, .bookmark = debugger->guided_stop});
 }
 
 static void go_to_fraction(App *app, double fraction) {
-    const uint64_t moment = (uint64_t)llround(fraction * (double)stop_of(app)->last_moment);
-    debugger_send(app->debugger, (Errand){ERRAND_MOMENT, .number = moment});
+    const uint64_t time = (uint64_t)llround(fraction * (double)stop_of(app)->last_time);
+    debugger_send(app->debugger, (DebugCommand){COMMAND_TIME, .number = time});
 }
 
 void go_to_share(App *app, int thousandths) {
@@ -112,13 +114,13 @@ static void go_to_percentage(App *app, const char *text) {
         app_tell(app, "That needs a number from 0 to 100.");
 }
 
-void ask_for_moment(App *app, UNUSED) {
+void ask_for_time(App *app, UNUSED) {
     prompt_ask(&app->prompt, "Go to percent of the run:", "0 to 100", NULL, go_to_percentage);
 }
 
 void next_follow(App *app, UNUSED) {
     const Follow next = stop_of(app)->follow == FOLLOW_BLOCK ? 0 : stop_of(app)->follow + 1;
-    debugger_send(app->debugger, (Errand){ERRAND_FOLLOW, .follow = next});
+    debugger_send(app->debugger, (DebugCommand){COMMAND_FOLLOW, .follow = next});
 }
 
 // Threads and blocks
@@ -143,8 +145,8 @@ static void shift(uint32_t index[3], const uint32_t size[3], int by) {
     index_of(((rank + by) % volume + volume) % volume, size, index);
 }
 
-static Errand refocusing(const App *app) {
-    return (Errand){ERRAND_FOCUS, .bookmark = bookmark_of(stop_of(app))};
+static DebugCommand refocusing(const App *app) {
+    return (DebugCommand){COMMAND_FOCUS, .bookmark = bookmark_of(stop_of(app))};
 }
 
 void focus_rank(App *app, int64_t rank) {
@@ -152,15 +154,15 @@ void focus_rank(App *app, int64_t rank) {
 }
 
 void shift_thread(App *app, int ranks) {
-    Errand errand = refocusing(app);
-    shift(errand.bookmark.thread, stop_of(app)->block_size, ranks);
-    debugger_send(app->debugger, errand);
+    DebugCommand command = refocusing(app);
+    shift(command.bookmark.thread, stop_of(app)->block_size, ranks);
+    debugger_send(app->debugger, command);
 }
 
 void shift_block(App *app, int blocks) {
-    Errand errand = refocusing(app);
-    shift(errand.bookmark.block, stop_of(app)->grid_size, blocks);
-    debugger_send(app->debugger, errand);
+    DebugCommand command = refocusing(app);
+    shift(command.bookmark.block, stop_of(app)->grid_size, blocks);
+    debugger_send(app->debugger, command);
 }
 
 // "3,1", "(3, 1, 0)" or "3 1". A lone number counts through all the dimensions, x first.
@@ -183,10 +185,10 @@ static bool parse_index(const char *text, const uint32_t size[3], uint32_t index
 }
 
 static void focus_on_text(App *app, const char *text, bool is_block) {
-    Errand errand = refocusing(app);
-    if (is_block ? parse_index(text, stop_of(app)->grid_size, errand.bookmark.block)
-                 : parse_index(text, stop_of(app)->block_size, errand.bookmark.thread))
-        debugger_send(app->debugger, errand);
+    DebugCommand command = refocusing(app);
+    if (is_block ? parse_index(text, stop_of(app)->grid_size, command.bookmark.block)
+                 : parse_index(text, stop_of(app)->block_size, command.bookmark.thread))
+        debugger_send(app->debugger, command);
     else if (*text != '\0')
         app_tell(app, "That needs up to three whole numbers, such as `3` or `3,1`.");
 }

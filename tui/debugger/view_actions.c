@@ -10,13 +10,13 @@
 
 // Panes
 
-void show_sight_pane(App *app, int sight) {
+void choose_pane(App *app, int pane) {
     Debugger *debugger = app->debugger;
-    debugger_focus(app, view_of_sight((DebugPane)sight));
-    if (debugger->outlook.sight == (DebugPane)sight)
+    debugger_focus(app, view_of_pane((DebugPane)pane));
+    if (debugger->view_state.pane == (DebugPane)pane)
         return;
-    debugger->outlook.sight = (DebugPane)sight;
-    debugger_look(debugger);
+    debugger->view_state.pane = (DebugPane)pane;
+    debugger_refresh(debugger);
 }
 
 bool is_in_view(const App *app, int view) {
@@ -24,7 +24,7 @@ bool is_in_view(const App *app, int view) {
 }
 
 void swap_focus(App *app, UNUSED) {
-    debugger_focus(app, app->view == VIEW_CODE ? view_of_sight(app->debugger->outlook.sight)
+    debugger_focus(app, app->view == VIEW_CODE ? view_of_pane(app->debugger->view_state.pane)
                                                : VIEW_CODE);
 }
 
@@ -32,13 +32,13 @@ void toggle_zoom(App *app, UNUSED) {
     app->debugger->zoomed = !app->debugger->zoomed;
 }
 
-bool can_put_away(const App *app, UNUSED) {
+bool can_dismiss(const App *app, UNUSED) {
     const Debugger *debugger = app->debugger;
     return is_searching(app, 0) || debugger->zoomed || debugger->guiding ||
            debugger->remark != NULL;
 }
 
-void put_away(App *app, UNUSED) {
+void dismiss(App *app, UNUSED) {
     Debugger *debugger = app->debugger;
     if (is_searching(app, 0))
         search_end(&app->search);
@@ -59,11 +59,11 @@ Place code_cursor(const App *app) {
 }
 
 const char *selected_expression(const App *app) {
-    const Window *window = app->debugger->now->window;
+    const ArrayWindow *window = app->debugger->now->window;
     const json_t *entry = NULL;
-    if (app->view == view_of_sight(DEBUG_PANE_ARRAY) && window != NULL)
+    if (app->view == view_of_pane(DEBUG_PANE_ARRAY) && window != NULL)
         entry = window_cell(window, window->cursor);
-    else if (app->view == view_of_sight(DEBUG_PANE_VALUES) && app_selected(app) != NULL)
+    else if (app->view == view_of_pane(DEBUG_PANE_VALUES) && app_selected(app) != NULL)
         entry = app_selected(app)->subjects[SIDE_LEFT];
     return g_intern_string(json_string_value(json_object_get(entry, "expression")));
 }
@@ -74,7 +74,7 @@ bool has_selection(const App *app, UNUSED) {
 
 static void print(App *app, const char *text) {
     if (*text != '\0')
-        debugger_send(app->debugger, (Errand){ERRAND_PRINT, .text = text});
+        debugger_send(app->debugger, (DebugCommand){COMMAND_PRINT, .text = text});
 }
 
 void ask_to_print(App *app, UNUSED) {
@@ -82,15 +82,15 @@ void ask_to_print(App *app, UNUSED) {
 }
 
 static void pin(App *app, const char *text) {
-    Outlook *outlook = &app->debugger->outlook;
-    if (*text == '\0' || g_ptr_array_find(outlook->pinned, text, NULL))
+    ViewState *view_state = &app->debugger->view_state;
+    if (*text == '\0' || g_ptr_array_find(view_state->pinned, text, NULL))
         return;
-    g_ptr_array_add(outlook->pinned, (void *)text);
-    if (outlook->sight != DEBUG_PANE_LANES)
-        outlook->sight = DEBUG_PANE_VALUES;
+    g_ptr_array_add(view_state->pinned, (void *)text);
+    if (view_state->pane != DEBUG_PANE_LANES)
+        view_state->pane = DEBUG_PANE_VALUES;
     if (app->view != VIEW_CODE)
-        debugger_focus(app, view_of_sight(outlook->sight));
-    debugger_look(app->debugger);
+        debugger_focus(app, view_of_pane(view_state->pane));
+    debugger_refresh(app->debugger);
 }
 
 void ask_to_pin(App *app, UNUSED) {
@@ -101,67 +101,68 @@ void ask_to_pin(App *app, UNUSED) {
 
 bool has_cell_cursor(const App *app, UNUSED) {
     const Snapshot *now = app->debugger->now;
-    return app->view == view_of_sight(DEBUG_PANE_ARRAY)
+    return app->view == view_of_pane(DEBUG_PANE_ARRAY)
                ? now->window != NULL
-               : app->view == view_of_sight(DEBUG_PANE_THREADS) &&
+               : app->view == view_of_pane(DEBUG_PANE_THREADS) &&
                      answer_has(now->threads, "states");
 }
 
 // The user has taken an interest in the array, so it stays on show from now on.
 static ArrayChoice *hold_array(Debugger *debugger) {
-    Outlook *outlook = &debugger->outlook;
-    if (debugger->now->window != NULL && outlook->array.expression != outlook->shown_array)
-        outlook_choose(outlook, (ArrayChoice){.expression = outlook->shown_array});
-    return &outlook->array;
+    ViewState *view_state = &debugger->view_state;
+    if (debugger->now->window != NULL && view_state->array.expression != view_state->shown_array)
+        view_state_choose_array(view_state, (ArrayChoice){.expression = view_state->shown_array});
+    return &view_state->array;
 }
 
 static void choose_cell(Debugger *debugger, int64_t cell) {
     hold_array(debugger);
-    debugger->outlook.cell = cell;
-    debugger_look(debugger);
+    debugger->view_state.cell = cell;
+    debugger_refresh(debugger);
 }
 
 static void choose_thread(App *app, int64_t rank) {
     app->debugger->thread_cursor = rank;
-    app->panes[view_of_sight(DEBUG_PANE_THREADS)].state = PANE_MOVED;
+    app->panes[view_of_pane(DEBUG_PANE_THREADS)].state = PANE_MOVED;
 }
 
-void move_cell_cursor(App *app, int way) {
+void move_cell_cursor(App *app, int move) {
     Debugger *debugger = app->debugger;
-    const int64_t page = MAX(debugger->tiles[app->view].height - 4, 1);
+    const int64_t page = MAX(debugger->rects[app->view].height - 4, 1);
     const int64_t downs[] = {[UP] = -1,          [DOWN] = 1,          [PAGE_UP] = -page,
                              [PAGE_DOWN] = page, [TOP] = -G_MAXINT32, [BOTTOM] = G_MAXINT32};
-    const int64_t across = way == LEFT ? -1 : way == RIGHT;
-    if (app->view == view_of_sight(DEBUG_PANE_ARRAY)) {
-        choose_cell(debugger, window_step(debugger->now->window, downs[way], across));
+    const int64_t across = move == LEFT ? -1 : move == RIGHT;
+    if (app->view == view_of_pane(DEBUG_PANE_ARRAY)) {
+        choose_cell(debugger, window_step(debugger->now->window, downs[move], across));
         return;
     }
     const json_t *threads = debugger->now->threads;
     const int64_t last = (int64_t)strlen(answer_text(threads, "states")) - 1;
     const int64_t length = (int64_t)threads_in_a_row(threads);
     const int64_t row = debugger->thread_cursor / length;
-    const int64_t rows = CLAMP(downs[way], -row, last / length - row);
+    const int64_t rows = CLAMP(downs[move], -row, last / length - row);
     choose_thread(app, CLAMP(debugger->thread_cursor + rows * length + across, 0, last));
 }
 
 // The array
 
 void show_array(App *app, const char *expression) {
-    Outlook *outlook = &app->debugger->outlook;
-    outlook_choose(outlook, (ArrayChoice){.expression = *expression != '\0' ? expression : NULL});
-    outlook->sight = DEBUG_PANE_ARRAY;
-    debugger_focus(app, view_of_sight(DEBUG_PANE_ARRAY));
-    debugger_look(app->debugger);
+    ViewState *view_state = &app->debugger->view_state;
+    view_state_choose_array(view_state,
+                            (ArrayChoice){.expression = *expression != '\0' ? expression : NULL});
+    view_state->pane = DEBUG_PANE_ARRAY;
+    debugger_focus(app, view_of_pane(DEBUG_PANE_ARRAY));
+    debugger_refresh(app->debugger);
 }
 
 void ask_for_array(App *app, UNUSED) {
-    const bool on_variable = app->view == view_of_sight(DEBUG_PANE_VALUES);
+    const bool on_variable = app->view == view_of_pane(DEBUG_PANE_VALUES);
     prompt_ask(&app->prompt, "Array or pointer:", "or none, to follow the accesses",
                on_variable ? selected_expression(app) : NULL, show_array);
 }
 
 bool shows_array(const App *app, UNUSED) {
-    return app->debugger->outlook.sight == DEBUG_PANE_ARRAY;
+    return app->debugger->view_state.pane == DEBUG_PANE_ARRAY;
 }
 
 bool shows_grid(const App *app, UNUSED) {
@@ -191,27 +192,27 @@ static void set_width(App *app, const char *text) {
         return;
     }
     hold_array(app->debugger)->width = (unsigned)width;
-    debugger_look(app->debugger);
+    debugger_refresh(app->debugger);
 }
 
 void ask_for_width(App *app, UNUSED) {
     prompt_ask(&app->prompt,
-               app->debugger->outlook.array.by_columns ? "Elements in a column:"
-                                                       : "Elements in a row:",
+               app->debugger->view_state.array.by_columns ? "Elements in a column:"
+                                                          : "Elements in a row:",
                "or none, for the array's own", NULL, set_width);
 }
 
 void widen_array(App *app, int cells) {
     const int64_t width = app->debugger->now->window->width + cells;
     hold_array(app->debugger)->width = (unsigned)CLAMP(width, 1, WIDEST_ARRAY);
-    debugger_look(app->debugger);
+    debugger_refresh(app->debugger);
 }
 
 static void set_element(App *app, const char *text) {
     ArrayChoice choice = *hold_array(app->debugger);
     choice.element = *text != '\0' ? text : NULL;
-    outlook_choose(&app->debugger->outlook, choice);
-    debugger_look(app->debugger);
+    view_state_choose_array(&app->debugger->view_state, choice);
+    debugger_refresh(app->debugger);
 }
 
 void ask_for_element(App *app, UNUSED) {
@@ -222,13 +223,13 @@ void ask_for_element(App *app, UNUSED) {
 void toggle_order(App *app, UNUSED) {
     ArrayChoice *choice = hold_array(app->debugger);
     choice->by_columns = !choice->by_columns;
-    debugger_look(app->debugger);
+    debugger_refresh(app->debugger);
 }
 
 void toggle_hex(App *app, UNUSED) {
     ArrayChoice *choice = hold_array(app->debugger);
     choice->in_hex = !choice->in_hex;
-    debugger_look(app->debugger);
+    debugger_refresh(app->debugger);
 }
 
 // The mouse
@@ -243,8 +244,8 @@ static void click_in(App *app, ViewId view, int y, int x) {
         app->view == view && row < page_length(pager->page) && pager_is_selected(pager, row);
     debugger_focus(app, view);
     int64_t index = 0;
-    if (view == view_of_sight(DEBUG_PANE_ARRAY) && has_cell_cursor(app, 0)) {
-        if (grid_cell_at(debugger->now->window, &debugger->grid_sight, (int)row, x, &index))
+    if (view == view_of_pane(DEBUG_PANE_ARRAY) && has_cell_cursor(app, 0)) {
+        if (grid_cell_at(debugger->now->window, &debugger->grid_viewport, (int)row, x, &index))
             choose_cell(debugger, index);
     } else if (has_cell_cursor(app, 0)) {
         if ((index = thread_at(debugger->now->threads, row - pager->page->pinned, x)) >= 0)
@@ -256,12 +257,12 @@ static void click_in(App *app, ViewId view, int y, int x) {
     }
 }
 
-void click_tile(App *app, int row, int column) {
+void click_pane(App *app, int row, int column) {
     for (ViewId view = VIEW_CODE; view < VIEW_COUNT && is_at_stop(app, 0); view++) {
-        const Tile tile = app->debugger->tiles[view];
-        if (row >= tile.top && row < tile.top + tile.height && column >= tile.left &&
-            column < tile.left + tile.width) {
-            click_in(app, view, row - tile.top, column - tile.left);
+        const PaneRect rect = app->debugger->rects[view];
+        if (row >= rect.top && row < rect.top + rect.height && column >= rect.left &&
+            column < rect.left + rect.width) {
+            click_in(app, view, row - rect.top, column - rect.left);
             return;
         }
     }
