@@ -2,7 +2,7 @@
 
 #include "tui/screen/keys.h"
 
-#include "debugger/panes/answer.h"
+#include "debugger/session/rank.h"
 #include "tui/debugger/actions.h"
 #include "tui/screen/actions.h"
 

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "debugger/panes/stop.h"
 #include "tui/debugger/actions.h"
 
 #define UNUSED int unused G_GNUC_UNUSED
@@ -129,20 +128,11 @@ bool is_in_kernel(const App *app, UNUSED) {
     return snapshot_in_kernel(app->debugger->now);
 }
 
-static int64_t volume_of(const uint32_t size[3]) {
-    return (int64_t)size[0] * size[1] * size[2];
-}
-
-static void index_of(int64_t rank, const uint32_t size[3], uint32_t index[3]) {
-    for (int axis = 0; axis < 3; rank /= size[axis], axis++)
-        index[axis] = (uint32_t)(rank % size[axis]);
-}
-
 // Going round at either end.
 static void shift(uint32_t index[3], const uint32_t size[3], int by) {
-    const int64_t volume = volume_of(size);
-    const int64_t rank = ((int64_t)index[2] * size[1] + index[1]) * size[0] + index[0];
-    index_of(((rank + by) % volume + volume) % volume, size, index);
+    const int64_t volume = (int64_t)volume_of(size);
+    const int64_t rank = (int64_t)rank_of_index(index, size);
+    index_of_rank((uint64_t)(((rank + by) % volume + volume) % volume), size, index);
 }
 
 static DebugCommand refocusing(const App *app) {
@@ -179,8 +169,8 @@ static bool parse_index(const char *text, const uint32_t size[3], uint32_t index
     }
     for (int axis = count; axis < 3; axis++)
         index[axis] = 0;
-    if (count == 1 && index[0] < volume_of(size))
-        index_of(index[0], size, index);
+    if (count == 1)
+        index_of_rank(index[0], size, index);
     return count > 0;
 }
 

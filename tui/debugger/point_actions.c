@@ -108,8 +108,9 @@ void go_to_writer(App *app, UNUSED) {
 }
 
 bool can_delete(const App *app, UNUSED) {
+    const ShownVariable *variable = selected_subject(app, DEBUG_PANE_VALUES);
     return selected_subject(app, DEBUG_PANE_POINTS) != NULL ||
-           answer_is(selected_subject(app, DEBUG_PANE_VALUES), "kind", "pinned");
+           (variable != NULL && variable->kind == SHOWN_PINNED);
 }
 
 void delete_selected(App *app, UNUSED) {

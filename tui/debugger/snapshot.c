@@ -2,84 +2,39 @@
 
 #include <inttypes.h>
 
-#include "debugger/panes/question.h"
-
 enum { DEEPEST_NESTING = 8 };
 
-static json_t *refusal(const char *reason) {
-    return json_pack("{ss}", "error", reason);
-}
-
-// Takes over the questions, and always has an answer for each.
-static json_t *ask_all(DebugSession *session, json_t *questions) {
-    const size_t count = json_array_size(questions);
-    g_autoptr(GError) error = NULL;
-    json_t *answers = debug_ask(session, questions, &error);
-    if (answers == NULL)
-        answers = json_array();
-    while (error != NULL && json_array_size(answers) < count)
-        json_array_append_new(answers, refusal(error->message));
-    return answers;
-}
-
-static json_t *question_about(const char *topic, size_t frame, const char *expression) {
-    return json_pack("{ss sI ss*}", "ask", topic, "frame", (json_int_t)frame, "expression",
-                     expression);
-}
-
-static json_t *ask(DebugSession *session, const char *topic, size_t frame, const char *expression) {
-    json_auto_t *answers =
-        ask_all(session, json_pack("[o]", question_about(topic, frame, expression)));
-    return json_incref(json_array_get(answers, 0));
-}
-
-// Gives each entry that the user has opened its "parts".
-static void expand(DebugSession *session, const ViewState *view_state, json_t *reply, int depth) {
-    size_t index = 0;
-    json_t *variable = NULL;
-    json_array_foreach(json_object_get(reply, "variables"), index, variable) {
-        const char *expression = answer_text(variable, "expression");
-        if (depth == DEEPEST_NESTING || !answer_flag(variable, "expands") ||
-            !g_hash_table_contains(view_state->expanded, expression))
-            continue;
-        json_t *parts = ask(session, "variables", view_state->frame, expression);
-        expand(session, view_state, parts, depth + 1);
-        json_object_set_new(variable, "parts", parts);
+// Fetches the parts of each variable that the user has expanded.
+static void expand(DebugQueries *queries, const ViewState *view_state, VariablesReply *list,
+                   int depth) {
+    for (size_t i = 0; i < list->count && depth < DEEPEST_NESTING; i++) {
+        ShownVariable *variable = &list->variables[i];
+        if (variable->expands && g_hash_table_contains(view_state->expanded, variable->expression))
+            expand(queries, view_state, debug_query_parts(queries, variable, view_state->frame),
+                   depth + 1);
     }
 }
 
-static json_t *pinned_values(DebugSession *session, const ViewState *view_state) {
-    json_t *values = json_array();
-    for (guint i = 0; i < view_state->pinned->len; i++) {
-        const char *expression = view_state->pinned->pdata[i];
-        json_t *value = ask(session, "value", view_state->frame, expression);
-        json_object_update_new(value, json_pack("{ss ss ss}", "name", expression, "expression",
-                                                expression, "kind", "pinned"));
-        json_array_append_new(values, value);
-    }
-    return json_pack("{so}", "variables", values);
-}
+static void take_kernel(Snapshot *snapshot, const ViewState *view_state) {
+    DebugQueries *queries = snapshot->queries;
+    const size_t frame = view_state->frame;
+    const KernelOverview overview = debug_query_overview(queries, frame);
+    snapshot->variables = overview.variables;
+    snapshot->backtrace = overview.backtrace;
+    snapshot->threads = overview.threads;
+    snapshot->arrays = overview.arrays;
+    expand(queries, view_state, &snapshot->variables, 0);
+    if (frame > 0)
+        snapshot->place =
+            frame < overview.backtrace.count ? overview.backtrace.frames[frame].place : (Place){0};
 
-static void take_kernel(Snapshot *snapshot, DebugSession *session, const ViewState *view_state) {
-    json_auto_t *answers = ask_all(
-        session, json_pack("[oooo]", question_about("variables", view_state->frame, NULL),
-                           question_about("backtrace", 0, NULL), question_about("threads", 0, NULL),
-                           question_about("arrays", 0, NULL)));
-    snapshot->variables = json_incref(json_array_get(answers, 0));
-    snapshot->frames = json_incref(json_array_get(answers, 1));
-    snapshot->threads = json_incref(json_array_get(answers, 2));
-    snapshot->arrays = json_incref(json_array_get(answers, 3));
-    expand(session, view_state, snapshot->variables, 0);
-    if (view_state->frame > 0)
-        snapshot->place = answer_place(answer_item(snapshot->frames, "frames", view_state->frame));
-}
-
-static json_t *lanes_of(const Snapshot *snapshot, DebugSession *session) {
-    json_auto_t *all = json_pack("{s[]}", "variables");
-    json_t *list = json_object_get(all, "variables");
-    json_array_extend(list, json_object_get(snapshot->pinned, "variables"));
-    json_array_extend(list, json_object_get(snapshot->variables, "variables"));
-    return ask_lanes_of(session, all, snapshot->frame, NULL);
+    const VariablesReply lists[] = {snapshot->pinned, snapshot->variables};
+    if (view_state->pane == DEBUG_PANE_LANES)
+        snapshot->lanes = debug_query_lane_table(queries, lists, G_N_ELEMENTS(lists), frame);
+    else if (view_state->pane == DEBUG_PANE_ACCESS)
+        snapshot->accesses = debug_query_accesses(queries);
+    else if (view_state->pane == DEBUG_PANE_PTX)
+        snapshot->ptx = debug_query_ptx(queries, frame);
 }
 
 static CursorRequest cursor_request_for(const char *array, const ViewState *view_state,
@@ -103,7 +58,7 @@ static ArrayWindow *fetch_chosen(DebugSession *session, const ViewState *view_st
     window = window_fetch(session, choice, cursor, NULL);
     if (window != NULL) {
         window->expression = view_state->array.expression;
-        json_object_set_new(window->reply, "name", json_string(view_state->name));
+        window->reply.shape.name = view_state->name;
     }
     return window;
 }
@@ -116,26 +71,11 @@ static void take_array(Snapshot *snapshot, DebugSession *session, const ViewStat
         snapshot->window =
             fetch_chosen(session, view_state, follows, view_state->name == NULL ? &error : NULL);
     if (snapshot->window == NULL && error == NULL) {
-        const char *other = array_of_interest(snapshot->arrays, view_state->shown_array);
+        const char *other = array_of_interest(&snapshot->arrays, view_state->shown_array);
         snapshot->window = window_fetch(session, (ArrayChoice){.expression = other},
                                         cursor_request_for(other, view_state, follows), &error);
     }
-    if (error != NULL)
-        snapshot->detail = refusal(error->message);
-}
-
-static void take_detail(Snapshot *snapshot, DebugSession *session, const ViewState *view_state,
-                        bool follows) {
-    if (view_state->pane == DEBUG_PANE_ARRAY)
-        take_array(snapshot, session, view_state, follows);
-    else if (!snapshot_in_kernel(snapshot))
-        return;
-    else if (view_state->pane == DEBUG_PANE_LANES)
-        snapshot->detail = lanes_of(snapshot, session);
-    else if (view_state->pane == DEBUG_PANE_ACCESS)
-        snapshot->detail = ask(session, "accesses", 0, NULL);
-    else if (view_state->pane == DEBUG_PANE_PTX)
-        snapshot->detail = ask(session, "ptx", view_state->frame, NULL);
+    snapshot->window_error = g_steal_pointer(&error);
 }
 
 static Stop copy_stop(const Stop *stop) {
@@ -165,15 +105,17 @@ Snapshot *snapshot_take(DebugSession *session, const ViewState *view_state, bool
                            .run = debug_session_run(session),
                            .grids = debug_grids(session),
                            .points = copy_points(debug_points(session)),
+                           .queries = debug_queries_new(session),
                            .pane = view_state->pane,
                            .frame = view_state->frame};
     snapshot->place = snapshot->stop.place;
-    snapshot->pinned = pinned_values(session, view_state);
+    snapshot->pinned = debug_query_pinned(snapshot->queries, view_state->pinned, view_state->frame);
     if (snapshot_in_kernel(snapshot))
-        take_kernel(snapshot, session, view_state);
+        take_kernel(snapshot, view_state);
     else
-        snapshot->arrays = ask(session, "arrays", 0, NULL);
-    take_detail(snapshot, session, view_state, follows);
+        snapshot->arrays = debug_query_arrays(snapshot->queries);
+    if (view_state->pane == DEBUG_PANE_ARRAY)
+        take_array(snapshot, session, view_state, follows);
     if (snapshot->place.file != NULL)
         snapshot->source = debug_source(session, snapshot->place.file);
     return snapshot;
@@ -182,14 +124,17 @@ Snapshot *snapshot_take(DebugSession *session, const ViewState *view_state, bool
 void snapshot_free(Snapshot *snapshot) {
     g_free((char *)snapshot->stop.note);
     g_ptr_array_unref(snapshot->points);
-    json_decref(snapshot->pinned);
-    json_decref(snapshot->variables);
-    json_decref(snapshot->frames);
-    json_decref(snapshot->threads);
-    json_decref(snapshot->arrays);
-    json_decref(snapshot->detail);
+    debug_queries_free(snapshot->queries);
+    g_clear_error(&snapshot->window_error);
     g_clear_pointer(&snapshot->window, window_free);
     g_free(snapshot);
+}
+
+const ListedArray *snapshot_array_on(const Snapshot *snapshot, const Line *line) {
+    for (size_t i = 0; i < snapshot->arrays.count; i++)
+        if (line->subjects[SIDE_RIGHT] == &snapshot->arrays.arrays[i])
+            return &snapshot->arrays.arrays[i];
+    return NULL;
 }
 
 void view_state_choose_array(ViewState *view_state, ArrayChoice array) {
@@ -202,11 +147,10 @@ void view_state_remember_array(ViewState *view_state, const ArrayWindow *window)
     view_state->cell = window->cursor;
     if (window->expression != view_state->array.expression)
         return;
-    const json_t *array = window->reply;
-    g_autofree char *address =
-        g_strdup_printf("*(%s *)%" PRId64 "@%" PRId64, answer_text(array, "element"),
-                        answer_number(array, "address"), answer_number(array, "count"));
-    view_state->name = g_intern_string(answer_text(array, "name"));
+    const ArrayShape *array = &window->reply.shape;
+    g_autofree char *address = g_strdup_printf("*(%s *)%" PRId64 "@%" PRId64, array->element,
+                                               array->address, array->count);
+    view_state->name = g_intern_string(array->name);
     // Every block has its shared memory at the same addresses.
-    view_state->address = answer_is(array, "space", "shared") ? NULL : g_intern_string(address);
+    view_state->address = array->is_shared ? NULL : g_intern_string(address);
 }

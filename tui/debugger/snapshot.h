@@ -23,7 +23,7 @@ void view_state_choose_array(ViewState *view_state, ArrayChoice array);
 // Remembers the array that is now on show, so that the next snapshot can find it again.
 void view_state_remember_array(ViewState *view_state, const ArrayWindow *window);
 
-// An answer is NULL if it was not needed, and a refusal if it could not be had.
+// A reply that was not needed is all zeros.
 typedef struct {
     Stop stop;
     const RunResult *run; // these two are the session's, and never change
@@ -35,18 +35,29 @@ typedef struct {
     Place place;        // that frame's
     const char *source; // the text of its file, or NULL
 
-    json_t *pinned; // in the form of `variables`
-    json_t *variables;
-    json_t *frames;
-    json_t *threads;
-    json_t *arrays;
-    json_t *detail;      // for the sight: its lanes, accesses or PTX, or why there is none
-    ArrayWindow *window; // for DEBUG_PANE_ARRAY
+    DebugQueries *queries; // owns the replies
+    VariablesReply pinned;
+    ArraysReply arrays;
+
+    // In a kernel.
+    VariablesReply variables;
+    BacktraceReply backtrace;
+    ThreadsReply threads;
+
+    // Each only while its pane is chosen.
+    LaneTable lanes;
+    AccessesReply accesses;
+    PtxReply ptx;
+    ArrayWindow *window;
+    GError *window_error; // why there is no window
 } Snapshot;
 
 // With `follows`, the array's cursor goes to the cell that the focused thread touches, if any.
 Snapshot *snapshot_take(DebugSession *session, const ViewState *view_state, bool follows);
 void snapshot_free(Snapshot *snapshot);
+
+// The array that a line of the Values pane shows, or NULL.
+const ListedArray *snapshot_array_on(const Snapshot *snapshot, const Line *line);
 
 static inline bool snapshot_in_kernel(const Snapshot *snapshot) {
     return snapshot->stop.kernel != NULL;

@@ -1,7 +1,5 @@
 // The keys that choose what is on show, and move the cursors in it.
 
-#include <string.h>
-
 #include "debugger/panes/threads.h"
 #include "tui/debugger/actions.h"
 #include "tui/screen/actions.h"
@@ -59,13 +57,19 @@ Place code_cursor(const App *app) {
 }
 
 const char *selected_expression(const App *app) {
-    const ArrayWindow *window = app->debugger->now->window;
-    const json_t *entry = NULL;
-    if (app->view == view_of_pane(DEBUG_PANE_ARRAY) && window != NULL)
-        entry = window_cell(window, window->cursor);
-    else if (app->view == view_of_pane(DEBUG_PANE_VALUES) && app_selected(app) != NULL)
-        entry = app_selected(app)->subjects[SIDE_LEFT];
-    return g_intern_string(json_string_value(json_object_get(entry, "expression")));
+    const Snapshot *now = app->debugger->now;
+    if (app->view == view_of_pane(DEBUG_PANE_ARRAY) && now->window != NULL) {
+        const ArrayCell *cell = window_cell(now->window, now->window->cursor);
+        return cell != NULL ? g_intern_string(cell->expression) : NULL;
+    }
+    const Line *line = app->view == view_of_pane(DEBUG_PANE_VALUES) ? app_selected(app) : NULL;
+    if (line == NULL)
+        return NULL;
+    const ShownVariable *variable = line->subjects[SIDE_LEFT];
+    const ListedArray *array = snapshot_array_on(now, line);
+    return g_intern_string(variable != NULL ? variable->expression
+                           : array != NULL  ? array->expression
+                                            : NULL);
 }
 
 bool has_selection(const App *app, UNUSED) {
@@ -103,8 +107,7 @@ bool has_cell_cursor(const App *app, UNUSED) {
     const Snapshot *now = app->debugger->now;
     return app->view == view_of_pane(DEBUG_PANE_ARRAY)
                ? now->window != NULL
-               : app->view == view_of_pane(DEBUG_PANE_THREADS) &&
-                     answer_has(now->threads, "states");
+               : app->view == view_of_pane(DEBUG_PANE_THREADS) && now->threads.thread_count > 0;
 }
 
 // The user has taken an interest in the array, so it stays on show from now on.
@@ -136,8 +139,8 @@ void move_cell_cursor(App *app, int move) {
         choose_cell(debugger, window_step(debugger->now->window, downs[move], across));
         return;
     }
-    const json_t *threads = debugger->now->threads;
-    const int64_t last = (int64_t)strlen(answer_text(threads, "states")) - 1;
+    const ThreadsReply *threads = &debugger->now->threads;
+    const int64_t last = (int64_t)threads->thread_count - 1;
     const int64_t length = (int64_t)threads_in_a_row(threads);
     const int64_t row = debugger->thread_cursor / length;
     const int64_t rows = CLAMP(downs[move], -row, last / length - row);
@@ -171,18 +174,15 @@ bool shows_grid(const App *app, UNUSED) {
 
 void next_array(App *app, int direction) {
     const Snapshot *now = app->debugger->now;
-    const size_t count = answer_count(now->arrays, "arrays");
+    const size_t count = now->arrays.count;
     if (count == 0)
         return;
     size_t shown = direction > 0 ? count - 1 : 0;
-    for (size_t i = 0; now->window != NULL && i < count; i++) {
-        const json_t *array = answer_item(now->arrays, "arrays", i);
-        if (answer_is(array, "expression", now->window->expression))
+    for (size_t i = 0; now->window != NULL && i < count; i++)
+        if (g_str_equal(now->arrays.arrays[i].expression, now->window->expression))
             shown = i;
-    }
-    const json_t *next =
-        answer_item(now->arrays, "arrays", (shown + count + (size_t)direction) % count);
-    show_array(app, g_intern_string(answer_text(next, "expression")));
+    const ListedArray *next = &now->arrays.arrays[(shown + count + (size_t)direction) % count];
+    show_array(app, g_intern_string(next->expression));
 }
 
 static void set_width(App *app, const char *text) {
@@ -248,7 +248,7 @@ static void click_in(App *app, ViewId view, int y, int x) {
         if (grid_cell_at(debugger->now->window, &debugger->grid_viewport, (int)row, x, &index))
             choose_cell(debugger, index);
     } else if (has_cell_cursor(app, 0)) {
-        if ((index = thread_at(debugger->now->threads, row - pager->page->pinned, x)) >= 0)
+        if ((index = thread_at(&debugger->now->threads, row - pager->page->pinned, x)) >= 0)
             focus_rank(app, index);
     } else if (pager_select(pager, row) && view == VIEW_CODE && x < MARGIN_WIDTH) {
         toggle_breakpoint(app, 0);

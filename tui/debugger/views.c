@@ -33,7 +33,7 @@ static const Snapshot *comparable(const Debugger *debugger, uint32_t together) {
     const Snapshot *now = debugger->now;
     const Snapshot *before = debugger->before;
     if (before == NULL || before->stop.grid != now->stop.grid ||
-        !answer_is(before->variables, "function", answer_text(now->variables, "function")))
+        g_strcmp0(before->variables.function, now->variables.function) != 0)
         return NULL;
     for (int axis = 0; axis < 3; axis++)
         if (before->stop.block[axis] != now->stop.block[axis])
@@ -60,7 +60,7 @@ static void fill_code(const App *app, Page *page) {
         show_no_stop(app->debugger, page);
     else if (now->source != NULL)
         show_marked_source(page,
-                           &(MarkedSource){now->place.file, now->source, now->place, now->threads,
+                           &(MarkedSource){now->place.file, now->source, now->place, &now->threads,
                                            now->points, now->run},
                            1, UINT32_MAX);
     else if (now->place.file != NULL)
@@ -76,20 +76,16 @@ static void fill_values(const App *app, Page *page) {
     const Debugger *debugger = app->debugger;
     const Snapshot *now = debugger->now;
     const Snapshot *same = comparable(debugger, 1);
-    show_variables(page, now->pinned, same != NULL ? same->pinned : NULL);
-    show_variables(page, now->variables, same != NULL ? same->variables : NULL);
-    if (answer_count(now->frames, "frames") > 1) {
+    show_variables(page, &now->pinned, same != NULL ? &same->pinned : NULL);
+    show_variables(page, &now->variables, same != NULL ? &same->variables : NULL);
+    if (now->backtrace.count > 1) {
         page_say(page, FG_HEADING, "Calls");
-        show_frames(page, now->frames, now->frame, debugger->main_file);
+        show_frames(page, &now->backtrace, now->frame, debugger->main_file);
     }
     if (page_length(page) > 0)
         page_say(page, FG_HEADING, "Memory");
-    show_arrays(page, now->arrays, debugger->before != NULL ? debugger->before->arrays : NULL,
+    show_arrays(page, &now->arrays, debugger->before != NULL ? &debugger->before->arrays : NULL,
                 debugger->main_file);
-}
-
-static bool is_array(const json_t *entry) {
-    return answer_has(entry, "space");
 }
 
 // A change comes into sight, unless that would take the cursor from the user, or a kernel's
@@ -98,27 +94,27 @@ static size_t row_of_change(const App *app, const Pager *pager) {
     const size_t row = first_landmark(app, pager);
     if (row == NO_ROW || app->view == view_of_pane(DEBUG_PANE_VALUES))
         return NO_ROW;
-    const bool of_memory = is_array(page_line(pager->page, row)->subjects[SIDE_LEFT]);
+    const bool of_memory = snapshot_array_on(app->debugger->now, page_line(pager->page, row));
     return of_memory && is_in_kernel(app, 0) ? NO_ROW : row;
 }
 
 static bool opens_value(const Line *line) {
-    const json_t *entry = line->subjects[SIDE_LEFT];
-    return entry == NULL || is_array(entry) || answer_flag(entry, "expands");
+    const ShownVariable *variable = line->subjects[SIDE_LEFT];
+    return variable == NULL || variable->expands;
 }
 
 static void open_value(App *app, const Line *selected) {
     Debugger *debugger = app->debugger;
     ViewState *view_state = &debugger->view_state;
     const char *expression = selected_expression(app);
-    if (is_array(selected->subjects[SIDE_LEFT])) {
+    if (snapshot_array_on(debugger->now, selected) != NULL) {
         show_array(app, expression);
         return;
     }
     if (expression != NULL && !g_hash_table_remove(view_state->expanded, expression))
         g_hash_table_add(view_state->expanded, (void *)expression);
-    for (size_t i = 0; i < answer_count(debugger->now->frames, "frames"); i++)
-        if (answer_item(debugger->now->frames, "frames", i) == selected->subjects[SIDE_RIGHT])
+    for (size_t i = 0; i < debugger->now->backtrace.count; i++)
+        if (&debugger->now->backtrace.frames[i] == selected->subjects[SIDE_RIGHT])
             view_state->frame = i;
     debugger_refresh(debugger);
 }
@@ -128,8 +124,7 @@ static void fill_lanes(const App *app, Page *page) {
     const Snapshot *same = comparable(app->debugger, LANE_COUNT);
     if (needs_kernel(now, page))
         return;
-    show_warp_variables(page, now->detail,
-                        same != NULL && same->pane == DEBUG_PANE_LANES ? same->detail : NULL);
+    show_lane_table(page, &now->lanes, same != NULL ? &same->lanes : NULL);
     page_say(page, FG_FAINT, "[ ] this thread  * changed  ~ masked off or waiting  · no value");
 }
 
@@ -140,16 +135,16 @@ static void fill_threads(const App *app, Page *page) {
     if (needs_kernel(debugger->now, page))
         return;
     const bool focused = app->beneath == view_of_pane(DEBUG_PANE_THREADS);
-    show_thread_counts(page, debugger->now->threads);
+    show_thread_counts(page, &debugger->now->threads);
     page->pinned = 1;
-    show_threads(page, debugger->now->threads, focused ? debugger->thread_cursor : -1,
+    show_threads(page, &debugger->now->threads, focused ? debugger->thread_cursor : -1,
                  debugger->now->place.file);
 }
 
 static size_t row_of_thread(const App *app, const Pager *pager) {
     const Debugger *debugger = app->debugger;
     return pager->page->pinned +
-           (size_t)debugger->thread_cursor / threads_in_a_row(debugger->now->threads);
+           (size_t)debugger->thread_cursor / threads_in_a_row(&debugger->now->threads);
 }
 
 static void open_thread(App *app, const Line *selected G_GNUC_UNUSED) {
@@ -164,14 +159,14 @@ static void fill_array(const App *app, Page *page) {
     const int height = debugger->rects[view_of_pane(DEBUG_PANE_ARRAY)].height;
     if (debugger->now->window != NULL)
         show_grid(page, debugger->now->window, height, &debugger->grid_viewport);
-    else if (show_refusal(page, debugger->now->detail))
+    else if (show_query_error(page, debugger->now->window_error))
         page_say(page, FG_FAINT, "`]` shows the next array, and `v` any that you name.");
 }
 
 static void fill_access(const App *app, Page *page) {
     const Snapshot *now = app->debugger->now;
     if (!needs_kernel(now, page))
-        show_accesses(page, now->detail, stop_rank(&now->stop) % LANE_COUNT, now->place.file);
+        show_accesses(page, &now->accesses, stop_rank(&now->stop) % LANE_COUNT, now->place.file);
 }
 
 // The whole run
@@ -222,7 +217,7 @@ static void open_finding(App *app, const Line *selected) {
 
 static void fill_ptx(const App *app, Page *page) {
     if (!needs_kernel(app->debugger->now, page))
-        show_ptx(page, app->debugger->now->detail, PTX_REACH);
+        show_ptx(page, &app->debugger->now->ptx, PTX_REACH);
 }
 
 static void fill_points(const App *app, Page *page) {

@@ -4,55 +4,53 @@
 
 enum { WIDEST_NAME = 20, WIDEST_SHAPE = 24, BAR_WIDTH = 8, MOST_ARRAYS = 200, SPACE_WIDTH = 9 };
 
-static const json_t *same_array_in(const json_t *reply, const json_t *array) {
-    const json_t *other = NULL;
-    for (size_t i = 0; (other = answer_item(reply, "arrays", i)) != NULL; i++)
-        if (answer_number(other, "address") == answer_number(array, "address") &&
-            answer_is(other, "name", answer_text(array, "name")))
-            break;
-    return other;
+static const ListedArray *same_array_in(const ArraysReply *reply, const ListedArray *array) {
+    for (const ListedArray *other = reply->arrays; other < reply->arrays + reply->count; other++)
+        if (other->shape.address == array->shape.address &&
+            g_str_equal(other->shape.name, array->shape.name))
+            return other;
+    return NULL;
 }
 
-static const char *sign_of(const json_t *array, const json_t *before) {
-    const json_t *former = same_array_in(before, array);
-    if (!answer_has(before, "arrays"))
+static const char *sign_of(const ListedArray *array, const ArraysReply *before) {
+    if (before == NULL || before->error != NULL)
         return " ";
+    const ListedArray *former = same_array_in(before, array);
     if (former == NULL)
         return "+";
-    const bool same = answer_number(former, "written") == answer_number(array, "written") &&
-                      answer_flag(former, "freed") == answer_flag(array, "freed");
+    const bool same =
+        former->written == array->written && former->shape.is_freed == array->shape.is_freed;
     return same ? " " : "*";
 }
 
-static Line *name_of(const json_t *array) {
-    Line *name =
-        line_of(answer_flag(array, "freed") ? FG_FAINT : FG_STRONG, answer_text(array, "name"));
+static Line *name_of(const ListedArray *array) {
+    Line *name = line_of(array->shape.is_freed ? FG_FAINT : FG_STRONG, array->shape.name);
     line_clip(name, WIDEST_NAME);
     return name;
 }
 
-static Line *shape_of(const json_t *array) {
+static Line *shape_of(const ListedArray *array) {
     Line *shape = line_new();
-    line_add_count(shape, FG_NUMBER, (uint64_t)answer_number(array, "count"));
+    line_add_count(shape, FG_NUMBER, (uint64_t)array->shape.count);
     line_add(shape, FG_FAINT, " × ");
-    line_add(shape, FG_TYPE, answer_text(array, "element"));
+    line_add(shape, FG_TYPE, array->shape.element);
     line_clip(shape, WIDEST_SHAPE);
     return shape;
 }
 
 // Only none reads as none, and only all as all.
-static int share_of(const json_t *array, int whole) {
-    const int64_t written = answer_number(array, "written");
-    const int64_t size = answer_number(array, "size");
+static int share_of(const ListedArray *array, int whole) {
+    const int64_t written = array->written;
+    const int64_t size = array->size;
     if (written == 0 || written >= size)
         return written == 0 ? 0 : whole;
     return (int)CLAMP(written * whole / size, 1, whole - 1);
 }
 
-static void add_state(Line *line, const json_t *array, const char *main_file) {
-    if (answer_flag(array, "freed")) {
-        line_add(line, FG_WARNING, answer_has(array, "freed_at") ? "freed at " : "freed");
-        add_place(line, FG_WARNING, answer_place(json_object_get(array, "freed_at")), main_file);
+static void add_state(Line *line, const ListedArray *array, const char *main_file) {
+    if (array->shape.is_freed) {
+        line_add(line, FG_WARNING, array->freed_at.file != NULL ? "freed at " : "freed");
+        add_place(line, FG_WARNING, array->freed_at, main_file);
         return;
     }
     const int filled = share_of(array, BAR_WIDTH);
@@ -61,10 +59,11 @@ static void add_state(Line *line, const json_t *array, const char *main_file) {
     line_addf(line, FG_FAINT, " %3d%% written", share_of(array, 100));
 }
 
-void show_arrays(Page *page, const json_t *reply, const json_t *before, const char *main_file) {
-    if (show_refusal(page, reply))
+void show_arrays(Page *page, const ArraysReply *reply, const ArraysReply *before,
+                 const char *main_file) {
+    if (show_query_error(page, reply->error))
         return;
-    const size_t count = answer_count(reply, "arrays");
+    const size_t count = reply->count;
     const size_t first = count - MIN(count, MOST_ARRAYS);
     if (count == 0)
         page_say(page, FG_FAINT, "Nothing is allocated on the device.");
@@ -74,29 +73,29 @@ void show_arrays(Page *page, const json_t *reply, const json_t *before, const ch
     int names = 0;
     int shapes = 0;
     for (size_t i = first; i < count; i++) {
-        g_autoptr(Line) name = name_of(answer_item(reply, "arrays", i));
-        g_autoptr(Line) shape = shape_of(answer_item(reply, "arrays", i));
+        g_autoptr(Line) name = name_of(&reply->arrays[i]);
+        g_autoptr(Line) shape = shape_of(&reply->arrays[i]);
         names = MAX(names, name->width);
         shapes = MAX(shapes, shape->width);
     }
     for (size_t i = first; i < count; i++) {
-        const json_t *array = answer_item(reply, "arrays", i);
+        const ListedArray *array = &reply->arrays[i];
         g_autoptr(Line) name = name_of(array);
         g_autoptr(Line) shape = shape_of(array);
         Line *line = page_add(page);
-        line->subjects[SIDE_LEFT] = array;
+        line->subjects[SIDE_RIGHT] = array;
         const char *sign = sign_of(array, before);
         line->landmark = *sign != ' ';
         line_addf(line, FG_WARNING_STRONG, "%s ", sign);
         line_append(line, name);
         line_pad(line, 2 + names + 2);
-        line_addf(line, FG_FAINT, "%-*s", SPACE_WIDTH, answer_text(array, "space"));
+        line_addf(line, FG_FAINT, "%-*s", SPACE_WIDTH, array->shape.space);
         line_append(line, shape);
         line_pad(line, line->width + shapes - shape->width + 2);
         add_state(line, array, main_file);
 
         g_autoptr(Line) origin = line_new();
-        add_place(origin, FG_FAINT, answer_place(json_object_get(array, "allocated")), main_file);
+        add_place(origin, FG_FAINT, array->allocated_at, main_file);
         if (line->width + origin->width < page->width)
             line_justify(line, origin, page->width);
         line_clip(line, page->width);

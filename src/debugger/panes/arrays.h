@@ -1,8 +1,9 @@
 // The arrays and allocations that the device holds, and how much of each has been written.
 #pragma once
 
-#include "debugger/panes/answer.h"
+#include "debugger/panes/formatting.h"
 
-// An answer to `arrays`. What has appeared since `before`, which may be NULL, is marked with +, and
-// what has been filled or freed with *; both are landmarks. Each line's left subject is its entry.
-void show_arrays(Page *page, const json_t *reply, const json_t *before, const char *main_file);
+// An array that has appeared since `before`, which may be NULL, is marked with +, and one that has
+// been filled or freed with *. Both are landmarks. Each line's right subject is its ListedArray.
+void show_arrays(Page *page, const ArraysReply *reply, const ArraysReply *before,
+                 const char *main_file);

@@ -24,8 +24,8 @@ static const CellMark MARKS[] = {
 };
 enum { MARK_COUNT = G_N_ELEMENTS(MARKS), ACCESS_MARKS = 4 };
 
-static bool has_mark(const json_t *cell, char letter) {
-    return strchr(answer_text(cell, "marks"), letter) != NULL;
+static bool has_mark(const ArrayCell *cell, char letter) {
+    return cell != NULL && strchr(cell->marks, letter) != NULL;
 }
 
 // A stretch of rows or of columns.
@@ -57,7 +57,7 @@ static IndexRange visible_range(IndexRange fetched, int64_t room, int64_t first,
     return (IndexRange){CLAMP(first, fetched.first, fetched.first + fetched.count - count), count};
 }
 
-static Line *value_of(const json_t *cell) {
+static Line *value_of(const ArrayCell *cell) {
     const CellMark *mark = MARKS;
     while (mark < MARKS + MARK_COUNT && !has_mark(cell, mark->letter))
         mark++;
@@ -69,7 +69,7 @@ static Line *value_of(const json_t *cell) {
                                                               : FG_PLAIN;
 
     Line *value = line_new();
-    add_brief_value(value, foreground, answer_text(cell, "text"), WIDEST_VALUE);
+    add_brief_value(value, foreground, cell != NULL ? cell->text : "", WIDEST_VALUE);
     line_addf(value, foreground, "%c", touched ? mark->sign : ' ');
     line_wash(value, touched ? mark->background : BG_NONE);
     return value;
@@ -101,26 +101,26 @@ static int cell_width(const ArrayWindow *window) {
 
 // "tile  shared, 256 × float, rows of 16"
 static void show_title(Page *page, const ArrayWindow *window) {
-    const json_t *array = window->reply;
+    const ArrayShape *array = &window->reply.shape;
     Line *title = page_add(page);
-    line_add(title, FG_STRONG, answer_text(array, "name"));
-    line_addf(title, FG_FAINT, "  %s, ", answer_text(array, "space"));
-    line_add_count(title, FG_FAINT, (uint64_t)answer_number(array, "count"));
-    line_addf(title, FG_FAINT, " × %s", answer_text(array, "element"));
+    line_add(title, FG_STRONG, array->name);
+    line_addf(title, FG_FAINT, "  %s, ", array->space);
+    line_add_count(title, FG_FAINT, (uint64_t)array->count);
+    line_addf(title, FG_FAINT, " × %s", array->element);
     if (window->is_matrix || window->by_columns)
         line_addf(title, window->by_columns ? FG_ACCENT : FG_FAINT, ", %s of %" PRId64,
                   window->by_columns ? "columns" : "rows", window->width);
 
-    const json_t *cell = window_cell(window, window->cursor);
-    g_autoptr(Line) tail = line_new();
-    add_cell_name(tail, FG_KEY, answer_text(cell, "expression"), answer_text(array, "name"),
-                  window->cursor);
-    line_add(tail, FG_FAINT, " = ");
-    line_add(tail, FG_PLAIN, answer_text(cell, "text"));
-    line_clip(tail, MAX(page->width - title->width - 1, page->width / 3));
-    if (cell != NULL)
+    const ArrayCell *cell = window_cell(window, window->cursor);
+    if (cell != NULL) {
+        g_autoptr(Line) tail = line_new();
+        add_cell_name(tail, FG_KEY, cell->expression, array->name, window->cursor);
+        line_add(tail, FG_FAINT, " = ");
+        line_add(tail, FG_PLAIN, cell->text);
+        line_clip(tail, MAX(page->width - title->width - 1, page->width / 3));
         line_justify(title, tail,
                      MIN(page->width, MAX(TITLE_WIDTH, title->width + tail->width + 2)));
+    }
     line_clip(title, page->width);
 }
 
@@ -147,7 +147,7 @@ static void show_row(Page *page, const ArrayWindow *window, int64_t row, IndexRa
     line_add(line, FG_RULE, " │");
     for (int64_t i = 0; i < columns.count; i++) {
         const int64_t index = index_at(window, row, columns.first + i);
-        const json_t *cell = window_cell(window, index);
+        const ArrayCell *cell = window_cell(window, index);
         const bool chosen = index == window->cursor;
         g_autoptr(Line) value = value_of(cell);
         line_pad(line,

@@ -38,43 +38,34 @@ void show_by_lane(Page *page, const Line *label, const Page *values, int64_t foc
     }
 }
 
-static const json_t *lane_of(const json_t *reply, size_t lane) {
-    return answer_item(reply, "lanes", lane);
+static bool has_changed(const LanesReply *reply, const LanesReply *before, size_t lane) {
+    const char *now = lane < reply->count ? reply->lanes[lane].text : NULL;
+    const char *then = before != NULL && lane < before->count ? before->lanes[lane].text : NULL;
+    return now != NULL && then != NULL && !g_str_equal(then, now);
 }
 
-static bool has_changed(const json_t *reply, const json_t *before, size_t lane) {
-    const json_t *now = lane_of(reply, lane);
-    const json_t *then = lane_of(before, lane);
-    return answer_has(now, "text") && answer_has(then, "text") &&
-           !answer_is(then, "text", answer_text(now, "text"));
-}
-
-static bool is_idle(const json_t *reply, size_t lane) {
-    return !answer_is(lane_of(reply, lane), "state", "running");
-}
-
-// Whether every lane has the first one's value, or its error.
-static bool is_uniform(const json_t *reply) {
-    const json_t *first = lane_of(reply, 0);
-    for (size_t lane = 1; lane < answer_count(reply, "lanes"); lane++)
-        if (!answer_is(lane_of(reply, lane), "text", answer_text(first, "text")))
+// Whether every lane has the first one's value, or the query has failed.
+static bool is_uniform(const LanesReply *reply) {
+    for (size_t lane = 1; lane < reply->count; lane++)
+        if (g_strcmp0(reply->lanes[lane].text, reply->lanes[0].text) != 0)
             return false;
     return true;
 }
 
-static void show_uniform(Page *page, const Line *label, const json_t *reply, bool changed) {
-    const json_t *first = answer_has(reply, "error") ? reply : lane_of(reply, 0);
+static void show_uniform(Page *page, const Line *label, const LanesReply *reply, bool changed) {
     Line *row = page_add(page);
     line_append(row, label);
     line_add(row, FG_FAINT, "all: ");
-    line_add(row, changed ? FG_WARNING_STRONG : FG_PLAIN, answer_text(first, "text"));
+    if (reply->error != NULL)
+        line_add(row, FG_FAINT, reply->error->message);
+    else
+        line_add(row, changed ? FG_WARNING_STRONG : FG_PLAIN, reply->lanes[0].text);
     line_add(row, FG_WARNING_STRONG, changed ? "*" : "");
-    line_add(row, FG_FAINT, answer_text(first, "error"));
     line_clip(row, page->width);
 }
 
-void show_lanes(Page *page, const char *name, int name_width, const json_t *reply,
-                const json_t *before) {
+void show_lanes(Page *page, const char *name, int name_width, const LanesReply *reply,
+                const LanesReply *before) {
     g_autoptr(Line) label = line_of(FG_STRONG, name);
     line_clip(label, MAX(name_width, page->width / 3));
     line_pad(label, MAX(name_width, label->width) + 1);
@@ -83,49 +74,53 @@ void show_lanes(Page *page, const char *name, int name_width, const json_t *repl
         return;
     }
 
-    const size_t count = answer_count(reply, "lanes");
+    const size_t count = reply->count;
     bool any_marked = false;
     for (size_t lane = 0; lane < count; lane++)
-        any_marked |= has_changed(reply, before, lane) || is_idle(reply, lane);
+        any_marked |= has_changed(reply, before, lane) || reply->lanes[lane].status != LANE_RUNNING;
     g_autoptr(Page) values = page_new(0);
     for (size_t lane = 0; lane < count; lane++) {
-        const bool known = answer_has(lane_of(reply, lane), "text");
+        const bool known = reply->lanes[lane].text != NULL;
         const bool changed = has_changed(reply, before, lane);
-        const bool idle = is_idle(reply, lane);
+        const bool idle = reply->lanes[lane].status != LANE_RUNNING;
         const Foreground foreground = changed ? FG_WARNING_STRONG : idle ? FG_FAINT : FG_PLAIN;
         Line *value = page_add(values);
-        add_brief_value(value, foreground, known ? answer_text(lane_of(reply, lane), "text") : "·",
-                        WIDEST_VALUE);
+        add_brief_value(value, foreground, known ? reply->lanes[lane].text : "·", WIDEST_VALUE);
         if (any_marked)
             line_add(value, foreground, changed ? "*" : idle && known ? "~" : " ");
     }
-    show_by_lane(page, label, values, answer_number(reply, "focus"));
+    show_by_lane(page, label, values, reply->focus);
 }
 
 typedef enum { ORDER_VARYING, ORDER_UNIFORM, ORDER_BULKY, ORDER_COUNT } LaneRowOrder;
 
 // Structs and pointers take many rows, which would push the rest out of sight.
-static LaneRowOrder order_of(const json_t *reply) {
+static LaneRowOrder order_of(const LanesReply *reply) {
     if (is_uniform(reply))
         return ORDER_UNIFORM;
-    for (size_t lane = 0; lane < answer_count(reply, "lanes"); lane++)
-        if (strlen(answer_text(lane_of(reply, lane), "text")) > BULKY_VALUE)
+    for (size_t lane = 0; lane < reply->count; lane++)
+        if (reply->lanes[lane].text != NULL && strlen(reply->lanes[lane].text) > BULKY_VALUE)
             return ORDER_BULKY;
     return ORDER_VARYING;
 }
 
-void show_warp_variables(Page *page, const json_t *lanes, const json_t *before) {
-    const char *name = NULL;
-    json_t *reply = NULL;
+static const LanesReply *row_named(const LaneTable *table, const char *expression) {
+    for (size_t i = 0; table != NULL && i < table->count; i++)
+        if (g_str_equal(table->rows[i].expression, expression))
+            return &table->rows[i];
+    return NULL;
+}
+
+void show_lane_table(Page *page, const LaneTable *table, const LaneTable *before) {
     int widest = 0;
-    json_object_foreach((json_t *)lanes, name, reply) {
-        if (strlen(name) <= WIDEST_NAME)
-            widest = MAX(widest, (int)strlen(name));
-    }
+    for (size_t i = 0; i < table->count; i++)
+        if (strlen(table->rows[i].expression) <= WIDEST_NAME)
+            widest = MAX(widest, (int)strlen(table->rows[i].expression));
     for (LaneRowOrder order = 0; order < ORDER_COUNT; order++) {
-        json_object_foreach((json_t *)lanes, name, reply) {
-            if (order_of(reply) == order)
-                show_lanes(page, name, widest, reply, json_object_get(before, name));
+        for (size_t i = 0; i < table->count; i++) {
+            const LanesReply *row = &table->rows[i];
+            if (order_of(row) == order)
+                show_lanes(page, row->expression, widest, row, row_named(before, row->expression));
         }
     }
 }

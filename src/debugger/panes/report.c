@@ -4,12 +4,12 @@
 #include "debugger/panes/arrays.h"
 #include "debugger/panes/grid.h"
 #include "debugger/panes/lanes.h"
-#include "debugger/panes/question.h"
 #include "debugger/panes/source.h"
 #include "debugger/panes/stop.h"
 #include "debugger/panes/threads.h"
 #include "debugger/panes/timeline.h"
 #include "debugger/panes/variables.h"
+#include "debugger/session/queries.h"
 #include "text/reports/findings.h"
 
 enum { GRID_HEIGHT = 43, TIMELINE_REACH = 50, PTX_REACH = 10, CONTEXT_LINES = 2 };
@@ -21,57 +21,81 @@ static bool show_array(Page *page, DebugSession *session, ArrayChoice array, GEr
     return window != NULL;
 }
 
-static bool show_warp(Page *page, DebugSession *session, GError **error) {
-    json_auto_t *variables = ask_about(session, "variables", error);
-    json_auto_t *lanes = variables != NULL ? ask_lanes_of(session, variables, 0, error) : NULL;
-    show_warp_variables(page, lanes, NULL);
-    return lanes != NULL;
+static bool show_lanes_pane(Page *page, DebugQueries *queries, GError **error) {
+    const VariablesReply variables = debug_query_variables(queries, 0);
+    if (!debug_reply_ok(variables.error, error))
+        return false;
+    const LaneTable table = debug_query_lane_table(queries, &variables, 1, 0);
+    show_lane_table(page, &table, NULL);
+    return debug_reply_ok(table.error, error);
 }
 
-static bool show_answer(Page *page, DebugSession *session, DebugPane pane, GError **error) {
-    const Stop *stop = debug_session_stop(session);
-    const char *const topics[] = {[DEBUG_PANE_VALUES] =
-                                      stop->kernel != NULL ? "variables" : "arrays",
-                                  [DEBUG_PANE_THREADS] = "threads",
-                                  [DEBUG_PANE_ACCESS] = "accesses",
-                                  [DEBUG_PANE_PTX] = "ptx"};
-    json_auto_t *reply = ask_about(session, topics[pane], error);
-    if (reply == NULL)
-        return false;
-    if (pane == DEBUG_PANE_THREADS) {
-        show_thread_counts(page, reply);
-        show_threads(page, reply, -1, stop->place.file);
-    } else if (pane == DEBUG_PANE_ACCESS) {
-        show_accesses(page, reply, stop_rank(stop) % LANE_COUNT, stop->place.file);
-    } else if (pane == DEBUG_PANE_PTX) {
-        show_ptx(page, reply, PTX_REACH);
-    } else if (stop->kernel != NULL) {
-        show_variables(page, reply, NULL);
-    } else {
-        show_arrays(page, reply, NULL, stop->place.file);
+static bool show_variables_pane(Page *page, DebugQueries *queries, GError **error) {
+    const VariablesReply reply = debug_query_variables(queries, 0);
+    if (reply.error == NULL)
+        show_variables(page, &reply, NULL);
+    return debug_reply_ok(reply.error, error);
+}
+
+static bool show_threads_pane(Page *page, DebugQueries *queries, const Stop *stop, GError **error) {
+    const ThreadsReply reply = debug_query_threads(queries);
+    if (reply.error == NULL) {
+        show_thread_counts(page, &reply);
+        show_threads(page, &reply, -1, stop->place.file);
     }
-    return true;
+    return debug_reply_ok(reply.error, error);
+}
+
+static bool show_access_pane(Page *page, DebugQueries *queries, const Stop *stop, GError **error) {
+    const AccessesReply reply = debug_query_accesses(queries);
+    if (reply.error == NULL)
+        show_accesses(page, &reply, stop_rank(stop) % LANE_COUNT, stop->place.file);
+    return debug_reply_ok(reply.error, error);
+}
+
+static bool show_ptx_pane(Page *page, DebugQueries *queries, GError **error) {
+    const PtxReply reply = debug_query_ptx(queries, 0);
+    if (reply.error == NULL)
+        show_ptx(page, &reply, PTX_REACH);
+    return debug_reply_ok(reply.error, error);
+}
+
+bool show_array_list(Page *page, DebugSession *session, GError **error) {
+    g_autoptr(DebugQueries) queries = debug_queries_new(session);
+    const ArraysReply reply = debug_query_arrays(queries);
+    if (reply.error == NULL)
+        show_arrays(page, &reply, NULL, debug_session_stop(session)->place.file);
+    return debug_reply_ok(reply.error, error);
 }
 
 bool show_pane(Page *page, DebugSession *session, DebugPane pane, ArrayChoice array,
                GError **error) {
     const RunResult *run = debug_session_run(session);
+    const Stop *stop = debug_session_stop(session);
+    g_autoptr(DebugQueries) queries = debug_queries_new(session);
     switch (pane) {
     case DEBUG_PANE_ARRAY:
         return show_array(page, session, array, error);
     case DEBUG_PANE_LANES:
-        return show_warp(page, session, error);
+        return show_lanes_pane(page, queries, error);
+    case DEBUG_PANE_THREADS:
+        return show_threads_pane(page, queries, stop, error);
+    case DEBUG_PANE_ACCESS:
+        return show_access_pane(page, queries, stop, error);
+    case DEBUG_PANE_PTX:
+        return show_ptx_pane(page, queries, error);
     case DEBUG_PANE_CALLS:
-        show_timeline(page, run, debug_grids(session), debug_session_stop(session), TIMELINE_REACH);
+        show_timeline(page, run, debug_grids(session), stop, TIMELINE_REACH);
         return true;
     case DEBUG_PANE_FINDINGS:
         show_findings_alone(page, run);
         return true;
     case DEBUG_PANE_POINTS:
-        show_points(page, debug_points(session), debug_session_stop(session)->place.file);
+        show_points(page, debug_points(session), stop->place.file);
         return true;
     default:
-        return show_answer(page, session, pane, error);
+        return stop->kernel != NULL ? show_variables_pane(page, queries, error)
+                                    : show_array_list(page, session, error);
     }
 }
 

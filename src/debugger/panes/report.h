@@ -9,6 +9,9 @@
 bool show_pane(Page *page, DebugSession *session, DebugPane pane, ArrayChoice array,
                GError **error);
 
+// The arrays and allocations, which the Values pane shows only on the host.
+bool show_array_list(Page *page, DebugSession *session, GError **error);
+
 // Where the session stands and why, with the lines around. A guide, which may be NULL, adds its
 // pane and its words; it fails if that pane cannot be shown.
 bool show_stop_report(Page *page, DebugSession *session, const Guide *guide, GError **error);

@@ -26,21 +26,21 @@ static const char *margin_sign(const MarkedSource *source, Place place) {
 
 // "← warps 0–3", and how many threads that is if they are not all there. A block of one warp
 // gets none, until that diverges.
-static Line *warps_at(const json_t *threads, Place place) {
+static Line *warps_at(const ThreadsReply *threads, Place place) {
     uint32_t warps = 0;
     size_t present = 0;
     size_t whole = 0;
     bool waiting = true;
-    const size_t thread_count = strlen(answer_text(threads, "states"));
-    for (size_t number = 0; number < answer_count(threads, "warps"); number++) {
-        const json_t *warp = answer_item(threads, "warps", number);
-        for (size_t i = 0; i < answer_count(warp, "paths"); i++) {
-            const json_t *path = answer_item(warp, "paths", i);
-            if (!place_equal(answer_place(path), place) || answer_is(path, "state", "not-begun"))
+    const size_t thread_count = threads != NULL ? threads->thread_count : 0;
+    for (size_t number = 0; threads != NULL && number < threads->warp_count; number++) {
+        const WarpGroups *warp = &threads->warps[number];
+        for (size_t i = 0; i < warp->count; i++) {
+            const LaneGroup *group = &warp->groups[i];
+            if (!place_equal(group->place, place) || group->status == LANE_NOT_BEGUN)
                 continue;
             warps |= 1U << number;
-            present += (size_t)__builtin_popcount((uint32_t)answer_number(path, "lanes"));
-            waiting &= answer_is(path, "state", "barrier");
+            present += (size_t)__builtin_popcount(group->lanes);
+            waiting &= group->status == LANE_AT_BARRIER;
         }
         if (warps >> number & 1)
             whole += MIN(thread_count - number * LANE_COUNT, LANE_COUNT);
@@ -100,27 +100,27 @@ static void add_instruction(Line *line, const char *text, bool on_present_line) 
     line_add(line, on_present_line ? FG_PLAIN : FG_FAINT, operands);
 }
 
-void show_ptx(Page *page, const json_t *reply, size_t reach) {
+void show_ptx(Page *page, const PtxReply *reply, size_t reach) {
     enum { MARGIN = 8 };
-    if (show_refusal(page, reply))
+    if (show_query_error(page, reply->error))
         return;
-    const size_t present = (size_t)answer_number(reply, "present");
-    const Place present_place = answer_place(answer_item(reply, "instructions", present));
-    const size_t end = MIN(answer_count(reply, "instructions"), present + reach + 1);
+    const size_t present = reply->present;
+    const Place present_place =
+        present < reply->count ? reply->instructions[present].place : (Place){0};
+    const size_t end = MIN(reply->count, present + reach + 1);
     Place former = {0};
     for (size_t i = present - MIN(present, reach); i < end; i++) {
-        const json_t *instruction = answer_item(reply, "instructions", i);
-        for (size_t j = 0; j < answer_count(instruction, "labels"); j++)
-            line_addf(page_add(page), FG_ACCENT, "%*s%s:", MARGIN - 2, "",
-                      json_string_value(answer_item(instruction, "labels", j)));
-        const Place place = answer_place(instruction);
+        const ListedInstruction *instruction = &reply->instructions[i];
+        for (size_t j = 0; j < instruction->label_count; j++)
+            line_addf(page_add(page), FG_ACCENT, "%*s%s:", MARGIN - 2, "", instruction->labels[j]);
+        const Place place = instruction->place;
         Line *line = page_add(page);
         if (place.line > 0 && !place_equal(place, former))
             line_addf(line, FG_FAINT, "%*u", MARGIN - 3, place.line);
         former = place;
         line_pad(line, MARGIN - 2);
         line_add(line, FG_KEY, i == present ? "▶ " : "  ");
-        add_instruction(line, answer_text(instruction, "text"), place_equal(place, present_place));
+        add_instruction(line, instruction->text, place_equal(place, present_place));
         line_clip(line, page->width);
         line->landmark = i == present;
     }

@@ -1,13 +1,7 @@
 #include "debugger/panes/stop.h"
 
-#include "debugger/panes/answer.h"
 #include "text/reports/calls.h"
 #include "text/reports/outcome.h"
-
-uint32_t stop_rank(const Stop *stop) {
-    return (stop->thread[2] * stop->block_size[1] + stop->thread[1]) * stop->block_size[0] +
-           stop->thread[0];
-}
 
 // In as many dimensions as the size has.
 static void add_index(Line *line, const char *name, const uint32_t index[3], const uint32_t size[3],

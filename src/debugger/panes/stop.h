@@ -4,9 +4,6 @@
 #include "debugger/session/session.h"
 #include "text/layout/page.h"
 
-// The focused thread's rank in its block.
-uint32_t stop_rank(const Stop *stop);
-
 // Adds "sum  block 2 of 4  thread (3,1) of 16×16  warp 0 lane 19", or the host's call and its
 // status, in at most `room` columns.
 void add_stop_location(Line *line, const Stop *stop, int room);

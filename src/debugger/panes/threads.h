@@ -1,19 +1,16 @@
-// A block as a picture of its threads, from an answer to `threads`.
+// A block as a picture of its threads.
 #pragma once
 
-#include "debugger/panes/answer.h"
+#include "debugger/panes/formatting.h"
 
 // The threads in each row of the picture: the block's own rows if it has several, or else warps.
-size_t threads_in_a_row(const json_t *reply);
+size_t threads_in_a_row(const ThreadsReply *reply);
 
 // One line that counts the threads in each state, and so explains the signs.
-void show_thread_counts(Page *page, const json_t *reply);
+void show_thread_counts(Page *page, const ThreadsReply *reply);
 
 // One line for each row, with where its warp stands. `cursor` is a thread's rank, or -1 for none.
-void show_threads(Page *page, const json_t *reply, int64_t cursor, const char *main_file);
+void show_threads(Page *page, const ThreadsReply *reply, int64_t cursor, const char *main_file);
 
 // The thread that a column of one of those lines shows, or -1.
-int64_t thread_at(const json_t *reply, size_t row, int column);
-
-// A thread's threadIdx, from its rank.
-void thread_index(const json_t *reply, size_t rank, uint32_t index[3]);
+int64_t thread_at(const ThreadsReply *reply, size_t row, int column);

@@ -2,21 +2,22 @@
 #pragma once
 
 #include "course/lesson/guide.h"
-#include "debugger/panes/answer.h"
-#include "debugger/session/session.h"
+#include "debugger/panes/formatting.h"
+#include "debugger/session/queries.h"
 
 // Memory runs along a *run*, which is a row, or a column if the choice is `by_columns`. The runs
 // are numbered from the array's start, and a cell's *offset* is its place in one.
 typedef struct {
     const char *expression; // the array's; interned
-    json_t *reply;          // to `cells`
-    int64_t width;          // the cells in a run
+    DebugQueries *queries;  // owns the reply
+    CellsReply reply;
+    int64_t width;  // the cells in a run
     bool is_matrix; // the width is the array's own or the user's, and not just a way to wrap it
     bool by_columns;
     int64_t cursor; // a cell's index
     int64_t first_run, run_count;
     int64_t first_offset, offset_count;
-    const json_t **cells; // run by run; NULL outside the array and its stray accesses
+    const ArrayCell **cells; // run by run; NULL outside the array and its stray accesses
 } ArrayWindow;
 
 // Where the cursor goes: to the cell that the focused thread touches, or else to `cell`, or else to
@@ -28,9 +29,9 @@ typedef struct {
     bool ignores_focus;
 } CursorRequest;
 
-// Of an answer to `arrays`: one that is touched, or else one that is still there; `former` if it is
+// The array to show: one that is touched, or else one that is not freed; `former` if it is
 // as good as any. Both are interned expressions, or NULL.
-const char *array_of_interest(const json_t *arrays, const char *former);
+const char *array_of_interest(const ArraysReply *arrays, const char *former);
 
 // A choice with no expression means the array of interest.
 ArrayWindow *window_fetch(DebugSession *session, ArrayChoice choice, CursorRequest cursor,
@@ -39,7 +40,7 @@ void window_free(ArrayWindow *window);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ArrayWindow, window_free)
 
 // NULL if the window does not hold that cell.
-const json_t *window_cell(const ArrayWindow *window, int64_t index);
+const ArrayCell *window_cell(const ArrayWindow *window, int64_t index);
 
 // The run that holds a cell, which may lie before the array.
 static inline int64_t window_run_of(const ArrayWindow *window, int64_t index) {

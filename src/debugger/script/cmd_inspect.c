@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "cli/core/console.h"
-#include "debugger/panes/arrays.h"
+
 #include "debugger/panes/lanes.h"
-#include "debugger/panes/question.h"
+
 #include "debugger/panes/report.h"
 #include "debugger/panes/source.h"
 #include "debugger/script/values.h"
@@ -79,24 +79,35 @@ static bool examine(ScriptState *script, const ScriptCommand *command, const cha
 
 static bool print_type(ScriptState *script, const ScriptCommand *command, const char *rest,
                        GError **error) {
-    json_auto_t *reply = ask_value(script, "type", rest, error);
-    if (reply)
+    g_auto(ScriptExpression) expression = {0};
+    if (!parse_expression(script, rest, &expression, error))
+        return false;
+    const ValueReply reply = debug_query_type(expression.queries, expression.query);
+    if (!reply.error)
         script_say("type = %s",
-                   answer_text(reply, command->variant && answer_has(reply, "definition")
-                                          ? "definition"
-                                          : "type"));
-    return reply;
+                   command->variant && *reply.definition ? reply.definition : reply.type);
+    return debug_reply_ok(reply.error, error);
+}
+
+static bool print_pane(ScriptState *script, DebugPane pane, ArrayChoice array, GError **error) {
+    g_autoptr(Page) page = console_page();
+    const bool is_shown = show_pane(page, script->session, pane, array, error);
+    console_print(page);
+    return is_shown;
 }
 
 static bool print_lanes(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED,
                         const char *rest, GError **error) {
-    g_autoptr(Page) page = console_page();
-    json_auto_t *reply = *rest ? ask_value(script, "lanes", rest, error) : NULL;
-    if (*rest ? !reply
-              : !show_pane(page, script->session, DEBUG_PANE_LANES, (ArrayChoice){0}, error))
+    if (!*rest)
+        return print_pane(script, DEBUG_PANE_LANES, (ArrayChoice){0}, error);
+    g_auto(ScriptExpression) expression = {0};
+    if (!parse_expression(script, rest, &expression, error))
         return false;
-    if (reply)
-        show_lanes(page, rest, (int)g_utf8_strlen(rest, -1), reply, NULL);
+    const LanesReply reply = debug_query_lanes(expression.queries, expression.query);
+    if (!debug_reply_ok(reply.error, error))
+        return false;
+    g_autoptr(Page) page = console_page();
+    show_lanes(page, rest, (int)g_utf8_strlen(rest, -1), &reply, NULL);
     console_print(page);
     return true;
 }
@@ -104,9 +115,9 @@ static bool print_lanes(ScriptState *script, const ScriptCommand *command G_GNUC
 // One that cannot be evaluated here, as when it is out of scope, is left out.
 static void show_display(ScriptState *script, guint index) {
     const char *text = script->displays->pdata[index];
-    json_auto_t *reply = text ? ask_value(script, "value", text, NULL) : NULL;
-    if (reply)
-        script_say("%u: %s = %s", index + 1, text, answer_text(reply, "text"));
+    g_autofree char *value = text ? evaluate_to_text(script, NULL, "%s", text) : NULL;
+    if (value)
+        script_say("%u: %s = %s", index + 1, text, value);
 }
 
 void show_displays(ScriptState *script) {
@@ -120,12 +131,12 @@ static bool display(ScriptState *script, const ScriptCommand *command G_GNUC_UNU
         show_displays(script);
         return true;
     }
-    json_auto_t *reply = ask_value(script, "value", rest, error);
-    if (reply) {
+    g_autofree char *value = evaluate_to_text(script, error, "%s", rest);
+    if (value) {
         g_ptr_array_add(script->displays, g_strdup(rest));
         show_display(script, script->displays->len - 1);
     }
-    return reply;
+    return value;
 }
 
 static bool undisplay(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED,
@@ -140,28 +151,27 @@ static bool undisplay(ScriptState *script, const ScriptCommand *command G_GNUC_U
 }
 
 static bool print_variables(ScriptState *script, size_t frame, bool parameters, GError **error) {
-    json_auto_t *reply = ask_one(
-        script->session, json_pack("{ss si}", "ask", "variables", "frame", (int)frame), error);
+    g_autoptr(DebugQueries) queries = debug_queries_new(script->session);
+    const VariablesReply reply = debug_query_variables(queries, frame);
     size_t count = 0;
-    for (size_t i = 0; i < answer_count(reply, "variables"); i++) {
-        const json_t *variable = answer_item(reply, "variables", i);
-        if (answer_is(variable, "kind", "parameter") == parameters && ++count)
-            script_say("%s = %s", answer_text(variable, "name"), answer_text(variable, "text"));
+    for (size_t i = 0; i < reply.count; i++) {
+        const ShownVariable *variable = &reply.variables[i];
+        if ((variable->kind == SHOWN_PARAMETER) == parameters && ++count)
+            script_say("%s = %s", variable->name, variable->text);
     }
-    if (reply && count == 0)
+    if (!reply.error && count == 0)
         script_say("No %s.", parameters ? "arguments" : "locals");
-    return reply;
+    return debug_reply_ok(reply.error, error);
 }
 
-static void show_frame(const json_t *frame, size_t number) {
+static void show_frame(const BacktraceFrame *frame, size_t number) {
     g_autoptr(GString) line = g_string_new(NULL);
-    g_string_printf(line, "#%-2zu %s (", number, answer_text(frame, "function"));
-    for (size_t i = 0; i < answer_count(frame, "arguments"); i++) {
-        const json_t *argument = answer_item(frame, "arguments", i);
-        g_string_append_printf(line, "%s%s=%s", i > 0 ? ", " : "", answer_text(argument, "name"),
-                               answer_text(argument, "text"));
+    g_string_printf(line, "#%-2zu %s (", number, frame->function);
+    for (size_t i = 0; i < frame->argument_count; i++) {
+        const FrameArgument *argument = &frame->arguments[i];
+        g_string_append_printf(line, "%s%s=%s", i > 0 ? ", " : "", argument->name, argument->text);
     }
-    const Place place = answer_place(frame);
+    const Place place = frame->place;
     g_string_append_printf(line, place.file ? ") at %s:%u" : ")", place.file, place.line);
     script_say("%s", line->str);
 }
@@ -172,13 +182,16 @@ static bool backtrace(ScriptState *script, const ScriptCommand *command G_GNUC_U
     uint64_t most = UINT32_MAX;
     if (*rest && !parse_number(rest, 1, UINT32_MAX, &most, error))
         return false;
-    json_auto_t *reply = ask_about(script->session, "backtrace", error);
-    for (size_t i = 0; i < MIN(answer_count(reply, "frames"), most); i++) {
-        show_frame(answer_item(reply, "frames", i), i);
+    g_autoptr(DebugQueries) queries = debug_queries_new(script->session);
+    const BacktraceReply reply = debug_query_backtrace(queries);
+    if (!debug_reply_ok(reply.error, error))
+        return false;
+    for (size_t i = 0; i < MIN(reply.count, most); i++) {
+        show_frame(&reply.frames[i], i);
         if (with_locals && !print_variables(script, i, false, error))
             return false;
     }
-    return reply;
+    return true;
 }
 
 // The verb's detail is which way its number counts from the present frame; 0 from the innermost.
@@ -187,26 +200,27 @@ static bool choose_frame(ScriptState *script, const ScriptCommand *command, cons
     uint64_t number = command->variant ? 1 : script->frame;
     if (*rest && !parse_number(rest, 0, UINT16_MAX, &number, error))
         return false;
-    json_auto_t *reply = ask_about(script->session, "backtrace", error);
-    if (!reply)
+    g_autoptr(DebugQueries) queries = debug_queries_new(script->session);
+    const BacktraceReply reply = debug_query_backtrace(queries);
+    if (!debug_reply_ok(reply.error, error))
         return false;
     const int64_t wanted =
         command->variant ? script->frame + command->variant * (int64_t)number : (int64_t)number;
-    if (wanted < 0 || (size_t)wanted >= answer_count(reply, "frames"))
-        return debug_refuse(error, "The frames here are numbered from 0 to %zu.",
-                            answer_count(reply, "frames") - 1);
+    if (wanted < 0 || (size_t)wanted >= reply.count)
+        return debug_refuse(error, "The frames here are numbered from 0 to %zu.", reply.count - 1);
     select_frame(script, (unsigned)wanted);
-    show_frame(answer_item(reply, "frames", script->frame), script->frame);
-    show_source_line(script, answer_place(answer_item(reply, "frames", script->frame)));
+    show_frame(&reply.frames[script->frame], script->frame);
+    show_source_line(script, reply.frames[script->frame].place);
     return true;
 }
 
 // The place of the frame that expressions are evaluated in.
 static Place present_place(const ScriptState *script) {
-    json_auto_t *reply = script->frame > 0 ? ask_about(script->session, "backtrace", NULL) : NULL;
-    const Place place = answer_place(answer_item(reply, "frames", script->frame));
-    return reply ? (Place){g_intern_string(place.file), place.line}
-                 : debug_session_stop(script->session)->place;
+    g_autoptr(DebugQueries) queries = debug_queries_new(script->session);
+    const BacktraceReply reply =
+        script->frame > 0 ? debug_query_backtrace(queries) : (BacktraceReply){0};
+    return script->frame < reply.count ? reply.frames[script->frame].place
+                                       : debug_session_stop(script->session)->place;
 }
 
 // With no place it shows the lines around the present one, and the next time those that follow.
@@ -237,21 +251,15 @@ static bool list(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED
     const char *text = debug_source(session, first.file);
     if (!text)
         return debug_refuse(error, "This moment has no source to list.");
-    json_auto_t *threads = stop->kernel ? ask_about(session, "threads", NULL) : NULL;
+    g_autoptr(DebugQueries) queries = debug_queries_new(session);
+    const ThreadsReply threads = stop->kernel ? debug_query_threads(queries) : (ThreadsReply){0};
     const MarkedSource source = {
-        first.file, text, stop->place, threads, debug_points(session), debug_session_run(session)};
+        first.file, text, stop->place, &threads, debug_points(session), debug_session_run(session)};
     g_autoptr(Page) page = console_page();
     show_marked_source(page, &source, first.line, (uint32_t)last);
     console_print(page);
     script->listed = (Place){first.file, (uint32_t)last};
     return page_length(page) > 0 || debug_refuse(error, "%s has no such lines.", first.file);
-}
-
-static bool print_pane(ScriptState *script, DebugPane pane, ArrayChoice array, GError **error) {
-    g_autoptr(Page) page = console_page();
-    const bool is_shown = show_pane(page, script->session, pane, array, error);
-    console_print(page);
-    return is_shown;
 }
 
 static bool disassemble(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED,
@@ -278,12 +286,10 @@ static bool grid(ScriptState *script, const ScriptCommand *command, const char *
 }
 
 static bool print_arrays(ScriptState *script, GError **error) {
-    json_auto_t *reply = ask_about(script->session, "arrays", error);
     g_autoptr(Page) page = console_page();
-    if (reply)
-        show_arrays(page, reply, NULL, debug_session_stop(script->session)->place.file);
+    const bool is_shown = show_array_list(page, script->session, error);
     console_print(page);
-    return reply;
+    return is_shown;
 }
 
 static bool info(ScriptState *script, const ScriptCommand *command, const char *rest,

@@ -1,8 +1,6 @@
 // The commands that move through the history, or move the focus.
 #include <string.h>
 
-#include "debugger/panes/answer.h"
-#include "debugger/panes/stop.h"
 #include "debugger/script/values.h"
 
 enum { MOST_REPEATS = 1000000 };
@@ -171,18 +169,10 @@ static bool go_to_writer(ScriptState *script, const ScriptCommand *command, cons
                                                                 script->frame, error));
 }
 
-// One number counts through all the dimensions. One that is too large stays so, to be refused.
-static void spread(uint32_t rank, const uint32_t size[static 3], uint32_t index[static 3]) {
-    const bool fits = rank < (uint64_t)size[0] * size[1] * size[2];
-    index[0] = fits ? rank % size[0] : rank;
-    index[1] = fits ? rank / size[0] % size[1] : 0;
-    index[2] = fits ? rank / size[0] / size[1] : 0;
-}
-
 static bool take_index(const char **rest, const uint32_t size[static 3], uint32_t index[static 3]) {
     const size_t count = take_triple(rest, index);
     if (count == 1)
-        spread(index[0], size, index);
+        index_of_rank(index[0], size, index);
     return count > 0;
 }
 
@@ -197,9 +187,9 @@ static bool take_coordinate(const char **rest, Stop *wanted) {
     if (!(is_warp || take_keyword(rest, "lane")) || take_triple(rest, number) != 1 ||
         (!is_warp && number[0] >= LANE_COUNT))
         return false;
-    spread(is_warp ? MIN(number[0], UINT16_MAX) * LANE_COUNT
-                   : stop_rank(wanted) / LANE_COUNT * LANE_COUNT + number[0],
-           wanted->block_size, wanted->thread);
+    index_of_rank(is_warp ? MIN(number[0], UINT16_MAX) * LANE_COUNT
+                          : stop_rank(wanted) / LANE_COUNT * LANE_COUNT + number[0],
+                  wanted->block_size, wanted->thread);
     return true;
 }
 

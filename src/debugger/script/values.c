@@ -2,9 +2,6 @@
 
 #include <string.h>
 
-#include "debugger/panes/answer.h"
-#include "debugger/panes/question.h"
-
 // A scalar is kept as a constant. Anything else is kept as its expression, which is good only while
 // the script stays where it is.
 typedef struct {
@@ -64,24 +61,20 @@ char *expand_numbers(const ScriptState *script, const char *words, GError **erro
     return expanded ? g_regex_replace(cast, expanded, -1, 0, "\\1", 0, NULL) : NULL;
 }
 
-// Takes the format off `text`, and expands what is left.
-static char *expression_of(const ScriptState *script, const char *text, char **format,
-                           GError **error) {
-    *format = *text == '/' ? take_word(&text) : NULL;
-    return expand_values(script, *text ? text : "$", error);
+bool parse_expression(const ScriptState *script, const char *text, ScriptExpression *expression,
+                      GError **error) {
+    expression->format = *text == '/' ? take_word(&text) : NULL;
+    expression->text = expand_values(script, *text ? text : "$", error);
+    expression->query = (QueryExpression){expression->text, script->frame,
+                                          expression->format ? expression->format + 1 : NULL};
+    expression->queries = debug_queries_new(script->session);
+    return expression->text;
 }
 
-json_t *ask_value(const ScriptState *script, const char *ask, const char *text, GError **error) {
-    g_autofree char *format = NULL;
-    g_autofree char *expression = expression_of(script, text, &format, error);
-    const bool is_type = g_str_equal(ask, "type");
-    return expression
-               ? ask_one(script->session,
-                         json_pack("{ss ss si ss* sb}", "ask", is_type ? "value" : ask,
-                                   "expression", expression, "frame", (int)script->frame, "format",
-                                   format ? format + 1 : NULL, "type_only", is_type),
-                         error)
-               : NULL;
+void script_expression_clear(ScriptExpression *expression) {
+    g_free(expression->format);
+    g_free(expression->text);
+    g_clear_pointer(&expression->queries, debug_queries_free);
 }
 
 char *evaluate_to_text(const ScriptState *script, GError **error, const char *format, ...) {
@@ -89,17 +82,21 @@ char *evaluate_to_text(const ScriptState *script, GError **error, const char *fo
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    json_auto_t *reply = ask_value(script, "value", text, error);
-    return reply ? g_strdup(answer_text(reply, "text")) : NULL;
+    g_auto(ScriptExpression) expression = {0};
+    if (!parse_expression(script, text, &expression, error))
+        return NULL;
+    const ValueReply value = debug_query_value(expression.queries, expression.query);
+    return debug_reply_ok(value.error, error) ? g_strdup(value.text) : NULL;
 }
 
 // NULL if no constant can spell the value. A character is printed as "97 'a'".
-static char *constant_for(const ScriptState *script, const char *expression, const json_t *reply) {
-    const char *type = answer_text(reply, "type");
+static char *constant_for(const ScriptState *script, const char *expression,
+                          const ValueReply *reply) {
+    const char *type = reply->type;
     const bool is_pointer = g_regex_match_simple("\\*( ?(const|__restrict__))*$", type, 0, 0);
     g_autofree char *address =
         is_pointer ? evaluate_to_text(script, NULL, "/x %s", expression) : NULL;
-    const char *text = address ? address : answer_text(reply, "text");
+    const char *text = address ? address : reply->text;
     if (g_ascii_isdigit(text[*text == '-']))
         return g_strdup_printf("(%.*s)%.*s", (int)strcspn(type, "&"), type, (int)strcspn(text, " "),
                                text);
@@ -107,12 +104,15 @@ static char *constant_for(const ScriptState *script, const char *expression, con
 }
 
 bool save_value(ScriptState *script, const char *name, const char *text, GError **error) {
-    g_autofree char *format = NULL;
-    g_autofree char *expression = expression_of(script, text, &format, error);
-    json_auto_t *reply = expression ? ask_value(script, "value", expression, error) : NULL;
-    if (!reply)
+    g_auto(ScriptExpression) parsed = {0};
+    if (!parse_expression(script, text, &parsed, error))
         return false;
-    g_autofree char *constant = constant_for(script, expression, reply);
+    const char *expression = parsed.text;
+    parsed.query.format = NULL;
+    const ValueReply value = debug_query_value(parsed.queries, parsed.query);
+    if (!debug_reply_ok(value.error, error))
+        return false;
+    g_autofree char *constant = constant_for(script, expression, &value);
     const size_t size = strlen(constant ? constant : expression) + 1;
     SavedValue *saved = g_malloc(sizeof *saved + size);
     saved->generation = constant ? 0 : script->generation;

@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-#include "debugger/panes/answer.h"
-#include "debugger/panes/question.h"
+#include "debugger/session/queries.h"
 
 Bookmark bookmark_of(const Stop *stop) {
     Bookmark bookmark = {.time = stop->time, .in_kernel = stop->kernel != NULL};
@@ -24,14 +23,12 @@ static bool print(const DebugCommand *command, DebugSession *session, char **rem
     const bool formatted = text[0] == '/' && g_ascii_isalpha(text[1]) && text[2] == ' ';
     const char format[] = {formatted ? text[1] : '\0', '\0'};
     const char *expression = formatted ? text + strlen("/x ") : text;
-    json_auto_t *value =
-        ask_one(session,
-                json_pack("{ss ss sI ss*}", "ask", "value", "expression", expression, "frame",
-                          (json_int_t)command->frame, "format", formatted ? format : NULL),
-                error);
-    if (value != NULL)
-        *remark = g_strdup_printf("`%s` = %s", expression, answer_text(value, "text"));
-    return value != NULL;
+    g_autoptr(DebugQueries) queries = debug_queries_new(session);
+    const ValueReply value = debug_query_value(
+        queries, (QueryExpression){expression, command->frame, formatted ? format : NULL});
+    if (value.error == NULL)
+        *remark = g_strdup_printf("`%s` = %s", expression, value.text);
+    return debug_reply_ok(value.error, error);
 }
 
 static bool watch(const DebugCommand *command, DebugSession *session, char **remark,

@@ -180,8 +180,7 @@ bool debug_flip(DebugSession *session, GError **error) {
 
 bool debug_go_to_writer(DebugSession *session, const char *expression, unsigned frame,
                         GError **error) {
-    json_t *stop_condition =
-        points_stop_condition_for(session, expression, frame, POINT_WRITE, error);
+    json_t *stop_condition = points_write_condition(session, expression, frame, error);
     if (!stop_condition)
         return false;
     json_object_set_new(stop_condition, "last_lane", json_true());
@@ -277,8 +276,7 @@ bool debug_focus(DebugSession *session, const uint32_t block[3], const uint32_t 
         return false;
     const GridThread wanted = {stop->grid,
                                {block[0], block[1], block[2]},
-                               (thread[2] * stop->block_size[1] + thread[1]) * stop->block_size[0] +
-                                   thread[0]};
+                               (uint32_t)rank_of_index(thread, stop->block_size)};
     Position position;
     if (!position_find(session, stop->time, wanted, stop->follow, &position, error))
         return false;

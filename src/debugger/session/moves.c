@@ -203,9 +203,12 @@ static void note_result(DebugSession *session, const Position *left) {
         !position_find(session, last.time, last.thread, FOLLOW_THREAD, &position, NULL) ||
         position.followed.level != left->followed.level)
         return;
-    json_auto_t *reply = position_ask(session, &position, json_pack("{ss}", "ask", "result"), NULL);
-    stop->returned = run_result_keep(session->run, string_in(reply, "text"));
-    stop->returned_type = run_result_keep(session->run, string_in(reply, "type"));
+    g_autoptr(DebugQueries) queries = position_queries(session, &position);
+    const ValueReply result = debug_query_result(queries);
+    if (!*result.text)
+        return;
+    stop->returned = run_result_keep(session->run, result.text);
+    stop->returned_type = run_result_keep(session->run, result.type);
 }
 
 // As in gdb, a function returns into the middle of the line that called it.

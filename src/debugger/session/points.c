@@ -10,6 +10,7 @@ enum { MOST_POINTS = 1000 };
 typedef struct {
     Point point;
     json_t *stop_conditions; // an array
+    LocateReply memory;      // that a watchpoint is on
 } PointEntry;
 
 static void entry_free(void *data) {
@@ -47,26 +48,24 @@ static bool check_condition(DebugSession *session, const json_t *stop_conditions
         return debug_refuse(error,
                             "A breakpoint at a CUDA call takes no condition, since the debugger "
                             "does not see the host's variables.");
-    json_auto_t *reply =
-        position_ask(session, &session->position,
-                     json_pack("{ss ss}", "ask", "syntax", "expression", condition), error);
-    return reply;
+    g_autoptr(DebugQueries) queries = debug_queries_new(session);
+    return debug_reply_ok(debug_query_syntax(queries, condition), error);
 }
 
-static const Point *add(DebugSession *session, Point point, json_t *stop_conditions,
-                        GError **error) {
+static const Point *add(DebugSession *session, PointEntry model, GError **error) {
     if (session->points->len == MOST_POINTS) {
         debug_refuse(error, "There are %d breakpoints and watchpoints already. Delete some.",
                      MOST_POINTS);
         return NULL;
     }
-    if (!check_condition(session, stop_conditions, point.condition, error))
+    if (!check_condition(session, model.stop_conditions, model.point.condition, error))
         return NULL;
     PointEntry *entry = g_new(PointEntry, 1);
-    *entry = (PointEntry){point, json_incref(stop_conditions)};
+    *entry = model;
+    json_incref(entry->stop_conditions);
     entry->point.number = ++session->points_made;
-    entry->point.expression = run_result_keep(session->run, point.expression);
-    entry->point.condition = run_result_keep(session->run, point.condition);
+    entry->point.expression = run_result_keep(session->run, model.point.expression);
+    entry->point.condition = run_result_keep(session->run, model.point.condition);
     entry->point.is_enabled = true;
     g_ptr_array_add(session->points, entry);
     return &entry->point;
@@ -77,71 +76,61 @@ const Point *debug_break(DebugSession *session, const char *where, const char *c
     g_auto(BreakTarget) target = {0};
     if (!target_named(session, where, &target, error))
         return NULL;
-    return add(session, (Point){.kind = POINT_BREAK, .place = target.place, .condition = condition},
-               target.stop_conditions, error);
+    const Point point = {.kind = POINT_BREAK, .place = target.place, .condition = condition};
+    return add(session, (PointEntry){point, .stop_conditions = target.stop_conditions}, error);
 }
 
-static json_t *ask_about(DebugSession *session, const Position *position, const char *ask,
-                         const char *expression, size_t frame, GError **error) {
-    return position_ask(
-        session, position,
-        json_pack("{ss ss* sI}", "ask", ask, "expression", expression, "frame", (json_int_t)frame),
-        error);
+static const char *function_of(const BacktraceReply *backtrace, size_t frame) {
+    return frame < backtrace->count ? backtrace->frames[frame].function : NULL;
 }
 
-// The focused thread's calls, from the innermost; NULL if it has none.
-static json_t *frames_at(DebugSession *session, const Position *position) {
-    json_auto_t *reply = ask_about(session, position, "backtrace", NULL, 0, NULL);
-    return json_incref(json_object_get(reply, "frames"));
-}
-
-// What it is now is what a change is measured against, in either direction.
+// A change is measured against the present value, in either direction.
 static void note_value(DebugSession *session, json_t *stop_condition) {
     const GridThread who = thread_from_json(json_object_get(stop_condition, "who"));
     Position position;
     if (!position_find(session, session->position.stop.time, who, FOLLOW_THREAD, &position, NULL) ||
         !position.has_focus || !same_block(position.focus, who))
         return;
-    json_auto_t *frames = frames_at(session, &position);
-    const size_t frame = json_array_size(frames) - 1 - number_in(stop_condition, "level");
-    if (g_strcmp0(string_in(json_array_get(frames, frame), "function"),
-                  string_in(stop_condition, "function")) != 0)
+    g_autoptr(DebugQueries) queries = position_queries(session, &position);
+    const BacktraceReply backtrace = debug_query_backtrace(queries);
+    const size_t frame = backtrace.count - 1 - number_in(stop_condition, "level");
+    if (g_strcmp0(function_of(&backtrace, frame), string_in(stop_condition, "function")) != 0)
         return;
-    json_auto_t *reply = ask_about(session, &position, "value",
-                                   string_in(stop_condition, "expression"), frame, NULL);
-    if (reply)
-        json_object_set(stop_condition, "value", json_object_get(reply, "text"));
+    const ValueReply value = debug_query_value(
+        queries, (QueryExpression){string_in(stop_condition, "expression"), .frame = frame});
+    if (!value.error)
+        json_object_set_new(stop_condition, "value", json_string(value.text));
 }
 
 // A thread's own variable is known by its name, and by the call that it belongs to.
 static json_t *stop_condition_for_change(DebugSession *session, const char *expression,
                                          unsigned frame) {
-    json_auto_t *frames = frames_at(session, &session->position);
+    g_autoptr(DebugQueries) queries = debug_queries_new(session);
+    const BacktraceReply backtrace = debug_query_backtrace(queries);
     json_t *stop_condition =
         stop_condition_new(session, TRAP_CHANGE, COMPANY_THREAD, session->position.focus);
     json_object_set_new(stop_condition, "expression", json_string(expression));
-    json_object_set(stop_condition, "function",
-                    json_object_get(json_array_get(frames, frame), "function"));
-    set_number(stop_condition, "level", json_array_size(frames) - 1 - frame);
+    json_object_set_new(stop_condition, "function", json_string(function_of(&backtrace, frame)));
+    set_number(stop_condition, "level", backtrace.count - 1 - frame);
     note_value(session, stop_condition);
     return stop_condition;
 }
 
-json_t *points_stop_condition_for(DebugSession *session, const char *expression, unsigned frame,
-                                  PointKind kind, GError **error) {
-    json_auto_t *location =
-        ask_about(session, &session->position, "locate", expression, frame, error);
-    if (!location)
+// Sets `memory`, whose strings then belong to the session.
+static json_t *stop_condition_for(DebugSession *session, const char *expression, unsigned frame,
+                                  PointKind kind, LocateReply *memory, GError **error) {
+    g_autoptr(DebugQueries) queries = debug_queries_new(session);
+    const LocateReply found =
+        debug_query_locate(queries, (QueryExpression){expression, .frame = frame});
+    if (!debug_reply_ok(found.error, error))
         return NULL;
-    const GridThread focus = session->position.focus;
-    const bool is_shared = g_strcmp0(string_in(location, "space"), "shared") == 0;
-    if (is_shared || g_strcmp0(string_in(location, "space"), "global") == 0) {
-        json_t *stop_condition = stop_condition_new(session, TRAP_ACCESS,
-                                                    is_shared ? COMPANY_BLOCK : COMPANY_ALL, focus);
-        json_object_set(stop_condition, "location", location);
-        return stop_condition_on(stop_condition, number_in(location, "address"),
-                                 number_in(location, "size"), kind);
-    }
+    *memory = found;
+    memory->element = run_result_keep(session->run, found.element);
+    if (found.is_shared || found.is_global)
+        return stop_condition_on(stop_condition_new(session, TRAP_ACCESS,
+                                                    found.is_shared ? COMPANY_BLOCK : COMPANY_ALL,
+                                                    session->position.focus),
+                                 found.address, found.size, kind);
     if (kind != POINT_WRITE) {
         debug_refuse(error,
                      "%s belongs to one thread, and only its changes can be watched. Reads can be "
@@ -152,15 +141,18 @@ json_t *points_stop_condition_for(DebugSession *session, const char *expression,
     return stop_condition_for_change(session, expression, frame);
 }
 
+json_t *points_write_condition(DebugSession *session, const char *expression, unsigned frame,
+                               GError **error) {
+    return stop_condition_for(session, expression, frame, POINT_WRITE, &(LocateReply){0}, error);
+}
+
 const Point *debug_watch(DebugSession *session, PointKind kind, const char *expression,
                          unsigned frame, const char *condition, GError **error) {
-    json_auto_t *stop_conditions =
-        json_pack("[o]", points_stop_condition_for(session, expression, frame, kind, error));
-    return stop_conditions
-               ? add(session,
-                     (Point){.kind = kind, .expression = expression, .condition = condition},
-                     stop_conditions, error)
-               : NULL;
+    PointEntry entry = {.point = {.kind = kind, .expression = expression, .condition = condition}};
+    json_auto_t *stop_conditions = json_pack(
+        "[o]", stop_condition_for(session, expression, frame, kind, &entry.memory, error));
+    entry.stop_conditions = stop_conditions;
+    return stop_conditions ? add(session, entry, error) : NULL;
 }
 
 bool debug_point_set_condition(DebugSession *session, unsigned number, const char *condition,
@@ -221,22 +213,22 @@ unsigned points_at_call(const DebugSession *session, const Call *call) {
 
 static const char *value_at(DebugSession *session, const Position *position,
                             const char *expression) {
-    json_auto_t *reply = ask_about(session, position, "value", expression, 0, NULL);
-    return reply ? run_result_keep(session->run, string_in(reply, "text")) : "<not available>";
+    g_autoptr(DebugQueries) queries = position_queries(session, position);
+    const ValueReply value = debug_query_value(queries, (QueryExpression){.text = expression});
+    return value.error ? "<not available>" : run_result_keep(session->run, value.text);
 }
 
 // As gdb does, a stop on the way forwards comes after the access, and on the way back before it.
 static bool arrive_at_access(DebugSession *session, const PointEntry *entry, const SearchHit *hit,
                              Direction direction, GError **error) {
-    const json_t *location = json_object_get(json_array_get(entry->stop_conditions, 0), "location");
-    const uint64_t size = MAX(number_in(location, "element_size"), 1);
-    const uint64_t index = (hit->address - number_in(location, "address")) / size;
-    g_autofree char *cell = g_strdup_printf("*(%s *)0x%" PRIx64, string_in(location, "element"),
-                                            number_in(location, "address") + index * size);
-    g_autofree char *what =
-        number_in(location, "size") > size
-            ? g_strdup_printf("element %" PRIu64 " of %s", index, entry->point.expression)
-            : g_strdup(entry->point.expression);
+    const LocateReply *memory = &entry->memory;
+    const uint64_t size = MAX(memory->element_size, 1);
+    const uint64_t index = (hit->address - memory->address) / size;
+    g_autofree char *cell =
+        g_strdup_printf("*(%s *)0x%" PRIx64, memory->element, memory->address + index * size);
+    g_autofree char *what = memory->size > size ? g_strdup_printf("element %" PRIu64 " of %s",
+                                                                  index, entry->point.expression)
+                                                : g_strdup(entry->point.expression);
     const char *action = hit->writes ? "writes" : "reads";
 
     const bool goes_on = !hit->api && hit->time + 1 < end_of_work(session, hit->time);

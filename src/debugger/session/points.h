@@ -16,7 +16,7 @@ unsigned points_at_call(const DebugSession *session, const Call *call);
 bool points_arrive(DebugSession *session, const SearchHit *hit, Direction direction,
                    GError **error);
 
-// A trap for the accesses to what the expression names or, if that is private to the focused
-// thread, for a change in its value.
-json_t *points_stop_condition_for(DebugSession *session, const char *expression, unsigned frame,
-                                  PointKind kind, GError **error);
+// A new stop condition for writes to what the expression names or, if that is private to the
+// focused thread, for a change in its value.
+json_t *points_write_condition(DebugSession *session, const char *expression, unsigned frame,
+                               GError **error);

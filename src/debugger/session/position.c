@@ -31,11 +31,6 @@ static LanesLocation first_present(LanesLocation first, LanesLocation second) {
     return first.thread.grid ? first : second;
 }
 
-static void spread_rank(uint32_t rank, const uint32_t size[static 3], uint32_t index[static 3]) {
-    for (size_t axis = 0; axis < 3; rank /= MAX(size[axis], 1), axis++)
-        index[axis] = rank % MAX(size[axis], 1);
-}
-
 static void read_position(DebugSession *session, const json_t *reply, Position *position) {
     Stop *stop = &position->stop;
     const LanesLocation runner = location_in(session, reply, "runner");
@@ -64,7 +59,7 @@ static void read_position(DebugSession *session, const json_t *reply, Position *
     triple_from_json(json_object_get(reply, "grid_size"), stop->grid_size);
     triple_from_json(json_object_get(reply, "block_size"), stop->block_size);
     memcpy(stop->block, position->focus.block, sizeof stop->block);
-    spread_rank(position->focus.rank, stop->block_size, stop->thread);
+    index_of_rank(position->focus.rank, stop->block_size, stop->thread);
     if (!stop->place.file && stop->call)
         stop->place = stop->call->place;
 }
@@ -132,23 +127,8 @@ void position_note(DebugSession *session, const char *format, ...) {
                                 stop->note ? "\n" : "", text);
 }
 
-static void rename_places(const DebugSession *session, json_t *value) {
-    const Place site = site_from_json(session->run, value);
-    if (string_in(value, "file")) {
-        json_object_set_new(value, "file",
-                            json_string(name_of_path(session, string_in(value, "file"))));
-    } else if (site.file) {
-        json_object_set_new(value, "file", json_string(site.file));
-        set_number(value, "line", site.line);
-    }
-    for (size_t i = 0; i < json_array_size(value); i++)
-        rename_places(session, json_array_get(value, i));
-    for (void *each = json_object_iter(value); each; each = json_object_iter_next(value, each))
-        rename_places(session, json_object_iter_value(each));
-}
-
-json_t *position_query(DebugSession *session, const Position *position, json_t *queries,
-                       GError **error) {
+json_t *debug_query_json(DebugSession *session, const Position *position, json_t *queries,
+                         GError **error) {
     if (!queries) {
         debug_refuse(error, "That is not valid UTF-8.");
         return NULL;
@@ -157,25 +137,14 @@ json_t *position_query(DebugSession *session, const Position *position, json_t *
     json_t *replies = json_object_get(reply, "answers");
     if (reply && !replies)
         debug_refuse(error, "The focused thread is not there at this moment.");
-    rename_places(session, replies);
-    return json_incref(replies);
-}
 
-json_t *position_ask(DebugSession *session, const Position *position, json_t *query,
-                     GError **error) {
-    json_auto_t *replies = position_query(session, position, json_pack("[o]", query), error);
-    json_t *reply = json_array_get(replies, 0);
-    if (string_in(reply, "error")) {
-        debug_refuse(error, "%s", string_in(reply, "error"));
-        return NULL;
-    }
-    return json_incref(reply);
+    return json_incref(replies);
 }
 
 const char *position_name_thread(DebugSession *session, const Position *position,
                                  GridThread thread) {
     uint32_t index[3];
-    spread_rank(thread.rank, position->stop.block_size, index);
+    index_of_rank(thread.rank, position->stop.block_size, index);
     return session_format(session, "thread (%u,%u,%u) of block (%u,%u,%u)", index[0], index[1],
                           index[2], thread.block[0], thread.block[1], thread.block[2]);
 }

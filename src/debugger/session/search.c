@@ -4,9 +4,7 @@
 void stop_condition_set_scope(const DebugSession *session, json_t *stop_condition, Company scope,
                               GridThread who) {
     const Stop *stop = &session->position.stop;
-    const uint64_t rank =
-        ((uint64_t)who.block[2] * stop->grid_size[1] + who.block[1]) * stop->grid_size[0] +
-        who.block[0];
+    const uint64_t rank = rank_of_index(who.block, stop->grid_size);
     set_number(stop_condition, "company", scope);
     json_object_set_new(stop_condition, "who", thread_to_json(who));
     set_number(stop_condition, "block_rank", who.grid == stop->grid ? rank : 0);

@@ -205,7 +205,3 @@ const Stop *debug_session_stop(const DebugSession *session) {
 const GArray *debug_grids(const DebugSession *session) {
     return session->timeline->grids;
 }
-
-json_t *debug_ask(DebugSession *session, json_t *queries, GError **error) {
-    return position_query(session, &session->position, queries, error);
-}

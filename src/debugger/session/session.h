@@ -6,9 +6,8 @@
 // or G_IO_ERROR_CANCELLED, and leave the session where it was.
 #pragma once
 
-#include <jansson.h>
-
 #include "debugger/protocol/protocol.h"
+#include "debugger/session/rank.h"
 #include "run/exec/run.h"
 
 #define DEBUG_ERROR debug_error_quark()
@@ -78,6 +77,11 @@ typedef struct {
 // The session owns it, until its next move.
 const Stop *debug_session_stop(const DebugSession *session);
 
+// The focused thread's rank in its block.
+static inline uint32_t stop_rank(const Stop *stop) {
+    return (uint32_t)rank_of_index(stop->thread, stop->block_size);
+}
+
 // Moving
 
 bool debug_move(DebugSession *session, Move move, Direction direction, GError **error);
@@ -141,11 +145,7 @@ bool debug_point_enable(DebugSession *session, unsigned number, bool enabled, GE
 bool debug_point_delete(DebugSession *session, unsigned number, GError **error);
 const GPtrArray *debug_points(const DebugSession *session); // of Point
 
-// Seeing
-
-// Takes over an array of the questions in docs/debug-protocol.md, and returns an array of their
-// answers, which the caller owns. Files are named as in the run. Asking several at once is quicker.
-json_t *debug_ask(DebugSession *session, json_t *queries, GError **error);
+// Sources and grids. queries.h has the queries about variables, threads and memory.
 
 // The text of a file that a place names, or NULL. The session owns it.
 const char *debug_source(DebugSession *session, const char *file);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "debugger/session/position.h"
+
 DebugSession *open_program(const char *name) {
     g_autofree char *path = g_build_filename("tests/debugger/queries", name, NULL);
     g_autoptr(RunRequest) request = run_request_new();
@@ -42,7 +44,7 @@ unsigned stop_at(DebugSession *session, const char *text, const char *condition)
 
 static json_t *query_all(DebugSession *session, json_t *queries) {
     g_autoptr(GError) error = NULL;
-    json_t *replies = debug_ask(session, queries, &error);
+    json_t *replies = debug_query_json(session, &session->position, queries, &error);
     assert_no_error(error);
     return replies;
 }

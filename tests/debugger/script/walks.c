@@ -2,6 +2,7 @@
 // straight there, and never back, must see the same.
 #include <string.h>
 
+#include "debugger/session/position.h"
 #include "tour.h"
 
 enum { WALKS = 3, MOVES = 60 };
@@ -17,7 +18,7 @@ static char *state_of(DebugSession *session) {
                                 "variables", "ask", "backtrace", "ask", "accesses", "ask", "cells",
                                 "expression", "d_out", "ask", "cells", "expression", "tile");
     g_autoptr(GError) error = NULL;
-    json_auto_t *replies = debug_ask(session, queries, &error);
+    json_auto_t *replies = debug_query_json(session, &session->position, queries, &error);
     assert_no_error(error);
     assert_non_null(json_at(replies, "4.cells.127"));
     return json_dumps(replies, JSON_INDENT(0));

@@ -1,38 +1,12 @@
-#include "debugger/panes/answer.h"
+#include "debugger/panes/formatting.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-const char *answer_text(const json_t *reply, const char *key) {
-    const char *text = json_string_value(json_object_get(reply, key));
-    return text != NULL ? text : "";
-}
-
-int64_t answer_number(const json_t *reply, const char *key) {
-    return json_integer_value(json_object_get(reply, key));
-}
-
-bool answer_flag(const json_t *reply, const char *key) {
-    return json_is_true(json_object_get(reply, key));
-}
-
-size_t answer_count(const json_t *reply, const char *list) {
-    return json_array_size(json_object_get(reply, list));
-}
-
-const json_t *answer_item(const json_t *reply, const char *list, size_t index) {
-    return json_array_get(json_object_get(reply, list), index);
-}
-
-Place answer_place(const json_t *reply) {
-    return (Place){json_string_value(json_object_get(reply, "file")),
-                   (uint32_t)answer_number(reply, "line")};
-}
-
-bool show_refusal(Page *page, const json_t *reply) {
-    if (answer_has(reply, "error"))
-        page_say(page, FG_FAINT, answer_text(reply, "error"));
-    return answer_has(reply, "error");
+bool show_query_error(Page *page, const GError *error) {
+    if (error != NULL)
+        page_say(page, FG_FAINT, error->message);
+    return error != NULL;
 }
 
 void add_brief_value(Line *line, Foreground foreground, const char *text, int widest) {
