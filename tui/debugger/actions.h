@@ -2,7 +2,7 @@
 // Direction unless it is named. But for the first few, they need a stop, and no trip under way.
 #pragma once
 
-#include "tui/state/app.h"
+#include "tui/debugger/debugger.h"
 
 bool is_at_stop(const App *app, int unused);
 bool is_command_slow(const App *app, int unused);

@@ -1,8 +1,6 @@
 #include "tui/debugger/debugger.h"
 
-#include "debugger/panes/stop.h"
 #include "debugger/session/start_location.h"
-#include "tui/state/app.h"
 #include "tui/views/progress.h"
 
 enum { SLOW_MS = 300 };

@@ -5,8 +5,7 @@
 #include "debugger/panes/grid.h"
 #include "debugger/session/command.h"
 #include "tui/debugger/snapshot.h"
-#include "tui/screen/tui.h"
-#include "tui/state/view.h"
+#include "tui/state/app.h"
 
 // Where a view is on the screen, without its head. One that is not on it has no height.
 typedef struct {
@@ -16,7 +15,7 @@ typedef struct {
 
 typedef struct PendingCommand PendingCommand;
 
-typedef struct {
+struct Debugger {
     App *app; // NULL once the app has let go of it, with a trip still to end
     char *title;
     const char *main_file; // interned
@@ -42,7 +41,10 @@ typedef struct {
     GridViewport grid_viewport;
     bool zoomed;
     PaneRect rects[VIEW_COUNT];
-} Debugger;
+};
+
+// The source's view, and one for each DebugPane.
+extern const ViewOps code_view, pane_views[DEBUG_PANE_COUNT];
 
 // Covers whatever is on show with a debugger. With a `session` it takes that over; otherwise it
 // opens one for the start's request.

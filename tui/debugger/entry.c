@@ -1,7 +1,7 @@
 #include "tui/debugger/entry.h"
 
 #include "debugger/session/start_location.h"
-#include "tui/screen/actions.h"
+#include "tui/debugger/debugger.h"
 
 // One of the lesson's programs, and a moment of it.
 typedef struct {

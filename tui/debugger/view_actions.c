@@ -2,7 +2,6 @@
 
 #include "debugger/panes/threads.h"
 #include "tui/debugger/actions.h"
-#include "tui/screen/actions.h"
 
 #define UNUSED int unused G_GNUC_UNUSED
 

@@ -16,10 +16,6 @@ static bool is_covered(const App *app) {
 
 // Screens
 
-bool in_lesson(const App *app, UNUSED) {
-    return app->lesson_state != NULL && app->view != VIEW_HELP;
-}
-
 void show_view(App *app, int view) {
     app_show(app, (ViewId)view);
 }
@@ -34,16 +30,6 @@ bool on_tab(const App *app, UNUSED) {
 
 void turn_tab(App *app, int direction) {
     show_view(app, ((int)app->view + TAB_COUNT + direction) % TAB_COUNT);
-}
-
-bool can_open(const App *app, UNUSED) {
-    const ViewOps *view = view_of(app->view);
-    const Line *line = app_selected(app);
-    return view->open != NULL && line != NULL && (view->opens == NULL || view->opens(line));
-}
-
-void open_selected(App *app, UNUSED) {
-    view_of(app->view)->open(app, pager_selected(app_pager(app)));
 }
 
 bool can_follow(const App *app, int side) {
@@ -182,12 +168,8 @@ void begin_search(App *app, UNUSED) {
     search_begin(&app->search, pager(app));
 }
 
-bool is_searching(const App *app, UNUSED) {
-    return app->search.pattern->len > 0;
-}
-
 bool has_matches(const App *app, UNUSED) {
-    return is_searching(app, 0) && !view_of(app->view)->filters;
+    return is_searching(app, 0) && !app->views[app->view]->filters;
 }
 
 void next_match(App *app, int direction) {

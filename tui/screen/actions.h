@@ -4,14 +4,11 @@
 
 #include "tui/state/app.h"
 
-bool in_lesson(const App *app, int unused);
 void show_view(App *app, int view);
 void toggle_view(App *app, int view);
 bool on_tab(const App *app, int unused);
 void turn_tab(App *app, int direction);
 
-bool can_open(const App *app, int unused);
-void open_selected(App *app, int unused);
 bool can_follow(const App *app, int side);
 void follow(App *app, int side);
 
@@ -41,7 +38,6 @@ bool can_pan(const App *app, int direction);
 void pan(App *app, int direction);
 
 void begin_search(App *app, int unused);
-bool is_searching(const App *app, int unused);
 bool has_matches(const App *app, int unused);
 void next_match(App *app, int direction);
 

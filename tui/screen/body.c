@@ -8,11 +8,11 @@
 enum { BESIDE_WIDTH = 116, BESIDE_PAGE_WIDTH = 62, RULE_HEIGHT = 1, SPARE_ROWS = 5 };
 
 static bool is_waiting(const App *app, ViewId id) {
-    return view_of(id)->needs_results && app_comparison(app) == NULL;
+    return app->views[id]->needs_results && app_comparison(app) == NULL;
 }
 
 size_t refresh_pane(App *app, ViewId id, int width) {
-    const ViewOps *view = view_of(id);
+    const ViewOps *view = app->views[id];
     Pane *pane = &app->panes[id];
     if (view->filters && g_strcmp0(pane->filter, app->search.pattern->str) != 0) {
         g_free(pane->filter);
@@ -52,7 +52,7 @@ static Page *hints_of(const LessonState *state, int width, int room) {
 }
 
 static Page *notes_of(const App *app, int width, int room) {
-    const ViewOps *view = view_of(app->view);
+    const ViewOps *view = app->views[app->view];
     if (app->hinting && app->view < TAB_COUNT)
         return hints_of(app->lesson_state, width, room);
     Page *notes = page_new(width);
@@ -197,7 +197,7 @@ static void lay_out_beside(ScreenFrame *frame, App *app, int height) {
     const int room = frame_width(frame) - BESIDE_PAGE_WIDTH - frame->margin - divider->width;
     g_autoptr(Page) notes = notes_of(app, MIN(room, READING_WIDTH), height);
     if (pager_selected(pager) != NULL)
-        view_of(app->view)->preview(pager_selected(pager), notes);
+        app->views[app->view]->preview(pager_selected(pager), notes);
 
     lay_out_head(frame, app);
     for (int y = 0; y < height; y++) {
@@ -210,7 +210,7 @@ static void lay_out_beside(ScreenFrame *frame, App *app, int height) {
 }
 
 void lay_out_body(ScreenFrame *frame, App *app, int height) {
-    if (view_of(app->view)->preview != NULL && frame_width(frame) >= BESIDE_WIDTH)
+    if (app->views[app->view]->preview != NULL && frame_width(frame) >= BESIDE_WIDTH)
         lay_out_beside(frame, app, height - RULE_HEIGHT);
     else
         lay_out_stacked(frame, app, height - RULE_HEIGHT);

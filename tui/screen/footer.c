@@ -46,7 +46,7 @@ static void add_search(Line *row, const App *app) {
     line_add(row, FG_KEY, "/");
     line_add(row, FG_STRONG, search->pattern->str);
     line_add(row, FG_KEY, search->typing ? "_  " : "  ");
-    if (search->pattern->len > 0 && !view_of(app->view)->filters && app_pager(app)->page != NULL)
+    if (search->pattern->len > 0 && !app->views[app->view]->filters && app_pager(app)->page != NULL)
         search_add_count(row, search, app_pager(app));
     line_add(row, FG_PLAIN, GAP);
 }

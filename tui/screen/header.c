@@ -133,7 +133,7 @@ static void add_case(ScreenFrame *frame, Line *row, const LessonState *state) {
 
 static Line *tab_of(const App *app, ViewId tab, bool badged) {
     const bool open = tab == app->view;
-    const ViewOps *view = view_of(tab);
+    const ViewOps *view = app->views[tab];
     Line *line = line_of(FG_KEY, open ? "[" : " ");
     line_addf(line, open ? FG_KEY : FG_FAINT, "%d ", (int)tab + 1);
     line_add(line, open ? FG_STRONG : FG_PLAIN, view->name);

@@ -33,6 +33,9 @@ typedef struct {
 const KeyGroup *key_groups(const App *app);
 extern const KeyGroup debugger_key_groups[];
 
+// Lists those keys.
+extern const ViewOps help_view;
+
 // The first binding of a key that would do something now, or NULL.
 const KeyBinding *binding_for(const App *app, Key key);
 

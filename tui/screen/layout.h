@@ -1,6 +1,7 @@
 // Lays out the screen, from the top: the header, the view's page and notes, and the footer.
 #pragma once
 
+#include "tui/state/app.h"
 #include "tui/term/frame.h"
 
 // Brings the current view's page up to date for this size on the way. The caller frees the frame.

@@ -2,7 +2,7 @@
 
 #include "course/workspace/handout.h"
 #include "course/workspace/reset.h"
-#include "tui/screen/actions.h"
+#include "tui/debugger/debugger.h"
 
 #define UNUSED int unused G_GNUC_UNUSED
 
@@ -14,6 +14,8 @@ static void on_saved(const char *name, void *user_data) {
     const Lesson *lesson = workspace_lesson_to_rerun(app_workspace(app), app->course, open, name);
     if (lesson == NULL)
         return;
+    if (lesson != open && app->debugger != NULL)
+        debugger_close(app);
     if (lesson == open)
         app_reattempt(app);
     else

@@ -14,6 +14,31 @@
 #include "tui/screen/practice.h"
 #include "tui/term/editor.h"
 #include "tui/views/progress.h"
+#include "tui/views/views.h"
+
+static const ViewOps *const VIEWS[VIEW_COUNT] = {
+    [VIEW_LESSON] = &lesson_view,
+    [VIEW_SOURCE] = &source_view,
+    [VIEW_STATUSES] = &statuses_view,
+    [VIEW_OUTPUT] = &output_view,
+    [VIEW_FINDINGS] = &findings_view,
+    [VIEW_LIST] = &list_view,
+    [VIEW_STEP] = &step_view,
+    [VIEW_CASES] = &cases_view,
+    [VIEW_SPEED] = &speed_view,
+    [VIEW_HELP] = &help_view,
+    [VIEW_CODE] = &code_view,
+    [VIEW_PANES + DEBUG_PANE_VALUES] = &pane_views[DEBUG_PANE_VALUES],
+    [VIEW_PANES + DEBUG_PANE_LANES] = &pane_views[DEBUG_PANE_LANES],
+    [VIEW_PANES + DEBUG_PANE_THREADS] = &pane_views[DEBUG_PANE_THREADS],
+    [VIEW_PANES + DEBUG_PANE_ARRAY] = &pane_views[DEBUG_PANE_ARRAY],
+    [VIEW_PANES + DEBUG_PANE_ACCESS] = &pane_views[DEBUG_PANE_ACCESS],
+    [VIEW_PANES + DEBUG_PANE_CALLS] = &pane_views[DEBUG_PANE_CALLS],
+    [VIEW_PANES + DEBUG_PANE_FINDINGS] = &pane_views[DEBUG_PANE_FINDINGS],
+    [VIEW_PANES + DEBUG_PANE_PTX] = &pane_views[DEBUG_PANE_PTX],
+    [VIEW_PANES + DEBUG_PANE_POINTS] = &pane_views[DEBUG_PANE_POINTS],
+};
+G_STATIC_ASSERT(DEBUG_PANE_COUNT == 9);
 
 typedef struct {
     App app;
@@ -219,7 +244,7 @@ static bool run(const TuiStart *start, const DebugStart *debug, DebugSession *se
     loop.terminal = terminal_open(error);
     const bool opened = loop.terminal != NULL;
     if (opened) {
-        app_init(&loop.app, start, &context);
+        app_init(&loop.app, start, VIEWS, &context);
         if (start->workspace != NULL)
             watch_workspace(&loop.app);
         if (start->lesson != NULL)
@@ -228,6 +253,8 @@ static bool run(const TuiStart *start, const DebugStart *debug, DebugSession *se
             debugger_open(&loop.app, debug, g_steal_pointer(&session));
         interact(&loop);
         terminal_close(g_steal_pointer(&loop.terminal));
+        if (loop.app.debugger != NULL)
+            debugger_close(&loop.app);
         app_clear(&loop.app);
     }
     g_clear_pointer(&session, debug_session_free);

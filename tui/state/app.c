@@ -1,8 +1,9 @@
 #include "tui/state/app.h"
 
-void app_init(App *app, const TuiStart *start, RunContext *context) {
+void app_init(App *app, const TuiStart *start, const ViewOps *const *views, RunContext *context) {
     *app = (App){.start = start,
                  .course = start->course,
+                 .views = views,
                  .notice = g_string_new(NULL),
                  .context = context,
                  .lesson_states =
@@ -13,8 +14,6 @@ void app_init(App *app, const TuiStart *start, RunContext *context) {
 }
 
 void app_clear(App *app) {
-    if (app->debugger != NULL)
-        debugger_close(app);
     prompt_clear(&app->prompt);
     for (ViewId view = 0; view < VIEW_COUNT; view++) {
         pager_clear(&app->panes[view].pager);
@@ -69,8 +68,6 @@ void app_show(App *app, ViewId view) {
 }
 
 void app_open_lesson(App *app, const Lesson *lesson) {
-    if (app->debugger != NULL)
-        debugger_close(app);
     if (app->lesson_state != NULL)
         lesson_state_cancel(app->lesson_state);
     g_clear_pointer(&app->speed, speed_drop);
@@ -148,7 +145,7 @@ static void follow_attempt(App *app) {
 void app_results_changed(App *app) {
     follow_attempt(app);
     for (ViewId view = 0; view < VIEW_COUNT; view++) {
-        if (view_of(view)->needs_results)
+        if (app->views[view]->needs_results)
             app->panes[view].state = PANE_NEW;
         else if (view > VIEW_LIST)
             app_refill(app, view);
@@ -160,12 +157,30 @@ void app_results_came(App *app) {
     // A failed build leaves the other results' tabs with nothing to show.
     const Verdict *verdict = lesson_state_verdict(app->lesson_state);
     if (verdict != NULL && verdict_deciding_case(verdict)->failure == FAILURE_BUILD &&
-        view_of(app->view)->needs_results)
+        app->views[app->view]->needs_results)
         app_show(app, VIEW_STATUSES);
 }
 
+bool in_lesson(const App *app, int unused G_GNUC_UNUSED) {
+    return app->lesson_state != NULL && app->view != VIEW_HELP;
+}
+
+bool is_searching(const App *app, int unused G_GNUC_UNUSED) {
+    return app->search.pattern->len > 0;
+}
+
+bool can_open(const App *app, int unused G_GNUC_UNUSED) {
+    const ViewOps *view = app->views[app->view];
+    const Line *line = app_selected(app);
+    return view->open != NULL && line != NULL && (view->opens == NULL || view->opens(line));
+}
+
+void open_selected(App *app, int unused G_GNUC_UNUSED) {
+    app->views[app->view]->open(app, pager_selected(app_pager(app)));
+}
+
 bool app_can_follow(const App *app, Side side) {
-    const Line *line = view_of(app->view)->needs_results ? pager_selected(app_pager(app)) : NULL;
+    const Line *line = app->views[app->view]->needs_results ? pager_selected(app_pager(app)) : NULL;
     if (line == NULL || line->links[side].line == 0)
         return false;
     if (side == SIDE_RIGHT && lesson_state_is_covered(app->lesson_state))

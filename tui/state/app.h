@@ -3,13 +3,14 @@
 
 #include "course/workspace/watcher.h"
 #include "text/reports/pair.h"
-#include "tui/debugger/debugger.h"
-#include "tui/screen/tui.h"
 #include "tui/state/lesson_state.h"
 #include "tui/state/speed.h"
+#include "tui/state/start.h"
 #include "tui/state/view.h"
 #include "tui/term/prompt.h"
 #include "tui/term/search.h"
+
+typedef struct Debugger Debugger;
 
 typedef enum {
     PANE_NEW,   // to be filled, and opened at its first row
@@ -40,6 +41,7 @@ typedef struct {
 struct App {
     const TuiStart *start;
     const Course *course;
+    const ViewOps *const *views; // by ViewId
     RunContext *context;
     Workspace *made_workspace; // if there was none at the start
     Watcher *watcher;          // NULL while there is none
@@ -64,7 +66,9 @@ struct App {
     bool quitting;
 };
 
-void app_init(App *app, const TuiStart *start, RunContext *context);
+void app_init(App *app, const TuiStart *start, const ViewOps *const *views, RunContext *context);
+
+// The debugger must be closed before this, and before app_open_lesson.
 void app_clear(App *app);
 
 static inline const Pager *app_pager(const App *app) {
@@ -105,6 +109,12 @@ void app_refill(App *app, ViewId view);
 // Has the pages that show results written anew. The second is for the end of a run.
 void app_results_changed(App *app);
 void app_results_came(App *app);
+
+// These four have the shape that the tables of keys need; see tui/screen/actions.h.
+bool in_lesson(const App *app, int unused);
+bool is_searching(const App *app, int unused);
+bool can_open(const App *app, int unused);
+void open_selected(App *app, int unused);
 
 // Whether the selected line links to a file of the lesson's on that side, and going there.
 bool app_can_follow(const App *app, Side side);

@@ -1,6 +1,6 @@
 #include "tui/state/speed.h"
 
-#include "tui/screen/actions.h"
+#include "tui/state/app.h"
 
 static bool is_unfinished(const Speed *speed) {
     return speed->benchmark == NULL && speed->error == NULL;

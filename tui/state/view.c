@@ -1,17 +1,5 @@
 #include "tui/state/view.h"
 
-const ViewOps *view_of(ViewId id) {
-    static const ViewOps *const views[VIEW_PANES] = {
-        [VIEW_LESSON] = &lesson_view,     [VIEW_SOURCE] = &source_view,
-        [VIEW_STATUSES] = &statuses_view, [VIEW_OUTPUT] = &output_view,
-        [VIEW_FINDINGS] = &findings_view, [VIEW_LIST] = &list_view,
-        [VIEW_STEP] = &step_view,         [VIEW_CASES] = &cases_view,
-        [VIEW_SPEED] = &speed_view,       [VIEW_HELP] = &help_view,
-        [VIEW_CODE] = &code_view,
-    };
-    return id < VIEW_PANES ? views[id] : &pane_views[id - VIEW_PANES];
-}
-
 bool is_landmark(const Line *line) {
     return line->landmark;
 }

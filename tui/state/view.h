@@ -61,11 +61,6 @@ typedef struct {
     void (*badge)(const App *app, Line *tab);
 } ViewOps;
 
-extern const ViewOps lesson_view, source_view, statuses_view, output_view, findings_view, list_view,
-    step_view, cases_view, speed_view, help_view, code_view, pane_views[DEBUG_PANE_COUNT];
-
-const ViewOps *view_of(ViewId id);
-
 // Callbacks that several views share.
 bool is_landmark(const Line *line);
 bool is_linked(const Line *line);

@@ -1,7 +1,9 @@
 // One whole screen, ready to draw: its rows, and what a click on each part of it does.
 #pragma once
 
-#include "tui/state/app.h"
+#include "tui/term/terminal.h"
+
+typedef struct App App;
 
 typedef void (*ClickAction)(App *app, int argument);
 

@@ -2,6 +2,7 @@
 
 #include "text/reports/outcome.h"
 #include "tui/state/app.h"
+#include "tui/views/views.h"
 
 enum { RESULT_COLUMN = 26 };
 

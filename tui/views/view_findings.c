@@ -3,6 +3,7 @@
 #include "text/reports/findings.h"
 #include "text/reports/outcome.h"
 #include "tui/state/app.h"
+#include "tui/views/views.h"
 
 static void fill(const App *app, Page *page) {
     const RunResult *run = app_comparison(app)->broken.simulated;

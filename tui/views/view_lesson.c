@@ -6,6 +6,7 @@
 #include "text/layout/markdown.h"
 #include "tui/state/app.h"
 #include "tui/views/step_text.h"
+#include "tui/views/views.h"
 
 static void fill(const App *app, Page *page) {
     g_autoptr(GError) error = NULL;

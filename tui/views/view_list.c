@@ -8,6 +8,7 @@
 #include "text/reports/verdict.h"
 #include "tui/state/app.h"
 #include "tui/views/step_text.h"
+#include "tui/views/views.h"
 
 enum { WIDTH_WITH_REMARKS = 72 };
 

@@ -3,6 +3,7 @@
 #include "text/reports/outcome.h"
 #include "text/reports/output.h"
 #include "tui/state/app.h"
+#include "tui/views/views.h"
 
 static void fill(const App *app, Page *page) {
     const RunPair pair = app_run_pair(app);

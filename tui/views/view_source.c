@@ -5,6 +5,7 @@
 
 #include "text/reports/source.h"
 #include "tui/views/step_text.h"
+#include "tui/views/views.h"
 
 bool source_has_two_programs(const App *app) {
     return !lesson_state_is_fixed(app->lesson_state) && !lesson_state_is_covered(app->lesson_state);

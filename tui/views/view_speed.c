@@ -4,6 +4,7 @@
 #include "text/reports/source.h"
 #include "tui/state/app.h"
 #include "tui/views/step_text.h"
+#include "tui/views/views.h"
 
 static void show_rung(Page *page, const char *root, const char *file) {
     g_autofree char *path = g_build_filename(root, file, NULL);

@@ -4,6 +4,7 @@
 #include "text/reports/findings.h"
 #include "text/reports/outcome.h"
 #include "tui/state/app.h"
+#include "tui/views/views.h"
 
 static void show_failed_build(Page *page, const RunPair *pair, Side side) {
     if (pair->runs[side]->outcome != OUTCOME_BUILD_FAILED)

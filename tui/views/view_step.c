@@ -4,6 +4,7 @@
 #include "text/reports/outcome.h"
 #include "tui/state/app.h"
 #include "tui/views/step_text.h"
+#include "tui/views/views.h"
 
 static void show_part(Page *page, const char *title) {
     page_gap(page);

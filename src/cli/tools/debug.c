@@ -1,4 +1,5 @@
 // cudalab debug: step through a program, on the full screen or by a script.
+#include <stdio.h>
 #include <unistd.h>
 
 #include "cli/core/console.h"
@@ -74,10 +75,17 @@ static bool follow_guide(DebugSession *session, const TargetProgram *target) {
     return problem == NULL;
 }
 
+static void print_prompt(const char *prompt) {
+    fputs(prompt, stdout);
+    fflush(stdout);
+}
+
 static ExitStatus run_script(DebugSession *session, const TargetProgram *target, const char *path,
                              bool guided, GError **error) {
+    static const ScriptOutput console = {console_page, console_print, console_print_foreign,
+                                         console_complain, print_prompt};
     const bool arrived = !guided || follow_guide(session, target);
-    return script_run(session, path, error) && arrived ? EXIT_WELL : EXIT_FAILED;
+    return script_run(session, path, &console, error) && arrived ? EXIT_WELL : EXIT_FAILED;
 }
 
 // The command

@@ -4,9 +4,10 @@
 #include "debugger/script/values.h"
 
 PointOptions *point_options(ScriptState *script, unsigned point) {
-    if (!g_hash_table_contains(script->options, GUINT_TO_POINTER(point)))
-        g_hash_table_insert(script->options, GUINT_TO_POINTER(point), g_new0(PointOptions, 1));
-    return g_hash_table_lookup(script->options, GUINT_TO_POINTER(point));
+    if (!g_hash_table_contains(script->point_options, GUINT_TO_POINTER(point)))
+        g_hash_table_insert(script->point_options, GUINT_TO_POINTER(point),
+                            g_new0(PointOptions, 1));
+    return g_hash_table_lookup(script->point_options, GUINT_TO_POINTER(point));
 }
 
 const Point *take_point(const ScriptState *script, const char **rest, GError **error) {
@@ -86,7 +87,7 @@ static bool set_breakpoint(ScriptState *script, const ScriptCommand *command, co
     if (!point)
         return false;
     point_options(script, point->number)->is_temporary = command->variant;
-    script_say("%s %u at %s:%u", command->variant ? "Temporary breakpoint" : "Breakpoint",
+    script_say(script, "%s %u at %s:%u", command->variant ? "Temporary breakpoint" : "Breakpoint",
                point->number, point->place.file, point->place.line);
     return true;
 }
@@ -117,7 +118,7 @@ static bool set_watchpoint(ScriptState *script, const ScriptCommand *command, co
     const Point *point = debug_watch(script->session, (PointKind)command->variant, expression,
                                      script->frame, condition, error);
     if (point)
-        script_say("Watchpoint %u: %s", point->number, point->expression);
+        script_say(script, "Watchpoint %u: %s", point->number, point->expression);
     return point;
 }
 

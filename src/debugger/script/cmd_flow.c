@@ -161,7 +161,7 @@ static bool set(ScriptState *script, const ScriptCommand *command, const char *r
     g_autofree char *word = take_word(&rest);
     g_autofree char *setting = g_ascii_strdown(word, -1);
     if (g_str_equal(setting, "exec-direction"))
-        script->usual = take_keyword(&rest, "reverse") ? BACKWARDS : FORWARDS;
+        script->default_direction = take_keyword(&rest, "reverse") ? BACKWARDS : FORWARDS;
     else if (g_str_equal(setting, "trace-commands"))
         script->echoes = !take_keyword(&rest, "off");
     else if (!g_strv_contains(IGNORED, setting))

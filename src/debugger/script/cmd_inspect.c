@@ -2,8 +2,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cli/core/console.h"
-
 #include "debugger/panes/lanes.h"
 
 #include "debugger/panes/report.h"
@@ -20,7 +18,7 @@ static bool print(ScriptState *script, const ScriptCommand *command, const char 
     g_autofree char *number = g_strdup_printf("%u", script->printed + 1);
     if (!text || !save_value(script, number, rest, error))
         return false;
-    script_say("$%u = %s", ++script->printed, text);
+    script_say(script, "$%u = %s", ++script->printed, text);
     return true;
 }
 
@@ -53,7 +51,7 @@ static bool examine_row(const ScriptState *script, const char *pointer, char for
         g_string_append_printf(row, "%s%s", text ? "  " : "", text ? text : "");
     }
     if (row->len > 0)
-        script_say("%s:%s", address, row->str);
+        script_say(script, "%s:%s", address, row->str);
     return is_whole;
 }
 
@@ -84,15 +82,15 @@ static bool print_type(ScriptState *script, const ScriptCommand *command, const 
         return false;
     const ValueReply reply = debug_query_type(expression.queries, expression.query);
     if (!reply.error)
-        script_say("type = %s",
+        script_say(script, "type = %s",
                    command->variant && *reply.definition ? reply.definition : reply.type);
     return debug_reply_ok(reply.error, error);
 }
 
 static bool print_pane(ScriptState *script, DebugPane pane, ArrayChoice array, GError **error) {
-    g_autoptr(Page) page = console_page();
+    g_autoptr(Page) page = script->output->new_page();
     const bool is_shown = show_pane(page, script->session, pane, array, error);
-    console_print(page);
+    script->output->print_page(page);
     return is_shown;
 }
 
@@ -106,9 +104,9 @@ static bool print_lanes(ScriptState *script, const ScriptCommand *command G_GNUC
     const LanesReply reply = debug_query_lanes(expression.queries, expression.query);
     if (!debug_reply_ok(reply.error, error))
         return false;
-    g_autoptr(Page) page = console_page();
+    g_autoptr(Page) page = script->output->new_page();
     show_lanes(page, rest, (int)g_utf8_strlen(rest, -1), &reply, NULL);
-    console_print(page);
+    script->output->print_page(page);
     return true;
 }
 
@@ -117,7 +115,7 @@ static void show_display(ScriptState *script, guint index) {
     const char *text = script->displays->pdata[index];
     g_autofree char *value = text ? evaluate_to_text(script, NULL, "%s", text) : NULL;
     if (value)
-        script_say("%u: %s = %s", index + 1, text, value);
+        script_say(script, "%u: %s = %s", index + 1, text, value);
 }
 
 void show_displays(ScriptState *script) {
@@ -157,14 +155,14 @@ static bool print_variables(ScriptState *script, size_t frame, bool parameters, 
     for (size_t i = 0; i < reply.count; i++) {
         const ShownVariable *variable = &reply.variables[i];
         if ((variable->kind == SHOWN_PARAMETER) == parameters && ++count)
-            script_say("%s = %s", variable->name, variable->text);
+            script_say(script, "%s = %s", variable->name, variable->text);
     }
     if (!reply.error && count == 0)
-        script_say("No %s.", parameters ? "arguments" : "locals");
+        script_say(script, "No %s.", parameters ? "arguments" : "locals");
     return debug_reply_ok(reply.error, error);
 }
 
-static void show_frame(const BacktraceFrame *frame, size_t number) {
+static void show_frame(const ScriptState *script, const BacktraceFrame *frame, size_t number) {
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "#%-2zu %s (", number, frame->function);
     for (size_t i = 0; i < frame->argument_count; i++) {
@@ -173,7 +171,7 @@ static void show_frame(const BacktraceFrame *frame, size_t number) {
     }
     const Place place = frame->place;
     g_string_append_printf(line, place.file ? ") at %s:%u" : ")", place.file, place.line);
-    script_say("%s", line->str);
+    script_say(script, "%s", line->str);
 }
 
 static bool backtrace(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED,
@@ -187,7 +185,7 @@ static bool backtrace(ScriptState *script, const ScriptCommand *command G_GNUC_U
     if (!debug_reply_ok(reply.error, error))
         return false;
     for (size_t i = 0; i < MIN(reply.count, most); i++) {
-        show_frame(&reply.frames[i], i);
+        show_frame(script, &reply.frames[i], i);
         if (with_locals && !print_variables(script, i, false, error))
             return false;
     }
@@ -209,7 +207,7 @@ static bool choose_frame(ScriptState *script, const ScriptCommand *command, cons
     if (wanted < 0 || (size_t)wanted >= reply.count)
         return debug_refuse(error, "The frames here are numbered from 0 to %zu.", reply.count - 1);
     select_frame(script, (unsigned)wanted);
-    show_frame(&reply.frames[script->frame], script->frame);
+    show_frame(script, &reply.frames[script->frame], script->frame);
     show_source_line(script, reply.frames[script->frame].place);
     return true;
 }
@@ -255,9 +253,9 @@ static bool list(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED
     const ThreadsReply threads = stop->kernel ? debug_query_threads(queries) : (ThreadsReply){0};
     const MarkedSource source = {
         first.file, text, stop->place, &threads, debug_points(session), debug_session_run(session)};
-    g_autoptr(Page) page = console_page();
+    g_autoptr(Page) page = script->output->new_page();
     show_marked_source(page, &source, first.line, (uint32_t)last);
-    console_print(page);
+    script->output->print_page(page);
     script->listed = (Place){first.file, (uint32_t)last};
     return page_length(page) > 0 || debug_refuse(error, "%s has no such lines.", first.file);
 }
@@ -286,9 +284,9 @@ static bool grid(ScriptState *script, const ScriptCommand *command, const char *
 }
 
 static bool print_arrays(ScriptState *script, GError **error) {
-    g_autoptr(Page) page = console_page();
+    g_autoptr(Page) page = script->output->new_page();
     const bool is_shown = show_array_list(page, script->session, error);
-    console_print(page);
+    script->output->print_page(page);
     return is_shown;
 }
 
@@ -322,7 +320,7 @@ static bool info(ScriptState *script, const ScriptCommand *command, const char *
     else if (g_str_has_prefix("display", topic))
         show_displays(script);
     else if (g_str_has_prefix("moment", topic) || g_str_has_prefix("record", topic))
-        script_say("Moment %" PRIu64 " of %" PRIu64, stop->time, stop->last_time);
+        script_say(script, "Moment %" PRIu64 " of %" PRIu64, stop->time, stop->last_time);
     else
         return script_usage_error(command, error);
     return true;

@@ -11,7 +11,7 @@ static void write_text(ScriptState *script, const char *text) {
     const char *last = strrchr(waiting->str, '\n');
     if (!last)
         return;
-    script_say("%.*s", (int)(last + 1 - waiting->str), waiting->str);
+    script_say(script, "%.*s", (int)(last + 1 - waiting->str), waiting->str);
     g_string_erase(waiting, 0, last + 1 - waiting->str);
 }
 

@@ -64,7 +64,7 @@ static void show_result(ScriptState *script) {
     g_autofree char *value = g_strdup_printf("(%s)(%.*s)", stop->returned_type,
                                              (int)strcspn(stop->returned, "('"), stop->returned);
     save_value(script, number, value, NULL);
-    script_say("Value returned is $%s = %s", number, stop->returned);
+    script_say(script, "Value returned is $%s = %s", number, stop->returned);
 }
 
 // A count repeats a step until something stops it, and makes `continue` pass so many stops.
@@ -221,7 +221,7 @@ static bool follow(ScriptState *script, const ScriptCommand *command, const char
             continue;
         if (!debug_follow(script->session, (Follow)i, error))
             return false;
-        script_say("Steps now follow the focused %s.", NAMES[i]);
+        script_say(script, "Steps now follow the focused %s.", NAMES[i]);
         if (debug_session_stop(script->session)->note)
             show_stop(script);
         return true;

@@ -14,23 +14,24 @@ typedef struct {
     bool is_temporary;
     uint64_t ignored;             // how many more of its hits are passed over
     const char *printf_arguments; // what `printf` is given, in place of a stop; or NULL
-    const GPtrArray *commands;    // of Command; or NULL
+    const GPtrArray *commands;    // of Statement; or NULL
 } PointOptions;
 
 typedef struct {
     DebugSession *session;
-    Direction direction; // of the command at hand
-    Direction usual;     // of one with no "reverse-"
+    const ScriptOutput *output;
+    Direction direction;         // of the command at hand
+    Direction default_direction; // of one with no "reverse-"
     bool echoes;
     bool has_quit;
 
-    GPtrArray *commands;        // of Command: all that have been read
+    GPtrArray *statements;      // of Statement: all that have been read
     const Statement *statement; // the one at hand
     GHashTable *definitions;    // a name to its commands
     const GPtrArray *arguments; // of the definition at hand; or NULL
     unsigned depth, loops;      // of the blocks around it
     Escape escape;
-    GHashTable *options;               // by a breakpoint's number
+    GHashTable *point_options;         // by a breakpoint's number
     const GPtrArray *pending_commands; // the commands of the one that has just been hit
     bool is_at_point;                  // such commands are being run
 
@@ -93,7 +94,7 @@ void finish_line(ScriptState *script);
 bool script_usage_error(const ScriptCommand *command, GError **error);
 
 // Prints lines that are never wrapped.
-void script_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void script_say(const ScriptState *script, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // Takes the first word off `rest`. The caller frees it.
 char *take_word(const char **rest);

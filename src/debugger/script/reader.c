@@ -47,8 +47,7 @@ static bool read_line(FILE *file, GString *line, GError **error) {
 static char *read_text(ScriptReader *reader, const char *prompt, GError **error) {
     g_autoptr(GString) line = g_string_new(NULL);
     for (;;) {
-        fputs(reader->prompts ? prompt : "", stdout);
-        fflush(stdout);
+        reader->output->prompt(reader->prompts ? prompt : "");
         if (!read_line(reader->file, line, error))
             return NULL;
         reader->line++;

@@ -1,18 +1,21 @@
-// Reads a script into commands, of which some hold others up to an `end`.
+// Reads a script into statements, of which some hold others up to an `end`.
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "debugger/script/script.h"
+
 #define PROMPT "(cudalab) "
 
 enum { DEEPEST_NESTING = 100 };
 
+// One line of a script, with the block that it opens, if any.
 typedef struct {
     char *text;
     unsigned line;
-    GPtrArray *body;      // of Command
+    GPtrArray *body;      // of Statement
     GPtrArray *otherwise; // likewise, after an `else`
 } Statement;
 
@@ -20,6 +23,7 @@ void statement_free(void *statement);
 
 typedef struct {
     FILE *file;
+    const ScriptOutput *output;
     bool prompts;
     unsigned line; // the last that was read
 } ScriptReader;

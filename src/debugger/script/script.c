@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "base/suggest.h"
-#include "cli/core/console.h"
 #include "debugger/script/values.h"
 
 #define REVERSE "reverse-"
@@ -81,10 +80,10 @@ static void show_command(Page *page, const ScriptCommand *command) {
     page_say_under(page, usage, FG_FAINT, command->help);
 }
 
-static bool help(ScriptState *script G_GNUC_UNUSED, const ScriptCommand *command G_GNUC_UNUSED,
-                 const char *rest, GError **error) {
+static bool help(ScriptState *script, const ScriptCommand *command G_GNUC_UNUSED, const char *rest,
+                 GError **error) {
     const ScriptCommand *only = *rest ? command_named(rest, error) : NULL;
-    g_autoptr(Page) page = console_page();
+    g_autoptr(Page) page = script->output->new_page();
     if (only)
         show_command(page, only);
     for (size_t i = 0; !*rest && i < G_N_ELEMENTS(GROUPS); i++) {
@@ -93,7 +92,7 @@ static bool help(ScriptState *script G_GNUC_UNUSED, const ScriptCommand *command
         for (const ScriptCommand *each = GROUPS[i].commands; each->name; each++)
             show_command(page, each);
     }
-    console_print(page);
+    script->output->print_page(page);
     return only || !*rest;
 }
 
@@ -125,7 +124,7 @@ bool script_perform(ScriptState *script, const Statement *statement, GError **er
     g_autofree char *text = with_arguments(script, statement->text);
     if (script->echoes) {
         finish_line(script);
-        script_say(PROMPT "%s", text);
+        script_say(script, PROMPT "%s", text);
     }
     const char *rest = NULL;
     g_autofree char *name = command_name(text, &rest);
@@ -143,13 +142,14 @@ bool script_perform(ScriptState *script, const Statement *statement, GError **er
         return debug_refuse(error, "\"%s\" has no direction to reverse.", command->name);
     if (!keeps_line(command))
         finish_line(script);
-    script->direction = is_reversed == (script->usual == BACKWARDS) ? FORWARDS : BACKWARDS;
+    script->direction =
+        is_reversed == (script->default_direction == BACKWARDS) ? FORWARDS : BACKWARDS;
     return command->perform(script, command, rest, error) && run_pending_commands(script, error);
 }
 
 // A command that fails ends the blocks around it, and the script goes on after them.
 static bool run_commands(ScriptState *script, FILE *file, const char *name, GError **error) {
-    ScriptReader reader = {file, .prompts = isatty(fileno(file))};
+    ScriptReader reader = {file, script->output, .prompts = isatty(fileno(file))};
     bool all_worked = true;
     while (!script->has_quit) {
         g_autoptr(GError) problem = NULL;
@@ -159,7 +159,7 @@ static bool run_commands(ScriptState *script, FILE *file, const char *name, GErr
                 g_propagate_prefixed_error(error, g_steal_pointer(&problem), "%s: ", name);
             break;
         }
-        g_ptr_array_add(script->commands, statement);
+        g_ptr_array_add(script->statements, statement);
         script->escape = ESCAPE_NONE;
         const bool has_worked = script_perform(script, statement, &problem);
         if (reader.prompts || !has_worked)
@@ -174,20 +174,21 @@ static bool run_commands(ScriptState *script, FILE *file, const char *name, GErr
             reader.prompts
                 ? g_strdup(problem->message)
                 : g_strdup_printf("%s:%u: %s", name, script->statement->line, problem->message);
-        fflush(stdout);
-        console_complain(message);
+
+        script->output->print_error(message);
         all_worked = false;
     }
     finish_line(script);
     return all_worked;
 }
 
-static ScriptState script_of(DebugSession *session) {
+static ScriptState script_of(DebugSession *session, const ScriptOutput *output) {
     return (ScriptState){
         session,
-        .commands = g_ptr_array_new_with_free_func(statement_free),
+        output,
+        .statements = g_ptr_array_new_with_free_func(statement_free),
         .definitions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .options = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .point_options = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .generation = 1,
         .values = saved_values_new(),
         .displays = g_ptr_array_new_with_free_func(g_free),
@@ -196,21 +197,22 @@ static ScriptState script_of(DebugSession *session) {
 }
 
 static void script_clear(ScriptState *script) {
-    g_ptr_array_unref(script->commands);
+    g_ptr_array_unref(script->statements);
     g_hash_table_unref(script->definitions);
-    g_hash_table_unref(script->options);
+    g_hash_table_unref(script->point_options);
     g_hash_table_unref(script->values);
     g_ptr_array_unref(script->displays);
     g_string_free(script->unfinished, true);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScriptState, script_clear)
 
-bool script_run(DebugSession *session, const char *path, GError **error) {
+bool script_run(DebugSession *session, const char *path, const ScriptOutput *output,
+                GError **error) {
     const bool is_input = g_str_equal(path, "-");
     FILE *file = is_input ? stdin : fopen(path, "re");
     if (!file)
         return debug_refuse(error, "Cannot read the script %s: %s.", path, g_strerror(errno));
-    g_auto(ScriptState) script = script_of(session);
+    g_auto(ScriptState) script = script_of(session, output);
     if (debug_session_stop(session)->reason == STOP_ARRIVED)
         show_stop(&script);
     const bool all_worked = run_commands(&script, file, is_input ? "standard input" : path, error);

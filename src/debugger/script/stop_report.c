@@ -1,7 +1,6 @@
 // What a script prints at each stop.
 #include <string.h>
 
-#include "cli/core/console.h"
 #include "debugger/panes/stop.h"
 #include "debugger/script/commands.h"
 #include "text/layout/split.h"
@@ -11,7 +10,7 @@ void show_source_line(ScriptState *script, Place place) {
     Splitter lines = split_lines(text ? text : "", text ? strlen(text) : 0);
     for (uint32_t number = 1; number <= place.line && split_next(&lines); number++)
         if (number == place.line)
-            script_say("%-7u %.*s", number, (int)lines.size, lines.text);
+            script_say(script, "%-7u %.*s", number, (int)lines.size, lines.text);
 }
 
 void show_program_output(const ScriptState *script) {
@@ -20,8 +19,8 @@ void show_program_output(const ScriptState *script) {
     for (size_t i = 0; i < G_N_ELEMENTS(streams); i++) {
         if (g_bytes_get_size(streams[i]) == 0)
             continue;
-        script_say("The program's standard %s:", i == 0 ? "output" : "error");
-        console_print_foreign(streams[i]);
+        script_say(script, "The program's standard %s:", i == 0 ? "output" : "error");
+        script->output->print_lines(streams[i]);
     }
 }
 
@@ -46,24 +45,24 @@ static char *cause_of(ScriptState *script, const Stop *stop) {
     return g_strdup("");
 }
 
-static void show_host(const Stop *stop, const char *cause) {
+static void show_host(const ScriptState *script, const Stop *stop, const char *cause) {
     const Call *call = stop->call;
     if (!call)
-        script_say("%son the host, between calls", cause);
+        script_say(script, "%son the host, between calls", cause);
     else if (call->kernel)
-        script_say("%son the host, the launch %s<<<%s>>> has returned %s", cause, call->kernel,
-                   call->shape, call->status_name);
+        script_say(script, "%son the host, the launch %s<<<%s>>> has returned %s", cause,
+                   call->kernel, call->shape, call->status_name);
     else
-        script_say("%son the host, %s(%s) has returned %s", cause, call->api, call->arguments,
-                   call->status_name);
+        script_say(script, "%son the host, %s(%s) has returned %s", cause, call->api,
+                   call->arguments, call->status_name);
 }
 
-static void show_thread(const Stop *stop, const char *cause) {
+static void show_thread(const ScriptState *script, const Stop *stop, const char *cause) {
     g_autofree char *place = stop->place.file
                                  ? g_strdup_printf(" at %s:%u", stop->place.file, stop->place.line)
                                  : g_strdup("");
-    script_say("%s%s%s%s, block (%u,%u,%u), thread (%u,%u,%u)", cause, stop->function, place,
-               stop->is_child ? ", in a child grid" : "", stop->block[0], stop->block[1],
+    script_say(script, "%s%s%s%s, block (%u,%u,%u), thread (%u,%u,%u)", cause, stop->function,
+               place, stop->is_child ? ", in a child grid" : "", stop->block[0], stop->block[1],
                stop->block[2], stop->thread[0], stop->thread[1], stop->thread[2]);
 }
 
@@ -83,12 +82,12 @@ void show_stop(ScriptState *script) {
         script->has_shown_output = true;
     }
     if (!stop->kernel)
-        show_host(stop, cause);
+        show_host(script, stop, cause);
     else if (*cause || stop->note || !has_same_focus(stop, &script->shown))
-        show_thread(stop, cause);
+        show_thread(script, stop, cause);
     show_source_line(script, stop->place);
     if (stop->note)
-        script_say("%s", stop->note);
+        script_say(script, "%s", stop->note);
     script->shown = *stop;
     select_frame(script, 0);
     show_displays(script);

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cli/core/console.h"
 #include "debugger/script/commands.h"
 
 #define SPACES " \t"
@@ -12,13 +11,13 @@ bool script_usage_error(const ScriptCommand *command, GError **error) {
                         *command->operands ? " " : "", command->operands);
 }
 
-void script_say(const char *format, ...) {
+void script_say(const ScriptState *script, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text));
-    console_print_foreign(bytes);
+    script->output->print_lines(bytes);
 }
 
 char *take_word(const char **rest) {

@@ -159,7 +159,7 @@ static void add_pane(Page *column, App *app, ViewId view, int top, int left, int
 }
 
 static void add_headed_pane(Page *column, App *app, ViewId view, int top, int left, int height) {
-    g_autoptr(Line) title = line_of(app->view == view ? FG_KEY : FG_FAINT, view_of(view)->name);
+    g_autoptr(Line) title = line_of(app->view == view ? FG_KEY : FG_FAINT, app->views[view]->name);
     show_head(column, title);
     add_pane(column, app, view, top, left, height - 1);
 }
