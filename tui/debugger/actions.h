@@ -1,5 +1,5 @@
 // What the debugger's keys do, in the shape that tui/screen/actions.h has. The argument is a
-// Direction unless it is named. But for the first few, they need a stop, and no trip under way.
+// Direction unless it is named. Except for the first few, they need a stop and no pending command.
 #pragma once
 
 #include "tui/debugger/debugger.h"
@@ -10,7 +10,7 @@ void cancel_command(App *app, int unused);
 bool can_close_debugger(const App *app, int unused);
 void close_debugger(App *app, int unused);
 
-// Through time, and among threads: moving.c
+// Through time, and among threads: move_actions.c
 
 #define BACK(move) (-1 - (move))
 
@@ -35,7 +35,7 @@ void shift_block(App *app, int blocks);
 void ask_for_thread(App *app, int unused);
 void ask_for_block(App *app, int unused);
 
-// Breakpoints, watchpoints and writers: points.c
+// Breakpoints, watchpoints and writers: point_actions.c
 
 void toggle_breakpoint(App *app, int unused);
 void ask_for_condition(App *app, int unused);
@@ -45,7 +45,7 @@ void go_to_writer(App *app, int unused);
 bool can_delete(const App *app, int unused);
 void delete_selected(App *app, int unused);
 
-// What is on show: looking.c
+// What is on show: view_actions.c
 
 void choose_pane(App *app, int pane);
 bool is_in_view(const App *app, int view);

@@ -5,7 +5,7 @@
 
 enum { SLOW_MS = 300 };
 
-// An errand on its way. The other thread has all of it but `activity`, until it is done.
+// A command that is running. Until it is done, the worker thread owns all of it but `activity`.
 struct PendingCommand {
     Debugger *debugger;
     RunContext *context;
@@ -20,7 +20,8 @@ struct PendingCommand {
     char *remark;
     GError *error;
 
-    // For the first, which opens the session unless it is open, and takes it to where it starts.
+    // For the first command, which opens the session unless it is open, and takes it to where it
+    // starts.
     bool is_first;
     RunRequest *request;
     StartLocation location;
@@ -29,7 +30,7 @@ struct PendingCommand {
     GHashTable *sources;
 };
 
-// In the other thread
+// In the worker thread
 
 static void on_stage(RunStage stage, const char *activity G_GNUC_UNUSED, void *data) {
     PendingCommand *pending = data;
@@ -53,7 +54,7 @@ static void keep_sources(PendingCommand *pending) {
     }
 }
 
-// An edited program may well have lost the guide's moment, and that is no error.
+// An edited program may well have lost the guide's stop, and that is no error.
 static void go_to_start(PendingCommand *pending) {
     const char *main_file = pending->debugger->main_file;
     if (pending->guide.says != NULL &&
@@ -88,14 +89,14 @@ static bool run_command(PendingCommand *pending) {
                              &pending->error);
 }
 
-// The snapshot is never cancelled, or the screen would show another moment than the session's.
+// The snapshot is never cancelled, or the screen would show a different stop from the session's.
 static void run_in_thread(GTask *task, void *source G_GNUC_UNUSED, void *data,
                           GCancellable *cancellable G_GNUC_UNUSED) {
     PendingCommand *pending = data;
     const bool arrived = pending->is_first ? begin(pending) : run_command(pending);
     if (pending->session != NULL && debug_session_has_history(pending->session))
         debug_session_set_cancellable(pending->session, NULL);
-    // These two are about one cell, which keeps the cursor.
+    // These two commands are about one cell, which keeps the cursor.
     const bool on_cell =
         pending->command.kind == COMMAND_FLIP || pending->command.kind == COMMAND_WRITER;
     if (arrived)
@@ -104,7 +105,7 @@ static void run_in_thread(GTask *task, void *source G_GNUC_UNUSED, void *data,
     g_task_return_boolean(task, TRUE);
 }
 
-// Back in this one
+// In the main thread
 
 static void debugger_free(Debugger *debugger) {
     g_clear_pointer(&debugger->now, snapshot_free);

@@ -1,5 +1,5 @@
 // The debugger's state, while it covers the lab or stands alone. The session works in another
-// thread, one errand at a time. Keys wait meanwhile, so nothing here changes under that thread.
+// thread, one command at a time. Keys wait meanwhile, so nothing here changes under that thread.
 #pragma once
 
 #include "debugger/panes/grid.h"
@@ -16,23 +16,23 @@ typedef struct {
 typedef struct PendingCommand PendingCommand;
 
 struct Debugger {
-    App *app; // NULL once the app has let go of it, with a trip still to end
+    App *app; // NULL once the app has closed it while a command is pending
     char *title;
     const char *main_file; // interned
     Lesson *covered;       // as show_findings wants it
     ViewId opened_from, opened_over;
 
     DebugSession *session;   // NULL until it has opened, or if that has failed
-    GError *failure;         // why it has
+    GError *failure;         // why it has failed
     GHashTable *sources;     // from each file that a finding names to its text
     Snapshot *now;           // NULL if there is no history, or none yet
     Snapshot *before;        // of the stop before, to mark what has changed; or NULL
-    PendingCommand *pending; // the errand that is under way, or NULL
+    PendingCommand *pending; // the command that is running, or NULL
 
-    Guide guide; // its `says` is NULL unless the session opened at its moment
+    Guide guide; // its `says` is NULL unless the session opened at its stop
     Bookmark guided_stop;
     bool guiding;           // its words are on show
-    char *remark;           // on the latest errand, or NULL
+    char *remark;           // on the latest command, or NULL
     GArray *undo_stack;     // of Bookmark: the stops that have been left, oldest first
     const Finding *finding; // the one that was last come to, or NULL
 
@@ -46,7 +46,7 @@ struct Debugger {
 // The source's view, and one for each DebugPane.
 extern const ViewOps code_view, pane_views[DEBUG_PANE_COUNT];
 
-// Covers whatever is on show with a debugger. With a `session` it takes that over; otherwise it
+// Covers whatever is on show with a debugger. It takes ownership of `session`; if that is NULL, it
 // opens one for the start's request.
 void debugger_open(App *app, const DebugStart *start, DebugSession *session);
 
@@ -56,20 +56,20 @@ void debugger_close(App *app);
 void debugger_send(Debugger *debugger, DebugCommand command);
 void debugger_cancel(Debugger *debugger);
 
-// Takes a new snapshot, as the outlook has changed.
+// Takes a new snapshot, as the view state has changed.
 static inline void debugger_refresh(Debugger *debugger) {
     debugger_send(debugger, (DebugCommand){.kind = COMMAND_REFRESH});
 }
 
-// Gives the arrow keys to the source or to a sight.
+// Gives the arrow keys to the source or to a pane.
 void debugger_focus(App *app, ViewId view);
 
 static inline ViewId view_of_pane(DebugPane pane) {
     return (ViewId)(VIEW_PANES + pane);
 }
 
-// Whether a trip has taken long enough to be told of, and to be cancelled.
+// Whether the pending command has taken long enough to be shown, and to be cancelled.
 bool debugger_is_slow(const Debugger *debugger);
 
-// Adds a spinner, and what the trip is doing.
+// Adds a spinner, and what the pending command is doing.
 void add_pending_command(Line *line, const Debugger *debugger);

@@ -3,7 +3,7 @@
 #include "debugger/session/start_location.h"
 #include "tui/debugger/debugger.h"
 
-// One of the lesson's programs, and a moment of it.
+// One of the lesson's programs, and where in it to start.
 typedef struct {
     unsigned step;
     StartLocation location;

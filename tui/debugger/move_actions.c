@@ -1,4 +1,4 @@
-// The keys that go to another moment, or to another thread.
+// The keys that go to another time, or to another thread.
 
 #include <math.h>
 
@@ -49,7 +49,7 @@ bool has_findings(const App *app, UNUSED) {
     return app->debugger->now->run->findings->len > 0;
 }
 
-// One that belongs to no moment must not bar the way to the rest, so it counts as visited.
+// A finding that cannot be reached must not block the rest, so it counts as visited.
 void next_finding(App *app, int direction) {
     Debugger *debugger = app->debugger;
     const GArray *findings = debugger->now->run->findings;

@@ -63,7 +63,7 @@ static ArrayWindow *fetch_chosen(DebugSession *session, const ViewState *view_st
     return window;
 }
 
-// While the chosen array does not exist, the array of interest stands in for it.
+// While the chosen array does not exist, the array of interest is shown in its place.
 static void take_array(Snapshot *snapshot, DebugSession *session, const ViewState *view_state,
                        bool follows) {
     g_autoptr(GError) error = NULL;

@@ -1,4 +1,4 @@
-// The debugger's panes: the source, and one view for each sight.
+// The debugger's panes: the source, and one view for each DebugPane.
 
 #include "debugger/panes/access.h"
 #include "debugger/panes/arrays.h"
@@ -88,8 +88,8 @@ static void fill_values(const App *app, Page *page) {
                 debugger->main_file);
 }
 
-// A change comes into sight, unless that would take the cursor from the user, or a kernel's
-// variables out of sight for an allocation's sake.
+// Scrolls to the first change, unless the user's cursor is in this pane, or the change is to an
+// allocation and scrolling would hide a kernel's variables.
 static size_t row_of_change(const App *app, const Pager *pager) {
     const size_t row = first_landmark(app, pager);
     if (row == NO_ROW || app->view == view_of_pane(DEBUG_PANE_VALUES))

@@ -138,7 +138,7 @@ static Line *lay_out_row(ScreenFrame *frame, const App *app, int y) {
     return row;
 }
 
-// The head of the part that is in sight. Under the tabs, a bare rule if there is none.
+// The head of the part that is visible. Under the tabs, a bare rule if there is none.
 static void lay_out_head(ScreenFrame *frame, const App *app) {
     const Page *page = app_pager(app)->page;
     size_t above = MIN(app_pager(app)->top, page_length(page));

@@ -1,4 +1,4 @@
-// The debugger's screen. A narrow one has the source above one sight. A wide one has two columns,
+// The debugger's screen. A narrow one has the source above one pane. A wide one has two columns,
 // and room for the values and the threads as well.
 
 #include "tui/screen/layout.h"
@@ -134,14 +134,14 @@ static void lay_out_notes(ScreenFrame *frame, const Page *notes) {
     }
 }
 
-// Tiles. Each has a column for the cursor at its left, and one for the scroll bar at its right.
+// Panes. Each has a column for the cursor at its left, and one for the scroll bar at its right.
 
 // Adds a view to a column of the screen that starts at row `top` and column `left`.
 static void add_pane(Page *column, App *app, ViewId view, int top, int left, int height) {
     PaneRect *rect = &app->debugger->rects[view];
     Pager *pager = &app->panes[view].pager;
     *rect = (PaneRect){top + (int)page_length(column), left + 1, height, column->width - 2};
-    // Those two are written to suit their height, or the focus.
+    // The Array pane depends on its height, and the Threads pane on the focus.
     if (view == view_of_pane(DEBUG_PANE_ARRAY) || view == view_of_pane(DEBUG_PANE_THREADS))
         app_refill(app, view);
     const size_t first_row = refresh_pane(app, view, rect->width);
@@ -174,7 +174,7 @@ static void lay_out_across(ScreenFrame *frame, App *app, ViewId view, int height
     page_indent(frame->screen, frame->margin - 1, column);
 }
 
-// The notes take their room from the source, so that the sight stays where it is.
+// The notes take their room from the source, so that the pane stays where it is.
 static void lay_out_stacked(ScreenFrame *frame, App *app, const Page *notes, int height) {
     enum { LEAST_CODE = 3 };
     const int room = height - 1 - (int)page_length(notes);
@@ -210,7 +210,7 @@ static void lay_out_columns(ScreenFrame *frame, App *app, int height) {
     page_beside(frame->screen, left, right);
 }
 
-// The snapshot's sight lags behind the chosen one, until the trip that fetches that is back.
+// The snapshot's pane lags behind the chosen one until the pending command has fetched it.
 static ViewId zoomed_view(const App *app) {
     const Debugger *debugger = app->debugger;
     const bool chosen = app->view == view_of_pane(debugger->view_state.pane);
@@ -224,7 +224,7 @@ void lay_out_debug_body(ScreenFrame *frame, App *app, int height) {
         lay_out_across(frame, app, VIEW_CODE, height);
         return;
     }
-    // The source's cursor counts even while the source is out of sight.
+    // The source's cursor counts even while the source is hidden.
     Pane *code = &app->panes[VIEW_CODE];
     if (debugger->zoomed && app->view != VIEW_CODE && code->pager.page != NULL)
         pager_jump(&code->pager, refresh_pane(app, VIEW_CODE, code->pager.page->width));

@@ -15,9 +15,9 @@ void lay_out_footer(ScreenFrame *frame, const App *app);
 void lay_out_debug_header(ScreenFrame *frame, const App *app);
 void lay_out_debug_body(ScreenFrame *frame, App *app, int height);
 
-// Writes a view's page if it is out of date, and returns the row to bring into sight, or NO_ROW.
+// Writes a view's page if it is out of date, and returns the row to scroll to, or NO_ROW.
 size_t refresh_pane(App *app, ViewId id, int width);
 
-// Fills an empty line with row `y` of what is in sight of that page. Of its two margins, the left
+// Fills an empty line with row `y` of the visible part of that page. Of its two margins, the left
 // has the cursor and the right the scroll bar.
 void add_pane_row(Line *row, const App *app, ViewId view, int y, int margin);

@@ -9,5 +9,6 @@
 // process, after that same cleaning up. Call setlocale first.
 bool tui_run(const TuiStart *start, GError **error);
 
-// The same for the debugger alone. It takes over the session, which has just opened the request.
+// The same for the debugger alone. It takes ownership of the session, which has just opened the
+// request.
 bool tui_debug(const DebugStart *start, DebugSession *session, GError **error);

@@ -15,7 +15,7 @@ typedef struct Debugger Debugger;
 typedef enum {
     PANE_NEW,   // to be filled, and opened at its first row
     PANE_STALE, // to be filled again, keeping the reader's place
-    PANE_MOVED, // likewise, and then scrolled no more than brings its first row into sight
+    PANE_MOVED, // likewise, and then scrolled just enough to show its first row
     PANE_FRESH,
 } PaneState;
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-// A comparison or an examination in flight. Once cancelled it belongs to no study, and only waits
-// to be counted out.
+// A comparison or a check that is running. Once cancelled it belongs to no lesson, and is kept only
+// until its processes have ended.
 struct LessonJob {
     RunContext *context;
     LessonState *lesson_state;
@@ -22,7 +22,7 @@ static StepRun *current_run(const LessonState *state) {
     return step_run_of(state, state->case_number);
 }
 
-// The trials that the current step's job is for.
+// The runs that the current step's job is for.
 static StepRun *first_busy_run(const LessonState *state) {
     return step_run_of(state, lesson_state_is_attempt(state) ? 1 : state->case_number);
 }
@@ -96,7 +96,7 @@ static void on_progress(SideStage broken, SideStage fixed, void *user_data) {
     }
 }
 
-// Returns the job's study, unless it was cancelled.
+// Returns the state of the job's lesson, or NULL if the job was cancelled.
 static LessonState *end_job(LessonJob *job) {
     LessonState *state = job->lesson_state;
     g_object_unref(job->cancellable);

@@ -28,11 +28,11 @@ typedef struct {
 
 typedef struct LessonJob LessonJob;
 
-// What all studies share.
+// What the runs of all lessons share.
 typedef struct {
     const RunOptions *options;
     Workspace *workspace;              // NULL until the student has one
-    void (*finished)(void *user_data); // a trial has ended
+    void (*finished)(void *user_data); // a step's run has ended
     void (*changed)(void *user_data);  // something other than a key has changed the state
     void *user_data;
     unsigned jobs; // that may still have processes, the cancelled ones included
@@ -47,7 +47,7 @@ typedef struct {
     GPtrArray *extras;    // of ExtraFile
     StepRun *step_runs;
     CheckRun *check_run; // of the attempt as it is; NULL until that is done
-    CaseResults *fixed;  // from the latest examination, for the next
+    CaseResults *fixed;  // from the latest check, for the next
     LessonJob *job;      // the current step's, while it runs
 } LessonState;
 
@@ -68,7 +68,7 @@ void lesson_state_cancel(LessonState *state);
 // Forgets the attempt's results, as its files have changed.
 void lesson_state_outdate_attempt(LessonState *state);
 
-// The current step's trial, on the current case or on any.
+// The current step's run, on the current case or on any.
 const StepRun *lesson_state_run(const LessonState *state);
 const StepRun *lesson_state_run_of(const LessonState *state, unsigned case_number);
 
@@ -80,11 +80,11 @@ static inline bool lesson_state_is_fixed(const LessonState *state) {
     return state->step == lesson_fixed_step(state->lesson);
 }
 
-// NULL unless the attempt is on show and has been examined.
+// NULL unless the attempt is on show and has been checked.
 const Verdict *lesson_state_verdict(const LessonState *state);
 
-// The step that the story is at: the current one, or the one that the attempt has come to. The
-// second is NULL if that is the fixed program.
+// The step whose text is shown: the current one, or the one that the attempt has reached.
+// lesson_state_step is NULL if that is the fixed program.
 unsigned lesson_state_text_step(const LessonState *state);
 const Step *lesson_state_step(const LessonState *state);
 

@@ -1,5 +1,5 @@
 // A core lesson's last step: its ladder of kernels, run as `cudalab bench` would run it. The app
-// keeps it while the lesson is open, and the actions are of the shape in actions.h.
+// keeps it while the lesson is open, and the actions are of the shape in tui/screen/actions.h.
 #pragma once
 
 #include "course/bench/bench.h"
@@ -11,7 +11,7 @@ typedef struct {
     Benchmark *benchmark;
     GError *error;
     GCancellable *cancellable;
-    App *app; // NULL once the app has let go of it
+    App *app; // NULL once the app has dropped it
     unsigned *jobs;
 } Speed;
 

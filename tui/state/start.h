@@ -13,8 +13,8 @@ typedef struct {
     const RunOptions *options;
 } TuiStart;
 
-// A program to debug, and where to start: at the guide's moment if there is one, or else at the
-// first finding if it `seeks_finding`, or else at the landing. All of it stays the caller's.
+// A program to debug, and where to start: at the guide's stop if there is one, or else at the
+// first finding if it `seeks_finding`, or else at `location`. All of it stays the caller's.
 typedef struct {
     const char *title;
     const RunRequest *request;

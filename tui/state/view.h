@@ -24,7 +24,7 @@ typedef enum {
     VIEW_SPEED,
     VIEW_HELP,
     VIEW_CODE,  // this and the rest are the debugger's
-    VIEW_PANES, // the first of them, in their order
+    VIEW_PANES, // the first DebugPane; the others follow in order
     VIEW_COUNT = VIEW_PANES + DEBUG_PANE_COUNT
 } ViewId;
 

@@ -1,4 +1,4 @@
-// Puts the terminal right when the program crashes, before the crash takes its course.
+// Restores the terminal when the program crashes, and then lets the signal end the program.
 #pragma once
 
 // Remembers the terminal's present modes, and `restore_codes`, the control codes that leave the

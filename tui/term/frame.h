@@ -25,7 +25,7 @@ int frame_width(const ScreenFrame *frame);
 // Adds a row, begun with the left margin.
 Line *frame_add_row(ScreenFrame *frame);
 
-// Makes the columns from `start` up to `end` of the last row answer a click.
+// Makes the columns from `start` up to `end` of the last row respond to a click.
 void frame_add_hotspot(ScreenFrame *frame, int start, int end, ClickAction act, int argument);
 
 // Returns whether there is a hotspot there.

@@ -133,7 +133,7 @@ void pager_scroll(Pager *pager, int rows) {
     set_top(pager, (ptrdiff_t)old_top + rows);
     if (pager->cursor == NO_ROW)
         return;
-    // The cursor goes as far as was asked, even where the page cannot, but not out of sight.
+    // The cursor goes as far as was asked, even where the page cannot, but not off the screen.
     const int direction = rows < 0 ? -1 : +1;
     const ptrdiff_t goal = (ptrdiff_t)pager->cursor + rows;
     for (size_t stop; (stop = next_stop(pager, pager->cursor, direction)) != NO_ROW;) {

@@ -18,8 +18,8 @@ typedef struct {
     int pan;       // columns hidden on the left
 } Pager;
 
-// Each takes over `page`. The first starts at its top. The second is for the same content laid out
-// afresh, and keeps the reader's place.
+// Both take ownership of `page`. pager_load starts at its top. pager_reload is for the same content
+// laid out afresh, and keeps the reader's place.
 void pager_load(Pager *pager, Page *page, LineTest is_stop);
 void pager_reload(Pager *pager, Page *page);
 void pager_clear(Pager *pager);
@@ -37,7 +37,7 @@ void pager_step(Pager *pager, int direction);
 void pager_scroll(Pager *pager, int rows);
 
 void pager_pan(Pager *pager, int columns);
-int pager_overhang(const Pager *pager); // how far the widest line in sight passes the right edge
+int pager_overhang(const Pager *pager); // how far the widest visible line passes the right edge
 
 // Puts the cursor on `row`, if that is a stop or continues one.
 bool pager_select(Pager *pager, size_t row);

@@ -26,5 +26,5 @@ void prompt_ask(Prompt *prompt, const char *label, const char *example, const ch
                 PromptReply reply);
 void prompt_type(Prompt *prompt, App *app, Key key);
 
-// Fills a row up to `edge`, keeping the caret in sight.
+// Fills a row up to `edge`, keeping the caret visible.
 void add_prompt_row(Line *row, const Prompt *prompt, int edge);

@@ -13,7 +13,7 @@
 
 enum { ESCAPE_DELAY_MS = 25, KEY_BACKGROUND = KEY_MAX + 1000, LONGEST_REPLY = 32 };
 
-// A terminal that knows this question answers "ESC ] 11 ; rgb:RRRR/GGGG/BBBB", among the keys.
+// A terminal that knows this query replies "ESC ] 11 ; rgb:RRRR/GGGG/BBBB", among the keys.
 // Nothing waits for that: until it comes, the palette is one that suits any background.
 static const char BACKGROUND_QUERY[] = "\033]11;?\033\\";
 static const char BACKGROUND_REPLY[] = "\033]11;";
@@ -25,7 +25,7 @@ struct Terminal {
     bool unicode;
     GArray *mouse_events;     // that have not been read yet, oldest first
     struct sigaction on_stop; // ncurses's own, while the terminal is lent
-    GString *reply;           // as much of the answer as has come; NULL outside it
+    GString *reply;           // as much of the reply as has come; NULL outside it
 };
 
 static const char *capability(const char *name) {

@@ -4,7 +4,7 @@
 #include "text/layout/page.h"
 #include "tui/state/lesson_state.h"
 
-// How often a running trial's progress needs drawing.
+// How often a running step's progress needs drawing.
 enum { PROGRESS_INTERVAL_MS = 100 };
 
 // Adds a spinner, what is going on, and for how long by the monotonic clock.

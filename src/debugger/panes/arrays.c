@@ -38,7 +38,8 @@ static Line *shape_of(const ListedArray *array) {
     return shape;
 }
 
-// Only none reads as none, and only all as all.
+// The written share, out of `whole`. Rounding never makes a partly written array look empty or
+// full.
 static int share_of(const ListedArray *array, int whole) {
     const int64_t written = array->written;
     const int64_t size = array->size;

@@ -13,7 +13,7 @@ typedef struct {
     const char *meaning;
 } CellMark;
 
-// The first that a cell has gives it its look. The last two are told by the value itself.
+// A cell is drawn in the style of its first mark. For 'o' and 'u', the value itself is the sign.
 static const CellMark MARKS[] = {
     {'W', 'W', FG_WARNING_STRONG, BG_BLOCK, "about to be written"},
     {'R', 'R', FG_KEY, BG_BLOCK, "about to be read"},
@@ -28,7 +28,7 @@ static bool has_mark(const ArrayCell *cell, char letter) {
     return cell != NULL && strchr(cell->marks, letter) != NULL;
 }
 
-// A stretch of rows or of columns.
+// A range of rows or of columns.
 typedef struct {
     int64_t first;
     int64_t count;

@@ -4,8 +4,8 @@
 
 #include "debugger/panes/window.h"
 
-// The part of the grid that is in sight. Kept from one showing to the next, it scrolls only when it
-// must; all zeros will do for the first.
+// The part of the grid that is visible. Keep it between calls, so that the grid scrolls only when
+// it must. Start with all zeros.
 typedef struct {
     int64_t row, column; // at the top left
     int top;             // the line of the page that has that row

@@ -94,7 +94,7 @@ void show_lanes(Page *page, const char *name, int name_width, const LanesReply *
 
 typedef enum { ORDER_VARYING, ORDER_UNIFORM, ORDER_BULKY, ORDER_COUNT } LaneRowOrder;
 
-// Structs and pointers take many rows, which would push the rest out of sight.
+// Structs and pointers take many rows, which would push the rest off the screen.
 static LaneRowOrder order_of(const LanesReply *reply) {
     if (is_uniform(reply))
         return ORDER_UNIFORM;

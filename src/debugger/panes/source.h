@@ -1,4 +1,4 @@
-// The code at a moment: a source file with the warps that stand at each line, and its PTX.
+// The code at a stop: a source file with the warps that are at each line, and its PTX.
 #pragma once
 
 #include "debugger/panes/formatting.h"

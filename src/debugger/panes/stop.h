@@ -1,4 +1,4 @@
-// Where the debugger stands.
+// Where the debugger has stopped, and why.
 #pragma once
 
 #include "debugger/session/session.h"

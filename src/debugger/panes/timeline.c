@@ -7,7 +7,7 @@
 
 enum { MARGIN = 8 };
 
-// One or the other.
+// A call or a grid; the other is NULL.
 typedef struct {
     const Call *call;
     const GridEntry *grid;
@@ -33,7 +33,7 @@ static bool is_present(TimelineRow row, const Stop *stop) {
         return row.grid != NULL && row.grid->number == stop->grid;
     if (row.call == NULL)
         return false;
-    // Queued work runs at a moment of its own, which has only the place of its call.
+    // Queued work runs at a time of its own, which has only the place of its call.
     return stop->call != NULL ? row.call == stop->call : place_equal(row.call->place, stop->place);
 }
 

@@ -17,7 +17,7 @@ typedef struct {
     int64_t cursor; // a cell's index
     int64_t first_run, run_count;
     int64_t first_offset, offset_count;
-    const ArrayCell **cells; // run by run; NULL outside the array and its stray accesses
+    const ArrayCell **cells; // run by run; NULL outside the array and its out-of-bounds accesses
 } ArrayWindow;
 
 // Where the cursor goes: to the cell that the focused thread touches, or else to `cell`, or else to

@@ -107,7 +107,7 @@ static bool attach(ScriptState *script, const ScriptCommand *command G_GNUC_UNUS
     return true;
 }
 
-// A move ends a breakpoint's commands, and may make the next ones due.
+// A move ends a breakpoint's commands, and may hit a breakpoint with commands of its own.
 bool run_pending_commands(ScriptState *script, GError **error) {
     if (script->is_at_point)
         return true;
@@ -142,7 +142,7 @@ static bool assign(ScriptState *script, const char *rest, GError **error) {
 
 static bool set(ScriptState *script, const ScriptCommand *command, const char *rest,
                 GError **error) {
-    // gdb's settings of matters that do not arise here, or of its layout.
+    // gdb's settings that mean nothing here, and are accepted so that its scripts run.
     static const char *const IGNORED[] = {"pagination",
                                           "confirm",
                                           "height",

@@ -1,4 +1,4 @@
-// The commands that print something of the present moment.
+// The commands that print the program's state at the present stop.
 #include <inttypes.h>
 #include <string.h>
 
@@ -192,7 +192,8 @@ static bool backtrace(ScriptState *script, const ScriptCommand *command G_GNUC_U
     return true;
 }
 
-// The verb's detail is which way its number counts from the present frame; 0 from the innermost.
+// The command's variant is which way its number counts from the present frame; 0 from the
+// innermost.
 static bool choose_frame(ScriptState *script, const ScriptCommand *command, const char *rest,
                          GError **error) {
     uint64_t number = command->variant ? 1 : script->frame;

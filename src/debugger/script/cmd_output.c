@@ -1,4 +1,4 @@
-// The commands that print words of the script's own.
+// The commands that print the script's own text.
 #include <string.h>
 
 #include "debugger/script/values.h"

@@ -29,7 +29,7 @@ static bool report_jump(ScriptState *script, bool has_moved) {
     return true;
 }
 
-// The same, after a move that gdb would have to let the program run for.
+// Reports a move that would resume the program in gdb, and so ends a breakpoint's commands.
 static bool report_move(ScriptState *script, bool has_moved) {
     if (!report_jump(script, has_moved))
         return false;
@@ -57,7 +57,7 @@ static bool pass_ignored(ScriptState *script, GError **error) {
     }
 }
 
-// A number or a pointer can be used again, without the words that describe it.
+// Saves a returned number or pointer as $N, without the words that describe it.
 static void show_result(ScriptState *script) {
     const Stop *stop = debug_session_stop(script->session);
     g_autofree char *number = g_strdup_printf("%u", ++script->printed);

@@ -5,8 +5,8 @@
 #include "debugger/session/session.h"
 #include "text/layout/page.h"
 
-// What the commands that are left are passed over for: the rest of a loop's turn, the loop, every
-// loop, or a breakpoint's commands.
+// What is being skipped: the rest of a loop's iteration, the loop, every loop, or the rest of a
+// breakpoint's commands.
 typedef enum { ESCAPE_NONE, ESCAPE_ITERATION, ESCAPE_LOOP, ESCAPE_LOOPS, ESCAPE_POINT } Escape;
 
 // What a script adds to a breakpoint.
@@ -32,20 +32,21 @@ typedef struct {
     unsigned depth, loops;      // of the blocks around it
     Escape escape;
     GHashTable *point_options;         // by a breakpoint's number
-    const GPtrArray *pending_commands; // the commands of the one that has just been hit
+    const GPtrArray *pending_commands; // the commands of the breakpoint that has just been hit
     bool is_at_point;                  // such commands are being run
 
     Stop shown;          // the last that was printed
     unsigned frame;      // that expressions are evaluated in
-    uint64_t generation; // counts the changes of either, from 1
+    uint64_t generation; // counts the changes of stop or frame, from 1
     Place listed;        // the last line that `list` has shown since then; or none
-    GHashTable *values;  // that are kept, by their names
+    GHashTable *values;  // the saved ones, by their names
     unsigned printed;    // the number of the last, as in $1
     GPtrArray *displays; // of char *: what to print at each stop; NULL for one that is deleted
     GString *unfinished; // a line of `echo` or `printf`
     bool has_shown_output;
 } ScriptState;
 
+// An entry in a table of commands.
 typedef struct ScriptCommand ScriptCommand;
 struct ScriptCommand {
     const char *name;
@@ -108,7 +109,7 @@ size_t take_triple(const char **rest, uint32_t triple[static 3]);
 bool parse_number(const char *text, uint64_t lowest, uint64_t highest, uint64_t *number,
                   GError **error);
 
-// Notes that expressions now mean something else.
+// Chooses the frame for expressions. Saved values that are not constants go out of date.
 void select_frame(ScriptState *script, unsigned frame);
 
 // Says where the session has come to, and why.

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-// A scalar is kept as a constant. Anything else is kept as its expression, which is good only while
-// the script stays where it is.
+// A scalar is saved as a constant. Anything else is saved as its expression, which is good only
+// while the script stays where it is.
 typedef struct {
-    uint64_t generation; // as in a Script; 0 for a constant
+    uint64_t generation; // as in a ScriptState; 0 for a constant
     char expression[];
 } SavedValue;
 

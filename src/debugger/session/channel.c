@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/socket.h>
 
-// The keeper holds the socket open too, so only a glance tells that the archivist has died.
+// The supervisor holds the socket open too, so the replay server's death has to be polled for.
 enum { POLL_MICROSECONDS = 100000, PIECE_BYTES = 65536 };
 
 struct Channel {
@@ -29,7 +29,7 @@ static bool is_alive(const Channel *channel) {
     return channel->server_pid > 0 && kill(channel->server_pid, 0) == 0;
 }
 
-// An empty line interrupts the archivist, which still answers.
+// An empty line interrupts the replay server, which still replies.
 static json_t *receive(Channel *channel, GCancellable *cancellable) {
     g_autoptr(GString) line = g_string_new(NULL);
     while (line->len == 0 || line->str[line->len - 1] != '\n') {

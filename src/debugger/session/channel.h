@@ -1,4 +1,5 @@
-// The tool's end of the socket to the process that keeps a run's history.
+// The tool's end of the socket to the replay server, which is the process that keeps a run's
+// history.
 #pragma once
 
 #include "base/json_fields.h"
@@ -15,7 +16,7 @@ void channel_free(Channel *channel);
 // After the run: whether the program has got as far as keeping a history.
 bool channel_connect(Channel *channel);
 
-// Takes over the request.
+// Takes ownership of the request, and returns the reply, which the caller owns.
 json_t *channel_request(Channel *channel, json_t *request, GCancellable *cancellable,
                         GError **error);
 

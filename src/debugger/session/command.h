@@ -3,7 +3,7 @@
 
 #include "debugger/session/session.h"
 
-// A moment and a focus, to come back to.
+// A time and a focus, to come back to.
 typedef struct {
     uint64_t time;
     bool in_kernel;
@@ -12,7 +12,7 @@ typedef struct {
 
 Bookmark bookmark_of(const Stop *stop);
 
-// Each names the fields that it needs. Those from COMMAND_MOVE on go to another stop.
+// The comments name the fields that each kind uses. Those from COMMAND_MOVE on go to another stop.
 typedef enum {
     COMMAND_REFRESH,   // nothing but a new snapshot
     COMMAND_PRINT,     // text
@@ -31,7 +31,7 @@ typedef enum {
     COMMAND_FINDING,   // number, the finding's index
     COMMAND_FLIP,
     COMMAND_WRITER, // text
-    COMMAND_FOCUS,  // bookmark, but for its moment
+    COMMAND_FOCUS,  // bookmark, except for its time
     COMMAND_UNDO,   // bookmark
     COMMAND_GUIDE,  // bookmark
 } DebugCommandKind;
@@ -55,6 +55,6 @@ static inline bool debug_command_moves(const DebugCommand *command) {
     return command->kind >= COMMAND_MOVE;
 }
 
-// `remark` may be set to some prose on what came of it, which the caller frees.
+// `remark` may be set to a message for the user, which the caller frees.
 bool debug_command_run(const DebugCommand *command, DebugSession *session, char **remark,
                        GError **error);

@@ -1,9 +1,9 @@
-// The two ends of a history, and why it has them.
+// The start and the end of a history, and the messages that say why it ends.
 #pragma once
 
 #include "debugger/session/state.h"
 
-// Goes to the first moment or the last, and says how the program ended.
+// Goes to the start or the end, and says how the program ended.
 bool ends_go(DebugSession *session, Direction direction, GError **error);
 
 // Refuses to go to something that happened outside the history, after so many calls.

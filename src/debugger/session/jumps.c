@@ -1,4 +1,4 @@
-// The moves that go straight to a moment, whatever lies between.
+// The moves that go straight to a time, and ignore breakpoints on the way.
 #include <inttypes.h>
 #include <string.h>
 
@@ -6,7 +6,7 @@
 #include "debugger/session/points.h"
 #include "debugger/session/position.h"
 
-// Tries each event in turn, since a library's kernel has no line of the user's.
+// Tries lines and then instructions, since a library's kernel has no line of the user's.
 static bool find_first(DebugSession *session, Company scope, GridThread who, uint64_t from,
                        SearchHit *hit, GError **error) {
     static const TrapEvent EVENTS[] = {TRAP_LINE, TRAP_INSTRUCTION};
@@ -79,7 +79,8 @@ bool debug_go_to_call(DebugSession *session, size_t index, bool enters, GError *
     return true;
 }
 
-// A finding may be made some way past its line, when a value is used. It then has to be sought.
+// A check may report later than the finding's line, when a value is used. This searches back for
+// it.
 static bool go_to_thread_of(DebugSession *session, const Finding *finding,
                             const TimelineFinding *record, GError **error) {
     Position position;
@@ -98,7 +99,8 @@ static bool go_to_thread_of(DebugSession *session, const Finding *finding,
                        error);
 }
 
-// The tool makes some findings itself, of a call. One about a crash has no moment after it.
+// The tool itself makes some findings about calls, and those have no record. A crash leads to the
+// end.
 static bool go_to_host_of(DebugSession *session, const Finding *finding,
                           const TimelineFinding *record, GError **error) {
     const GArray *calls = session->run->calls;

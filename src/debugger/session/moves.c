@@ -1,10 +1,10 @@
-// The moves that travel through the history, and that a breakpoint or a fault can cut short.
+// The moves that run through the history, and that a breakpoint or a fault can cut short.
 #include "debugger/session/ends.h"
 #include "debugger/session/places.h"
 #include "debugger/session/points.h"
 #include "debugger/session/position.h"
 
-// Which of the host's moments end a journey.
+// Which host events end a move.
 typedef enum {
     HOST_STOP_NEVER,
     HOST_STOP_ALWAYS,
@@ -14,12 +14,12 @@ typedef enum {
 
 typedef struct {
     Direction direction;
-    json_t *stop_conditions; // an array, which travelling takes over
+    json_t *stop_conditions; // an array, of which run_plan takes ownership
     Company scope;           // that breakpoints apply to
     HostStops host_stop;
     Place place;
     uint64_t from;
-    bool includes_from; // the moment `from` counts too
+    bool includes_from; // the time `from` counts too
 } MovePlan;
 
 static MovePlan plan_new(const DebugSession *session, Direction direction, Company scope,
@@ -46,7 +46,7 @@ static const HostEvent *first_host_stop(const DebugSession *session, const MoveP
     return host;
 }
 
-// The moment of the fault that stops the device, which is the first finding; or NEVER.
+// The time of the fault that stops the device, which is the first finding; or NEVER.
 static uint64_t fault_ahead(const DebugSession *session, const MovePlan *plan) {
     const GArray *findings = session->run->findings;
     const Finding *fault = findings->len > 0 ? &g_array_index(findings, Finding, 0) : NULL;
@@ -61,7 +61,7 @@ static uint64_t fault_ahead(const DebugSession *session, const MovePlan *plan) {
     return is_ahead ? record->time : NEVER;
 }
 
-// Those who were followed keep the focus, and so does their block if it is followed as a whole.
+// The followed threads keep the focus, and so does their block if it is followed as a whole.
 static bool arrive(DebugSession *session, const MovePlan *plan, const SearchHit *hit,
                    GError **error) {
     const Position left = session->position;
@@ -147,7 +147,7 @@ static json_t *goal_within(const DebugSession *session, TrapEvent event, uint32_
     return goal;
 }
 
-// Takes over the goal.
+// Takes ownership of `goal`, which is a stop condition.
 static bool step_to(DebugSession *session, json_t *goal, Direction direction, GError **error) {
     const bool in_kernel = session->position.stop.kernel;
     const TrapEvent event = (TrapEvent)number_in(goal, "event");
@@ -191,7 +191,7 @@ static bool leave_grid(DebugSession *session, Direction direction, GError **erro
     return run_plan(session, plan, error);
 }
 
-// The value is there to be read at the thread's last instruction before this moment.
+// The returned value can be read at the thread's last instruction before this stop.
 static void note_result(DebugSession *session, const Position *left) {
     Stop *stop = &session->position.stop;
     SearchHit last;

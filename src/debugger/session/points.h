@@ -5,14 +5,14 @@
 
 GPtrArray *points_new(void);
 
-// An array of the traps of those that are enabled. Breakpoints are set for `scope` alone, so that
-// other warps do not cut a step short.
+// A new array of the enabled points' stop conditions. Breakpoints apply only to the threads in
+// `scope`, so that other warps do not cut a step short.
 json_t *points_stop_conditions(DebugSession *session, Company scope, Direction direction);
 
 // The number of an enabled breakpoint at the call's line, or 0.
 unsigned points_at_call(const DebugSession *session, const Call *call);
 
-// Goes to where a point has been caught, and says what has happened there.
+// Goes to where a point was hit, and says what has happened there.
 bool points_arrive(DebugSession *session, const SearchHit *hit, Direction direction,
                    GError **error);
 

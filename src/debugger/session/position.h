@@ -1,4 +1,4 @@
-// Stands a session at a moment, and asks what is to be seen there.
+// Moves a session to a time, and finds out where the threads are at that time.
 #pragma once
 
 #include "debugger/session/queries.h"
@@ -9,7 +9,7 @@
 bool position_find(DebugSession *session, uint64_t time, GridThread focus, Follow follow,
                    Position *position, GError **error);
 
-// Goes there, for no special reason.
+// Goes to that position. The reason for the stop is STOP_ARRIVED.
 bool position_go(DebugSession *session, uint64_t time, GridThread focus, GError **error);
 
 // Adds a paragraph to what the present stop says.

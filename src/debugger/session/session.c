@@ -51,7 +51,7 @@ static const char *load_source(DebugSession *session, const char *name, const Ru
     return text;
 }
 
-// They are read before the run, so that an edit meanwhile does not put the lines out.
+// The sources are read before the run, so that a later edit does not shift their lines.
 static void load_sources(DebugSession *session) {
     const RunRequest *request = session->request;
     for (guint i = 0; i < request->extras->len; i++) {

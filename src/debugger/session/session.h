@@ -1,6 +1,8 @@
 // A program under the debugger. It runs once, to its end, while the simulator keeps a history of
 // it. A session then moves over that history, in either direction, and never runs host code again.
 //
+// A *time* is an index into the history. Users see it as a "moment".
+//
 // Every function blocks: opening for as long as the build and the run take, and the others mostly
 // for milliseconds. One thread at a time may use a session. Errors are in the domain DEBUG_ERROR,
 // or G_IO_ERROR_CANCELLED, and leave the session where it was.
@@ -50,7 +52,7 @@ bool debug_session_has_history(const DebugSession *session);
 // Lets another thread cut the present request short. NULL for none.
 void debug_session_set_cancellable(DebugSession *session, GCancellable *cancellable);
 
-// Where it stands
+// The present stop
 
 typedef struct {
     StopReason reason;
@@ -113,7 +115,7 @@ bool debug_go_to_writer(DebugSession *session, const char *expression, unsigned 
                         GError **error);
 
 // Focuses a thread of the present grid; NULL keeps the block or the thread. A thread that is not
-// there at this moment is sought at the same line, earlier or later.
+// running at this time is searched for at the same line, earlier or later.
 bool debug_focus(DebugSession *session, const uint32_t block[3], const uint32_t thread[3],
                  GError **error);
 
@@ -158,7 +160,7 @@ typedef struct {
     uint64_t number; // as in a Stop
     const char *kernel;
     bool is_child;
-    const Call *launch;  // the host's, that it comes from in the end; or NULL
+    const Call *launch;  // the host's, which started it or its ancestor; or NULL
     size_t calls_before; // that had returned when it ran
     uint64_t first_time;
     uint64_t launch_time; // of a child

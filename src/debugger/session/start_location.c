@@ -122,7 +122,7 @@ bool start_location_go(const StartLocation *location, DebugSession *session, con
 }
 
 void go_to_first_finding(DebugSession *session) {
-    // Some findings belong to no moment.
+    // Some findings belong to no time in the history.
     const guint count = debug_session_run(session)->findings->len;
     for (guint i = 0; i < count && !debug_go_to_finding(session, i, NULL); i++)
         continue;

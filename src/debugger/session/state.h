@@ -1,26 +1,26 @@
-// What the parts of a session share.
+// The session's private state, which the files of this folder share.
 #pragma once
 
 #include "debugger/session/timeline.h"
 
-// Where some lanes stand in a kernel.
+// Where some lanes are in a kernel.
 typedef struct {
     GridThread thread; // in grid 0 if there are none
     const char *path;  // as the PTX has it
     uint32_t line;
     const char *function;
-    uint32_t level;           // of calls
+    uint32_t level;           // the depth of calls
     uint64_t barriers, lines; // how far the warp has come
     bool awaits_turn;         // they wait for their turn to begin that line
 } LanesLocation;
 
-// A moment, seen with a focus.
+// A time in the history, with a focused thread.
 typedef struct {
     Stop stop;
     GridThread focus;
-    LanesLocation followed; // of those whom a step would follow
+    LanesLocation followed; // of the lanes that a step would follow
     bool has_focus;         // the focused thread has begun, and not finished
-    uint64_t interval;      // the moment from which its block is brought in step; or NEVER
+    uint64_t interval;      // the time from which its block is replayed in lockstep; or NEVER
 } Position;
 
 struct DebugSession {
@@ -30,7 +30,7 @@ struct DebugSession {
     Timeline *timeline; // NULL with no history
     GCancellable *cancellable;
     GHashTable *sources; // a file's name to its text
-    json_t *code;        // the answer to "code", once it is needed
+    json_t *code;        // the reply to REQUEST_CODE, once it is needed
 
     Position position;
     bool has_moved;
@@ -41,7 +41,7 @@ struct DebugSession {
     unsigned points_made;
 };
 
-// A copy that lasts as long as the session.
+// A formatted string that lasts as long as the session.
 const char *session_format(const DebugSession *session, const char *format, ...)
     G_GNUC_PRINTF(2, 3);
 

@@ -48,7 +48,7 @@ static void read_host(Timeline *timeline, const json_t *list, RunResult *run) {
     }
 }
 
-// Work that is queued has a ticket, and the call that took it is the first to return with it out.
+// A ticket numbers a piece of queued work. Its call is the first to return with that many queued.
 static const Call *call_with_ticket(const Timeline *timeline, uint64_t ticket) {
     bool has_seen_call = false;
     for (guint i = 0; i < timeline->host->len; i++) {
@@ -117,7 +117,7 @@ void timeline_free(Timeline *timeline) {
     g_free(timeline);
 }
 
-// The index of the first that is not before the moment.
+// The index of the first host event that is not before `time`.
 static guint host_from(const Timeline *timeline, uint64_t time) {
     guint low = 0;
     for (guint high = timeline->host->len; low < high;) {

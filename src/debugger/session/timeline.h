@@ -1,4 +1,4 @@
-// The landmarks of a history: where the host's calls, the grids and the findings lie in it.
+// The index of a history: where the host's calls, the grids and the findings lie in it.
 #pragma once
 
 #include "debugger/session/channel.h"
@@ -18,32 +18,33 @@ void triple_from_json(const json_t *array, uint32_t triple[static 3]);
 Place site_from_json(const RunResult *run, const json_t *object); // its "site"
 bool same_block(GridThread a, GridThread b);
 
+// A time at which no kernel is running.
 typedef struct {
     uint64_t time;
     const Call *call;   // the one that has just returned; NULL between pieces of queued work
     uint64_t calls;     // how many have returned
     uint64_t submitted; // pieces of work, by then
 
-    // The last copy or routine to have run since the moment before.
+    // The last copy or routine to have run since the host event before.
     const char *api; // or NULL
     Place place;
 } HostEvent;
 
-// Where the simulator made a finding.
+// When, and in which thread, the simulator made a finding.
 typedef struct {
     uint32_t number;
     uint64_t time;  // NEVER outside the history
     uint64_t calls; // how many had returned
     GridThread thread;
 
-    bool is_race;
+    bool is_race; // the rest describes its earlier access
     GridThread earlier;
     bool earlier_writes;
     uint64_t address;
 } TimelineFinding;
 
 typedef struct {
-    uint64_t end;     // the number of moments
+    uint64_t end;     // one past the last time
     bool is_full;     // the run went on beyond it
     GArray *host;     // of HostEvent, in order
     GArray *grids;    // of GridEntry, likewise
@@ -60,5 +61,5 @@ const HostEvent *timeline_host_after(const Timeline *timeline, uint64_t time, Di
 const GridEntry *timeline_grid(const Timeline *timeline, uint64_t number);
 const TimelineFinding *timeline_finding(const Timeline *timeline, const Finding *finding);
 
-// The first moment at which the call of this index has returned.
+// The first host event at which the call of this index has returned.
 const HostEvent *timeline_call(const Timeline *timeline, size_t index);

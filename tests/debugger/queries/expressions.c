@@ -7,7 +7,7 @@
 static DebugSession *session;
 
 static int open_session(void **state G_GNUC_UNUSED) {
-    session = open_program("scenes.cu");
+    session = open_program("sample.cu");
     stop_at(session, "value += n", "lane == 3");
     return 0;
 }
@@ -119,7 +119,7 @@ static Number combine(char sign, Number left, Number right) {
     }
 }
 
-static Number invent(GRand *random, GString *text, int depth) {
+static Number random_integer(GRand *random, GString *text, int depth) {
     static const char *const CASTS[] = {"int", "unsigned", "long", "unsigned long"};
     if (depth <= 0) {
         const int type = g_rand_int_range(random, 0, 4);
@@ -128,10 +128,10 @@ static Number invent(GRand *random, GString *text, int depth) {
         return number_as((uint64_t)(value == -1 ? 2 : value), type & 2, type & 1);
     }
     const char sign = "+-*^/<"[g_rand_int_range(random, 0, 6)];
-    const Number left = invent(random, g_string_append(text, "+("), depth - 1);
+    const Number left = random_integer(random, g_string_append(text, "+("), depth - 1);
     g_string_append_printf(text, " %c ", sign);
     const Number right =
-        invent(random, text, sign == '/' ? 0 : depth - g_rand_int_range(random, 1, 3));
+        random_integer(random, text, sign == '/' ? 0 : depth - g_rand_int_range(random, 1, 3));
     g_string_append_c(text, ')');
     return combine(sign, left, right);
 }
@@ -142,7 +142,7 @@ TEST(integers_convert_and_wrap_as_in_c) {
     g_autoptr(GPtrArray) wanted = g_ptr_array_new_with_free_func(g_free);
     for (int i = 0; i < 500; i++) {
         GString *text = g_string_new(NULL);
-        const Number number = invent(random, text, 1 + i % 4);
+        const Number number = random_integer(random, text, 1 + i % 4);
         g_ptr_array_add(expressions, g_string_free(text, FALSE));
         g_ptr_array_add(wanted, number.is_unsigned
                                     ? g_strdup_printf("%" PRIu64, number.bits)
@@ -161,15 +161,15 @@ static const char *pick_word(GRand *random, const char *words) {
 }
 
 // Mostly well formed but senseless, so that it gets past the parser.
-static void ramble(GRand *random, GString *text, int depth) {
+static void random_text(GRand *random, GString *text, int depth) {
     g_string_append(text,
                     pick_word(random, "     * & - ! ~ sizeof( (char) (float*) (Point) (void*) "
                                       "(double) (int[9]) (void) (half(*)[3]) (long) (bool)"));
     const bool is_open = g_str_has_suffix(text->str, "sizeof(");
     if (depth > 0 && g_rand_boolean(random)) {
-        ramble(random, g_string_append_c(text, '('), depth - 1);
+        random_text(random, g_string_append_c(text, '('), depth - 1);
         g_string_append(text, pick_word(random, "+ - * / % << >> < == & | && || @ @ , ?0: ?in:"));
-        ramble(random, text, depth - 1);
+        random_text(random, text, depth - 1);
         g_string_append_c(text, ')');
     } else {
         g_string_append(text,
@@ -186,7 +186,7 @@ TEST(any_text_gets_a_value_or_a_sentence) {
     g_autoptr(GPtrArray) expressions = g_ptr_array_new_with_free_func(g_free);
     for (int i = 0; i < 2000; i++) {
         GString *text = g_string_new(NULL);
-        ramble(random, text, i % 3);
+        random_text(random, text, i % 3);
         if (i % 4 == 0)
             g_string_insert(text, g_rand_int_range(random, 0, (gint32)text->len),
                             pick_word(random, "( ) [ ' \\ \" :: < é . $ = ? 0x \x01 \n"));

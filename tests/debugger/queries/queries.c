@@ -1,10 +1,10 @@
-// The questions of docs/debug-protocol.md, at moments of scenes.cu.
+// The queries of docs/debug-protocol.md, at stops in sample.cu.
 #include "stops.h"
 
 static DebugSession *session;
 
 static int open_session(void **state G_GNUC_UNUSED) {
-    session = open_program("scenes.cu");
+    session = open_program("sample.cu");
     return 0;
 }
 

@@ -1,4 +1,4 @@
-// Opens this folder's programs under the debugger, and asks questions at their lines.
+// Opens this folder's programs under the debugger, and sends queries at their lines.
 #pragma once
 
 #include "debugger/session/session.h"
@@ -13,7 +13,7 @@ void stop_at_line(DebugSession *session, unsigned line, const char *condition);
 // The same for the first line that holds `text`, whose number it returns.
 unsigned stop_at(DebugSession *session, const char *text, const char *condition);
 
-// The question is JSON with ' for its quotes. The caller owns the answer.
+// The query is JSON with ' for its quotes. The caller owns the reply.
 json_t *query_json(DebugSession *session, const char *query);
 
 // Prints each expression. An error is its message after a "!". The caller frees the array.

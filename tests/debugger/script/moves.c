@@ -128,7 +128,7 @@ TEST(watchpoints_stop_after_a_write_and_before_it_on_the_way_back) {
     assert_prints(read, "92 45");
 }
 
-TEST(a_watched_variable_is_not_its_namesake_in_another_call) {
+TEST(a_watched_variable_is_not_one_of_the_same_name_in_another_call) {
     g_autoptr(Invocation) run = tour("calls", "until @recurse; watch n; continue");
     assert_says(run->out, "exited");
     g_autoptr(Invocation) outer = tour(
@@ -202,7 +202,7 @@ int main(void) {
         cmocka_unit_test(warps_whose_order_matters_are_shown_as_they_ran),
         cmocka_unit_test(a_thread_that_is_not_there_is_sought_at_the_same_line),
         cmocka_unit_test(watchpoints_stop_after_a_write_and_before_it_on_the_way_back),
-        cmocka_unit_test(a_watched_variable_is_not_its_namesake_in_another_call),
+        cmocka_unit_test(a_watched_variable_is_not_one_of_the_same_name_in_another_call),
         cmocka_unit_test(a_new_turn_of_its_loop_does_not_change_a_variable),
         cmocka_unit_test(each_condition_on_one_access_is_tried),
         cmocka_unit_test(a_cell_leads_back_to_its_last_writer),

@@ -1,4 +1,4 @@
-// What the debugger says when something is amiss, and what it leaves alone.
+// What the debugger says when something is wrong, and what it leaves alone.
 #include <signal.h>
 #include <string.h>
 
@@ -118,7 +118,7 @@ static void add_descendants(GArray *pids, int parent) {
     }
 }
 
-// The first is the keeper.
+// The first is the supervisor.
 static GArray *descendants(void) {
     GArray *pids = g_array_new(false, false, sizeof(int));
     add_descendants(pids, getpid());

@@ -10,7 +10,7 @@ enum { WALKS = 3, MOVES = 60 };
 typedef struct {
     Stop stop;
     char *state;
-} Visit;
+} RecordedStop;
 
 // Addresses on the device are the same in every run.
 static char *state_of(DebugSession *session) {
@@ -24,7 +24,7 @@ static char *state_of(DebugSession *session) {
     return json_dumps(replies, JSON_INDENT(0));
 }
 
-static void wander(DebugSession *session, GRand *random) {
+static void random_move(DebugSession *session, GRand *random) {
     static const Move KINDS[] = {MOVE_INTO, MOVE_INTO, MOVE_INTO,        MOVE_OVER,
                                  MOVE_OVER, MOVE_OUT,  MOVE_INSTRUCTION, MOVE_BARRIER,
                                  MOVE_CALL, MOVE_GRID, MOVE_CONTINUE,    MOVE_CONTINUE};
@@ -49,14 +49,14 @@ static void wander(DebugSession *session, GRand *random) {
         assert_lacks(error->message, "died");
 }
 
-static int by_moment(const void *left, const void *right) {
-    const uint64_t a = ((const Visit *)left)->stop.time;
-    const uint64_t b = ((const Visit *)right)->stop.time;
+static int by_time(const void *left, const void *right) {
+    const uint64_t a = ((const RecordedStop *)left)->stop.time;
+    const uint64_t b = ((const RecordedStop *)right)->stop.time;
     return (a > b) - (a < b);
 }
 
 // A thread that has finished cannot be focused afresh, so such a stop is left out.
-static bool revisit(DebugSession *session, const Visit *visit) {
+static bool revisit(DebugSession *session, const RecordedStop *visit) {
     const Stop *wanted = &visit->stop;
     assert_true(debug_follow(session, FOLLOW_WARP, NULL) &&
                 debug_go_to_time(session, wanted->time, NULL) &&
@@ -80,16 +80,16 @@ TEST(a_walk_leads_where_going_straight_does) {
         assert_non_null(debug_break(walker, mirror, NULL, NULL));
         assert_non_null(debug_watch(walker, POINT_WRITE, "out[70]", 0, NULL, NULL));
         assert_true(debug_move(walker, MOVE_INTO, FORWARDS, NULL));
-        Visit visits[MOVES];
-        for (Visit *visit = visits; visit < visits + MOVES; visit++) {
-            wander(walker, random);
-            *visit = (Visit){*debug_session_stop(walker), state_of(walker)};
+        RecordedStop visits[MOVES];
+        for (RecordedStop *visit = visits; visit < visits + MOVES; visit++) {
+            random_move(walker, random);
+            *visit = (RecordedStop){*debug_session_stop(walker), state_of(walker)};
         }
 
-        qsort(visits, MOVES, sizeof *visits, by_moment);
+        qsort(visits, MOVES, sizeof *visits, by_time);
         g_autoptr(DebugSession) straight = open_tour(arguments);
         size_t compared = 0;
-        for (Visit *visit = visits; visit < visits + MOVES; visit++) {
+        for (RecordedStop *visit = visits; visit < visits + MOVES; visit++) {
             compared += revisit(straight, visit);
             g_free(visit->state);
         }

@@ -1,4 +1,4 @@
-// The debugger on its own, at 80 x 24: every kind of key, against values worked out from scenes.cu.
+// The debugger on its own, at 80 x 24: every kind of key, against values worked out from sample.cu.
 
 #include "support/screen.h"
 
@@ -11,9 +11,9 @@ static Screen *open_file(void **state, const char *name, Setting setting) {
 }
 
 // Every test starts in the same folder, so that they share one build.
-static Screen *open_scenes(void **state, Setting setting) {
+static Screen *open_sample(void **state, Setting setting) {
     setting.folder = SOURCE_DIR "/tests/tui/debugger";
-    return open_file(state, "scenes.cu", setting);
+    return open_file(state, "sample.cu", setting);
 }
 
 static void ask(const Screen *screen, const char *key, const char *text) {
@@ -22,7 +22,7 @@ static void ask(const Screen *screen, const char *key, const char *text) {
 }
 
 static void steps_go_both_ways_and_mark_what_changed(void **state) {
-    Screen *screen = open_scenes(state, (Setting){0});
+    Screen *screen = open_sample(state, (Setting){0});
     see(screen, "gather  block 0 of 2  thread 0 of 64  warp 0 lane 0 +by thread");
     ask(screen, "t", "4");
     press(screen, "n n n n");
@@ -49,7 +49,7 @@ static void steps_go_both_ways_and_mark_what_changed(void **state) {
 }
 
 static void the_warp_and_the_block_are_pictured(void **state) {
-    Screen *screen = open_scenes(state, (Setting){0});
+    Screen *screen = open_sample(state, (Setting){0});
     press(screen, "n n 5");
     see(screen, "Read of d_in\\[0\\] … d_in\\[248\\], global: 32 sectors, where 4 would do");
     see(screen, "■······· lane 0 +■······· lane 1 ");
@@ -81,9 +81,9 @@ static void the_warp_and_the_block_are_pictured(void **state) {
 }
 
 static void breakpoints_and_watchpoints_stop_in_either_direction(void **state) {
-    Screen *screen = open_scenes(state, (Setting){0});
+    Screen *screen = open_sample(state, (Setting){0});
     press(screen, "Up Up Up b");
-    see(screen, "! Line 12 of scenes.cu has no code");
+    see(screen, "! Line 12 of sample.cu has no code");
     ask(screen, "/", "pair.high;");
     press(screen, "Escape");
     see_no(screen, "next match");
@@ -113,7 +113,7 @@ static void breakpoints_and_watchpoints_stop_in_either_direction(void **state) {
 }
 
 static void allocations_appear_fill_and_go(void **state) {
-    Screen *screen = open_scenes(state, (Setting){0});
+    Screen *screen = open_sample(state, (Setting){0});
     press(screen, "6 Home Enter 1");
     see(screen, "host  after cudaMalloc(.*\n)+.*d_in +device +512 × int +········ +0% written");
     press(screen, "a");
@@ -134,7 +134,7 @@ static void allocations_appear_fill_and_go(void **state) {
 }
 
 static void an_array_is_read_in_any_shape(void **state) {
-    Screen *screen = open_scenes(state, (Setting){0});
+    Screen *screen = open_sample(state, (Setting){0});
     press(screen, "f 4");
     see(screen, "✗ Access out of bounds(.*\n)+ d_matrix  device, 36 × float, rows of 6");
     see(screen, "^ -1 │ +\\[!W\\]\n  0 │ +\\?W +\\?W +\\?W +\\?W +\\?W +\\? *\n  1 │ +0.5w +\\? ");
@@ -152,7 +152,7 @@ static void an_array_is_read_in_any_shape(void **state) {
 }
 
 static void the_mouse_picks_what_it_points_at(void **state) {
-    Screen *screen = open_scenes(state, (Setting){0});
+    Screen *screen = open_sample(state, (Setting){0});
     use_mouse(screen, LEFT_BUTTON, 1, "18      if");
     see(screen, "▌●18 ");
     use_mouse(screen, LEFT_BUTTON, 1, "continue");
@@ -193,7 +193,7 @@ static void the_tutorial_finds_its_race(void **state) {
 
 static void a_wide_screen_has_more_and_a_plain_one_loses_nothing(void **state) {
     Screen *screen =
-        open_scenes(state, (Setting){140, 40, .environment = WORDS("NO_COLOR=1", "LC_ALL=C")});
+        open_sample(state, (Setting){140, 40, .environment = WORDS("NO_COLOR=1", "LC_ALL=C")});
     press(screen, "n n n n 4");
     see(screen, "- Source -+ \\| - Values(.*\n)+.*- Array -(.*\n)+- Threads -(.*\n)+.*@ooo\\*ooo");
     see(screen, "19> +x = spread.*< warp 0 \\(8 lanes\\)");
@@ -210,7 +210,7 @@ static void no_run_of_keys_and_sizes_breaks_it(void **state) {
         "n n n N s S o O i y Y a A g G c C r R e E f F x u . , > < } { m b w W d v p P t = + - | # "
         ": ] [ z / ? 1 2 3 4 4 5 6 7 8 9 Tab Enter Enter Enter Up Down Down Left Right End NPage é",
         " ", 0);
-    Screen *screen = open_scenes(state, (Setting){0});
+    Screen *screen = open_sample(state, (Setting){0});
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
     for (int round = 0; round < 20; round++) {
         g_autoptr(GString) burst = g_string_new("Enter");

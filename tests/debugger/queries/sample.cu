@@ -1,4 +1,4 @@
-// Moments for the questions about threads and memory.
+// Stops for the queries about threads and memory.
 struct Point {
     float x, y;
 };
