@@ -22,7 +22,8 @@ static void measure(const string &name, const string &size, Make make, Destroy d
 
 int main() {
     // The driver serves small allocations from a larger piece. This keeps such a piece in use, as
-    // a program's other arrays would.
+    // a program's other arrays would. Pinned memory is left as a program's first allocation finds
+    // it.
     Buffer<> resident(KIB);
     void *memory;
     for (size_t bytes : {4 * KIB, 256 * KIB, 4 * MIB, 64 * MIB}) {

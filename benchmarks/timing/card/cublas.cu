@@ -104,11 +104,12 @@ int main() {
     cublasHandle_t handle;
     CHECK(cudaSetDevice(0));
     report("host.create_cublas", host_time([&] { CHECK(cublasCreate(&handle)); }), "us");
-    Benchmark<Single>{handle}.run();
-    Benchmark<Double>{handle}.run();
+    Benchmark<Single> singles{handle};
+    Benchmark<Double> doubles{handle};
+    singles.run();
+    doubles.run();
     CHECK(cublasSetMathMode(handle, CUBLAS_TF32_TENSOR_OP_MATH));
-    Benchmark<Single> tf32{handle};
     for (int n = 256; n <= 4096; n *= 2)
-        tf32.gemm("gemm_tf32", n, n, n);
+        singles.gemm("gemm_tf32", n, n, n);
     CHECK(cublasDestroy(handle));
 }

@@ -1,5 +1,7 @@
 // How long one warp's load or store occupies an SM's shared memory, L1 or constant cache, by its
 // width and by how its lanes are spread. One block of 32 warps makes the requests, and all hit.
+// The warps use the same addresses, so L1 may merge their stores. bandwidth.cu has the rate at
+// which an SM's stores reach L2.
 #include "card.cuh"
 
 constexpr int THREADS = 1024, ROUNDS = 200, UNROLLED = 16, WORDS = 8 * KIB;
