@@ -238,7 +238,7 @@ static Mark *mark_folder(const Marker *marker, const char *folder, GError **erro
     if (!flags)
         return unexamined(marker, REVIEW_NONE, mistake->message);
 
-    const char *unlisted = flags_first_unlisted(flags, marker->reference->flags);
+    g_autofree char *unlisted = flags_first_unlisted(flags, marker->reference->flags);
     if (!unlisted)
         return examine(marker, attempt, error);
     g_autofree char *reason = g_strdup_printf(

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/atomic_write.h"
 #include "grade/error.h"
 
 char *mark_store_open(const char *results_folder, GError **error) {
@@ -30,7 +31,7 @@ bool mark_store_write(const char *store, const char *key, const Mark *mark, GErr
     g_autofree char *path = path_of(store, key);
     json_auto_t *json = mark_to_json(mark);
     g_autofree char *text = json_dumps(json, JSON_INDENT(1));
-    return g_file_set_contents(path, text, -1, error);
+    return atomic_write(path, text, strlen(text), WRITE_PLAIN, error);
 }
 
 void mark_store_remove(const char *store, const char *key) {

@@ -29,24 +29,34 @@ GStrv flags_asked_for(const char *name, const char *source, GError **error) {
     return source_add_flags(&text, flags, error) ? g_strv_builder_end(flags) : NULL;
 }
 
-static bool is_listed(const char *flag) {
+// With G_REGEX_MATCH_PARTIAL, it is enough that a listed flag starts with `flag`.
+static bool is_listed(const char *flag, GRegexMatchFlags how) {
     for (size_t i = 0; i < G_N_ELEMENTS(LISTED); i++) {
         g_autofree char *whole = g_strconcat("\\A(", LISTED[i], ")\\z", NULL);
-        if (g_regex_match_simple(whole, flag, G_REGEX_RAW, 0))
+        g_autoptr(GRegex) pattern = g_regex_new(whole, G_REGEX_RAW, 0, NULL);
+        g_autoptr(GMatchInfo) match = NULL;
+        if (g_regex_match(pattern, flag, how, &match) || g_match_info_is_partial_match(match))
             return true;
     }
     return false;
 }
 
-const char *flags_first_unlisted(GStrv flags, GStrv own) {
+// Whether some value in the next word would make it a listed flag, as "-Wall" does "-Xcompiler".
+static bool takes_listed_value(const char *flag) {
+    g_autofree char *start = g_strconcat(flag, "=", NULL);
+    return !strchr(flag, '=') && is_listed(start, G_REGEX_MATCH_PARTIAL);
+}
+
+char *flags_first_unlisted(GStrv flags, GStrv own) {
     for (GStrv flag = flags; *flag; flag++) {
-        if (is_listed(*flag))
+        if (is_listed(*flag, 0))
             continue;
+        const bool has_value = flag[1] && takes_listed_value(*flag);
         g_autofree char *with_value = g_strconcat(flag[0], "=", flag[1], NULL);
-        if (flag[1] && !strchr(*flag, '=') && is_listed(with_value))
+        if (has_value && is_listed(with_value, 0))
             flag++;
         else if (!g_strv_contains((const char *const *)own, *flag))
-            return *flag;
+            return g_strjoin(" ", flag[0], has_value ? flag[1] : NULL, NULL);
     }
     return NULL;
 }

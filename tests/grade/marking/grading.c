@@ -8,7 +8,7 @@
 
 #define CLASS SOURCE_DIR "/tests/grade/marking/class"
 
-static Scratch *context;
+static Scratch *scratch;
 static json_t *kinds;
 
 static json_t *kind_named(const char *name) {
@@ -30,16 +30,16 @@ static void hand_in(const char *folder, const char *student, const char *kind_na
     json_array_foreach(json_at(kind, "edits"), index, edit)
         assert_int_equal(
             g_string_replace(source, json_text_at(edit, "0"), json_text_at(edit, "1"), 1), 1);
-    g_string_replace(source, "{PACK}", scratch_path(context, "packs/grader"), 0);
-    g_string_replace(source, "{RESULTS}", scratch_path(context, "results"), 0);
+    g_string_replace(source, "{PACK}", scratch_path(scratch, "packs/grader"), 0);
+    g_string_replace(source, "{RESULTS}", scratch_path(scratch, "results"), 0);
     g_autofree char *name = g_strdup_printf("%s/%s/ramp.cu", folder, student);
-    scratch_write(context, name, source->str);
+    scratch_write(scratch, name, source->str);
 }
 
 #define GRADE(pack, folder, out) "grade", pack, folder, "--out", out, "--backend", "sim", "--json"
 
 static Invocation *grade(const char *pack, const char *folder, const char *out) {
-    Invocation *run = invoke((Launch){.folder = context->path}, WORDS(GRADE(pack, folder, out)));
+    Invocation *run = invoke((Launch){.folder = scratch->path}, WORDS(GRADE(pack, folder, out)));
     assert_status(run, 0);
     return run;
 }
@@ -65,7 +65,7 @@ static void assert_mark(const Invocation *run, const char *id, double score, con
 
 static char *feedback_for(const char *student) {
     g_autofree char *name = g_strdup_printf("results/feedback/%s.txt", student);
-    g_autofree char *text = read_file(scratch_path(context, name));
+    g_autofree char *text = read_file(scratch_path(scratch, name));
     g_autoptr(GRegex) blanks = g_regex_new("\\s+", 0, 0, NULL);
     return g_regex_replace_literal(blanks, text, -1, 0, " ", 0, NULL);
 }
@@ -78,7 +78,7 @@ static void assert_told(const char *student, const char *text) {
 // Each mark's name and inode. One that is made again is a new file.
 static GPtrArray *marks_in(const char *results) {
     GPtrArray *marks = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *store = g_build_filename(context->path, results, "marks", NULL);
+    g_autofree char *store = g_build_filename(scratch->path, results, "marks", NULL);
     g_autoptr(GDir) files = g_dir_open(store, 0, NULL);
     for (const char *name; files && (name = g_dir_read_name(files));) {
         g_autofree char *path = g_build_filename(store, name, NULL);
@@ -104,7 +104,7 @@ TEST(each_kind_of_submission_gets_its_score) {
         if (!json_is_false(json_at(kind, "tested")))
             hand_in("class", json_text_at(kind, "name"), json_text_at(kind, "name"));
     hand_in("class", "windows", "unchanged");
-    scratch_save_as_on_windows(context, "class/windows/ramp.cu");
+    scratch_save_as_on_windows(scratch, "class/windows/ramp.cu");
 
     g_autoptr(Invocation) run = grade("packs/grader", "class", "results");
     assert_json_int(run->json, "format", 1);
@@ -114,7 +114,7 @@ TEST(each_kind_of_submission_gets_its_score) {
                         json_string_value(json_at(kind, "review")));
     assert_mark(run, "windows", 0, NULL);
     assert_false(
-        g_file_test(scratch_path(context, "results/marks/forged.json"), G_FILE_TEST_EXISTS));
+        g_file_test(scratch_path(scratch, "results/marks/forged.json"), G_FILE_TEST_EXISTS));
 
     assert_told("windows", "the program that was handed out");
     assert_told("renamed", "still shows the symptom");
@@ -126,6 +126,14 @@ TEST(each_kind_of_submission_gets_its_score) {
     assert_told("ignores-kernel", "does not come from the GPU");
 }
 
+TEST(a_refused_value_is_named_with_its_flag) {
+    scratch_write(scratch, "pedant/pat/ramp.cu", "// nvcc: -Xcompiler -pedantic\nint main() {}\n");
+    g_autoptr(Invocation) run = grade("packs/grader", "pedant", "pedant-results");
+    assert_mark(run, "pat", 0, "flags");
+    assert_contains(json_text_at(run->json, "students.0.lessons.0.cause"),
+                    "gives nvcc `-Xcompiler -pedantic`, which is not");
+}
+
 TEST(only_what_is_new_is_marked) {
     hand_in("twins", "ada", "repaired");
     hand_in("twins", "bob", "repaired");
@@ -135,15 +143,15 @@ TEST(only_what_is_new_is_marked) {
     assert_int_equal(marks->len, 2);
 
     hand_in("twins", "bob", "no-guard");
-    scratch_copy(context, "dearer", scratch_path(context, "packs/grader"));
-    scratch_replace(context, "dearer/assignment.yaml", "points: 10", "points: 20");
+    scratch_copy(scratch, "dearer", scratch_path(scratch, "packs/grader"));
+    scratch_replace(scratch, "dearer/assignment.yaml", "points: 10", "points: 20");
     g_autoptr(Invocation) second = grade("dearer", "twins", "twins-results");
     assert_kept(marks, "twins-results", 3);
     assert_mark(second, "ada", 20, NULL);
     assert_mark(second, "bob", 8, NULL);
     assert_mark(second, "cy", 14, NULL);
 
-    scratch_replace(context, "dearer/assignment.yaml", "\"200\"", "\"192\"");
+    scratch_replace(scratch, "dearer/assignment.yaml", "\"200\"", "\"192\"");
     g_autoptr(Invocation) third = grade("dearer", "twins", "twins-results");
     assert_mark(third, "cy", 16, NULL);
 }
@@ -154,7 +162,7 @@ TEST(a_killed_run_resumes) {
     g_autoptr(ScratchFolder) litter = scratch_folder_new(NULL);
     g_autofree char *temporary = g_strconcat("TMPDIR=", litter, NULL);
     GSubprocess *process =
-        invocation_start((Launch){.folder = context->path, .environment = WORDS(temporary)},
+        invocation_start((Launch){.folder = scratch->path, .environment = WORDS(temporary)},
                          WORDS(GRADE("packs/grader", "few", "cut"), "--jobs", "1"));
     for (guint count = 0; count == 0 && g_subprocess_get_identifier(process); g_usleep(1000)) {
         g_autoptr(GPtrArray) marks = marks_in("cut");
@@ -174,7 +182,7 @@ TEST(a_killed_run_resumes) {
 
 TEST(a_failure_of_ours_is_flagged_and_tried_again) {
     hand_in("one", "ada", "repaired");
-    const Launch spoilt = {.folder = context->path,
+    const Launch spoilt = {.folder = scratch->path,
                            .environment = WORDS("NVCC_APPEND_FLAGS=--no-such-flag")};
     g_autoptr(Invocation) failing = invoke(spoilt, WORDS(GRADE("packs/grader", "one", "retried")));
     assert_status(failing, 0);
@@ -188,12 +196,12 @@ TEST(a_failure_of_ours_is_flagged_and_tried_again) {
 TEST(without_a_sandbox_it_refuses_unless_told_not_to) {
     hand_in("one", "ada", "repaired");
     const char *blocked = scratch_write(
-        context, "blocked/bwrap",
+        scratch, "blocked/bwrap",
         "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\nexit 1\n");
     chmod(blocked, S_IRWXU);
     g_autofree char *path =
-        g_strconcat("PATH=", scratch_path(context, "blocked"), ":", g_getenv("PATH"), NULL);
-    const Launch launch = {.folder = context->path, .environment = WORDS(path)};
+        g_strconcat("PATH=", scratch_path(scratch, "blocked"), ":", g_getenv("PATH"), NULL);
+    const Launch launch = {.folder = scratch->path, .environment = WORDS(path)};
 
     g_autoptr(Invocation) refused = invoke(launch, WORDS(GRADE("packs/grader", "one", "bare")));
     assert_status(refused, 2);
@@ -213,24 +221,25 @@ TEST(without_a_sandbox_it_refuses_unless_told_not_to) {
 }
 
 static int set_up(G_GNUC_UNUSED void **state) {
-    context = scratch_new();
+    scratch = scratch_new();
     const char *assignment = CLASS "/assignment.yaml";
     kinds = json_load_file(CLASS "/kinds.json", 0, NULL);
     g_autoptr(Invocation) run =
-        cudalab("assign", assignment, "--out", scratch_path(context, "packs"));
+        cudalab("assign", assignment, "--out", scratch_path(scratch, "packs"));
     assert_status(run, 0);
     return 0;
 }
 
 static int tear_down(G_GNUC_UNUSED void **state) {
     json_decref(kinds);
-    scratch_free(context);
+    scratch_free(scratch);
     return 0;
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_submission_gets_its_score),
+        cmocka_unit_test(a_refused_value_is_named_with_its_flag),
         cmocka_unit_test(only_what_is_new_is_marked),
         cmocka_unit_test(a_killed_run_resumes),
         cmocka_unit_test(a_failure_of_ours_is_flagged_and_tried_again),

@@ -11,7 +11,7 @@
 static char *unlisted_in(const char *typed) {
     g_autofree char *source = g_strconcat("// nvcc: ", typed, "\nint main() {}\n", NULL);
     g_auto(GStrv) flags = flags_asked_for("a.cu", source, NULL);
-    const char *unlisted = flags_first_unlisted(flags, (char *[]){"--lessons-own", NULL});
+    g_autofree char *unlisted = flags_first_unlisted(flags, (char *[]){"--lessons-own", NULL});
     return g_strdup(unlisted ? unlisted : "");
 }
 
@@ -21,7 +21,11 @@ TEST(only_listed_flags_are_allowed) {
         {"-arch sm_80 -std c++17 -D TILE=16 -DX -Xcompiler -Wall -l m", ""},
         {"-gencode arch=compute_90,code=sm_90 --use_fast_math", ""},
         {"-O2 -ccbin /bin/sh", "-ccbin"},
-        {"-Xcompiler -fplugin=a.so", "-Xcompiler"},
+        {"-Xcompiler -fplugin=a.so", "-Xcompiler -fplugin=a.so"},
+        {"-Xcompiler -Wall -Xcompiler -pedantic -O2", "-Xcompiler -pedantic"},
+        {"--std gnu++17", "--std gnu++17"},
+        {"-l dl", "-l dl"},
+        {"-arch=all -O2", "-arch=all"},
         {"-Xcompiler=-Wall,-wrapper,sh", "-Xcompiler=-Wall,-wrapper,sh"},
         {"-include /etc/passwd", "-include"},
         {"--options-file=more", "--options-file=more"},
