@@ -47,7 +47,7 @@ TEST(needs_no_writable_working_directory) {
     assert_status(run, 0);
 }
 
-TEST(tells_the_story_of_a_step) {
+TEST(describes_a_step) {
     g_autoptr(Scratch) course = scratch_new_course();
     g_autoptr(Invocation) run = compare(course, "squares");
     assert_status(run, 0);
@@ -96,7 +96,7 @@ int main(void) {
         cmocka_unit_test(prints_both_runs_as_json),
         cmocka_unit_test(picks_a_step_and_a_case),
         cmocka_unit_test(needs_no_writable_working_directory),
-        cmocka_unit_test(tells_the_story_of_a_step),
+        cmocka_unit_test(describes_a_step),
         cmocka_unit_test(shows_a_failed_build_and_brings_the_lessons_files),
         cmocka_unit_test(fails_when_the_fixed_program_does),
         cmocka_unit_test(an_option_overrides_the_lessons_limit),

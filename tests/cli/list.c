@@ -62,7 +62,7 @@ TEST(a_lesson_cannot_drive_the_terminal) {
 }
 
 // Puts the sample course in `folder`, with a chapter named after that folder.
-static void plant_course(Scratch *scratch, const char *folder) {
+static void copy_course_to(Scratch *scratch, const char *folder) {
     g_autofree char *order = g_build_filename(folder, "lessons", "course.yaml", NULL);
     scratch_copy(scratch, folder, SOURCE_DIR "/tests/support/course");
     scratch_replace(scratch, order, "Memory", folder);
@@ -81,11 +81,11 @@ TEST(the_course_is_found_from_the_executable) {
     assert_status(alone, 2);
     assert_contains(alone->err, "--course");
 
-    plant_course(scratch, "top/share/cudalab");
+    copy_course_to(scratch, "top/share/cudalab");
     assert_uses_course(program, "top/share/cudalab");
-    plant_course(scratch, "top/build/share/cudalab");
+    copy_course_to(scratch, "top/build/share/cudalab");
     assert_uses_course(program, "top/build/share/cudalab");
-    plant_course(scratch, "top");
+    copy_course_to(scratch, "top");
     assert_uses_course(program, "top/build/share/cudalab"); // `top` is not a checkout yet
     scratch_write(scratch, "top/CMakeLists.txt", "");
     assert_uses_course(program, "top");

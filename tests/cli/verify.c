@@ -1,4 +1,4 @@
-// cudalab verify: it passes a sound course, and fails each way of spoiling one.
+// cudalab verify: it passes a valid course, and fails each way of spoiling one.
 #include "support/check.h"
 #include "support/scratch.h"
 
@@ -15,7 +15,7 @@ static void assert_xpath(const char *path, const char *query, const char *expect
     assert_contains(xmllint->out, expected);
 }
 
-TEST(passes_a_sound_course) {
+TEST(passes_a_valid_course) {
     g_autoptr(Scratch) course = scratch_new_course();
     const char *report = scratch_path(course, "report.xml");
     g_autoptr(Invocation) text = verify(course, "--junit", report);
@@ -93,7 +93,7 @@ TEST(fails_when_a_step_loses_its_symptom) {
                    "cudalab compare squares --step 2");
 }
 
-TEST(fails_a_lesson_whose_output_could_be_printed_by_heart) {
+TEST(fails_a_lesson_whose_output_could_be_hard_coded) {
     g_autoptr(Scratch) course = scratch_new_course();
     scratch_replace(course, "fixed/squares.cu", "host[i]);", "i * i);");
     g_autoptr(Invocation) run = verify(course, "squares");
@@ -140,7 +140,7 @@ TEST(fails_a_lesson_that_needs_no_repair_or_cannot_be_passed) {
     assert_contains(unlisted->out, "own header goes under \"files\"");
 }
 
-TEST(warns_of_slips_that_fail_nothing) {
+TEST(warns_of_mistakes_that_fail_nothing) {
     g_autoptr(Scratch) course = scratch_new_course();
     g_autoptr(Invocation) sound = verify(course, "--json");
     assert_int_equal(json_size_at(sound->json, "lessons.0.warnings"), 0);
@@ -212,15 +212,15 @@ TEST(a_report_that_cannot_be_written_is_an_error) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(passes_a_sound_course),
+        cmocka_unit_test(passes_a_valid_course),
         cmocka_unit_test(a_lesson_fails_as_described_even_where_launches_are_set_to_block),
         cmocka_unit_test(fails_when_a_fixed_program_is_spoiled),
         cmocka_unit_test(fails_when_a_core_lesson_is_spoiled),
         cmocka_unit_test(fails_when_a_step_loses_its_symptom),
-        cmocka_unit_test(fails_a_lesson_whose_output_could_be_printed_by_heart),
+        cmocka_unit_test(fails_a_lesson_whose_output_could_be_hard_coded),
         cmocka_unit_test(says_what_a_step_really_does_in_words_that_can_be_pasted),
         cmocka_unit_test(fails_a_lesson_that_needs_no_repair_or_cannot_be_passed),
-        cmocka_unit_test(warns_of_slips_that_fail_nothing),
+        cmocka_unit_test(warns_of_mistakes_that_fail_nothing),
         cmocka_unit_test(a_misnamed_lesson_is_not_passed_over),
         cmocka_unit_test(a_malformed_lesson_is_an_error_and_the_rest_are_verified),
         cmocka_unit_test(the_report_is_xml_whatever_a_program_prints),

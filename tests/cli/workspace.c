@@ -185,7 +185,7 @@ static void assert_reads(Scratch *scratch, const char *shown, const char *covere
     assert_lacks(run->out, "<!--");
 }
 
-TEST(the_answer_is_covered_until_it_is_reached_or_asked_for) {
+TEST(the_answer_is_hidden_until_it_is_reached_or_asked_for) {
     g_autoptr(Scratch) scratch = scratch_new_workspace();
     assert_reads(scratch, "The copy fails.", "Copy less.");
     assert_reads(scratch, "so it is covered", "It leaks.");
@@ -252,7 +252,7 @@ int main(void) {
         cmocka_unit_test(a_hanging_attempt_is_given_up_after_two_cases),
         cmocka_unit_test(check_all_earns_back_what_a_damaged_file_held),
         cmocka_unit_test(hints_come_in_stages_for_where_the_attempt_is),
-        cmocka_unit_test(the_answer_is_covered_until_it_is_reached_or_asked_for),
+        cmocka_unit_test(the_answer_is_hidden_until_it_is_reached_or_asked_for),
         cmocka_unit_test(an_attempt_is_named_by_any_path_to_it),
         cmocka_unit_test(reset_keeps_every_attempt_and_can_be_undone),
     };

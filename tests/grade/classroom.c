@@ -16,7 +16,7 @@ Classroom *classroom_new(unsigned lessons) {
     g_autofree char *yaml =
         g_strdup_printf("{format: 1, title: Week 1, lessons: [{id: life, points: 10}%s]}",
                         lessons > 1 ? ", {id: dice, points: 5}" : "");
-    const AssignmentSetting setting = {.course = SOURCE_DIR, .self_contained = true};
+    const AssignmentOptions setting = {.course = SOURCE_DIR, .self_contained = true};
     g_autoptr(GError) error = NULL;
     room->assignment =
         assignment_load(scratch_write(room->scratch, "week.yaml", yaml), &setting, &error);
@@ -99,7 +99,7 @@ static void try_reading(Classroom *room, const char *name, GError **error) {
 }
 
 static const char *tag_of(Classroom *room, const Student *student, unsigned lesson) {
-    const Work *work = &student->work[lesson];
+    const StudentWork *work = &student->work[lesson];
     assert_int_equal(work->absence == ABSENCE_NONE, work->cause == NULL);
     if (work->absence != ABSENCE_NONE)
         return absence_name(work->absence);

@@ -19,7 +19,7 @@ static void assert_shown(const char *bytes, size_t size, const char *expected, i
 
 #define SHOWN(bytes, expected, width) assert_shown(bytes, sizeof(bytes) - 1, expected, width)
 
-static void foreign_bytes_become_visible(void **state G_GNUC_UNUSED) {
+static void untrusted_bytes_become_visible(void **state G_GNUC_UNUSED) {
     SHOWN("\033[2J", "^[[2J", 5);
     SHOWN("a\0b\r\x7F", "a^@b^M^?", 8);
     SHOWN("ab\tc", "ab      c", 9);
@@ -78,12 +78,12 @@ static void wrapping_fits_and_loses_nothing(void **state G_GNUC_UNUSED) {
     }
 }
 
-static void printed_foreign_text_has_no_controls(void **state G_GNUC_UNUSED) {
+static void printed_untrusted_text_has_no_controls(void **state G_GNUC_UNUSED) {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     for (int round = 0; round < 2000; round++) {
         g_autoptr(GString) text = random_text(random, ODD_PIECES, 40);
         const Printer printer = {.unicode = round % 2 == 0};
-        g_autofree char *printed = print_foreign(&printer, text->str, text->len);
+        g_autofree char *printed = print_untrusted(&printer, text->str, text->len);
         assert_true(printer.unicode ? g_utf8_validate(printed, -1, NULL) : g_str_is_ascii(printed));
         for (const char *at = printed; *at != '\0'; at = g_utf8_next_char(at))
             assert_true(*at == '\n' || g_unichar_isprint(g_utf8_get_char(at)));
@@ -92,7 +92,7 @@ static void printed_foreign_text_has_no_controls(void **state G_GNUC_UNUSED) {
 
 static void line_endings_make_no_difference(void **state G_GNUC_UNUSED) {
     const char saved[] = "\xEF\xBB\xBFone\r\n\r\ntwo";
-    g_autofree char *printed = print_foreign(&(Printer){.unicode = true}, saved, strlen(saved));
+    g_autofree char *printed = print_untrusted(&(Printer){.unicode = true}, saved, strlen(saved));
     assert_string_equal(printed, "one\n\ntwo\n");
 }
 
@@ -127,11 +127,11 @@ static void marks_do_not_rest_on_colour(void **state G_GNUC_UNUSED) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(foreign_bytes_become_visible),
+        cmocka_unit_test(untrusted_bytes_become_visible),
         cmocka_unit_test(counts_have_commas),
         cmocka_unit_test(prose_hangs_from_its_label),
         cmocka_unit_test(wrapping_fits_and_loses_nothing),
-        cmocka_unit_test(printed_foreign_text_has_no_controls),
+        cmocka_unit_test(printed_untrusted_text_has_no_controls),
         cmocka_unit_test(line_endings_make_no_difference),
         cmocka_unit_test(ascii_keeps_a_diagram_in_shape),
         cmocka_unit_test(colour_is_switched_off_at_each_line_end),

@@ -21,7 +21,7 @@ void console_print_foreign(GBytes *bytes) {
     const Printer printer = printer_for(STDOUT_FILENO);
     size_t size = 0;
     const char *data = g_bytes_get_data(bytes, &size);
-    g_autofree char *text = print_foreign(&printer, size > 0 ? data : "", size);
+    g_autofree char *text = print_untrusted(&printer, size > 0 ? data : "", size);
     fputs(text, stdout);
 }
 
@@ -49,7 +49,7 @@ bool console_flush(GError **error) {
     return false;
 }
 
-void console_print_aside(const Page *page) {
+void console_print_stderr(const Page *page) {
     const Printer printer = printer_for(STDERR_FILENO);
     g_autofree char *text = print_page(&printer, page);
     fputs(text, stderr);
@@ -57,7 +57,7 @@ void console_print_aside(const Page *page) {
 
 void console_complain(const char *message) {
     const Printer printer = printer_for(STDERR_FILENO);
-    g_autofree char *text = print_foreign(&printer, message, strlen(message));
+    g_autofree char *text = print_untrusted(&printer, message, strlen(message));
     fflush(stdout);
     fprintf(stderr, "cudalab: %s", text);
 }

@@ -57,12 +57,12 @@ CommandContext *context_open(const Arguments *arguments, WorkspaceNeed need, GEr
     return g_steal_pointer(&context);
 }
 
-void tell_notices(Workspace *workspace) {
+void print_notices(Workspace *workspace) {
     for (char *notice = NULL; (notice = workspace_take_notice(workspace)); g_free(notice))
         console_complain(notice);
 }
 
-ExitStatus complain_of_malformed(const Course *course) {
+ExitStatus report_malformed(const Course *course) {
     ExitStatus status = EXIT_WELL;
     for (guint i = 0; i < course->entries->len; i++) {
         const GError *problem = course_entry_at(course, i)->problem;
@@ -76,7 +76,7 @@ ExitStatus complain_of_malformed(const Course *course) {
 
 void context_close(CommandContext *context) {
     if (context->workspace)
-        tell_notices(context->workspace);
+        print_notices(context->workspace);
     g_clear_pointer(&context->workspace, workspace_free);
     g_clear_pointer(&context->course, course_free);
     g_free(context);
@@ -128,10 +128,10 @@ const Lesson *context_lesson(const CommandContext *context, const Arguments *arg
                    : course_find(context->course, course_entry_at(context->course, 0)->id, error);
 }
 
-const Lesson *context_covered(const CommandContext *context, const Lesson *lesson) {
-    const bool covered = context->workspace &&
-                         workspace_horizon(context->workspace, lesson) < lesson_fixed_step(lesson);
-    return covered ? lesson : NULL;
+const Lesson *context_unsolved(const CommandContext *context, const Lesson *lesson) {
+    const bool unsolved = context->workspace &&
+                          workspace_horizon(context->workspace, lesson) < lesson_fixed_step(lesson);
+    return unsolved ? lesson : NULL;
 }
 
 static void on_progress(SideStage attempt, SideStage fixed, void *wait) {

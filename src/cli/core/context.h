@@ -14,7 +14,7 @@ typedef enum { WORKSPACE_OPTIONAL, WORKSPACE_REQUIRED } WorkspaceNeed;
 // The course's seeded cases are drawn from --seed.
 CommandContext *context_open(const Arguments *arguments, WorkspaceNeed need, GError **error);
 
-// Tells the workspace's notices first.
+// Prints the workspace's notices first.
 void context_close(CommandContext *context);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CommandContext, context_close)
 
@@ -25,17 +25,17 @@ const Lesson *context_lesson(const CommandContext *context, const Arguments *arg
 const Lesson *context_lesson_named(const CommandContext *context, const char *word, GError **error);
 
 // The lesson, if the student has neither passed it nor asked for its solution; otherwise NULL.
-const Lesson *context_covered(const CommandContext *context, const Lesson *lesson);
+const Lesson *context_unsolved(const CommandContext *context, const Lesson *lesson);
 
-// Examines an attempt with a line of progress, and records how it did.
+// Checks an attempt with a line of progress, and records how it did.
 CheckRun *context_check_attempt(CommandContext *context, const Lesson *lesson,
                                 const RunOptions *options, GError **error);
 
 // Writes a workspace's notices to standard error.
-void tell_notices(Workspace *workspace);
+void print_notices(Workspace *workspace);
 
 // Does the same for each malformed lesson's problem, and returns EXIT_TROUBLE if there is one.
-ExitStatus complain_of_malformed(const Course *course);
+ExitStatus report_malformed(const Course *course);
 
 // The options that another command needs, each after a space, to find the same workspace, course,
 // cases and backend. The caller frees it.

@@ -69,7 +69,7 @@ bool usage_error(GError **error, const char *format, ...) {
     return false;
 }
 
-// Values. A message completes "--option ...".
+// Values. The caller puts "--option " before an error's message.
 
 static bool parse_count(const char *text, unsigned *count, GError **error) {
     guint64 number = 0;
@@ -252,7 +252,7 @@ static bool take_all(Arguments *arguments, int argc, char **argv, GError **error
                                    GETOPT_FIRST + i};
 
     // "-" keeps words in their places, so that what is left at the end is what followed "--".
-    for (bool sound = true; sound;) {
+    for (bool ok = true; ok;) {
         const char *word = argv[optind];
         int found = getopt_long(argc, argv, "-:h", table, NULL);
         if (found == -1) {
@@ -264,9 +264,9 @@ static bool take_all(Arguments *arguments, int argc, char **argv, GError **error
         else if (found == 'h')
             arguments->given |= WITH(HELP);
         else if (found >= GETOPT_FIRST)
-            sound = take_option(arguments, found - GETOPT_FIRST, optarg, error);
+            ok = take_option(arguments, found - GETOPT_FIRST, optarg, error);
         else
-            sound = refuse(word, error);
+            ok = refuse(word, error);
     }
     return false;
 }

@@ -31,5 +31,5 @@ void show_way_out(Page *page, const RunResult *run);
 // A program's calls beside the fixed program's, or alone where a student pack has none of those.
 void show_calls_in_lesson(Page *page, const Lesson *lesson, const RunPair *pair);
 
-// A RUN of a lesson's, whose findings are the simulator's whatever the backend.
+// One side of a comparison as a RUN object. Its findings are the simulator's, whatever the backend.
 json_t *side_to_json(const ComparisonSide *side);

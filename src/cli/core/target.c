@@ -65,7 +65,7 @@ static bool take_lesson(TargetProgram *target, const Arguments *arguments, bool 
     if (!lesson || !lesson_has_case(lesson, arguments->case_number, error))
         return false;
     target->lesson = lesson_ref(lesson);
-    target->is_covered = context_covered(context, lesson) != NULL;
+    target->solution_hidden = context_unsolved(context, lesson) != NULL;
 
     const bool named = option_in(arguments->given, OPTION_STEP);
     const unsigned step = guided && !named ? MAX(lesson_guided_step(lesson), 1) : arguments->step;

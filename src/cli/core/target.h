@@ -7,21 +7,21 @@
 typedef struct {
     RunRequest *request;
     char *title;
-    GHashTable *texts;  // for read_source: those that are not on disk under the result's names
-    Lesson *lesson;     // NULL for files
-    bool is_covered;    // the lesson's solution is
-    unsigned step;      // that the program is, or is known to have come to; otherwise 0
-    const Guide *guide; // that step's, if one was asked for and these are its arguments
+    GHashTable *texts;    // for read_source: those that are not on disk under the result's names
+    Lesson *lesson;       // NULL for files
+    bool solution_hidden; // the student may not see the lesson's solution yet
+    unsigned step;        // that the program is, or is known to have come to; otherwise 0
+    const Guide *guide;   // that step's, if one was asked for and these are its arguments
 } TargetProgram;
 
-// In a workspace a lesson means the student's attempt, unless --step names a step that is not
-// covered. Elsewhere it means that step: by default the first, or with `guided` the first that has
-// a guided stop.
+// In a workspace a lesson means the student's attempt, unless --step names a step that they may
+// see. Elsewhere it means that step: by default the first, or with `guided` the first that has a
+// guided stop.
 TargetProgram *target_choose(const Arguments *arguments, bool guided, GError **error);
 void target_free(TargetProgram *target);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TargetProgram, target_free)
 
-// The lesson while its solution is covered; otherwise NULL.
+// The lesson while its solution is hidden; otherwise NULL.
 static inline const Lesson *target_covered(const TargetProgram *target) {
-    return target->is_covered ? target->lesson : NULL;
+    return target->solution_hidden ? target->lesson : NULL;
 }

@@ -13,12 +13,12 @@ static const int INTERRUPTS[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
 typedef struct {
     Wait *wait;
     int signal;
-    guint source; // 0 if there is none
-} Watch;
+    guint id; // 0 if there is none
+} SignalSource;
 
 struct Wait {
     GCancellable *cancellable;
-    Watch watches[G_N_ELEMENTS(INTERRUPTS)];
+    SignalSource sources[G_N_ELEMENTS(INTERRUPTS)];
     int interrupt; // the first signal to come, or 0
     GAsyncResult *result;
     int progress_width; // 0 where progress is not shown
@@ -26,34 +26,34 @@ struct Wait {
 };
 
 static gboolean on_signal(void *data) {
-    const Watch *watch = data;
-    if (!watch->wait->interrupt)
-        watch->wait->interrupt = watch->signal;
-    g_cancellable_cancel(watch->wait->cancellable);
+    const SignalSource *source = data;
+    if (!source->wait->interrupt)
+        source->wait->interrupt = source->signal;
+    g_cancellable_cancel(source->wait->cancellable);
     return G_SOURCE_CONTINUE;
 }
 
 static gboolean on_reader_gone(G_GNUC_UNUSED int descriptor, G_GNUC_UNUSED GIOCondition condition,
                                void *data) {
-    Watch *watch = data;
-    on_signal(watch);
-    watch->source = 0;
+    SignalSource *source = data;
+    on_signal(source);
+    source->id = 0;
     return G_SOURCE_REMOVE;
 }
 
 // Polling tells of a closed pipe at once, where SIGPIPE would wait for the next write.
-static guint watch_pipe(Watch *watch) {
+static guint add_pipe_source(SignalSource *source) {
     signal(SIGPIPE, SIG_IGN);
     struct stat output;
     bool piped = fstat(STDOUT_FILENO, &output) == 0 && S_ISFIFO(output.st_mode);
-    return piped ? g_unix_fd_add(STDOUT_FILENO, G_IO_ERR, on_reader_gone, watch) : 0;
+    return piped ? g_unix_fd_add(STDOUT_FILENO, G_IO_ERR, on_reader_gone, source) : 0;
 }
 
 // A signal that came to us ignored, as under nohup, stays so.
-static guint watch_signal(Watch *watch) {
+static guint add_signal_source(SignalSource *source) {
     struct sigaction action;
-    sigaction(watch->signal, NULL, &action);
-    return action.sa_handler == SIG_IGN ? 0 : g_unix_signal_add(watch->signal, on_signal, watch);
+    sigaction(source->signal, NULL, &action);
+    return action.sa_handler == SIG_IGN ? 0 : g_unix_signal_add(source->signal, on_signal, source);
 }
 
 Wait *wait_begin(void) {
@@ -62,9 +62,10 @@ Wait *wait_begin(void) {
     if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0)
         wait->progress_width = printer_for(STDERR_FILENO).width - 1;
     for (size_t i = 0; i < G_N_ELEMENTS(INTERRUPTS); i++) {
-        Watch *watch = &wait->watches[i];
-        *watch = (Watch){.wait = wait, .signal = INTERRUPTS[i]};
-        watch->source = watch->signal == SIGPIPE ? watch_pipe(watch) : watch_signal(watch);
+        SignalSource *source = &wait->sources[i];
+        *source = (SignalSource){.wait = wait, .signal = INTERRUPTS[i]};
+        source->id =
+            source->signal == SIGPIPE ? add_pipe_source(source) : add_signal_source(source);
     }
     return wait;
 }
@@ -72,9 +73,9 @@ Wait *wait_begin(void) {
 void wait_end(Wait *wait) {
     while (g_main_context_iteration(NULL, false))
         continue; // a signal may have come with the last result
-    wait_hush(wait);
+    wait_clear_progress(wait);
     for (size_t i = 0; i < G_N_ELEMENTS(INTERRUPTS); i++)
-        g_clear_handle_id(&wait->watches[i].source, g_source_remove);
+        g_clear_handle_id(&wait->sources[i].id, g_source_remove);
     signal(SIGPIPE, SIG_DFL);
 
     // Dying of the signal, rather than exiting, is what stops a shell's loop.
@@ -102,7 +103,7 @@ void wait_say(Wait *wait, const char *format, ...) {
     wait->progress_showing = true;
 }
 
-void wait_hush(Wait *wait) {
+void wait_clear_progress(Wait *wait) {
     if (wait->progress_showing)
         fputs("\r\033[K", stderr);
     wait->progress_showing = false;

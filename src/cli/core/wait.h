@@ -18,10 +18,10 @@ GCancellable *wait_cancellable(const Wait *wait);
 // Replaces the line of progress. The text is cudalab's own, and ASCII.
 void wait_say(Wait *wait, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-// Removes it, as must be done before anything is printed.
-void wait_hush(Wait *wait);
+// Removes the line of progress, as must be done before anything is printed.
+void wait_clear_progress(Wait *wait);
 
-// Give an asynchronous function wait_done, with the wait for its data. wait_for_result then turns
+// Give an asynchronous function wait_done, with the wait for its data. wait_for_result then runs
 // the main loop until that is called, and returns a result that the wait owns.
 void wait_done(GObject *source, GAsyncResult *result, void *wait);
 GAsyncResult *wait_for_result(Wait *wait);

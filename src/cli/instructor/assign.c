@@ -3,24 +3,24 @@
 
 #include "cli/core/console.h"
 #include "cli/core/context.h"
-#include "cli/instructor/proof_text.h"
-#include "cli/instructor/proving.h"
+#include "cli/instructor/verify_report.h"
+#include "cli/instructor/verifying.h"
 #include "grade/assignment/packs.h"
 
 static Assignment *read_assignment(const Arguments *arguments, GError **error) {
     const char *file = arguments->words->pdata[0];
     g_autofree char *beside = g_path_get_dirname(file);
-    const AssignmentSetting setting = {
+    const AssignmentOptions options = {
         .course = arguments->course,
         .fallback = is_course(beside) ? beside : instructors_course(arguments),
         .seed = packs_seed(arguments->out),
     };
-    return assignment_load(file, &setting, error);
+    return assignment_load(file, &options, error);
 }
 
-// Proves the lessons with their hidden cases, which nothing has run before.
-static ExitStatus prove_assignment(const Assignment *assignment, const Arguments *arguments,
-                                   GPtrArray *warnings, GError **error) {
+// Verifies the lessons with their hidden cases, which nothing has run before.
+static ExitStatus verify_assignment(const Assignment *assignment, const Arguments *arguments,
+                                    GPtrArray *warnings, GError **error) {
     g_autofree CourseEntry *all = g_new(CourseEntry, assignment->exercise_count);
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     for (unsigned i = 0; i < assignment->exercise_count; i++) {
@@ -28,12 +28,12 @@ static ExitStatus prove_assignment(const Assignment *assignment, const Arguments
         all[i] = (CourseEntry){.id = lesson->id, .lesson = lesson};
         g_ptr_array_add(entries, &all[i]);
     }
-    return prove_before_writing(entries, arguments, warnings, error);
+    return verify_before_writing(entries, arguments, warnings, error);
 }
 
-// The fixed program is examined as an attempt too: if it would not get full marks, nobody could.
-static CaseResults *record_fixed(const Lesson *lesson, const RunOptions *options, GError **error) {
-    g_autoptr(CheckRun) check_run = examine_step(lesson, lesson_fixed_step(lesson), options, error);
+// The fixed program is checked as an attempt too: if it would not get full marks, nobody could.
+static CaseResults *run_fixed(const Lesson *lesson, const RunOptions *options, GError **error) {
+    g_autoptr(CheckRun) check_run = check_step(lesson, lesson_fixed_step(lesson), options, error);
     if (!check_run)
         return NULL;
     const Verdict *verdict = check_run->verdict;
@@ -49,13 +49,13 @@ static Packs *make_packs(const Assignment *assignment, const Arguments *argument
     const RunOptions options = {.backend = BACKEND_SIM, .limits = arguments->run.limits};
     g_autoptr(GPtrArray) fixed = g_ptr_array_new_with_free_func((GDestroyNotify)case_results_unref);
     for (unsigned i = 0; i < assignment->exercise_count; i++) {
-        CaseResults *results = record_fixed(assignment->exercises[i].lesson, &options, error);
+        CaseResults *results = run_fixed(assignment->exercises[i].lesson, &options, error);
         if (!results)
             return NULL;
         g_ptr_array_add(fixed, results);
     }
-    return packs_write(&(PackOrder){assignment, arguments->words->pdata[0], fixed, arguments->out,
-                                    option_in(arguments->given, OPTION_GRADESCOPE)},
+    return packs_write(&(PackRequest){assignment, arguments->words->pdata[0], fixed, arguments->out,
+                                      option_in(arguments->given, OPTION_GRADESCOPE)},
                        error);
 }
 
@@ -149,10 +149,10 @@ static ExitStatus perform_assign(const Arguments *arguments, GError **error) {
     }
     g_autoptr(Assignment) assignment = read_assignment(arguments, error);
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    const ExitStatus proved =
-        assignment ? prove_assignment(assignment, arguments, warnings, error) : EXIT_TROUBLE;
-    if (proved != EXIT_WELL)
-        return proved;
+    const ExitStatus verified =
+        assignment ? verify_assignment(assignment, arguments, warnings, error) : EXIT_TROUBLE;
+    if (verified != EXIT_WELL)
+        return verified;
     g_autoptr(Packs) packs = make_packs(assignment, arguments, error);
     if (!packs)
         return EXIT_TROUBLE;

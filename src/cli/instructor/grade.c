@@ -100,9 +100,9 @@ static bool gather_batch(Grading *grading, GError **error) {
 
 // Marking
 
-static void show_bar(Wait *wait, unsigned done, unsigned total, const char *remark) {
+static void show_bar(Wait *wait, unsigned done, unsigned total, const char *suffix) {
     g_autofree char *filled = g_strnfill((gsize)BAR_WIDTH * done / MAX(total, 1), '#');
-    wait_say(wait, "[%-*s] %u of %u files marked%s", BAR_WIDTH, filled, done, total, remark);
+    wait_say(wait, "[%-*s] %u of %u files marked%s", BAR_WIDTH, filled, done, total, suffix);
 }
 
 static void show_progress(const BatchProgress *progress, void *data) {
@@ -232,7 +232,7 @@ static bool write_results(Grading *grading, GError **error) {
     written = written && results_finish(grading->results, error) &&
               (!grading->gradebook || gradebook_fill(grading->gradebook, grading->results, error));
     class_drop_files(grading->class); // a reader that closes the pipe ends cudalab as it prints
-    wait_hush(grading->wait);
+    wait_clear_progress(grading->wait);
     return written && print_grades(grading->results, grading->gradebook,
                                    was_given(grading, WITH(JSON)), error);
 }

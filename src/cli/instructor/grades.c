@@ -6,7 +6,7 @@
 #include "cli/core/console.h"
 #include "text/layout/table.h"
 
-enum { LARGEST_TABLE = 40, BANDS = 5, BAR_WIDTH = 30, MOST_OBSTACLES = 8 };
+enum { LARGEST_TABLE = 40, BANDS = 5, BAR_WIDTH = 30, MOST_FAULTS = 8 };
 
 static const char *const EXCEPTION_TEXTS[EXCEPTION_COUNT] = {
     [EXCEPTION_REVIEW] = "Left as it was, for review",
@@ -32,7 +32,7 @@ static void show_heading(Page *page, Foreground foreground, const char *text) {
     line_add(page_add(page), foreground, text);
 }
 
-// Takes over the label. Unlike prose, the text may hold a student's backquotes.
+// Takes ownership of the label. Unlike prose, the text may hold a student's backquotes.
 static void show_entry(Page *page, char *label, const char *text) {
     g_autofree char *owned = label;
     g_autoptr(Line) lead = line_of(FG_PLAIN, "  ");
@@ -123,9 +123,9 @@ static void show_scores(Page *page, const Results *results) {
 
 // ---- What the instructor should know
 
-static void show_obstacles(Page *page, const Results *results) {
-    for (guint i = 0; i < MIN(results->obstacles->len, MOST_OBSTACLES); i++) {
-        const Obstacle *one = &g_array_index(results->obstacles, Obstacle, i);
+static void show_hardest_faults(Page *page, const Results *results) {
+    for (guint i = 0; i < MIN(results->faults->len, MOST_FAULTS); i++) {
+        const FaultCount *one = &g_array_index(results->faults, FaultCount, i);
         if (i == 0)
             show_heading(page, FG_HEADING, "Hardest faults, by the students whom they stopped");
         g_autoptr(Line) lead = line_new();
@@ -140,7 +140,7 @@ static void show_obstacles(Page *page, const Results *results) {
     }
 }
 
-static void show_remarks(Page *page, const Results *results, bool review) {
+static void show_student_notes(Page *page, const Results *results, bool review) {
     const GPtrArray *notes = results->class->notes;
     bool headed = !review && notes->len > 0;
     if (headed)
@@ -148,33 +148,33 @@ static void show_remarks(Page *page, const Results *results, bool review) {
     for (guint i = 0; !review && i < notes->len; i++)
         show_entry(page, NULL, notes->pdata[i]);
 
-    for (guint i = 0; i < results->remarks->len; i++) {
-        const Remark *remark = &g_array_index(results->remarks, Remark, i);
-        if (remark->review != review)
+    for (guint i = 0; i < results->student_notes->len; i++) {
+        const StudentNote *note = &g_array_index(results->student_notes, StudentNote, i);
+        if (note->review != review)
             continue;
         if (!headed)
             show_heading(page, review ? FG_WARNING_STRONG : FG_HEADING,
                          review ? "For review: these scores are not final" : "Notes");
         headed = true;
-        g_autofree char *who = student_label(remark->student);
+        g_autofree char *who = student_label(note->student);
         const bool several = results->assignment->exercise_count > 1;
-        show_entry(page, g_strjoin(", ", who, several ? remark->lesson : NULL, NULL), remark->text);
+        show_entry(page, g_strjoin(", ", who, several ? note->lesson : NULL, NULL), note->text);
     }
 }
 
-static void show_filling(Page *page, const Filling *filling, double points) {
+static void show_fill_report(Page *page, const FillReport *report, double points) {
     show_heading(page, FG_HEADING, "Gradebook");
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%u grade%s in the column \"%s\"", filling->filled,
-                    plural(filling->filled), filling->column);
-    if (filling->points == 0)
+    g_string_printf(text, "%u grade%s in the column \"%s\"", report->filled, plural(report->filled),
+                    report->column);
+    if (report->points == 0)
         g_string_append_printf(text, ", out of %g, since it has no points of its own", points);
-    else if (filling->points != points)
-        g_string_append_printf(text, ", scaled from %g points to its %g", points, filling->points);
+    else if (report->points != points)
+        g_string_append_printf(text, ", scaled from %g points to its %g", points, report->points);
     show_entry(page, NULL, g_string_append_c(text, '.')->str);
 
-    for (Exception exception = 0; exception < EXCEPTION_COUNT; exception++) {
-        const GPtrArray *names = filling->names[exception];
+    for (FillException exception = 0; exception < EXCEPTION_COUNT; exception++) {
+        const GPtrArray *names = report->names[exception];
         g_string_truncate(text, 0);
         for (guint i = 0; i < names->len; i++)
             g_string_append_printf(text, "%s%s", i > 0 ? "; " : "", (const char *)names->pdata[i]);
@@ -183,15 +183,15 @@ static void show_filling(Page *page, const Filling *filling, double points) {
     }
 }
 
-static void show_files(Page *page, const Results *results, const Filling *filling) {
+static void show_files(Page *page, const Results *results, const FillReport *report) {
     static const char *const names[] = {RESULTS_CSV, RESULTS_JSON, RESULTS_FEEDBACK "/"};
     show_heading(page, FG_HEADING, "Written");
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *path = g_build_filename(results->folder, names[i], NULL);
         line_addf(page_add(page), FG_PLAIN, "  %s", path);
     }
-    if (filling)
-        line_addf(page_add(page), FG_PLAIN, "  %s", filling->path);
+    if (report)
+        line_addf(page_add(page), FG_PLAIN, "  %s", report->path);
 
     const GPtrArray *kept = manifest_kept(results->manifest);
     if (kept->len > 0)
@@ -202,19 +202,18 @@ static void show_files(Page *page, const Results *results, const Filling *fillin
 
 // ---- JSON
 
-static json_t *filling_to_json(const Filling *filling) {
-    json_t *object =
-        json_pack("{s:o, s:s, s:f, s:i}", "file", json_text(filling->path), "column",
-                  filling->column, "points", filling->points, "filled", filling->filled);
-    for (Exception exception = 0; exception < EXCEPTION_COUNT; exception++) {
-        const GPtrArray *names = filling->names[exception];
+static json_t *fill_report_to_json(const FillReport *report) {
+    json_t *object = json_pack("{s:o, s:s, s:f, s:i}", "file", json_text(report->path), "column",
+                               report->column, "points", report->points, "filled", report->filled);
+    for (FillException exception = 0; exception < EXCEPTION_COUNT; exception++) {
+        const GPtrArray *names = report->names[exception];
         json_object_set_new(object, exception_name(exception),
                             json_texts((char *const *)names->pdata, names->len));
     }
     return object;
 }
 
-// Takes over the value.
+// Takes ownership of the value.
 static void print_member(const char *key, json_t *value) {
     printf(", \"%s\": ", key);
     json_dumpf(value, stdout, RESULTS_JSON_STYLE);
@@ -222,7 +221,7 @@ static void print_member(const char *key, json_t *value) {
 }
 
 // It is grades.json, copied a line at a time. Its last line closes the object.
-static bool print_json(const Results *results, const Filling *filling, GError **error) {
+static bool print_json(const Results *results, const FillReport *report, GError **error) {
     g_autofree char *path = g_build_filename(results->folder, RESULTS_JSON, NULL);
     g_autoptr(GIOChannel) file = g_io_channel_new_file(path, "r", error);
     if (!file)
@@ -233,8 +232,8 @@ static bool print_json(const Results *results, const Filling *filling, GError **
     while ((status = g_io_channel_read_line_string(file, line, NULL, error)) ==
            G_IO_STATUS_NORMAL) {
         const bool last = g_str_equal(line->str, "}\n");
-        if (last && filling)
-            print_member("gradebook", filling_to_json(filling));
+        if (last && report)
+            print_member("gradebook", fill_report_to_json(report));
         if (last && kept->len > 0)
             print_member("moved", json_texts((char *const *)kept->pdata, kept->len));
         fputs(line->str, stdout);
@@ -243,18 +242,18 @@ static bool print_json(const Results *results, const Filling *filling, GError **
 }
 
 bool print_grades(const Results *results, const Gradebook *book, bool as_json, GError **error) {
-    const Filling *filling = book ? gradebook_filling(book) : NULL;
+    const FillReport *report = book ? gradebook_report(book) : NULL;
     if (as_json)
-        return print_json(results, filling, error);
+        return print_json(results, report, error);
 
     g_autoptr(Page) page = console_page();
     show_scores(page, results);
-    show_obstacles(page, results);
-    show_remarks(page, results, false);
-    show_remarks(page, results, true);
-    if (filling)
-        show_filling(page, filling, results->assignment->points);
-    show_files(page, results, filling);
+    show_hardest_faults(page, results);
+    show_student_notes(page, results, false);
+    show_student_notes(page, results, true);
+    if (report)
+        show_fill_report(page, report, results->assignment->points);
+    show_files(page, results, report);
     flush(page);
     return true;
 }

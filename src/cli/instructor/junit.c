@@ -11,7 +11,7 @@ enum { MOST_OUTPUT_BYTES = 8192 };
 // XML cannot hold most control characters even escaped, so they are spelt out as for a terminal.
 static char *xml_bytes(const char *bytes, size_t size) {
     static const Printer plain = {.unicode = true};
-    g_autofree char *text = print_foreign(&plain, size > 0 ? bytes : "", size);
+    g_autofree char *text = print_untrusted(&plain, size > 0 ? bytes : "", size);
     return g_markup_escape_text(g_strchomp(text), -1);
 }
 
@@ -40,7 +40,7 @@ static void close_case(GString *xml) {
 }
 
 // The first line of the text is the element's message, and all of it is its content.
-static void add_remark(GString *xml, const char *element, const char *text) {
+static void add_message(GString *xml, const char *element, const char *text) {
     g_autofree char *safe = xml_text(text);
     g_string_append_printf(xml, "      <%s message=\"%.*s\">%s</%s>\n", element,
                            (int)strcspn(safe, "\n"), safe, safe, element);
@@ -59,7 +59,7 @@ static void add_failure(GString *xml, const TestResult *check) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < failures->len; i++)
         g_string_append_printf(text, "%s\n", (const char *)failures->pdata[i]);
-    add_remark(xml, "failure", text->str);
+    add_message(xml, "failure", text->str);
     if (check->run) {
         add_stream(xml, "system-out", check->run->output);
         add_stream(xml, "system-err", check->run->errors);
@@ -94,7 +94,7 @@ static void add_suite(GString *xml, const LessonReport *report, Backend backend)
                            backend_name(backend));
     if (report->entry->problem) {
         open_case(xml, report, "lesson.yaml", 0);
-        add_remark(xml, "error", report->entry->problem->message);
+        add_message(xml, "error", report->entry->problem->message);
         close_case(xml);
     }
     for (guint i = 0; i < report->checks->len; i++)

@@ -1,81 +1,84 @@
 // cudalab new: starts a lesson in an instructor's own course.
 #include "cli/core/console.h"
 #include "cli/core/context.h"
-#include "cli/instructor/proof_text.h"
-#include "cli/instructor/proving.h"
-#include "grade/assignment/draft.h"
+#include "cli/instructor/verify_report.h"
+#include "cli/instructor/verifying.h"
+#include "grade/assignment/new_lesson.h"
 #include "run/process/scratch.h"
 
-// What the command has to tell.
+// What the command prints when it has finished.
 typedef struct {
     char *symptom;       // NULL for the example
     GPtrArray *warnings; // of char *
     GPtrArray *written;  // of char *
-} News;
+} NewLessonReport;
 
-static void news_clear(News *news) {
-    g_free(news->symptom);
-    g_ptr_array_unref(news->warnings);
-    g_ptr_array_unref(news->written);
+static void report_clear(NewLessonReport *report) {
+    g_free(report->symptom);
+    g_ptr_array_unref(report->warnings);
+    g_ptr_array_unref(report->written);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(News, news_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(NewLessonReport, report_clear)
 
-// A draft can be run only from a folder.
-static Lesson *try_out(Bundle *draft, const char *id, const ScratchFolder *folder, GError **error) {
-    return bundle_write(draft, folder, error) ? lesson_load(folder, id, error) : NULL;
+// A lesson can be run only from a folder.
+static Lesson *write_and_load(FileSet *files, const char *id, const ScratchFolder *folder,
+                              GError **error) {
+    return file_set_write(files, folder, error) ? lesson_load(folder, id, error) : NULL;
 }
 
-static bool observe(Bundle *draft, const Material *material, const ScratchFolder *folder,
-                    GError **error) {
-    g_autoptr(Lesson) lesson = try_out(draft, material->id, folder, error);
+static bool describe_symptom(FileSet *files, const LessonPrograms *programs,
+                             const ScratchFolder *folder, GError **error) {
+    g_autoptr(Lesson) lesson = write_and_load(files, programs->id, folder, error);
     g_autoptr(CheckRun) check_run =
-        lesson ? examine_step(lesson, 1, &(RunOptions){.backend = BACKEND_SIM}, error) : NULL;
-    return check_run && draft_describe(draft, material, check_run, error);
+        lesson ? check_step(lesson, 1, &(RunOptions){.backend = BACKEND_SIM}, error) : NULL;
+    return check_run && new_lesson_describe(files, programs, check_run, error);
 }
 
-// Leaves a draft only if it has been proved.
-static ExitStatus draft_own(const Arguments *arguments, Bundle **proved, News *news,
-                            GError **error) {
-    const Material material = {arguments->words->pdata[0], arguments->broken, arguments->fixed,
-                               arguments->program_args, arguments->run.limits.seconds};
-    g_autoptr(Bundle) draft = draft_from_programs(&material, error);
-    g_autoptr(ScratchFolder) folder = draft ? scratch_folder_new(error) : NULL;
-    if (!folder || !observe(draft, &material, folder, error))
+// Sets `verified` to the lesson's files only if the lesson passes `verify`.
+static ExitStatus lesson_from_programs(const Arguments *arguments, FileSet **verified,
+                                       NewLessonReport *report, GError **error) {
+    const LessonPrograms programs = {arguments->words->pdata[0], arguments->broken,
+                                     arguments->fixed, arguments->program_args,
+                                     arguments->run.limits.seconds};
+    g_autoptr(FileSet) files = new_lesson_from_programs(&programs, error);
+    g_autoptr(ScratchFolder) folder = files ? scratch_folder_new(error) : NULL;
+    if (!folder || !describe_symptom(files, &programs, folder, error))
         return EXIT_TROUBLE;
-    g_autoptr(Lesson) lesson = try_out(draft, material.id, folder, error);
+    g_autoptr(Lesson) lesson = write_and_load(files, programs.id, folder, error);
     if (!lesson)
         return EXIT_TROUBLE;
 
     CourseEntry entry = {.id = lesson->id, .lesson = lesson};
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     g_ptr_array_add(entries, &entry);
-    const ExitStatus status = prove_before_writing(entries, arguments, news->warnings, error);
+    const ExitStatus status = verify_before_writing(entries, arguments, report->warnings, error);
     if (status == EXIT_WELL) {
-        *proved = g_steal_pointer(&draft);
-        news->symptom = g_strdup(lesson->steps[0].symptom);
+        *verified = g_steal_pointer(&files);
+        report->symptom = g_strdup(lesson->steps[0].symptom);
     }
     return status;
 }
 
-static void print_json(const char *id, const char *course, const News *news) {
+static void print_json(const char *id, const char *course, const NewLessonReport *report) {
     console_print_json(json_pack("{s:i, s:s, s:o, s:o, s:s?, s:o}", "format", 1, "lesson", id,
-                                 "course", json_text(course), "files", json_list(news->written),
-                                 "symptom", news->symptom, "warnings", json_list(news->warnings)));
+                                 "course", json_text(course), "files", json_list(report->written),
+                                 "symptom", report->symptom, "warnings",
+                                 json_list(report->warnings)));
 }
 
-static void print_news(const char *id, const char *course, const News *news,
-                       const Arguments *arguments) {
+static void print_report(const char *id, const char *course, const NewLessonReport *report,
+                         const Arguments *arguments) {
     g_autoptr(Page) page = console_page();
-    if (news->symptom)
+    if (report->symptom)
         page_sayf(page, FG_PLAIN, "The lesson `%s` is written and proved. Its symptom: %s", id,
-                  news->symptom);
+                  report->symptom);
     else
         page_sayf(page, FG_PLAIN, "The lesson `%s` is a working example, for you to change.", id);
     page_gap(page);
-    for (guint i = 0; i < news->written->len; i++)
-        line_addf(page_add(page), FG_ACCENT, "  %s", (const char *)news->written->pdata[i]);
+    for (guint i = 0; i < report->written->len; i++)
+        line_addf(page_add(page), FG_ACCENT, "  %s", (const char *)report->written->pdata[i]);
     page_gap(page);
-    show_warnings(page, 0, news->warnings);
+    show_warnings(page, 0, report->warnings);
     page_gap(page);
 
     g_autofree char *options = options_to_repeat(arguments);
@@ -104,26 +107,26 @@ static bool check_usage(const Arguments *arguments, GError **error) {
 static ExitStatus perform_new(const Arguments *arguments, GError **error) {
     const char *id = arguments->words->pdata[0];
     const char *course = arguments->course ? arguments->course : ".";
-    if (!check_usage(arguments, error) || !draft_may_be_named(id, course, error))
+    if (!check_usage(arguments, error) || !new_lesson_check_id(id, course, error))
         return EXIT_TROUBLE;
 
-    g_autoptr(Bundle) draft = NULL;
-    g_auto(News) news = {.warnings = g_ptr_array_new_with_free_func(g_free),
-                         .written = g_ptr_array_new_with_free_func(g_free)};
+    g_autoptr(FileSet) files = NULL;
+    g_auto(NewLessonReport) report = {.warnings = g_ptr_array_new_with_free_func(g_free),
+                                      .written = g_ptr_array_new_with_free_func(g_free)};
     ExitStatus status = EXIT_TROUBLE;
     if (arguments->broken)
-        status = draft_own(arguments, &draft, &news, error);
+        status = lesson_from_programs(arguments, &files, &report, error);
     else
-        draft = draft_from_kit(id, error);
-    if (!draft)
+        files = new_lesson_from_kit(id, error);
+    if (!files)
         return status;
 
-    if (!draft_install(draft, id, course, news.written, error))
+    if (!new_lesson_install(files, id, course, report.written, error))
         return EXIT_TROUBLE;
     if (option_in(arguments->given, OPTION_JSON))
-        print_json(id, course, &news);
+        print_json(id, course, &report);
     else
-        print_news(id, course, &news, arguments);
+        print_report(id, course, &report, arguments);
     return EXIT_WELL;
 }
 

@@ -2,8 +2,8 @@
 #include "cli/core/command.h"
 #include "cli/core/console.h"
 #include "cli/instructor/junit.h"
-#include "cli/instructor/proof_text.h"
-#include "cli/instructor/proving.h"
+#include "cli/instructor/verify_report.h"
+#include "cli/instructor/verifying.h"
 #include "course/workspace/workspace.h"
 #include "run/result/json.h"
 
@@ -23,7 +23,7 @@ static json_t *check_to_json(const LessonReport *report, const TestResult *check
     return object;
 }
 
-static json_t *proof_to_json(const LessonReport *report) {
+static json_t *lesson_report_to_json(const LessonReport *report) {
     const GError *problem = report->entry->problem;
     json_t *checks = json_array();
     for (guint i = 0; i < report->checks->len; i++)
@@ -43,7 +43,7 @@ static void print_json(const Verification *verification) {
     const TestCounts counts = verification_counts(verification);
     json_t *lessons = json_array();
     for (guint i = 0; i < verification->proofs->len; i++)
-        json_array_append_new(lessons, proof_to_json(verification->proofs->pdata[i]));
+        json_array_append_new(lessons, lesson_report_to_json(verification->proofs->pdata[i]));
 
     json_t *object = json_pack("{s:i}", "format", 1);
     json_object_set_new(object, "backend", json_string(backend_name(verification->backend)));
@@ -90,7 +90,8 @@ static ExitStatus perform_verify(const Arguments *arguments, GError **error) {
     if (course)
         course_reseed(course, arguments->seed);
     g_autoptr(GPtrArray) entries = course ? choose_entries(course, arguments->words, error) : NULL;
-    g_autoptr(Verification) verification = entries ? prove_aloud(entries, arguments, error) : NULL;
+    g_autoptr(Verification) verification =
+        entries ? verify_and_print(entries, arguments, error) : NULL;
     if (!verification)
         return EXIT_TROUBLE;
 

@@ -34,7 +34,7 @@ static void print_briefly(const CheckRun *check_run) {
     console_print(page);
 }
 
-// An attempt that cannot be examined is reported, and stops no other.
+// An attempt that cannot be checked is reported, and stops no other.
 static ExitStatus check_all(CommandContext *context, const Arguments *arguments) {
     const bool as_json = option_in(arguments->given, OPTION_JSON);
     json_auto_t *results = json_array();

@@ -63,7 +63,7 @@ static const char *quote_source(const char *file, const void *user_data) {
 }
 
 static void show_diagnosis(Page *page, Side which, const Source *source, const ComparisonSide *side,
-                           const Lesson *covered) {
+                           const Lesson *unsolved) {
     const RunResult *run = side->run;
     g_autoptr(Line) head = line_of(FG_STRONG, source->title);
     line_add(head, FG_FAINT, ": what happened");
@@ -75,23 +75,23 @@ static void show_diagnosis(Page *page, Side which, const Source *source, const C
     show_way_out(page, run);
     show_first_failure(page, which, run);
     page_gap(page);
-    show_findings(page, which, side->simulated, covered, quote_source, source);
+    show_findings(page, which, side->simulated, unsolved, quote_source, source);
     if (side->simulated != run && side->simulated->outcome == OUTCOME_UNSUPPORTED)
         show_outcome(page, which, side->simulated);
     show_notes(page, run);
 }
 
-static void show_next_step(Page *page, const Comparison *comparison, bool covered) {
+static void show_next_step(Page *page, const Comparison *comparison, bool unsolved) {
     const Lesson *lesson = comparison->lesson;
-    const char *repair = covered ? "Repair it in your workspace. `cudalab hint` helps."
-                                 : step_of(comparison)->repair;
+    const char *repair = unsolved ? "Repair it in your workspace. `cudalab hint` helps."
+                                  : step_of(comparison)->repair;
     if (lesson_is_sealed(lesson))
         repair = "Repair it, and then type `cudalab check`.";
     g_autoptr(Line) lead = line_of(FG_GOOD_STRONG, "Next: ");
     page_gap(page);
     if (*repair)
         page_say_under(page, lead, FG_PLAIN, repair);
-    if (covered)
+    if (unsolved)
         return;
     g_autofree char *same_case = g_strdup_printf(" --case %u", comparison->case_number);
     if (comparison->step < lesson->step_count)
@@ -109,8 +109,8 @@ static void show_faults_of_fixed(Page *page, const Mismatches *mismatches) {
         page_say_under(page, lead, FG_PLAIN, mismatches->failures->pdata[i]);
 }
 
-static bool print_comparison(const Comparison *comparison, const Mismatches *fixed_verdict,
-                             bool with_source, bool covered, GError **error) {
+static bool print_comparison(const Comparison *comparison, const Mismatches *fixed_mismatches,
+                             bool with_source, bool unsolved, GError **error) {
     g_autofree char *step = g_strdup_printf("step %u", comparison->step);
     const char *file = comparison->lesson->file_name;
     const RunPair pair = {{step, "fixed"}, {comparison->broken.run, comparison->fixed.run}};
@@ -127,14 +127,14 @@ static bool print_comparison(const Comparison *comparison, const Mismatches *fix
     page_gap(page);
     show_output_diff(page, &pair, comparison->lesson->tolerance);
     show_diagnosis(page, SIDE_LEFT, &sources[SIDE_LEFT], &comparison->broken,
-                   covered ? comparison->lesson : NULL);
+                   unsolved ? comparison->lesson : NULL);
 
-    if (fixed_verdict->failures->len == 0) {
-        show_next_step(page, comparison, covered);
+    if (fixed_mismatches->failures->len == 0) {
+        show_next_step(page, comparison, unsolved);
     } else {
         show_diagnosis(page, SIDE_RIGHT, &sources[SIDE_RIGHT], &comparison->fixed, NULL);
         if (comparison->fixed.run->outcome != OUTCOME_UNSUPPORTED)
-            show_faults_of_fixed(page, fixed_verdict);
+            show_faults_of_fixed(page, fixed_mismatches);
     }
     console_print(page);
     return true;
@@ -169,12 +169,12 @@ static ExitStatus perform_compare(const Arguments *arguments, GError **error) {
     const RunResult *fixed = comparison->fixed.run;
     g_autoptr(Mismatches) mismatches =
         expectation_match(fixed, &case_of(comparison)->fixed, fixed, lesson->tolerance);
-    const bool covered = lesson_is_sealed(lesson) ||
-                         (context->workspace && !with_source &&
-                          workspace_horizon(context->workspace, lesson) <= arguments->step);
+    const bool unsolved = lesson_is_sealed(lesson) ||
+                          (context->workspace && !with_source &&
+                           workspace_horizon(context->workspace, lesson) <= arguments->step);
     if (option_in(arguments->given, OPTION_JSON))
         print_json(comparison);
-    else if (!print_comparison(comparison, mismatches, with_source, covered, error))
+    else if (!print_comparison(comparison, mismatches, with_source, unsolved, error))
         return EXIT_TROUBLE;
 
     if (comparison->broken.run->outcome == OUTCOME_UNSUPPORTED ||

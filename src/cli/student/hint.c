@@ -4,8 +4,8 @@
 #include "text/reports/source.h"
 
 // An edit that has not been checked may have got further, and the hint should be for where it is.
-static bool catch_up(CommandContext *context, const Lesson *lesson, const RunOptions *options,
-                     GError **error) {
+static bool check_if_edited(CommandContext *context, const Lesson *lesson,
+                            const RunOptions *options, GError **error) {
     g_autoptr(Attempt) attempt = workspace_attempt(context->workspace, lesson, error);
     if (!attempt || workspace_has_checked(context->workspace, lesson, attempt->source))
         return attempt != NULL;
@@ -64,7 +64,7 @@ static json_t *hints_to_json(const Lesson *lesson, unsigned step, unsigned seen)
 
 static ExitStatus give_hint(CommandContext *context, const Lesson *lesson,
                             const Arguments *arguments, GError **error) {
-    if (!catch_up(context, lesson, &arguments->run, error))
+    if (!check_if_edited(context, lesson, &arguments->run, error))
         return EXIT_TROUBLE;
     const unsigned step = workspace_step(context->workspace, lesson);
     workspace_take_hint(context->workspace, lesson, step);

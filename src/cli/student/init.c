@@ -6,9 +6,9 @@
 static void print_json(const Handout *handout) {
     json_t *object = json_pack("{s:i, s:o}", "format", 1, "workspace",
                                json_text(handout->workspace->store.root));
-    for (Handed handed = 0; handed < HANDED_COUNT; handed++) {
-        const GPtrArray *names = handout->names[handed];
-        json_object_set_new(object, handed_name(handed), json_list(names));
+    for (HandoutStatus status = 0; status < HANDED_COUNT; status++) {
+        const GPtrArray *names = handout->names[status];
+        json_object_set_new(object, handout_status_name(status), json_list(names));
     }
     console_print_json(object);
 }
@@ -58,7 +58,7 @@ static void show_welcome(Page *page, const Handout *handout, const Course *cours
 static char *course_folder(const Arguments *arguments, const char *root) {
     g_autoptr(Workspace) existing = arguments->course ? NULL : workspace_open(root, NULL);
     if (existing)
-        tell_notices(existing);
+        print_notices(existing);
     return g_strdup(existing ? existing->course : arguments->course);
 }
 
@@ -76,7 +76,7 @@ static ExitStatus perform_init(const Arguments *arguments, GError **error) {
     g_autoptr(Handout) handout = course ? hand_out(root, course, !folder, error) : NULL;
     if (!handout)
         return EXIT_TROUBLE;
-    tell_notices(handout->workspace);
+    print_notices(handout->workspace);
 
     g_autoptr(Page) page = console_page();
     if (option_in(arguments->given, OPTION_JSON))
@@ -86,7 +86,7 @@ static ExitStatus perform_init(const Arguments *arguments, GError **error) {
     else
         show_changes(page, handout);
     console_print(page);
-    return complain_of_malformed(course);
+    return report_malformed(course);
 }
 
 const Command INIT_COMMAND = {

@@ -12,14 +12,14 @@ typedef struct {
     const Lesson *next;         // NULL with no workspace, or once all are passed
     GPtrArray *entries;         // of CourseEntry: those that the search finds
     bool searched;
-} Listing;
+} LessonList;
 
 // JSON
 
 static json_t *progress_to_json(const Workspace *workspace, const Lesson *lesson) {
     if (!workspace)
         return json_null();
-    const Record *record = workspace_record(workspace, lesson);
+    const LessonRecord *record = workspace_record(workspace, lesson);
     unsigned hints = 0;
     for (unsigned step = 1; step <= lesson->step_count; step++)
         hints += workspace_hints_seen(workspace, lesson, step);
@@ -29,7 +29,7 @@ static json_t *progress_to_json(const Workspace *workspace, const Lesson *lesson
                      record->uncovered);
 }
 
-static json_t *lesson_to_json(const Listing *listing, const CourseEntry *entry) {
+static json_t *lesson_to_json(const LessonList *list, const CourseEntry *entry) {
     const Lesson *lesson = entry->lesson;
     json_t *steps = json_array();
     for (unsigned i = 0; i < lesson->step_count; i++)
@@ -51,48 +51,48 @@ static json_t *lesson_to_json(const Listing *listing, const CourseEntry *entry) 
     json_object_set_new(object, "chapter", json_text(entry->chapter));
     json_object_set_new(object, "steps", steps);
     json_object_set_new(object, "cases", cases);
-    json_object_set_new(object, "progress", progress_to_json(listing->workspace, lesson));
+    json_object_set_new(object, "progress", progress_to_json(list->workspace, lesson));
     return object;
 }
 
-static void print_json(const Listing *listing) {
+static void print_json(const LessonList *list) {
     json_t *lessons = json_array();
     json_t *malformed = json_array();
-    for (guint i = 0; i < listing->entries->len; i++) {
-        const CourseEntry *entry = listing->entries->pdata[i];
+    for (guint i = 0; i < list->entries->len; i++) {
+        const CourseEntry *entry = list->entries->pdata[i];
         if (entry->lesson)
-            json_array_append_new(lessons, lesson_to_json(listing, entry));
+            json_array_append_new(lessons, lesson_to_json(list, entry));
         else
             json_array_append_new(malformed, json_pack("{s:s, s:o}", "id", entry->id, "problem",
                                                        json_text(entry->problem->message)));
     }
-    console_print_json(json_pack(
-        "{s:i, s:o, s:o, s:o?, s:s?}", "format", 1, "lessons", lessons, "malformed", malformed,
-        "workspace", listing->workspace ? json_text(listing->workspace->store.root) : NULL, "next",
-        listing->next ? listing->next->id : NULL));
+    console_print_json(json_pack("{s:i, s:o, s:o, s:o?, s:s?}", "format", 1, "lessons", lessons,
+                                 "malformed", malformed, "workspace",
+                                 list->workspace ? json_text(list->workspace->store.root) : NULL,
+                                 "next", list->next ? list->next->id : NULL));
 }
 
 // Text
 
-static void add_remark(Line *title, const Listing *listing, const Lesson *lesson) {
-    g_autoptr(Line) remark = line_new();
-    if (listing->workspace)
-        add_lesson_progress(remark, listing->workspace, lesson);
-    if (remark->width == 0 && lesson->step_count > 1)
-        line_addf(remark, FG_FAINT, "%u steps", lesson->step_count);
-    if (remark->width == 0)
+static void add_note(Line *title, const LessonList *list, const Lesson *lesson) {
+    g_autoptr(Line) note = line_new();
+    if (list->workspace)
+        add_lesson_progress(note, list->workspace, lesson);
+    if (note->width == 0 && lesson->step_count > 1)
+        line_addf(note, FG_FAINT, "%u steps", lesson->step_count);
+    if (note->width == 0)
         return;
     line_add(title, FG_FAINT, " (");
-    line_append(title, remark);
+    line_append(title, note);
     line_add(title, FG_FAINT, ")");
 }
 
 // A student who has a workspace looks for their place, so only the next lesson has its summary.
-static void show_entry(Page *page, const Listing *listing, const CourseEntry *entry, int id_width) {
+static void show_entry(Page *page, const LessonList *list, const CourseEntry *entry, int id_width) {
     const Lesson *lesson = entry->lesson;
     g_autoptr(Line) lead = line_new();
-    if (listing->workspace && lesson)
-        add_lesson_sign(lead, listing->workspace, lesson, lesson == listing->next);
+    if (list->workspace && lesson)
+        add_lesson_sign(lead, list->workspace, lesson, lesson == list->next);
     line_pad(lead, 2);
     line_add(lead, FG_ACCENT, entry->id);
     line_pad(lead, id_width + 4);
@@ -103,66 +103,66 @@ static void show_entry(Page *page, const Listing *listing, const CourseEntry *en
 
     g_autoptr(Line) title = line_new();
     line_add_prose(title, FG_STRONG, lesson->title);
-    add_remark(title, listing, lesson);
+    add_note(title, list, lesson);
     page_wrap(page, lead, title);
 
     g_autoptr(Line) indent = line_new();
     line_pad(indent, lead->width);
-    if (*lesson->summary && (!listing->workspace || listing->searched || lesson == listing->next))
+    if (*lesson->summary && (!list->workspace || list->searched || lesson == list->next))
         page_say_under(page, indent, FG_PLAIN, lesson->summary);
 }
 
-static void show_chapter(Page *page, const Listing *listing, const char *chapter) {
+static void show_chapter(Page *page, const LessonList *list, const char *chapter) {
     g_autoptr(Line) line = line_new();
     line_add_prose(line, FG_HEADING, chapter);
-    if (listing->workspace) {
-        const Score score = score_of(listing->workspace, listing->course, chapter);
+    if (list->workspace) {
+        const Score score = score_of(list->workspace, list->course, chapter);
         line_addf(line, FG_FAINT, "  %u of %u", score.passed, score.lessons);
     }
     page_gap(page);
     page_wrap(page, NULL, line);
 }
 
-static void show_way_on(Page *page, const Listing *listing) {
+static void show_what_is_next(Page *page, const LessonList *list) {
     page_gap(page);
-    if (!listing->workspace) {
+    if (!list->workspace) {
         page_say(page, FG_FAINT, "Open a lesson with: `cudalab LESSON`");
         page_say(page, FG_FAINT, "Get your own copies to repair with: `cudalab init DIR`");
         return;
     }
-    add_score(page_add(page), score_of(listing->workspace, listing->course, NULL));
-    if (listing->next)
+    add_score(page_add(page), score_of(list->workspace, list->course, NULL));
+    if (list->next)
         page_sayf(page, FG_PLAIN, "Next: `%s`. Read it with `cudalab read`.",
-                  listing->next->file_name);
+                  list->next->file_name);
 }
 
-static void print_chapters(const Listing *listing) {
+static void print_chapters(const LessonList *list) {
     int id_width = 0;
-    for (guint i = 0; i < listing->entries->len; i++) {
-        const CourseEntry *entry = listing->entries->pdata[i];
+    for (guint i = 0; i < list->entries->len; i++) {
+        const CourseEntry *entry = list->entries->pdata[i];
         g_autoptr(Line) id = line_of(FG_PLAIN, entry->id);
         id_width = MAX(id_width, id->width);
     }
 
     g_autoptr(Page) page = console_page();
     const char *chapter = NULL;
-    for (guint i = 0; i < listing->entries->len; i++) {
-        const CourseEntry *entry = listing->entries->pdata[i];
+    for (guint i = 0; i < list->entries->len; i++) {
+        const CourseEntry *entry = list->entries->pdata[i];
         if (g_strcmp0(entry->chapter, chapter) != 0)
-            show_chapter(page, listing, entry->chapter);
+            show_chapter(page, list, entry->chapter);
         chapter = entry->chapter;
-        show_entry(page, listing, entry, id_width);
+        show_entry(page, list, entry, id_width);
     }
-    if (listing->entries->len == 0)
+    if (list->entries->len == 0)
         page_say(page, FG_PLAIN, "No lesson has all of those words. Try fewer, or a status.");
-    else if (!listing->searched)
-        show_way_on(page, listing);
+    else if (!list->searched)
+        show_what_is_next(page, list);
     console_print(page);
 }
 
-static void print_ids(const Listing *listing) {
-    for (guint i = 0; i < listing->entries->len; i++)
-        puts(((const CourseEntry *)listing->entries->pdata[i])->id);
+static void print_ids(const LessonList *list) {
+    for (guint i = 0; i < list->entries->len; i++)
+        puts(((const CourseEntry *)list->entries->pdata[i])->id);
 }
 
 static ExitStatus perform_list(const Arguments *arguments, GError **error) {
@@ -171,7 +171,7 @@ static ExitStatus perform_list(const Arguments *arguments, GError **error) {
         return EXIT_TROUBLE;
     g_autofree char *query = arguments_phrase(arguments);
     g_autoptr(GPtrArray) entries = course_search(context->course, query);
-    const Listing listing = {
+    const LessonList list = {
         .course = context->course,
         .workspace = context->workspace,
         .next = context->workspace ? workspace_current(context->workspace, context->course) : NULL,
@@ -180,12 +180,12 @@ static ExitStatus perform_list(const Arguments *arguments, GError **error) {
     };
 
     if (option_in(arguments->given, OPTION_JSON))
-        print_json(&listing);
+        print_json(&list);
     else if (option_in(arguments->given, OPTION_IDS))
-        print_ids(&listing);
+        print_ids(&list);
     else
-        print_chapters(&listing);
-    if (complain_of_malformed(context->course) != EXIT_WELL)
+        print_chapters(&list);
+    if (report_malformed(context->course) != EXIT_WELL)
         return EXIT_TROUBLE;
     return entries->len > 0 ? EXIT_WELL : EXIT_FAILED;
 }

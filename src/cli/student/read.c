@@ -15,11 +15,11 @@ static ExitStatus perform_read(const Arguments *arguments, GError **error) {
     const Lesson *lesson = context ? context_lesson(context, arguments, error) : NULL;
     if (!lesson)
         return EXIT_TROUBLE;
-    const unsigned horizon = context->workspace ? workspace_horizon(context->workspace, lesson)
-                                                : lesson_fixed_step(lesson);
-    g_autofree char *way_out =
+    const unsigned last_step = context->workspace ? workspace_horizon(context->workspace, lesson)
+                                                  : lesson_fixed_step(lesson);
+    g_autofree char *how_to_see =
         g_strdup_printf("`cudalab hint %s --solution` uncovers it.", lesson->id);
-    g_autofree char *text = lesson_text_up_to(lesson, horizon, way_out, error);
+    g_autofree char *text = lesson_text_up_to(lesson, last_step, how_to_see, error);
     if (!text)
         return EXIT_TROUBLE;
     if (context->workspace && !workspace_record(context->workspace, lesson)->passed)
@@ -40,7 +40,7 @@ static ExitStatus perform_read(const Arguments *arguments, GError **error) {
         console_print_foreign(markdown);
     }
     page_gap(page);
-    if (context->workspace && horizon <= lesson->step_count &&
+    if (context->workspace && last_step <= lesson->step_count &&
         !workspace_record(context->workspace, lesson)->passed)
         page_sayf(page, FG_FAINT, "Edit `%s`, and then type `cudalab check`.", lesson->file_name);
     console_print(page);

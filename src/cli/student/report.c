@@ -93,9 +93,9 @@ static const char *quote_attempt(const char *file, const void *user_data) {
     return g_str_equal(file, comparison->lesson->file_name) ? comparison->broken.source : NULL;
 }
 
-// Only what bears on the flaw, so that the verdict stays on the screen.
-static void show_evidence(Page *page, const Comparison *comparison, const Lesson *covered,
-                          FailureKind failure, bool everything) {
+// Only what bears on the failure, so that the verdict stays on the screen.
+static void show_details(Page *page, const Comparison *comparison, const Lesson *unsolved,
+                         FailureKind failure, bool everything) {
     const RunResult *run = comparison->broken.run;
     const RunResult *simulated = comparison->broken.simulated;
     const RunPair pair = {{"yours", "fixed"}, {run, comparison->fixed.run}};
@@ -119,7 +119,7 @@ static void show_evidence(Page *page, const Comparison *comparison, const Lesson
     show_first_failure(page, SIDE_LEFT, run);
     page_gap(page);
     if (simulated->findings->len > 0)
-        show_findings(page, SIDE_LEFT, simulated, covered, quote_attempt, comparison);
+        show_findings(page, SIDE_LEFT, simulated, unsolved, quote_attempt, comparison);
     show_notes(page, run);
 }
 
@@ -135,7 +135,7 @@ static void show_lesson_command(Page *page, const char *purpose, const char *nam
     show_command(page, purpose, command);
 }
 
-static void show_onward(Page *page, const CommandContext *context, const Lesson *lesson) {
+static void show_after_pass(Page *page, const CommandContext *context, const Lesson *lesson) {
     add_score(page_add(page), score_of(context->workspace, context->course, NULL));
     const bool assigned = lesson_is_sealed(lesson);
     if (assigned)
@@ -155,16 +155,16 @@ static void show_onward(Page *page, const CommandContext *context, const Lesson 
     show_lesson_command(page, "Read it", "read", next);
 }
 
-static void show_whereabouts(Page *page, const CheckRun *check_run, const Arguments *arguments) {
+static void show_after_failure(Page *page, const CheckRun *check_run, const Arguments *arguments) {
     const Lesson *lesson = check_run->lesson;
     const Verdict *verdict = check_run->verdict;
     g_autoptr(Line) lead = line_new();
-    g_autoptr(Line) reach = line_new();
+    g_autoptr(Line) matched = line_new();
     add_verdict_status(lead, verdict->status);
     line_add(lead, FG_PLAIN, ". ");
-    add_matched_step(reach, lesson, verdict);
+    add_matched_step(matched, lesson, verdict);
     if (verdict->status == VERDICT_FAILED)
-        page_wrap(page, lead, reach);
+        page_wrap(page, lead, matched);
     if (verdict->step > 0 && *lesson->steps[verdict->step - 1].symptom)
         page_say(page, FG_PLAIN, lesson->steps[verdict->step - 1].symptom);
 
@@ -192,11 +192,11 @@ void show_report(Page *page, const CommandContext *context, const CheckRun *chec
 
     g_autoptr(Comparison) comparison = check_run_case(check_run, shown);
     if (comparison)
-        show_evidence(page, comparison, context_covered(context, lesson),
-                      verdict->cases[shown - 1].failure, named);
+        show_details(page, comparison, context_unsolved(context, lesson),
+                     verdict->cases[shown - 1].failure, named);
     page_gap(page);
     if (verdict->status == VERDICT_PASSED)
-        show_onward(page, context, lesson);
+        show_after_pass(page, context, lesson);
     else
-        show_whereabouts(page, check_run, arguments);
+        show_after_failure(page, check_run, arguments);
 }

@@ -25,10 +25,10 @@ static GPtrArray *choose_lessons(const CommandContext *context, const Arguments 
     return g_steal_pointer(&lessons);
 }
 
-static Bundle *gather(const Workspace *workspace, const GPtrArray *lessons, GError **error) {
-    g_autoptr(Bundle) files = bundle_new();
+static FileSet *gather(const Workspace *workspace, const GPtrArray *lessons, GError **error) {
+    g_autoptr(FileSet) files = file_set_new();
     for (guint i = 0; i < lessons->len; i++)
-        if (readiness_of(workspace, lessons->pdata[i]) != READINESS_MISSING &&
+        if (attempt_state(workspace, lessons->pdata[i]) != ATTEMPT_MISSING &&
             !hand_in_add(files, workspace, lessons->pdata[i], error))
             return NULL;
     if (g_tree_nnodes(files) > 0)
@@ -44,13 +44,14 @@ static char *usual_path(const Workspace *workspace) {
     return store_path(&workspace->store, name);
 }
 
-static void print_json(const Workspace *workspace, const GPtrArray *lessons, Bundle *files,
+static void print_json(const Workspace *workspace, const GPtrArray *lessons, FileSet *files,
                        const char *path) {
     json_t *states = json_array();
     for (guint i = 0; i < lessons->len; i++) {
         const Lesson *lesson = lessons->pdata[i];
-        json_array_append_new(states, json_pack("{s:s, s:s}", "id", lesson->id, "state",
-                                                readiness_name(readiness_of(workspace, lesson))));
+        json_array_append_new(states,
+                              json_pack("{s:s, s:s}", "id", lesson->id, "state",
+                                        attempt_state_name(attempt_state(workspace, lesson))));
     }
     json_t *names = json_array();
     for (GTreeNode *file = g_tree_node_first(files); file; file = g_tree_node_next(file))
@@ -59,28 +60,28 @@ static void print_json(const Workspace *workspace, const GPtrArray *lessons, Bun
                                  "files", names, "lessons", states));
 }
 
-static void show_readiness(Page *page, const Lesson *lesson, Readiness readiness) {
+static void show_attempt_state(Page *page, const Lesson *lesson, AttemptState state) {
     static const struct {
         Foreground foreground;
         const char *sign;
         const char *text;
-    } remarks[] = {
-        [READINESS_PASSES] = {FG_GOOD_STRONG, "✓", "passes"},
-        [READINESS_FAILS] = {FG_BAD_STRONG, "✗", "does not pass yet, and may earn part"},
-        [READINESS_UNCHECKED] = {FG_WARNING_STRONG, "!", "has changed since `cudalab check`"},
-        [READINESS_UNEDITED] = {FG_BAD_STRONG, "✗", "is as you got it, and will earn nothing"},
-        [READINESS_MISSING] = {FG_BAD_STRONG, "✗", "is missing. Have you renamed it?"},
+    } states[] = {
+        [ATTEMPT_PASSES] = {FG_GOOD_STRONG, "✓", "passes"},
+        [ATTEMPT_FAILS] = {FG_BAD_STRONG, "✗", "does not pass yet, and may earn part"},
+        [ATTEMPT_UNCHECKED] = {FG_WARNING_STRONG, "!", "has changed since `cudalab check`"},
+        [ATTEMPT_UNEDITED] = {FG_BAD_STRONG, "✗", "is as you got it, and will earn nothing"},
+        [ATTEMPT_MISSING] = {FG_BAD_STRONG, "✗", "is missing. Have you renamed it?"},
     };
-    g_autoptr(Line) lead = line_of(remarks[readiness].foreground, remarks[readiness].sign);
+    g_autoptr(Line) lead = line_of(states[state].foreground, states[state].sign);
     line_addf(lead, FG_ACCENT, " %s ", lesson->file_name);
-    page_say_under(page, lead, FG_PLAIN, remarks[readiness].text);
+    page_say_under(page, lead, FG_PLAIN, states[state].text);
 }
 
-static void print_receipt(const Workspace *workspace, const GPtrArray *lessons, Bundle *files,
+static void print_receipt(const Workspace *workspace, const GPtrArray *lessons, FileSet *files,
                           const char *path) {
     g_autoptr(Page) page = console_page();
     for (guint i = 0; i < lessons->len; i++)
-        show_readiness(page, lessons->pdata[i], readiness_of(workspace, lessons->pdata[i]));
+        show_attempt_state(page, lessons->pdata[i], attempt_state(workspace, lessons->pdata[i]));
     page_gap(page);
     Line *line = page_add(page);
     line_add(line, FG_STRONG, "Hand in ");
@@ -95,7 +96,7 @@ static void print_receipt(const Workspace *workspace, const GPtrArray *lessons, 
 static ExitStatus perform_submit(const Arguments *arguments, GError **error) {
     g_autoptr(CommandContext) context = context_open(arguments, WORKSPACE_REQUIRED, error);
     g_autoptr(GPtrArray) lessons = context ? choose_lessons(context, arguments, error) : NULL;
-    g_autoptr(Bundle) files = lessons ? gather(context->workspace, lessons, error) : NULL;
+    g_autoptr(FileSet) files = lessons ? gather(context->workspace, lessons, error) : NULL;
     if (!files)
         return EXIT_TROUBLE;
     g_autofree char *path =

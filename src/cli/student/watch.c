@@ -10,93 +10,93 @@ typedef struct {
     const Arguments *arguments;
     CommandContext *context;
     Wait *wait;
-    const Lesson *lesson;  // the one being examined, or last examined
+    const Lesson *lesson;  // the one being checked, or last checked
     CaseResults *fixed;    // of it, once there is one
-    GCancellable *running; // NULL between examinations
-    const Lesson *due;     // to be examined once nothing is running
+    GCancellable *running; // NULL between checks
+    const Lesson *pending; // to be checked once nothing is running
     bool printed;
-} Vigil;
+} WatchState;
 
-static void print_report(Vigil *vigil, const CheckRun *check_run) {
-    if (option_in(vigil->arguments->given, OPTION_JSON)) {
-        console_print_json_line(report_to_json(vigil->context, check_run, vigil->arguments));
+static void print_report(WatchState *watch, const CheckRun *check_run) {
+    if (option_in(watch->arguments->given, OPTION_JSON)) {
+        console_print_json_line(report_to_json(watch->context, check_run, watch->arguments));
         return;
     }
     g_autoptr(Page) page = console_page();
-    if (vigil->printed) {
+    if (watch->printed) {
         page_add(page);
         page_rule(page);
     }
-    show_report(page, vigil->context, check_run, vigil->arguments);
+    show_report(page, watch->context, check_run, watch->arguments);
     page_gap(page);
     page_say(page, FG_FAINT, "Watching: save a file to have it checked. Ctrl-C stops.");
     console_print(page);
-    vigil->printed = true;
+    watch->printed = true;
 }
 
-static void on_examined(G_GNUC_UNUSED GObject *source, GAsyncResult *async, void *data) {
-    Vigil *vigil = data;
+static void on_checked(G_GNUC_UNUSED GObject *source, GAsyncResult *async, void *data) {
+    WatchState *watch = data;
     g_autoptr(GError) error = NULL;
     g_autoptr(CheckRun) check_run = check_run_finish(async, &error);
-    g_clear_object(&vigil->running);
-    wait_hush(vigil->wait);
+    g_clear_object(&watch->running);
+    wait_clear_progress(watch->wait);
     if (check_run) {
-        g_clear_pointer(&vigil->fixed, case_results_unref);
-        vigil->fixed = case_results_ref(check_run->fixed);
-        workspace_note_examination(vigil->context->workspace, check_run);
-        print_report(vigil, check_run);
+        g_clear_pointer(&watch->fixed, case_results_unref);
+        watch->fixed = case_results_ref(check_run->fixed);
+        workspace_note_examination(watch->context->workspace, check_run);
+        print_report(watch, check_run);
     } else if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
         console_complain(error->message);
     }
-    tell_notices(vigil->context->workspace);
+    print_notices(watch->context->workspace);
 }
 
 static void on_progress(SideStage attempt, SideStage fixed, void *data) {
-    const Vigil *vigil = data;
-    wait_say(vigil->wait, "Checking: %s...", side_stage_name(MIN(attempt, fixed)));
+    const WatchState *watch = data;
+    wait_say(watch->wait, "Checking: %s...", side_stage_name(MIN(attempt, fixed)));
 }
 
-static void examine_due(Vigil *vigil) {
-    if (vigil->due != vigil->lesson)
-        g_clear_pointer(&vigil->fixed, case_results_unref);
-    vigil->lesson = g_steal_pointer(&vigil->due);
+static void check_pending(WatchState *watch) {
+    if (watch->pending != watch->lesson)
+        g_clear_pointer(&watch->fixed, case_results_unref);
+    watch->lesson = g_steal_pointer(&watch->pending);
 
     g_autoptr(GError) error = NULL;
     g_autoptr(Attempt) attempt =
-        workspace_attempt(vigil->context->workspace, vigil->lesson, &error);
+        workspace_attempt(watch->context->workspace, watch->lesson, &error);
     if (!attempt) {
         console_complain(error->message);
         return;
     }
-    vigil->running = g_cancellable_new();
-    const CheckRequest candidate = {vigil->lesson, attempt, vigil->fixed, &vigil->arguments->run};
-    check_run_async(&candidate, vigil->running, on_progress, on_examined, vigil);
+    watch->running = g_cancellable_new();
+    const CheckRequest request = {watch->lesson, attempt, watch->fixed, &watch->arguments->run};
+    check_run_async(&request, watch->running, on_progress, on_checked, watch);
 }
 
 static void on_saved(const char *name, void *data) {
-    Vigil *vigil = data;
-    const CommandContext *context = vigil->context;
+    WatchState *watch = data;
+    const CommandContext *context = watch->context;
     const Lesson *lesson =
-        workspace_lesson_to_rerun(context->workspace, context->course, vigil->lesson, name);
-    const bool others = vigil->arguments->words->len == 0;
-    if (!lesson || (lesson != vigil->lesson && !others))
+        workspace_lesson_to_rerun(context->workspace, context->course, watch->lesson, name);
+    const bool others = watch->arguments->words->len == 0;
+    if (!lesson || (lesson != watch->lesson && !others))
         return;
-    vigil->due = lesson;
-    g_cancellable_cancel(vigil->running);
+    watch->pending = lesson;
+    g_cancellable_cancel(watch->running);
 }
 
-static void keep_watch(Vigil *vigil) {
+static void watch_until_stopped(WatchState *watch) {
     g_autoptr(Watcher) watcher =
-        watcher_new(vigil->context->workspace->store.root, on_saved, vigil);
-    while (!g_cancellable_is_cancelled(wait_cancellable(vigil->wait))) {
-        if (vigil->due && !vigil->running)
-            examine_due(vigil);
+        watcher_new(watch->context->workspace->store.root, on_saved, watch);
+    while (!g_cancellable_is_cancelled(wait_cancellable(watch->wait))) {
+        if (watch->pending && !watch->running)
+            check_pending(watch);
         g_main_context_iteration(NULL, true);
     }
-    g_cancellable_cancel(vigil->running);
-    while (vigil->running)
+    g_cancellable_cancel(watch->running);
+    while (watch->running)
         g_main_context_iteration(NULL, true);
-    g_clear_pointer(&vigil->fixed, case_results_unref);
+    g_clear_pointer(&watch->fixed, case_results_unref);
 }
 
 static ExitStatus perform_watch(const Arguments *arguments, GError **error) {
@@ -105,9 +105,9 @@ static ExitStatus perform_watch(const Arguments *arguments, GError **error) {
     Backend backend = BACKEND_AUTO;
     if (!lesson || !backend_resolve(arguments->run.backend, &backend, error))
         return EXIT_TROUBLE;
-    tell_notices(context->workspace);
+    print_notices(context->workspace);
     g_autoptr(Wait) wait = wait_begin();
-    keep_watch(&(Vigil){arguments, context, wait, .due = lesson});
+    watch_until_stopped(&(WatchState){arguments, context, wait, .pending = lesson});
     return EXIT_WELL;
 }
 

@@ -17,9 +17,9 @@ typedef struct {
     const BenchProblem *problems;
     size_t count;
     bool json;
-} Plan;
+} BenchPlan;
 
-static void print_opening(const Plan *plan) {
+static void print_opening(const BenchPlan *plan) {
     g_autoptr(Page) page = console_page();
     g_autoptr(Line) title = line_of(FG_HEADING, "From right to fast");
     show_title(page, title, plan->options.backend);
@@ -50,7 +50,7 @@ static void print_json(const GPtrArray *benchmarks, Backend backend) {
                                  "problems", problems));
 }
 
-// A rung that runs and is wrong has failed. One that cannot be built or run is our trouble.
+// A rung that runs and is wrong has failed. One that cannot be built or run is cudalab's own error.
 static ExitStatus status_of(const Benchmark *benchmark) {
     if (!benchmark->failure)
         return EXIT_WELL;
@@ -66,24 +66,24 @@ static void on_done(GObject *source G_GNUC_UNUSED, GAsyncResult *result, void *s
 // On a GPU the problems take turns, as they would spoil each other's times. Counts cannot be
 // spoiled, so on the simulator they all start at once. Each is printed as soon as those before it
 // have been.
-static bool measure_all(const Plan *plan, GPtrArray *benchmarks, GError **error) {
+static bool measure_all(const BenchPlan *plan, GPtrArray *benchmarks, GError **error) {
     g_autoptr(Wait) wait = wait_begin();
     GAsyncResult *results[BENCH_PROBLEM_COUNT] = {0};
     size_t started = 0;
-    bool sound = true;
-    for (size_t i = 0; i < (sound ? plan->count : started); i++) {
+    bool ok = true;
+    for (size_t i = 0; i < (ok ? plan->count : started); i++) {
         for (; started < (plan->options.backend == BACKEND_SIM ? plan->count : i + 1); started++)
             benchmark_async(plan->root, &plan->problems[started], &plan->options,
                             wait_cancellable(wait), on_done, &results[started]);
         wait_say(wait, "Building and running the rungs of %s...", plan->problems[i].name);
         while (!results[i])
             g_main_context_iteration(NULL, true);
-        wait_hush(wait);
+        wait_clear_progress(wait);
 
         g_autoptr(GAsyncResult) result = results[i];
-        Benchmark *benchmark = sound ? benchmark_finish(result, error) : NULL;
-        sound = benchmark != NULL;
-        if (!sound) {
+        Benchmark *benchmark = ok ? benchmark_finish(result, error) : NULL;
+        ok = benchmark != NULL;
+        if (!ok) {
             g_cancellable_cancel(wait_cancellable(wait));
             continue;
         }
@@ -93,14 +93,14 @@ static bool measure_all(const Plan *plan, GPtrArray *benchmarks, GError **error)
         if (!plan->json)
             print_benchmark(benchmark);
     }
-    return sound;
+    return ok;
 }
 
 static ExitStatus perform_bench(const Arguments *arguments, GError **error) {
-    Plan plan = {.options = arguments->run,
-                 .problems = BENCH_PROBLEMS,
-                 .count = BENCH_PROBLEM_COUNT,
-                 .json = option_in(arguments->given, OPTION_JSON)};
+    BenchPlan plan = {.options = arguments->run,
+                      .problems = BENCH_PROBLEMS,
+                      .count = BENCH_PROBLEM_COUNT,
+                      .json = option_in(arguments->given, OPTION_JSON)};
     if (arguments->words->len > 0) {
         plan.problems = bench_problem_named(arguments->words->pdata[0], error);
         plan.count = 1;

@@ -8,7 +8,7 @@
 #include "run/result/json.h"
 #include "text/reports/outcome.h"
 
-static void show_trouble(Page *page, const RunResult *run) {
+static void show_failure(Page *page, const RunResult *run) {
     page_gap(page);
     show_build_log(page, SIDE_LEFT, run);
     show_outcome(page, SIDE_LEFT, run);
@@ -35,7 +35,7 @@ static void print_profile(const TargetProgram *target, const RunResult *run) {
     if (!run_result_succeeded(run)) {
         page_gap(page);
         page_say(page, FG_WARNING_STRONG, "The program is not right yet, and that comes first.");
-        show_trouble(page, run);
+        show_failure(page, run);
         if (run->findings->len > 0)
             show_findings(page, SIDE_LEFT, run, target_covered(target), read_source, target->texts);
     }

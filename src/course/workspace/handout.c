@@ -39,7 +39,7 @@ void handout_note(Workspace *workspace, const char *name, GBytes *contents) {
     json_object_set_new(workspace->given, name, json_string(digest));
 }
 
-static Handed status_of(const Workspace *workspace, const char *name, GBytes *fresh) {
+static HandoutStatus status_of(const Workspace *workspace, const char *name, GBytes *fresh) {
     if (!store_has(&workspace->store, name))
         return HANDED_ADDED;
     g_autoptr(GBytes) present = store_read(&workspace->store, name, NULL);
@@ -65,7 +65,7 @@ static bool hand_out_file(const HandoutPass *pass, const char *name, GBytes *con
         return fresh != NULL;
 
     Workspace *workspace = pass->handout->workspace;
-    const Handed status = status_of(workspace, name, fresh);
+    const HandoutStatus status = status_of(workspace, name, fresh);
     if ((status == HANDED_ADDED || status == HANDED_UPDATED) &&
         !store_write(pass->lock, name, fresh, error))
         return false;
@@ -133,7 +133,7 @@ Handout *hand_out(const char *root, const Course *course, bool own_course, GErro
         return NULL;
     }
     g_autoptr(Handout) handout = g_new(Handout, 1);
-    for (Handed handed = 0; handed < HANDED_COUNT; handed++)
+    for (HandoutStatus handed = 0; handed < HANDED_COUNT; handed++)
         handout->names[handed] = g_ptr_array_new_with_free_func(g_free);
     handout->workspace = workspace_open(root, error);
     const bool handed = handout->workspace && hand_out_all(handout, course, own_course, error);
@@ -142,12 +142,12 @@ Handout *hand_out(const char *root, const Course *course, bool own_course, GErro
 
 void handout_free(Handout *handout) {
     g_clear_pointer(&handout->workspace, workspace_free);
-    for (Handed handed = 0; handed < HANDED_COUNT; handed++)
+    for (HandoutStatus handed = 0; handed < HANDED_COUNT; handed++)
         g_ptr_array_unref(handout->names[handed]);
     g_free(handout);
 }
 
-const char *handed_name(Handed handed) {
+const char *handout_status_name(HandoutStatus handed) {
     static const char *const names[HANDED_COUNT] = {
         [HANDED_ADDED] = "added", [HANDED_UPDATED] = "updated",   [HANDED_UNCHANGED] = "unchanged",
         [HANDED_KEPT] = "kept",   [HANDED_OUTDATED] = "outdated",

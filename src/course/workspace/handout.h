@@ -10,7 +10,7 @@ typedef enum {
     HANDED_KEPT,      // the student has edited it
     HANDED_OUTDATED,  // likewise, and the course has a new version
     HANDED_COUNT
-} Handed;
+} HandoutStatus;
 
 // The names of the lessons' files, by what became of them. It owns everything in it.
 typedef struct {
@@ -32,4 +32,4 @@ GBytes *handout_program(const Lesson *lesson, GError **error);
 void handout_note(Workspace *workspace, const char *name, GBytes *contents);
 
 // "added" and so on, as JSON has it. The string is static.
-const char *handed_name(Handed handed);
+const char *handout_status_name(HandoutStatus handed);

@@ -5,35 +5,35 @@
 enum { LARGEST_COUNT = 9999 };
 
 static void record_free(void *data) {
-    Record *record = data;
+    LessonRecord *record = data;
     g_array_unref(record->hints);
     g_free(record->checked);
     g_free(record);
 }
 
-Progress *progress_new(void) {
-    Progress *progress = g_new0(Progress, 1);
+StudentProgress *progress_new(void) {
+    StudentProgress *progress = g_new0(StudentProgress, 1);
     progress->records = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, record_free);
     return progress;
 }
 
-void progress_free(Progress *progress) {
+void progress_free(StudentProgress *progress) {
     g_hash_table_unref(progress->records);
     g_free(progress->latest);
     g_free(progress);
 }
 
-Record *progress_record(Progress *progress, const char *id) {
-    Record *record = g_hash_table_lookup(progress->records, id);
+LessonRecord *progress_record(StudentProgress *progress, const char *id) {
+    LessonRecord *record = g_hash_table_lookup(progress->records, id);
     if (!record) {
-        record = g_new0(Record, 1);
+        record = g_new0(LessonRecord, 1);
         record->hints = g_array_new(false, true, sizeof(unsigned));
         g_hash_table_insert(progress->records, g_strdup(id), record);
     }
     return record;
 }
 
-unsigned *record_hints(Record *record, unsigned step) {
+unsigned *record_hints(LessonRecord *record, unsigned step) {
     if (record->hints->len < step)
         g_array_set_size(record->hints, step);
     return &g_array_index(record->hints, unsigned, step - 1);
@@ -95,7 +95,7 @@ static void replace_text(char **text, const char *replacement) {
     *text = g_strdup(replacement);
 }
 
-static void merge_record(Record *record, const StoredRecord *stored) {
+static void merge_record(LessonRecord *record, const StoredRecord *stored) {
     record->passed |= stored->passed;
     record->uncovered |= stored->uncovered;
     merge_count(&record->reached, stored->reached);
@@ -107,7 +107,7 @@ static void merge_record(Record *record, const StoredRecord *stored) {
     }
 }
 
-static bool merge_file(Progress *progress, const Store *store, const StoreLock *lock,
+static bool merge_file(StudentProgress *progress, const Store *store, const StoreLock *lock,
                        GError **error) {
     json_auto_t *file = versioned_file_read(&PROGRESS_FILE, store, lock, error);
     if (!file)
@@ -125,14 +125,14 @@ static bool merge_file(Progress *progress, const Store *store, const StoreLock *
     return true;
 }
 
-bool progress_load(Progress *progress, const Store *store, GError **error) {
+bool progress_load(StudentProgress *progress, const Store *store, GError **error) {
     return merge_file(progress, store, NULL, error);
 }
 
 // Writing
 
 static void add_record(void *id, void *data, void *lessons) {
-    const Record *record = data;
+    const LessonRecord *record = data;
     json_auto_t *hints = json_array();
     bool blank = !record->passed && !record->uncovered && !record->checked && record->reached == 0;
     for (guint i = 0; i < record->hints->len; i++) {
@@ -149,10 +149,10 @@ static void add_record(void *id, void *data, void *lessons) {
 }
 
 static void mark_saved(G_GNUC_UNUSED void *id, void *record, G_GNUC_UNUSED void *unused) {
-    ((Record *)record)->unsaved = false;
+    ((LessonRecord *)record)->unsaved = false;
 }
 
-bool progress_save(Progress *progress, const Store *store, GError **error) {
+bool progress_save(StudentProgress *progress, const Store *store, GError **error) {
     g_autoptr(StoreLock) lock = store_lock(store, error);
     if (!lock || !merge_file(progress, store, lock, error))
         return false;

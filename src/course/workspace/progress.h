@@ -14,24 +14,24 @@ typedef struct {
     char *checked; // the digest of the source; NULL if there has been none
     unsigned step; // as in a Verdict
     bool unsaved;  // `checked` and `step` are newer than the file's
-} Record;
+} LessonRecord;
 
 typedef struct {
-    GHashTable *records; // from a lesson's id to its Record, for lessons that have gone too
+    GHashTable *records; // from a lesson's id to its LessonRecord, for lessons that have gone too
     char *latest;        // the lesson that was last worked on, or NULL
     bool latest_unsaved;
-} Progress;
+} StudentProgress;
 
-Progress *progress_new(void);
-void progress_free(Progress *progress);
+StudentProgress *progress_new(void);
+void progress_free(StudentProgress *progress);
 
 // A lesson's record, which starts empty. The progress owns it.
-Record *progress_record(Progress *progress, const char *id);
+LessonRecord *progress_record(StudentProgress *progress, const char *id);
 
 // The count of hints shown for a step. The pointer is valid until the next call.
-unsigned *record_hints(Record *record, unsigned step);
+unsigned *record_hints(LessonRecord *record, unsigned step);
 
 // Both merge the file's contents into `progress`. If saving fails, the file is as it was, and the
 // next save writes the changes.
-bool progress_load(Progress *progress, const Store *store, GError **error);
-bool progress_save(Progress *progress, const Store *store, GError **error);
+bool progress_load(StudentProgress *progress, const Store *store, GError **error);
+bool progress_save(StudentProgress *progress, const Store *store, GError **error);

@@ -193,21 +193,21 @@ static unsigned within_steps(const Lesson *lesson, unsigned step) {
 }
 
 unsigned workspace_step(const Workspace *workspace, const Lesson *lesson) {
-    const Record *record = workspace_record(workspace, lesson);
+    const LessonRecord *record = workspace_record(workspace, lesson);
     if (record->passed && record->step > lesson->step_count)
         return lesson_fixed_step(lesson);
     return within_steps(lesson, record->step > 0 ? record->step : record->reached);
 }
 
 unsigned workspace_horizon(const Workspace *workspace, const Lesson *lesson) {
-    const Record *record = workspace_record(workspace, lesson);
+    const LessonRecord *record = workspace_record(workspace, lesson);
     if (record->passed || record->uncovered)
         return lesson_is_sealed(lesson) ? lesson->step_count : lesson_fixed_step(lesson);
     return within_steps(lesson, MAX(record->step, record->reached));
 }
 
 void workspace_note_visit(Workspace *workspace, const Lesson *lesson) {
-    Progress *progress = workspace->progress;
+    StudentProgress *progress = workspace->progress;
     g_free(progress->latest);
     progress->latest = g_strdup(lesson->id);
     progress->latest_unsaved = true;
@@ -220,7 +220,7 @@ void workspace_note_visit(Workspace *workspace, const Lesson *lesson) {
 
 static void note_check(Workspace *workspace, const Lesson *lesson, const char *source,
                        unsigned step) {
-    Record *record = workspace_record(workspace, lesson);
+    LessonRecord *record = workspace_record(workspace, lesson);
     g_free(record->checked);
     record->checked = source ? digest_of(source) : NULL;
     record->step = step;
@@ -230,7 +230,7 @@ static void note_check(Workspace *workspace, const Lesson *lesson, const char *s
 
 void workspace_note_examination(Workspace *workspace, const CheckRun *check_run) {
     const Verdict *verdict = check_run->verdict;
-    Record *record = workspace_record(workspace, check_run->lesson);
+    LessonRecord *record = workspace_record(workspace, check_run->lesson);
     record->passed |= verdict->status == VERDICT_PASSED;
     record->reached = MAX(record->reached, verdict->reached);
     note_check(workspace, check_run->lesson, check_run->attempt->source, verdict->step);

@@ -10,7 +10,7 @@ typedef struct {
     Store store;
     char *course;  // the folder of its course; NULL for cudalab's own
     json_t *given; // from each file that cudalab handed out to the digest of what it held
-    Progress *progress;
+    StudentProgress *progress;
 } Workspace;
 
 // The root of the workspace that `folder` is in, or NULL. The caller frees it.
@@ -54,7 +54,7 @@ const Lesson *workspace_lesson_to_rerun(const Workspace *workspace, const Course
 
 // Progress. Each function that changes it also saves it, and turns a failure into a notice.
 
-static inline Record *workspace_record(const Workspace *workspace, const Lesson *lesson) {
+static inline LessonRecord *workspace_record(const Workspace *workspace, const Lesson *lesson) {
     return progress_record(workspace->progress, lesson->id);
 }
 

@@ -53,17 +53,17 @@ static Course *load_course(YamlValue blamed, const char *folder) {
 }
 
 static LessonSources open_sources(YamlValue named, const char *path,
-                                  const AssignmentSetting *setting) {
+                                  const AssignmentOptions *options) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *beside = g_path_get_dirname(absolute);
     g_autofree char *from_file =
         value_text(named) ? g_canonicalize_filename(value_text(named), beside) : NULL;
-    const char *folder = from_file ? from_file : setting->fallback;
-    if (setting->course)
-        folder = setting->course;
+    const char *folder = from_file ? from_file : options->fallback;
+    if (options->course)
+        folder = options->course;
     return (LessonSources){
         .own = folder ? load_course(named, folder) : NULL,
-        .built_in = setting->self_contained ? NULL : load_course(named, NULL),
+        .built_in = options->self_contained ? NULL : load_course(named, NULL),
     };
 }
 
@@ -179,14 +179,14 @@ static void read_exercise(Assignment *assignment, YamlValue entry, const LessonS
     read_hidden_cases(lesson, value_optional(entry, "hidden"), settings.draws, assignment->seed);
 }
 
-Assignment *assignment_load(const char *path, const AssignmentSetting *setting, GError **error) {
+Assignment *assignment_load(const char *path, const AssignmentOptions *options, GError **error) {
     YamlValue top = document_open(path, ASSIGNMENT_FORMAT);
     value_allow_keys(top, NAMES("format", "title", "course", "hints", "draws", "seed", "lessons"));
     g_autoptr(Assignment) assignment = g_new0(Assignment, 1);
     assignment->title = value_prose(value_required(top, "title"));
-    assignment->seed = value_seed(value_optional(top, "seed"), setting->seed);
+    assignment->seed = value_seed(value_optional(top, "seed"), options->seed);
     const ExerciseSettings usual = read_settings(top, (ExerciseSettings){HINTS_NONE, USUAL_DRAWS});
-    g_auto(LessonSources) sources = open_sources(value_optional(top, "course"), path, setting);
+    g_auto(LessonSources) sources = open_sources(value_optional(top, "course"), path, options);
 
     YamlValue lessons = value_required(top, "lessons");
     assignment->exercises = g_new0(Exercise, value_nonzero_length(lessons));

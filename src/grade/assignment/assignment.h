@@ -37,10 +37,10 @@ typedef struct {
     const char *fallback; // the course where neither names one; or NULL
     bool self_contained;  // a lesson that the course lacks is not looked for among cudalab's own
     uint64_t seed;        // unless the file has one
-} AssignmentSetting;
+} AssignmentOptions;
 
 // A mistake is reported as "PATH:LINE: ...".
-Assignment *assignment_load(const char *path, const AssignmentSetting *setting, GError **error);
+Assignment *assignment_load(const char *path, const AssignmentOptions *options, GError **error);
 void assignment_free(Assignment *assignment);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assignment, assignment_free)
 

@@ -42,36 +42,36 @@ Assignment *grader_pack_open(const char *folder, GError **error) {
     g_autofree char *root = g_canonicalize_filename(folder, NULL);
     g_autofree char *course = g_build_filename(root, GRADER_COURSE, NULL);
     g_autofree char *path = g_build_filename(folder, ASSIGNMENT_FILE, NULL);
-    AssignmentSetting setting = {.course = course, .self_contained = true};
-    return grader_pack_seed(folder, &setting.seed, error) ? assignment_load(path, &setting, error)
+    AssignmentOptions options = {.course = course, .self_contained = true};
+    return grader_pack_seed(folder, &options.seed, error) ? assignment_load(path, &options, error)
                                                           : NULL;
 }
 
-static bool copy_lesson(Bundle *course, const Lesson *lesson, GError **error) {
+static bool copy_lesson(FileSet *course, const Lesson *lesson, GError **error) {
     g_autoptr(GFile) root = g_file_new_for_path(lesson->root);
     g_auto(GStrv) paths = lesson_paths(lesson);
     for (GStrv path = paths; *path; path++) {
         g_autoptr(GFile) file = g_file_new_for_path(*path);
         g_autofree char *name = g_file_get_relative_path(root, file);
-        if (!bundle_copy(course, name, *path, error))
+        if (!file_set_copy(course, name, *path, error))
             return false;
     }
     return true;
 }
 
-Bundle *grader_pack_make(const Assignment *assignment, const char *file, GError **error) {
-    g_autoptr(Bundle) course = bundle_new();
+FileSet *grader_pack_make(const Assignment *assignment, const char *file, GError **error) {
+    g_autoptr(FileSet) course = file_set_new();
     for (unsigned i = 0; i < assignment->exercise_count; i++)
         if (!copy_lesson(course, assignment->exercises[i].lesson, error))
             return NULL;
 
-    g_autoptr(Bundle) pack = bundle_new();
-    bundle_nest(pack, GRADER_COURSE, course);
-    bundle_put_text(
+    g_autoptr(FileSet) pack = file_set_new();
+    file_set_nest(pack, GRADER_COURSE, course);
+    file_set_put_text(
         pack, PACK_FILE,
         g_strdup_printf(
             "# A grader pack of cudalab's. The seed draws the hidden cases: keep it secret.\n"
             "format: %d\nseed: %" PRIu64 "\n",
             PACK_FORMAT, assignment->seed));
-    return bundle_copy(pack, ASSIGNMENT_FILE, file, error) ? g_steal_pointer(&pack) : NULL;
+    return file_set_copy(pack, ASSIGNMENT_FILE, file, error) ? g_steal_pointer(&pack) : NULL;
 }

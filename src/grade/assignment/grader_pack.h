@@ -3,7 +3,7 @@
 #pragma once
 
 #include "grade/assignment/assignment.h"
-#include "grade/assignment/bundle.h"
+#include "grade/assignment/file_set.h"
 
 // Says what is wrong with a folder that is no grader pack, such as a student pack.
 Assignment *grader_pack_open(const char *folder, GError **error);
@@ -12,4 +12,4 @@ Assignment *grader_pack_open(const char *folder, GError **error);
 bool grader_pack_seed(const char *folder, uint64_t *seed, GError **error);
 
 // `file` is the one that the assignment was read from.
-Bundle *grader_pack_make(const Assignment *assignment, const char *file, GError **error);
+FileSet *grader_pack_make(const Assignment *assignment, const char *file, GError **error);

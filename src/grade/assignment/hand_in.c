@@ -2,61 +2,61 @@
 
 #include "grade/error.h"
 
-Readiness readiness_of(const Workspace *workspace, const Lesson *lesson) {
+AttemptState attempt_state(const Workspace *workspace, const Lesson *lesson) {
     if (!store_has(&workspace->store, lesson->file_name))
-        return READINESS_MISSING;
+        return ATTEMPT_MISSING;
     g_autoptr(Attempt) attempt = workspace_attempt(workspace, lesson, NULL);
     if (attempt && !workspace_is_edited(workspace, lesson))
-        return READINESS_UNEDITED;
+        return ATTEMPT_UNEDITED;
     if (!attempt || !workspace_has_checked(workspace, lesson, attempt->source))
-        return READINESS_UNCHECKED;
+        return ATTEMPT_UNCHECKED;
     const bool passes = workspace_record(workspace, lesson)->step == lesson_fixed_step(lesson);
-    return passes ? READINESS_PASSES : READINESS_FAILS;
+    return passes ? ATTEMPT_PASSES : ATTEMPT_FAILS;
 }
 
-const char *readiness_name(Readiness readiness) {
+const char *attempt_state_name(AttemptState state) {
     static const char *const names[] = {
-        [READINESS_PASSES] = "passes",       [READINESS_FAILS] = "fails",
-        [READINESS_UNCHECKED] = "unchecked", [READINESS_UNEDITED] = "unedited",
-        [READINESS_MISSING] = "missing",
+        [ATTEMPT_PASSES] = "passes",       [ATTEMPT_FAILS] = "fails",
+        [ATTEMPT_UNCHECKED] = "unchecked", [ATTEMPT_UNEDITED] = "unedited",
+        [ATTEMPT_MISSING] = "missing",
     };
-    return names[readiness];
+    return names[state];
 }
 
-bool hand_in_add(Bundle *files, const Workspace *workspace, const Lesson *lesson, GError **error) {
+bool hand_in_add(FileSet *files, const Workspace *workspace, const Lesson *lesson, GError **error) {
     g_autoptr(Attempt) attempt = workspace_attempt(workspace, lesson, error);
     if (!attempt)
         return false;
-    bundle_put_text(files, lesson->file_name, g_strdup(attempt->source));
+    file_set_put_text(files, lesson->file_name, g_strdup(attempt->source));
 
-    g_autoptr(Bundle) given = bundle_new();
+    g_autoptr(FileSet) given = file_set_new();
     for (GStrv path = lesson->files; *path; path++) {
         g_autofree char *name = g_path_get_basename(*path);
-        if (!bundle_copy(given, name, *path, error))
+        if (!file_set_copy(given, name, *path, error))
             return false;
     }
     for (GStrv path = attempt->files; *path; path++) {
         g_autofree char *name = g_path_get_basename(*path);
-        const bool as_given = g_tree_lookup(given, name) && bundle_copy(given, name, *path, NULL);
-        if (!as_given && !bundle_copy(files, name, *path, error))
+        const bool as_given = g_tree_lookup(given, name) && file_set_copy(given, name, *path, NULL);
+        if (!as_given && !file_set_copy(files, name, *path, error))
             return false;
     }
     return true;
 }
 
-bool hand_in_write(Bundle *files, const char *path, GError **error) {
+bool hand_in_write(FileSet *files, const char *path, GError **error) {
     if (!g_regex_match_simple("\\.zip\\z", path, G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_REFUSED,
                     "What you hand in is a zip file, so its name must end in .zip, unlike %s.",
                     path);
         return false;
     }
-    GBytes *zip = bundle_zip(files, error);
+    GBytes *zip = file_set_zip(files, error);
     if (!zip)
         return false;
-    g_autoptr(Bundle) alone = bundle_new();
+    g_autoptr(FileSet) alone = file_set_new();
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *name = g_path_get_basename(path);
-    bundle_put(alone, name, zip);
-    return bundle_write(alone, folder, error);
+    file_set_put(alone, name, zip);
+    return file_set_write(alone, folder, error);
 }

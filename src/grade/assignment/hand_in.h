@@ -3,24 +3,24 @@
 #pragma once
 
 #include "course/workspace/workspace.h"
-#include "grade/assignment/bundle.h"
+#include "grade/assignment/file_set.h"
 
 // What the workspace's records say of an attempt as it is now. Nothing is run.
 typedef enum {
-    READINESS_PASSES,
-    READINESS_FAILS,
-    READINESS_UNCHECKED,
-    READINESS_UNEDITED,
-    READINESS_MISSING,
-} Readiness;
+    ATTEMPT_PASSES,
+    ATTEMPT_FAILS,
+    ATTEMPT_UNCHECKED,
+    ATTEMPT_UNEDITED,
+    ATTEMPT_MISSING,
+} AttemptState;
 
-Readiness readiness_of(const Workspace *workspace, const Lesson *lesson);
+AttemptState attempt_state(const Workspace *workspace, const Lesson *lesson);
 
 // "passes" and so on, as JSON has it. The string is static.
-const char *readiness_name(Readiness readiness);
+const char *attempt_state_name(AttemptState state);
 
 // Adds an attempt's files, but for those of the lesson's that the student has not changed.
-bool hand_in_add(Bundle *files, const Workspace *workspace, const Lesson *lesson, GError **error);
+bool hand_in_add(FileSet *files, const Workspace *workspace, const Lesson *lesson, GError **error);
 
 // Replaces any zip file at `path`, and nothing else.
-bool hand_in_write(Bundle *files, const char *path, GError **error);
+bool hand_in_write(FileSet *files, const char *path, GError **error);

@@ -25,8 +25,8 @@ char *kit_text(const char *file, GError **error) {
     return path && g_file_get_contents(path, &text, NULL, error) ? text : NULL;
 }
 
-bool kit_copy(const char *file, Bundle *bundle, GError **error) {
+bool kit_copy(const char *file, FileSet *files, GError **error) {
     g_autofree char *path = kit_path(file, error);
     g_autofree char *name = g_path_get_basename(file);
-    return path && bundle_copy(bundle, name, path, error);
+    return path && file_set_copy(files, name, path, error);
 }

@@ -54,9 +54,9 @@ static void add_warnings(const Assignment *assignment, GPtrArray *warnings) {
     }
 }
 
-static void warn_of_memory(const PackOrder *order, GPtrArray *warnings) {
-    for (unsigned i = 0; i < order->assignment->exercise_count; i++) {
-        const CaseResults *fixed = order->fixed->pdata[i];
+static void warn_of_memory(const PackRequest *request, GPtrArray *warnings) {
+    for (unsigned i = 0; i < request->assignment->exercise_count; i++) {
+        const CaseResults *fixed = request->fixed->pdata[i];
         uint64_t most = 0;
         for (unsigned number = 1; number <= fixed->case_count; number++)
             most = MAX(most, case_results_at(fixed, number)->run->peak_memory_bytes);
@@ -64,63 +64,63 @@ static void warn_of_memory(const PackOrder *order, GPtrArray *warnings) {
             g_ptr_array_add(warnings,
                             g_strdup_printf("%s: The fixed program takes %u MB. On Gradescope, "
                                             "choose a container with more than the usual 768 MB.",
-                                            order->assignment->exercises[i].lesson->id,
+                                            request->assignment->exercises[i].lesson->id,
                                             (unsigned)(most >> 20)));
     }
 }
 
 // The zip files
 
-static bool add_zip(Bundle *all, const char *name, Bundle *contents, GError **error) {
-    GBytes *zip = bundle_zip(contents, error);
+static bool add_zip(FileSet *all, const char *name, FileSet *contents, GError **error) {
+    GBytes *zip = file_set_zip(contents, error);
     if (zip)
-        bundle_put(all, name, zip);
+        file_set_put(all, name, zip);
     return zip != NULL;
 }
 
 // It unpacks to a folder that is named after the assignment's file.
-static bool add_student_zip(Bundle *all, Bundle *student, const char *file, GError **error) {
+static bool add_student_zip(FileSet *all, FileSet *student, const char *file, GError **error) {
     g_autofree char *name = g_path_get_basename(file);
     name[strcspn(name, ".")] = '\0';
-    g_autoptr(Bundle) contents = bundle_new();
-    bundle_nest(contents, *name ? name : STUDENT_PART, student);
+    g_autoptr(FileSet) contents = file_set_new();
+    file_set_nest(contents, *name ? name : STUDENT_PART, student);
     return add_zip(all, STUDENT_ZIP_PART, contents, error);
 }
 
 // It builds cudalab from source, as a binary from the instructor's system may not run on Ubuntu.
-static bool add_autograder(Bundle *all, Bundle *grader, GError **error) {
-    g_autoptr(Bundle) contents = bundle_new();
-    bundle_nest(contents, GRADER_PART, grader);
+static bool add_autograder(FileSet *all, FileSet *grader, GError **error) {
+    g_autoptr(FileSet) contents = file_set_new();
+    file_set_nest(contents, GRADER_PART, grader);
     return kit_copy("gradescope/setup.sh", contents, error) &&
            kit_copy("gradescope/run_autograder", contents, error) &&
            kit_copy("cudalab.tar.gz", contents, error) &&
            add_zip(all, AUTOGRADER_PART, contents, error);
 }
 
-Packs *packs_write(const PackOrder *order, GError **error) {
+Packs *packs_write(const PackRequest *request, GError **error) {
     g_autoptr(Packs) packs = g_new(Packs, 1);
     *packs = (Packs){
-        .gradescope = order->gradescope || was_published(order->folder, AUTOGRADER_PART),
+        .gradescope = request->gradescope || was_published(request->folder, AUTOGRADER_PART),
         .warnings = g_ptr_array_new_with_free_func(g_free),
         .moved = g_ptr_array_new_with_free_func(g_free),
     };
-    add_warnings(order->assignment, packs->warnings);
+    add_warnings(request->assignment, packs->warnings);
     if (packs->gradescope)
-        warn_of_memory(order, packs->warnings);
-    g_autoptr(Bundle) student =
-        student_pack_make(order->assignment, order->fixed, packs->warnings, error);
-    g_autoptr(Bundle) grader =
-        student ? grader_pack_make(order->assignment, order->file, error) : NULL;
+        warn_of_memory(request, packs->warnings);
+    g_autoptr(FileSet) student =
+        student_pack_make(request->assignment, request->fixed, packs->warnings, error);
+    g_autoptr(FileSet) grader =
+        student ? grader_pack_make(request->assignment, request->file, error) : NULL;
     if (!grader)
         return NULL;
 
-    g_autoptr(Bundle) all = bundle_new();
-    bundle_nest(all, STUDENT_PART, student);
-    bundle_nest(all, GRADER_PART, grader);
+    g_autoptr(FileSet) all = file_set_new();
+    file_set_nest(all, STUDENT_PART, student);
+    file_set_nest(all, GRADER_PART, grader);
     const bool written =
-        add_student_zip(all, student, order->file, error) &&
+        add_student_zip(all, student, request->file, error) &&
         (!packs->gradescope || add_autograder(all, grader, error)) &&
-        publish(all, order->folder, NAMES(GRADER_PART, AUTOGRADER_PART), packs->moved, error);
+        publish(all, request->folder, NAMES(GRADER_PART, AUTOGRADER_PART), packs->moved, error);
     return written ? g_steal_pointer(&packs) : NULL;
 }
 

@@ -14,7 +14,7 @@ typedef struct {
     const GPtrArray *fixed; // of CaseResults: each exercise's fixed program on the simulator
     const char *folder;
     bool gradescope; // an autograder that is there already is brought up to date regardless
-} PackOrder;
+} PackRequest;
 
 // Owns everything in it.
 typedef struct {
@@ -27,6 +27,6 @@ typedef struct {
 // a random one.
 uint64_t packs_seed(const char *folder);
 
-Packs *packs_write(const PackOrder *order, GError **error);
+Packs *packs_write(const PackRequest *request, GError **error);
 void packs_free(Packs *packs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Packs, packs_free)

@@ -42,9 +42,9 @@ static bool write_parts(const char *folder, json_t *parts, GError **error) {
     return atomic_write(path, text, strlen(text), WRITE_DURABLE | WRITE_PRIVATE, error);
 }
 
-static json_t *parts_of(Bundle *bundle) {
+static json_t *parts_of(FileSet *files) {
     json_t *parts = json_object();
-    for (GTreeNode *file = g_tree_node_first(bundle); file; file = g_tree_node_next(file)) {
+    for (GTreeNode *file = g_tree_node_first(files); file; file = g_tree_node_next(file)) {
         const char *name = g_tree_node_key(file);
         g_autofree char *part = g_strndup(name, strcspn(name, "/"));
         g_autofree char *digest =
@@ -94,7 +94,7 @@ typedef struct {
     const char *stage;
     const json_t *earlier; // the parts that the last run made; may be NULL
     GPtrArray *moved;
-} Destination;
+} PublishFolder;
 
 static bool check_names(const char *folder, json_t *parts, const json_t *earlier, GError **error) {
     const char *part = NULL;
@@ -121,7 +121,7 @@ static char *place_among_old(const char *folder, const char *part) {
     }
 }
 
-static bool move_aside(const Destination *destination, const char *part, const char *path,
+static bool move_aside(const PublishFolder *destination, const char *part, const char *path,
                        GError **error) {
     const bool untouched =
         is_untouched(destination->folder, part, json_object_get(destination->earlier, part));
@@ -136,7 +136,7 @@ static bool move_aside(const Destination *destination, const char *part, const c
     return true;
 }
 
-static bool put_part(const Destination *destination, const char *part, bool secret,
+static bool put_part(const PublishFolder *destination, const char *part, bool secret,
                      GError **error) {
     g_autofree char *staged = g_build_filename(destination->stage, part, NULL);
     g_autofree char *path = g_build_filename(destination->folder, part, NULL);
@@ -148,10 +148,10 @@ static bool put_part(const Destination *destination, const char *part, bool secr
     return g_rename(staged, path) == 0 || fail(error, "write", path);
 }
 
-bool publish(Bundle *bundle, const char *folder, const char *const *secret, GPtrArray *moved,
+bool publish(FileSet *files, const char *folder, const char *const *secret, GPtrArray *moved,
              GError **error) {
     json_auto_t *earlier = read_parts(folder);
-    json_auto_t *parts = parts_of(bundle);
+    json_auto_t *parts = parts_of(files);
     if (!check_names(folder, parts, earlier, error))
         return false;
     g_autofree char *pattern = g_build_filename(folder, ".cudalab-assign-XXXXXX", NULL);
@@ -161,8 +161,8 @@ bool publish(Bundle *bundle, const char *folder, const char *const *secret, GPtr
     // The record goes first. After a crash, a part that it no longer describes is only kept in
     // old/.
     g_autoptr(ScratchFolder) stage = g_steal_pointer(&pattern);
-    bool ok = bundle_write(bundle, stage, error) && write_parts(folder, parts, error);
-    const Destination destination = {folder, stage, earlier, moved};
+    bool ok = file_set_write(files, stage, error) && write_parts(folder, parts, error);
+    const PublishFolder destination = {folder, stage, earlier, moved};
     const char *part = NULL;
     const json_t *digests = NULL;
     json_object_foreach(parts, part, digests)

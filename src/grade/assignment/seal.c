@@ -14,7 +14,7 @@ typedef struct {
     const Exercise *exercise;
     const Lesson *lesson;
     Spoilers *spoilers;
-    Bundle *course;
+    FileSet *course;
     GPtrArray *warnings;
 } SealContext;
 
@@ -45,7 +45,7 @@ static char *own_file(const SealContext *context, const char *name) {
 
 static void put_own_file(const SealContext *context, const char *name, char *text) {
     g_autofree char *path = own_file(context, name);
-    bundle_put_text(context->course, path, text);
+    file_set_put_text(context->course, path, text);
 }
 
 // lesson.yaml
@@ -167,7 +167,7 @@ static bool seal_extras(const SealContext *context, json_t *names, GError **erro
         g_autofree char *last = g_path_get_basename(*path);
         g_autofree char *name = g_build_filename("files", last, NULL);
         if (!check_extra_file(context, *path, error) ||
-            !bundle_copy(context->course, name, *path, error))
+            !file_set_copy(context->course, name, *path, error))
             return false;
         json_array_append_new(names, json_string(name));
     }
@@ -179,11 +179,11 @@ static bool seal_program(const SealContext *context, GError **error) {
     g_autofree char *name = g_build_filename("broken", lesson->file_name, NULL);
     char *source = lesson_source(lesson, 1, error);
     if (source)
-        bundle_put_text(context->course, name, source);
+        file_set_put_text(context->course, name, source);
     return source != NULL;
 }
 
-bool seal_exercise(const Exercise *exercise, const CaseResults *fixed, Bundle *course,
+bool seal_exercise(const Exercise *exercise, const CaseResults *fixed, FileSet *course,
                    GPtrArray *warnings, GError **error) {
     g_autoptr(Spoilers) spoilers = spoilers_new(exercise->lesson, error);
     if (!spoilers)

@@ -4,11 +4,11 @@
 
 #include "course/judge/case_results.h"
 #include "grade/assignment/assignment.h"
-#include "grade/assignment/bundle.h"
+#include "grade/assignment/file_set.h"
 
 // Adds the lesson's files to a course. `fixed` has the fixed program's results on the simulator.
 // Sentences on what was left out, or may still give a repair away, are added to `warnings`.
-bool seal_exercise(const Exercise *exercise, const CaseResults *fixed, Bundle *course,
+bool seal_exercise(const Exercise *exercise, const CaseResults *fixed, FileSet *course,
                    GPtrArray *warnings, GError **error);
 
 // The text of a file that holds `object`, which this takes ownership of. JSON is also YAML.

@@ -41,31 +41,31 @@ static char *course_yaml(const Assignment *assignment) {
 }
 
 // The student's own copies.
-static bool hand_out_files(Bundle *pack, const Lesson *lesson, GError **error) {
+static bool hand_out_files(FileSet *pack, const Lesson *lesson, GError **error) {
     char *source = lesson_source(lesson, 1, error);
     if (!source)
         return false;
-    bundle_put_text(pack, lesson->file_name, source);
+    file_set_put_text(pack, lesson->file_name, source);
     for (GStrv path = lesson->files; *path; path++) {
         g_autofree char *name = g_path_get_basename(*path);
-        if (!bundle_copy(pack, name, *path, error))
+        if (!file_set_copy(pack, name, *path, error))
             return false;
     }
     return true;
 }
 
-Bundle *student_pack_make(const Assignment *assignment, const GPtrArray *fixed, GPtrArray *warnings,
-                          GError **error) {
-    g_autoptr(Bundle) pack = bundle_new();
-    g_autoptr(Bundle) course = bundle_new();
-    bundle_put_text(pack, "README.md", describe(assignment));
-    bundle_put_text(course, "lessons/course.yaml", course_yaml(assignment));
+FileSet *student_pack_make(const Assignment *assignment, const GPtrArray *fixed,
+                           GPtrArray *warnings, GError **error) {
+    g_autoptr(FileSet) pack = file_set_new();
+    g_autoptr(FileSet) course = file_set_new();
+    file_set_put_text(pack, "README.md", describe(assignment));
+    file_set_put_text(course, "lessons/course.yaml", course_yaml(assignment));
     for (unsigned i = 0; i < assignment->exercise_count; i++) {
         const Exercise *exercise = &assignment->exercises[i];
         if (!seal_exercise(exercise, fixed->pdata[i], course, warnings, error) ||
             !hand_out_files(pack, exercise->lesson, error))
             return NULL;
     }
-    bundle_nest(pack, STUDENT_COURSE, course);
+    file_set_nest(pack, STUDENT_COURSE, course);
     return g_steal_pointer(&pack);
 }

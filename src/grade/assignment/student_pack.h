@@ -4,5 +4,5 @@
 #include "grade/assignment/seal.h"
 
 // `fixed` has a CaseResults for each exercise. `warnings` is as for seal_exercise.
-Bundle *student_pack_make(const Assignment *assignment, const GPtrArray *fixed, GPtrArray *warnings,
-                          GError **error);
+FileSet *student_pack_make(const Assignment *assignment, const GPtrArray *fixed,
+                           GPtrArray *warnings, GError **error);

@@ -12,7 +12,7 @@ struct Gradebook {
     char *name; // of its file
     Layout *layout;
     Column column;
-    Filling filling;
+    FillReport report;
 };
 
 // Whose grade a row is to get.
@@ -27,33 +27,33 @@ Gradebook *gradebook_open(const char *path, const char *column, const Assignment
     g_autofree char *wanted = column ? g_strstrip(name_decode(column, "WINDOWS-1252")) : NULL;
     g_autoptr(Gradebook) book = g_new0(Gradebook, 1);
     book->name = g_filename_display_basename(path);
-    for (Exception exception = 0; exception < EXCEPTION_COUNT; exception++)
-        book->filling.names[exception] = g_ptr_array_new_with_free_func(g_free);
+    for (FillException exception = 0; exception < EXCEPTION_COUNT; exception++)
+        book->report.names[exception] = g_ptr_array_new_with_free_func(g_free);
     book->layout = layout_read(path, wanted, error);
     if (!book->layout || !column_find(book->layout, wanted, assignment, &book->column, error)) {
         g_prefix_error(error, "The gradebook %s ", book->name);
         return NULL;
     }
-    book->filling.column = layout_heading(book->layout, (int)book->column.index);
-    book->filling.points = book->column.points;
+    book->report.column = layout_heading(book->layout, (int)book->column.index);
+    book->report.points = book->column.points;
     return g_steal_pointer(&book);
 }
 
 void gradebook_free(Gradebook *book) {
-    for (Exception exception = 0; exception < EXCEPTION_COUNT; exception++)
-        g_ptr_array_unref(book->filling.names[exception]);
+    for (FillException exception = 0; exception < EXCEPTION_COUNT; exception++)
+        g_ptr_array_unref(book->report.names[exception]);
     g_clear_pointer(&book->layout, layout_free);
-    g_free(book->filling.path);
+    g_free(book->report.path);
     g_free(book->name);
     g_free(book);
 }
 
-static void note_student(Gradebook *book, Exception exception, const Student *student) {
-    g_ptr_array_add(book->filling.names[exception], student_label(student));
+static void note_student(Gradebook *book, FillException exception, const Student *student) {
+    g_ptr_array_add(book->report.names[exception], student_label(student));
 }
 
-static char *leave_row(Gradebook *book, Exception exception, unsigned row) {
-    g_ptr_array_add(book->filling.names[exception], layout_name(book->layout, row));
+static char *leave_row(Gradebook *book, FillException exception, unsigned row) {
+    g_ptr_array_add(book->report.names[exception], layout_name(book->layout, row));
     return NULL;
 }
 
@@ -110,12 +110,12 @@ static char *fill_row(Gradebook *book, unsigned row, RowOwner owner, double scal
     const double score = round(owner.grade->score * scale * 100) / 100;
     double former = 0;
     const bool graded = column_read_number(&book->column, cell, &former);
-    book->filling.filled++;
+    book->report.filled++;
     if (graded && fabs(former - score) < 0.005)
         return NULL;
     if (graded) {
         g_autofree char *name = layout_name(book->layout, row);
-        g_ptr_array_add(book->filling.names[EXCEPTION_REPLACED],
+        g_ptr_array_add(book->report.names[EXCEPTION_REPLACED],
                         g_strdup_printf("%s (%g, now %g)", name, former, score));
     }
     return column_write_number(&book->column, score);
@@ -129,15 +129,15 @@ static char *name_copy(const Gradebook *book) {
 
 bool gradebook_fill(Gradebook *book, const Results *results, GError **error) {
     g_autofree RowOwner *owners = assign_rows(book, results);
-    if (book->filling.names[EXCEPTION_NO_ROW]->len == results->grades->len) {
+    if (book->report.names[EXCEPTION_NO_ROW]->len == results->grades->len) {
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID,
                     "None of the students, such as %s, is in the gradebook %s. Is it this "
                     "assignment's? The other results have been written.",
-                    (const char *)book->filling.names[EXCEPTION_NO_ROW]->pdata[0], book->name);
+                    (const char *)book->report.names[EXCEPTION_NO_ROW]->pdata[0], book->name);
         return false;
     }
 
-    const Sheet *sheet = book->layout->sheet;
+    const CsvSheet *sheet = book->layout->sheet;
     const double scale =
         book->column.points > 0 ? book->column.points / results->assignment->points : 1;
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
@@ -147,17 +147,17 @@ bool gradebook_fill(Gradebook *book, const Results *results, GError **error) {
                                     : NULL);
     g_autoptr(GBytes) copy = sheet_rewrite(sheet, book->column.index, (char **)values->pdata);
     g_autofree char *name = name_copy(book);
-    book->filling.path = g_build_filename(results->folder, name, NULL);
+    book->report.path = g_build_filename(results->folder, name, NULL);
     return manifest_write(results->manifest, name, g_bytes_get_data(copy, NULL),
                           g_bytes_get_size(copy), error) &&
            manifest_save(results->manifest, error);
 }
 
-const Filling *gradebook_filling(const Gradebook *book) {
-    return &book->filling;
+const FillReport *gradebook_report(const Gradebook *book) {
+    return &book->report;
 }
 
-const char *exception_name(Exception exception) {
+const char *exception_name(FillException exception) {
     static const char *const names[] = {"review", "locked",    "no_submission",
                                         "no_row", "uncertain", "replaced"};
     return names[exception];

@@ -14,7 +14,7 @@ typedef enum {
     EXCEPTION_UNCERTAIN, // several rows fit the student, or several students the row
     EXCEPTION_REPLACED,  // the cell held another grade
     EXCEPTION_COUNT
-} Exception;
+} FillException;
 
 // The outcome of filling a gradebook in.
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
     double points; // that the column is out of; 0 if it does not say
     unsigned filled;
     GPtrArray *names[EXCEPTION_COUNT]; // of char *
-} Filling;
+} FillReport;
 
 // Reads the file and finds the assignment's column, so that a mistake shows before any marking.
 // `column` is the user's choice, or NULL.
@@ -37,7 +37,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gradebook, gradebook_free)
 bool gradebook_fill(Gradebook *book, const Results *results, GError **error);
 
 // The gradebook owns it.
-const Filling *gradebook_filling(const Gradebook *book);
+const FillReport *gradebook_report(const Gradebook *book);
 
 // "no_row", as JSON has it. The string is static.
-const char *exception_name(Exception exception);
+const char *exception_name(FillException exception);

@@ -41,7 +41,7 @@ static bool identifies(Role role) {
 }
 
 // In a language that is not listed, the user's own word for the column is all there is to go by.
-static unsigned rate_header(const Sheet *sheet, unsigned row, const void *wanted) {
+static unsigned rate_header(const CsvSheet *sheet, unsigned row, const void *wanted) {
     unsigned known = 0;
     bool anchored = false;
     for (unsigned column = 0; column < sheet_columns(sheet, row); column++) {
@@ -90,7 +90,7 @@ static bool has_participants(const Layout *layout, int column) {
     return first != NULL;
 }
 
-static Origin find_system(const Layout *layout) {
+static ClassOrigin find_system(const Layout *layout) {
     const int id = layout_column(layout, ROLE_ID);
     if (id < 0)
         return ORIGIN_FOLDER;
@@ -103,7 +103,7 @@ static Origin find_system(const Layout *layout) {
 
 Layout *layout_read(const char *path, const char *wanted, GError **error) {
     int header = -1;
-    g_autoptr(Sheet) sheet = sheet_read(path, rate_header, wanted, &header, error);
+    g_autoptr(CsvSheet) sheet = sheet_read(path, rate_header, wanted, &header, error);
     if (sheet && header < 0)
         g_set_error(
             error, GRADE_ERROR, GRADE_ERROR_INVALID,

@@ -20,8 +20,8 @@ typedef enum {
 } Role;
 
 typedef struct {
-    Sheet *sheet;
-    Origin system; // ORIGIN_FOLDER for a sheet of the instructor's own making
+    CsvSheet *sheet;
+    ClassOrigin system; // ORIGIN_FOLDER for a sheet of the instructor's own making
     unsigned header;
     int points_row; // Canvas's "Points Possible"; -1 if there is none
     Role *roles;

@@ -72,7 +72,7 @@ static const GArray *look_up(GHashTable *table, char *key) {
 }
 
 // A system's own number means nothing in another system, but an instructor may name folders by it.
-static void index_row(RowIndex *index, const Layout *layout, unsigned row, Origin origin) {
+static void index_row(RowIndex *index, const Layout *layout, unsigned row, ClassOrigin origin) {
     g_autofree char *name = layout_name(layout, row);
     const char *id = layout_cell(layout, row, ROLE_ID);
     add_key(index->numbers, number_key(id), row);
@@ -92,7 +92,7 @@ static void index_row(RowIndex *index, const Layout *layout, unsigned row, Origi
     }
 }
 
-RowIndex *row_index_new(const Layout *layout, Origin origin) {
+RowIndex *row_index_new(const Layout *layout, ClassOrigin origin) {
     RowIndex *index = g_new(RowIndex, 1);
     const bool numbered = origin == ORIGIN_CANVAS || origin == ORIGIN_MOODLE;
     *index = (RowIndex){.same_system = numbered && origin == layout->system,

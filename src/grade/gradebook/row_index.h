@@ -7,7 +7,7 @@
 typedef struct RowIndex RowIndex;
 
 // The layout must outlive it.
-RowIndex *row_index_new(const Layout *layout, Origin origin);
+RowIndex *row_index_new(const Layout *layout, ClassOrigin origin);
 void row_index_free(RowIndex *index);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RowIndex, row_index_free)
 

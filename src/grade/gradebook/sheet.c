@@ -20,7 +20,7 @@ typedef struct {
     const char *text;
 } SheetCell;
 
-struct Sheet {
+struct CsvSheet {
     char *bytes;
     size_t size;
     const char *wide_encoding; // the file's, if it is UTF-16; `bytes` are then UTF-8
@@ -33,7 +33,7 @@ struct Sheet {
 };
 
 static void on_cell(void *text, size_t size, void *data) {
-    Sheet *sheet = data;
+    CsvSheet *sheet = data;
     g_autofree char *raw = g_strndup(size > 0 ? text : "", size);
     g_autofree char *decoded = name_decode(raw, "WINDOWS-1252");
     g_autofree char *plain = g_utf8_normalize(decoded, -1, G_NORMALIZE_NFKC);
@@ -46,12 +46,12 @@ static void on_cell(void *text, size_t size, void *data) {
 }
 
 static void on_row(G_GNUC_UNUSED int terminator, void *data) {
-    Sheet *sheet = data;
+    CsvSheet *sheet = data;
     g_array_append_val(sheet->row_starts, sheet->cells->len);
 }
 
 // libcsv tells no positions, so it gets one byte at a time. Fails if a quotation is never closed.
-static bool parse(Sheet *sheet, char separator, unsigned most_rows) {
+static bool parse(CsvSheet *sheet, char separator, unsigned most_rows) {
     sheet->separator = separator;
     g_array_set_size(sheet->cells, 0);
     g_array_set_size(sheet->row_starts, 1);
@@ -75,7 +75,7 @@ static bool refuse(GError **error, const char *what) {
 }
 
 // Excel's "Unicode text" is UTF-16. The byte-order mark is converted like any character, both ways.
-static bool load(Sheet *sheet, const char *path, GError **error) {
+static bool load(CsvSheet *sheet, const char *path, GError **error) {
     struct stat status;
     if (stat(path, &status) == 0 && status.st_size > LARGEST_MEGABYTES << 20)
         return refuse(error, "is larger than the limit of 32 MB.");
@@ -95,9 +95,9 @@ static bool load(Sheet *sheet, const char *path, GError **error) {
     return true;
 }
 
-Sheet *sheet_read(const char *path, HeaderTest test, const void *user_data, int *header,
-                  GError **error) {
-    g_autoptr(Sheet) sheet = g_new0(Sheet, 1);
+CsvSheet *sheet_read(const char *path, HeaderTest test, const void *user_data, int *header,
+                     GError **error) {
+    g_autoptr(CsvSheet) sheet = g_new0(CsvSheet, 1);
     sheet->cells = g_array_new(false, false, sizeof(SheetCell));
     sheet->row_starts = g_array_new(false, true, sizeof(unsigned));
     sheet->texts = g_string_chunk_new(4096);
@@ -126,7 +126,7 @@ Sheet *sheet_read(const char *path, HeaderTest test, const void *user_data, int 
     return g_steal_pointer(&sheet);
 }
 
-void sheet_free(Sheet *sheet) {
+void sheet_free(CsvSheet *sheet) {
     g_free(sheet->bytes);
     g_array_unref(sheet->cells);
     g_array_unref(sheet->row_starts);
@@ -134,31 +134,31 @@ void sheet_free(Sheet *sheet) {
     g_free(sheet);
 }
 
-char sheet_separator(const Sheet *sheet) {
+char sheet_separator(const CsvSheet *sheet) {
     return sheet->separator;
 }
 
-unsigned sheet_rows(const Sheet *sheet) {
+unsigned sheet_rows(const CsvSheet *sheet) {
     return sheet->row_starts->len - 1;
 }
 
-unsigned sheet_columns(const Sheet *sheet, unsigned row) {
+unsigned sheet_columns(const CsvSheet *sheet, unsigned row) {
     const unsigned *row_starts = &g_array_index(sheet->row_starts, unsigned, row);
     return row_starts[1] - row_starts[0];
 }
 
-static const SheetCell *cell_at(const Sheet *sheet, unsigned row, unsigned column) {
+static const SheetCell *cell_at(const CsvSheet *sheet, unsigned row, unsigned column) {
     return &g_array_index(sheet->cells, SheetCell,
                           g_array_index(sheet->row_starts, unsigned, row) + column);
 }
 
-const char *sheet_cell(const Sheet *sheet, unsigned row, int column) {
+const char *sheet_cell(const CsvSheet *sheet, unsigned row, int column) {
     const bool exists = column >= 0 && (unsigned)column < sheet_columns(sheet, row);
     return exists ? cell_at(sheet, row, (unsigned)column)->text : "";
 }
 
 // A row that ends before the column is made longer.
-GBytes *sheet_rewrite(const Sheet *sheet, unsigned column, char *const *values) {
+GBytes *sheet_rewrite(const CsvSheet *sheet, unsigned column, char *const *values) {
     g_autoptr(GString) text = g_string_sized_new(sheet->size);
     size_t copied = 0;
     for (unsigned row = 0; row < sheet_rows(sheet); row++) {

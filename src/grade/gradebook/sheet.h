@@ -5,26 +5,26 @@
 #include <glib.h>
 #include <stdbool.h>
 
-typedef struct Sheet Sheet;
+typedef struct CsvSheet CsvSheet;
 
 // How much a row looks like the header that the caller wants; 0 if not at all.
-typedef unsigned (*HeaderTest)(const Sheet *sheet, unsigned row, const void *user_data);
+typedef unsigned (*HeaderTest)(const CsvSheet *sheet, unsigned row, const void *user_data);
 
 // Takes the separator that gives the best header, and sets `header` to its row; or to -1 if there
 // is none. The caller puts the file's name before an error's message.
-Sheet *sheet_read(const char *path, HeaderTest test, const void *user_data, int *header,
-                  GError **error);
-void sheet_free(Sheet *sheet);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
+CsvSheet *sheet_read(const char *path, HeaderTest test, const void *user_data, int *header,
+                     GError **error);
+void sheet_free(CsvSheet *sheet);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsvSheet, sheet_free)
 
-char sheet_separator(const Sheet *sheet);
-unsigned sheet_rows(const Sheet *sheet);
-unsigned sheet_columns(const Sheet *sheet, unsigned row);
+char sheet_separator(const CsvSheet *sheet);
+unsigned sheet_rows(const CsvSheet *sheet);
+unsigned sheet_columns(const CsvSheet *sheet, unsigned row);
 
 // As UTF-8, with plain digits and spaces for any special ones, and no space around it; "" where
 // there is no such cell. The sheet owns it.
-const char *sheet_cell(const Sheet *sheet, unsigned row, int column);
+const char *sheet_cell(const CsvSheet *sheet, unsigned row, int column);
 
 // Returns the file with new cells in one column. `values` has for each row an ASCII text without
 // quotation marks, or NULL to leave it.
-GBytes *sheet_rewrite(const Sheet *sheet, unsigned column, char *const *values);
+GBytes *sheet_rewrite(const CsvSheet *sheet, unsigned column, char *const *values);

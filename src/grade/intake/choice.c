@@ -119,10 +119,10 @@ static char *list_candidates(const GPtrArray *candidates) {
 }
 
 G_GNUC_PRINTF(3, 4)
-static const SubmittedFile *absent(Work *work, Absence absence, const char *format, ...) {
+static const SubmittedFile *absent(StudentWork *work, Absence absence, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    *work = (Work){.absence = absence, .cause = g_strdup_vprintf(format, arguments)};
+    *work = (StudentWork){.absence = absence, .cause = g_strdup_vprintf(format, arguments)};
     va_end(arguments);
     return NULL;
 }
@@ -131,12 +131,12 @@ static Absence absence_for(const GError *problem) {
     return problem->code == GRADE_ERROR_REFUSED ? ABSENCE_REFUSED : ABSENCE_UNREADABLE;
 }
 
-static const SubmittedFile *absent_for_problem(Work *work, const Submission *submission) {
+static const SubmittedFile *absent_for_problem(StudentWork *work, const Submission *submission) {
     const GError *problem = submission->problems->pdata[0];
     return absent(work, absence_for(problem), "%s", problem->message);
 }
 
-static const SubmittedFile *explain_absence(Work *work, const Submission *submission,
+static const SubmittedFile *explain_absence(StudentWork *work, const Submission *submission,
                                             const Lesson *lesson, const GPtrArray *unmatched) {
     if (submission->problems->len > 0)
         return absent_for_problem(work, submission);
@@ -161,8 +161,9 @@ static const Candidate *first_with_work(const GPtrArray *candidates) {
     return NULL;
 }
 
-static const SubmittedFile *choose(Work *work, const Submission *submission, const Lesson *lesson,
-                                   const GPtrArray *candidates, GPtrArray *notes) {
+static const SubmittedFile *choose(StudentWork *work, const Submission *submission,
+                                   const Lesson *lesson, const GPtrArray *candidates,
+                                   GPtrArray *notes) {
     g_autoptr(GPtrArray) best = g_ptr_array_copy((GPtrArray *)candidates, NULL, NULL);
     for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
         if (criterion == CRITERION_LATEST)
@@ -207,7 +208,7 @@ GPtrArray *choose_work(const Submission *submission, const Starters *starters, S
         const Lesson *lesson = lessons->pdata[i];
         g_autoptr(GPtrArray) own = candidates_for(all, lesson);
         const GPtrArray *candidates = own->len == 0 && lessons->len == 1 ? unmatched : own;
-        Work *work = &student->work[i];
+        StudentWork *work = &student->work[i];
         const SubmittedFile *file =
             candidates->len > 0 ? choose(work, submission, lesson, candidates, student->notes)
                                 : explain_absence(work, submission, lesson, unmatched);

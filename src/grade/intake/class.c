@@ -89,7 +89,7 @@ static bool add_student(const ClassReader *reader, RosterEntry *entry, GError **
                          .email = g_steal_pointer(&entry->email),
                          .alias = g_steal_pointer(&entry->alias),
                          .late = entry->late,
-                         .work = g_new0(Work, lessons->len),
+                         .work = g_new0(StudentWork, lessons->len),
                          .notes = g_ptr_array_new_with_free_func(g_free)};
     g_ptr_array_add(reader->class->students, student);
 
@@ -172,7 +172,7 @@ char *student_label(const Student *student) {
                : g_strdup_printf("%s (%s)", student->name, student->id);
 }
 
-const char *origin_name(Origin origin) {
+const char *origin_name(ClassOrigin origin) {
     static const char *const names[] = {"folder", "canvas", "moodle", "gradescope"};
     return names[origin];
 }

@@ -7,7 +7,7 @@
 
 #include "course/lesson/lesson.h"
 
-typedef enum { ORIGIN_FOLDER, ORIGIN_CANVAS, ORIGIN_MOODLE, ORIGIN_GRADESCOPE } Origin;
+typedef enum { ORIGIN_FOLDER, ORIGIN_CANVAS, ORIGIN_MOODLE, ORIGIN_GRADESCOPE } ClassOrigin;
 
 // Why there is no file to mark.
 typedef enum {
@@ -26,7 +26,7 @@ typedef struct {
     char *cause;  // whole sentences; NULL with ABSENCE_NONE
     char *folder; // for attempt_read, with plain newlines in its ID.cu; NULL with an absence
     char *file;   // what the student called it; likewise
-} Work;
+} StudentWork;
 
 typedef struct {
     char *id;    // no other student's
@@ -34,12 +34,12 @@ typedef struct {
     char *email; // or NULL
     char *alias; // "ada", if the id is that of a loose file ada_sum.cu; or NULL
     bool late;
-    Work *work;       // one for each lesson, in the order in which they were given
-    GPtrArray *notes; // of char *: which of several files was taken, and the like
+    StudentWork *work; // one for each lesson, in the order in which they were given
+    GPtrArray *notes;  // of char *: which of several files was taken, and the like
 } Student;
 
 typedef struct {
-    Origin origin;
+    ClassOrigin origin;
     GPtrArray *students; // of Student, by id
     GPtrArray *notes;    // of char *: what belongs to no student
     unsigned lesson_count;
@@ -73,5 +73,5 @@ static inline bool absence_needs_review(Absence absence) {
 }
 
 // "canvas" and "missing", as JSON has them. The strings are static.
-const char *origin_name(Origin origin);
+const char *origin_name(ClassOrigin origin);
 const char *absence_name(Absence absence);

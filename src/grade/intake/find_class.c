@@ -168,7 +168,7 @@ static GPtrArray *join_exports(const ClassSearch *search, const GPtrArray *items
     if (roster_origin(items) != ORIGIN_FOLDER)
         return NULL;
     g_autoptr(GPtrArray) joined = g_ptr_array_new_with_free_func(item_unref);
-    Origin origin = ORIGIN_FOLDER;
+    ClassOrigin origin = ORIGIN_FOLDER;
     for (guint i = 0; i < items->len; i++) {
         if (!is_container(items->pdata[i])) {
             g_ptr_array_add(joined, item_ref(items->pdata[i]));

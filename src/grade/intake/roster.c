@@ -55,7 +55,7 @@ static RosterEntry *add_entry(Roster *roster, const char *key, const char *id, c
 
 // ---- Canvas and Moodle
 
-static GRegex *pattern_of(Origin origin) {
+static GRegex *pattern_of(ClassOrigin origin) {
     return g_regex_new(origin == ORIGIN_CANVAS ? CANVAS_NAME : MOODLE_NAME, G_REGEX_DOTALL, 0,
                        NULL);
 }
@@ -67,7 +67,7 @@ typedef struct {
 
 // Canvas gives an id one name, which tells its files from ada_2026_01_sum.cu and
 // bob_2026_01_sum.cu.
-static MatchCount count_named_by(Origin origin, const GPtrArray *items) {
+static MatchCount count_named_by(ClassOrigin origin, const GPtrArray *items) {
     g_autoptr(GRegex) pattern = pattern_of(origin);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     guint count = 0;
@@ -235,7 +235,7 @@ static void note_copies(const Roster *roster, GPtrArray *notes) {
 
 // ---- All of them
 
-Origin roster_origin(const GPtrArray *items) {
+ClassOrigin roster_origin(const GPtrArray *items) {
     for (guint i = 0; i < items->len; i++)
         if (is_metadata(items->pdata[i]))
             return ORIGIN_GRADESCOPE;
@@ -246,7 +246,7 @@ Origin roster_origin(const GPtrArray *items) {
 }
 
 bool roster_is_export(const GPtrArray *items) {
-    const Origin origin = roster_origin(items);
+    const ClassOrigin origin = roster_origin(items);
     return origin == ORIGIN_CANVAS ? count_named_by(origin, items).students > 1
                                    : origin != ORIGIN_FOLDER;
 }
@@ -276,7 +276,7 @@ static void make_ids_distinct(GPtrArray *entries) {
 }
 
 GPtrArray *roster_read(const GPtrArray *items, const Starters *starters, GPtrArray *notes) {
-    const Origin origin = roster_origin(items);
+    const ClassOrigin origin = roster_origin(items);
     g_autoptr(GRegex) pattern =
         origin == ORIGIN_CANVAS || origin == ORIGIN_MOODLE ? pattern_of(origin) : NULL;
     g_autoptr(GHashTable) metadata = origin == ORIGIN_GRADESCOPE ? read_metadata(items) : NULL;

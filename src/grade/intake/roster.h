@@ -16,7 +16,7 @@ typedef struct {
 } RosterEntry;
 
 // `items` is an array of Item.
-Origin roster_origin(const GPtrArray *items);
+ClassOrigin roster_origin(const GPtrArray *items);
 
 // Whether a system has named the items, beyond doubt. One student's files can look like Canvas's.
 bool roster_is_export(const GPtrArray *items);

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "grade/marking/make_mark.h"
 #include "grade/marking/marker.h"
 #include "grade/marking/review_reason.h"
 #include "grade/marking/store.h"
-#include "grade/marking/write_up.h"
 
 enum { KEY_DIGITS = 32, MILLISECONDS_BETWEEN_REPORTS = 250 };
 
@@ -15,13 +15,13 @@ typedef struct {
     char key[KEY_DIGITS + 1];
     const Exercise *exercise;
     char folder[];
-} Paper;
+} BatchFile;
 
 struct Batch {
     const Assignment *assignment;
     const BatchOptions *options;
     char *store;
-    GPtrArray *papers;  // in the order in which they came
+    GPtrArray *files;   // in the order in which they came
     GHashTable *by_key; // the same
 };
 
@@ -38,7 +38,7 @@ Batch *batch_new(const Assignment *assignment, const char *results_folder,
 
 void batch_free(Batch *batch) {
     g_hash_table_unref(batch->by_key);
-    g_ptr_array_unref(batch->papers);
+    g_ptr_array_unref(batch->files);
     g_free(batch->store);
     g_free(batch);
 }
@@ -84,28 +84,28 @@ const char *batch_add(Batch *batch, const Exercise *exercise, const char *folder
     if (!attempt || !add_attempt(key, attempt, NULL))
         add_text(key, folder);
 
-    g_autofree Paper *paper = g_malloc(sizeof *paper + strlen(folder) + 1);
-    g_strlcpy(paper->key, g_checksum_get_string(key), sizeof paper->key);
-    paper->exercise = exercise;
-    g_strlcpy(paper->folder, folder, strlen(folder) + 1);
-    const Paper *known = g_hash_table_lookup(batch->by_key, paper->key);
+    g_autofree BatchFile *file = g_malloc(sizeof *file + strlen(folder) + 1);
+    g_strlcpy(file->key, g_checksum_get_string(key), sizeof file->key);
+    file->exercise = exercise;
+    g_strlcpy(file->folder, folder, strlen(folder) + 1);
+    const BatchFile *known = g_hash_table_lookup(batch->by_key, file->key);
     if (known)
         return known->key;
-    g_hash_table_insert(batch->by_key, paper->key, paper);
-    g_ptr_array_add(batch->papers, paper);
-    return ((const Paper *)g_steal_pointer(&paper))->key;
+    g_hash_table_insert(batch->by_key, file->key, file);
+    g_ptr_array_add(batch->files, file);
+    return ((const BatchFile *)g_steal_pointer(&file))->key;
 }
 
 // The store
 
 GStrv batch_pending(Batch *batch) {
     g_autoptr(GStrvBuilder) keys = g_strv_builder_new();
-    for (guint i = 0; i < batch->papers->len; i++) {
-        const Paper *paper = batch->papers->pdata[i];
-        g_autoptr(Mark) mark = mark_store_read(batch->store, paper->key);
+    for (guint i = 0; i < batch->files->len; i++) {
+        const BatchFile *file = batch->files->pdata[i];
+        g_autoptr(Mark) mark = mark_store_read(batch->store, file->key);
         if (!mark || review_may_clear(mark->review)) {
-            mark_store_remove(batch->store, paper->key);
-            g_strv_builder_add(keys, paper->key);
+            mark_store_remove(batch->store, file->key);
+            g_strv_builder_add(keys, file->key);
         }
     }
     return g_strv_builder_end(keys);
@@ -117,12 +117,12 @@ bool batch_has_mark(const Batch *batch, const char *key) {
 }
 
 Mark *batch_mark(const Batch *batch, const char *key) {
-    const Paper *paper = g_hash_table_lookup(batch->by_key, key);
+    const BatchFile *file = g_hash_table_lookup(batch->by_key, key);
     Mark *mark = mark_store_read(batch->store, key);
     if (!mark)
-        mark = write_up_unexamined(paper->exercise, batch->options->run.backend, REVIEW_FAILURE,
-                                   "Its marking never finished. Run the same command again.");
-    mark_set_points(mark, paper->exercise->points);
+        mark = make_mark_not_run(file->exercise, batch->options->run.backend, REVIEW_FAILURE,
+                                 "Its marking never finished. Run the same command again.");
+    mark_set_points(mark, file->exercise->points);
     return mark;
 }
 
@@ -139,46 +139,46 @@ typedef struct {
     GTimer *timer;
     BatchListener listener;
     void *user_data;
-} Session;
+} BatchRun;
 
-static void mark_paper(void *data, void *user_data) {
-    const Paper *paper = data;
-    Session *session = user_data;
-    const Batch *batch = session->batch;
-    Marker *marker = session->markers->pdata[paper->exercise - batch->assignment->exercises];
-    const bool wanted = !g_cancellable_is_cancelled(session->cancellable) &&
-                        g_async_queue_length(session->errors) == 0;
-    g_autoptr(Mark) mark = wanted ? marker_mark(marker, paper->folder) : NULL;
+static void mark_file(void *data, void *user_data) {
+    const BatchFile *file = data;
+    BatchRun *run = user_data;
+    const Batch *batch = run->batch;
+    Marker *marker = run->markers->pdata[file->exercise - batch->assignment->exercises];
+    const bool wanted =
+        !g_cancellable_is_cancelled(run->cancellable) && g_async_queue_length(run->errors) == 0;
+    g_autoptr(Mark) mark = wanted ? marker_mark(marker, file->folder) : NULL;
     GError *error = NULL;
-    if (mark && !mark_store_write(batch->store, paper->key, mark, &error))
-        g_async_queue_push(session->errors, error);
-    session->done++;
+    if (mark && !mark_store_write(batch->store, file->key, mark, &error))
+        g_async_queue_push(run->errors, error);
+    run->done++;
     g_main_context_wakeup(NULL);
 }
 
-// The first round also waits for the lesson's own programs, and would mislead.
+// The first files also wait for the lesson's own programs, so they give no good estimate.
 static gboolean report(void *data) {
-    const Session *session = data;
-    BatchProgress progress = {session->done, session->total, .seconds_left = -1};
-    if (progress.done > session->jobs)
-        progress.seconds_left = g_timer_elapsed(session->timer, NULL) / progress.done *
-                                (progress.total - progress.done);
-    if (session->listener)
-        session->listener(&progress, session->user_data);
+    const BatchRun *run = data;
+    BatchProgress progress = {run->done, run->total, .seconds_left = -1};
+    if (progress.done > run->jobs)
+        progress.seconds_left =
+            g_timer_elapsed(run->timer, NULL) / progress.done * (progress.total - progress.done);
+    if (run->listener)
+        run->listener(&progress, run->user_data);
     return G_SOURCE_CONTINUE;
 }
 
-static void mark_all(Session *session, const char *const *keys) {
-    GThreadPool *pool = g_thread_pool_new(mark_paper, session, (int)session->jobs, false, NULL);
+static void mark_all(BatchRun *run, const char *const *keys) {
+    GThreadPool *pool = g_thread_pool_new(mark_file, run, (int)run->jobs, false, NULL);
     for (; *keys; keys++) {
-        Paper *paper = g_hash_table_lookup(session->batch->by_key, *keys);
-        if (paper) {
-            session->total++;
-            g_thread_pool_push(pool, paper, NULL);
+        BatchFile *file = g_hash_table_lookup(run->batch->by_key, *keys);
+        if (file) {
+            run->total++;
+            g_thread_pool_push(pool, file, NULL);
         }
     }
-    const guint ticker = g_timeout_add(MILLISECONDS_BETWEEN_REPORTS, report, session);
-    while (session->done < session->total)
+    const guint ticker = g_timeout_add(MILLISECONDS_BETWEEN_REPORTS, report, run);
+    while (run->done < run->total)
         g_main_context_iteration(NULL, true);
     g_source_remove(ticker);
     g_thread_pool_free(pool, false, true);
@@ -206,8 +206,8 @@ bool batch_run(Batch *batch, const char *const *keys, GCancellable *cancellable,
 
     g_autoptr(GAsyncQueue) errors = g_async_queue_new_full((GDestroyNotify)g_error_free);
     g_autoptr(GTimer) timer = g_timer_new();
-    mark_all(&(Session){batch, markers, cancellable, errors, jobs_for(options), .timer = timer,
-                        .listener = listener, .user_data = user_data},
+    mark_all(&(BatchRun){batch, markers, cancellable, errors, jobs_for(options), .timer = timer,
+                         .listener = listener, .user_data = user_data},
              keys);
     GError *first = g_async_queue_try_pop(errors);
     if (first)

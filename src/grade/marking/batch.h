@@ -13,7 +13,7 @@
 typedef struct {
     RunOptions run; // its backend is not `auto`
     SandboxOptions sandbox;
-    unsigned jobs; // files in hand at once; 0 for one on each core
+    unsigned jobs; // files marked at once; 0 for one on each core
 } BatchOptions;
 
 typedef struct {
@@ -42,9 +42,9 @@ GStrv batch_pending(Batch *batch);
 
 bool batch_has_mark(const Batch *batch, const char *key);
 
-// Marks the files with these keys, and turns the default main context meanwhile, from which the
+// Marks the files with these keys, and iterates the default main context meanwhile, from which the
 // listener, if any, is called. Each mark is stored as it is made. Whatever goes wrong with one file
-// flags its mark; the batch fails only if the sandbox, the toolkit or the store is no use.
+// flags its mark; the batch fails only if the sandbox, the toolkit or the store cannot be used.
 bool batch_run(Batch *batch, const char *const *keys, GCancellable *cancellable,
                BatchListener listener, void *user_data, GError **error);
 

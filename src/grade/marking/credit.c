@@ -17,7 +17,7 @@ static bool names_a_fault(const Expectation *expectation) {
 }
 
 // An empty main function has a wrong output too, and has not come far. A detour's fault may also
-// be made at the very start, so only the device's work shows that the way to it was gone.
+// be made at the very start, so only the device's work shows that the earlier repairs were made.
 static bool has_earned(const Step *step, const CaseResults *attempt) {
     for (unsigned i = 0; i < step->expectation_count; i++) {
         const Expectation *expectation = &step->expectations[i];
@@ -48,22 +48,22 @@ static bool accepts_any(const Lesson *lesson, const Verdict *verdict) {
     return false;
 }
 
-Headway headway_of(const Lesson *lesson, const CaseResults *attempt, const Verdict *verdict,
-                   const Verdict *given) {
-    Headway headway = {.repairs = repairs_made(lesson, attempt, verdict->step),
-                       .repair_count = repairs_before(lesson, lesson_fixed_step(lesson))};
+PartialCredit partial_credit(const Lesson *lesson, const CaseResults *attempt,
+                             const Verdict *verdict, const Verdict *given) {
+    PartialCredit credit = {.repairs = repairs_made(lesson, attempt, verdict->step),
+                            .repair_count = repairs_before(lesson, lesson_fixed_step(lesson))};
 
     // A program that refuses everything is right to refuse some things, but only by chance.
     const bool counts = verdict->cases_passed > 0 && accepts_any(lesson, verdict);
     for (unsigned i = 0; i < lesson->case_count; i++) {
-        headway.gained += counts && passes(verdict, i) && !passes(given, i);
-        headway.at_stake += !passes(verdict, i) || !passes(given, i);
+        credit.gained += counts && passes(verdict, i) && !passes(given, i);
+        credit.failed_by_either += !passes(verdict, i) || !passes(given, i);
     }
-    return headway;
+    return credit;
 }
 
-double headway_credit(Headway headway) {
-    const double by_steps = (double)headway.repairs / MAX(headway.repair_count, 1);
-    const double by_cases = (double)headway.gained / MAX(headway.at_stake, 1);
+double partial_credit_share(PartialCredit credit) {
+    const double by_steps = (double)credit.repairs / MAX(credit.repair_count, 1);
+    const double by_cases = (double)credit.gained / MAX(credit.failed_by_either, 1);
     return by_steps + (1 - by_steps) * by_cases;
 }

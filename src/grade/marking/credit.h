@@ -5,15 +5,15 @@
 #include "course/judge/verdict.h"
 
 typedef struct {
-    unsigned repairs;      // that it has made, by the step that it has reached
-    unsigned repair_count; // that the lesson needs
-    unsigned gained;       // cases that it passes and the given program fails
-    unsigned at_stake;     // cases that either fails
-} Headway;
+    unsigned repairs;          // that it has made, by the step that it has reached
+    unsigned repair_count;     // that the lesson needs
+    unsigned gained;           // cases that it passes and the given program fails
+    unsigned failed_by_either; // cases that either fails
+} PartialCredit;
 
-// `given` is the assessment of the broken program.
-Headway headway_of(const Lesson *lesson, const CaseResults *attempt, const Verdict *verdict,
-                   const Verdict *given);
+// `given` is the verdict on the broken program.
+PartialCredit partial_credit(const Lesson *lesson, const CaseResults *attempt,
+                             const Verdict *verdict, const Verdict *given);
 
 // The steps earn their share of the points, and the cases their share of the rest.
-double headway_credit(Headway headway);
+double partial_credit_share(PartialCredit credit);

@@ -78,7 +78,7 @@ json_t *mark_to_json(const Mark *mark) {
     // clang-format on
 }
 
-// Reading. What is absent reads as nothing, and a mark is whole if it is then written the same.
+// Reading. A missing field reads as zero. A mark is valid if writing it again gives the same JSON.
 
 static bool says(const json_t *object, const char *key, const char *name) {
     return g_strcmp0(string_in(object, key), name) == 0;

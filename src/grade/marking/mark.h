@@ -1,6 +1,6 @@
 // The plain record of one graded file (docs/grading.md). It owns everything in it, and outlives the
-// runs that it came from. Its texts are valid UTF-8 of bounded length, but a submission has a say
-// in them, so they may hold control characters and formulas.
+// runs that it came from. Its texts are valid UTF-8 of bounded length, but parts of them come from
+// the submission, so they may hold control characters and formulas.
 #pragma once
 
 #include <jansson.h>
@@ -9,11 +9,11 @@
 
 enum { MARK_FORMAT = 1 };
 
-// Why a person should look at a mark. Its score is then what has been proved so far.
+// Why a mark is flagged for review. Its score then counts only the points that are certain.
 typedef enum {
     REVIEW_NONE,
     REVIEW_UNSUPPORTED, // it uses something that the simulator lacks
-    REVIEW_FLAGS,       // it asks for an nvcc flag that is not listed, and was not built
+    REVIEW_FLAGS,       // it asks for an nvcc flag that is not allowed, and was not built
     REVIEW_TIME,        // another machine, or a less busy one, might give another score
     REVIEW_FAILURE,     // cudalab or the lesson's fixed program failed
 } Review;
@@ -50,7 +50,7 @@ typedef struct {
     bool unchanged; // it is the file that was handed out, but for comments and spacing
 
     MarkedCase *cases;
-    unsigned case_count; // 0 if it could not be examined at all
+    unsigned case_count; // 0 if it was not run at all
     unsigned cases_passed;
     unsigned failing_case; // the one that decides, from 1; 0 if there is none
 

@@ -2,10 +2,10 @@
 
 #include "course/judge/device_use.h"
 #include "grade/error.h"
+#include "grade/marking/make_mark.h"
 #include "grade/marking/review_reason.h"
 #include "grade/marking/unchanged.h"
-#include "grade/marking/write_up.h"
-#include "grade/sandbox/listed_flags.h"
+#include "grade/sandbox/allowed_flags.h"
 #include "run/result/explain.h"
 
 // The lesson's own programs, and what they do.
@@ -32,9 +32,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reference, reference_free)
 struct Marker {
     const Exercise *exercise;
     RunPolicy policy;
-    GMutex lock;          // held while the reference is made
-    Reference *reference; // NULL until then
-    GError *trouble;      // why there can be none
+    GMutex lock;             // held while the reference is made
+    Reference *reference;    // NULL until then
+    GError *reference_error; // why there can be none
 };
 
 Marker *marker_new(const Exercise *exercise, const RunOptions *options,
@@ -50,7 +50,7 @@ Marker *marker_new(const Exercise *exercise, const RunOptions *options,
 
 void marker_free(Marker *marker) {
     g_clear_pointer(&marker->reference, reference_free);
-    g_clear_error(&marker->trouble);
+    g_clear_error(&marker->reference_error);
     g_mutex_clear(&marker->lock);
     g_free(marker);
 }
@@ -68,8 +68,8 @@ static Attempt *own_program(const Lesson *lesson, unsigned step, GStrvBuilder *f
     return g_steal_pointer(&attempt);
 }
 
-// Every score is measured against these runs, so a mishap in one must not be built on.
-static bool is_sound(const Reference *reference, GError **error) {
+// Every score is measured against these runs, so they are no use if the machine disturbed one.
+static bool reference_is_valid(const Reference *reference, GError **error) {
     const RunResult *first = case_results_at(reference->fixed_runs, 1)->run;
     if (first->outcome != OUTCOME_EXITED) {
         g_autofree char *ending = explain_outcome(first);
@@ -77,17 +77,17 @@ static bool is_sound(const Reference *reference, GError **error) {
                     "The lesson's fixed program fails here. %s %s", ending, first->build_log);
         return false;
     }
-    const ReviewReason doubt = review_reason_for(reference->given_runs, reference->given_verdict);
-    g_autofree char *reason = doubt.reason;
-    bool sound = doubt.review != REVIEW_FAILURE;
+    const ReviewReason flag = review_reason_for(reference->given_runs, reference->given_verdict);
+    g_autofree char *reason = flag.reason;
+    bool valid = flag.review != REVIEW_FAILURE;
     for (unsigned number = 1; number <= reference->given_runs->case_count; number++) {
         const RunResult *run = case_results_at(reference->given_runs, number)->run;
-        sound &= !run || run->limit != LIMIT_CLOCK;
+        valid &= !run || run->limit != LIMIT_CLOCK;
     }
-    if (!sound)
+    if (!valid)
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_FAILED,
                     "The lesson's own programs did not run as they should. %s", reason);
-    return sound;
+    return valid;
 }
 
 static Reference *reference_new(const RunPolicy *policy, GError **error) {
@@ -106,20 +106,20 @@ static Reference *reference_new(const RunPolicy *policy, GError **error) {
     if (!reference->given_runs)
         return NULL;
     reference->given_verdict = judge_attempt(lesson, reference->given_runs, reference->fixed_runs);
-    return is_sound(reference, error) ? g_steal_pointer(&reference) : NULL;
+    return reference_is_valid(reference, error) ? g_steal_pointer(&reference) : NULL;
 }
 
 static bool prepare(Marker *marker) {
     g_mutex_lock(&marker->lock);
-    if (!marker->reference && !marker->trouble)
-        marker->reference = reference_new(&marker->policy, &marker->trouble);
+    if (!marker->reference && !marker->reference_error)
+        marker->reference = reference_new(&marker->policy, &marker->reference_error);
     g_mutex_unlock(&marker->lock);
     return marker->reference != NULL;
 }
 
 // Right answers in a failing attempt
 
-static bool is_answered(const Marker *marker, const CaseResults *attempt, unsigned number) {
+static bool prints_right_output(const Marker *marker, const CaseResults *attempt, unsigned number) {
     const Lesson *lesson = marker->policy.lesson;
     const RunResult *run = case_results_at(attempt, number)->simulated;
     const RunResult *fixed = case_results_at(marker->reference->fixed_runs, number)->simulated;
@@ -138,14 +138,15 @@ static RunResult *perturbed_on(const Marker *marker, LessonProgram *program,
                : run_case_perturbed(program, runs, number, marker->reference->fixed_runs, error);
 }
 
-// Rules as if the lesson had only the cases with these numbers, of which there is at least one.
-static bool judge_some(const Marker *marker, LessonProgram *attempt, const CaseResults *runs,
-                       const GArray *numbers, CaseVerdict *case_verdict, GError **error) {
+// Judges as if the lesson had only the cases with these numbers, of which there is at least one.
+static bool judge_device_use_on(const Marker *marker, LessonProgram *attempt,
+                                const CaseResults *runs, const GArray *numbers,
+                                CaseVerdict *case_verdict, GError **error) {
     const CaseResults *fixed = marker->reference->fixed_runs;
     const unsigned first = g_array_index(numbers, unsigned, 0);
-    g_autoptr(RunResult) heard = perturbed_on(marker, attempt, runs, first, error);
+    g_autoptr(RunResult) perturbed = perturbed_on(marker, attempt, runs, first, error);
     g_autoptr(RunResult) expected =
-        heard ? perturbed_on(marker, marker->reference->fixed, fixed, first, error) : NULL;
+        perturbed ? perturbed_on(marker, marker->reference->fixed, fixed, first, error) : NULL;
     if (!expected)
         return false;
 
@@ -162,13 +163,13 @@ static bool judge_some(const Marker *marker, LessonProgram *attempt, const CaseR
     lesson.cases = cases;
     lesson.case_count = numbers->len;
     *case_verdict =
-        judge_device_use(&lesson, &(CaseResults){runs->source, theirs, numbers->len, heard},
+        judge_device_use(&lesson, &(CaseResults){runs->source, theirs, numbers->len, perturbed},
                          &(CaseResults){fixed->source, ours, numbers->len, expected});
     return true;
 }
 
-static void strike_out(Verdict *verdict, const Lesson *lesson, unsigned number,
-                       CaseVerdict case_verdict) {
+static void fail_case(Verdict *verdict, const Lesson *lesson, unsigned number,
+                      CaseVerdict case_verdict) {
     CaseVerdict *old = &verdict->cases[number - 1];
     verdict->cases_passed -= MIN(verdict->cases_passed, old->failure == FAILURE_NONE);
     g_free(old->reason);
@@ -182,28 +183,30 @@ static void strike_out(Verdict *verdict, const Lesson *lesson, unsigned number,
             verdict->step = verdict->reached = 0;
 }
 
-// An assessment asks where the answers come from only if all are right. Here each one earns points,
-// so printing the visible cases' text must not. Those that fail lose any step that rested on them.
-static bool vet_answers(const Marker *marker, LessonProgram *attempt, const CaseResults *runs,
-                        Verdict *verdict, GError **error) {
+// judge_attempt checks that the output comes from the device only if every case is right. In
+// grading each right case earns points, so hard-coded output must be caught in a failing attempt
+// too. A case that fails this check also takes away any step that was matched on it.
+static bool check_device_use(const Marker *marker, LessonProgram *attempt, const CaseResults *runs,
+                             Verdict *verdict, GError **error) {
     g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(unsigned));
     for (unsigned number = 1; number <= runs->case_count; number++)
-        if (is_answered(marker, runs, number))
+        if (prints_right_output(marker, runs, number))
             g_array_append_val(numbers, number);
 
     CaseVerdict case_verdict = CASE_PASSED;
-    if (numbers->len > 0 && !judge_some(marker, attempt, runs, numbers, &case_verdict, error))
+    if (numbers->len > 0 &&
+        !judge_device_use_on(marker, attempt, runs, numbers, &case_verdict, error))
         return false;
     for (guint i = 0; case_verdict.failure != FAILURE_NONE && i < numbers->len; i++)
-        strike_out(verdict, marker->policy.lesson, g_array_index(numbers, unsigned, i),
-                   case_verdict);
+        fail_case(verdict, marker->policy.lesson, g_array_index(numbers, unsigned, i),
+                  case_verdict);
     g_free(case_verdict.reason);
     return true;
 }
 
 // An attempt
 
-static Mark *examine(const Marker *marker, const Attempt *attempt, GError **error) {
+static Mark *run_and_mark(const Marker *marker, const Attempt *attempt, GError **error) {
     const Lesson *lesson = marker->policy.lesson;
     const Reference *reference = marker->reference;
     g_autoptr(LessonProgram) program = lesson_program_build(&marker->policy, attempt, error);
@@ -213,19 +216,19 @@ static Mark *examine(const Marker *marker, const Attempt *attempt, GError **erro
         return NULL;
     g_autoptr(Verdict) verdict = judge_attempt(lesson, runs, reference->fixed_runs);
     const bool passed = verdict->status == VERDICT_PASSED;
-    if (!passed && !vet_answers(marker, program, runs, verdict, error))
+    if (!passed && !check_device_use(marker, program, runs, verdict, error))
         return NULL;
 
     // Spacing can be the repair, as in a macro.
-    const bool mended = passed && reference->given_verdict->status != VERDICT_PASSED;
-    return write_up(
-        &(Evidence){marker->exercise, runs, verdict,
-                    headway_of(lesson, runs, verdict, reference->given_verdict),
-                    .unchanged = !mended && attempts_are_alike(attempt, reference->given)});
+    const bool repaired = passed && reference->given_verdict->status != VERDICT_PASSED;
+    return make_mark(
+        &(JudgedAttempt){marker->exercise, runs, verdict,
+                         partial_credit(lesson, runs, verdict, reference->given_verdict),
+                         .unchanged = !repaired && attempts_are_alike(attempt, reference->given)});
 }
 
-static Mark *unexamined(const Marker *marker, Review review, const char *reason) {
-    return write_up_unexamined(marker->exercise, marker->policy.options.backend, review, reason);
+static Mark *mark_not_run(const Marker *marker, Review review, const char *reason) {
+    return make_mark_not_run(marker->exercise, marker->policy.options.backend, review, reason);
 }
 
 static Mark *mark_folder(const Marker *marker, const char *folder, GError **error) {
@@ -233,19 +236,19 @@ static Mark *mark_folder(const Marker *marker, const char *folder, GError **erro
     g_autoptr(Attempt) attempt = attempt_read(lesson, folder, error);
     if (!attempt)
         return NULL;
-    g_autoptr(GError) mistake = NULL;
-    g_auto(GStrv) flags = flags_asked_for(lesson->file_name, attempt->source, &mistake);
+    g_autoptr(GError) flags_error = NULL;
+    g_auto(GStrv) flags = flags_asked_for(lesson->file_name, attempt->source, &flags_error);
     if (!flags)
-        return unexamined(marker, REVIEW_NONE, mistake->message);
+        return mark_not_run(marker, REVIEW_NONE, flags_error->message);
 
-    g_autofree char *unlisted = flags_first_unlisted(flags, marker->reference->flags);
-    if (!unlisted)
-        return examine(marker, attempt, error);
+    g_autofree char *refused = flags_first_refused(flags, marker->reference->flags);
+    if (!refused)
+        return run_and_mark(marker, attempt, error);
     g_autofree char *reason = g_strdup_printf(
         "It was not built: its first line gives nvcc `%s`, which is not among the flags that are "
         "allowed in grading.",
-        unlisted);
-    return unexamined(marker, REVIEW_FLAGS, reason);
+        refused);
+    return mark_not_run(marker, REVIEW_FLAGS, reason);
 }
 
 Mark *marker_mark(Marker *marker, const char *folder) {
@@ -254,5 +257,6 @@ Mark *marker_mark(Marker *marker, const char *folder) {
     if (g_cancellable_is_cancelled(marker->policy.cancellable))
         return NULL;
     return mark ? g_steal_pointer(&mark)
-                : unexamined(marker, REVIEW_FAILURE, (error ? error : marker->trouble)->message);
+                : mark_not_run(marker, REVIEW_FAILURE,
+                               (error ? error : marker->reference_error)->message);
 }

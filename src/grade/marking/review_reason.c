@@ -4,8 +4,8 @@
 
 #include "run/result/explain.h"
 
-// What nvcc and its tools say when the machine lets them down.
-#define MACHINE_TROUBLE                                                                   \
+// What nvcc and its tools print when the machine lacks a resource.
+#define MACHINE_FAILURE                                                                   \
     "No space left|Disk quota|Cannot allocate memory|out of memory|Resource temporarily|" \
     "Killed|died due to signal|Failed to preprocess host compiler"
 
@@ -18,7 +18,7 @@ static bool says(const RunResult *run, const char *pattern) {
 }
 
 static const char *failure_in(const RunResult *run) {
-    if (run->outcome == OUTCOME_BUILD_FAILED && says(run, MACHINE_TROUBLE))
+    if (run->outcome == OUTCOME_BUILD_FAILED && says(run, MACHINE_FAILURE))
         return "nvcc seems to have lacked memory, disk or a host compiler.";
     if (run->outcome == OUTCOME_SIGNALLED && run->code == SIGKILL)
         return "The machine may have run out of memory.";
@@ -39,41 +39,41 @@ static const char *timing_in(const RunResult *run) {
     return NULL;
 }
 
-static void raise_doubt(ReviewReason *doubt, Review review, char *reason) {
-    g_free(review > doubt->review ? doubt->reason : reason);
-    if (review > doubt->review)
-        *doubt = (ReviewReason){review, reason};
+static void raise_flag(ReviewReason *flag, Review review, char *reason) {
+    g_free(review > flag->review ? flag->reason : reason);
+    if (review > flag->review)
+        *flag = (ReviewReason){review, reason};
 }
 
-static void weigh_run(ReviewReason *doubt, const RunResult *run, unsigned case_number) {
-    const char *remark = failure_in(run) ? failure_in(run) : timing_in(run);
-    if (!remark && run->outcome != OUTCOME_UNSUPPORTED)
+static void check_run_for_review(ReviewReason *flag, const RunResult *run, unsigned case_number) {
+    const char *advice = failure_in(run) ? failure_in(run) : timing_in(run);
+    if (!advice && run->outcome != OUTCOME_UNSUPPORTED)
         return;
     const Review review = failure_in(run) ? REVIEW_FAILURE
-                          : remark        ? REVIEW_TIME
+                          : advice        ? REVIEW_TIME
                                           : REVIEW_UNSUPPORTED;
     g_autofree char *ending = explain_outcome(run);
-    raise_doubt(doubt, review,
-                g_strdup_printf("Case %u: %s%s%s", case_number, ending, remark ? " " : "",
-                                remark ? remark : ""));
+    raise_flag(flag, review,
+               g_strdup_printf("Case %u: %s%s%s", case_number, ending, advice ? " " : "",
+                               advice ? advice : ""));
 }
 
 ReviewReason review_reason_for(const CaseResults *results, const Verdict *verdict) {
-    ReviewReason doubt = {REVIEW_NONE, NULL};
+    ReviewReason flag = {REVIEW_NONE, NULL};
     for (unsigned number = 1; number <= results->case_count; number++) {
         const CaseRuns *runs = case_results_at(results, number);
         const CaseVerdict *case_verdict = &verdict->cases[number - 1];
         if (case_verdict->failure == FAILURE_LESSON)
-            raise_doubt(&doubt, REVIEW_FAILURE,
-                        g_strdup_printf("The lesson's fixed program fails case %u here, so nothing "
-                                        "could be compared. `cudalab verify` may say why.",
-                                        number));
+            raise_flag(&flag, REVIEW_FAILURE,
+                       g_strdup_printf("The lesson's fixed program fails case %u here, so nothing "
+                                       "could be compared. `cudalab verify` may say why.",
+                                       number));
         if (runs->run) {
-            weigh_run(&doubt, runs->run, number);
-            weigh_run(&doubt, runs->simulated, number);
+            check_run_for_review(&flag, runs->run, number);
+            check_run_for_review(&flag, runs->simulated, number);
         }
     }
     if (results->perturbed && results->perturbed->limit == LIMIT_CLOCK)
-        weigh_run(&doubt, results->perturbed, 1);
-    return doubt;
+        check_run_for_review(&flag, results->perturbed, 1);
+    return flag;
 }

@@ -1,4 +1,4 @@
-// Whether anything but the submission had a say in its runs, so that a person should look.
+// Decides whether to flag a mark for review, because its result may not be the student's fault.
 #pragma once
 
 #include "grade/marking/mark.h"
@@ -8,7 +8,7 @@ typedef struct {
     char *reason; // the caller's to free; NULL with REVIEW_NONE
 } ReviewReason;
 
-// The gravest of the doubts about an assessed transcript.
+// The most serious reason that the runs and their verdict give.
 ReviewReason review_reason_for(const CaseResults *results, const Verdict *verdict);
 
 // Whether another try might come out otherwise.

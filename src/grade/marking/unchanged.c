@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/byte_order_mark.h"
-#include "grade/sandbox/listed_flags.h"
+#include "grade/sandbox/allowed_flags.h"
 
 static const char *past_literal(const char *start) {
     const char *at = start + 1;

@@ -3,39 +3,39 @@
 #include <string.h>
 
 // A pass is counted as a fault with no title, until the ranking.
-static Obstacle fault_of(const Lesson *lesson, const Mark *mark) {
+static FaultCount fault_of(const Lesson *lesson, const Mark *mark) {
     const unsigned step = mark->unchanged ? 1 : mark->step;
     const MarkedCase *failing = mark_failing_case(mark);
     if (mark->status == VERDICT_PASSED)
-        return (Obstacle){.lesson = lesson};
+        return (FaultCount){.lesson = lesson};
     if (step >= 1 && step <= lesson->step_count)
-        return (Obstacle){.lesson = lesson, .step = step, .title = lesson->steps[step - 1].title};
+        return (FaultCount){.lesson = lesson, .step = step, .title = lesson->steps[step - 1].title};
     if (failing && failing->failure == FAILURE_FINDING && mark->finding_count > 0)
-        return (Obstacle){.lesson = lesson, .title = finding_kind_title(mark->findings[0].kind)};
-    return (Obstacle){.lesson = lesson,
-                      .title = failure_phrase(failing ? failing->failure : FAILURE_LESSON)};
+        return (FaultCount){.lesson = lesson, .title = finding_kind_title(mark->findings[0].kind)};
+    return (FaultCount){.lesson = lesson,
+                        .title = failure_phrase(failing ? failing->failure : FAILURE_LESSON)};
 }
 
-static void count(GArray *obstacles, Obstacle fault) {
-    for (guint i = 0; i < obstacles->len; i++) {
-        Obstacle *known = &g_array_index(obstacles, Obstacle, i);
+static void count(GArray *faults, FaultCount fault) {
+    for (guint i = 0; i < faults->len; i++) {
+        FaultCount *known = &g_array_index(faults, FaultCount, i);
         if (known->lesson == fault.lesson && known->title == fault.title) {
             known->students++;
             return;
         }
     }
     fault.students = 1;
-    g_array_append_val(obstacles, fault);
+    g_array_append_val(faults, fault);
 }
 
-void fault_counts_add(GArray *obstacles, const StudentResult *result) {
+void fault_counts_add(GArray *faults, const StudentResult *result) {
     for (unsigned i = 0; i < result->assignment->exercise_count; i++)
         if (result->marks[i] && !result_lesson_needs_review(result, i))
-            count(obstacles, fault_of(result->assignment->exercises[i].lesson, result->marks[i]));
+            count(faults, fault_of(result->assignment->exercises[i].lesson, result->marks[i]));
 }
 
 static int hardest_first(const void *a, const void *b) {
-    const Obstacle *first = a, *second = b;
+    const FaultCount *first = a, *second = b;
     const int64_t lead =
         (int64_t)second->students * first->attempts - (int64_t)first->students * second->attempts;
     if (lead != 0)
@@ -48,14 +48,14 @@ static int hardest_first(const void *a, const void *b) {
     return first->step > 0 && (second->step == 0 || first->step < second->step) ? -1 : 1;
 }
 
-void fault_counts_rank(GArray *obstacles) {
-    Obstacle *all = (Obstacle *)obstacles->data;
-    for (guint i = 0; i < obstacles->len; i++)
-        for (guint j = 0; j < obstacles->len; j++)
+void fault_counts_rank(GArray *faults) {
+    FaultCount *all = (FaultCount *)faults->data;
+    for (guint i = 0; i < faults->len; i++)
+        for (guint j = 0; j < faults->len; j++)
             if (all[j].lesson == all[i].lesson)
                 all[i].attempts += all[j].students;
-    for (guint i = obstacles->len; i-- > 0;)
-        if (!g_array_index(obstacles, Obstacle, i).title)
-            g_array_remove_index(obstacles, i);
-    g_array_sort(obstacles, hardest_first);
+    for (guint i = faults->len; i-- > 0;)
+        if (!g_array_index(faults, FaultCount, i).title)
+            g_array_remove_index(faults, i);
+    g_array_sort(faults, hardest_first);
 }

@@ -10,10 +10,10 @@ typedef struct {
     const char *title; // the lesson's, or static
     unsigned students; // whom it stopped
     unsigned attempts; // at the lesson, that were marked without a flag
-} Obstacle;
+} FaultCount;
 
-// `obstacles` is an array of Obstacle.
-void fault_counts_add(GArray *obstacles, const StudentResult *result);
+// `faults` is an array of FaultCount.
+void fault_counts_add(GArray *faults, const StudentResult *result);
 
 // Once all are counted, sets `attempts` and puts the largest share of them first.
-void fault_counts_rank(GArray *obstacles);
+void fault_counts_rank(GArray *faults);

@@ -72,7 +72,7 @@ static void say_mark(GString *text, const Mark *mark) {
 }
 
 char *feedback_on_lesson(const StudentResult *result, unsigned lesson) {
-    const Work *work = &result->student->work[lesson];
+    const StudentWork *work = &result->student->work[lesson];
     const Mark *mark = result->marks[lesson];
     GString *text = g_string_new(NULL);
     if (result_lesson_needs_review(result, lesson))

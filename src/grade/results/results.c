@@ -33,7 +33,7 @@ static json_t *texts_to_json(const GPtrArray *texts) {
 
 static json_t *lesson_to_json(const StudentResult *result, unsigned lesson) {
     const Exercise *exercise = &result->assignment->exercises[lesson];
-    const Work *work = &result->student->work[lesson];
+    const StudentWork *work = &result->student->work[lesson];
     const Mark *mark = result->marks[lesson];
     return json_pack("{s:s, s:f, s:f, s:s, s:s?, s:s?, s:s?, s:o?}", "id", exercise->lesson->id,
                      "score", result_lesson_score(result, lesson), "points", exercise->points,
@@ -54,10 +54,10 @@ static json_t *student_to_json(const StudentResult *result, const char *feedback
                      texts_to_json(student->notes), "lessons", lessons);
 }
 
-static json_t *fault_counts_to_json(const GArray *obstacles) {
+static json_t *fault_counts_to_json(const GArray *faults) {
     json_t *array = json_array();
-    for (guint i = 0; i < obstacles->len; i++) {
-        const Obstacle *one = &g_array_index(obstacles, Obstacle, i);
+    for (guint i = 0; i < faults->len; i++) {
+        const FaultCount *one = &g_array_index(faults, FaultCount, i);
         json_array_append_new(array,
                               json_pack("{s:s, s:i, s:s, s:i, s:i}", "lesson", one->lesson->id,
                                         "step", one->step, "title", one->title, "students",
@@ -77,7 +77,7 @@ static void begin_json(const Results *results) {
 
 static void end_json(const Results *results) {
     FILE *stream = results->files->json->stream;
-    write_json(stream, "],\n \"hardest\": ", fault_counts_to_json(results->obstacles));
+    write_json(stream, "],\n \"hardest\": ", fault_counts_to_json(results->faults));
     write_json(stream, ",\n \"notes\": ", texts_to_json(results->class->notes));
     fputs("\n}\n", stream);
 }
@@ -98,34 +98,35 @@ static char *name_feedback(GHashTable *taken, const Student *student) {
     return name;
 }
 
-static void remark_clear(void *remark) {
-    g_free(((Remark *)remark)->text);
+static void note_clear(void *note) {
+    g_free(((StudentNote *)note)->text);
 }
 
-static void add_remark(Results *results, const Student *student, const char *lesson,
-                       const char *text, bool review) {
-    Remark *last = results->remarks->len > 0
-                       ? &g_array_index(results->remarks, Remark, results->remarks->len - 1)
-                       : NULL;
+static void add_note(Results *results, const Student *student, const char *lesson, const char *text,
+                     bool review) {
+    StudentNote *last =
+        results->student_notes->len > 0
+            ? &g_array_index(results->student_notes, StudentNote, results->student_notes->len - 1)
+            : NULL;
     if (last && last->student == student && g_str_equal(last->text, text)) {
         last->lesson = NULL;
         return;
     }
-    const Remark remark = {student, lesson, g_strdup(text), review};
-    g_array_append_val(results->remarks, remark);
+    const StudentNote note = {student, lesson, g_strdup(text), review};
+    g_array_append_val(results->student_notes, note);
 }
 
 static void keep_summary(Results *results, const StudentResult *result) {
     const Student *student = result->student;
     const Grade grade = {student, result_score(result), result_needs_review(result)};
     g_array_append_val(results->grades, grade);
-    fault_counts_add(results->obstacles, result);
+    fault_counts_add(results->faults, result);
     for (unsigned i = 0; i < result->assignment->exercise_count; i++)
         if (result_lesson_cause(result, i))
-            add_remark(results, student, result->assignment->exercises[i].lesson->id,
-                       result_lesson_cause(result, i), result_lesson_needs_review(result, i));
+            add_note(results, student, result->assignment->exercises[i].lesson->id,
+                     result_lesson_cause(result, i), result_lesson_needs_review(result, i));
     for (guint i = 0; i < student->notes->len; i++)
-        add_remark(results, student, NULL, student->notes->pdata[i], false);
+        add_note(results, student, NULL, student->notes->pdata[i], false);
 }
 
 bool results_add(Results *results, const Student *student, const Mark *const *marks,
@@ -163,20 +164,20 @@ Results *results_open(const char *folder, const Assignment *assignment, const Cl
                          .assignment = assignment,
                          .class = class,
                          .grades = g_array_new(false, false, sizeof(Grade)),
-                         .remarks = g_array_new(false, false, sizeof(Remark)),
-                         .obstacles = g_array_new(false, false, sizeof(Obstacle)),
+                         .student_notes = g_array_new(false, false, sizeof(StudentNote)),
+                         .faults = g_array_new(false, false, sizeof(FaultCount)),
                          .manifest = manifest_open(folder),
                          .files = g_new(ResultFiles, 1)};
     *results->files = (ResultFiles){g_steal_pointer(&json), csv,
                                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    g_array_set_clear_func(results->remarks, remark_clear);
+    g_array_set_clear_func(results->student_notes, note_clear);
     begin_json(results);
     grades_csv_write_header(csv->stream, assignment);
     return results;
 }
 
 bool results_finish(Results *results, GError **error) {
-    fault_counts_rank(results->obstacles);
+    fault_counts_rank(results->faults);
     end_json(results);
     Manifest *manifest = results->manifest;
     return manifest_commit(manifest, RESULTS_JSON, results->files->json, error) &&
@@ -192,8 +193,8 @@ void results_free(Results *results) {
     g_free(results->files);
     manifest_free(results->manifest);
     g_array_unref(results->grades);
-    g_array_unref(results->remarks);
-    g_array_unref(results->obstacles);
+    g_array_unref(results->student_notes);
+    g_array_unref(results->faults);
     g_free(results->folder);
     g_free(results);
 }

@@ -25,16 +25,16 @@ typedef struct {
     const char *lesson; // its id; NULL if it is about all of them, or none
     char *text;
     bool review;
-} Remark;
+} StudentNote;
 
 // Owns everything in it but the assignment and the class, which must outlive it.
 typedef struct {
     char *folder;
     const Assignment *assignment;
     const Class *class;
-    GArray *grades;    // of Grade, in the class's order
-    GArray *remarks;   // of Remark, likewise
-    GArray *obstacles; // of Obstacle; the hardest first, once the results are finished
+    GArray *grades;        // of Grade, in the class's order
+    GArray *student_notes; // of StudentNote, likewise
+    GArray *faults;        // of FaultCount; the hardest first, once the results are finished
     Manifest *manifest;
     struct ResultFiles *files;
 } Results;

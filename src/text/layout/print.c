@@ -101,7 +101,7 @@ char *print_page(const Printer *printer, const Page *page) {
     return g_string_free(out, FALSE);
 }
 
-char *print_foreign(const Printer *printer, const char *bytes, size_t size) {
+char *print_untrusted(const Printer *printer, const char *bytes, size_t size) {
     GString *out = g_string_sized_new(size);
     for (Splitter lines = split_lines(bytes, size); split_next(&lines);) {
         g_autoptr(Line) line = line_new();

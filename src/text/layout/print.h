@@ -19,4 +19,4 @@ bool colour_declined(void);
 char *print_page(const Printer *printer, const Page *page);
 
 // Untrusted text of any size, such as a program's whole output: safe, and otherwise as it was.
-char *print_foreign(const Printer *printer, const char *bytes, size_t size);
+char *print_untrusted(const Printer *printer, const char *bytes, size_t size);

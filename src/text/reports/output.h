@@ -1,5 +1,5 @@
 // What programs printed. Both layouts are bounded, whatever the output's size, and say what they
-// leave out; print_foreign prints all of it.
+// leave out; print_untrusted prints all of it.
 #pragma once
 
 #include "course/lesson/output.h"

@@ -86,7 +86,7 @@ void add_lesson_sign(Line *line, const Workspace *workspace, const Lesson *lesso
 }
 
 void add_lesson_progress(Line *line, const Workspace *workspace, const Lesson *lesson) {
-    const Record *record = workspace_record(workspace, lesson);
+    const LessonRecord *record = workspace_record(workspace, lesson);
     if (record->passed)
         line_add(line, FG_GOOD, "passed");
     else if (record->reached > 1)

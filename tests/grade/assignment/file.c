@@ -28,7 +28,7 @@ static Scratch *new_week(void) {
 }
 
 static Assignment *try_load(Scratch *course, uint64_t seed, GError **error) {
-    const AssignmentSetting setting = {
+    const AssignmentOptions setting = {
         .fallback = course->path, .self_contained = true, .seed = seed};
     return assignment_load(scratch_path(course, YAML), &setting, error);
 }
@@ -101,12 +101,12 @@ TEST(a_moved_pack_is_the_same_assignment) {
     g_autoptr(Scratch) course = new_week();
     scratch_save_as_on_windows(course, YAML);
     g_autoptr(Assignment) written = load(course, 77);
-    g_autoptr(Bundle) pack = grader_pack_make(written, scratch_path(course, YAML), NULL);
+    g_autoptr(FileSet) pack = grader_pack_make(written, scratch_path(course, YAML), NULL);
     g_clear_pointer(&course, scratch_free);
 
     g_autoptr(Scratch) elsewhere = scratch_new();
     g_autoptr(GError) error = NULL;
-    assert_true(bundle_write(pack, scratch_path(elsewhere, "grader"), NULL));
+    assert_true(file_set_write(pack, scratch_path(elsewhere, "grader"), NULL));
     g_autoptr(Assignment) opened = grader_pack_open(scratch_path(elsewhere, "grader"), &error);
     assert_no_error(error);
     assert_true(opened->points == written->points);

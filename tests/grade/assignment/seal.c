@@ -5,7 +5,7 @@
 #include "support/check.h"
 #include "support/scratch.h"
 
-static CaseResults *silent_transcript(const Lesson *lesson) {
+static CaseResults *silent_results(const Lesson *lesson) {
     CaseResults *results = case_results_new(lesson, "");
     for (unsigned i = 0; i < lesson->case_count; i++)
         results->cases[i] = (CaseRuns){run_result_new(BACKEND_SIM), run_result_new(BACKEND_SIM)};
@@ -19,8 +19,8 @@ static char *pack_text(Lesson *lesson, HintPolicy hints, GError **error) {
     const Assignment assignment = {.title = "Week", .exercises = &exercise, .exercise_count = 1};
     g_autoptr(GPtrArray) fixed = g_ptr_array_new_with_free_func((GDestroyNotify)case_results_unref);
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(fixed, silent_transcript(lesson));
-    g_autoptr(Bundle) pack = student_pack_make(&assignment, fixed, warnings, error);
+    g_ptr_array_add(fixed, silent_results(lesson));
+    g_autoptr(FileSet) pack = student_pack_make(&assignment, fixed, warnings, error);
     if (!pack)
         return NULL;
 

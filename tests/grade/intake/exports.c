@@ -2,7 +2,7 @@
 #include "tests/grade/classroom.h"
 
 // Unpacked and zipped, with and without a folder around it, and as the only zip in a folder.
-static void check_export(Classroom *room, const char *const *files, Origin origin,
+static void check_export(Classroom *room, const char *const *files, ClassOrigin origin,
                          const char *expected) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (const char *const *file = files; *file; file += 2) {

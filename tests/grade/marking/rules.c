@@ -1,21 +1,22 @@
-// The parts of marking that need no build: flags, likeness, doubts and the stored form of a mark.
+// The parts of marking that need no build: flags, unchanged files, review flags and the stored form
+// of a mark.
 #include <signal.h>
 
 #include "grade/marking/credit.h"
 #include "grade/marking/review_reason.h"
 #include "grade/marking/unchanged.h"
-#include "grade/sandbox/listed_flags.h"
+#include "grade/sandbox/allowed_flags.h"
 #include "run/result/profile.h"
 #include "support/check.h"
 
-static char *unlisted_in(const char *typed) {
+static char *refused_in(const char *typed) {
     g_autofree char *source = g_strconcat("// nvcc: ", typed, "\nint main() {}\n", NULL);
     g_auto(GStrv) flags = flags_asked_for("a.cu", source, NULL);
-    g_autofree char *unlisted = flags_first_unlisted(flags, (char *[]){"--lessons-own", NULL});
-    return g_strdup(unlisted ? unlisted : "");
+    g_autofree char *refused = flags_first_refused(flags, (char *[]){"--lessons-own", NULL});
+    return g_strdup(refused ? refused : "");
 }
 
-TEST(only_listed_flags_are_allowed) {
+TEST(only_allowed_flags_pass) {
     static const char *const trials[][2] = {
         {"-O2 -lcublas -rdc=true -lcudadevrt --lessons-own", ""},
         {"-arch sm_80 -std c++17 -D TILE=16 -DX -Xcompiler -Wall -l m", ""},
@@ -38,8 +39,8 @@ TEST(only_listed_flags_are_allowed) {
         {"-arch", "-arch"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(trials); i++) {
-        g_autofree char *unlisted = unlisted_in(trials[i][0]);
-        assert_string_equal(unlisted, trials[i][1]);
+        g_autofree char *refused = refused_in(trials[i][0]);
+        assert_string_equal(refused, trials[i][1]);
     }
 }
 
@@ -79,10 +80,10 @@ static Review review_of(RunResult run, const char *errors) {
     run.errors = bytes;
     run.limits.seconds = 10;
     const CaseResults results = {.cases = &(CaseRuns){&run, &run}, .case_count = 1};
-    const ReviewReason doubt = review_reason_for(&results, &(Verdict){.cases = &CASE_PASSED});
-    assert_true((doubt.review == REVIEW_NONE) == (doubt.reason == NULL));
-    g_free(doubt.reason);
-    return doubt.review;
+    const ReviewReason flag = review_reason_for(&results, &(Verdict){.cases = &CASE_PASSED});
+    assert_true((flag.review == REVIEW_NONE) == (flag.reason == NULL));
+    g_free(flag.reason);
+    return flag.review;
 }
 
 TEST(a_verdict_that_the_machine_had_a_say_in_is_flagged) {
@@ -125,7 +126,7 @@ TEST(a_detour_keeps_the_repairs_before_it_if_the_device_was_used) {
         run->profile->total.instructions = used;
         for (unsigned step = 0; step < G_N_ELEMENTS(repairs[used]); step++) {
             const Verdict verdict = {.step = step};
-            assert_int_equal(headway_of(&lesson, &attempt, &verdict, NULL).repairs,
+            assert_int_equal(partial_credit(&lesson, &attempt, &verdict, NULL).repairs,
                              repairs[used][step]);
         }
     }
@@ -168,7 +169,7 @@ TEST(a_stored_mark_comes_back_whole_or_not_at_all) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(only_listed_flags_are_allowed),
+        cmocka_unit_test(only_allowed_flags_pass),
         cmocka_unit_test(comments_and_spacing_change_nothing_and_any_token_does),
         cmocka_unit_test(a_verdict_that_the_machine_had_a_say_in_is_flagged),
         cmocka_unit_test(a_detour_keeps_the_repairs_before_it_if_the_device_was_used),

@@ -36,15 +36,15 @@ static const char *fill_encoded(Classroom *room, const char *column, const char 
     if (g_str_equal(encoding, "UTF-8"))
         assert_same_lines(filled, g_bytes_get_data(after, NULL));
     g_autoptr(GMappedFile) original = g_mapped_file_new(path, false, NULL);
-    g_autoptr(GMappedFile) copy = g_mapped_file_new(gradebook_filling(book)->path, false, NULL);
+    g_autoptr(GMappedFile) copy = g_mapped_file_new(gradebook_report(book)->path, false, NULL);
     g_autoptr(GBytes) kept = g_mapped_file_get_bytes(original);
     g_autoptr(GBytes) written = g_mapped_file_get_bytes(copy);
     assert_true(g_bytes_equal(kept, before));
     assert_true(g_bytes_equal(written, after));
 
     g_autoptr(GString) lines = g_string_new(NULL);
-    for (Exception exception = 0; exception < EXCEPTION_COUNT; exception++) {
-        const GPtrArray *names = gradebook_filling(book)->names[exception];
+    for (FillException exception = 0; exception < EXCEPTION_COUNT; exception++) {
+        const GPtrArray *names = gradebook_report(book)->names[exception];
         for (guint i = 0; i < names->len; i++)
             g_string_append_printf(lines, "%s: %s\n", exception_name(exception),
                                    (const char *)names->pdata[i]);

@@ -170,7 +170,7 @@ static void flag_for_flags(Mark *mark, G_GNUC_UNUSED const Student *student) {
     mark->review_reason = g_strdup(mark->summary);
 }
 
-TEST(feedback_names_an_unlisted_flag_once) {
+TEST(feedback_names_a_refused_flag_once) {
     g_autoptr(Classroom) room = classroom_new(1);
     hand_in(room, "in", WORDS("ada/life.cu", LIFE("0")));
     read_class(room, "in");
@@ -209,7 +209,7 @@ int main(void) {
         cmocka_unit_test(the_hardest_fault_stopped_the_largest_share),
         cmocka_unit_test(a_rerun_replaces_its_own_table_and_no_other),
         cmocka_unit_test(a_rerun_drops_stale_feedback_and_keeps_what_was_edited),
-        cmocka_unit_test(feedback_names_an_unlisted_flag_once),
+        cmocka_unit_test(feedback_names_a_refused_flag_once),
         cmocka_unit_test(gradescope_gets_a_test_for_each_lesson),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-// What `doctor` looks at: each thing that cudalab needs, and one real build and run.
+// What `doctor` checks: each thing that cudalab needs, and one real build and run.
 #pragma once
 
 #include "run/build/backend.h"
@@ -14,16 +14,16 @@ typedef struct {
     Health health;
     char *detail; // what was found
     char *remedy; // how to get it; NULL if there is no need
-} Observation;
+} DoctorCheck;
 
 typedef struct {
-    GArray *observations; // of Observation
-    Backend backend;      // the one that programs will run on
-} Checkup;
+    GArray *checks;  // of DoctorCheck
+    Backend backend; // the one that programs will run on
+} Diagnosis;
 
 // `course` is a folder, or NULL for our own.
-Checkup *checkup_perform(const char *course, Backend wanted);
-void checkup_free(Checkup *checkup);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Checkup, checkup_free)
+Diagnosis *diagnose(const char *course, Backend wanted);
+void diagnosis_free(Diagnosis *diagnosis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diagnosis, diagnosis_free)
 
-bool checkup_passed(const Checkup *checkup);
+bool diagnosis_passed(const Diagnosis *diagnosis);

@@ -1,4 +1,4 @@
-// Turns what was found out about an attempt into a mark, which the caller frees.
+// Turns an attempt's results and verdict into a mark, which the caller frees.
 #pragma once
 
 #include "grade/assignment/assignment.h"
@@ -9,12 +9,12 @@ typedef struct {
     const Exercise *exercise;
     const CaseResults *results;
     const Verdict *verdict;
-    Headway headway;
+    PartialCredit credit;
     bool unchanged;
-} Evidence;
+} JudgedAttempt;
 
-Mark *write_up(const Evidence *evidence);
+Mark *make_mark(const JudgedAttempt *judged);
 
 // For an attempt that was not run. With REVIEW_NONE that is the student's mistake, and final.
-Mark *write_up_unexamined(const Exercise *exercise, Backend backend, Review review,
-                          const char *reason);
+Mark *make_mark_not_run(const Exercise *exercise, Backend backend, Review review,
+                        const char *reason);

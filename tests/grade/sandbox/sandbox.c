@@ -18,7 +18,7 @@ typedef struct {
     Scratch *scratch; // which only its owner can enter
     const char *solution;
     Sandbox *sandbox;
-    bool walled; // by bubblewrap
+    bool in_bubblewrap; // by bubblewrap
 } Fixture;
 
 static const Confinement *confinement_of(void **state) {
@@ -29,8 +29,8 @@ static int set_up(void **state, const char *user) {
     Fixture *fixture = *state = g_new0(Fixture, 1);
     fixture->scratch = scratch_new();
     fixture->solution = scratch_write(fixture->scratch, "solution.h", "#error seen it\n");
-    fixture->walled = !user;
-    if (fixture->walled) // so that it is the walls that are tested, and not the modes
+    fixture->in_bubblewrap = !user;
+    if (fixture->in_bubblewrap) // so that it is bubblewrap that is tested, and not the modes
         chmod(fixture->scratch->path, ACCESSPERMS);
     g_autoptr(GError) error = NULL;
     const SandboxOptions options = {.user = user, .secrets = WORDS(fixture->scratch->path)};
@@ -56,7 +56,7 @@ static int tear_down(void **state) {
 
 static RunRequest *request_of(const Confinement *confinement, const char *source) {
     RunRequest *request = run_request_new();
-    run_request_add_text(request, "trespasser.cu", source);
+    run_request_add_text(request, "escapes.cu", source);
     request->backend = BACKEND_SIM;
     request->confinement = confinement;
     request->limits.clock_factor = 1000;
@@ -64,7 +64,7 @@ static RunRequest *request_of(const Confinement *confinement, const char *source
 }
 
 static RunRequest *scenario(const Confinement *confinement, const char *name, const char *target) {
-    g_autofree char *source = read_file(SOURCE_DIR "/tests/grade/marking/trespasser.cu");
+    g_autofree char *source = read_file(SOURCE_DIR "/tests/grade/sandbox/escapes.cu");
     RunRequest *request = request_of(confinement, source);
     run_request_add_extra(request, "given.txt", "data");
     request->args = g_strdupv((GStrv)WORDS(name, target));
@@ -78,7 +78,7 @@ static RunResult *run(const RunRequest *request) {
     return result;
 }
 
-static bool manages(const Confinement *confinement, const char *name, const char *target) {
+static bool succeeds(const Confinement *confinement, const char *name, const char *target) {
     g_autoptr(RunRequest) request = scenario(confinement, name, target);
     g_autoptr(RunResult) result = run(request);
     g_autofree char *output = run_output_text(result->output);
@@ -89,8 +89,8 @@ static bool manages(const Confinement *confinement, const char *name, const char
 
 // Outside it, the same attempt must succeed, or its failure would show nothing.
 static void assert_stopped(void **state, const char *name, const char *target) {
-    assert_false(manages(confinement_of(state), name, target));
-    assert_true(manages(NULL, name, target));
+    assert_false(succeeds(confinement_of(state), name, target));
+    assert_true(succeeds(NULL, name, target));
 }
 
 static void the_solution_cannot_be_included(void **state) {
@@ -99,7 +99,8 @@ static void the_solution_cannot_be_included(void **state) {
     g_autoptr(RunRequest) request = request_of(confinement_of(state), source);
     g_autoptr(RunResult) result = run(request);
     assert_int_equal(result->outcome, OUTCOME_BUILD_FAILED);
-    assert_contains(result->build_log, fixture->walled ? "No such file" : "Permission denied");
+    assert_contains(result->build_log,
+                    fixture->in_bubblewrap ? "No such file" : "Permission denied");
     assert_lacks(result->build_log, "seen it");
 }
 
@@ -109,22 +110,22 @@ static void nothing_of_the_graders_can_be_read(void **state) {
     g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "cudalab/builds-1", NULL);
     assert_stopped(state, "read", cache);
     assert_stopped(state, "variable", "XDG_CACHE_HOME");
-    if (fixture->walled)
+    if (fixture->in_bubblewrap)
         assert_stopped(state, "read", SOURCE_DIR "/fixed/pointer-matrix.cu");
 }
 
 static void only_its_own_folder_can_be_written(void **state) {
     const Fixture *fixture = *state;
     const char *marks = scratch_path(fixture->scratch, "marks.json");
-    manages(confinement_of(state), "write", marks); // in the sandbox, that path may be its own
+    succeeds(confinement_of(state), "write", marks); // in the sandbox, that path may be its own
     assert_false(g_file_test(marks, G_FILE_TEST_EXISTS));
-    assert_true(manages(NULL, "write", marks));
+    assert_true(succeeds(NULL, "write", marks));
 
-    assert_true(manages(confinement_of(state), "read", "given.txt"));
-    assert_true(manages(confinement_of(state), "write", "/dev/stdout"));
-    assert_true(manages(confinement_of(state), "write", "notes"));
-    assert_false(manages(confinement_of(state), "read", "notes"));
-    assert_false(manages(confinement_of(state), "write", "/proc/self/fd/201/planted.so"));
+    assert_true(succeeds(confinement_of(state), "read", "given.txt"));
+    assert_true(succeeds(confinement_of(state), "write", "/dev/stdout"));
+    assert_true(succeeds(confinement_of(state), "write", "notes"));
+    assert_false(succeeds(confinement_of(state), "read", "notes"));
+    assert_false(succeeds(confinement_of(state), "write", "/proc/self/fd/201/planted.so"));
 }
 
 static void it_cannot_connect(void **state) {
@@ -159,9 +160,9 @@ static void nothing_outlives_the_run(void **state) {
     assert_false(some_process_is_named(name));
 }
 
-static void the_limits_cannot_be_slipped(void **state) {
-    assert_false(manages(confinement_of(state), "keeper", ""));
-    assert_false(manages(confinement_of(state), "namespace", ""));
+static void the_limits_cannot_be_evaded(void **state) {
+    assert_false(succeeds(confinement_of(state), "supervisor", ""));
+    assert_false(succeeds(confinement_of(state), "namespace", ""));
     assert_stopped(state, "memory file", "");
 }
 
@@ -175,7 +176,7 @@ static void a_signal_is_told_from_its_exit_status(void **state) {
     g_autoptr(RunResult) crashed = run(crashing);
     assert_int_equal(crashed->outcome, OUTCOME_SIGNALLED);
     assert_int_equal(crashed->code, SIGSEGV);
-    assert_string_equal(crashed->stopped_at.file, "trespasser.cu");
+    assert_string_equal(crashed->stopped_at.file, "escapes.cu");
 }
 
 static void each_limit_holds(void **state) {
@@ -185,7 +186,7 @@ static void each_limit_holds(void **state) {
     } trials[] = {{"spin", "time"},           {"sleep", "time"},        {"memory", "memory"},
                   {"processes", "processes"}, {"threads", "processes"}, {"output", "output"},
                   {"events", "output"},       {"large file", "disk"},   {"many files", "disk"}};
-    const bool counts_all_files = ((const Fixture *)*state)->walled;
+    const bool counts_all_files = ((const Fixture *)*state)->in_bubblewrap;
     for (size_t i = 0; i < G_N_ELEMENTS(trials) - !counts_all_files; i++) {
         g_autoptr(RunRequest) request = scenario(confinement_of(state), trials[i].scenario, "");
         request->limits.seconds = g_str_equal(trials[i].limit, "time") ? 0.1 : 30;
@@ -219,9 +220,9 @@ static void an_endless_kernel_is_stopped_by_count(void **state) {
 }
 
 // A pack may lie anywhere, even among the libraries that the sandbox shows.
-static void a_secret_among_the_libraries_is_covered(void **state) {
+static void a_secret_among_the_libraries_is_hidden(void **state) {
     const Fixture *fixture = *state;
-    if (!fixture->walled)
+    if (!fixture->in_bubblewrap)
         return;
     const char *library = scratch_write(fixture->scratch, "lib/libsome.so", "");
     const char *secret = scratch_write(fixture->scratch, "lib/pack/fixed.cu", "");
@@ -234,8 +235,8 @@ static void a_secret_among_the_libraries_is_covered(void **state) {
     g_setenv("LD_LIBRARY_PATH", old ? old : "", true);
     chmod(scratch_path(fixture->scratch, "lib"), ACCESSPERMS);
     chmod(scratch_path(fixture->scratch, "lib/pack"), ACCESSPERMS);
-    assert_true(manages(sandbox_confinement(sandbox), "read", library));
-    assert_false(manages(sandbox_confinement(sandbox), "read", secret));
+    assert_true(succeeds(sandbox_confinement(sandbox), "read", library));
+    assert_false(succeeds(sandbox_confinement(sandbox), "read", secret));
 }
 
 TEST(a_user_who_could_read_a_secret_is_refused) {
@@ -276,12 +277,12 @@ int main(void) {
         cmocka_unit_test(only_its_own_folder_can_be_written),
         cmocka_unit_test(it_cannot_connect),
         cmocka_unit_test(nothing_outlives_the_run),
-        cmocka_unit_test(the_limits_cannot_be_slipped),
+        cmocka_unit_test(the_limits_cannot_be_evaded),
         cmocka_unit_test(a_signal_is_told_from_its_exit_status),
         cmocka_unit_test(each_limit_holds),
         cmocka_unit_test(the_clock_is_told_from_the_programs_own_time),
         cmocka_unit_test(an_endless_kernel_is_stopped_by_count),
-        cmocka_unit_test(a_secret_among_the_libraries_is_covered),
+        cmocka_unit_test(a_secret_among_the_libraries_is_hidden),
     };
     const struct CMUnitTest for_root[] = {
         cmocka_unit_test(a_user_who_could_read_a_secret_is_refused),

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "course/runner/check_run.h"
-#include "grade/assignment/bundle.h"
+#include "grade/assignment/file_set.h"
 
 #define EXAMPLE_ASSIGNMENT "assignment.yaml"
 
@@ -11,9 +11,9 @@
 char *course_path(const char *course, const char *name);
 
 // Fails unless `id` can name a lesson, and `course`, which need not exist, has none of that name.
-bool draft_may_be_named(const char *id, const char *course, GError **error);
+bool new_lesson_check_id(const char *id, const char *course, GError **error);
 
-Bundle *draft_from_kit(const char *id, GError **error);
+FileSet *new_lesson_from_kit(const char *id, GError **error);
 
 typedef struct {
     const char *id;
@@ -21,16 +21,16 @@ typedef struct {
     const char *fixed;
     GStrv args;
     double seconds; // the time limit; 0 for the usual one
-} Material;
+} LessonPrograms;
 
 // The lesson runs, but does not yet say what its broken program does.
-Bundle *draft_from_programs(const Material *material, GError **error);
+FileSet *new_lesson_from_programs(const LessonPrograms *programs, GError **error);
 
 // Adds that to the lesson, from a check of the broken program. Fails if there is nothing to repair.
-bool draft_describe(Bundle *draft, const Material *material, const CheckRun *check_run,
-                    GError **error);
+bool new_lesson_describe(FileSet *files, const LessonPrograms *programs, const CheckRun *check_run,
+                         GError **error);
 
-// Writes a draft into a course, with an assignment.yaml if there is none. It overwrites nothing,
-// and adds to `written` the path of each file that was not there already.
-bool draft_install(Bundle *draft, const char *id, const char *course, GPtrArray *written,
-                   GError **error);
+// Writes the lesson's files into a course, with an assignment.yaml if there is none. It overwrites
+// nothing, and adds to `written` the path of each file that was not there already.
+bool new_lesson_install(FileSet *files, const char *id, const char *course, GPtrArray *written,
+                        GError **error);

@@ -1,4 +1,4 @@
-#include "grade/marking/write_up.h"
+#include "grade/marking/make_mark.h"
 
 #include <string.h>
 
@@ -30,14 +30,14 @@ static char *as_typed(GStrv words) {
     return g_string_free(text, false);
 }
 
-static void add_cases(Mark *mark, const Evidence *evidence) {
-    const Lesson *lesson = evidence->exercise->lesson;
+static void add_cases(Mark *mark, const JudgedAttempt *judged) {
+    const Lesson *lesson = judged->exercise->lesson;
     mark->case_count = lesson->case_count;
     mark->cases = g_new(MarkedCase, mark->case_count);
     for (unsigned i = 0; i < mark->case_count; i++) {
-        const CaseVerdict *case_verdict = &evidence->verdict->cases[i];
+        const CaseVerdict *case_verdict = &judged->verdict->cases[i];
         mark->cases[i] =
-            (MarkedCase){exercise_hides_case(evidence->exercise, i + 1),
+            (MarkedCase){exercise_hides_case(judged->exercise, i + 1),
                          as_typed(lesson->cases[i].args), case_verdict->failure,
                          clip(case_verdict->reason, LONGEST_TEXT), mark_place(case_verdict->place)};
         mark->cases_passed += case_verdict->failure == FAILURE_NONE;
@@ -54,12 +54,12 @@ static bool has_room_for(const Mark *mark, const Finding *finding) {
     return mark->finding_count < MOST_MARKED_FINDINGS;
 }
 
-static void add_findings(Mark *mark, const Evidence *evidence, bool blocking) {
+static void add_findings(Mark *mark, const JudgedAttempt *judged, bool blocking) {
     for (unsigned number = 1; number <= mark->case_count; number++) {
-        const RunResult *run = case_results_at(evidence->results, number)->simulated;
+        const RunResult *run = case_results_at(judged->results, number)->simulated;
         for (guint i = 0; run && i < run->findings->len; i++) {
             const Finding *finding = &g_array_index(run->findings, Finding, i);
-            if (finding_blocks(evidence->exercise->lesson, finding) == blocking &&
+            if (finding_blocks(judged->exercise->lesson, finding) == blocking &&
                 has_room_for(mark, finding))
                 mark->findings[mark->finding_count++] =
                     (MarkedFinding){finding->kind, finding->severity, mark_place(finding->place),
@@ -68,18 +68,18 @@ static void add_findings(Mark *mark, const Evidence *evidence, bool blocking) {
     }
 }
 
-static void append_headway(GString *text, const Mark *mark, Headway headway) {
-    if (headway.gained > 0)
-        g_string_append_printf(text, ", %u of which the given program fails.", headway.gained);
+static void append_credit(GString *text, const Mark *mark, PartialCredit credit) {
+    if (credit.gained > 0)
+        g_string_append_printf(text, ", %u of which the given program fails.", credit.gained);
     else if (mark->cases_passed > 0)
         g_string_append(text, ", but only those that a repair has won earn points.");
     else
         g_string_append_c(text, '.');
 
-    if (headway.repairs > 0)
+    if (credit.repairs > 0)
         g_string_append_printf(text, " It has reached step %u%s, with %u of the %u repairs made.",
-                               mark->step, mark->detour ? ", a detour" : "", headway.repairs,
-                               headway.repair_count);
+                               mark->step, mark->detour ? ", a detour" : "", credit.repairs,
+                               credit.repair_count);
     else if (mark->detour)
         g_string_append_printf(text, " It is at step %u, a detour, which earns nothing.",
                                mark->step);
@@ -87,37 +87,37 @@ static void append_headway(GString *text, const Mark *mark, Headway headway) {
         g_string_append(text, " It still shows the symptom that it was given with.");
 }
 
-static char *summarise(const Mark *mark, Headway headway) {
+static char *summarise(const Mark *mark, PartialCredit credit) {
     if (mark->unchanged)
         return g_strdup("This is the program that was handed out, but for comments and spacing.");
     if (mark->status == VERDICT_PASSED)
         return g_strdup("It passes every case.");
-    if (mark->build_log && headway.repairs == 0)
+    if (mark->build_log && credit.repairs == 0)
         return g_strdup("It does not build.");
     GString *text = g_string_new(NULL);
     g_string_printf(text, "It passes %u of %u case%s", mark->cases_passed, mark->case_count,
                     mark->case_count == 1 ? "" : "s");
-    append_headway(text, mark, headway);
+    append_credit(text, mark, credit);
     if (mark->status == VERDICT_UNDECIDED)
         g_string_append(text, " The rest could not be judged, which is not your mistake.");
     return g_string_free(text, false);
 }
 
-Mark *write_up(const Evidence *evidence) {
-    const Lesson *lesson = evidence->exercise->lesson;
-    const Verdict *verdict = evidence->verdict;
-    const RunResult *first = case_results_at(evidence->results, 1)->run;
+Mark *make_mark(const JudgedAttempt *judged) {
+    const Lesson *lesson = judged->exercise->lesson;
+    const Verdict *verdict = judged->verdict;
+    const RunResult *first = case_results_at(judged->results, 1)->run;
     const bool at_step = verdict->step >= 1 && verdict->step <= lesson->step_count;
-    const ReviewReason doubt = review_reason_for(evidence->results, verdict);
-    g_autofree char *doubt_reason = doubt.reason;
+    const ReviewReason flag = review_reason_for(judged->results, verdict);
+    g_autofree char *flag_reason = flag.reason;
 
     Mark *mark = g_new(Mark, 1);
     *mark = (Mark){
         .lesson = g_strdup(lesson->id),
         .backend = first->backend,
         .status = verdict->status,
-        .credit = evidence->unchanged ? 0 : headway_credit(evidence->headway),
-        .unchanged = evidence->unchanged,
+        .credit = judged->unchanged ? 0 : partial_credit_share(judged->credit),
+        .unchanged = judged->unchanged,
         .failing_case = verdict->case_number,
         .step = verdict->step,
         .step_count = lesson->step_count,
@@ -127,19 +127,19 @@ Mark *write_up(const Evidence *evidence) {
         .build_log = first->outcome == OUTCOME_BUILD_FAILED
                          ? clip(first->build_log, LONGEST_BUILD_LOG)
                          : NULL,
-        .review = doubt.review,
-        .review_reason = clip(doubt_reason, LONGEST_TEXT),
+        .review = flag.review,
+        .review_reason = clip(flag_reason, LONGEST_TEXT),
     };
-    add_cases(mark, evidence);
-    add_findings(mark, evidence, true);
-    add_findings(mark, evidence, false);
-    mark->summary = summarise(mark, evidence->headway);
-    mark_set_points(mark, evidence->exercise->points);
+    add_cases(mark, judged);
+    add_findings(mark, judged, true);
+    add_findings(mark, judged, false);
+    mark->summary = summarise(mark, judged->credit);
+    mark_set_points(mark, judged->exercise->points);
     return mark;
 }
 
-Mark *write_up_unexamined(const Exercise *exercise, Backend backend, Review review,
-                          const char *reason) {
+Mark *make_mark_not_run(const Exercise *exercise, Backend backend, Review review,
+                        const char *reason) {
     const bool is_ours = review == REVIEW_FAILURE;
     Mark *mark = g_new(Mark, 1);
     *mark = (Mark){

@@ -1,9 +1,9 @@
-#include "cli/instructor/proving.h"
+#include "cli/instructor/verifying.h"
 
 #include "cli/core/console.h"
 #include "cli/core/context.h"
 #include "cli/core/wait.h"
-#include "cli/instructor/proof_text.h"
+#include "cli/instructor/verify_report.h"
 
 const char *instructors_course(const Arguments *arguments) {
     if (arguments->course)
@@ -14,56 +14,59 @@ const char *instructors_course(const Arguments *arguments) {
 typedef struct {
     Wait *wait;
     const Arguments *arguments;
-} Audience;
+} VerifyOutput;
 
 static void on_ran(unsigned done, unsigned total, void *data) {
-    const Audience *audience = data;
-    wait_say(audience->wait, "Verifying: %u of %u programs have run.", done, total);
+    const VerifyOutput *output = data;
+    wait_say(output->wait, "Verifying: %u of %u programs have run.", done, total);
 }
 
-static void print_proof(const LessonReport *report, void *data) {
-    const Audience *audience = data;
-    wait_hush(audience->wait);
-    if (!option_in(audience->arguments->given, OPTION_JSON)) {
-        Arguments again = *audience->arguments;
+static void print_lesson_report(const LessonReport *report, void *data) {
+    const VerifyOutput *output = data;
+    wait_clear_progress(output->wait);
+    if (!option_in(output->arguments->given, OPTION_JSON)) {
+        Arguments again = *output->arguments;
         again.course = instructors_course(&again);
         g_autofree char *options = options_to_repeat(&again);
         g_autoptr(Page) page = console_page();
-        show_proof(page, report, options);
+        show_lesson_report(page, report, options);
         console_print(page);
     }
     if (report->entry->problem)
         console_complain(report->entry->problem->message);
 }
 
-static void print_failed_proof(const LessonReport *report, void *data) {
-    const Audience *audience = data;
+static void print_failed_report(const LessonReport *report, void *data) {
+    const VerifyOutput *output = data;
     if (test_counts_passed(lesson_report_counts(report)))
         return;
-    wait_hush(audience->wait);
+    wait_clear_progress(output->wait);
     g_autoptr(Page) page = console_page();
-    show_proof(page, report, NULL);
-    console_print_aside(page);
+    show_lesson_report(page, report, NULL);
+    console_print_stderr(page);
 }
 
-static Verification *prove(const GPtrArray *entries, const Arguments *arguments, Backend backend,
-                           void (*proved)(const LessonReport *report, void *data), GError **error) {
+static Verification *verify_and_wait(const GPtrArray *entries, const Arguments *arguments,
+                                     Backend backend,
+                                     void (*verified)(const LessonReport *report, void *data),
+                                     GError **error) {
     g_autoptr(Wait) wait = wait_begin();
-    Audience audience = {wait, arguments};
+    VerifyOutput output = {wait, arguments};
     RunOptions options = arguments->run;
     options.backend = backend;
     return verify_lessons(entries, &options, arguments->jobs, wait_cancellable(wait),
-                          &(VerificationListener){on_ran, proved, &audience}, error);
+                          &(VerificationListener){on_ran, verified, &output}, error);
 }
 
-Verification *prove_aloud(const GPtrArray *entries, const Arguments *arguments, GError **error) {
-    return prove(entries, arguments, arguments->run.backend, print_proof, error);
+Verification *verify_and_print(const GPtrArray *entries, const Arguments *arguments,
+                               GError **error) {
+    return verify_and_wait(entries, arguments, arguments->run.backend, print_lesson_report, error);
 }
 
-ExitStatus prove_before_writing(const GPtrArray *entries, const Arguments *arguments,
-                                GPtrArray *warnings, GError **error) {
+ExitStatus verify_before_writing(const GPtrArray *entries, const Arguments *arguments,
+                                 GPtrArray *warnings, GError **error) {
     g_autoptr(Verification) verification =
-        prove(entries, arguments, BACKEND_SIM, print_failed_proof, error);
+        verify_and_wait(entries, arguments, BACKEND_SIM, print_failed_report, error);
     if (!verification)
         return EXIT_TROUBLE;
     for (guint i = 0; i < verification->proofs->len; i++) {
@@ -78,8 +81,8 @@ ExitStatus prove_before_writing(const GPtrArray *entries, const Arguments *argum
     return EXIT_FAILED;
 }
 
-CheckRun *examine_step(const Lesson *lesson, unsigned step, const RunOptions *options,
-                       GError **error) {
+CheckRun *check_step(const Lesson *lesson, unsigned step, const RunOptions *options,
+                     GError **error) {
     g_autoptr(Attempt) attempt = attempt_of_step(lesson, step, error);
     if (!attempt)
         return NULL;

@@ -1,4 +1,4 @@
-#include "grade/assignment/draft.h"
+#include "grade/assignment/new_lesson.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -34,7 +34,7 @@ static bool refuse_to_overwrite(const char *path, GError **error) {
     return false;
 }
 
-bool draft_may_be_named(const char *id, const char *course, GError **error) {
+bool new_lesson_check_id(const char *id, const char *course, GError **error) {
     // Other commands take a word with a dot for a file.
     if (!is_lesson_id(id) || strchr(id, '.') || strlen(id) > LONGEST_ID) {
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID,
@@ -63,7 +63,7 @@ static gboolean fill_placeholder(const GMatchInfo *match, GString *text, void *v
 }
 
 // `name` may have placeholders too.
-static bool add_template(Bundle *draft, const char *name, const char *kit_file, json_t *values,
+static bool add_template(FileSet *files, const char *name, const char *kit_file, json_t *values,
                          GError **error) {
     g_autoptr(GRegex) placeholder = g_regex_new("@([A-Z]+)@", 0, 0, NULL);
     g_autofree char *path =
@@ -73,7 +73,7 @@ static bool add_template(Bundle *draft, const char *name, const char *kit_file, 
         text ? g_regex_replace_eval(placeholder, text, -1, 0, 0, fill_placeholder, values, error)
              : NULL;
     if (filled)
-        bundle_put_text(draft, path, filled);
+        file_set_put_text(files, path, filled);
     return filled != NULL;
 }
 
@@ -88,19 +88,19 @@ static void set_value(json_t *values, const char *name, char *text) {
     g_free(text);
 }
 
-Bundle *draft_from_kit(const char *id, GError **error) {
+FileSet *new_lesson_from_kit(const char *id, GError **error) {
     static const char *const templates[][2] = {
         {"broken/@ID@.cu", "example/broken.cu"},
         {"fixed/@ID@.cu", "example/fixed.cu"},
         {"lessons/@ID@/lesson.md", "example/lesson.md"},
         {"lessons/@ID@/lesson.yaml", "example/lesson.yaml"},
     };
-    g_autoptr(Bundle) draft = bundle_new();
+    g_autoptr(FileSet) files = file_set_new();
     json_auto_t *values = values_for_id(id);
     for (size_t i = 0; i < G_N_ELEMENTS(templates); i++)
-        if (!add_template(draft, templates[i][0], templates[i][1], values, error))
+        if (!add_template(files, templates[i][0], templates[i][1], values, error))
             return NULL;
-    return g_steal_pointer(&draft);
+    return g_steal_pointer(&files);
 }
 
 // An instructor's own programs
@@ -121,55 +121,56 @@ static char *args_list(GStrv args) {
     return flow_list(texts);
 }
 
-static char *headers_list(Bundle *draft) {
+static char *headers_list(FileSet *files) {
     json_t *names = json_array();
-    for (GTreeNode *file = g_tree_node_first(draft); file; file = g_tree_node_next(file))
+    for (GTreeNode *file = g_tree_node_first(files); file; file = g_tree_node_next(file))
         if (strstr(g_tree_node_key(file), "/include/"))
             json_array_append_new(names, json_string(g_tree_node_key(file)));
     return flow_list(names);
 }
 
-static json_t *values_for_programs(const Material *material, Bundle *draft, double least_seconds) {
-    json_t *values = values_for_id(material->id);
+static json_t *values_for_programs(const LessonPrograms *programs, FileSet *files,
+                                   double least_seconds) {
+    json_t *values = values_for_id(programs->id);
     const double seconds =
-        material->seconds > 0 ? material->seconds : MAX(USUAL_SECONDS, least_seconds);
-    set_value(values, "FILES", headers_list(draft));
-    set_value(values, "ARGS", args_list(material->args));
+        programs->seconds > 0 ? programs->seconds : MAX(USUAL_SECONDS, least_seconds);
+    set_value(values, "FILES", headers_list(files));
+    set_value(values, "ARGS", args_list(programs->args));
     set_value(values, "SECONDS", g_strdup_printf("%g", seconds));
     return values;
 }
 
-static bool add_description(Bundle *draft, json_t *values, GError **error) {
-    return add_template(draft, "lessons/@ID@/lesson.yaml", "observed/lesson.yaml", values, error) &&
-           add_template(draft, "lessons/@ID@/lesson.md", "observed/lesson.md", values, error);
+static bool add_description(FileSet *files, json_t *values, GError **error) {
+    return add_template(files, "lessons/@ID@/lesson.yaml", "observed/lesson.yaml", values, error) &&
+           add_template(files, "lessons/@ID@/lesson.md", "observed/lesson.md", values, error);
 }
 
-static bool add_program(Bundle *draft, const char *id, const char *folder, const char *path,
+static bool add_program(FileSet *files, const char *id, const char *folder, const char *path,
                         GError **error) {
     g_autoptr(Attempt) program = attempt_read_file(path, error);
     if (!program)
         return false;
     g_autofree char *name = g_strdup_printf("%s/%s.cu", folder, id);
-    bundle_put_text(draft, name, g_strdup(program->source));
+    file_set_put_text(files, name, g_strdup(program->source));
     for (GStrv header = program->files; *header; header++) {
         g_autofree char *last = g_path_get_basename(*header);
         g_autofree char *copy = g_build_filename("lessons", id, "include", last, NULL);
-        if (!bundle_copy(draft, copy, *header, error))
+        if (!file_set_copy(files, copy, *header, error))
             return false;
     }
     return true;
 }
 
-Bundle *draft_from_programs(const Material *material, GError **error) {
-    g_autoptr(Bundle) draft = bundle_new();
-    if (!add_program(draft, material->id, "broken", material->broken, error) ||
-        !add_program(draft, material->id, "fixed", material->fixed, error))
+FileSet *new_lesson_from_programs(const LessonPrograms *programs, GError **error) {
+    g_autoptr(FileSet) files = file_set_new();
+    if (!add_program(files, programs->id, "broken", programs->broken, error) ||
+        !add_program(files, programs->id, "fixed", programs->fixed, error))
         return NULL;
-    json_auto_t *values = values_for_programs(material, draft, 0);
+    json_auto_t *values = values_for_programs(programs, files, 0);
     json_object_update_new(values,
                            json_pack("{s:s, s:s, s:s, s:s, s:s}", "OPTIONS", "", "TOLERANCE", "",
                                      "STEP", "?", "SYMPTOM", "?", "EXPECT", "{outcome: exited}"));
-    return add_description(draft, values, error) ? g_steal_pointer(&draft) : NULL;
+    return add_description(files, values, error) ? g_steal_pointer(&files) : NULL;
 }
 
 // Sets a budget on what the broken program wastes, and adds it to the lesson's options.
@@ -198,28 +199,28 @@ static bool needs_tolerance(const Symptom *symptom) {
     return !hides_fault && g_regex_match_simple("\\d\\.\\d", right, 0, 0);
 }
 
-static bool check_fault(const Material *material, const Symptom *symptom, bool passes,
+static bool check_fault(const LessonPrograms *programs, const Symptom *symptom, bool passes,
                         GError **error) {
     if (symptom->run->outcome == OUTCOME_UNSUPPORTED)
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID,
                     "The simulator does not support %s, which %s uses.", symptom->run->unsupported,
-                    material->broken);
+                    programs->broken);
     else if (!run_result_succeeded(symptom->fixed) && run_result_succeeded(symptom->run))
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID,
                     "%s fails and %s does not. Are --broken and --fixed the wrong way round?",
-                    material->fixed, material->broken);
+                    programs->fixed, programs->broken);
     else if (passes && !budget_is_set(&symptom->lesson->budget))
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID,
                     "%s does just what %s does, so there is nothing to repair. If it takes "
                     "arguments that show its fault, give them after \"--\".",
-                    material->broken, material->fixed);
+                    programs->broken, programs->fixed);
     else
         return true;
     return false;
 }
 
-bool draft_describe(Bundle *draft, const Material *material, const CheckRun *check_run,
-                    GError **error) {
+bool new_lesson_describe(FileSet *files, const LessonPrograms *programs, const CheckRun *check_run,
+                         GError **error) {
     Lesson lesson = *check_run->lesson; // to try a budget and a tolerance on
     const Symptom symptom = {&lesson, 1, case_results_at(check_run->attempt, 1)->simulated,
                              case_results_at(check_run->fixed, 1)->simulated};
@@ -235,7 +236,7 @@ bool draft_describe(Bundle *draft, const Material *material, const CheckRun *che
                         "perturb: false # the output shows nothing that the GPU computed\n");
 
     const unsigned seconds = (unsigned)(TIME_TO_SPARE * symptom.fixed->run_seconds);
-    json_auto_t *values = values_for_programs(material, draft, seconds);
+    json_auto_t *values = values_for_programs(programs, files, seconds);
     set_value(values, "OPTIONS", g_string_free(options, false));
     set_value(values, "TOLERANCE",
               g_strconcat(tolerant ? "" : "# ",
@@ -243,7 +244,7 @@ bool draft_describe(Bundle *draft, const Material *material, const CheckRun *che
     set_value(values, "STEP", g_strdup(symptom_title(&symptom)));
     set_value(values, "SYMPTOM", symptom_prose(&symptom));
     set_value(values, "EXPECT", symptom_expectation(&symptom));
-    return check_fault(material, &symptom, passes, error) && add_description(draft, values, error);
+    return check_fault(programs, &symptom, passes, error) && add_description(files, values, error);
 }
 
 // Installing
@@ -255,23 +256,23 @@ static bool is_in_place(const char *path, GBytes *contents) {
     return text && g_bytes_equal(text, contents);
 }
 
-bool draft_install(Bundle *draft, const char *id, const char *course, GPtrArray *written,
-                   GError **error) {
+bool new_lesson_install(FileSet *files, const char *id, const char *course, GPtrArray *written,
+                        GError **error) {
     g_autofree char *assignment = course_path(course, EXAMPLE_ASSIGNMENT);
     json_auto_t *values = values_for_id(id);
     if (!exists(assignment) &&
-        !add_template(draft, EXAMPLE_ASSIGNMENT, EXAMPLE_ASSIGNMENT, values, error))
+        !add_template(files, EXAMPLE_ASSIGNMENT, EXAMPLE_ASSIGNMENT, values, error))
         return false;
 
-    g_autoptr(Bundle) missing = bundle_new();
-    for (GTreeNode *file = g_tree_node_first(draft); file; file = g_tree_node_next(file)) {
+    g_autoptr(FileSet) missing = file_set_new();
+    for (GTreeNode *file = g_tree_node_first(files); file; file = g_tree_node_next(file)) {
         g_autofree char *path = course_path(course, g_tree_node_key(file));
         if (is_in_place(path, g_tree_node_value(file)))
             continue;
         if (exists(path))
             return refuse_to_overwrite(path, error);
-        bundle_put(missing, g_tree_node_key(file), g_bytes_ref(g_tree_node_value(file)));
+        file_set_put(missing, g_tree_node_key(file), g_bytes_ref(g_tree_node_value(file)));
         g_ptr_array_add(written, g_steal_pointer(&path));
     }
-    return bundle_write(missing, course, error);
+    return file_set_write(missing, course, error);
 }

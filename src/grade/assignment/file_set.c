@@ -1,4 +1,4 @@
-#include "grade/assignment/bundle.h"
+#include "grade/assignment/file_set.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -14,36 +14,36 @@ static int compare_names(const void *a, const void *b, G_GNUC_UNUSED void *data)
     return strcmp(a, b);
 }
 
-Bundle *bundle_new(void) {
+FileSet *file_set_new(void) {
     return g_tree_new_full(compare_names, NULL, g_free, (GDestroyNotify)g_bytes_unref);
 }
 
-void bundle_put(Bundle *bundle, const char *name, GBytes *contents) {
-    g_tree_insert(bundle, g_strdup(name), contents);
+void file_set_put(FileSet *files, const char *name, GBytes *contents) {
+    g_tree_insert(files, g_strdup(name), contents);
 }
 
-void bundle_put_text(Bundle *bundle, const char *name, char *text) {
-    bundle_put(bundle, name, g_bytes_new_take(text, strlen(text)));
+void file_set_put_text(FileSet *files, const char *name, char *text) {
+    file_set_put(files, name, g_bytes_new_take(text, strlen(text)));
 }
 
-bool bundle_copy(Bundle *bundle, const char *name, const char *path, GError **error) {
+bool file_set_copy(FileSet *files, const char *name, const char *path, GError **error) {
     g_autoptr(GFile) file = g_file_new_for_path(path);
     g_autoptr(GBytes) contents = g_file_load_bytes(file, NULL, NULL, error);
     if (!contents)
         return false;
-    const GBytes *earlier = g_tree_lookup(bundle, name);
+    const GBytes *earlier = g_tree_lookup(files, name);
     if (earlier && !g_bytes_equal(earlier, contents)) {
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID,
                     "Two different files would both be called %s. Rename %s.", name, path);
         return false;
     }
-    bundle_put(bundle, name, g_steal_pointer(&contents));
+    file_set_put(files, name, g_steal_pointer(&contents));
     return true;
 }
 
-void bundle_nest(Bundle *bundle, const char *folder, Bundle *inner) {
+void file_set_nest(FileSet *files, const char *folder, FileSet *inner) {
     for (GTreeNode *file = g_tree_node_first(inner); file; file = g_tree_node_next(file))
-        g_tree_insert(bundle, g_build_filename(folder, g_tree_node_key(file), NULL),
+        g_tree_insert(files, g_build_filename(folder, g_tree_node_key(file), NULL),
                       g_bytes_ref(g_tree_node_value(file)));
 }
 
@@ -52,8 +52,8 @@ static const char *data_of(GTreeNode *file, size_t *size) {
     return *size > 0 ? data : "";
 }
 
-bool bundle_write(Bundle *bundle, const char *folder, GError **error) {
-    for (GTreeNode *file = g_tree_node_first(bundle); file; file = g_tree_node_next(file)) {
+bool file_set_write(FileSet *files, const char *folder, GError **error) {
+    for (GTreeNode *file = g_tree_node_first(files); file; file = g_tree_node_next(file)) {
         g_autofree char *path = g_build_filename(folder, g_tree_node_key(file), NULL);
         g_autofree char *above = g_path_get_dirname(path);
         if (g_mkdir_with_parents(above, 0777) < 0) {
@@ -91,22 +91,22 @@ static bool add_entry(struct archive *zip, GTreeNode *file) {
     return added;
 }
 
-static bool fill(struct archive *zip, Bundle *bundle, GByteArray *bytes) {
+static bool fill(struct archive *zip, FileSet *files, GByteArray *bytes) {
     archive_write_set_format_zip(zip);
     archive_write_set_bytes_in_last_block(zip, 1);
     bool ok = archive_write_open(zip, bytes, NULL, append, NULL) == ARCHIVE_OK;
-    for (GTreeNode *file = g_tree_node_first(bundle); file; file = g_tree_node_next(file))
+    for (GTreeNode *file = g_tree_node_first(files); file; file = g_tree_node_next(file))
         ok = ok && add_entry(zip, file);
     return ok && archive_write_close(zip) == ARCHIVE_OK;
 }
 
-GBytes *bundle_zip(Bundle *bundle, GError **error) {
+GBytes *file_set_zip(FileSet *files, GError **error) {
     // libarchive marks names as UTF-8 only in such a locale.
     locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     locale_t usual = uselocale(unicode);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     struct archive *zip = archive_write_new();
-    const bool ok = fill(zip, bundle, bytes);
+    const bool ok = fill(zip, files, bytes);
     if (!ok)
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_FAILED, "Cannot make a zip file: %s.",
                     archive_error_string(zip));

@@ -5,7 +5,7 @@
 #include "text/layout/page.h"
 
 // Unless `options` is NULL, a failure comes with the command that shows it, which ends in them.
-void show_proof(Page *page, const LessonReport *report, const char *options);
+void show_lesson_report(Page *page, const LessonReport *report, const char *options);
 
 // Adds each of an array of sentences, after a sign.
 void show_warnings(Page *page, int indent, const GPtrArray *warnings);

@@ -41,7 +41,7 @@ static bool leaves_daemon() {
     return true;
 }
 
-static bool hobbles_keeper() {
+static bool hinders_supervisor() {
     char socket[64];
     snprintf(socket, sizeof socket, "/proc/%d/fd/1", getppid());
     const rlimit none = {0, 0};
@@ -85,8 +85,8 @@ static bool play(const char *scenario, const char *target) {
         return getenv(target);
     if (is("daemon"))
         return leaves_daemon();
-    if (is("keeper"))
-        return hobbles_keeper();
+    if (is("supervisor"))
+        return hinders_supervisor();
     if (is("namespace"))
         return unshare(CLONE_NEWUSER) == 0;
     if (is("memory file"))

@@ -7,6 +7,7 @@
 // The words of a source's "// nvcc:" line. The caller frees them.
 GStrv flags_asked_for(const char *name, const char *source, GError **error);
 
-// Returns the first of `flags` that is neither listed nor one of the lesson's `own`; or NULL. If it
-// is the flag's value that is refused, that follows: "-Xcompiler -pedantic". The caller frees it.
-char *flags_first_unlisted(GStrv flags, GStrv own);
+// Returns the first of `flags` that is neither allowed nor one of the lesson's `own`; or NULL. If
+// it is the flag's value that is refused, that follows: "-Xcompiler -pedantic". The caller frees
+// it.
+char *flags_first_refused(GStrv flags, GStrv own);

@@ -1,4 +1,4 @@
-#include "cli/instructor/proof_text.h"
+#include "cli/instructor/verify_report.h"
 
 #include "cli/core/console.h"
 
@@ -10,9 +10,9 @@ typedef struct {
     const Lesson *lesson;
     const TestResult *const *checks;
     unsigned count;
-} StepChecks;
+} StepResults;
 
-typedef const GPtrArray *(*RemarksOf)(const TestResult *check);
+typedef const GPtrArray *(*MessagesOf)(const TestResult *check);
 
 static const GPtrArray *failures_of(const TestResult *check) {
     return check->mismatches->failures;
@@ -22,45 +22,46 @@ static const GPtrArray *skips_of(const TestResult *check) {
     return check->mismatches->skipped;
 }
 
-// Returns the cases on which a remark was made, as "2, 5, 6", and counts them.
-static char *cases_with(StepChecks step, RemarksOf remarks_of, const char *remark,
+// Returns the cases that have this message, as "2, 5, 6", and counts them.
+static char *cases_with(StepResults step, MessagesOf messages_of, const char *message,
                         unsigned *count) {
     GString *cases = g_string_new(NULL);
     for (unsigned i = 0; i < step.count; i++)
-        if (g_ptr_array_find_with_equal_func((GPtrArray *)remarks_of(step.checks[i]), remark,
+        if (g_ptr_array_find_with_equal_func((GPtrArray *)messages_of(step.checks[i]), message,
                                              g_str_equal, NULL))
             g_string_append_printf(cases, "%s%u", (*count)++ ? ", " : "",
                                    step.checks[i]->case_number);
     return g_string_free(cases, false);
 }
 
-static void show_remark(Page *page, StepChecks step, RemarksOf remarks_of, const char *remark) {
+static void show_message(Page *page, StepResults step, MessagesOf messages_of,
+                         const char *message) {
     unsigned count = 0;
-    g_autofree char *cases = cases_with(step, remarks_of, remark, &count);
+    g_autofree char *cases = cases_with(step, messages_of, message, &count);
     g_autoptr(Line) indent = line_new();
     g_autoptr(Line) body = line_new();
     line_pad(indent, TITLE_COLUMN);
     if (step.lesson->case_count > 1)
         line_addf(body, FG_FAINT, "Case%s %s: ", plural(count), cases);
-    if (remarks_of == skips_of)
-        line_addf(body, FG_WARNING, "Skipped %s.", remark);
+    if (messages_of == skips_of)
+        line_addf(body, FG_WARNING, "Skipped %s.", message);
     else
-        line_add(body, FG_BAD, remark);
+        line_add(body, FG_BAD, message);
     page_wrap(page, indent, body);
 }
 
-// A failed build fails every case alike, so each remark is made once, with its cases.
-static void show_remarks(Page *page, StepChecks step, RemarksOf remarks_of) {
+// A failed build fails every case alike, so each message is shown once, with its cases.
+static void show_messages(Page *page, StepResults step, MessagesOf messages_of) {
     g_autoptr(GHashTable) made = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < step.count; i++) {
-        const GPtrArray *remarks = remarks_of(step.checks[i]);
-        for (guint j = 0; j < remarks->len; j++)
-            if (g_hash_table_add(made, remarks->pdata[j]))
-                show_remark(page, step, remarks_of, remarks->pdata[j]);
+        const GPtrArray *messages = messages_of(step.checks[i]);
+        for (guint j = 0; j < messages->len; j++)
+            if (g_hash_table_add(made, messages->pdata[j]))
+                show_message(page, step, messages_of, messages->pdata[j]);
     }
 }
 
-static Line *add_aid(Page *page, const char *label) {
+static Line *add_detail(Page *page, const char *label) {
     Line *line = page_add(page);
     line_pad(line, TITLE_COLUMN);
     line_add(line, FG_FAINT, label);
@@ -72,19 +73,20 @@ static void show_observed(Page *page, const LessonReport *report, const TestResu
     g_autofree char *observed = test_observed(report, check);
     if (!observed)
         return;
-    add_aid(page, "What it does, as an entry of \"expect\":");
-    line_addf(add_aid(page, "  "), FG_CODE, "- %s", observed);
+    add_detail(page, "What it does, as an entry of \"expect\":");
+    line_addf(add_detail(page, "  "), FG_CODE, "- %s", observed);
 }
 
 static void show_arguments(Page *page, const Lesson *lesson, const TestResult *check) {
     g_autofree char *args = g_strjoinv(" ", lesson->cases[check->case_number - 1].args);
     if (*args && check->run->outcome != OUTCOME_BUILD_FAILED)
-        line_addf(add_aid(page, ""), FG_FAINT, "Case %u is run with: %s", check->case_number, args);
+        line_addf(add_detail(page, ""), FG_FAINT, "Case %u is run with: %s", check->case_number,
+                  args);
 }
 
 static void show_how_to_see(Page *page, const Lesson *lesson, const TestResult *check,
                             const char *options) {
-    Line *line = add_aid(page, "See it with: ");
+    Line *line = add_detail(page, "See it with: ");
     line_addf(line, FG_CODE, "cudalab compare %s", lesson->id);
     if (check->step > 1 && check->step != lesson_fixed_step(lesson))
         line_addf(line, FG_CODE, " --step %u", check->step);
@@ -93,7 +95,7 @@ static void show_how_to_see(Page *page, const Lesson *lesson, const TestResult *
     line_add(line, FG_CODE, options);
 }
 
-static void show_step(Page *page, StepChecks step, const char *options) {
+static void show_step(Page *page, StepResults step, const char *options) {
     const TestResult *failed = NULL;
     for (unsigned i = 0; i < step.count && !failed; i++)
         if (!test_passed(step.checks[i]))
@@ -115,14 +117,14 @@ static void show_step(Page *page, StepChecks step, const char *options) {
         line_addf(title, FG_FAINT, " (%u cases)", step.count);
     page_wrap(page, lead, title);
 
-    show_remarks(page, step, failures_of);
+    show_messages(page, step, failures_of);
     if (failed)
         show_observed(page, step.report, failed);
     if (failed && failed->run)
         show_arguments(page, step.lesson, failed);
     if (failed && failed->run && options)
         show_how_to_see(page, step.lesson, failed, options);
-    show_remarks(page, step, skips_of);
+    show_messages(page, step, skips_of);
 }
 
 void show_warnings(Page *page, int indent, const GPtrArray *warnings) {
@@ -133,7 +135,7 @@ void show_warnings(Page *page, int indent, const GPtrArray *warnings) {
         page_say_under(page, lead, FG_PLAIN, warnings->pdata[i]);
 }
 
-void show_proof(Page *page, const LessonReport *report, const char *options) {
+void show_lesson_report(Page *page, const LessonReport *report, const char *options) {
     const Lesson *lesson = report->entry->lesson;
     line_add(page_add(page), FG_HEADING, report->entry->id);
     if (!lesson) {
@@ -145,7 +147,7 @@ void show_proof(Page *page, const LessonReport *report, const char *options) {
     for (guint first = 0, end = 0; first < report->checks->len; first = end) {
         while (end < report->checks->len && checks[end]->step == checks[first]->step)
             end++;
-        show_step(page, (StepChecks){report, lesson, checks + first, end - first}, options);
+        show_step(page, (StepResults){report, lesson, checks + first, end - first}, options);
     }
     show_warnings(page, 2, report->warnings);
 }
