@@ -1,5 +1,5 @@
-// Defines every entry point of one library, weakly, so that any program loads. Where a stand-in has
-// no definition of its own, a call ends the run as unsupported.
+// Defines every entry point of one library, weakly, so that any program loads. Where a shim has no
+// definition of its own, a call ends the run as unsupported.
 #include "shim/core/shim.h"
 
 #define ENTRY_POINT(name)                   \

@@ -9,38 +9,38 @@
 
 enum { LONGEST_STRING = 200 };
 
-typedef struct Type Type;
-struct Type {
+typedef struct ArgumentType ArgumentType;
+struct ArgumentType {
     const char *name;
-    void (*append)(GString *text, uint64_t word, const Type *type);
+    void (*append)(GString *text, uint64_t word, const ArgumentType *type);
     ObjectKind kind;              // of a handle
     const char *const *constants; // of an enumeration that counts from 0, ended by NULL
 };
 
-static void append_int(GString *text, uint64_t word, G_GNUC_UNUSED const Type *type) {
+static void append_int(GString *text, uint64_t word, G_GNUC_UNUSED const ArgumentType *type) {
     g_string_append_printf(text, "%" PRId32, (int32_t)word);
 }
 
-static void append_long(GString *text, uint64_t word, G_GNUC_UNUSED const Type *type) {
+static void append_long(GString *text, uint64_t word, G_GNUC_UNUSED const ArgumentType *type) {
     g_string_append_printf(text, "%" PRId64, (int64_t)word);
 }
 
-static void append_size(GString *text, uint64_t word, G_GNUC_UNUSED const Type *type) {
+static void append_size(GString *text, uint64_t word, G_GNUC_UNUSED const ArgumentType *type) {
     g_string_append_printf(text, "%" PRIu64, word);
 }
 
 // Most calls pass none, and many leave the argument out, so this brings its own comma.
-static void append_flags(GString *text, uint64_t word, G_GNUC_UNUSED const Type *type) {
+static void append_flags(GString *text, uint64_t word, G_GNUC_UNUSED const ArgumentType *type) {
     if ((uint32_t)word)
         g_string_append_printf(text, ", flags=%#" PRIx32, (uint32_t)word);
 }
 
-static void append_pointer(GString *text, uint64_t word, G_GNUC_UNUSED const Type *type) {
+static void append_pointer(GString *text, uint64_t word, G_GNUC_UNUSED const ArgumentType *type) {
     object_append_pointer(text, word);
 }
 
 // cuBLAS takes a scalar by address, which is the device's in one of its modes.
-static void append_float(GString *text, uint64_t word, G_GNUC_UNUSED const Type *type) {
+static void append_float(GString *text, uint64_t word, G_GNUC_UNUSED const ArgumentType *type) {
     float value = 0;
     if (object_read_host(word, &value, sizeof value))
         g_string_append_printf(text, "%g", value);
@@ -48,7 +48,7 @@ static void append_float(GString *text, uint64_t word, G_GNUC_UNUSED const Type 
         object_append_pointer(text, word);
 }
 
-static void append_double(GString *text, uint64_t word, G_GNUC_UNUSED const Type *type) {
+static void append_double(GString *text, uint64_t word, G_GNUC_UNUSED const ArgumentType *type) {
     double value = 0;
     if (object_read_host(word, &value, sizeof value))
         g_string_append_printf(text, "%g", value);
@@ -56,7 +56,7 @@ static void append_double(GString *text, uint64_t word, G_GNUC_UNUSED const Type
         object_append_pointer(text, word);
 }
 
-static void append_string(GString *text, uint64_t word, G_GNUC_UNUSED const Type *type) {
+static void append_string(GString *text, uint64_t word, G_GNUC_UNUSED const ArgumentType *type) {
     char first = 0;
     if (object_read_host(word, &first, sizeof first))
         g_string_append_printf(text, "\"%.*s\"", LONGEST_STRING, (char *)word_as_pointer(word));
@@ -64,7 +64,7 @@ static void append_string(GString *text, uint64_t word, G_GNUC_UNUSED const Type
         object_append_pointer(text, word);
 }
 
-static void append_symbol(GString *text, uint64_t word, G_GNUC_UNUSED const Type *type) {
+static void append_symbol(GString *text, uint64_t word, G_GNUC_UNUSED const ArgumentType *type) {
     const char *name = symbol_name(word);
     if (name)
         g_string_append(text, name);
@@ -80,17 +80,17 @@ void arguments_name_stream(uint64_t stream, char name[static STREAM_NAME_SIZE]) 
         g_snprintf(name, STREAM_NAME_SIZE, "stream#%" PRIu64, object_number(OBJECT_STREAM, stream));
 }
 
-static void append_stream(GString *text, uint64_t word, G_GNUC_UNUSED const Type *type) {
+static void append_stream(GString *text, uint64_t word, G_GNUC_UNUSED const ArgumentType *type) {
     char name[STREAM_NAME_SIZE];
     arguments_name_stream(word, name);
     g_string_append(text, name);
 }
 
-static void append_handle(GString *text, uint64_t word, const Type *type) {
+static void append_handle(GString *text, uint64_t word, const ArgumentType *type) {
     object_append_handle(text, type->kind, word);
 }
 
-static void append_constant(GString *text, uint64_t word, const Type *type) {
+static void append_constant(GString *text, uint64_t word, const ArgumentType *type) {
     if ((uint32_t)word < g_strv_length((char **)type->constants))
         g_string_append(text, type->constants[(uint32_t)word]);
     else
@@ -102,7 +102,7 @@ static void append_constant(GString *text, uint64_t word, const Type *type) {
         __VA_ARGS__, NULL                                 \
     }
 
-static const Type types[] = {
+static const ArgumentType types[] = {
     {"int", .append = append_int},
     {"long", .append = append_long},
     {"size", .append = append_size},
@@ -126,7 +126,7 @@ static const Type types[] = {
     {"pointer-mode", CONSTANTS("CUBLAS_POINTER_MODE_HOST", "CUBLAS_POINTER_MODE_DEVICE")},
 };
 
-static const Type *find_type(const char *name) {
+static const ArgumentType *find_type(const char *name) {
     for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
         if (strcmp(types[i].name, name) == 0)
             return &types[i];
@@ -136,7 +136,7 @@ static const Type *find_type(const char *name) {
 static void append_argument(GString *text, const char *name, const Registers *registers,
                             unsigned index) {
     const bool stored = name[0] == '&';
-    const Type *type = find_type(name + stored);
+    const ArgumentType *type = find_type(name + stored);
     if (!stored) {
         type->append(text, argument_word(registers, index), type);
     } else if (call_status(registers) == 0) {

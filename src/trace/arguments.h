@@ -1,4 +1,4 @@
-// Puts a call's arguments into words.
+// Formats a call's arguments as text.
 #pragma once
 
 #include "trace/machine.h"

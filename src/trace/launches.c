@@ -51,9 +51,9 @@ typedef struct {
         uint32_t driver;
     } shared_bytes;
     uint64_t stream;
-} Configuration;
+} LaunchConfig;
 
-static void describe(WireCall *call, uint64_t kernel, const Configuration *configuration) {
+static void describe(WireCall *call, uint64_t kernel, const LaunchConfig *configuration) {
     WireLaunch *launch = &call->launch;
     launch->kernel = symbol_name(kernel);
     if (chevrons.stub) {
@@ -83,8 +83,8 @@ static void read_dim3(const Registers *registers, unsigned index, uint32_t size[
 
 // (kernel, dim3 grid, dim3 block, arguments, shared bytes, stream)
 static void launch_by_runtime(const Registers *registers, WireCall *call) {
-    Configuration configuration = {.shared_bytes.runtime = argument_word(registers, 6),
-                                   .stream = argument_word(registers, 7)};
+    LaunchConfig configuration = {.shared_bytes.runtime = argument_word(registers, 6),
+                                  .stream = argument_word(registers, 7)};
     read_dim3(registers, 1, configuration.grid);
     read_dim3(registers, 3, configuration.block);
     describe(call, argument_word(registers, 0), &configuration);
@@ -92,8 +92,8 @@ static void launch_by_runtime(const Registers *registers, WireCall *call) {
 
 // (kernel, grid x, y, z, block x, y, z, shared bytes, stream, ...)
 static void launch_by_driver(const Registers *registers, WireCall *call) {
-    Configuration configuration = {.shared_bytes.driver = (uint32_t)argument_word(registers, 7),
-                                   .stream = argument_word(registers, 8)};
+    LaunchConfig configuration = {.shared_bytes.driver = (uint32_t)argument_word(registers, 7),
+                                  .stream = argument_word(registers, 8)};
     for (unsigned axis = 0; axis < 3; axis++) {
         configuration.grid[axis] = (uint32_t)argument_word(registers, 1 + axis);
         configuration.block[axis] = (uint32_t)argument_word(registers, 4 + axis);
@@ -103,9 +103,8 @@ static void launch_by_driver(const Registers *registers, WireCall *call) {
 
 // (&configuration, kernel, ...)
 static void launch_by_configuration(const Registers *registers, WireCall *call) {
-    const Configuration *configuration = argument_pointer(registers, 0);
-    describe(call, argument_word(registers, 1),
-             configuration ? configuration : &(Configuration){0});
+    const LaunchConfig *configuration = argument_pointer(registers, 0);
+    describe(call, argument_word(registers, 1), configuration ? configuration : &(LaunchConfig){0});
 }
 
 // (module, host address, device name, name, ...)

@@ -20,12 +20,12 @@ typedef struct {
     uint64_t value;
     uint64_t size;
     uint64_t number;
-} Object;
+} TracedObject;
 
 static GMutex lock;
 static GTree *live; // of Object
 static uint64_t created[OBJECT_KIND_COUNT];
-static Object freed[REMEMBERED_FREES]; // a ring of the latest
+static TracedObject freed[REMEMBERED_FREES]; // a ring of the latest
 static uint64_t freed_count;
 
 static bool is_memory(ObjectKind kind) {
@@ -35,8 +35,8 @@ static bool is_memory(ObjectKind kind) {
 // All memory has one space of addresses, and each kind of handle its own. Within a space, objects
 // that overlap are equal, so a one-byte key finds the allocation that holds it.
 static int compare_objects(const void *first, const void *second, G_GNUC_UNUSED void *unused) {
-    const Object *a = first;
-    const Object *b = second;
+    const TracedObject *a = first;
+    const TracedObject *b = second;
     if (a->kind != b->kind && !(is_memory(a->kind) && is_memory(b->kind)))
         return a->kind < b->kind ? -1 : 1;
     if (a->value < b->value)
@@ -51,22 +51,22 @@ static GMutexLocker *lock_objects(void) {
     return locker;
 }
 
-static const Object *find(ObjectKind kind, uint64_t value) {
-    return g_tree_lookup(live, &(Object){.kind = kind, .value = value, .size = 1});
+static const TracedObject *find(ObjectKind kind, uint64_t value) {
+    return g_tree_lookup(live, &(TracedObject){.kind = kind, .value = value, .size = 1});
 }
 
-static const Object *find_freed(uint64_t address) {
+static const TracedObject *find_freed(uint64_t address) {
     for (uint64_t age = 1; age <= MIN(freed_count, REMEMBERED_FREES); age++) {
-        const Object *object = &freed[(freed_count - age) % REMEMBERED_FREES];
+        const TracedObject *object = &freed[(freed_count - age) % REMEMBERED_FREES];
         if (address - object->value < object->size)
             return object;
     }
     return NULL;
 }
 
-static const Object *add(ObjectKind kind, uint64_t value, uint64_t size) {
-    Object *object = g_new(Object, 1);
-    *object = (Object){kind, value, is_memory(kind) ? MAX(size, 1) : 1, ++created[kind]};
+static const TracedObject *add(ObjectKind kind, uint64_t value, uint64_t size) {
+    TracedObject *object = g_new(TracedObject, 1);
+    *object = (TracedObject){kind, value, is_memory(kind) ? MAX(size, 1) : 1, ++created[kind]};
     // Whatever is in the way has gone without a call that says so, as at cudaDeviceReset.
     while (g_tree_remove(live, object)) {
     }
@@ -82,7 +82,7 @@ void object_created(ObjectKind kind, uint64_t value, uint64_t size) {
 
 void object_destroyed(ObjectKind kind, uint64_t value) {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = lock_objects();
-    const Object *object = find(kind, value);
+    const TracedObject *object = find(kind, value);
     if (!object)
         return;
     if (is_memory(kind))
@@ -92,7 +92,7 @@ void object_destroyed(ObjectKind kind, uint64_t value) {
 
 uint64_t object_number(ObjectKind kind, uint64_t value) {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = lock_objects();
-    const Object *object = find(kind, value);
+    const TracedObject *object = find(kind, value);
     return (object ? object : add(kind, value, 1))->number;
 }
 
@@ -113,7 +113,7 @@ static int read_memory(uint64_t address, void *into, size_t size) {
     return (size_t)count == size ? 0 : EFAULT;
 }
 
-static void append_inside(GString *text, const Object *object, uint64_t address) {
+static void append_inside(GString *text, const TracedObject *object, uint64_t address) {
     g_string_append_printf(text, "%s#%" PRIu64, kind_names[object->kind], object->number);
     if (address != object->value)
         g_string_append_printf(text, "+%" PRIu64, address - object->value);
@@ -121,8 +121,8 @@ static void append_inside(GString *text, const Object *object, uint64_t address)
 
 void object_append_pointer(GString *text, uint64_t address) {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = lock_objects();
-    const Object *allocation = find(OBJECT_DEVICE, address);
-    const Object *former = find_freed(address);
+    const TracedObject *allocation = find(OBJECT_DEVICE, address);
+    const TracedObject *former = find_freed(address);
     char byte = 0;
     if (address == 0) {
         g_string_append(text, "NULL");

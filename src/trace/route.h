@@ -9,9 +9,9 @@ typedef struct {
     void *function;  // the next library's
     const char *api; // as the source spells it: no _v2, no _ptsz
     StatusFamily family;
-    bool recorded;              // it returns a status, and the source calls it by name
-    const Signature *signature; // NULL in the long tail
-    const LaunchHook *hook;     // NULL unless it launches a kernel or helps to name one
+    bool recorded;                  // it returns a status, and the source calls it by name
+    const CallSignature *signature; // NULL if its arguments are not recorded
+    const LaunchHook *hook;         // NULL unless it launches a kernel or helps to name one
 } Route;
 
 // The route lasts as long as the program.

@@ -56,21 +56,21 @@ static WireSite interrupted_site(greg_t *machine, bool bad_call) {
     return wire_site_of_addresses(addresses, count);
 }
 
-static bool listener_mends(uintptr_t address, greg_t *machine, WireSite site) {
+static bool listener_handles(uintptr_t address, greg_t *machine, WireSite site) {
     static _Thread_local unsigned depth;
     const WireHostListener *listener = wire_host_listener();
     if (!listener || depth == DEEPEST_FAULT)
         return false;
-    const WireTouch touch = {address, 1, machine[REG_ERR] & PAGE_FAULT_WRITE, machine[REG_RIP],
-                             site};
+    const WireHostAccess access = {address, 1, machine[REG_ERR] & PAGE_FAULT_WRITE,
+                                   machine[REG_RIP], site};
     depth++;
-    const WireVerdict verdict = listener->fault(&touch);
+    const WireFaultAction action = listener->fault(&access);
     depth--;
-    if (verdict == WIRE_FAULT_STEP) {
+    if (action == WIRE_FAULT_STEP) {
         machine[REG_EFL] |= TRAP_FLAG;
         stepping = true;
     }
-    return verdict != WIRE_FAULT_FATAL;
+    return action != WIRE_FAULT_FATAL;
 }
 
 static void finish_step(greg_t *machine) {
@@ -85,7 +85,7 @@ static bool is_stack_overflow(uintptr_t address, const greg_t *machine) {
            address + STACK_PROBE_BYTES >= (uintptr_t)machine[REG_RSP];
 }
 
-static void mend_or_end(int number, const siginfo_t *details, greg_t *machine) {
+static void handle_or_terminate(int number, const siginfo_t *details, greg_t *machine) {
     const bool fault = number == SIGSEGV && details->si_code > 0;
     const uintptr_t address = (uintptr_t)details->si_addr;
     const bool bad_call = fault && address == (uintptr_t)machine[REG_RIP];
@@ -94,7 +94,7 @@ static void mend_or_end(int number, const siginfo_t *details, greg_t *machine) {
     WireSite site = call && call->launch.kernel ? 0 : interrupted_site(machine, bad_call);
     if (!site)
         site = wire_current_site();
-    if (fault && !bad_call && listener_mends(address, machine, site))
+    if (fault && !bad_call && listener_handles(address, machine, site))
         return;
 
     if (getpid() == program) { // a fork's crash does not end the run
@@ -122,7 +122,7 @@ static void on_signal(int number, siginfo_t *details, void *context) {
     if (number == SIGTRAP && stepping)
         finish_step(machine);
     else
-        mend_or_end(number, details, machine);
+        handle_or_terminate(number, details, machine);
     errno = programs_errno;
 }
 

@@ -41,7 +41,7 @@
     {"cublas" type "gemmBatched", GEMM_OF(scalar) ", batchCount={int}", PLAIN}, \
     {"cublas" type "gemmStridedBatched", STRIDED_GEMM_OF(scalar), PLAIN}
 
-static const Signature signatures[] = {
+static const CallSignature signatures[] = {
     // The runtime: memory.
     {"cudaMalloc",                "{&pointer}, {size}", CREATES(DEVICE)},
     {"cudaMallocAsync",           "{&pointer}, {size}, {stream}", CREATES(DEVICE)},
@@ -160,14 +160,14 @@ static const Signature signatures[] = {
 };
 // clang-format on
 
-const Signature *signature_find(const char *api) {
+const CallSignature *signature_find(const char *api) {
     for (size_t i = 0; i < G_N_ELEMENTS(signatures); i++)
         if (g_pattern_match_simple(signatures[i].api, api))
             return &signatures[i];
     return NULL;
 }
 
-void signature_note_creation(const Signature *signature, const Registers *registers) {
+void signature_note_creation(const CallSignature *signature, const Registers *registers) {
     if (signature->effect == EFFECT_CREATES)
         object_created(signature->kind, argument_result(registers, 0), argument_word(registers, 1));
     if (signature->effect == EFFECT_CREATES_PITCHED)
@@ -175,7 +175,7 @@ void signature_note_creation(const Signature *signature, const Registers *regist
                        argument_result(registers, 1) * argument_word(registers, 3));
 }
 
-void signature_note_destruction(const Signature *signature, const Registers *registers) {
+void signature_note_destruction(const CallSignature *signature, const Registers *registers) {
     if (signature->effect == EFFECT_DESTROYS)
         object_destroyed(signature->kind, argument_word(registers, 0));
 }

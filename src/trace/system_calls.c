@@ -1,6 +1,6 @@
-// Stands in front of the C library where host code hands memory to the operating system, sleeps, or
-// blocks signals. The simulator protects pages to see what the host touches, and none of these
-// would raise the fault that it relies on.
+// Interposes on the C library's functions by which host code hands memory to the operating system,
+// sleeps, or blocks signals. The simulator protects pages to see what the host touches, and none of
+// these would raise the fault that it relies on.
 #undef _FORTIFY_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
@@ -25,32 +25,32 @@
         __VA_ARGS__                                                                     \
     }
 
-typedef enum { FROM_BUFFER, INTO_BUFFER } Direction;
+typedef enum { FROM_BUFFER, INTO_BUFFER } BufferDirection;
 
-static bool lend(const void *buffer, size_t size) {
+static bool before_syscall(const void *buffer, size_t size) {
     const WireHostListener *listener = wire_host_listener();
-    return listener && size > 0 && listener->lend((uintptr_t)buffer, size);
+    return listener && size > 0 && listener->before_syscall((uintptr_t)buffer, size);
 }
 
-static void take_back(const void *buffer, size_t size, ssize_t used, Direction direction,
-                      const WireFrame *frame) {
+static void after_syscall(const void *buffer, size_t size, ssize_t used, BufferDirection direction,
+                          const WireFrame *frame) {
     const int programs_errno = errno;
-    const WireTouch touch = {(uintptr_t)buffer, MIN((size_t)MAX(used, 0), size),
-                             direction == INTO_BUFFER, frame->return_address,
-                             wire_site_of_frame(frame)};
-    wire_host_listener()->take_back(&touch, size);
+    const WireHostAccess access = {(uintptr_t)buffer, MIN((size_t)MAX(used, 0), size),
+                                   direction == INTO_BUFFER, frame->return_address,
+                                   wire_site_of_frame(frame)};
+    wire_host_listener()->after_syscall(&access, size);
     errno = programs_errno;
 }
 
 // A function that uses up to `count` items of `size` bytes at `buffer`, and returns how many.
-#define MOVES(direction, Result, name, parameters, arguments, size)        \
-    INTERPOSE(Result, name, parameters, {                                  \
-        if (!lend(buffer, (size)*count))                                   \
-            return next arguments;                                         \
-        const Result used = next arguments;                                \
-        take_back(buffer, (size)*count, (ssize_t)((size)*used), direction, \
-                  __builtin_frame_address(0));                             \
-        return used;                                                       \
+#define MOVES(direction, Result, name, parameters, arguments, size)            \
+    INTERPOSE(Result, name, parameters, {                                      \
+        if (!before_syscall(buffer, (size)*count))                             \
+            return next arguments;                                             \
+        const Result used = next arguments;                                    \
+        after_syscall(buffer, (size)*count, (ssize_t)((size)*used), direction, \
+                      __builtin_frame_address(0));                             \
+        return used;                                                           \
     })
 
 #define LIST(...) __VA_ARGS__
@@ -92,16 +92,16 @@ MOVES(INTO_BUFFER, ssize_t, getrandom, (void *buffer, size_t count, unsigned fla
 typedef ssize_t (*Vectored)(int file, const struct iovec *parts, int count);
 
 static ssize_t move_parts(Vectored next, int file, const struct iovec *parts, int count,
-                          Direction direction, const WireFrame *frame) {
-    bool lent[UIO_MAXIOV] = {0};
+                          BufferDirection direction, const WireFrame *frame) {
+    bool opened[UIO_MAXIOV] = {0};
     const int known = count <= UIO_MAXIOV ? count : 0;
     for (int i = 0; i < known; i++)
-        lent[i] = lend(parts[i].iov_base, parts[i].iov_len);
+        opened[i] = before_syscall(parts[i].iov_base, parts[i].iov_len);
     const ssize_t used = next(file, parts, count);
     ssize_t rest = used;
     for (int i = 0; i < known; rest -= (ssize_t)parts[i++].iov_len)
-        if (lent[i])
-            take_back(parts[i].iov_base, parts[i].iov_len, rest, direction, frame);
+        if (opened[i])
+            after_syscall(parts[i].iov_base, parts[i].iov_len, rest, direction, frame);
     return used;
 }
 

@@ -1,5 +1,5 @@
 // The tracer: a library that is preloaded into the program, takes each of its CUDA calls, passes it
-// on to NVIDIA's library or our stand-in for it, and reports it.
+// on to NVIDIA's library or the shim for it, and reports it.
 #include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 # Inside a program, the tracer and the shims share one channel and one current call, so `wire`
-# is a shared library. The tool reads the same tables from a static twin.
+# is a shared library. The tool reads the same tables from a static library.
 cudalab_module(wire SHARED USES PkgConfig::GLIB)
 target_link_libraries(wire PRIVATE -l:libstdc++.so.6)
 set_target_properties(wire PROPERTIES OUTPUT_NAME cudalab-wire)

@@ -50,7 +50,7 @@ static void put_number(WireEvent *event, int64_t value) {
     put(event, first);
 }
 
-// Bytes past ASCII go as they are: the reader mends what is not UTF-8.
+// Bytes past ASCII go as they are: the reader repairs what is not UTF-8.
 static void put_string(WireEvent *event, const char *value) {
     const size_t end = event->length + LONGEST_STRING;
     put_character(event, '"');

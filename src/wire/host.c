@@ -22,6 +22,6 @@ static bool is_handled(int signal) {
     return sigaction(signal, NULL, &action) == 0 && (uintptr_t)action.sa_sigaction == fault_handler;
 }
 
-bool wire_hears_faults(void) {
+bool wire_handles_faults(void) {
     return fault_handler && is_handled(SIGSEGV) && is_handled(SIGTRAP);
 }

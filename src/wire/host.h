@@ -1,5 +1,5 @@
-// What host code does between its CUDA calls, as far as the tracer can see it and the simulator
-// needs to know. With no simulator beneath the tracer, nothing listens.
+// Lets the simulator hear what host code does between its CUDA calls: the faults, system calls and
+// sleeps that the tracer intercepts. On a real GPU nothing listens.
 #pragma once
 
 #include "wire/report.h"
@@ -11,25 +11,26 @@ typedef struct {
     bool write;
     uintptr_t instruction;
     WireSite site;
-} WireTouch;
+} WireHostAccess;
 
 typedef enum {
     WIRE_FAULT_FATAL,
-    WIRE_FAULT_MENDED, // the address is accessible now, and the instruction runs again
-    WIRE_FAULT_STEP,   // likewise, and `stepped` is called once it has
-} WireVerdict;
+    WIRE_FAULT_RETRY, // the address is accessible now, and the instruction runs again
+    WIRE_FAULT_STEP,  // likewise, and `stepped` is called once it has
+} WireFaultAction;
 
-// Each is called on the thread concerned. The first four are called from a signal handler.
+// Each is called on the thread concerned. `fault`, `stepped`, `crashed` and `stopped` are called
+// from a signal handler.
 typedef struct {
-    WireVerdict (*fault)(const WireTouch *touch);
+    WireFaultAction (*fault)(const WireHostAccess *access);
     void (*stepped)(void);
     void (*crashed)(void); // after the crash has been reported
     bool (*stopped)(void); // at a limit, likewise. True if it will end the process itself
 
-    // The operating system raises no fault on a protected buffer, but fails. If `lend` returns
-    // true, `take_back` follows the system call, and is told how many bytes that has used.
-    bool (*lend)(uintptr_t buffer, size_t size);
-    void (*take_back)(const WireTouch *used, size_t size);
+    // The operating system raises no fault on a protected buffer, but fails. So `before_syscall`
+    // opens the buffer. If it returns true, `after_syscall` is told how many bytes were used.
+    bool (*before_syscall)(uintptr_t buffer, size_t size);
+    void (*after_syscall)(const WireHostAccess *used, size_t size);
 
     void (*sleeping)(void);
 
@@ -42,6 +43,6 @@ void wire_listen_to_host(const WireHostListener *listener);
 const WireHostListener *wire_host_listener(void);
 
 // The tracer names its handler of SIGSEGV and SIGTRAP, so that anyone can ask whether faults still
-// reach the listener. A handler of the program's own takes them away.
+// reach the listener. They do not once the program has installed its own handler.
 void wire_set_fault_handler(uintptr_t handler);
-bool wire_hears_faults(void);
+bool wire_handles_faults(void);

@@ -1,4 +1,5 @@
-// What the tool and the program agree on. The events are described in docs/running.md.
+// The wire is the channel on which the student's program sends events to the tool. These are the
+// constants and types that both ends use. The events are described in docs/running.md.
 #pragma once
 
 #include <signal.h>
@@ -11,13 +12,14 @@
 // Stands in a finding's message where its allocation's name goes, which only the tool can look up.
 #define WIRE_NAME_MARK "\x1a"
 
-// Where a variable of the host program lies. All zeros is anywhere else, such as the heap.
+// The location of a host variable, from which the tool can find its name and type. All zeros means
+// that it is neither static nor on the stack.
 typedef struct {
-    uint32_t instruction; // in the executable, that its function was at; 0 for a static variable
-    int32_t offset; // from that function's frame pointer; or else its address in the executable
+    uint32_t instruction; // its function's current address in the executable; 0 if static
+    int32_t offset; // from that function's frame pointer; if static, its address in the executable
 } WireHolder;
 
-// What PTX says of a kernel's parameter. Pointers are whole numbers, and bits may be either.
+// What PTX says of a kernel's parameter. Pointers are integers, and bits may be integers or reals.
 typedef enum {
     WIRE_VALUE_WHOLE,
     WIRE_VALUE_REAL,

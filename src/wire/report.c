@@ -76,8 +76,8 @@ void wire_report_start(void) {
 }
 
 bool wire_count_call(bool failed) {
-    return ledger->calls++ < WIRE_RECORDED_CALLS ||
-           (failed && ledger->late_failures++ < WIRE_RECORDED_LATE_FAILURES);
+    return shared_counters->calls++ < WIRE_RECORDED_CALLS ||
+           (failed && shared_counters->late_failures++ < WIRE_RECORDED_LATE_FAILURES);
 }
 
 void wire_report_call(const char *arguments, int status) {
@@ -91,13 +91,13 @@ void wire_report_call(const char *arguments, int status) {
 
     const WireHostListener *listener = wire_host_listener();
     if (listener && listener->reported)
-        listener->reported(ledger->calls);
+        listener->reported(shared_counters->calls);
 }
 
 void wire_report_total(void) {
     WireEvent event;
     wire_event_begin(&event, "total");
-    add_count(&event, "calls", ledger->calls);
+    add_count(&event, "calls", shared_counters->calls);
     wire_event_send(&event);
 }
 
@@ -149,7 +149,7 @@ static void report_related(uint32_t finding, const WireRelated *related) {
 }
 
 uint32_t wire_report_finding(const WireFinding *finding) {
-    const uint32_t number = ++ledger->findings;
+    const uint32_t number = ++shared_counters->findings;
     WireEvent event;
     wire_event_begin(&event, "finding");
     wire_event_number(&event, "finding", number);

@@ -65,14 +65,15 @@ uint32_t wire_report_finding(const WireFinding *finding);
 // one; NULL keeps it.
 void wire_report_repeats(uint32_t finding, uint64_t count, const char *message);
 
-// The tool makes a finding of it if the two do not fit.
+// The tool makes a finding if the argument's type does not fit the parameter's.
 void wire_report_argument(const WireArgument *argument);
 
-// Likewise, if a copy of so many bytes does not fit the host's variable.
+// The tool makes a finding if a copy of `size` bytes overruns the host's variable.
 void wire_report_host_end(const char *api, WireSite site, WireHolder holder, uint64_t size,
                           bool write);
 
-// For the debugger: who has been given an allocation's address, and a path that answers may name.
+// For the debugger: the variable that received an allocation's address, and a source file that its
+// replies may name.
 void wire_report_allocation(uint64_t address, WireSite site, WireHolder holder);
 void wire_report_file(const char *path);
 

@@ -14,16 +14,16 @@ enum { LONGEST_PROBE = 64 };
 typedef struct {
     uintptr_t start;
     uintptr_t size;
-} Span;
+} AddressRange;
 
 static struct {
     uintptr_t bias; // an address in memory, less the same address in the file
-    Span code;
-    Span image; // all that is loaded
+    AddressRange code;
+    AddressRange image; // all that is loaded
 } program;
 
-static bool span_holds(Span span, uintptr_t address, size_t size) {
-    return span.size >= size && address - span.start <= span.size - size;
+static bool range_holds(AddressRange range, uintptr_t address, size_t size) {
+    return range.size >= size && address - range.start <= range.size - size;
 }
 
 // The loader lists the executable first.
@@ -34,9 +34,9 @@ static int note_program(struct dl_phdr_info *object, size_t size, void *data) {
     for (int i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
         if (segment->p_type == PT_LOAD)
-            program.image = (Span){program.bias, segment->p_vaddr + segment->p_memsz};
+            program.image = (AddressRange){program.bias, segment->p_vaddr + segment->p_memsz};
         if (segment->p_type == PT_LOAD && segment->p_flags & PF_X)
-            program.code = (Span){program.bias + segment->p_vaddr, segment->p_memsz};
+            program.code = (AddressRange){program.bias + segment->p_vaddr, segment->p_memsz};
     }
     return 1;
 }
@@ -46,7 +46,7 @@ __attribute__((constructor)) static void find_program(void) {
 }
 
 bool wire_is_in_program(uintptr_t instruction) {
-    return span_holds(program.code, instruction, 1);
+    return range_holds(program.code, instruction, 1);
 }
 
 static uint64_t hash_frames(const uint32_t *frames, size_t count) {
@@ -61,9 +61,10 @@ static uint64_t hash_frames(const uint32_t *frames, size_t count) {
 // A site's number is one more than its slot.
 static WireSite number_site(uint64_t hash) {
     for (uint64_t probe = 0; probe < LONGEST_PROBE; probe++) {
-        const size_t slot = (hash + probe) % LEDGER_SITES;
+        const size_t slot = (hash + probe) % SITE_SLOTS;
         uint64_t held = 0;
-        if (atomic_compare_exchange_strong(&ledger->sites[slot], &held, hash) || held == hash)
+        if (atomic_compare_exchange_strong(&shared_counters->sites[slot], &held, hash) ||
+            held == hash)
             return (WireSite)slot + 1;
     }
     return 0;
@@ -88,15 +89,15 @@ WireSite wire_site_of_addresses(const uintptr_t *addresses, size_t count) {
 
     // A number must not be used before it has been sent, so threads that meet here each send it.
     const WireSite site = number_site(hash_frames(frames, depth));
-    if (site && !ledger->sent[site - 1]) {
+    if (site && !shared_counters->sent[site - 1]) {
         send_site(site, frames, depth);
-        ledger->sent[site - 1] = true;
+        shared_counters->sent[site - 1] = true;
     }
     return site;
 }
 
-static Span this_threads_stack(void) {
-    static _Thread_local Span stack;
+static AddressRange this_threads_stack(void) {
+    static _Thread_local AddressRange stack;
     pthread_attr_t attributes;
     if (stack.size == 0 && pthread_getattr_np(pthread_self(), &attributes) == 0) {
         void *start = NULL;
@@ -113,7 +114,7 @@ __attribute__((no_sanitize("address", "alignment"))) static WireFrame
 read_frame(const WireFrame *frame) {
     const uintptr_t caller = (uintptr_t)frame->caller;
     const bool leads_up =
-        caller > (uintptr_t)frame && span_holds(this_threads_stack(), caller, sizeof *frame);
+        caller > (uintptr_t)frame && range_holds(this_threads_stack(), caller, sizeof *frame);
     return (WireFrame){leads_up ? frame->caller : NULL, frame->return_address};
 }
 
@@ -131,7 +132,7 @@ WireSite wire_site_of_frame(const WireFrame *frame) {
 // A function's variables lie between its own frame pointer and that of the function that it calls.
 WireHolder wire_holder_of(const void *variable) {
     const uintptr_t address = (uintptr_t)variable;
-    if (span_holds(program.image, address, 1))
+    if (range_holds(program.image, address, 1))
         return (WireHolder){0, (int32_t)(address - program.bias)};
     const WireCall *call = wire_current_call();
     for (const WireFrame *frame = call ? call->frame : NULL; frame && (uintptr_t)frame < address;) {

@@ -7,22 +7,22 @@ typedef struct {
     const char *name;
     int number;
     const char *string;
-} Status;
+} StatusEntry;
 
 // Each table ends at the entry with no name.
 #define STATUS(name, number, string) {#name, number, string},
-static const Status runtime_statuses[] = {
+static const StatusEntry runtime_statuses[] = {
 #include "wire/statuses/cudart.def"
     {0}};
-static const Status driver_statuses[] = {
+static const StatusEntry driver_statuses[] = {
 #include "wire/statuses/cuda.def"
     {0}};
-static const Status cublas_statuses[] = {
+static const StatusEntry cublas_statuses[] = {
 #include "wire/statuses/cublas.def"
     {0}};
 #undef STATUS
 
-static const Status *const families[] = {
+static const StatusEntry *const families[] = {
     [STATUS_RUNTIME] = runtime_statuses,
     [STATUS_DRIVER] = driver_statuses,
     [STATUS_CUBLAS] = cublas_statuses,
@@ -31,8 +31,8 @@ static const Status *const families[] = {
 // cudaErrorNotReady and CUDA_ERROR_NOT_READY.
 enum { NOT_READY = 600 };
 
-static const Status *find(StatusFamily family, int number) {
-    const Status *status = families[family];
+static const StatusEntry *find(StatusFamily family, int number) {
+    const StatusEntry *status = families[family];
     while (status->name && status->number != number)
         status++;
     return status;
@@ -48,7 +48,7 @@ const char *status_string(StatusFamily family, int status) {
 
 bool status_parse(const char *name, StatusFamily *family, int *status) {
     for (StatusFamily each = STATUS_RUNTIME; each <= STATUS_CUBLAS; each++) {
-        for (const Status *entry = families[each]; entry->name; entry++) {
+        for (const StatusEntry *entry = families[each]; entry->name; entry++) {
             if (strcmp(name, entry->name) == 0) {
                 *family = each;
                 *status = entry->number;

@@ -136,7 +136,7 @@ static void link_into(Scratch *scratch, const char *name, const char *folder, co
     assert_int_equal(symlink(target, scratch_path(scratch, name)), 0);
 }
 
-// NVIDIA's own runtime takes the stand-in's place, in a folder with a space in its name. With no
+// NVIDIA's own runtime takes the shim's place, in a folder with a space in its name. With no
 // GPU it fails every call, and gives a launch no handle to name its kernel by.
 TEST(the_tracer_works_over_the_real_runtime) {
     g_autoptr(Toolkit) toolkit = toolkit_find(NULL);
@@ -145,8 +145,8 @@ TEST(the_tracer_works_over_the_real_runtime) {
     for (const char *const *file = WORDS("cudalab-keeper", TRACER_LIBRARY, "libcudalab-wire.so");
          *file; file++)
         link_into(scratch, *file, built, *file);
-    g_autofree char *stand_in = g_strdup_printf("sim/libcudart.so.%u", toolkit->major);
-    link_into(scratch, stand_in, toolkit->library_folder, stand_in + strlen("sim/"));
+    g_autofree char *shim = g_strdup_printf("sim/libcudart.so.%u", toolkit->major);
+    link_into(scratch, shim, toolkit->library_folder, shim + strlen("sim/"));
 
     g_autoptr(RunRequest) request =
         request_source("real.cu", "__global__ void one() {}\n"

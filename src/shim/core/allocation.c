@@ -31,7 +31,7 @@ Status allocation_new(void **pointer, RegionKind kind, size_t size) {
     if (!region)
         return refuse_size(size, kind == REGION_DEVICE ? device.memory.device_bytes : 0);
     NOTIFY(region_handed_out, region, pointer);
-    return ANSWER(pointer, (void *)region->address);
+    return SET_RESULT(pointer, (void *)region->address);
 }
 
 static void refuse_in_graph(void) {
@@ -43,7 +43,7 @@ Status allocation_new_in_order(void **pointer, size_t size, const Queue *queue) 
     refuse_in_graph();
     if (!queue)
         return cudaErrorInvalidResourceHandle;
-    // Frees that are still queued may make the room.
+    // Frees that are still queued may release enough memory.
     if (size > H100_MEMORY - MIN(device.memory.device_bytes, H100_MEMORY))
         streams_finish();
     return allocation_new(pointer, REGION_DEVICE, size);
@@ -69,7 +69,7 @@ Status allocation_new_pitched(void **pointer, size_t *pitch, size_t row_size, si
         region->pitch = rounded;
         region->row_size = row_size;
     }
-    return ANSWER(pitch, region ? rounded : 0);
+    return SET_RESULT(pitch, region ? rounded : 0);
 }
 
 static Region *find_allocation(uint64_t address, RegionKind kind) {

@@ -1,4 +1,4 @@
-// Allocating and freeing, for the runtime and the driver alike.
+// Allocates and frees memory, for both the runtime API and the driver API.
 #pragma once
 
 #include "shim/core/queue.h"

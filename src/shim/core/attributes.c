@@ -13,7 +13,7 @@ Status attribute_get(int *value, int attribute, int ordinal) {
         return cudaErrorInvalidDevice;
     if (attribute < 1 || (size_t)attribute >= G_N_ELEMENTS(VALUES))
         return cudaErrorInvalidValue;
-    return ANSWER(value, VALUES[attribute]);
+    return SET_RESULT(value, VALUES[attribute]);
 }
 
 Status attribute_get_text(char *to, int size, const char *text, int ordinal) {
@@ -36,7 +36,7 @@ enum {
     LIMIT_COUNT
 };
 
-// Only the stack and the heap are ever short in the simulator. The rest are kept to be read back.
+// The simulator enforces only the stack and heap limits. The others are stored to be read back.
 static uint64_t *limit_named(int limit) {
     static uint64_t others[LIMIT_COUNT] = {
         [LIMIT_PRINTF] = 8650752, [LIMIT_PENDING_LAUNCHES] = 2048, [LIMIT_L2_FETCH] = 64};
@@ -49,7 +49,7 @@ static uint64_t *limit_named(int limit) {
 
 Status attribute_get_limit(size_t *value, int limit) {
     const uint64_t *kept = limit_named(limit);
-    return kept ? ANSWER(value, *kept) : cudaErrorUnsupportedLimit;
+    return kept ? SET_RESULT(value, *kept) : cudaErrorUnsupportedLimit;
 }
 
 Status attribute_set_limit(int limit, size_t value) {
@@ -80,6 +80,6 @@ KernelAttributes attributes_of_kernel(const Kernel *kernel) {
 }
 
 Status attribute_get_occupancy(uint32_t *blocks, const Kernel *kernel, int threads, size_t shared) {
-    return threads > 0 ? ANSWER(blocks, kernel_occupancy(kernel, (uint64_t)threads, shared))
+    return threads > 0 ? SET_RESULT(blocks, kernel_occupancy(kernel, (uint64_t)threads, shared))
                        : cudaErrorInvalidValue;
 }

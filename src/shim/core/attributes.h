@@ -1,4 +1,4 @@
-// What the device says about itself, and about kernels. It is the only device, number 0.
+// The attributes and limits of the device and of kernels. There is one device, number 0.
 #pragma once
 
 #include "shim/core/shim.h"

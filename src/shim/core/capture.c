@@ -42,22 +42,22 @@ bool capture_includes(const Queue *queue) {
     return capture_of(queue) != NULL;
 }
 
-static Status spoil(Capture *capture, Status status) {
+static Status invalidate(Capture *capture, Status status) {
     capture->invalidated = true;
     return status;
 }
 
-void capture_spoil(const Queue *queue) {
+void capture_invalidate(const Queue *queue) {
     Capture *capture = capture_of(queue);
     if (capture)
         capture->invalidated = true;
 }
 
-static Status spoil_each(bool (*objects)(const Capture *), Status refusal) {
+static Status invalidate_each(bool (*applies_to)(const Capture *), Status refusal) {
     Status status = cudaSuccess;
     for (const GSList *each = captures.open; each; each = each->next)
-        if (!objects || objects(each->data))
-            status = spoil(each->data, refusal);
+        if (!applies_to || applies_to(each->data))
+            status = invalidate(each->data, refusal);
     return status;
 }
 
@@ -71,22 +71,22 @@ static bool restricts_this_thread(const Capture *capture) {
 }
 
 Status capture_refuse_implicit(const Queue *queue) {
-    return queue->is_legacy ? spoil_each(blocks_default_stream, cudaErrorStreamCaptureImplicit)
+    return queue->is_legacy ? invalidate_each(blocks_default_stream, cudaErrorStreamCaptureImplicit)
                             : cudaSuccess;
 }
 
 Status capture_refuse_in(const Queue *queue) {
     Capture *capture = capture_of(queue);
-    return capture ? spoil(capture, cudaErrorStreamCaptureUnsupported)
+    return capture ? invalidate(capture, cudaErrorStreamCaptureUnsupported)
                    : capture_refuse_implicit(queue);
 }
 
 Status capture_refuse_unsafe(void) {
-    return spoil_each(restricts_this_thread, cudaErrorStreamCaptureUnsupported);
+    return invalidate_each(restricts_this_thread, cudaErrorStreamCaptureUnsupported);
 }
 
 Status capture_refuse_always(void) {
-    return spoil_each(NULL, cudaErrorStreamCaptureUnsupported);
+    return invalidate_each(NULL, cudaErrorStreamCaptureUnsupported);
 }
 
 Status capture_refuse_event(CapturePoint point) {
@@ -94,7 +94,7 @@ Status capture_refuse_event(CapturePoint point) {
     if (!capture)
         return shim_explain(cudaErrorInvalidValue,
                             "the event was last recorded during a stream capture, which has ended");
-    return spoil(capture, cudaErrorCapturedEvent);
+    return invalidate(capture, cudaErrorCapturedEvent);
 }
 
 static void include(Capture *capture, const Queue *queue) {
@@ -138,7 +138,7 @@ void capture_forget_all(void) {
         close_capture(captures.open->data);
 }
 
-static Status verdict_on(const Capture *capture) {
+static Status status_at_end(const Capture *capture) {
     if (capture->mode != CAPTURE_RELAXED && capture->thread != g_thread_self())
         return cudaErrorStreamCaptureWrongThread;
     if (capture->invalidated)
@@ -159,8 +159,8 @@ Status capture_end(const Queue *queue, Graph **graph) {
     if (!capture)
         return shim_explain(cudaErrorIllegalState, "the stream is not being captured");
     if (capture->origin != queue->stream)
-        return spoil(capture, cudaErrorStreamCaptureUnmatched);
-    const Status status = verdict_on(capture);
+        return invalidate(capture, cudaErrorStreamCaptureUnmatched);
+    const Status status = status_at_end(capture);
     if (status == cudaSuccess && graph)
         *graph = g_steal_pointer(&capture->graph);
     close_capture(capture);
@@ -175,22 +175,22 @@ Status capture_state(const Queue *queue, CaptureState *state) {
             return cudaErrorStreamCaptureImplicit;
     const Capture *capture = capture_of(queue);
     if (!capture)
-        return ANSWER(state, CAPTURE_NONE);
-    return ANSWER(state, capture->invalidated ? CAPTURE_INVALIDATED : CAPTURE_ACTIVE);
+        return SET_RESULT(state, CAPTURE_NONE);
+    return SET_RESULT(state, capture->invalidated ? CAPTURE_INVALIDATED : CAPTURE_ACTIVE);
 }
 
 static Status status_of(const Capture *capture) {
     return capture->invalidated ? cudaErrorStreamCaptureInvalidated : cudaSuccess;
 }
 
-// A spoilt capture's graph takes the work too, and is thrown away with it.
+// An invalidated capture still adds the work to its graph, so that the two are freed together.
 Status capture_add(const Queue *queue, StreamWork work) {
     const Capture *capture = capture_of(queue);
     GPtrArray *frontier = frontier_of(capture, queue->stream);
-    Node *node = NULL;
+    GraphNode *node = NULL;
     g_autoptr(Action) action = action_new(work);
-    graph_add_node(capture->graph, (Nodes){(Node *const *)frontier->pdata, frontier->len}, action,
-                   &node);
+    graph_add_node(capture->graph, (GraphNodes){(GraphNode *const *)frontier->pdata, frontier->len},
+                   action, &node);
     g_ptr_array_set_size(frontier, 0);
     g_ptr_array_add(frontier, node);
     return status_of(capture);
@@ -206,14 +206,14 @@ Status capture_record(const Queue *queue, CapturePoint *point) {
 Status capture_wait(const Queue *queue, CapturePoint point) {
     Capture *own = capture_of(queue);
     if (!point.nodes)
-        return spoil(own, cudaErrorStreamCaptureIsolation);
+        return invalidate(own, cudaErrorStreamCaptureIsolation);
     Capture *capture = capture_at(point);
     if (!capture)
         return capture_refuse_event(point);
     if (queue->is_legacy)
-        return spoil(capture, cudaErrorStreamCaptureImplicit);
+        return invalidate(capture, cudaErrorStreamCaptureImplicit);
     if (own && own != capture)
-        return spoil(own, spoil(capture, cudaErrorStreamCaptureMerge));
+        return invalidate(own, invalidate(capture, cudaErrorStreamCaptureMerge));
 
     if (!own)
         include(capture, queue);

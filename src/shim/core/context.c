@@ -1,6 +1,6 @@
 #include "shim/core/context.h"
 
-// A context is never freed, so that using one that has ended is answered and does not crash.
+// A context is never freed, so that using one that has ended gives an error and does not crash.
 typedef struct {
     uint32_t references;
 } Context;
@@ -104,7 +104,7 @@ Status context_destroy(void *context) {
 }
 
 Status context_retain_primary(void **context) {
-    return ANSWER(context, retain(&contexts.primary));
+    return SET_RESULT(context, retain(&contexts.primary));
 }
 
 Status context_release_primary(void) {

@@ -13,7 +13,7 @@ typedef struct {
     uint32_t element_size;
     Caller caller;
     void *staged; // the source's bytes, if they had to be taken at once
-} Job;
+} CopyTask;
 
 static bool is_pageable(Rows rows) {
     return !memory_nearest(rows.address);
@@ -24,12 +24,13 @@ static bool is_on_host(Rows rows) {
     return !region || region_is_host_visible(region);
 }
 
-static bool is_hosts_own(Rows rows) {
+static bool is_host_allocated(Rows rows) {
     const Region *region = memory_nearest(rows.address);
     return !region || region->kind == REGION_PINNED || region->kind == REGION_REGISTERED;
 }
 
-// CUDA knows its own memory by the address, and trusts the kind only to say what must be its own.
+// CUDA recognises its own memory by address. The kind of copy only says which ends must be such
+// memory.
 static Status check_end(Rows rows, AccessKind role, bool on_device) {
     const uint64_t span = rows_span(rows);
     if (rows.address == 0 || (on_device && is_pageable(rows)))
@@ -43,9 +44,9 @@ static bool is_reversed(Rows for_device, Rows for_host) {
     return is_pageable(for_device) && !is_on_host(for_host);
 }
 
-// Only the tool knows how large a variable of the host's is. It hears of each place's first copy,
-// and of those that are markedly longer.
-static void report_host_end(Rows rows, AccessKind role) {
+// Only the tool can look up the size of a host variable, so it checks for overruns. It is sent the
+// first copy from each call site, and any that is markedly longer.
+static void report_host_buffer(Rows rows, AccessKind role) {
     static GHashTable *longest;
     const WireHolder holder =
         is_pageable(rows) ? wire_holder_of((const void *)rows.address) : (WireHolder){0};
@@ -72,54 +73,54 @@ static bool is_still_there(Rows rows, AccessKind role, Caller caller) {
 }
 
 static void run_copy(void *data) {
-    const Job *job = data;
-    if (is_still_there(job->to, ACCESS_WRITE, job->caller) &&
-        is_still_there(job->from, ACCESS_READ, job->caller))
-        transfer_copy(job->to, job->from, job->caller);
+    const CopyTask *task = data;
+    if (is_still_there(task->to, ACCESS_WRITE, task->caller) &&
+        is_still_there(task->from, ACCESS_READ, task->caller))
+        transfer_copy(task->to, task->from, task->caller);
 }
 
 static void run_fill(void *data) {
-    const Job *job = data;
-    if (is_still_there(job->to, ACCESS_WRITE, job->caller))
-        transfer_fill(job->to, job->value, job->element_size, job->caller);
+    const CopyTask *task = data;
+    if (is_still_there(task->to, ACCESS_WRITE, task->caller))
+        transfer_fill(task->to, task->value, task->element_size, task->caller);
 }
 
-static void job_free(void *data) {
-    Job *job = data;
-    g_free(job->staged);
-    g_free(job);
+static void task_free(void *data) {
+    CopyTask *task = data;
+    g_free(task->staged);
+    g_free(task);
 }
 
-static Status submit(void (*run)(void *), Job job, Timing timing, bool wait) {
-    Status status = timing.asynchronous ? cudaSuccess : capture_refuse_in(timing.queue);
+static Status submit(void (*run)(void *), CopyTask task, SyncMode mode, bool wait) {
+    Status status = mode.asynchronous ? cudaSuccess : capture_refuse_in(mode.queue);
     if (status != cudaSuccess) {
-        g_free(job.staged);
+        g_free(task.staged);
         return status;
     }
-    job.caller = shim_caller();
-    status = queue_submit(timing.queue,
-                          (StreamWork){WORK_DEVICE, run, job_free, g_memdup2(&job, sizeof job)});
-    return wait && status == cudaSuccess ? queue_finish(timing.queue) : status;
+    task.caller = shim_caller();
+    status = queue_submit(mode.queue,
+                          (StreamWork){WORK_DEVICE, run, task_free, g_memdup2(&task, sizeof task)});
+    return wait && status == cudaSuccess ? queue_finish(mode.queue) : status;
 }
 
 // An asynchronous copy takes pageable memory's bytes before it returns.
-static void stage(Job *job) {
-    const Rows from = job->from;
+static void stage(CopyTask *task) {
+    const Rows from = task->from;
     uint8_t *staged = g_malloc_n(from.height, from.width);
     for (uint64_t row = 0; row < from.height; row++)
         memcpy(staged + row * from.width, rows_data(from) + row * from.pitch, from.width);
-    job->staged = staged;
-    job->from = (Rows){(uint64_t)staged, from.width, from.width, from.height};
+    task->staged = staged;
+    task->from = (Rows){(uint64_t)staged, from.width, from.width, from.height};
 }
 
-Status copy_rows(Rows to, Rows from, CopyKind kind, Timing timing) {
+Status copy_rows(Rows to, Rows from, CopyKind kind, SyncMode mode) {
     if (rows_span(to) == 0)
         return cudaSuccess;
     if ((uint32_t)kind > COPY_DEFAULT)
         return cudaErrorInvalidMemcpyDirection;
     if (to.width > to.pitch || from.width > from.pitch)
         return to.height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
-    if (!timing.queue)
+    if (!mode.queue)
         return cudaErrorInvalidResourceHandle;
     if (kind == COPY_HOST_TO_DEVICE && is_reversed(to, from))
         return shim_refuse(cudaErrorInvalidValue, MISUSE_REVERSED, ACCESS_WRITE, to.address, 0);
@@ -133,34 +134,34 @@ Status copy_rows(Rows to, Rows from, CopyKind kind, Timing timing) {
     if (status != cudaSuccess)
         return status;
 
-    report_host_end(to, ACCESS_WRITE);
-    report_host_end(from, ACCESS_READ);
-    Job job = {.to = to, .from = from};
-    if (queue_feeds_graph(timing.queue))
-        return submit(run_copy, job, timing, false);
-    const bool within_host = is_hosts_own(to) && is_hosts_own(from);
+    report_host_buffer(to, ACCESS_WRITE);
+    report_host_buffer(from, ACCESS_READ);
+    CopyTask task = {.to = to, .from = from};
+    if (queue_feeds_graph(mode.queue))
+        return submit(run_copy, task, mode, false);
+    const bool within_host = is_host_allocated(to) && is_host_allocated(from);
     const bool wait =
-        timing.asynchronous ? is_pageable(to) || within_host : is_on_host(to) || is_on_host(from);
+        mode.asynchronous ? is_pageable(to) || within_host : is_on_host(to) || is_on_host(from);
     if (!wait && is_pageable(from))
-        stage(&job);
-    return submit(run_copy, job, timing, wait);
+        stage(&task);
+    return submit(run_copy, task, mode, wait);
 }
 
-Status copy_bytes(const void *to, const void *from, size_t size, CopyKind kind, Timing timing) {
-    return copy_rows(rows_flat((uint64_t)to, size), rows_flat((uint64_t)from, size), kind, timing);
+Status copy_bytes(const void *to, const void *from, size_t size, CopyKind kind, SyncMode mode) {
+    return copy_rows(rows_flat((uint64_t)to, size), rows_flat((uint64_t)from, size), kind, mode);
 }
 
 // Even cudaMemset makes the host wait only where the host can see the memory.
-Status copy_fill(Rows to, uint32_t value, uint32_t element_size, Timing timing) {
+Status copy_fill(Rows to, uint32_t value, uint32_t element_size, SyncMode mode) {
     if (rows_span(to) == 0)
         return cudaSuccess;
     if (to.width > to.pitch || to.address % element_size != 0)
         return cudaErrorInvalidValue;
-    if (!timing.queue)
+    if (!mode.queue)
         return cudaErrorInvalidResourceHandle;
     const Status status = check_end(to, ACCESS_WRITE, true);
     if (status != cudaSuccess)
         return status;
-    return submit(run_fill, (Job){.to = to, .value = value, .element_size = element_size}, timing,
-                  !timing.asynchronous && is_on_host(to));
+    return submit(run_fill, (CopyTask){.to = to, .value = value, .element_size = element_size},
+                  mode, !mode.asynchronous && is_on_host(to));
 }

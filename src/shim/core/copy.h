@@ -1,4 +1,4 @@
-// Copies and fills: which are refused, and which make the host wait.
+// Copies and fills: checks their arguments, queues them, and decides whether the host must wait.
 #pragma once
 
 #include "shim/core/queue.h"
@@ -16,16 +16,16 @@ typedef enum {
 typedef struct {
     const Queue *queue;
     bool asynchronous;
-} Timing;
+} SyncMode;
 
-static inline Timing timing_blocking(void) {
-    return (Timing){queue_named(NULL), false};
+static inline SyncMode sync_mode_blocking(void) {
+    return (SyncMode){queue_from_handle(NULL), false};
 }
 
-static inline Timing timing_on(void *stream) {
-    return (Timing){queue_named(stream), true};
+static inline SyncMode sync_mode_async(void *stream) {
+    return (SyncMode){queue_from_handle(stream), true};
 }
 
-Status copy_rows(Rows to, Rows from, CopyKind kind, Timing timing);
-Status copy_bytes(const void *to, const void *from, size_t size, CopyKind kind, Timing timing);
-Status copy_fill(Rows to, uint32_t value, uint32_t element_size, Timing timing);
+Status copy_rows(Rows to, Rows from, CopyKind kind, SyncMode mode);
+Status copy_bytes(const void *to, const void *from, size_t size, CopyKind kind, SyncMode mode);
+Status copy_fill(Rows to, uint32_t value, uint32_t element_size, SyncMode mode);

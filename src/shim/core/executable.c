@@ -6,20 +6,20 @@ typedef struct {
     Action *action;
     Executable *child;
     Stream *stream;
-    GArray *follows; // of guint: its dependencies' steps
+    GArray *dependencies; // of guint: the indices of its dependencies
     bool starts_chain;
     bool is_leaf;
     bool disabled;
     StreamPoint end; // in the latest launch
-} Step;
+} ExecNode;
 
 // Each unbranched chain of nodes has a stream of its own, so that branches are as unordered as
-// streams are, and the race check sees between them.
+// streams are, and the race check finds races between them.
 struct Executable {
-    Step *steps;         // by their nodes' indices
-    GHashTable *by_node; // the same, by their nodes' handles
-    GArray *order;       // of guint: the steps, each after those that it follows
-    Stream *gate;        // what a launch waits for before its first nodes
+    ExecNode *nodes;      // by index in the graph
+    GHashTable *by_node;  // the same, by the handle of the graph's node
+    GArray *order;        // of guint: the nodes' indices, in topological order
+    Stream *start_stream; // what a launch waits for before its first nodes
     StreamPoint finished;
 };
 
@@ -28,24 +28,24 @@ static struct {
     GQueue spare_streams; // since a stream is never freed
 } handles;
 
-static Step *step_in_order(const Executable *executable, guint place) {
-    return &executable->steps[g_array_index(executable->order, guint, place)];
+static ExecNode *node_in_order(const Executable *executable, guint place) {
+    return &executable->nodes[g_array_index(executable->order, guint, place)];
 }
 
 static void executable_free(void *data) {
     Executable *executable = data;
     for (guint i = 0; i < executable->order->len; i++) {
-        Step *step = step_in_order(executable, i);
-        if (step->starts_chain)
-            g_queue_push_tail(&handles.spare_streams, step->stream);
-        action_release(step->action);
-        g_clear_pointer(&step->child, executable_free);
-        g_array_unref(step->follows);
+        ExecNode *exec_node = node_in_order(executable, i);
+        if (exec_node->starts_chain)
+            g_queue_push_tail(&handles.spare_streams, exec_node->stream);
+        action_release(exec_node->action);
+        g_clear_pointer(&exec_node->child, executable_free);
+        g_array_unref(exec_node->dependencies);
     }
-    g_queue_push_tail(&handles.spare_streams, executable->gate);
+    g_queue_push_tail(&handles.spare_streams, executable->start_stream);
     g_hash_table_unref(executable->by_node);
     g_array_unref(executable->order);
-    g_free(executable->steps);
+    g_free(executable->nodes);
     g_free(executable);
 }
 
@@ -64,40 +64,41 @@ static Stream *take_stream(void) {
 
 static Executable *instantiate(const Graph *graph);
 
-// A child graph that has a cycle gets no step.
-static void add_step(Executable *executable, Node *node) {
+// A node whose child graph has a cycle is not added.
+static void add_node(Executable *executable, GraphNode *node) {
     Executable *child = node->action->child ? instantiate(node->action->child) : NULL;
     if (node->action->child && !child)
         return;
-    const Node *only = node->dependencies->len == 1 ? node->dependencies->pdata[0] : NULL;
+    const GraphNode *only = node->dependencies->len == 1 ? node->dependencies->pdata[0] : NULL;
     const bool continues = only && only->dependents->len == 1;
-    Step *step = &executable->steps[node->index];
-    *step = (Step){
+    ExecNode *exec_node = &executable->nodes[node->index];
+    *exec_node = (ExecNode){
         .action = g_rc_box_acquire(node->action),
         .child = child,
-        .stream = continues ? executable->steps[only->index].stream : take_stream(),
-        .follows = g_array_new(FALSE, FALSE, sizeof(guint)),
+        .stream = continues ? executable->nodes[only->index].stream : take_stream(),
+        .dependencies = g_array_new(FALSE, FALSE, sizeof(guint)),
         .starts_chain = !continues,
         .is_leaf = node->dependents->len == 0,
     };
     for (guint i = 0; i < node->dependencies->len; i++)
-        g_array_append_val(step->follows, ((Node *)node->dependencies->pdata[i])->index);
-    g_hash_table_insert(executable->by_node, node, step);
+        g_array_append_val(exec_node->dependencies,
+                           ((GraphNode *)node->dependencies->pdata[i])->index);
+    g_hash_table_insert(executable->by_node, node, exec_node);
     g_array_append_val(executable->order, node->index);
 }
 
 // Adds each node once all of its dependencies are there, which those in a cycle never are.
-static void add_steps(Executable *executable, const Graph *graph) {
+static void add_nodes(Executable *executable, const Graph *graph) {
     g_autofree guint *met = g_new0(guint, graph->nodes->len + 1);
     for (guint i = 0; i < graph->nodes->len; i++)
-        if (((Node *)graph->nodes->pdata[i])->dependencies->len == 0)
-            add_step(executable, graph->nodes->pdata[i]);
+        if (((GraphNode *)graph->nodes->pdata[i])->dependencies->len == 0)
+            add_node(executable, graph->nodes->pdata[i]);
     for (guint i = 0; i < executable->order->len; i++) {
-        const Node *node = graph->nodes->pdata[g_array_index(executable->order, guint, i)];
+        const GraphNode *node = graph->nodes->pdata[g_array_index(executable->order, guint, i)];
         for (guint j = 0; j < node->dependents->len; j++) {
-            Node *next = node->dependents->pdata[j];
+            GraphNode *next = node->dependents->pdata[j];
             if (++met[next->index] == next->dependencies->len)
-                add_step(executable, next);
+                add_node(executable, next);
         }
     }
 }
@@ -105,9 +106,9 @@ static void add_steps(Executable *executable, const Graph *graph) {
 // NULL if the graph has a cycle.
 static Executable *instantiate(const Graph *graph) {
     Executable *made = g_new(Executable, 1);
-    *made = (Executable){g_new0(Step, graph->nodes->len + 1), g_hash_table_new(NULL, NULL),
-                         g_array_new(FALSE, FALSE, sizeof(guint)), .gate = take_stream()};
-    add_steps(made, graph);
+    *made = (Executable){g_new0(ExecNode, graph->nodes->len + 1), g_hash_table_new(NULL, NULL),
+                         g_array_new(FALSE, FALSE, sizeof(guint)), .start_stream = take_stream()};
+    add_nodes(made, graph);
     if (made->order->len < graph->nodes->len)
         g_clear_pointer(&made, executable_free);
     return made;
@@ -120,7 +121,7 @@ Status executable_new(const Graph *graph, Executable **executable) {
     if (!made)
         return shim_explain(cudaErrorInvalidValue, "the graph's dependencies form a cycle");
     g_hash_table_add(handles.executables, made);
-    return ANSWER(executable, made);
+    return SET_RESULT(executable, made);
 }
 
 bool executable_exists(const Executable *executable) {
@@ -139,30 +140,31 @@ static void run_action(void *data) {
 
 static void launch(Executable *executable, Stream *stream);
 
-static void submit_step(const Executable *executable, Step *step, StreamPoint start) {
-    const StreamWork *work = &step->action->work;
-    if (step->follows->len == 0)
-        stream_wait(step->stream, start);
-    for (guint i = 0; i < step->follows->len && step->starts_chain; i++)
-        stream_wait(step->stream, executable->steps[g_array_index(step->follows, guint, i)].end);
-    if (step->child)
-        launch(step->child, step->stream);
-    else if (work->run && !step->disabled)
-        stream_submit(step->stream, (StreamWork){work->kind, run_action, action_release,
-                                                 g_rc_box_acquire(step->action)});
-    step->end = stream_end(step->stream);
+static void submit_node(const Executable *executable, ExecNode *exec_node, StreamPoint start) {
+    const StreamWork *work = &exec_node->action->work;
+    if (exec_node->dependencies->len == 0)
+        stream_wait(exec_node->stream, start);
+    for (guint i = 0; i < exec_node->dependencies->len && exec_node->starts_chain; i++)
+        stream_wait(exec_node->stream,
+                    executable->nodes[g_array_index(exec_node->dependencies, guint, i)].end);
+    if (exec_node->child)
+        launch(exec_node->child, exec_node->stream);
+    else if (work->run && !exec_node->disabled)
+        stream_submit(exec_node->stream, (StreamWork){work->kind, run_action, action_release,
+                                                      g_rc_box_acquire(exec_node->action)});
+    exec_node->end = stream_end(exec_node->stream);
 }
 
 // A launch follows its stream's earlier work, and the executable's last launch in any stream.
 static void launch(Executable *executable, Stream *stream) {
-    stream_wait(executable->gate, stream_end(stream));
-    stream_wait(executable->gate, executable->finished);
-    const StreamPoint start = stream_end(executable->gate);
+    stream_wait(executable->start_stream, stream_end(stream));
+    stream_wait(executable->start_stream, executable->finished);
+    const StreamPoint start = stream_end(executable->start_stream);
     for (guint i = 0; i < executable->order->len; i++)
-        submit_step(executable, step_in_order(executable, i), start);
+        submit_node(executable, node_in_order(executable, i), start);
     for (guint i = 0; i < executable->order->len; i++)
-        if (executable->steps[i].is_leaf)
-            stream_wait(stream, executable->steps[i].end);
+        if (executable->nodes[i].is_leaf)
+            stream_wait(stream, executable->nodes[i].end);
     executable->finished = stream_end(stream);
 }
 
@@ -175,54 +177,54 @@ Status executable_launch(Executable *executable, const Queue *queue) {
     return status;
 }
 
-static Step *step_of(const Executable *executable, const Node *node) {
+static ExecNode *find_node(const Executable *executable, const GraphNode *node) {
     return executable_exists(executable) ? g_hash_table_lookup(executable->by_node, node) : NULL;
 }
 
 static void take_actions(Executable *executable, const Graph *graph);
 
-static void take_action(Step *step, Action *action) {
-    Action *old = step->action;
-    step->action = g_rc_box_acquire(action);
+static void take_action(ExecNode *exec_node, Action *action) {
+    Action *old = exec_node->action;
+    exec_node->action = g_rc_box_acquire(action);
     action_release(old);
-    if (step->child)
-        take_actions(step->child, action->child);
+    if (exec_node->child)
+        take_actions(exec_node->child, action->child);
 }
 
 static void take_actions(Executable *executable, const Graph *graph) {
     for (guint i = 0; i < graph->nodes->len; i++)
-        take_action(&executable->steps[i], ((Node *)graph->nodes->pdata[i])->action);
+        take_action(&executable->nodes[i], ((GraphNode *)graph->nodes->pdata[i])->action);
 }
 
-Status executable_set_action(Executable *executable, const Node *node, Action *action) {
-    Step *step = step_of(executable, node);
-    if (!step || !actions_are_alike(step->action, action))
+Status executable_set_action(Executable *executable, const GraphNode *node, Action *action) {
+    ExecNode *exec_node = find_node(executable, node);
+    if (!exec_node || !actions_are_alike(exec_node->action, action))
         return cudaErrorInvalidValue;
-    take_action(step, action);
+    take_action(exec_node, action);
     return cudaSuccess;
 }
 
-Status executable_enable(Executable *executable, const Node *node, bool enabled) {
-    Step *step = step_of(executable, node);
-    if (!step || !step->action->work.run || step->action->work.kind == WORK_HOST)
+Status executable_enable(Executable *executable, const GraphNode *node, bool enabled) {
+    ExecNode *exec_node = find_node(executable, node);
+    if (!exec_node || !exec_node->action->work.run || exec_node->action->work.kind == WORK_HOST)
         return cudaErrorInvalidValue;
-    step->disabled = !enabled;
+    exec_node->disabled = !enabled;
     return cudaSuccess;
 }
 
 static UpdateReport compare(const Executable *executable, const Graph *graph);
 
-static UpdateReport compare_step(const Step *step, const Node *node) {
-    if (step->follows->len != node->dependencies->len)
+static UpdateReport compare_node(const ExecNode *exec_node, const GraphNode *node) {
+    if (exec_node->dependencies->len != node->dependencies->len)
         return (UpdateReport){TOPOLOGY_CHANGED, node, NULL};
-    for (guint i = 0; i < step->follows->len; i++) {
-        const Node *dependency = node->dependencies->pdata[i];
-        if (dependency->index != g_array_index(step->follows, guint, i))
+    for (guint i = 0; i < exec_node->dependencies->len; i++) {
+        const GraphNode *dependency = node->dependencies->pdata[i];
+        if (dependency->index != g_array_index(exec_node->dependencies, guint, i))
             return (UpdateReport){TOPOLOGY_CHANGED, node, dependency};
     }
-    if (!actions_are_alike(step->action, node->action))
+    if (!actions_are_alike(exec_node->action, node->action))
         return (UpdateReport){NODE_TYPE_CHANGED, node, NULL};
-    return step->child ? compare(step->child, node->action->child) : (UpdateReport){0};
+    return exec_node->child ? compare(exec_node->child, node->action->child) : (UpdateReport){0};
 }
 
 // Nodes are paired in the order that they were added.
@@ -230,7 +232,7 @@ static UpdateReport compare(const Executable *executable, const Graph *graph) {
     UpdateReport report = {
         .result = executable->order->len == graph->nodes->len ? UPDATED : TOPOLOGY_CHANGED};
     for (guint i = 0; i < graph->nodes->len && report.result == UPDATED; i++)
-        report = compare_step(&executable->steps[i], graph->nodes->pdata[i]);
+        report = compare_node(&executable->nodes[i], graph->nodes->pdata[i]);
     return report;
 }
 

@@ -1,5 +1,6 @@
-// Executables: snapshots of graphs, which may outlive them and can be launched. The program's
-// handles are these pointers, which every function that returns a Status checks first.
+// Executable graphs (cudaGraphExec_t): snapshots of graphs, which may outlive them and can be
+// launched. The program's handles are these pointers, which every function that returns a Status
+// checks first.
 #pragma once
 
 #include "shim/core/graph.h"
@@ -11,8 +12,8 @@ typedef enum { UPDATED, UPDATE_FAILED, TOPOLOGY_CHANGED, NODE_TYPE_CHANGED } Upd
 
 typedef struct {
     UpdateResult result;
-    const Node *node;
-    const Node *dependency;
+    const GraphNode *node;
+    const GraphNode *dependency;
 } UpdateReport;
 
 Status executable_new(const Graph *graph, Executable **executable);
@@ -21,8 +22,8 @@ Status executable_destroy(Executable *executable);
 Status executable_launch(Executable *executable, const Queue *queue);
 
 // These change only later launches. A node is one of the graph that the executable was made from.
-Status executable_set_action(Executable *executable, const Node *node, Action *action);
-Status executable_enable(Executable *executable, const Node *node, bool enabled);
+Status executable_set_action(Executable *executable, const GraphNode *node, Action *action);
+Status executable_enable(Executable *executable, const GraphNode *node, bool enabled);
 
 // Takes every action from a graph of the same shape.
 Status executable_update(Executable *executable, const Graph *graph, UpdateReport *report);

@@ -8,7 +8,7 @@ static struct {
 } handles;
 
 static void node_free(void *data) {
-    Node *node = data;
+    GraphNode *node = data;
     g_hash_table_remove(handles.nodes, node);
     action_release(node->action);
     g_ptr_array_unref(node->dependencies);
@@ -38,28 +38,28 @@ void graph_forget_handles(void) {
     executable_forget_handles();
 }
 
-static Node *append_node(Graph *graph, Action *action) {
-    Node *node = g_new(Node, 1);
-    *node =
-        (Node){g_rc_box_acquire(action), graph->nodes->len, g_ptr_array_new(), g_ptr_array_new()};
+static GraphNode *append_node(Graph *graph, Action *action) {
+    GraphNode *node = g_new(GraphNode, 1);
+    *node = (GraphNode){g_rc_box_acquire(action), graph->nodes->len, g_ptr_array_new(),
+                        g_ptr_array_new()};
     g_ptr_array_add(graph->nodes, node);
     g_hash_table_insert(handles.nodes, node, graph);
     return node;
 }
 
-static void join(Node *from, Node *to) {
+static void join(GraphNode *from, GraphNode *to) {
     g_ptr_array_add(from->dependents, to);
     g_ptr_array_add(to->dependencies, from);
 }
 
 static Graph *copy_of(const Graph *graph) {
     Graph *copy = empty_graph();
-    Node *const *nodes = (Node *const *)graph->nodes->pdata;
+    GraphNode *const *nodes = (GraphNode *const *)graph->nodes->pdata;
     for (guint i = 0; i < graph->nodes->len; i++)
         append_node(copy, nodes[i]->action);
     for (guint i = 0; i < graph->nodes->len; i++)
         for (guint j = 0; j < nodes[i]->dependencies->len; j++)
-            join(copy->nodes->pdata[((Node *)nodes[i]->dependencies->pdata[j])->index],
+            join(copy->nodes->pdata[((GraphNode *)nodes[i]->dependencies->pdata[j])->index],
                  copy->nodes->pdata[i]);
     return copy;
 }
@@ -102,18 +102,18 @@ bool graph_exists(const Graph *graph) {
 }
 
 Status graph_clone(const Graph *graph, Graph **clone) {
-    return graph_exists(graph) ? ANSWER(clone, issue(copy_of(graph))) : cudaErrorInvalidValue;
+    return graph_exists(graph) ? SET_RESULT(clone, issue(copy_of(graph))) : cudaErrorInvalidValue;
 }
 
 Status graph_destroy(Graph *graph) {
     return g_hash_table_remove(handles.graphs, graph) ? cudaSuccess : cudaErrorInvalidValue;
 }
 
-static bool has_node(const Graph *graph, const Node *node) {
+static bool has_node(const Graph *graph, const GraphNode *node) {
     return g_hash_table_lookup(handles.nodes, node) == graph;
 }
 
-static bool are_distinct_members(const Graph *graph, Nodes list) {
+static bool are_distinct_members(const Graph *graph, GraphNodes list) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < list.count; i++)
         if (!list.nodes || !has_node(graph, list.nodes[i]) ||
@@ -122,16 +122,16 @@ static bool are_distinct_members(const Graph *graph, Nodes list) {
     return true;
 }
 
-Status graph_add_node(Graph *graph, Nodes dependencies, Action *action, Node **added) {
+Status graph_add_node(Graph *graph, GraphNodes dependencies, Action *action, GraphNode **added) {
     if (!added || !graph_exists(graph) || !are_distinct_members(graph, dependencies))
         return cudaErrorInvalidValue;
-    Node *node = append_node(graph, action);
+    GraphNode *node = append_node(graph, action);
     for (size_t i = 0; i < dependencies.count; i++)
         join(dependencies.nodes[i], node);
-    return ANSWER(added, node);
+    return SET_RESULT(added, node);
 }
 
-Status graph_set_action(Node *node, Action *action) {
+Status graph_set_action(GraphNode *node, Action *action) {
     if (!g_hash_table_contains(handles.nodes, node) || !actions_are_alike(node->action, action))
         return cudaErrorInvalidValue;
     action_release(node->action);
@@ -140,7 +140,7 @@ Status graph_set_action(Node *node, Action *action) {
 }
 
 // A cycle is refused only when the graph is instantiated.
-Status graph_add_edges(Graph *graph, Node *const *from, Node *const *to, size_t count) {
+Status graph_add_edges(Graph *graph, GraphNode *const *from, GraphNode *const *to, size_t count) {
     if (!graph_exists(graph) || (count > 0 && (!from || !to)))
         return cudaErrorInvalidValue;
     for (size_t i = 0; i < count; i++) {
@@ -152,7 +152,7 @@ Status graph_add_edges(Graph *graph, Node *const *from, Node *const *to, size_t 
     return cudaSuccess;
 }
 
-static Status list(const GPtrArray *all, Node **nodes, size_t *count) {
+static Status list(const GPtrArray *all, GraphNode **nodes, size_t *count) {
     if (!count)
         return cudaErrorInvalidValue;
     for (size_t i = 0; nodes && i < *count; i++)
@@ -161,23 +161,23 @@ static Status list(const GPtrArray *all, Node **nodes, size_t *count) {
     return cudaSuccess;
 }
 
-Status graph_list_nodes(const Graph *graph, Node **nodes, size_t *count) {
+Status graph_list_nodes(const Graph *graph, GraphNode **nodes, size_t *count) {
     return graph_exists(graph) ? list(graph->nodes, nodes, count) : cudaErrorInvalidValue;
 }
 
-Status graph_list_roots(const Graph *graph, Node **nodes, size_t *count) {
+Status graph_list_roots(const Graph *graph, GraphNode **nodes, size_t *count) {
     if (!graph_exists(graph))
         return cudaErrorInvalidValue;
     g_autoptr(GPtrArray) roots = g_ptr_array_new();
     for (guint i = graph->nodes->len; i-- > 0;)
-        if (((Node *)graph->nodes->pdata[i])->dependencies->len == 0)
+        if (((GraphNode *)graph->nodes->pdata[i])->dependencies->len == 0)
             g_ptr_array_add(roots, graph->nodes->pdata[i]);
     return list(roots, nodes, count);
 }
 
 bool graph_ends_in(const Graph *graph, const GPtrArray *nodes) {
     for (guint i = 0; i < graph->nodes->len; i++) {
-        const Node *node = graph->nodes->pdata[i];
+        const GraphNode *node = graph->nodes->pdata[i];
         if (node->dependents->len == 0 && !g_ptr_array_find((GPtrArray *)nodes, node, NULL))
             return false;
     }

@@ -1,5 +1,5 @@
-// Graphs: work and the order in it, kept so that it can be launched many times. The program's
-// handles are these pointers, which every function that returns a Status checks first.
+// CUDA graphs: work and its dependencies, kept so that the work can be launched many times. The
+// program's handles are these pointers, which every function that returns a Status checks first.
 #pragma once
 
 #include "shim/core/queue.h"
@@ -9,7 +9,7 @@ typedef struct Graph Graph;
 // What a node does, which never changes: a node that is given new work has a new action. It is
 // counted by reference, since executables and queued launches share it.
 typedef struct {
-    StreamWork work; // it must bear running many times; an empty or a child node's has no `run`
+    StreamWork work; // may run many times; `run` is NULL in an empty or a child node
     Graph *child;    // a private copy, or NULL
 } Action;
 
@@ -18,18 +18,18 @@ typedef struct {
     guint index;             // in its graph
     GPtrArray *dependencies; // of Node, like `dependents`
     GPtrArray *dependents;
-} Node;
+} GraphNode;
 
 struct Graph {
     GPtrArray *nodes;
 };
 
 typedef struct {
-    Node *const *nodes;
+    GraphNode *const *nodes;
     size_t count;
-} Nodes;
+} GraphNodes;
 
-// Takes over the work.
+// Takes ownership of the work.
 Action *action_new(StreamWork work);
 Action *action_new_child(const Graph *child);
 void action_release(void *action);
@@ -43,16 +43,16 @@ bool graph_exists(const Graph *graph);
 Status graph_clone(const Graph *graph, Graph **clone);
 Status graph_destroy(Graph *graph);
 
-Status graph_add_node(Graph *graph, Nodes dependencies, Action *action, Node **added);
-Status graph_set_action(Node *node, Action *action);
-Status graph_add_edges(Graph *graph, Node *const *from, Node *const *to, size_t count);
+Status graph_add_node(Graph *graph, GraphNodes dependencies, Action *action, GraphNode **added);
+Status graph_set_action(GraphNode *node, Action *action);
+Status graph_add_edges(Graph *graph, GraphNode *const *from, GraphNode *const *to, size_t count);
 
 // As CUDA lists things: with no array, only the count is given.
-Status graph_list_nodes(const Graph *graph, Node **nodes, size_t *count);
-Status graph_list_roots(const Graph *graph, Node **nodes, size_t *count);
+Status graph_list_nodes(const Graph *graph, GraphNode **nodes, size_t *count);
+Status graph_list_roots(const Graph *graph, GraphNode **nodes, size_t *count);
 
 // Whether every node is one of these, or comes before one.
 bool graph_ends_in(const Graph *graph, const GPtrArray *nodes);
 
-// Executables' handles too.
+// Invalidates the handle of every graph and executable, as a device reset does.
 void graph_forget_handles(void);

@@ -26,6 +26,6 @@ Status host_memory_unregister(void *pointer) {
 
 Status host_memory_on_device(void **on_device, void *on_host, uint32_t flags) {
     const Region *region = memory_find((uint64_t)on_host, 1);
-    return flags == 0 && region && region_is_host_visible(region) ? ANSWER(on_device, on_host)
+    return flags == 0 && region && region_is_host_visible(region) ? SET_RESULT(on_device, on_host)
                                                                   : cudaErrorInvalidValue;
 }

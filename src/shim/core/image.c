@@ -46,7 +46,7 @@ Status image_load(DeviceProgram **program, const void *image) {
     if (!program || !image)
         return cudaErrorInvalidValue;
     if (fatbin_recognise(image))
-        return ANSWER(program, image_load_built_in(image));
+        return SET_RESULT(program, image_load_built_in(image));
     if (strncmp(image, "\177ELF", 4) == 0)
         shim_unsupported("cubin modules, which hold machine code and no PTX");
 

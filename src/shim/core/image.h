@@ -1,4 +1,4 @@
-// Device code as programs hand it over: a fatbin, or the text of some PTX.
+// Loads device code from an image: a fatbin, or the text of some PTX.
 #pragma once
 
 #include "shim/core/shim.h"
@@ -7,7 +7,7 @@
 // For the code that nvcc built into the program. It ends the run if it cannot be simulated.
 DeviceProgram *image_load_built_in(const void *fatbin);
 
-// For code that the program loads itself, and whose faults are the program's.
+// For code that the program loads itself, and whose errors are returned to the program.
 Status image_load(DeviceProgram **program, const void *image);
 
 // The status for text that does not parse.

@@ -28,12 +28,12 @@ static Status check_shape(const Launch *launch) {
     const Dim3 block = shape.block;
     const Dim3 grid = shape.grid;
     if (!shape_is_valid((Shape){{1, 1, 1}, block, 0}))
-        return shim_explain(launch->for_bad_shape,
+        return shim_explain(launch->bad_shape_status,
                             "a block of %u x %u x %u threads; a block has from 1 to %d in all, and "
                             "at most %d along z",
                             block.x, block.y, block.z, H100_THREADS_PER_BLOCK, H100_BLOCK_DEPTH);
     if (!shape_is_valid(shape))
-        return shim_explain(launch->for_bad_shape,
+        return shim_explain(launch->bad_shape_status,
                             "a grid of %u x %u x %u blocks; each is at least 1, x is below 2^31, "
                             "and y and z are at most %d",
                             grid.x, grid.y, grid.z, H100_GRID_HEIGHT);
@@ -85,10 +85,10 @@ static Status fill_parameters(const Launch *launch, uint8_t *buffer) {
 
 // A graph runs one launch many times, so each run has a grid of its own.
 static void run_grid(void *data) {
-    const Grid *model = data;
-    Grid *grid = grid_new(model->kernel, model->shape, model->launched);
-    grid->cooperative = model->cooperative;
-    memcpy(grid->parameters.data, model->parameters.data, model->parameters.size);
+    const Grid *original = data;
+    Grid *grid = grid_new(original->kernel, original->shape, original->launched);
+    grid->cooperative = original->cooperative;
+    memcpy(grid->parameters.data, original->parameters.data, original->parameters.size);
     grid_run(grid);
     grid_free(grid);
 }
@@ -97,16 +97,16 @@ static void free_grid(void *grid) {
     grid_free(grid);
 }
 
-// The driver too looks at the variable only once.
+// Whether CUDA_LAUNCH_BLOCKING is set. Like the real driver, this reads the variable only once.
 static bool launches_block(void) {
-    static enum { UNKNOWN, NO, YES } answer;
-    if (answer == UNKNOWN) {
-        answer = g_strcmp0(g_getenv("CUDA_LAUNCH_BLOCKING"), "1") == 0 ? YES : NO;
-        if (answer == YES)
+    static enum { UNKNOWN, NO, YES } setting;
+    if (setting == UNKNOWN) {
+        setting = g_strcmp0(g_getenv("CUDA_LAUNCH_BLOCKING"), "1") == 0 ? YES : NO;
+        if (setting == YES)
             wire_report_note("CUDA_LAUNCH_BLOCKING is 1, so each launch waited for its kernel. "
                              "That hides a missing synchronise, and races between streams.");
     }
-    return answer == YES;
+    return setting == YES;
 }
 
 static Status submit_grid(const Queue *queue, Grid *grid) {
@@ -120,7 +120,7 @@ Status launch_submit(const Launch *launch) {
         return cudaErrorInvalidResourceHandle;
     Status status = check_shape(launch);
     if (status != cudaSuccess) {
-        capture_spoil(launch->queue);
+        capture_invalidate(launch->queue);
         return status;
     }
 

@@ -9,7 +9,7 @@ typedef struct {
     Shape shape;
     const Queue *queue;
     bool cooperative;
-    Status for_bad_shape; // the APIs and their versions differ
+    Status bad_shape_status; // the APIs and their versions differ
 
     // A pointer to each argument; or else all of them, laid out as the kernel expects.
     void *const *arguments;

@@ -8,10 +8,10 @@ enum { MICROSECONDS_BETWEEN_REPORTS = 250000 };
 typedef struct {
     Listener listener;
     gint64 last_report;
-} Progress;
+} ProgressReporter;
 
 static void on_block_running(Listener *self, Block *block) {
-    Progress *progress = (Progress *)self;
+    ProgressReporter *progress = (ProgressReporter *)self;
     const gint64 now = g_get_monotonic_time();
     if (now - progress->last_report < MICROSECONDS_BETWEEN_REPORTS)
         return;
@@ -23,7 +23,7 @@ static void on_block_running(Listener *self, Block *block) {
 }
 
 Listener *progress_listener_new(void) {
-    Progress *progress = g_new(Progress, 1);
-    *progress = (Progress){{.block_running = on_block_running}, g_get_monotonic_time()};
+    ProgressReporter *progress = g_new(ProgressReporter, 1);
+    *progress = (ProgressReporter){{.block_running = on_block_running}, g_get_monotonic_time()};
     return &progress->listener;
 }

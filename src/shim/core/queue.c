@@ -12,7 +12,7 @@ typedef struct {
     StreamPoint point;
     uint64_t *time; // a box shared with the queued record; NULL if never recorded
     CapturePoint captured;
-} Event;
+} CudaEvent;
 
 // Handles are numbers that are never used twice, so one that is destroyed stays invalid.
 static struct {
@@ -23,7 +23,7 @@ static struct {
     bool explained_times;
 } handles;
 
-static void forget_record(Event *event) {
+static void forget_record(CudaEvent *event) {
     g_clear_pointer(&event->time, g_rc_box_release);
     g_clear_pointer(&event->captured.nodes, g_ptr_array_unref);
 }
@@ -52,7 +52,7 @@ static Status issue(void **handle, GHashTable *table, const void *object, size_t
     return cudaSuccess;
 }
 
-const Queue *queue_named(void *handle) {
+const Queue *queue_from_handle(void *handle) {
     static _Thread_local Queue own;
     const uintptr_t number = (uintptr_t)handle;
     if (number == HANDLE_PER_THREAD || (number == 0 && shim_per_thread_default)) {
@@ -76,12 +76,12 @@ Status queue_destroy(void *handle) {
                                                        : cudaErrorInvalidResourceHandle;
 }
 
-static Status reach(StreamPoint point) {
+static Status wait_for(StreamPoint point) {
     stream_point_reach(point);
     return shim_sticky_status();
 }
 
-static Status query(StreamPoint point) {
+static Status poll_point(StreamPoint point) {
     return stream_point_poll(point) ? shim_sticky_status() : cudaErrorNotReady;
 }
 
@@ -91,7 +91,7 @@ bool queue_feeds_graph(const Queue *queue) {
 
 Status queue_submit(const Queue *queue, StreamWork work) {
     if (queue->draft)
-        return ANSWER(queue->draft, work);
+        return SET_RESULT(queue->draft, work);
     if (capture_includes(queue))
         return capture_add(queue, work);
     const Status status = capture_refuse_implicit(queue);
@@ -103,25 +103,25 @@ Status queue_submit(const Queue *queue, StreamWork work) {
 }
 
 Status queue_finish(const Queue *queue) {
-    return reach(stream_end(queue->stream));
+    return wait_for(stream_end(queue->stream));
 }
 
-// `ask` is reach() or query().
-static Status ask_queue(const Queue *queue, Status (*ask)(StreamPoint)) {
+// `wait_or_poll` is wait_for or poll_point.
+static Status wait_or_poll_queue(const Queue *queue, Status (*wait_or_poll)(StreamPoint)) {
     if (!queue)
         return cudaErrorInvalidResourceHandle;
     Status status = capture_refuse_in(queue);
     if (status == cudaSuccess)
         status = capture_refuse_unsafe();
-    return status == cudaSuccess ? ask(stream_end(queue->stream)) : status;
+    return status == cudaSuccess ? wait_or_poll(stream_end(queue->stream)) : status;
 }
 
 Status queue_synchronise(const Queue *queue) {
-    return ask_queue(queue, reach);
+    return wait_or_poll_queue(queue, wait_for);
 }
 
 Status queue_query(const Queue *queue) {
-    return ask_queue(queue, query);
+    return wait_or_poll_queue(queue, poll_point);
 }
 
 Status queue_call_host(const Queue *queue, void (*function)(void *), void *data,
@@ -134,12 +134,12 @@ Status queue_call_host(const Queue *queue, void (*function)(void *), void *data,
     return queue_submit(queue, (StreamWork){WORK_HOST, function, release, data});
 }
 
-static Event *event_named(void *handle) {
+static CudaEvent *event_from_handle(void *handle) {
     return g_hash_table_lookup(handles.events, handle);
 }
 
 Status queue_wait_for_event(const Queue *queue, void *handle, uint32_t flags) {
-    const Event *event = event_named(handle);
+    const CudaEvent *event = event_from_handle(handle);
     if (flags > 1)
         return cudaErrorInvalidValue;
     if (!queue || !event)
@@ -158,7 +158,7 @@ Status event_create(void **handle, uint32_t flags) {
     const bool known = flags <= (EVENT_BLOCKING_SYNC | EVENT_UNTIMED | EVENT_INTERPROCESS);
     if (!handle || !known || (flags & (EVENT_INTERPROCESS | EVENT_UNTIMED)) == EVENT_INTERPROCESS)
         return cudaErrorInvalidValue;
-    return issue(handle, handles.events, &(Event){.flags = flags}, sizeof(Event));
+    return issue(handle, handles.events, &(CudaEvent){.flags = flags}, sizeof(CudaEvent));
 }
 
 Status event_destroy(void *handle) {
@@ -173,7 +173,7 @@ static void note_time(void *time) {
 }
 
 Status event_record(void *handle, const Queue *queue) {
-    Event *event = event_named(handle);
+    CudaEvent *event = event_from_handle(handle);
     if (!event || !queue)
         return cudaErrorInvalidResourceHandle;
     const Status status = capture_refuse_implicit(queue);
@@ -189,43 +189,43 @@ Status event_record(void *handle, const Queue *queue) {
     return cudaSuccess;
 }
 
-static Status ask_event(void *handle, Status (*ask)(StreamPoint)) {
-    const Event *event = event_named(handle);
+static Status wait_or_poll_event(void *handle, Status (*wait_or_poll)(StreamPoint)) {
+    const CudaEvent *event = event_from_handle(handle);
     if (!event)
         return cudaErrorInvalidResourceHandle;
     const Status status =
         event->captured.nodes ? capture_refuse_event(event->captured) : capture_refuse_unsafe();
-    return status == cudaSuccess ? ask(event->point) : status;
+    return status == cudaSuccess ? wait_or_poll(event->point) : status;
 }
 
 Status event_synchronise(void *handle) {
-    return ask_event(handle, reach);
+    return wait_or_poll_event(handle, wait_for);
 }
 
 Status event_query(void *handle) {
-    return ask_event(handle, query);
+    return wait_or_poll_event(handle, poll_point);
 }
 
-static bool has_time(const Event *event) {
+static bool has_time(const CudaEvent *event) {
     return event && event->time && !(event->flags & EVENT_UNTIMED);
 }
 
 Status event_elapsed(float *milliseconds, void *start, void *end) {
-    const Event *first = event_named(start);
-    const Event *last = event_named(end);
+    const CudaEvent *first = event_from_handle(start);
+    const CudaEvent *last = event_from_handle(end);
     if (!milliseconds)
         return cudaErrorInvalidValue;
     if (first && last && (first->captured.nodes || last->captured.nodes))
         return capture_refuse_event(first->captured.nodes ? first->captured : last->captured);
     if (!has_time(first) || !has_time(last))
         return cudaErrorInvalidResourceHandle;
-    const Status started = query(first->point);
-    const Status status = started == cudaSuccess ? query(last->point) : started;
+    const Status started = poll_point(first->point);
+    const Status status = started == cudaSuccess ? poll_point(last->point) : started;
     if (status != cudaSuccess)
         return status;
 
     if (!handles.explained_times)
         wire_report_note("Times between events are made up by the simulator, and are not a GPU's.");
     handles.explained_times = true;
-    return ANSWER(milliseconds, (float)(int64_t)(*last->time - *first->time) / 1e6F);
+    return SET_RESULT(milliseconds, (float)(int64_t)(*last->time - *first->time) / 1e6F);
 }

@@ -1,4 +1,4 @@
-// Streams and events as the program knows them, by their handles.
+// Streams and events by their handles. A Queue is what a cudaStream_t refers to.
 #pragma once
 
 #include "shim/core/shim.h"
@@ -10,20 +10,19 @@ typedef struct {
     uint32_t flags;
     int32_t priority;
     bool is_legacy;
-    StreamWork
-        *draft; // where the work goes instead, if the queue is no stream but a node in the making
+    StreamWork *draft; // if set, work is stored here for a graph node, and not queued
 } Queue;
 
 // The default streams' handles too. NULL for a handle that is no stream's, which every function
-// that takes a Queue answers with cudaErrorInvalidResourceHandle.
-const Queue *queue_named(void *handle);
+// that takes a Queue rejects with cudaErrorInvalidResourceHandle.
+const Queue *queue_from_handle(void *handle);
 
 enum { QUEUE_HIGHEST_PRIORITY = -5 };
 
 Status queue_create(void **handle, uint32_t flags, int32_t priority);
 Status queue_destroy(void *handle);
 
-// Takes over the work, even on failure.
+// Takes ownership of the work, even on failure.
 Status queue_submit(const Queue *queue, StreamWork work);
 
 // Whether its work goes into a graph, where it runs later and perhaps many times.

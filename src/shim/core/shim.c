@@ -34,20 +34,20 @@ static void on_unsupported(Listener *self G_GNUC_UNUSED, const char *what, Sourc
     wire_report_unsupported(what, (WirePlace){place.file, place.line, site});
 }
 
-static WireVerdict on_host_fault(const WireTouch *touch) {
-    const WireVerdict verdict = watch_fault(touch);
-    const Region *region = verdict == WIRE_FAULT_FATAL ? memory_nearest(touch->address) : NULL;
+static WireFaultAction on_host_fault(const WireHostAccess *access) {
+    const WireFaultAction action = watch_fault(access);
+    const Region *region = action == WIRE_FAULT_FATAL ? memory_nearest(access->address) : NULL;
     if (region && (!region->data || !region_is_host_visible(region))) {
         const InvalidAccess invalid = {
             .cause = region_is_host_visible(region) ? INVALID_ACCESS_FREED : INVALID_ACCESS_HOST,
-            .caller = {.site = touch->site},
-            .kind = touch->write ? ACCESS_WRITE : ACCESS_READ,
-            .address = touch->address,
+            .caller = {.site = access->site},
+            .kind = access->write ? ACCESS_WRITE : ACCESS_READ,
+            .address = access->address,
             .region = region,
         };
         NOTIFY(invalid_access, &invalid);
     }
-    return verdict;
+    return action;
 }
 
 // A GPU runs the work that nothing has waited for, and its output is lost. Its faults are still
@@ -61,13 +61,15 @@ static void run_abandoned_work(bool is_orderly) {
     g_rec_mutex_unlock(&shim.lock);
 }
 
-// Results that were read too early may be the very cause, as when an assert checks them.
+// The crash may come from reading results too early, as when an assert checks them. Running the
+// queued work lets the race check say so.
 static void on_crash(void) {
-    if (watch_has_touches() && !wire_current_call())
+    if (watch_has_accesses() && !wire_current_call())
         run_abandoned_work(false);
 }
 
-// A call that returns while another thread is inside the simulator gets no instant of its own.
+// A call that returns while another thread is inside the simulator gets no point of its own in the
+// debugger's history.
 static void on_reported(uint64_t call) {
     if (!debug_is_attached() || !shim_try_enter())
         return;
@@ -79,13 +81,24 @@ static void attach_checks(void) {
     checks_attach();
 }
 
+// Polls each stream, as cudaStreamQuery would. A thread that is inside a call runs the work itself.
+static void poll_streams(void) {
+    if (!shim_try_enter())
+        return;
+    g_autoptr(GPtrArray) streams = g_ptr_array_copy(device.streams, NULL, NULL);
+    for (guint i = 0; i < streams->len; i++)
+        stream_point_poll(stream_end(streams->pdata[i]));
+    shim_leave(STATUS_RUNTIME, cudaSuccess);
+}
+
 static void set_up_device(const WireSettings *settings) {
     listener_register(progress_listener_new());
     device.seed = settings->seed;
     device.threads = settings->threads > 0 ? settings->threads : g_get_num_processors();
     if (settings->perturbed)
         perturb_attach();
-    listener_register(watch_listener()); // after that, which writes to the pages that this protects
+    // After perturb_attach, whose listener writes to the pages that this one protects.
+    listener_register(watch_listener(poll_streams));
     debug_attach(settings->unchecked ? NULL : checks_attach());
     if (!settings->unchecked)
         device.attach_checks = attach_checks;
@@ -100,8 +113,8 @@ static void start(void) {
                                 .grid_started = run_limit_note_grid,
                                 .call_returning = run_limit_note_return};
     static const WireHostListener host_listener = {
-        on_host_fault, watch_stepped,   on_crash,       run_limit_interrupt,
-        watch_lend,    watch_take_back, watch_sleeping, on_reported};
+        on_host_fault,        watch_stepped,       on_crash,       run_limit_interrupt,
+        watch_before_syscall, watch_after_syscall, watch_sleeping, on_reported};
     shim.owner = getpid();
     simulator_init();
     listener_register(&listener);

@@ -1,5 +1,8 @@
-// What the three stand-ins share: the way into the simulator and out again, and CUDA's view of it.
-// The stand-ins include no header of NVIDIA's, so that one build serves CUDA 12 and 13.
+// A shim is a library that takes the place of one of NVIDIA's (libcudart, libcuda, libcublas) and
+// runs its calls on the simulator. This is what the shims share: entering and leaving the
+// simulator, and reporting errors.
+//
+// The shims include no header of NVIDIA's, so that one build serves CUDA 12 and 13.
 #pragma once
 
 #include "sim/core/device.h"
@@ -31,7 +34,7 @@ Status shim_synchronise(void);
 // Finishes the work, frees every allocation and restores every variable.
 void shim_reset(void);
 
-// Announces what is wrong with a pointer, and returns `status`.
+// Notifies the listeners of what is wrong with a pointer, and returns `status`.
 Status shim_refuse(Status status, ApiMisuseKind kind, AccessKind role, uint64_t address,
                    uint64_t size);
 
@@ -41,19 +44,19 @@ Status shim_explain(Status status, const char *format, ...) G_GNUC_PRINTF(2, 3);
 // The text completes "the simulator does not support ...".
 _Noreturn void shim_unsupported(const char *what);
 
-// For an entry point that has no stand-in.
+// For an entry point that the shim does not implement.
 _Noreturn void shim_missing(const char *symbol);
 
-// Hands a result to the program through its pointer.
-#define ANSWER(pointer, value) \
+// Stores a result through the program's pointer, and gives the status: an error if that is null.
+#define SET_RESULT(pointer, value) \
     ((pointer) ? (*(pointer) = (value), cudaSuccess) : cudaErrorInvalidValue)
 
-// Set while a call runs that was made through a _ptsz or _ptds twin, for which the null stream is
-// the thread's own.
+// Set while a call runs that was made through a _ptsz or _ptds variant, for which the null stream
+// is the thread's own.
 extern _Thread_local bool shim_per_thread_default __attribute__((tls_model("initial-exec")));
 
-// Defines such a twin. It is a jump, so that one definition serves for any arguments.
-#define PER_THREAD_TWIN(name, suffix)                                  \
+// Defines such a variant. It is a jump, so that one definition serves for any arguments.
+#define PER_THREAD_VARIANT(name, suffix)                               \
     __asm__(".pushsection .text\n"                                     \
             ".globl " #name #suffix "\n"                               \
             ".type " #name #suffix ", @function\n" #name #suffix ":\n" \

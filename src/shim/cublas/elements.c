@@ -26,7 +26,7 @@ uint32_t element_size(DataType type) {
     return ptx_type_size(ptx_type_of(type));
 }
 
-// A double holds any of them exactly.
+// A double holds a value of any of the types exactly.
 static double element_load(DataType type, const void *array, int64_t index) {
     if (type == DATA_S8)
         return ((const int8_t *)array)[index];
@@ -37,7 +37,7 @@ static double element_load(DataType type, const void *array, int64_t index) {
     return blas_load(element_size(type), array, index);
 }
 
-// No routine here gives bytes.
+// No routine here has an output of 8-bit integers.
 static void element_store(DataType type, void *array, int64_t index, double value) {
     if (type == DATA_S32)
         ((int32_t *)array)[index] = (int32_t)llrint(value);
@@ -52,16 +52,16 @@ static bool is_native(DataType type) {
     return type == DATA_F32 || type == DATA_F64;
 }
 
-bool element_take_scalar(const Handle *handle, const Routine *routine, DataType type,
-                         Scalar *scalar) {
+bool element_take_scalar(const BlasHandle *handle, const BlasRoutine *routine, DataType type,
+                         BlasScalar *scalar) {
     if (is_native(type) || !scalar->pointer)
         return blas_take_scalar(handle, routine, scalar);
     if (!handle->scalars_on_device)
-        *scalar = (Scalar){.value = element_load(type, scalar->pointer, 0)};
+        *scalar = (BlasScalar){.value = element_load(type, scalar->pointer, 0)};
     return true;
 }
 
-double element_scalar_value(const Routine *routine, DataType type, Scalar scalar) {
+double element_scalar_value(const BlasRoutine *routine, DataType type, BlasScalar scalar) {
     if (is_native(type) || !scalar.pointer)
         return blas_scalar_value(routine, scalar);
     g_auto(RowsMapping) mapping = transfer_map(
@@ -69,11 +69,11 @@ double element_scalar_value(const Routine *routine, DataType type, Scalar scalar
     return mapping.data ? element_load(type, mapping.data, 0) : 0;
 }
 
-static void convert(const Staged *staged, bool back) {
-    const Rows lent = staged->mapping.rows;
+static void convert(const StagedMatrix *staged, bool back) {
+    const Rows mapped = staged->mapping.rows;
     int64_t index = 0;
-    for (uint64_t column = 0; column < lent.height; column++) {
-        void *elements = (uint8_t *)staged->mapping.data + column * lent.pitch;
+    for (uint64_t column = 0; column < mapped.height; column++) {
+        void *elements = (uint8_t *)staged->mapping.data + column * mapped.pitch;
         for (int row = 0; row < staged->leading; row++, index++) {
             if (back)
                 element_store(staged->type, elements, row,
@@ -85,13 +85,13 @@ static void convert(const Staged *staged, bool back) {
     }
 }
 
-Staged elements_stage(const Routine *routine, Operand matrix, DataType type, int rows, int columns,
-                      AccessKind kind) {
-    Routine lender = *routine;
-    lender.precision = (Precision)element_size(type);
+StagedMatrix elements_stage(const BlasRoutine *routine, BlasOperand matrix, DataType type, int rows,
+                            int columns, AccessKind kind) {
+    BlasRoutine stored = *routine;
+    stored.precision = (Precision)element_size(type);
     const RowsMapping mapping =
-        blas_borrow_matrix(&lender, matrix.start, rows, columns, matrix.step, kind);
-    Staged staged = {mapping.data, matrix.step, mapping, type, routine->precision};
+        blas_map_matrix(&stored, matrix.start, rows, columns, matrix.step, kind);
+    StagedMatrix staged = {mapping.data, matrix.step, mapping, type, routine->precision};
     if (mapping.data && !is_native(type)) {
         staged.values = g_malloc_n((size_t)rows * (size_t)columns, routine->precision);
         staged.leading = rows;
@@ -100,7 +100,7 @@ Staged elements_stage(const Routine *routine, Operand matrix, DataType type, int
     return staged;
 }
 
-void elements_give_back(Staged *staged) {
+void elements_unstage(StagedMatrix *staged) {
     if (staged->values != staged->mapping.data) {
         if (staged->mapping.kind != ACCESS_READ)
             convert(staged, true);

@@ -1,4 +1,4 @@
-// The types of element that the Ex routines take, and arithmetic's view of those that CBLAS lacks.
+// The element types of the Ex routines, and conversion of those that CBLAS lacks.
 #pragma once
 
 #include "shim/cublas/blas.h"
@@ -17,22 +17,22 @@ typedef enum {
 uint32_t element_size(DataType type);
 
 // blas_take_scalar and blas_scalar_value, for a scalar that need not be in the routine's precision.
-bool element_take_scalar(const Handle *handle, const Routine *routine, DataType type,
-                         Scalar *scalar);
-double element_scalar_value(const Routine *routine, DataType type, Scalar scalar);
+bool element_take_scalar(const BlasHandle *handle, const BlasRoutine *routine, DataType type,
+                         BlasScalar *scalar);
+double element_scalar_value(const BlasRoutine *routine, DataType type, BlasScalar scalar);
 
-// A borrowed matrix, with its values in the routine's precision.
+// A mapped matrix, with its values in the routine's precision.
 typedef struct {
-    void *values; // the loan's own, if its type is that already; NULL after a fault
+    void *values; // the mapped memory itself, if no conversion is needed; NULL after a fault
     int leading;
     RowsMapping mapping;
     DataType type;
     Precision precision;
-} Staged;
+} StagedMatrix;
 
-Staged elements_stage(const Routine *routine, Operand matrix, DataType type, int rows, int columns,
-                      AccessKind kind);
+StagedMatrix elements_stage(const BlasRoutine *routine, BlasOperand matrix, DataType type, int rows,
+                            int columns, AccessKind kind);
 
 // Rounds an output's values back to its type.
-void elements_give_back(Staged *staged);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Staged, elements_give_back)
+void elements_unstage(StagedMatrix *staged);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StagedMatrix, elements_unstage)

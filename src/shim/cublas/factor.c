@@ -6,32 +6,32 @@
 
 // Each operand's `start` is an array on the device, of a pointer to each matrix.
 typedef struct {
-    Routine routine;
+    BlasRoutine routine;
     int n;
-    Operand a;
-    const int *pivots;  // n for each matrix, counted from 1; NULL for no pivoting
-    const int *reports; // for each matrix, 0 or the first column whose pivot is zero
+    BlasOperand a;
+    const int *pivots; // n for each matrix, counted from 1; NULL for no pivoting
+    const int *infos;  // for each matrix, 0 or the first column whose pivot is zero
     int count;
 
     // For solving. An inverse is the solution for the identity.
-    Operand b;
+    BlasOperand b;
     int columns;
-    Operation operation;
+    BlasOperation operation;
 } Factoring;
 
-static RowsMapping borrow_at(const Factoring *work, const void *array, int index, uint64_t size,
-                             AccessKind kind) {
+static RowsMapping map_at(const Factoring *work, const void *array, int index, uint64_t size,
+                          AccessKind kind) {
     if (!array)
         return (RowsMapping){0};
     return transfer_map(rows_flat((uint64_t)array + (uint64_t)index * size, size), kind,
                         work->routine.caller);
 }
 
-static RowsMapping borrow_matrix(const Factoring *work, Operand batch, int index, int columns,
-                                 AccessKind kind) {
-    g_auto(RowsMapping) pointer = borrow_at(work, batch.start, index, sizeof(void *), ACCESS_READ);
-    return blas_borrow_matrix(&work->routine, pointer.data ? *(void **)pointer.data : NULL, work->n,
-                              columns, batch.step, kind);
+static RowsMapping map_matrix(const Factoring *work, BlasOperand batch, int index, int columns,
+                              AccessKind kind) {
+    g_auto(RowsMapping) pointer = map_at(work, batch.start, index, sizeof(void *), ACCESS_READ);
+    return blas_map_matrix(&work->routine, pointer.data ? *(void **)pointer.data : NULL, work->n,
+                           columns, batch.step, kind);
 }
 
 static double cell(const Factoring *work, const void *a, int row, int column) {
@@ -69,28 +69,28 @@ static void factor(const Factoring *work, void *a, int *pivots) {
     }
 }
 
-static void report(const Factoring *work, const void *a, int index) {
-    g_auto(RowsMapping) report = borrow_at(work, work->reports, index, sizeof(int), ACCESS_WRITE);
+static void store_info(const Factoring *work, const void *a, int index) {
+    g_auto(RowsMapping) info = map_at(work, work->infos, index, sizeof(int), ACCESS_WRITE);
     int column = 0;
     while (column < work->n && cell(work, a, column, column) != 0)
         column++;
-    if (report.data)
-        *(int *)report.data = column < work->n ? column + 1 : 0;
+    if (info.data)
+        *(int *)info.data = column < work->n ? column + 1 : 0;
 }
 
-static RowsMapping borrow_pivots(const Factoring *work, int index, AccessKind kind) {
-    return borrow_at(work, work->pivots, index, (uint64_t)work->n * sizeof(int), kind);
+static RowsMapping map_pivots(const Factoring *work, int index, AccessKind kind) {
+    return map_at(work, work->pivots, index, (uint64_t)work->n * sizeof(int), kind);
 }
 
 static void run_factor(void *data) {
     const Factoring *work = data;
     for (int index = 0; index < work->count; index++) {
-        g_auto(RowsMapping) a = borrow_matrix(work, work->a, index, work->n, ACCESS_ATOMIC);
-        g_auto(RowsMapping) pivots = borrow_pivots(work, index, ACCESS_WRITE);
+        g_auto(RowsMapping) a = map_matrix(work, work->a, index, work->n, ACCESS_ATOMIC);
+        g_auto(RowsMapping) pivots = map_pivots(work, index, ACCESS_WRITE);
         if (device.fault)
             return;
         factor(work, a.data, pivots.data);
-        report(work, a.data, index);
+        store_info(work, a.data, index);
     }
 }
 
@@ -111,10 +111,10 @@ static void solve(const Factoring *work, const void *a, const int *pivots, void 
 
 static void solve_each(const Factoring *work, bool inverts) {
     for (int index = 0; index < work->count; index++) {
-        g_auto(RowsMapping) a = borrow_matrix(work, work->a, index, work->n, ACCESS_READ);
-        g_auto(RowsMapping) pivots = borrow_pivots(work, index, ACCESS_READ);
-        g_auto(RowsMapping) b = borrow_matrix(work, work->b, index, work->columns,
-                                              inverts ? ACCESS_WRITE : ACCESS_ATOMIC);
+        g_auto(RowsMapping) a = map_matrix(work, work->a, index, work->n, ACCESS_READ);
+        g_auto(RowsMapping) pivots = map_pivots(work, index, ACCESS_READ);
+        g_auto(RowsMapping) b =
+            map_matrix(work, work->b, index, work->columns, inverts ? ACCESS_WRITE : ACCESS_ATOMIC);
         if (device.fault)
             return;
         for (int64_t column = 0; inverts && column < work->n; column++)
@@ -122,7 +122,7 @@ static void solve_each(const Factoring *work, bool inverts) {
                 blas_store(work->routine.precision, b.data, column * work->b.step + row,
                            row == column);
         solve(work, a.data, pivots.data, b.data);
-        report(work, a.data, index);
+        store_info(work, a.data, index);
     }
 }
 
@@ -134,60 +134,61 @@ static void run_solve(void *data) {
     solve_each(data, false);
 }
 
-static BlasStatus submit(const Handle *handle, void (*run)(void *), const Factoring *work) {
+static BlasStatus submit(const BlasHandle *handle, void (*run)(void *), const Factoring *work) {
     return work->n == 0 ? CUBLAS_STATUS_SUCCESS
                         : blas_submit(handle, run, &work->routine, sizeof *work);
 }
 
-static BlasStatus submit_factor(const Handle *handle, const char *name, const Factoring *work) {
+static BlasStatus submit_factor(const BlasHandle *handle, const char *name, const Factoring *work) {
     const int illegal = FIRST_ILLEGAL([1] = work->n < 0, [3] = blas_is_short(work->a, work->n),
                                       [6] = work->count < 0);
     return illegal ? blas_illegal_value(name, -illegal) : submit(handle, run_factor, work);
 }
 
-static BlasStatus submit_invert(const Handle *handle, const char *name, const Factoring *work) {
+static BlasStatus submit_invert(const BlasHandle *handle, const char *name, const Factoring *work) {
     const int illegal = FIRST_ILLEGAL([1] = work->n < 0, [3] = blas_is_short(work->a, work->n),
                                       [6] = blas_is_short(work->b, work->n), [8] = work->count < 0);
     return illegal ? blas_illegal_value(name, -illegal) : submit(handle, run_invert, work);
 }
 
-// Its one report is in host memory, and is only about its arguments.
-static BlasStatus submit_solve(const Handle *handle, int *report, const Factoring *work) {
+// The `info` of getrsBatched is one int in host memory, and reports only illegal arguments.
+static BlasStatus submit_solve(const BlasHandle *handle, int *info, const Factoring *work) {
     const int illegal =
         FIRST_ILLEGAL([1] = (uint32_t)work->operation > CONJUGATED, [2] = work->n < 0,
                       [3] = work->columns < 0, [5] = blas_is_short(work->a, work->n),
                       [8] = blas_is_short(work->b, work->n), [10] = work->count < 0);
-    return ANSWER(report, -illegal) != cudaSuccess || illegal ? CUBLAS_STATUS_INVALID_VALUE
-                                                              : submit(handle, run_solve, work);
+    return SET_RESULT(info, -illegal) != cudaSuccess || illegal ? CUBLAS_STATUS_INVALID_VALUE
+                                                                : submit(handle, run_solve, work);
 }
 
-#define FACTORINGS(letter, PRECISION)                                                            \
-    BlasStatus cublas##letter##getrfBatched(const Handle *handle, int n, const void *a, int lda, \
-                                            const int *pivots, const int *reports, int count) {  \
-        const Factoring work = {                                                                 \
-            {.precision = PRECISION}, n, {a, lda}, pivots, reports, .count = count};             \
-        return BLAS_CALL(handle, submit_factor(handle, #letter "BATCHED_GETRF ", &work));        \
-    }                                                                                            \
-    BlasStatus cublas##letter##getriBatched(const Handle *handle, int n, const void *a, int lda, \
-                                            const int *pivots, const void *c, int ldc,           \
-                                            const int *reports, int count) {                     \
-        const Factoring work = {                                                                 \
-            {.precision = PRECISION}, n, {a, lda}, pivots, reports, count, {c, ldc}, n, AS_IS};  \
-        return BLAS_CALL(handle, submit_invert(handle, #letter "BATCHED_GETRI ", &work));        \
-    }                                                                                            \
-    BlasStatus cublas##letter##getrsBatched(                                                     \
-        const Handle *handle, Operation operation, int n, int columns, const void *a, int lda,   \
-        const int *pivots, const void *b, int ldb, int *report, int count) {                     \
-        const Factoring work = {{.precision = PRECISION},                                        \
-                                n,                                                               \
-                                {a, lda},                                                        \
-                                pivots,                                                          \
-                                NULL,                                                            \
-                                count,                                                           \
-                                {b, ldb},                                                        \
-                                columns,                                                         \
-                                operation};                                                      \
-        return BLAS_CALL(handle, submit_solve(handle, report, &work));                           \
+#define FACTORINGS(letter, PRECISION)                                                           \
+    BlasStatus cublas##letter##getrfBatched(const BlasHandle *handle, int n, const void *a,     \
+                                            int lda, const int *pivots, const int *infos,       \
+                                            int count) {                                        \
+        const Factoring work = {                                                                \
+            {.precision = PRECISION}, n, {a, lda}, pivots, infos, .count = count};              \
+        return BLAS_CALL(handle, submit_factor(handle, #letter "BATCHED_GETRF ", &work));       \
+    }                                                                                           \
+    BlasStatus cublas##letter##getriBatched(const BlasHandle *handle, int n, const void *a,     \
+                                            int lda, const int *pivots, const void *c, int ldc, \
+                                            const int *infos, int count) {                      \
+        const Factoring work = {                                                                \
+            {.precision = PRECISION}, n, {a, lda}, pivots, infos, count, {c, ldc}, n, AS_IS};   \
+        return BLAS_CALL(handle, submit_invert(handle, #letter "BATCHED_GETRI ", &work));       \
+    }                                                                                           \
+    BlasStatus cublas##letter##getrsBatched(                                                    \
+        const BlasHandle *handle, BlasOperation operation, int n, int columns, const void *a,   \
+        int lda, const int *pivots, const void *b, int ldb, int *info, int count) {             \
+        const Factoring work = {{.precision = PRECISION},                                       \
+                                n,                                                              \
+                                {a, lda},                                                       \
+                                pivots,                                                         \
+                                NULL,                                                           \
+                                count,                                                          \
+                                {b, ldb},                                                       \
+                                columns,                                                        \
+                                operation};                                                     \
+        return BLAS_CALL(handle, submit_solve(handle, info, &work));                            \
     }
 
 FACTORINGS(S, SINGLE)

@@ -9,13 +9,13 @@ typedef struct {
 } Matrix;
 
 typedef struct {
-    Routine routine;
-    Operation a_operation, b_operation;
+    BlasRoutine routine;
+    BlasOperation a_operation, b_operation;
     int m, n, k;
     Matrix a, b, c;
     int count;
     bool by_pointers; // each `start` is an array on the device, of a pointer to each matrix
-    Scalar alpha, beta;
+    BlasScalar alpha, beta;
     DataType scalar_type;
 } Gemm;
 
@@ -30,9 +30,9 @@ static const void *start_of(const Gemm *gemm, Matrix matrix, int index) {
     return pointer.data ? *(const void **)pointer.data : NULL;
 }
 
-static Staged borrow(const Gemm *gemm, Matrix matrix, int index, Operation operation, int rows,
-                     int columns, AccessKind kind) {
-    const Operand operand = {start_of(gemm, matrix, index), matrix.leading};
+static StagedMatrix map_operand(const Gemm *gemm, Matrix matrix, int index, BlasOperation operation,
+                                int rows, int columns, AccessKind kind) {
+    const BlasOperand operand = {start_of(gemm, matrix, index), matrix.leading};
     return operation == AS_IS
                ? elements_stage(&gemm->routine, operand, matrix.type, rows, columns, kind)
                : elements_stage(&gemm->routine, operand, matrix.type, columns, rows, kind);
@@ -41,14 +41,14 @@ static Staged borrow(const Gemm *gemm, Matrix matrix, int index, Operation opera
 // With nothing to multiply, A and B are not read, and C is only scaled.
 static void multiply(const Gemm *gemm, int index, double alpha, double beta) {
     const int k = alpha == 0 ? 0 : gemm->k;
-    g_auto(Staged) a =
-        k > 0 ? borrow(gemm, gemm->a, index, gemm->a_operation, gemm->m, k, ACCESS_READ)
-              : (Staged){.leading = gemm->a.leading};
-    g_auto(Staged) b =
-        k > 0 ? borrow(gemm, gemm->b, index, gemm->b_operation, k, gemm->n, ACCESS_READ)
-              : (Staged){.leading = gemm->b.leading};
-    g_auto(Staged) c =
-        borrow(gemm, gemm->c, index, AS_IS, gemm->m, gemm->n, blas_output_kind(beta));
+    g_auto(StagedMatrix) a =
+        k > 0 ? map_operand(gemm, gemm->a, index, gemm->a_operation, gemm->m, k, ACCESS_READ)
+              : (StagedMatrix){.leading = gemm->a.leading};
+    g_auto(StagedMatrix) b =
+        k > 0 ? map_operand(gemm, gemm->b, index, gemm->b_operation, k, gemm->n, ACCESS_READ)
+              : (StagedMatrix){.leading = gemm->b.leading};
+    g_auto(StagedMatrix) c =
+        map_operand(gemm, gemm->c, index, AS_IS, gemm->m, gemm->n, blas_output_kind(beta));
     COMPUTE(gemm, gemm, CblasColMajor, blas_transpose(gemm->a_operation),
             blas_transpose(gemm->b_operation), gemm->m, gemm->n, k, (Real)alpha, a.values,
             a.leading, b.values, b.leading, (Real)beta, c.values, c.leading);
@@ -98,15 +98,15 @@ static int first_illegal_parameter(const Gemm *gemm) {
     return blas_first_illegal(illegal);
 }
 
-// How cuBLAS names a routine in a complaint, and which arguments it counts beyond SGEMM's.
+// How cuBLAS names a routine in an error message, and which arguments it counts beyond SGEMM's.
 typedef struct {
     const char *name;
     bool has_types;
     bool has_strides;
-} Signature;
+} GemmSignature;
 
-static BlasStatus submit(const Handle *handle, Signature signature, Gemm gemm, const void *alpha,
-                         const void *beta) {
+static BlasStatus submit(const BlasHandle *handle, GemmSignature signature, Gemm gemm,
+                         const void *alpha, const void *beta) {
     const int illegal = first_illegal_parameter(&gemm);
     if (illegal > 0) {
         explain_leading(&gemm, illegal);
@@ -144,31 +144,32 @@ static BlasStatus submit(const Handle *handle, Signature signature, Gemm gemm, c
             .count = batch,                                                                \
             .scalar_type = SCALAR})
 
-#define GEMM_HEAD                                                                            \
-    const Handle *handle, Operation a_operation, Operation b_operation, int m, int n, int k, \
-        const void *alpha
+#define GEMM_HEAD                                                                                 \
+    const BlasHandle *handle, BlasOperation a_operation, BlasOperation b_operation, int m, int n, \
+        int k, const void *alpha
 
-#define GEMMS(letter, suffix, T)                                                                   \
-    BlasStatus cublas##letter##gemm##suffix(GEMM_HEAD, const void *a, int lda, const void *b,      \
-                                            int ldb, const void *beta, void *c, int ldc) {         \
-        const Gemm gemm = GEMM(T, T, T, T, 0, 0, 0, 1);                                            \
-        return BLAS_CALL(handle,                                                                   \
-                         submit(handle, (Signature){.name = #letter "GEMM"}, gemm, alpha, beta));  \
-    }                                                                                              \
-    BlasStatus cublas##letter##gemmBatched(GEMM_HEAD, const void *a, int lda, const void *b,       \
-                                           int ldb, const void *beta, const void *c, int ldc,      \
-                                           int count) {                                            \
-        Gemm gemm = GEMM(T, T, T, T, 0, 0, 0, count);                                              \
-        gemm.by_pointers = true;                                                                   \
-        return BLAS_CALL(handle, submit(handle, (Signature){.name = #letter "gemmBatched"}, gemm,  \
-                                        alpha, beta));                                             \
-    }                                                                                              \
-    BlasStatus cublas##letter##gemmStridedBatched(                                                 \
-        GEMM_HEAD, const void *a, int lda, int64_t a_stride, const void *b, int ldb,               \
-        int64_t b_stride, const void *beta, void *c, int ldc, int64_t c_stride, int count) {       \
-        const Gemm gemm = GEMM(T, T, T, T, a_stride, b_stride, c_stride, count);                   \
-        return BLAS_CALL(handle, submit(handle, (Signature){.name = #letter "gemmStridedBatched"}, \
-                                        gemm, alpha, beta));                                       \
+#define GEMMS(letter, suffix, T)                                                                 \
+    BlasStatus cublas##letter##gemm##suffix(GEMM_HEAD, const void *a, int lda, const void *b,    \
+                                            int ldb, const void *beta, void *c, int ldc) {       \
+        const Gemm gemm = GEMM(T, T, T, T, 0, 0, 0, 1);                                          \
+        return BLAS_CALL(                                                                        \
+            handle, submit(handle, (GemmSignature){.name = #letter "GEMM"}, gemm, alpha, beta)); \
+    }                                                                                            \
+    BlasStatus cublas##letter##gemmBatched(GEMM_HEAD, const void *a, int lda, const void *b,     \
+                                           int ldb, const void *beta, const void *c, int ldc,    \
+                                           int count) {                                          \
+        Gemm gemm = GEMM(T, T, T, T, 0, 0, 0, count);                                            \
+        gemm.by_pointers = true;                                                                 \
+        return BLAS_CALL(handle, submit(handle, (GemmSignature){.name = #letter "gemmBatched"},  \
+                                        gemm, alpha, beta));                                     \
+    }                                                                                            \
+    BlasStatus cublas##letter##gemmStridedBatched(                                               \
+        GEMM_HEAD, const void *a, int lda, int64_t a_stride, const void *b, int ldb,             \
+        int64_t b_stride, const void *beta, void *c, int ldc, int64_t c_stride, int count) {     \
+        const Gemm gemm = GEMM(T, T, T, T, a_stride, b_stride, c_stride, count);                 \
+        return BLAS_CALL(handle,                                                                 \
+                         submit(handle, (GemmSignature){.name = #letter "gemmStridedBatched"},   \
+                                gemm, alpha, beta));                                             \
     }
 
 GEMMS(S, _v2, DATA_F32)
@@ -189,7 +190,7 @@ static bool types_go_together(const Gemm *gemm) {
            (out == DATA_F32 || (out == in && in != DATA_S8));
 }
 
-static BlasStatus submit_mixed(const Handle *handle, Signature signature, Gemm gemm,
+static BlasStatus submit_mixed(const BlasHandle *handle, GemmSignature signature, Gemm gemm,
                                const void *alpha, const void *beta) {
     if (first_illegal_parameter(&gemm) == 0 && !types_go_together(&gemm)) {
         shim_explain(cudaErrorInvalidValue,
@@ -216,14 +217,14 @@ BlasStatus cublasGemmEx(GEMM_HEAD, TYPED(a), TYPED(b), const void *beta, TYPED(c
                         int computation) {
     const DataType scalar = scalar_type_for(computation);
     const Gemm gemm = GEMM(a_type, b_type, c_type, scalar, 0, 0, 0, 1);
-    return BLAS_CALL(handle,
-                     submit_mixed(handle, (Signature){"GEMM_EX ", true, false}, gemm, alpha, beta));
+    return BLAS_CALL(
+        handle, submit_mixed(handle, (GemmSignature){"GEMM_EX ", true, false}, gemm, alpha, beta));
 }
 
 BlasStatus cublasSgemmEx(GEMM_HEAD, TYPED(a), TYPED(b), const void *beta, TYPED(c)) {
     const Gemm gemm = GEMM(a_type, b_type, c_type, DATA_F32, 0, 0, 0, 1);
     return BLAS_CALL(handle,
-                     submit_mixed(handle, (Signature){.name = "SGEMM_EX "}, gemm, alpha, beta));
+                     submit_mixed(handle, (GemmSignature){.name = "SGEMM_EX "}, gemm, alpha, beta));
 }
 
 BlasStatus cublasGemmBatchedEx(GEMM_HEAD, TYPED(a), TYPED(b), const void *beta, TYPED(c), int count,
@@ -231,8 +232,8 @@ BlasStatus cublasGemmBatchedEx(GEMM_HEAD, TYPED(a), TYPED(b), const void *beta, 
     const DataType scalar = scalar_type_for(computation);
     Gemm gemm = GEMM(a_type, b_type, c_type, scalar, 0, 0, 0, count);
     gemm.by_pointers = true;
-    return BLAS_CALL(handle,
-                     submit_mixed(handle, (Signature){"GEMM_EX ", true, false}, gemm, alpha, beta));
+    return BLAS_CALL(
+        handle, submit_mixed(handle, (GemmSignature){"GEMM_EX ", true, false}, gemm, alpha, beta));
 }
 
 BlasStatus cublasGemmStridedBatchedEx(GEMM_HEAD, TYPED(a), int64_t a_stride, TYPED(b),
@@ -240,6 +241,6 @@ BlasStatus cublasGemmStridedBatchedEx(GEMM_HEAD, TYPED(a), int64_t a_stride, TYP
                                       int64_t c_stride, int count, int computation) {
     const DataType scalar = scalar_type_for(computation);
     const Gemm gemm = GEMM(a_type, b_type, c_type, scalar, a_stride, b_stride, c_stride, count);
-    return BLAS_CALL(handle,
-                     submit_mixed(handle, (Signature){"GEMM_EX ", true, true}, gemm, alpha, beta));
+    return BLAS_CALL(
+        handle, submit_mixed(handle, (GemmSignature){"GEMM_EX ", true, true}, gemm, alpha, beta));
 }

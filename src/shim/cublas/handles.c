@@ -16,58 +16,58 @@ const char *cublasGetStatusString(int status) {
     return or_unknown(status_string(STATUS_CUBLAS, status));
 }
 
-BlasStatus cublasCreate_v2(Handle **handle) {
+BlasStatus cublasCreate_v2(BlasHandle **handle) {
     blas_enter();
     if (capture_is_under_way())
         shim_unsupported("cublasCreate during a stream capture");
     // With several threads, the order of a sum would depend on the computer.
     openblas_set_num_threads(1);
     return blas_leave(device.fault ? CUBLAS_STATUS_NOT_INITIALIZED
-                                   : BLAS_ANSWER(handle, g_new0(Handle, 1)));
+                                   : BLAS_SET_RESULT(handle, g_new0(BlasHandle, 1)));
 }
 
-BlasStatus cublasDestroy_v2(Handle *handle) {
+BlasStatus cublasDestroy_v2(BlasHandle *handle) {
     return BLAS_CALL(handle, (shim_synchronise(), g_free(handle), CUBLAS_STATUS_SUCCESS));
 }
 
-BlasStatus cublasSetStream_v2(Handle *handle, void *stream) {
+BlasStatus cublasSetStream_v2(BlasHandle *handle, void *stream) {
     return BLAS_CALL(handle, (handle->stream = stream, CUBLAS_STATUS_SUCCESS));
 }
 
-BlasStatus cublasGetStream_v2(const Handle *handle, void **stream) {
-    return BLAS_CALL(handle, BLAS_ANSWER(stream, handle->stream));
+BlasStatus cublasGetStream_v2(const BlasHandle *handle, void **stream) {
+    return BLAS_CALL(handle, BLAS_SET_RESULT(stream, handle->stream));
 }
 
-BlasStatus cublasSetPointerMode_v2(Handle *handle, uint32_t mode) {
+BlasStatus cublasSetPointerMode_v2(BlasHandle *handle, uint32_t mode) {
     return BLAS_CALL(handle, mode <= 1 ? (handle->scalars_on_device = mode, CUBLAS_STATUS_SUCCESS)
                                        : CUBLAS_STATUS_INVALID_VALUE);
 }
 
-BlasStatus cublasGetPointerMode_v2(const Handle *handle, uint32_t *mode) {
-    return BLAS_CALL(handle, BLAS_ANSWER(mode, handle->scalars_on_device));
+BlasStatus cublasGetPointerMode_v2(const BlasHandle *handle, uint32_t *mode) {
+    return BLAS_CALL(handle, BLAS_SET_RESULT(mode, handle->scalars_on_device));
 }
 
 // A mode only allows less precision, so full precision meets any of them.
-BlasStatus cublasSetMathMode(Handle *handle, int mode) {
+BlasStatus cublasSetMathMode(BlasHandle *handle, int mode) {
     return BLAS_CALL(handle, (handle->math_mode = mode, CUBLAS_STATUS_SUCCESS));
 }
 
-BlasStatus cublasGetMathMode(const Handle *handle, int *mode) {
-    return BLAS_CALL(handle, BLAS_ANSWER(mode, handle->math_mode));
+BlasStatus cublasGetMathMode(const BlasHandle *handle, int *mode) {
+    return BLAS_CALL(handle, BLAS_SET_RESULT(mode, handle->math_mode));
 }
 
 // Nothing here needs room to work in, or sums by atomics.
-BlasStatus cublasSetWorkspace_v2(const Handle *handle) {
+BlasStatus cublasSetWorkspace_v2(const BlasHandle *handle) {
     return BLAS_CALL(handle, CUBLAS_STATUS_SUCCESS);
 }
 
-BlasStatus cublasSetAtomicsMode(const Handle *handle, uint32_t mode) {
+BlasStatus cublasSetAtomicsMode(const BlasHandle *handle, uint32_t mode) {
     return BLAS_CALL(handle, mode <= 1 ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_INVALID_VALUE);
 }
 
 // A vector is a matrix of one row.
-static BlasStatus copy_matrix(int rows, int columns, int size, Operand from, Operand to,
-                              CopyKind kind, Timing timing) {
+static BlasStatus copy_matrix(int rows, int columns, int size, BlasOperand from, BlasOperand to,
+                              CopyKind kind, SyncMode mode) {
     if (rows < 0 || columns < 0 || size <= 0 || from.step <= 0 || to.step <= 0)
         return CUBLAS_STATUS_INVALID_VALUE;
     const uint64_t width = (uint64_t)rows * (uint64_t)size;
@@ -77,32 +77,32 @@ static BlasStatus copy_matrix(int rows, int columns, int size, Operand from, Ope
                          (uint64_t)columns};
     // Columns that adjoin, as most vectors' elements do, are one run of bytes.
     const bool is_flat = from.step == rows && to.step == rows;
-    const bool copied = !device.fault &&
-                        (is_flat ? copy_bytes(to.start, from.start, rows_span(source), kind, timing)
-                                 : copy_rows(target, source, kind, timing)) == cudaSuccess;
+    const bool copied =
+        !device.fault && (is_flat ? copy_bytes(to.start, from.start, rows_span(source), kind, mode)
+                                  : copy_rows(target, source, kind, mode)) == cudaSuccess;
     return copied ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_MAPPING_ERROR;
 }
 
-#define COPY(rows, KIND, timing)                                                         \
-    (blas_enter(), blas_leave(copy_matrix(rows, count, size, (Operand){from, from_step}, \
-                                          (Operand){to, to_step}, KIND, timing)))
+#define COPY(rows, KIND, mode)                                                               \
+    (blas_enter(), blas_leave(copy_matrix(rows, count, size, (BlasOperand){from, from_step}, \
+                                          (BlasOperand){to, to_step}, KIND, mode)))
 
 #define COPIES(verb, KIND)                                                                     \
     BlasStatus cublas##verb##Matrix(int rows, int count, int size, const void *from,           \
                                     int from_step, void *to, int to_step) {                    \
-        return COPY(rows, KIND, timing_blocking());                                            \
+        return COPY(rows, KIND, sync_mode_blocking());                                         \
     }                                                                                          \
     BlasStatus cublas##verb##MatrixAsync(int rows, int count, int size, const void *from,      \
                                          int from_step, void *to, int to_step, void *stream) { \
-        return COPY(rows, KIND, timing_on(stream));                                            \
+        return COPY(rows, KIND, sync_mode_async(stream));                                      \
     }                                                                                          \
     BlasStatus cublas##verb##Vector(int count, int size, const void *from, int from_step,      \
                                     void *to, int to_step) {                                   \
-        return COPY(1, KIND, timing_blocking());                                               \
+        return COPY(1, KIND, sync_mode_blocking());                                            \
     }                                                                                          \
     BlasStatus cublas##verb##VectorAsync(int count, int size, const void *from, int from_step, \
                                          void *to, int to_step, void *stream) {                \
-        return COPY(1, KIND, timing_on(stream));                                               \
+        return COPY(1, KIND, sync_mode_async(stream));                                         \
     }
 
 COPIES(Set, COPY_HOST_TO_DEVICE)

@@ -7,16 +7,16 @@
 typedef enum { DOT, NRM2, ASUM, IAMAX, IAMIN } ReductionKind;
 
 typedef struct {
-    Routine routine;
+    BlasRoutine routine;
     ReductionKind kind;
     int count;
-    Operand x, y;
+    BlasOperand x, y;
     void *result;
     bool result_on_device;
 } Reduction;
 
-static RowsMapping borrow(const Reduction *work, Operand vector) {
-    return blas_borrow_vector(&work->routine, vector.start, work->count, vector.step, ACCESS_READ);
+static RowsMapping map_operand(const Reduction *work, BlasOperand vector) {
+    return blas_map_vector(&work->routine, vector.start, work->count, vector.step, ACCESS_READ);
 }
 
 static double dot_product(const Reduction *work, const void *x, const void *y, int y_increment) {
@@ -36,7 +36,7 @@ static double sum_of_magnitudes(const Reduction *work, const void *x) {
     return sum;
 }
 
-// The first of them, counted from 1 as in Fortran.
+// The index of the first largest or smallest magnitude, counted from 1 as in Fortran.
 static int place_of_extreme(const Reduction *work, const void *x) {
     const double sign = work->kind == IAMAX ? 1 : -1;
     int best = 0;
@@ -49,8 +49,8 @@ static int place_of_extreme(const Reduction *work, const void *x) {
 static double reduce(const Reduction *work) {
     if (work->count <= 0 || (work->kind != DOT && work->x.step <= 0))
         return 0;
-    g_auto(RowsMapping) x = borrow(work, work->x);
-    g_auto(RowsMapping) y = work->kind == DOT ? borrow(work, work->y) : (RowsMapping){0};
+    g_auto(RowsMapping) x = map_operand(work, work->x);
+    g_auto(RowsMapping) y = work->kind == DOT ? map_operand(work, work->y) : (RowsMapping){0};
     if (device.fault)
         return 0;
     if (work->kind == DOT)
@@ -82,7 +82,7 @@ static void run_reduction(void *data) {
 }
 
 // The host waits for a result that goes to its own memory.
-static BlasStatus submit(const Handle *handle, Reduction work) {
+static BlasStatus submit(const BlasHandle *handle, Reduction work) {
     if (!work.result)
         return CUBLAS_STATUS_INVALID_VALUE;
     if (device.fault)
@@ -91,31 +91,31 @@ static BlasStatus submit(const Handle *handle, Reduction work) {
     const BlasStatus status = blas_submit(handle, run_reduction, &work.routine, sizeof work);
     if (status != CUBLAS_STATUS_SUCCESS || work.result_on_device)
         return status;
-    return queue_synchronise(queue_named(handle->stream)) == cudaSuccess
+    return queue_synchronise(queue_from_handle(handle->stream)) == cudaSuccess
                ? CUBLAS_STATUS_SUCCESS
                : CUBLAS_STATUS_MAPPING_ERROR;
 }
 
-#define OF_ONE_VECTOR(name, KIND, PRECISION)                                                      \
-    BlasStatus cublas##name##_v2(const Handle *handle, int count, const void *x, int x_increment, \
-                                 void *result) {                                                  \
-        const Reduction work = {                                                                  \
-            {.precision = PRECISION}, KIND, count, {x, x_increment}, .result = result};           \
-        return BLAS_CALL(handle, submit(handle, work));                                           \
+#define OF_ONE_VECTOR(name, KIND, PRECISION)                                            \
+    BlasStatus cublas##name##_v2(const BlasHandle *handle, int count, const void *x,    \
+                                 int x_increment, void *result) {                       \
+        const Reduction work = {                                                        \
+            {.precision = PRECISION}, KIND, count, {x, x_increment}, .result = result}; \
+        return BLAS_CALL(handle, submit(handle, work));                                 \
     }
 
-#define ROUTINES(letter, small_letter, PRECISION)                                      \
-    BlasStatus cublas##letter##dot_v2(const Handle *handle, int count, const void *x,  \
-                                      int x_increment, const void *y, int y_increment, \
-                                      void *result) {                                  \
-        const Reduction work = {                                                       \
-            {.precision = PRECISION}, DOT, count, {x, x_increment}, {y, y_increment},  \
-            .result = result};                                                         \
-        return BLAS_CALL(handle, submit(handle, work));                                \
-    }                                                                                  \
-    OF_ONE_VECTOR(letter##nrm2, NRM2, PRECISION)                                       \
-    OF_ONE_VECTOR(letter##asum, ASUM, PRECISION)                                       \
-    OF_ONE_VECTOR(I##small_letter##amax, IAMAX, PRECISION)                             \
+#define ROUTINES(letter, small_letter, PRECISION)                                         \
+    BlasStatus cublas##letter##dot_v2(const BlasHandle *handle, int count, const void *x, \
+                                      int x_increment, const void *y, int y_increment,    \
+                                      void *result) {                                     \
+        const Reduction work = {                                                          \
+            {.precision = PRECISION}, DOT, count, {x, x_increment}, {y, y_increment},     \
+            .result = result};                                                            \
+        return BLAS_CALL(handle, submit(handle, work));                                   \
+    }                                                                                     \
+    OF_ONE_VECTOR(letter##nrm2, NRM2, PRECISION)                                          \
+    OF_ONE_VECTOR(letter##asum, ASUM, PRECISION)                                          \
+    OF_ONE_VECTOR(I##small_letter##amax, IAMAX, PRECISION)                                \
     OF_ONE_VECTOR(I##small_letter##amin, IAMIN, PRECISION)
 
 ROUTINES(S, s, SINGLE)

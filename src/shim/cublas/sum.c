@@ -2,27 +2,27 @@
 #include "shim/cublas/blas.h"
 
 typedef struct {
-    Routine routine;
+    BlasRoutine routine;
     int m, n;
-    Operand x, y, a;
-    Scalar alpha;
+    BlasOperand x, y, a;
+    BlasScalar alpha;
 } Ger;
 
 static void run_ger(void *data) {
     const Ger *ger = data;
-    const Routine *routine = &ger->routine;
+    const BlasRoutine *routine = &ger->routine;
     const double alpha = blas_scalar_value(routine, ger->alpha);
     g_auto(RowsMapping) x =
-        blas_borrow_vector(routine, ger->x.start, ger->m, ger->x.step, ACCESS_READ);
+        blas_map_vector(routine, ger->x.start, ger->m, ger->x.step, ACCESS_READ);
     g_auto(RowsMapping) y =
-        blas_borrow_vector(routine, ger->y.start, ger->n, ger->y.step, ACCESS_READ);
+        blas_map_vector(routine, ger->y.start, ger->n, ger->y.step, ACCESS_READ);
     g_auto(RowsMapping) a =
-        blas_borrow_operated(routine, ger->a, AS_IS, ger->m, ger->n, ACCESS_ATOMIC);
+        blas_map_operated(routine, ger->a, AS_IS, ger->m, ger->n, ACCESS_ATOMIC);
     COMPUTE(ger, ger, CblasColMajor, ger->m, ger->n, (Real)alpha, x.data, ger->x.step, y.data,
             ger->y.step, a.data, ger->a.step);
 }
 
-static BlasStatus submit_ger(const Handle *handle, const char *name, Ger ger) {
+static BlasStatus submit_ger(const BlasHandle *handle, const char *name, Ger ger) {
     const int illegal = FIRST_ILLEGAL([1] = ger.m < 0, [2] = ger.n < 0, [5] = ger.x.step == 0,
                                       [7] = ger.y.step == 0, [9] = blas_is_short(ger.a, ger.m));
     if (illegal)
@@ -35,27 +35,27 @@ static BlasStatus submit_ger(const Handle *handle, const char *name, Ger ger) {
 }
 
 typedef struct {
-    Operation operation;
-    Scalar factor;
-    Operand matrix;
-} Term;
+    BlasOperation operation;
+    BlasScalar factor;
+    BlasOperand matrix;
+} GeamTerm;
 
 typedef struct {
-    Routine routine;
+    BlasRoutine routine;
     int m, n;
-    Term a, b;
-    Operand c;
+    GeamTerm a, b;
+    BlasOperand c;
 } Geam;
 
 // A term whose factor is zero is not read.
-static RowsMapping borrow_term(const Geam *geam, const Term *term, double factor) {
+static RowsMapping map_term(const Geam *geam, const GeamTerm *term, double factor) {
     if (factor == 0)
         return (RowsMapping){0};
-    return blas_borrow_operated(&geam->routine, term->matrix, term->operation, geam->m, geam->n,
-                                ACCESS_READ);
+    return blas_map_operated(&geam->routine, term->matrix, term->operation, geam->m, geam->n,
+                             ACCESS_READ);
 }
 
-static double element_of(const Geam *geam, const Term *term, const void *data, int64_t row,
+static double element_of(const Geam *geam, const GeamTerm *term, const void *data, int64_t row,
                          int64_t column) {
     const int64_t leading = term->matrix.step;
     const int64_t index =
@@ -67,10 +67,10 @@ static void run_geam(void *data) {
     const Geam *geam = data;
     const double alpha = blas_scalar_value(&geam->routine, geam->a.factor);
     const double beta = blas_scalar_value(&geam->routine, geam->b.factor);
-    g_auto(RowsMapping) a = borrow_term(geam, &geam->a, alpha);
-    g_auto(RowsMapping) b = borrow_term(geam, &geam->b, beta);
+    g_auto(RowsMapping) a = map_term(geam, &geam->a, alpha);
+    g_auto(RowsMapping) b = map_term(geam, &geam->b, beta);
     g_auto(RowsMapping) c =
-        blas_borrow_operated(&geam->routine, geam->c, AS_IS, geam->m, geam->n, ACCESS_WRITE);
+        blas_map_operated(&geam->routine, geam->c, AS_IS, geam->m, geam->n, ACCESS_WRITE);
     for (int64_t column = 0; column < geam->n && !device.fault; column++)
         for (int64_t row = 0; row < geam->m; row++)
             blas_store(geam->routine.precision, c.data, row + column * geam->c.step,
@@ -78,17 +78,17 @@ static void run_geam(void *data) {
                            beta * element_of(geam, &geam->b, b.data, row, column));
 }
 
-static bool is_short(const Geam *geam, const Term *term) {
+static bool is_short(const Geam *geam, const GeamTerm *term) {
     return blas_is_short(term->matrix, term->operation == AS_IS ? geam->m : geam->n);
 }
 
 // C may be one of the terms only if each element stays where it is.
-static bool moves_in_place(const Geam *geam, const Term *term) {
+static bool moves_in_place(const Geam *geam, const GeamTerm *term) {
     return term->matrix.start == geam->c.start &&
            (term->operation != AS_IS || term->matrix.step != geam->c.step);
 }
 
-static BlasStatus submit_geam(const Handle *handle, const char *name, Geam geam) {
+static BlasStatus submit_geam(const BlasHandle *handle, const char *name, Geam geam) {
     const int illegal =
         FIRST_ILLEGAL([1] = geam.a.operation > CONJUGATED, [2] = geam.b.operation > CONJUGATED,
                       [3] = geam.m < 0, [4] = geam.n < 0, [7] = is_short(&geam, &geam.a),
@@ -108,30 +108,30 @@ static BlasStatus submit_geam(const Handle *handle, const char *name, Geam geam)
     return blas_submit(handle, run_geam, &geam.routine, sizeof geam);
 }
 
-#define ROUTINES(letter, PRECISION)                                                          \
-    BlasStatus cublas##letter##ger_v2(const Handle *handle, int m, int n, const void *alpha, \
-                                      const void *x, int x_increment, const void *y,         \
-                                      int y_increment, void *a, int lda) {                   \
-        const Ger ger = {{.precision = PRECISION},                                           \
-                         m,                                                                  \
-                         n,                                                                  \
-                         {x, x_increment},                                                   \
-                         {y, y_increment},                                                   \
-                         {a, lda},                                                           \
-                         SCALAR(alpha)};                                                     \
-        return BLAS_CALL(handle, submit_ger(handle, #letter "GER", ger));                    \
-    }                                                                                        \
-    BlasStatus cublas##letter##geam(const Handle *handle, Operation a_operation,             \
-                                    Operation b_operation, int m, int n, const void *alpha,  \
-                                    const void *a, int lda, const void *beta, const void *b, \
-                                    int ldb, void *c, int ldc) {                             \
-        const Geam geam = {{.precision = PRECISION},                                         \
-                           m,                                                                \
-                           n,                                                                \
-                           {a_operation, SCALAR(alpha), {a, lda}},                           \
-                           {b_operation, SCALAR(beta), {b, ldb}},                            \
-                           {c, ldc}};                                                        \
-        return BLAS_CALL(handle, submit_geam(handle, #letter "GEAM", geam));                 \
+#define ROUTINES(letter, PRECISION)                                                              \
+    BlasStatus cublas##letter##ger_v2(const BlasHandle *handle, int m, int n, const void *alpha, \
+                                      const void *x, int x_increment, const void *y,             \
+                                      int y_increment, void *a, int lda) {                       \
+        const Ger ger = {{.precision = PRECISION},                                               \
+                         m,                                                                      \
+                         n,                                                                      \
+                         {x, x_increment},                                                       \
+                         {y, y_increment},                                                       \
+                         {a, lda},                                                               \
+                         SCALAR(alpha)};                                                         \
+        return BLAS_CALL(handle, submit_ger(handle, #letter "GER", ger));                        \
+    }                                                                                            \
+    BlasStatus cublas##letter##geam(const BlasHandle *handle, BlasOperation a_operation,         \
+                                    BlasOperation b_operation, int m, int n, const void *alpha,  \
+                                    const void *a, int lda, const void *beta, const void *b,     \
+                                    int ldb, void *c, int ldc) {                                 \
+        const Geam geam = {{.precision = PRECISION},                                             \
+                           m,                                                                    \
+                           n,                                                                    \
+                           {a_operation, SCALAR(alpha), {a, lda}},                               \
+                           {b_operation, SCALAR(beta), {b, ldb}},                                \
+                           {c, ldc}};                                                            \
+        return BLAS_CALL(handle, submit_geam(handle, #letter "GEAM", geam));                     \
     }
 
 ROUTINES(S, SINGLE)

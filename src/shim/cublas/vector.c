@@ -2,21 +2,21 @@
 #include "shim/cublas/blas.h"
 
 typedef struct {
-    Routine routine;
+    BlasRoutine routine;
     int count;
-    Operand x, y;
-    Scalar alpha, beta; // for rot, the cosine and the sine
+    BlasOperand x, y;
+    BlasScalar alpha, beta; // for rot, the cosine and the sine
 } Vectors;
 
-static RowsMapping borrow(const Vectors *work, Operand vector, AccessKind kind) {
-    return blas_borrow_vector(&work->routine, vector.start, work->count, vector.step, kind);
+static RowsMapping map_operand(const Vectors *work, BlasOperand vector, AccessKind kind) {
+    return blas_map_vector(&work->routine, vector.start, work->count, vector.step, kind);
 }
 
 static void run_axpy(void *data) {
     const Vectors *work = data;
     const double alpha = blas_scalar_value(&work->routine, work->alpha);
-    g_auto(RowsMapping) x = borrow(work, work->x, ACCESS_READ);
-    g_auto(RowsMapping) y = borrow(work, work->y, ACCESS_ATOMIC);
+    g_auto(RowsMapping) x = map_operand(work, work->x, ACCESS_READ);
+    g_auto(RowsMapping) y = map_operand(work, work->y, ACCESS_ATOMIC);
     COMPUTE(work, axpy, work->count, (Real)alpha, x.data, work->x.step, y.data, work->y.step);
 }
 
@@ -25,7 +25,7 @@ static void run_scal(void *data) {
     const Vectors *work = data;
     const Precision precision = work->routine.precision;
     const double alpha = blas_scalar_value(&work->routine, work->alpha);
-    g_auto(RowsMapping) x = borrow(work, work->x, ACCESS_ATOMIC);
+    g_auto(RowsMapping) x = map_operand(work, work->x, ACCESS_ATOMIC);
     for (int64_t i = 0; i < work->count && !device.fault; i++)
         blas_store(precision, x.data, i * work->x.step,
                    alpha * blas_load(precision, x.data, i * work->x.step));
@@ -33,15 +33,15 @@ static void run_scal(void *data) {
 
 static void run_copy(void *data) {
     const Vectors *work = data;
-    g_auto(RowsMapping) x = borrow(work, work->x, ACCESS_READ);
-    g_auto(RowsMapping) y = borrow(work, work->y, ACCESS_WRITE);
+    g_auto(RowsMapping) x = map_operand(work, work->x, ACCESS_READ);
+    g_auto(RowsMapping) y = map_operand(work, work->y, ACCESS_WRITE);
     COMPUTE(work, copy, work->count, x.data, work->x.step, y.data, work->y.step);
 }
 
 static void run_swap(void *data) {
     const Vectors *work = data;
-    g_auto(RowsMapping) x = borrow(work, work->x, ACCESS_ATOMIC);
-    g_auto(RowsMapping) y = borrow(work, work->y, ACCESS_ATOMIC);
+    g_auto(RowsMapping) x = map_operand(work, work->x, ACCESS_ATOMIC);
+    g_auto(RowsMapping) y = map_operand(work, work->y, ACCESS_ATOMIC);
     COMPUTE(work, swap, work->count, x.data, work->x.step, y.data, work->y.step);
 }
 
@@ -49,13 +49,13 @@ static void run_rot(void *data) {
     const Vectors *work = data;
     const double cosine = blas_scalar_value(&work->routine, work->alpha);
     const double sine = blas_scalar_value(&work->routine, work->beta);
-    g_auto(RowsMapping) x = borrow(work, work->x, ACCESS_ATOMIC);
-    g_auto(RowsMapping) y = borrow(work, work->y, ACCESS_ATOMIC);
+    g_auto(RowsMapping) x = map_operand(work, work->x, ACCESS_ATOMIC);
+    g_auto(RowsMapping) y = map_operand(work, work->y, ACCESS_ATOMIC);
     COMPUTE(work, rot, work->count, x.data, work->x.step, y.data, work->y.step, (Real)cosine,
             (Real)sine);
 }
 
-static BlasStatus submit(const Handle *handle, void (*run)(void *), Vectors work) {
+static BlasStatus submit(const BlasHandle *handle, void (*run)(void *), Vectors work) {
     if (work.count <= 0 || (run == run_scal && work.x.step <= 0))
         return CUBLAS_STATUS_SUCCESS;
     if (!blas_take_scalar(handle, &work.routine, &work.alpha) ||
@@ -71,25 +71,25 @@ static BlasStatus submit(const Handle *handle, void (*run)(void *), Vectors work
                (Vectors){{.precision = PRECISION}, count, .x = {x, x_increment}, __VA_ARGS__}))
 
 #define ROUTINES(letter, PRECISION)                                                                \
-    BlasStatus cublas##letter##axpy_v2(const Handle *handle, int count, const void *alpha,         \
+    BlasStatus cublas##letter##axpy_v2(const BlasHandle *handle, int count, const void *alpha,     \
                                        const void *x, int x_increment, void *y, int y_increment) { \
         return SUBMIT(axpy, PRECISION, .y = {y, y_increment}, .alpha = SCALAR(alpha));             \
     }                                                                                              \
-    BlasStatus cublas##letter##scal_v2(const Handle *handle, int count, const void *alpha,         \
+    BlasStatus cublas##letter##scal_v2(const BlasHandle *handle, int count, const void *alpha,     \
                                        void *x, int x_increment) {                                 \
         return SUBMIT(scal, PRECISION, .alpha = SCALAR(alpha));                                    \
     }                                                                                              \
-    BlasStatus cublas##letter##copy_v2(const Handle *handle, int count, const void *x,             \
+    BlasStatus cublas##letter##copy_v2(const BlasHandle *handle, int count, const void *x,         \
                                        int x_increment, void *y, int y_increment) {                \
         return SUBMIT(copy, PRECISION, .y = {y, y_increment});                                     \
     }                                                                                              \
-    BlasStatus cublas##letter##swap_v2(const Handle *handle, int count, void *x, int x_increment,  \
-                                       void *y, int y_increment) {                                 \
+    BlasStatus cublas##letter##swap_v2(const BlasHandle *handle, int count, void *x,               \
+                                       int x_increment, void *y, int y_increment) {                \
         return SUBMIT(swap, PRECISION, .y = {y, y_increment});                                     \
     }                                                                                              \
-    BlasStatus cublas##letter##rot_v2(const Handle *handle, int count, void *x, int x_increment,   \
-                                      void *y, int y_increment, const void *cosine,                \
-                                      const void *sine) {                                          \
+    BlasStatus cublas##letter##rot_v2(const BlasHandle *handle, int count, void *x,                \
+                                      int x_increment, void *y, int y_increment,                   \
+                                      const void *cosine, const void *sine) {                      \
         return SUBMIT(rot, PRECISION, .y = {y, y_increment}, .alpha = SCALAR(cosine),              \
                       .beta = SCALAR(sine));                                                       \
     }

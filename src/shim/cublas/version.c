@@ -1,9 +1,9 @@
 // The one thing that differs between the two builds of the library.
 #include "shim/cublas/blas.h"
 
-BlasStatus cublasGetVersion_v2(const Handle *handle, int *version);
+BlasStatus cublasGetVersion_v2(const BlasHandle *handle, int *version);
 
-BlasStatus cublasGetVersion_v2(const Handle *handle G_GNUC_UNUSED, int *version) {
+BlasStatus cublasGetVersion_v2(const BlasHandle *handle G_GNUC_UNUSED, int *version) {
     blas_enter();
-    return blas_leave(BLAS_ANSWER(version, MAJOR * 10000));
+    return blas_leave(BLAS_SET_RESULT(version, MAJOR * 10000));
 }

@@ -5,8 +5,8 @@ enum { CUBLAS_STATUS_SUCCESS = 0, CUBLAS_STATUS_INVALID_VALUE = 7 };
 
 int cublasLtCreate(const void **handle) {
     static const char ONLY_HANDLE;
-    return ANSWER(handle, &ONLY_HANDLE) == cudaSuccess ? CUBLAS_STATUS_SUCCESS
-                                                       : CUBLAS_STATUS_INVALID_VALUE;
+    return SET_RESULT(handle, &ONLY_HANDLE) == cudaSuccess ? CUBLAS_STATUS_SUCCESS
+                                                           : CUBLAS_STATUS_INVALID_VALUE;
 }
 
 int cublasLtDestroy(void) {

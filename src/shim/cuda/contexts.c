@@ -14,17 +14,17 @@ Status driver_leave(Status status) {
 }
 
 Status cuGetErrorName(int status, const char **name) {
-    return ANSWER(name, status_name(STATUS_DRIVER, status)) || !*name ? cudaErrorInvalidValue
-                                                                      : cudaSuccess;
+    return SET_RESULT(name, status_name(STATUS_DRIVER, status)) || !*name ? cudaErrorInvalidValue
+                                                                          : cudaSuccess;
 }
 
 Status cuGetErrorString(int status, const char **text) {
-    return ANSWER(text, status_string(STATUS_DRIVER, status)) || !*text ? cudaErrorInvalidValue
-                                                                        : cudaSuccess;
+    return SET_RESULT(text, status_string(STATUS_DRIVER, status)) || !*text ? cudaErrorInvalidValue
+                                                                            : cudaSuccess;
 }
 
 Status cuDriverGetVersion(int *version) {
-    return ANSWER(version, DRIVER_VERSION);
+    return SET_RESULT(version, DRIVER_VERSION);
 }
 
 // The way in for NVIDIA's own libraries. NVRTC asks only for a cache, and does without.
@@ -46,11 +46,11 @@ Status cuInit(uint32_t flags) {
 #define ORDINAL_CALL(ordinal, work) DRIVER_CALL((ordinal) == 0 ? (work) : cudaErrorInvalidDevice)
 
 Status cuDeviceGetCount(int *count) {
-    return DRIVER_CALL(ANSWER(count, 1));
+    return DRIVER_CALL(SET_RESULT(count, 1));
 }
 
 Status cuDeviceGet(int *handle, int ordinal) {
-    return ORDINAL_CALL(ordinal, ANSWER(handle, ordinal));
+    return ORDINAL_CALL(ordinal, SET_RESULT(handle, ordinal));
 }
 
 Status cuDeviceGetName(char *name, int size, int ordinal) {
@@ -63,12 +63,12 @@ Status cuDeviceGetPCIBusId(char *text, int size, int ordinal) {
 
 Status cuDeviceComputeCapability(int *major, int *minor, int ordinal) {
     return ORDINAL_CALL(ordinal, major && minor ? (*major = H100_ARCHITECTURE / 10,
-                                                   ANSWER(minor, H100_ARCHITECTURE % 10))
+                                                   SET_RESULT(minor, H100_ARCHITECTURE % 10))
                                                 : cudaErrorInvalidValue);
 }
 
 Status cuDeviceTotalMem_v2(size_t *size, int ordinal) {
-    return ORDINAL_CALL(ordinal, ANSWER(size, H100_MEMORY));
+    return ORDINAL_CALL(ordinal, SET_RESULT(size, H100_MEMORY));
 }
 
 Status cuDeviceGetAttribute(int *value, int attribute, int ordinal) {
@@ -100,7 +100,7 @@ Status cuCtxDestroy_v2(void *context) {
 }
 
 Status cuCtxGetCurrent(void **context) {
-    return DRIVER_CALL(ANSWER(context, context_current()));
+    return DRIVER_CALL(SET_RESULT(context, context_current()));
 }
 
 Status cuCtxSetCurrent(void *context) {
@@ -116,7 +116,7 @@ Status cuCtxPopCurrent_v2(void **context) {
 }
 
 Status cuCtxGetDevice(int *ordinal) {
-    return CONTEXT_CALL(ANSWER(ordinal, 0));
+    return CONTEXT_CALL(SET_RESULT(ordinal, 0));
 }
 
 Status cuCtxSetCacheConfig(uint32_t preference) {

@@ -1,4 +1,4 @@
-// The stand-in for libcuda: how its entry points begin and end.
+// The shim for libcuda: how its entry points begin and end.
 #pragma once
 
 #include "shim/core/context.h"

@@ -1,4 +1,4 @@
-// The driver's questions about kernels, and its libraries. With one device, a library is a module
+// The driver's queries about kernels, and its libraries. With one device, a library is a module
 // that needs no context, and a library's kernel is a function.
 #include "shim/core/attributes.h"
 #include "shim/core/image.h"
@@ -29,12 +29,12 @@ Status cuLibraryUnload(DeviceProgram *library) {
 }
 
 Status cuLibraryGetModule(DeviceProgram **module, DeviceProgram *library) {
-    return LIBRARY_CALL(library, ANSWER(module, library));
+    return LIBRARY_CALL(library, SET_RESULT(module, library));
 }
 
 static Status get_kernel(void **handle, DeviceProgram *library, const char *name) {
     const Kernel *kernel = name ? image_find_kernel(library, name) : NULL;
-    return kernel ? ANSWER(handle, image_kernel_handle(kernel)) : cudaErrorSymbolNotFound;
+    return kernel ? SET_RESULT(handle, image_kernel_handle(kernel)) : cudaErrorSymbolNotFound;
 }
 
 Status cuLibraryGetKernel(void **handle, DeviceProgram *library, const char *name) {
@@ -56,7 +56,7 @@ Status cuLibraryGetGlobal(uint64_t *address, size_t *size, DeviceProgram *librar
                                                            : cudaErrorInvalidResourceHandle)
 
 Status cuKernelGetFunction(void **function, void *handle) {
-    FUNCTION_CALL(handle, ANSWER(function, handle));
+    FUNCTION_CALL(handle, SET_RESULT(function, handle));
 }
 
 // In the order of CUfunction_attribute.
@@ -69,7 +69,7 @@ static Status get_attribute(int *value, uint32_t attribute, const Kernel *kernel
         all.binary_architecture, all.cache_mode,
         all.max_dynamic_shared,  (size_t)all.shared_carveout,
     };
-    return attribute < G_N_ELEMENTS(values) ? ANSWER(value, (int)values[attribute])
+    return attribute < G_N_ELEMENTS(values) ? SET_RESULT(value, (int)values[attribute])
                                             : cudaErrorInvalidValue;
 }
 
@@ -120,10 +120,10 @@ Status cuLaunchCooperativeKernel(void *handle, uint32_t grid_x, uint32_t grid_y,
                   launch_submit(&(Launch){
                       .kernel = kernel,
                       .shape = {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared},
-                      .queue = queue_named(stream),
+                      .queue = queue_from_handle(stream),
                       .cooperative = true,
-                      .for_bad_shape = cudaErrorInvalidValue,
+                      .bad_shape_status = cudaErrorInvalidValue,
                       .arguments = arguments,
                   }));
 }
-PER_THREAD_TWIN(cuLaunchCooperativeKernel, _ptsz);
+PER_THREAD_VARIANT(cuLaunchCooperativeKernel, _ptsz);

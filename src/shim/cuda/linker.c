@@ -10,35 +10,35 @@
 enum { OPTION_WALL_TIME = 2, OPTION_INFO_LOG = 3, OPTION_ERROR_LOG = 5 };
 enum { INPUT_PTX = 1, INPUT_FATBIN = 2 };
 
-// The program's arrays, which take the answers too. Each log's size is the option after it.
+// The program's arrays, which also receive the results. Each log's size is the option after it.
 typedef struct {
     uint32_t count;
     const int *keys;
     void **values;
-} Options;
+} JitOptions;
 
 typedef struct {
-    Options options;
+    JitOptions options;
     GByteArray *fatbin;
 } Linker;
 
 static GSList *linkers;
 
-static void **find_option(Options options, int key) {
+static void **find_option(JitOptions options, int key) {
     for (uint32_t i = 0; options.keys && options.values && i < options.count; i++)
         if (options.keys[i] == key)
             return &options.values[i];
     return NULL;
 }
 
-static void write_log(Options options, int key, const char *text) {
+static void write_log(JitOptions options, int key, const char *text) {
     void **buffer = find_option(options, key);
     void **size = find_option(options, key + 1);
     if (buffer && *buffer && size)
         g_strlcpy(*buffer, text, GPOINTER_TO_UINT(*size));
 }
 
-static void start_answers(Options options) {
+static void clear_results(JitOptions options) {
     write_log(options, OPTION_INFO_LOG, "");
     write_log(options, OPTION_ERROR_LOG, "");
     void **time = find_option(options, OPTION_WALL_TIME);
@@ -46,7 +46,7 @@ static void start_answers(Options options) {
         *time = NULL;
 }
 
-static Status check_text(Options options, PtxText text) {
+static Status check_text(JitOptions options, PtxText text) {
     g_autoptr(GError) error = NULL;
     g_autoptr(PtxModule) module = ptx_parse(text.text, text.length, &error);
     if (module)
@@ -55,8 +55,8 @@ static Status check_text(Options options, PtxText text) {
     return image_refuse_ptx(error);
 }
 
-static Status load(DeviceProgram **module, const char *image, Options options) {
-    start_answers(options);
+static Status load(DeviceProgram **module, const char *image, JitOptions options) {
+    clear_results(options);
     const Status status = image_load(module, image);
     if (status == cudaErrorInvalidPtx)
         check_text(options, (PtxText){image, strlen(image)});
@@ -65,18 +65,18 @@ static Status load(DeviceProgram **module, const char *image, Options options) {
 
 Status cuModuleLoadDataEx(DeviceProgram **module, const void *image, uint32_t count,
                           const int *keys, void **values) {
-    return CONTEXT_CALL(load(module, image, (Options){count, keys, values}));
+    return CONTEXT_CALL(load(module, image, (JitOptions){count, keys, values}));
 }
 
-static Linker *linker_new(Options options) {
-    start_answers(options);
+static Linker *linker_new(JitOptions options) {
+    clear_results(options);
     linkers =
         g_slist_prepend(linkers, g_memdup2(&(Linker){options, g_byte_array_new()}, sizeof(Linker)));
     return linkers->data;
 }
 
 Status cuLinkCreate_v2(uint32_t count, const int *keys, void **values, Linker **linker) {
-    return CONTEXT_CALL(ANSWER(linker, linker_new((Options){count, keys, values})));
+    return CONTEXT_CALL(SET_RESULT(linker, linker_new((JitOptions){count, keys, values})));
 }
 
 // The body of an entry point that names a linker.
@@ -120,7 +120,7 @@ Status cuLinkAddFile_v2(Linker *linker, int kind, const char *path) {
 static Status complete(const Linker *linker, void **image, size_t *size) {
     if (size)
         *size = linker->fatbin->len;
-    return ANSWER(image, linker->fatbin->data);
+    return SET_RESULT(image, linker->fatbin->data);
 }
 
 Status cuLinkComplete(const Linker *linker, void **image, size_t *size) {

@@ -33,7 +33,7 @@ Status cuModuleUnload(DeviceProgram *module) {
 
 static Status get_function(void **handle, DeviceProgram *module, const char *name) {
     const Kernel *kernel = image_find_kernel(module, name);
-    return kernel ? ANSWER(handle, image_kernel_handle(kernel)) : cudaErrorSymbolNotFound;
+    return kernel ? SET_RESULT(handle, image_kernel_handle(kernel)) : cudaErrorSymbolNotFound;
 }
 
 Status cuModuleGetFunction(void **handle, DeviceProgram *module, const char *name) {
@@ -76,8 +76,8 @@ static Status launch(Launch request, void *handle, void *stream, void *const *ex
             return cudaErrorInvalidValue;
     }
     request.kernel = image_kernel_at(handle);
-    request.for_bad_shape = cudaErrorInvalidValue;
-    request.queue = queue_named(stream);
+    request.bad_shape_status = cudaErrorInvalidValue;
+    request.queue = queue_from_handle(stream);
     return launch_submit(&request);
 }
 
@@ -88,4 +88,4 @@ Status cuLaunchKernel(void *handle, uint32_t grid_x, uint32_t grid_y, uint32_t g
     return CONTEXT_CALL(
         launch((Launch){.shape = shape, .arguments = arguments}, handle, stream, extra));
 }
-PER_THREAD_TWIN(cuLaunchKernel, _ptsz);
+PER_THREAD_VARIANT(cuLaunchKernel, _ptsz);

@@ -15,24 +15,24 @@ Status cuStreamDestroy_v2(void *stream) {
 }
 
 Status cuStreamSynchronize(void *stream) {
-    return CONTEXT_CALL(queue_synchronise(queue_named(stream)));
+    return CONTEXT_CALL(queue_synchronise(queue_from_handle(stream)));
 }
-PER_THREAD_TWIN(cuStreamSynchronize, _ptsz);
+PER_THREAD_VARIANT(cuStreamSynchronize, _ptsz);
 
 Status cuStreamQuery(void *stream) {
-    return CONTEXT_CALL(queue_query(queue_named(stream)));
+    return CONTEXT_CALL(queue_query(queue_from_handle(stream)));
 }
-PER_THREAD_TWIN(cuStreamQuery, _ptsz);
+PER_THREAD_VARIANT(cuStreamQuery, _ptsz);
 
 Status cuStreamWaitEvent(void *stream, void *event, uint32_t flags) {
-    return CONTEXT_CALL(queue_wait_for_event(queue_named(stream), event, flags));
+    return CONTEXT_CALL(queue_wait_for_event(queue_from_handle(stream), event, flags));
 }
-PER_THREAD_TWIN(cuStreamWaitEvent, _ptsz);
+PER_THREAD_VARIANT(cuStreamWaitEvent, _ptsz);
 
 Status cuLaunchHostFunc(void *stream, void (*function)(void *), void *data) {
-    return CONTEXT_CALL(queue_call_host(queue_named(stream), function, data, NULL));
+    return CONTEXT_CALL(queue_call_host(queue_from_handle(stream), function, data, NULL));
 }
-PER_THREAD_TWIN(cuLaunchHostFunc, _ptsz);
+PER_THREAD_VARIANT(cuLaunchHostFunc, _ptsz);
 
 Status cuEventCreate(void **event, uint32_t flags) {
     return CONTEXT_CALL(event_create(event, flags));
@@ -43,9 +43,9 @@ Status cuEventDestroy_v2(void *event) {
 }
 
 Status cuEventRecord(void *event, void *stream) {
-    return CONTEXT_CALL(event_record(event, queue_named(stream)));
+    return CONTEXT_CALL(event_record(event, queue_from_handle(stream)));
 }
-PER_THREAD_TWIN(cuEventRecord, _ptsz);
+PER_THREAD_VARIANT(cuEventRecord, _ptsz);
 
 Status cuEventSynchronize(void *event) {
     return CONTEXT_CALL(event_synchronise(event));

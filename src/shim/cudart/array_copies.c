@@ -7,7 +7,7 @@ typedef struct {
     const Texels *array;
     size_t x;
     size_t y;
-} Corner;
+} ArrayPosition;
 
 static bool allows_direction(AccessKind role, CopyKind kind) {
     return kind != COPY_HOST_TO_HOST &&
@@ -15,48 +15,51 @@ static bool allows_direction(AccessKind role, CopyKind kind) {
 }
 
 // `role` is what happens to the array, whose rows are `own`.
-static Status copy(Rows own, AccessKind role, Rows other, CopyKind kind, Timing timing) {
+static Status copy(Rows own, AccessKind role, Rows other, CopyKind kind, SyncMode mode) {
     if (!allows_direction(role, kind))
         return cudaErrorInvalidMemcpyDirection;
-    return role == ACCESS_WRITE ? copy_rows(own, other, kind, timing)
-                                : copy_rows(other, own, kind, timing);
+    return role == ACCESS_WRITE ? copy_rows(own, other, kind, mode)
+                                : copy_rows(other, own, kind, mode);
 }
 
-static Status copy_rectangle(Corner corner, AccessKind role, Rows other, CopyKind kind,
-                             Timing timing) {
+static Status copy_rectangle(ArrayPosition corner, AccessKind role, Rows other, CopyKind kind,
+                             SyncMode mode) {
     const Texels *array = corner.array;
-    if (!arrays_have(array))
+    if (!array_exists(array))
         return cudaErrorInvalidResourceHandle;
     if (corner.x > array->pitch || other.width > array->pitch - corner.x ||
         corner.y > array->size[1] || other.height > array->size[1] - corner.y)
         return shim_explain(cudaErrorInvalidValue, "the array has %zu rows of %zu bytes",
                             array->size[1], array->pitch);
     const uint64_t start = array->address + corner.y * array->pitch + corner.x;
-    return copy((Rows){start, other.width, array->pitch, other.height}, role, other, kind, timing);
+    return copy((Rows){start, other.width, array->pitch, other.height}, role, other, kind, mode);
 }
 
 // The bytes run on from each row into the next.
-static Status copy_run(Corner corner, AccessKind role, Rows other, CopyKind kind, Timing timing) {
+static Status copy_run(ArrayPosition corner, AccessKind role, Rows other, CopyKind kind,
+                       SyncMode mode) {
     const Texels *array = corner.array;
-    if (!arrays_have(array))
+    if (!array_exists(array))
         return cudaErrorInvalidResourceHandle;
     const uint64_t total = array->pitch * array->size[1];
     const uint64_t start = corner.y * array->pitch + corner.x;
     if (corner.x >= array->pitch || corner.y >= array->size[1] || other.width > total - start)
         return shim_explain(cudaErrorInvalidValue, "the array has %zu bytes", total);
-    return copy(rows_flat(array->address + start, other.width), role, other, kind, timing);
+    return copy(rows_flat(array->address + start, other.width), role, other, kind, mode);
 }
 
 // A blocking entry point and its asynchronous one, whose parameters before `kind` come last.
-#define COPIES(name, copier, role, other, ...)                                                   \
-    Status name(__VA_ARGS__, CopyKind kind) {                                                    \
-        return DEVICE_CALL(copier((Corner){array, x, y}, role, other, kind, timing_blocking())); \
-    }                                                                                            \
-    Status name##Async(__VA_ARGS__, CopyKind kind, void *stream) {                               \
-        return DEVICE_CALL(copier((Corner){array, x, y}, role, other, kind, timing_on(stream))); \
-    }                                                                                            \
-    PER_THREAD_TWIN(name, _ptds);                                                                \
-    PER_THREAD_TWIN(name##Async, _ptsz)
+#define COPIES(name, copier, role, other, ...)                                                 \
+    Status name(__VA_ARGS__, CopyKind kind) {                                                  \
+        return DEVICE_CALL(                                                                    \
+            copier((ArrayPosition){array, x, y}, role, other, kind, sync_mode_blocking()));    \
+    }                                                                                          \
+    Status name##Async(__VA_ARGS__, CopyKind kind, void *stream) {                             \
+        return DEVICE_CALL(                                                                    \
+            copier((ArrayPosition){array, x, y}, role, other, kind, sync_mode_async(stream))); \
+    }                                                                                          \
+    PER_THREAD_VARIANT(name, _ptds);                                                           \
+    PER_THREAD_VARIANT(name##Async, _ptsz)
 
 #define CORNER const Texels *array, size_t x, size_t y
 

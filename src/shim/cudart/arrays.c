@@ -13,7 +13,7 @@ enum {
     CHANNEL_NONE = 3
 };
 
-// The others only permit surfaces and gathers.
+// The other flags only permit surfaces and gathers.
 enum { ARRAY_LAYERED = 1, ARRAY_CUBE = 4 };
 
 // A cudaArray_t. It keeps what it was asked for, in which a size may be 0.
@@ -22,7 +22,7 @@ typedef struct {
     ChannelFormat format;
     Triple size;
     uint32_t flags;
-} Array;
+} CudaArray;
 
 static GHashTable *arrays;
 
@@ -49,8 +49,8 @@ Status arrays_read_format(const ChannelFormat *format, Texels *texels) {
     return cudaSuccess;
 }
 
-// A reset frees an array's memory behind its back.
-bool arrays_have(const Texels *array) {
+// A device reset frees an array's memory, but leaves the array in the table.
+bool array_exists(const Texels *array) {
     return arrays && g_hash_table_contains(arrays, array) && memory_find(array->address, 1);
 }
 
@@ -58,7 +58,7 @@ bool arrays_allow_size(uint64_t width, uint64_t height) {
     return width > 0 && width <= MAX_WIDTH && height > 0 && height <= MAX_HEIGHT;
 }
 
-static bool has_valid_shape(const Array *array) {
+static bool has_valid_shape(const CudaArray *array) {
     const Triple size = array->size;
     const Texels *texels = &array->texels;
     if (texels->is_cube && (size.x != size.y || size.z % CUBE_FACES != 0 ||
@@ -71,10 +71,11 @@ static bool has_valid_shape(const Array *array) {
     return arrays_allow_size(texels->size[0], texels->size[1]);
 }
 
-static Status allocate(Array **handle, const ChannelFormat *format, Triple size, uint32_t flags) {
+static Status allocate(CudaArray **handle, const ChannelFormat *format, Triple size,
+                       uint32_t flags) {
     if (!handle || !format)
         return cudaErrorInvalidValue;
-    Array array = {{.size = {size.x, MAX(size.y, 1), MAX(size.z, 1)}}, *format, size, flags};
+    CudaArray array = {{.size = {size.x, MAX(size.y, 1), MAX(size.z, 1)}}, *format, size, flags};
     Texels *texels = &array.texels;
     texels->is_cube = flags & ARRAY_CUBE;
     texels->is_layered = flags & (ARRAY_LAYERED | ARRAY_CUBE);
@@ -94,17 +95,19 @@ static Status allocate(Array **handle, const ChannelFormat *format, Triple size,
     return cudaSuccess;
 }
 
-Status cudaMallocArray(Array **array, const ChannelFormat *format, size_t width, size_t height,
+Status cudaMallocArray(CudaArray **array, const ChannelFormat *format, size_t width, size_t height,
                        uint32_t flags) {
     return DEVICE_CALL(allocate(array, format, (Triple){width, height, 0}, flags));
 }
 
-Status cudaMalloc3DArray(Array **array, const ChannelFormat *format, Triple size, uint32_t flags) {
+Status cudaMalloc3DArray(CudaArray **array, const ChannelFormat *format, Triple size,
+                         uint32_t flags) {
     return DEVICE_CALL(allocate(array, format, size, flags));
 }
 
-static Status describe(ChannelFormat *format, Triple *size, uint32_t *flags, const Array *array) {
-    if (!arrays_have((const Texels *)array))
+static Status describe(ChannelFormat *format, Triple *size, uint32_t *flags,
+                       const CudaArray *array) {
+    if (!array_exists((const Texels *)array))
         return cudaErrorInvalidResourceHandle;
     if (format)
         *format = array->format;
@@ -115,16 +118,17 @@ static Status describe(ChannelFormat *format, Triple *size, uint32_t *flags, con
     return cudaSuccess;
 }
 
-Status cudaArrayGetInfo(ChannelFormat *format, Triple *size, uint32_t *flags, const Array *array) {
+Status cudaArrayGetInfo(ChannelFormat *format, Triple *size, uint32_t *flags,
+                        const CudaArray *array) {
     return DEVICE_CALL(describe(format, size, flags, array));
 }
 
-Status cudaGetChannelDesc(ChannelFormat *format, const Array *array) {
+Status cudaGetChannelDesc(ChannelFormat *format, const CudaArray *array) {
     return cudaArrayGetInfo(format, NULL, NULL, array);
 }
 
 static Status free_array(Texels *array) {
-    if (!arrays_have(array))
+    if (!array_exists(array))
         return array ? cudaErrorInvalidResourceHandle : cudaSuccess;
     const Status status = allocation_free((void *)array->address, REGION_DEVICE);
     g_hash_table_remove(arrays, array);

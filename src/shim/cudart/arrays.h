@@ -19,6 +19,6 @@ typedef struct {
 Status arrays_read_format(const ChannelFormat *format, Texels *texels);
 
 // A cudaArray_t points to its Texels first.
-bool arrays_have(const Texels *array);
+bool array_exists(const Texels *array);
 
 bool arrays_allow_size(uint64_t width, uint64_t height);

@@ -3,29 +3,31 @@
 #include "shim/cudart/runtime.h"
 
 Status cudaMemcpy(void *to, const void *from, size_t size, CopyKind kind) {
-    return DEVICE_CALL(copy_bytes(to, from, size, kind, timing_blocking()));
+    return DEVICE_CALL(copy_bytes(to, from, size, kind, sync_mode_blocking()));
 }
-PER_THREAD_TWIN(cudaMemcpy, _ptds);
+PER_THREAD_VARIANT(cudaMemcpy, _ptds);
 
 Status cudaMemcpyAsync(void *to, const void *from, size_t size, CopyKind kind, void *stream) {
-    return DEVICE_CALL(copy_bytes(to, from, size, kind, timing_on(stream)));
+    return DEVICE_CALL(copy_bytes(to, from, size, kind, sync_mode_async(stream)));
 }
-PER_THREAD_TWIN(cudaMemcpyAsync, _ptsz);
+PER_THREAD_VARIANT(cudaMemcpyAsync, _ptsz);
 
 static Status copy_to_peer(void *to, int to_ordinal, const void *from, int from_ordinal,
-                           size_t size, Timing timing) {
+                           size_t size, SyncMode mode) {
     return to_ordinal == 0 && from_ordinal == 0
-               ? copy_bytes(to, from, size, COPY_DEVICE_TO_DEVICE, timing)
+               ? copy_bytes(to, from, size, COPY_DEVICE_TO_DEVICE, mode)
                : cudaErrorInvalidDevice;
 }
 
 Status cudaMemcpyPeer(void *to, int to_ordinal, const void *from, int from_ordinal, size_t size) {
-    return DEVICE_CALL(copy_to_peer(to, to_ordinal, from, from_ordinal, size, timing_blocking()));
+    return DEVICE_CALL(
+        copy_to_peer(to, to_ordinal, from, from_ordinal, size, sync_mode_blocking()));
 }
 
 Status cudaMemcpyPeerAsync(void *to, int to_ordinal, const void *from, int from_ordinal,
                            size_t size, void *stream) {
-    return DEVICE_CALL(copy_to_peer(to, to_ordinal, from, from_ordinal, size, timing_on(stream)));
+    return DEVICE_CALL(
+        copy_to_peer(to, to_ordinal, from, from_ordinal, size, sync_mode_async(stream)));
 }
 
 static Rows rows_at(const void *pointer, size_t pitch, size_t width, size_t height) {
@@ -36,38 +38,40 @@ Status cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pit
                     size_t height, CopyKind kind) {
     return DEVICE_CALL(copy_rows(rows_at(to, to_pitch, width, height),
                                  rows_at(from, from_pitch, width, height), kind,
-                                 timing_blocking()));
+                                 sync_mode_blocking()));
 }
-PER_THREAD_TWIN(cudaMemcpy2D, _ptds);
+PER_THREAD_VARIANT(cudaMemcpy2D, _ptds);
 
 Status cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
                          size_t width, size_t height, CopyKind kind, void *stream) {
     return DEVICE_CALL(copy_rows(rows_at(to, to_pitch, width, height),
                                  rows_at(from, from_pitch, width, height), kind,
-                                 timing_on(stream)));
+                                 sync_mode_async(stream)));
 }
-PER_THREAD_TWIN(cudaMemcpy2DAsync, _ptsz);
+PER_THREAD_VARIANT(cudaMemcpy2DAsync, _ptsz);
 
 Status cudaMemset2D(void *to, size_t pitch, uint32_t value, size_t width, size_t height) {
-    return DEVICE_CALL(copy_fill(rows_at(to, pitch, width, height), value, 1, timing_blocking()));
+    return DEVICE_CALL(
+        copy_fill(rows_at(to, pitch, width, height), value, 1, sync_mode_blocking()));
 }
-PER_THREAD_TWIN(cudaMemset2D, _ptds);
+PER_THREAD_VARIANT(cudaMemset2D, _ptds);
 
 Status cudaMemset2DAsync(void *to, size_t pitch, uint32_t value, size_t width, size_t height,
                          void *stream) {
-    return DEVICE_CALL(copy_fill(rows_at(to, pitch, width, height), value, 1, timing_on(stream)));
+    return DEVICE_CALL(
+        copy_fill(rows_at(to, pitch, width, height), value, 1, sync_mode_async(stream)));
 }
-PER_THREAD_TWIN(cudaMemset2DAsync, _ptsz);
+PER_THREAD_VARIANT(cudaMemset2DAsync, _ptsz);
 
 Status cudaMemset(void *to, uint32_t value, size_t size) {
     return cudaMemset2D(to, size, value, size, 1);
 }
-PER_THREAD_TWIN(cudaMemset, _ptds);
+PER_THREAD_VARIANT(cudaMemset, _ptds);
 
 Status cudaMemsetAsync(void *to, uint32_t value, size_t size, void *stream) {
     return cudaMemset2DAsync(to, size, value, size, 1, stream);
 }
-PER_THREAD_TWIN(cudaMemsetAsync, _ptsz);
+PER_THREAD_VARIANT(cudaMemsetAsync, _ptsz);
 
 static Status refuse_symbol(const void *symbol) {
     return shim_refuse(cudaErrorInvalidSymbol, MISUSE_SYMBOL, ACCESS_READ, (uint64_t)symbol, 0);
@@ -75,7 +79,7 @@ static Status refuse_symbol(const void *symbol) {
 
 // `role` is what happens to the symbol.
 static Status copy_symbol(const void *symbol, AccessKind role, const void *other, size_t size,
-                          size_t offset, CopyKind kind, Timing timing) {
+                          size_t offset, CopyKind kind, SyncMode mode) {
     if (size == 0)
         return cudaSuccess;
     const Region *region = runtime_find_variable(symbol);
@@ -88,39 +92,41 @@ static Status copy_symbol(const void *symbol, AccessKind role, const void *other
         kind == (role == ACCESS_WRITE ? COPY_DEVICE_TO_HOST : COPY_HOST_TO_DEVICE))
         return cudaErrorInvalidMemcpyDirection;
     if (role == ACCESS_WRITE)
-        return copy_bytes((void *)address, other, size, kind, timing);
-    return copy_bytes(other, (void *)address, size, kind, timing);
+        return copy_bytes((void *)address, other, size, kind, mode);
+    return copy_bytes(other, (void *)address, size, kind, mode);
 }
 
 Status cudaMemcpyToSymbol(const void *symbol, const void *from, size_t size, size_t offset,
                           CopyKind kind) {
     return DEVICE_CALL(
-        copy_symbol(symbol, ACCESS_WRITE, from, size, offset, kind, timing_blocking()));
+        copy_symbol(symbol, ACCESS_WRITE, from, size, offset, kind, sync_mode_blocking()));
 }
-PER_THREAD_TWIN(cudaMemcpyToSymbol, _ptds);
+PER_THREAD_VARIANT(cudaMemcpyToSymbol, _ptds);
 
 Status cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t size, size_t offset,
                                CopyKind kind, void *stream) {
     return DEVICE_CALL(
-        copy_symbol(symbol, ACCESS_WRITE, from, size, offset, kind, timing_on(stream)));
+        copy_symbol(symbol, ACCESS_WRITE, from, size, offset, kind, sync_mode_async(stream)));
 }
-PER_THREAD_TWIN(cudaMemcpyToSymbolAsync, _ptsz);
+PER_THREAD_VARIANT(cudaMemcpyToSymbolAsync, _ptsz);
 
 Status cudaMemcpyFromSymbol(void *to, const void *symbol, size_t size, size_t offset,
                             CopyKind kind) {
-    return DEVICE_CALL(copy_symbol(symbol, ACCESS_READ, to, size, offset, kind, timing_blocking()));
+    return DEVICE_CALL(
+        copy_symbol(symbol, ACCESS_READ, to, size, offset, kind, sync_mode_blocking()));
 }
-PER_THREAD_TWIN(cudaMemcpyFromSymbol, _ptds);
+PER_THREAD_VARIANT(cudaMemcpyFromSymbol, _ptds);
 
 Status cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size, size_t offset,
                                  CopyKind kind, void *stream) {
-    return DEVICE_CALL(copy_symbol(symbol, ACCESS_READ, to, size, offset, kind, timing_on(stream)));
+    return DEVICE_CALL(
+        copy_symbol(symbol, ACCESS_READ, to, size, offset, kind, sync_mode_async(stream)));
 }
-PER_THREAD_TWIN(cudaMemcpyFromSymbolAsync, _ptsz);
+PER_THREAD_VARIANT(cudaMemcpyFromSymbolAsync, _ptsz);
 
-static Status get_symbol(const void *symbol, uint64_t *answer, bool address) {
+static Status get_symbol(const void *symbol, uint64_t *result, bool address) {
     const Region *region = runtime_find_variable(symbol);
-    return region ? ANSWER(answer, address ? region->address : region->size)
+    return region ? SET_RESULT(result, address ? region->address : region->size)
                   : refuse_symbol(symbol);
 }
 

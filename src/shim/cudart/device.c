@@ -61,11 +61,11 @@ Status cudaDeviceGetAttribute(int *value, int attribute, int ordinal) {
 }
 
 Status cudaGetDeviceCount(int *count) {
-    return RUNTIME_CALL(ANSWER(count, 1));
+    return RUNTIME_CALL(SET_RESULT(count, 1));
 }
 
 Status cudaGetDevice(int *ordinal) {
-    return RUNTIME_CALL(ANSWER(ordinal, 0));
+    return RUNTIME_CALL(SET_RESULT(ordinal, 0));
 }
 
 Status cudaSetDevice(int ordinal) {
@@ -76,12 +76,12 @@ Status cudaInitDevice(int ordinal) {
     return cudaSetDevice(ordinal);
 }
 
-Status cudaChooseDevice(int *ordinal, const void *wishes) {
-    return RUNTIME_CALL(wishes ? ANSWER(ordinal, 0) : cudaErrorInvalidValue);
+Status cudaChooseDevice(int *ordinal, const void *wanted) {
+    return RUNTIME_CALL(wanted ? SET_RESULT(ordinal, 0) : cudaErrorInvalidValue);
 }
 
 Status cudaDeviceCanAccessPeer(int *can, int ordinal, int peer) {
-    return RUNTIME_CALL(ordinal == 0 && peer == 0 ? ANSWER(can, 0) : cudaErrorInvalidDevice);
+    return RUNTIME_CALL(ordinal == 0 && peer == 0 ? SET_RESULT(can, 0) : cudaErrorInvalidDevice);
 }
 
 // There is no other device, and none is its own peer.
@@ -94,11 +94,11 @@ Status cudaDeviceGetPCIBusId(char *text, int size, int ordinal) {
 }
 
 Status cudaDriverGetVersion(int *version) {
-    return RUNTIME_CALL(ANSWER(version, DRIVER_VERSION));
+    return RUNTIME_CALL(SET_RESULT(version, DRIVER_VERSION));
 }
 
 Status cudaRuntimeGetVersion(int *version) {
-    return RUNTIME_CALL(ANSWER(version, RUNTIME_MAJOR * 1000));
+    return RUNTIME_CALL(SET_RESULT(version, RUNTIME_MAJOR * 1000));
 }
 
 Status cudaDeviceGetLimit(size_t *value, int limit) {

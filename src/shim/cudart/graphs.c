@@ -4,22 +4,22 @@
 #include "shim/cudart/runtime.h"
 
 Status cudaStreamBeginCapture(void *stream, CaptureMode mode) {
-    return DEVICE_CALL(capture_begin(queue_named(stream), mode));
+    return DEVICE_CALL(capture_begin(queue_from_handle(stream), mode));
 }
-PER_THREAD_TWIN(cudaStreamBeginCapture, _ptsz);
+PER_THREAD_VARIANT(cudaStreamBeginCapture, _ptsz);
 
 Status cudaStreamEndCapture(void *stream, Graph **graph) {
-    return DEVICE_CALL(capture_end(queue_named(stream), graph));
+    return DEVICE_CALL(capture_end(queue_from_handle(stream), graph));
 }
-PER_THREAD_TWIN(cudaStreamEndCapture, _ptsz);
+PER_THREAD_VARIANT(cudaStreamEndCapture, _ptsz);
 
 Status cudaStreamIsCapturing(void *stream, CaptureState *state) {
-    return DEVICE_CALL(capture_state(queue_named(stream), state));
+    return DEVICE_CALL(capture_state(queue_from_handle(stream), state));
 }
-PER_THREAD_TWIN(cudaStreamIsCapturing, _ptsz);
+PER_THREAD_VARIANT(cudaStreamIsCapturing, _ptsz);
 
 Status cudaGraphCreate(Graph **graph, uint32_t flags) {
-    return DEVICE_CALL(flags == 0 ? ANSWER(graph, graph_new()) : cudaErrorInvalidValue);
+    return DEVICE_CALL(flags == 0 ? SET_RESULT(graph, graph_new()) : cudaErrorInvalidValue);
 }
 
 Status cudaGraphDestroy(Graph *graph) {
@@ -30,29 +30,29 @@ Status cudaGraphClone(Graph **clone, const Graph *graph) {
     return DEVICE_CALL(graph_clone(graph, clone));
 }
 
-Status cudaGraphGetRootNodes(const Graph *graph, Node **nodes, size_t *count) {
+Status cudaGraphGetRootNodes(const Graph *graph, GraphNode **nodes, size_t *count) {
     return DEVICE_CALL(graph_list_roots(graph, nodes, count));
 }
 
-Status cudaGraphGetNodes(const Graph *graph, Node **nodes, size_t *count) {
+Status cudaGraphGetNodes(const Graph *graph, GraphNode **nodes, size_t *count) {
     return DEVICE_CALL(graph_list_nodes(graph, nodes, count));
 }
 
-static Status add_edges(Graph *graph, Node *const *from, Node *const *to, const uint64_t *kinds,
-                        size_t count) {
+static Status add_edges(Graph *graph, GraphNode *const *from, GraphNode *const *to,
+                        const uint64_t *kinds, size_t count) {
     for (size_t i = 0; kinds && i < count; i++)
         if (kinds[i] != 0)
             shim_unsupported("a graph's edges other than the default kind");
     return graph_add_edges(graph, from, to, count);
 }
 
-Status cudaGraphAddDependencies_v2(Graph *graph, Node *const *from, Node *const *to,
+Status cudaGraphAddDependencies_v2(Graph *graph, GraphNode *const *from, GraphNode *const *to,
                                    const uint64_t *kinds, size_t count) {
     return DEVICE_CALL(add_edges(graph, from, to, kinds, count));
 }
 
 // Before CUDA 13 there are no kinds, and the count comes in their place.
-Status cudaGraphAddDependencies(Graph *graph, Node *const *from, Node *const *to,
+Status cudaGraphAddDependencies(Graph *graph, GraphNode *const *from, GraphNode *const *to,
                                 const uint64_t *kinds, size_t count) {
     return RUNTIME_MAJOR < 13 ? cudaGraphAddDependencies_v2(graph, from, to, NULL, (size_t)kinds)
                               : cudaGraphAddDependencies_v2(graph, from, to, kinds, count);
@@ -78,7 +78,7 @@ Status cudaGraphExecUpdate(Executable *executable, const Graph *graph, UpdateRep
     return DEVICE_CALL(executable_update(executable, graph, report));
 }
 
-Status cudaGraphNodeSetEnabled(Executable *executable, const Node *node, uint32_t enabled) {
+Status cudaGraphNodeSetEnabled(Executable *executable, const GraphNode *node, uint32_t enabled) {
     return DEVICE_CALL(executable_enable(executable, node, enabled));
 }
 
@@ -86,12 +86,12 @@ Status cudaGraphNodeSetEnabled(Executable *executable, const Node *node, uint32_
 Status cudaGraphUpload(const Executable *executable) {
     return DEVICE_CALL(executable_exists(executable) ? cudaSuccess : cudaErrorInvalidValue);
 }
-PER_THREAD_TWIN(cudaGraphUpload, _ptsz);
+PER_THREAD_VARIANT(cudaGraphUpload, _ptsz);
 
 Status cudaGraphLaunch(Executable *executable, void *stream) {
-    return DEVICE_CALL(executable_launch(executable, queue_named(stream)));
+    return DEVICE_CALL(executable_launch(executable, queue_from_handle(stream)));
 }
-PER_THREAD_TWIN(cudaGraphLaunch, _ptsz);
+PER_THREAD_VARIANT(cudaGraphLaunch, _ptsz);
 
 Status cudaGraphExecDestroy(Executable *executable) {
     return DEVICE_CALL(executable_destroy(executable));

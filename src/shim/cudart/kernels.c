@@ -1,4 +1,4 @@
-// The runtime's launches, and its questions about kernels.
+// The runtime's launches, and its queries about kernels.
 #include "shim/core/attributes.h"
 #include "shim/core/launch.h"
 #include "shim/cudart/runtime.h"
@@ -8,12 +8,12 @@
 typedef struct {
     Shape shape;
     void *stream;
-} Configuration;
+} CallConfiguration;
 
 static _Thread_local GSList *configurations;
 
 Status __cudaPushCallConfiguration(Dim3 grid, Dim3 block, size_t shared, void *stream) {
-    const Configuration configuration = {{grid, block, shared}, stream};
+    const CallConfiguration configuration = {{grid, block, shared}, stream};
     configurations =
         g_slist_prepend(configurations, g_memdup2(&configuration, sizeof configuration));
     return cudaSuccess;
@@ -22,7 +22,7 @@ Status __cudaPushCallConfiguration(Dim3 grid, Dim3 block, size_t shared, void *s
 Status __cudaPopCallConfiguration(Dim3 *grid, Dim3 *block, size_t *shared, void **stream) {
     if (!configurations)
         return RUNTIME_CALL(cudaErrorMissingConfiguration);
-    g_autofree Configuration *configuration = configurations->data;
+    g_autofree CallConfiguration *configuration = configurations->data;
     configurations = g_slist_delete_link(configurations, configurations);
     *grid = configuration->shape.grid;
     *block = configuration->shape.block;
@@ -35,36 +35,36 @@ Status runtime_launch(const void *function, Shape shape, void **arguments, const
                       bool cooperative) {
     if (!function)
         return cudaErrorInvalidDeviceFunction;
-    const Status for_bad_shape =
+    const Status bad_shape_status =
         RUNTIME_MAJOR < 13 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue;
     return launch_submit(&(Launch){runtime_find_kernel(function), shape, queue, cooperative,
-                                   for_bad_shape, .arguments = arguments});
+                                   bad_shape_status, .arguments = arguments});
 }
 
 Status cudaLaunchKernel(const void *function, Dim3 grid, Dim3 block, void **arguments,
                         size_t shared, void *stream) {
     return DEVICE_CALL(runtime_launch(function, (Shape){grid, block, shared}, arguments,
-                                      queue_named(stream), false));
+                                      queue_from_handle(stream), false));
 }
-PER_THREAD_TWIN(cudaLaunchKernel, _ptsz);
+PER_THREAD_VARIANT(cudaLaunchKernel, _ptsz);
 
 Status cudaLaunchCooperativeKernel(const void *function, Dim3 grid, Dim3 block, void **arguments,
                                    size_t shared, void *stream) {
     return DEVICE_CALL(runtime_launch(function, (Shape){grid, block, shared}, arguments,
-                                      queue_named(stream), true));
+                                      queue_from_handle(stream), true));
 }
-PER_THREAD_TWIN(cudaLaunchCooperativeKernel, _ptsz);
+PER_THREAD_VARIANT(cudaLaunchCooperativeKernel, _ptsz);
 
 // CUDA 13's <<<>>> asks once for a handle, and launches that. The host function serves as one.
 Status __cudaGetKernel(const void **handle, const void *function) {
-    return ANSWER(handle, function);
+    return SET_RESULT(handle, function);
 }
 
 Status __cudaLaunchKernel(const void *handle, Dim3 grid, Dim3 block, void **arguments,
                           size_t shared, void *stream) {
     return cudaLaunchKernel(handle, grid, block, arguments, shared, stream);
 }
-PER_THREAD_TWIN(__cudaLaunchKernel, _ptsz);
+PER_THREAD_VARIANT(__cudaLaunchKernel, _ptsz);
 
 // cudaLaunchConfig_t and cudaLaunchAttribute.
 typedef struct {
@@ -110,14 +110,14 @@ static Status launch_extended(const ExtendedConfiguration *configuration, const 
                                attribute->id);
     }
     return runtime_launch(function, configuration->shape, arguments,
-                          queue_named(configuration->stream), cooperative);
+                          queue_from_handle(configuration->stream), cooperative);
 }
 
 Status cudaLaunchKernelExC(const ExtendedConfiguration *configuration, const void *function,
                            void **arguments) {
     return DEVICE_CALL(launch_extended(configuration, function, arguments));
 }
-PER_THREAD_TWIN(cudaLaunchKernelExC, _ptsz);
+PER_THREAD_VARIANT(cudaLaunchKernelExC, _ptsz);
 
 // The body of an entry point whose `work` uses `kernel`.
 #define KERNEL_CALL(function, work)                          \
@@ -128,7 +128,7 @@ PER_THREAD_TWIN(cudaLaunchKernelExC, _ptsz);
                                       : cudaErrorInvalidDeviceFunction)
 
 Status cudaGetFuncBySymbol(void **handle, const void *function) {
-    KERNEL_CALL(function, ANSWER(handle, image_kernel_handle(kernel)));
+    KERNEL_CALL(function, SET_RESULT(handle, image_kernel_handle(kernel)));
 }
 
 Status cudaFuncSetAttribute(const void *function, int attribute, int value) {
@@ -144,7 +144,7 @@ Status cudaFuncSetSharedMemConfig(const void *function, uint32_t bank_size) {
 }
 
 Status cudaFuncGetName(const char **name, const void *function) {
-    KERNEL_CALL(function, ANSWER(name, kernel->function->ptx->name));
+    KERNEL_CALL(function, SET_RESULT(name, kernel->function->ptx->name));
 }
 
 Status cudaGetKernel(void **handle, const void *function) {
@@ -152,7 +152,7 @@ Status cudaGetKernel(void **handle, const void *function) {
 }
 
 Status cudaFuncGetAttributes(KernelAttributes *attributes, const void *function) {
-    KERNEL_CALL(function, ANSWER(attributes, attributes_of_kernel(kernel)));
+    KERNEL_CALL(function, SET_RESULT(attributes, attributes_of_kernel(kernel)));
 }
 
 Status cudaOccupancyMaxActiveBlocksPerMultiprocessor(uint32_t *blocks, const void *function,

@@ -31,9 +31,9 @@ Status cudaFree(void *pointer) {
 
 Status cudaFreeAsync(void *pointer, void *stream) {
     return DEVICE_CALL(
-        pools_note_free(pointer, allocation_free_in_order(pointer, queue_named(stream))));
+        pools_note_free(pointer, allocation_free_in_order(pointer, queue_from_handle(stream))));
 }
-PER_THREAD_TWIN(cudaFreeAsync, _ptsz);
+PER_THREAD_VARIANT(cudaFreeAsync, _ptsz);
 
 Status cudaFreeHost(void *pointer) {
     return RUNTIME_CALL(allocation_free(pointer, REGION_PINNED));
@@ -81,7 +81,7 @@ static PointerAttributes attributes_of(const void *pointer) {
 }
 
 Status cudaPointerGetAttributes(PointerAttributes *attributes, const void *pointer) {
-    return DEVICE_CALL(ANSWER(attributes, attributes_of(pointer)));
+    return DEVICE_CALL(SET_RESULT(attributes, attributes_of(pointer)));
 }
 
 // Advice about managed memory changes only speed. The arguments that differ between the versions
@@ -102,12 +102,12 @@ ADVICE(cudaMemAdvise)
 ADVICE(cudaMemAdvise_v2)
 ADVICE(cudaMemPrefetchAsync)
 ADVICE(cudaMemPrefetchAsync_v2)
-PER_THREAD_TWIN(cudaMemPrefetchAsync, _ptsz);
-PER_THREAD_TWIN(cudaMemPrefetchAsync_v2, _ptsz);
+PER_THREAD_VARIANT(cudaMemPrefetchAsync, _ptsz);
+PER_THREAD_VARIANT(cudaMemPrefetchAsync_v2, _ptsz);
 
 // On an H100 the host and any stream may use managed memory, whichever it is attached to.
 Status cudaStreamAttachMemAsync(void *stream, const void *pointer) {
-    return DEVICE_CALL(queue_named(stream) ? take_advice(pointer, 1)
-                                           : cudaErrorInvalidResourceHandle);
+    return DEVICE_CALL(queue_from_handle(stream) ? take_advice(pointer, 1)
+                                                 : cudaErrorInvalidResourceHandle);
 }
-PER_THREAD_TWIN(cudaStreamAttachMemAsync, _ptsz);
+PER_THREAD_VARIANT(cudaStreamAttachMemAsync, _ptsz);

@@ -27,11 +27,11 @@ typedef struct {
 typedef struct {
     Pool *pool;
     uint64_t size;
-} Debt;
+} PoolAllocation;
 
 static struct {
     GHashTable *live;
-    GHashTable *debts; // by address
+    GHashTable *allocations; // by address
     Pool *standard;
     Pool *current;
 } pools;
@@ -46,7 +46,7 @@ static Pool *pool_new(void) {
 
 __attribute__((constructor)) static void make_tables(void) {
     pools.live = g_hash_table_new(NULL, NULL);
-    pools.debts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    pools.allocations = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     pools.current = pools.standard = pool_new();
 }
 
@@ -58,10 +58,11 @@ static Status trim(Pool *pool, uint64_t kept) {
 }
 
 static Status allocate(void **pointer, size_t size, Pool *pool, void *stream) {
-    const Status status = allocation_new_in_order(pointer, size, queue_named(stream));
+    const Status status = allocation_new_in_order(pointer, size, queue_from_handle(stream));
     if (status != cudaSuccess || size == 0)
         return status;
-    g_hash_table_insert(pools.debts, *pointer, g_memdup2(&(Debt){pool, size}, sizeof(Debt)));
+    g_hash_table_insert(pools.allocations, *pointer,
+                        g_memdup2(&(PoolAllocation){pool, size}, sizeof(PoolAllocation)));
     uint64_t *values = pool->attributes;
     values[USED] += size;
     trim(pool, UINT64_MAX);
@@ -71,11 +72,11 @@ static Status allocate(void **pointer, size_t size, Pool *pool, void *stream) {
 }
 
 Status pools_note_free(const void *pointer, Status status) {
-    const Debt *debt = g_hash_table_lookup(pools.debts, pointer);
-    if (debt && status == cudaSuccess) {
-        debt->pool->attributes[USED] -= debt->size;
-        trim(debt->pool, debt->pool->attributes[RELEASE_THRESHOLD]);
-        g_hash_table_remove(pools.debts, pointer);
+    const PoolAllocation *allocation = g_hash_table_lookup(pools.allocations, pointer);
+    if (allocation && status == cudaSuccess) {
+        allocation->pool->attributes[USED] -= allocation->size;
+        trim(allocation->pool, allocation->pool->attributes[RELEASE_THRESHOLD]);
+        g_hash_table_remove(pools.allocations, pointer);
     }
     return status;
 }
@@ -87,19 +88,19 @@ Status pools_note_free(const void *pointer, Status status) {
 Status cudaMallocAsync(void **pointer, size_t size, void *stream) {
     return RUNTIME_CALL(allocate(pointer, size, pools.current, stream));
 }
-PER_THREAD_TWIN(cudaMallocAsync, _ptsz);
+PER_THREAD_VARIANT(cudaMallocAsync, _ptsz);
 
 Status cudaMallocFromPoolAsync(void **pointer, size_t size, Pool *pool, void *stream) {
     return POOL_CALL(pool, allocate(pointer, size, pool, stream));
 }
-PER_THREAD_TWIN(cudaMallocFromPoolAsync, _ptsz);
+PER_THREAD_VARIANT(cudaMallocFromPoolAsync, _ptsz);
 
 Status cudaDeviceGetDefaultMemPool(Pool **pool, int ordinal) {
-    return DEVICE_CALL(ordinal == 0 ? ANSWER(pool, pools.standard) : cudaErrorInvalidDevice);
+    return DEVICE_CALL(ordinal == 0 ? SET_RESULT(pool, pools.standard) : cudaErrorInvalidDevice);
 }
 
 Status cudaDeviceGetMemPool(Pool **pool, int ordinal) {
-    return DEVICE_CALL(ordinal == 0 ? ANSWER(pool, pools.current) : cudaErrorInvalidValue);
+    return DEVICE_CALL(ordinal == 0 ? SET_RESULT(pool, pools.current) : cudaErrorInvalidValue);
 }
 
 Status cudaDeviceSetMemPool(int ordinal, Pool *pool) {
@@ -121,7 +122,7 @@ static Status create(Pool **pool, const PoolProperties *properties) {
         return cudaErrorInvalidValue;
     if (properties->kind != PINNED || properties->location != ON_DEVICE)
         shim_unsupported("pools of host or managed memory");
-    return properties->ordinal == 0 ? ANSWER(pool, pool_new()) : cudaErrorInvalidValue;
+    return properties->ordinal == 0 ? SET_RESULT(pool, pool_new()) : cudaErrorInvalidValue;
 }
 
 Status cudaMemPoolCreate(Pool **pool, const PoolProperties *properties) {

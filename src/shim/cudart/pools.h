@@ -1,4 +1,4 @@
-// Memory pools. Their allocations are like any others here, so a pool only keeps accounts.
+// Memory pools. Their allocations are like any others here, so a pool only counts the bytes in use.
 #pragma once
 
 #include "shim/core/shim.h"

@@ -6,23 +6,23 @@ typedef struct {
     const void *fatbin; // first, as nvcc's code looks at what a handle points to
     DeviceProgram *program;
     GSList *managed; // of Registration
-} Module;
+} FatbinModule;
 
 typedef struct {
-    Module *module;
+    FatbinModule *module;
     const char *symbol;
     void **host_pointer; // of a managed variable
 } Registration;
 
 static GHashTable *registrations; // by the host's address
 
-static DeviceProgram *program_of(Module *module) {
+static DeviceProgram *program_of(FatbinModule *module) {
     if (!module->program)
         module->program = image_load_built_in(module->fatbin);
     return module->program;
 }
 
-static Registration *enrol(Module *module, const void *host, const char *symbol) {
+static Registration *add_registration(FatbinModule *module, const void *host, const char *symbol) {
     Registration *registration = g_new(Registration, 1);
     *registration = (Registration){module, symbol, NULL};
     shim_enter();
@@ -54,36 +54,36 @@ Region *runtime_find_variable(const void *host_variable) {
                : NULL;
 }
 
-Module *__cudaRegisterFatBinary(const void *fatbin) {
-    Module *module = g_new0(Module, 1);
+FatbinModule *__cudaRegisterFatBinary(const void *fatbin) {
+    FatbinModule *module = g_new0(FatbinModule, 1);
     module->fatbin = fatbin;
     return module;
 }
 
-void __cudaRegisterFatBinaryEnd(Module *module G_GNUC_UNUSED) {}
+void __cudaRegisterFatBinaryEnd(FatbinModule *module G_GNUC_UNUSED) {}
 
 // Queued work may still need the module, and the process is ending anyway.
-void __cudaUnregisterFatBinary(Module *module G_GNUC_UNUSED) {}
+void __cudaUnregisterFatBinary(FatbinModule *module G_GNUC_UNUSED) {}
 
-void __cudaRegisterFunction(Module *module, const void *host, const char *name G_GNUC_UNUSED,
+void __cudaRegisterFunction(FatbinModule *module, const void *host, const char *name G_GNUC_UNUSED,
                             const char *symbol) {
-    enrol(module, host, symbol);
+    add_registration(module, host, symbol);
 }
 
-void __cudaRegisterVar(Module *module, const void *host, const char *name G_GNUC_UNUSED,
+void __cudaRegisterVar(FatbinModule *module, const void *host, const char *name G_GNUC_UNUSED,
                        const char *symbol) {
-    enrol(module, host, symbol);
+    add_registration(module, host, symbol);
 }
 
-void __cudaRegisterManagedVar(Module *module, void **host_pointer, const char *name G_GNUC_UNUSED,
-                              const char *symbol) {
-    Registration *registration = enrol(module, host_pointer, symbol);
+void __cudaRegisterManagedVar(FatbinModule *module, void **host_pointer,
+                              const char *name G_GNUC_UNUSED, const char *symbol) {
+    Registration *registration = add_registration(module, host_pointer, symbol);
     registration->host_pointer = host_pointer;
     module->managed = g_slist_prepend(module->managed, registration);
 }
 
 // Called before the host first touches a managed variable.
-char __cudaInitModule(Module *module) {
+char __cudaInitModule(FatbinModule *module) {
     runtime_enter();
     for (const GSList *each = module->managed; each; each = each->next) {
         const Registration *registration = each->data;

@@ -1,4 +1,4 @@
-// The stand-in for libcudart: how its entry points begin and end.
+// The shim for libcudart: how its entry points begin and end.
 #pragma once
 
 #include "shim/core/copy.h"
@@ -25,6 +25,6 @@ Region *runtime_find_variable(const void *host_variable);
 
 // The work of calls that a graph's nodes share.
 typedef struct VolumeCopy VolumeCopy;
-Status runtime_copy_volume(const VolumeCopy *copy, Timing timing);
+Status runtime_copy_volume(const VolumeCopy *copy, SyncMode mode);
 Status runtime_launch(const void *function, Shape shape, void **arguments, const Queue *queue,
                       bool cooperative);

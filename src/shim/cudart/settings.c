@@ -8,7 +8,7 @@ static uint32_t device_flags;
 static uint32_t cache_preference;
 
 static Status keep(uint32_t *setting, uint32_t value, uint32_t most) {
-    return value <= most ? ANSWER(setting, value) : cudaErrorInvalidValue;
+    return value <= most ? SET_RESULT(setting, value) : cudaErrorInvalidValue;
 }
 
 Status cudaSetDeviceFlags(uint32_t flags) {
@@ -16,7 +16,7 @@ Status cudaSetDeviceFlags(uint32_t flags) {
 }
 
 Status cudaGetDeviceFlags(uint32_t *flags) {
-    return RUNTIME_CALL(ANSWER(flags, device_flags | DEVICE_MAPS_HOST));
+    return RUNTIME_CALL(SET_RESULT(flags, device_flags | DEVICE_MAPS_HOST));
 }
 
 Status cudaDeviceSetCacheConfig(uint32_t preference) {
@@ -24,7 +24,7 @@ Status cudaDeviceSetCacheConfig(uint32_t preference) {
 }
 
 Status cudaDeviceGetCacheConfig(uint32_t *preference) {
-    return DEVICE_CALL(ANSWER(preference, cache_preference));
+    return DEVICE_CALL(SET_RESULT(preference, cache_preference));
 }
 
 // Only Kepler's banks could be widened.
@@ -33,16 +33,16 @@ Status cudaDeviceSetSharedMemConfig(uint32_t bank_size) {
 }
 
 Status cudaDeviceGetSharedMemConfig(uint32_t *bank_size) {
-    return DEVICE_CALL(ANSWER(bank_size, FOUR_BYTE_BANKS));
+    return DEVICE_CALL(SET_RESULT(bank_size, FOUR_BYTE_BANKS));
 }
 
 // A stream's attributes are its window of the L2 cache, its priority and the like.
 Status cudaStreamSetAttribute(void *stream, int attribute G_GNUC_UNUSED, const void *value) {
-    return DEVICE_CALL(!queue_named(stream) ? cudaErrorInvalidResourceHandle
-                       : value              ? cudaSuccess
-                                            : cudaErrorInvalidValue);
+    return DEVICE_CALL(!queue_from_handle(stream) ? cudaErrorInvalidResourceHandle
+                       : value                    ? cudaSuccess
+                                                  : cudaErrorInvalidValue);
 }
-PER_THREAD_TWIN(cudaStreamSetAttribute, _ptsz);
+PER_THREAD_VARIANT(cudaStreamSetAttribute, _ptsz);
 
 Status cudaCtxResetPersistingL2Cache(void) {
     return DEVICE_CALL(cudaSuccess);

@@ -19,48 +19,51 @@ Status cudaStreamDestroy(void *stream) {
 }
 
 Status cudaStreamGetFlags(void *stream, uint32_t *flags) {
-    return DEVICE_CALL(queue_named(stream) ? ANSWER(flags, queue_named(stream)->flags)
-                                           : cudaErrorInvalidResourceHandle);
+    return DEVICE_CALL(queue_from_handle(stream)
+                           ? SET_RESULT(flags, queue_from_handle(stream)->flags)
+                           : cudaErrorInvalidResourceHandle);
 }
-PER_THREAD_TWIN(cudaStreamGetFlags, _ptsz);
+PER_THREAD_VARIANT(cudaStreamGetFlags, _ptsz);
 
 Status cudaStreamGetPriority(void *stream, int32_t *priority) {
-    return DEVICE_CALL(queue_named(stream) ? ANSWER(priority, queue_named(stream)->priority)
-                                           : cudaErrorInvalidResourceHandle);
+    return DEVICE_CALL(queue_from_handle(stream)
+                           ? SET_RESULT(priority, queue_from_handle(stream)->priority)
+                           : cudaErrorInvalidResourceHandle);
 }
-PER_THREAD_TWIN(cudaStreamGetPriority, _ptsz);
+PER_THREAD_VARIANT(cudaStreamGetPriority, _ptsz);
 
 Status cudaStreamGetDevice(void *stream, int *ordinal) {
-    return DEVICE_CALL(queue_named(stream) ? ANSWER(ordinal, 0) : cudaErrorInvalidResourceHandle);
+    return DEVICE_CALL(queue_from_handle(stream) ? SET_RESULT(ordinal, 0)
+                                                 : cudaErrorInvalidResourceHandle);
 }
-PER_THREAD_TWIN(cudaStreamGetDevice, _ptsz);
+PER_THREAD_VARIANT(cudaStreamGetDevice, _ptsz);
 
 // A stream's address is never another's.
 Status cudaStreamGetId(void *stream, const Stream **id) {
-    return DEVICE_CALL(queue_named(stream) ? ANSWER(id, queue_named(stream)->stream)
-                                           : cudaErrorInvalidResourceHandle);
+    return DEVICE_CALL(queue_from_handle(stream) ? SET_RESULT(id, queue_from_handle(stream)->stream)
+                                                 : cudaErrorInvalidResourceHandle);
 }
-PER_THREAD_TWIN(cudaStreamGetId, _ptsz);
+PER_THREAD_VARIANT(cudaStreamGetId, _ptsz);
 
 Status cudaStreamSynchronize(void *stream) {
-    return DEVICE_CALL(queue_synchronise(queue_named(stream)));
+    return DEVICE_CALL(queue_synchronise(queue_from_handle(stream)));
 }
-PER_THREAD_TWIN(cudaStreamSynchronize, _ptsz);
+PER_THREAD_VARIANT(cudaStreamSynchronize, _ptsz);
 
 Status cudaStreamQuery(void *stream) {
-    return DEVICE_CALL(queue_query(queue_named(stream)));
+    return DEVICE_CALL(queue_query(queue_from_handle(stream)));
 }
-PER_THREAD_TWIN(cudaStreamQuery, _ptsz);
+PER_THREAD_VARIANT(cudaStreamQuery, _ptsz);
 
 Status cudaStreamWaitEvent(void *stream, void *event, uint32_t flags) {
-    return DEVICE_CALL(queue_wait_for_event(queue_named(stream), event, flags));
+    return DEVICE_CALL(queue_wait_for_event(queue_from_handle(stream), event, flags));
 }
-PER_THREAD_TWIN(cudaStreamWaitEvent, _ptsz);
+PER_THREAD_VARIANT(cudaStreamWaitEvent, _ptsz);
 
 Status cudaLaunchHostFunc(void *stream, void (*function)(void *), void *data) {
-    return DEVICE_CALL(queue_call_host(queue_named(stream), function, data, NULL));
+    return DEVICE_CALL(queue_call_host(queue_from_handle(stream), function, data, NULL));
 }
-PER_THREAD_TWIN(cudaLaunchHostFunc, _ptsz);
+PER_THREAD_VARIANT(cudaLaunchHostFunc, _ptsz);
 
 typedef struct {
     void (*function)(void *stream, Status status, void *data);
@@ -74,7 +77,7 @@ static void run_callback(void *data) {
 }
 
 static Status add_callback(Callback callback) {
-    const Queue *queue = queue_named(callback.stream);
+    const Queue *queue = queue_from_handle(callback.stream);
     const Status status = queue ? capture_refuse_in(queue) : cudaErrorInvalidResourceHandle;
     if (status != cudaSuccess)
         return status;
@@ -86,7 +89,7 @@ Status cudaStreamAddCallback(void *stream, void (*function)(void *, Status, void
     return DEVICE_CALL(function && flags == 0 ? add_callback((Callback){function, stream, data})
                                               : cudaErrorInvalidValue);
 }
-PER_THREAD_TWIN(cudaStreamAddCallback, _ptsz);
+PER_THREAD_VARIANT(cudaStreamAddCallback, _ptsz);
 
 Status cudaEventCreateWithFlags(void **event, uint32_t flags) {
     return DEVICE_CALL(event_create(event, flags));
@@ -101,9 +104,9 @@ Status cudaEventDestroy(void *event) {
 }
 
 Status cudaEventRecord(void *event, void *stream) {
-    return DEVICE_CALL(event_record(event, queue_named(stream)));
+    return DEVICE_CALL(event_record(event, queue_from_handle(stream)));
 }
-PER_THREAD_TWIN(cudaEventRecord, _ptsz);
+PER_THREAD_VARIANT(cudaEventRecord, _ptsz);
 
 // The one flag matters only to a capture.
 static Status record_with_flags(void *event, const Queue *queue, uint32_t flags) {
@@ -115,9 +118,9 @@ static Status record_with_flags(void *event, const Queue *queue, uint32_t flags)
 }
 
 Status cudaEventRecordWithFlags(void *event, void *stream, uint32_t flags) {
-    return DEVICE_CALL(record_with_flags(event, queue_named(stream), flags));
+    return DEVICE_CALL(record_with_flags(event, queue_from_handle(stream), flags));
 }
-PER_THREAD_TWIN(cudaEventRecordWithFlags, _ptsz);
+PER_THREAD_VARIANT(cudaEventRecordWithFlags, _ptsz);
 
 Status cudaEventSynchronize(void *event) {
     return DEVICE_CALL(event_synchronise(event));

@@ -31,8 +31,8 @@ typedef struct {
 
 static Status read_resource(const Resource *resource, Texels *texels) {
     if (resource->kind == RESOURCE_ARRAY)
-        return arrays_have(resource->start) ? ANSWER(texels, *(const Texels *)resource->start)
-                                            : cudaErrorInvalidResourceHandle;
+        return array_exists(resource->start) ? SET_RESULT(texels, *(const Texels *)resource->start)
+                                             : cudaErrorInvalidResourceHandle;
     if (resource->kind != RESOURCE_LINEAR && resource->kind != RESOURCE_PITCHED)
         return cudaErrorInvalidValue;
     const Status status = arrays_read_format(&resource->format, texels);

@@ -17,11 +17,11 @@ typedef struct {
     const Texels *array;
     Triple position;
     Volume volume;
-} End;
+} VolumeEnd;
 
 struct VolumeCopy {
-    End from;
-    End to;
+    VolumeEnd from;
+    VolumeEnd to;
     Triple size;
     CopyKind kind;
 };
@@ -38,20 +38,20 @@ Status cudaMalloc3D(Volume *volume, Triple size) {
     return RUNTIME_CALL(allocate(volume, size));
 }
 
-static Rows slice_of(End end, Triple size, size_t z) {
+static Rows slice_of(VolumeEnd end, Triple size, size_t z) {
     const uint64_t row = (end.position.z + z) * end.volume.rows + end.position.y;
     return (Rows){(uint64_t)end.volume.start + row * end.volume.pitch + end.position.x, size.x,
                   end.volume.pitch, size.y};
 }
 
 // Whether the box runs from one slice into the next, or starts so far along that its rows do.
-static bool overruns(End end, Triple size) {
+static bool overruns(VolumeEnd end, Triple size) {
     return (size.z > 1 && end.position.y + size.y > end.volume.rows) ||
            (end.position.x > 0 && end.position.x + size.x > end.volume.pitch);
 }
 
 // Whole slices are just more rows.
-static bool slices_adjoin(End end, Triple size) {
+static bool slices_adjoin(VolumeEnd end, Triple size) {
     return size.y == end.volume.rows;
 }
 
@@ -60,17 +60,17 @@ static Triple as_one_slice(Triple size) {
 }
 
 // Each slice would become a node of its own.
-static void check_slices(Triple size, Timing timing) {
-    if (size.z > 1 && timing.queue && queue_feeds_graph(timing.queue))
+static void check_slices(Triple size, SyncMode mode) {
+    if (size.z > 1 && mode.queue && queue_feeds_graph(mode.queue))
         shim_unsupported("a copy or fill of parts of several slices in a graph");
 }
 
-// Gives an array's end as the pitched memory that it is.
-static Status see_through_array(End *end, Triple size) {
+// If this end of a copy is a CUDA array, fills in the pitched memory that holds the array.
+static Status resolve_array(VolumeEnd *end, Triple size) {
     const Texels *array = end->array;
     if (!array)
         return cudaSuccess;
-    if (!arrays_have(array))
+    if (!array_exists(array))
         return cudaErrorInvalidResourceHandle;
     const Triple at = end->position;
     if (end->volume.start || at.x + size.x > array->size[0] || at.y + size.y > array->size[1] ||
@@ -84,25 +84,25 @@ static Status see_through_array(End *end, Triple size) {
 }
 
 // The last slice goes first, so that a copy which does not fit is refused before any of it is done.
-static Status copy_slices(End to, End from, Triple size, CopyKind kind, Timing timing) {
+static Status copy_slices(VolumeEnd to, VolumeEnd from, Triple size, CopyKind kind, SyncMode mode) {
     if (overruns(from, size) || overruns(to, size))
         return cudaErrorInvalidValue;
     if (slices_adjoin(from, size) && slices_adjoin(to, size))
         size = as_one_slice(size);
-    check_slices(size, timing);
+    check_slices(size, mode);
     Status status = cudaSuccess;
     for (size_t z = size.z; z-- > 0 && status == cudaSuccess;)
-        status = copy_rows(slice_of(to, size, z), slice_of(from, size, z), kind, timing);
+        status = copy_rows(slice_of(to, size, z), slice_of(from, size, z), kind, mode);
     return status;
 }
 
-Status runtime_copy_volume(const VolumeCopy *copy, Timing timing) {
+Status runtime_copy_volume(const VolumeCopy *copy, SyncMode mode) {
     if (!copy)
         return cudaErrorInvalidValue;
     VolumeCopy plain = *copy;
-    Status status = see_through_array(&plain.from, copy->size);
+    Status status = resolve_array(&plain.from, copy->size);
     if (status == cudaSuccess)
-        status = see_through_array(&plain.to, copy->size);
+        status = resolve_array(&plain.to, copy->size);
     if (status != cudaSuccess)
         return status;
     const Texels *array = copy->from.array ? copy->from.array : copy->to.array;
@@ -110,35 +110,37 @@ Status runtime_copy_volume(const VolumeCopy *copy, Timing timing) {
     plain.size.x *= unit;
     plain.from.position.x *= unit;
     plain.to.position.x *= unit;
-    return copy_slices(plain.to, plain.from, plain.size, copy->kind, timing);
+    return copy_slices(plain.to, plain.from, plain.size, copy->kind, mode);
 }
 
 Status cudaMemcpy3D(const VolumeCopy *copy) {
-    return DEVICE_CALL(runtime_copy_volume(copy, timing_blocking()));
+    return DEVICE_CALL(runtime_copy_volume(copy, sync_mode_blocking()));
 }
-PER_THREAD_TWIN(cudaMemcpy3D, _ptds);
+PER_THREAD_VARIANT(cudaMemcpy3D, _ptds);
 
 Status cudaMemcpy3DAsync(const VolumeCopy *copy, void *stream) {
-    return DEVICE_CALL(runtime_copy_volume(copy, timing_on(stream)));
+    return DEVICE_CALL(runtime_copy_volume(copy, sync_mode_async(stream)));
 }
-PER_THREAD_TWIN(cudaMemcpy3DAsync, _ptsz);
+PER_THREAD_VARIANT(cudaMemcpy3DAsync, _ptsz);
 
-static Status fill_volume(End end, uint32_t value, Triple size, Timing timing) {
+static Status fill_volume(VolumeEnd end, uint32_t value, Triple size, SyncMode mode) {
     if (slices_adjoin(end, size))
         size = as_one_slice(size);
-    check_slices(size, timing);
+    check_slices(size, mode);
     Status status = overruns(end, size) ? cudaErrorInvalidValue : cudaSuccess;
     for (size_t z = size.z; z-- > 0 && status == cudaSuccess;)
-        status = copy_fill(slice_of(end, size, z), value, 1, timing);
+        status = copy_fill(slice_of(end, size, z), value, 1, mode);
     return status;
 }
 
 Status cudaMemset3D(Volume volume, uint32_t value, Triple size) {
-    return DEVICE_CALL(fill_volume((End){.volume = volume}, value, size, timing_blocking()));
+    return DEVICE_CALL(
+        fill_volume((VolumeEnd){.volume = volume}, value, size, sync_mode_blocking()));
 }
-PER_THREAD_TWIN(cudaMemset3D, _ptds);
+PER_THREAD_VARIANT(cudaMemset3D, _ptds);
 
 Status cudaMemset3DAsync(Volume volume, uint32_t value, Triple size, void *stream) {
-    return DEVICE_CALL(fill_volume((End){.volume = volume}, value, size, timing_on(stream)));
+    return DEVICE_CALL(
+        fill_volume((VolumeEnd){.volume = volume}, value, size, sync_mode_async(stream)));
 }
-PER_THREAD_TWIN(cudaMemset3DAsync, _ptsz);
+PER_THREAD_VARIANT(cudaMemset3DAsync, _ptsz);

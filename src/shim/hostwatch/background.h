@@ -6,16 +6,19 @@
 #include <glib.h>
 #include <stdbool.h>
 
-// How many ticks may pass without a call before queued work is set going. A tick is a quarter of a
-// second, and half as long each time that this has been needed.
+// How many ticks may pass without a CUDA call before queued work is started. A tick is a quarter of
+// a second at first, and is halved each time that the limit is reached.
 typedef enum {
-    SILENCE_ANY = 0,   // the host could not notice the work
-    SILENCE_SHORT = 2, // it may be waiting unseen
-    SILENCE_LONG = 32, // its waiting would very likely be seen
-} Silence;
+    IDLE_LIMIT_NONE = 0,  // no limit, since the host could not notice the work
+    IDLE_LIMIT_SHORT = 2, // the host may be waiting in a way that cannot be detected
+    IDLE_LIMIT_LONG = 32, // if the host were waiting, that would very likely be detected
+} IdleLimit;
 
-// Says that a call is returning.
-void background_note_call(Silence allowed);
+// Sets the function that the background thread calls to run the work.
+void background_init(void (*run_queued_work)(void));
 
-// Sets the work going now, and waits for it for at most `patience`.
-void background_run(GTimeSpan patience);
+// Restarts the count of ticks. Call it as each CUDA call returns.
+void background_note_call(IdleLimit limit);
+
+// Starts the queued work now, and waits for it for at most `timeout`.
+void background_run(GTimeSpan timeout);

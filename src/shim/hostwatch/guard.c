@@ -8,7 +8,7 @@ enum { LONGEST_STRIDE = 64, COST_OF_CALL = 4, PAGES_PER_MICROSECOND = 64 };
 static struct {
     GTree *all; // a set of Guard, by address
     atomic_uint registered;
-    bool some_raised;
+    bool some_armed;
     uint64_t cost;
 } guards;
 
@@ -52,7 +52,7 @@ void guard_remove(const Region *region) {
     Guard *guard = guard_find(round_up(region->address, GUARD_PAGE), 1);
     if (!guard || guard->region != region)
         return;
-    guard_lower(guard);
+    guard_disarm(guard);
     guards.registered -= region->kind == REGION_REGISTERED;
     g_tree_remove(guards.all, guard);
 }
@@ -65,51 +65,52 @@ bool guard_may_cover(uintptr_t address) {
     return address - ARENA_START < ARENA_SIZE || guards.registered > 0;
 }
 
-static gboolean raise_each(void *key G_GNUC_UNUSED, void *value, void *unused G_GNUC_UNUSED) {
+static gboolean arm_each(void *key G_GNUC_UNUSED, void *value, void *unused G_GNUC_UNUSED) {
     Guard *guard = value;
     guards.cost++;
-    if (!guard->complete && guard->loans == 0) {
-        guard->raised = guard->complete = true;
+    if (!guard->complete && guard->syscalls == 0) {
+        guard->armed = guard->complete = true;
         guard->stride = 1;
         protect(guard, guard->start, SIZE_MAX, PROT_NONE);
     }
     return false;
 }
 
-void guards_raise(void) {
-    guards.some_raised = true;
-    g_tree_foreach(guards.all, raise_each, NULL);
+void guards_arm(void) {
+    guards.some_armed = true;
+    g_tree_foreach(guards.all, arm_each, NULL);
 }
 
-void guard_lower(Guard *guard) {
-    if (guard->raised)
+void guard_disarm(Guard *guard) {
+    if (guard->armed)
         protect(guard, guard->start, SIZE_MAX, PROT_READ | PROT_WRITE);
-    guard->raised = guard->complete = false;
+    guard->armed = guard->complete = false;
 }
 
-static gboolean lower_each(void *key G_GNUC_UNUSED, void *guard, void *unused G_GNUC_UNUSED) {
-    guard_lower(guard);
+static gboolean disarm_each(void *key G_GNUC_UNUSED, void *guard, void *unused G_GNUC_UNUSED) {
+    guard_disarm(guard);
     return false;
 }
 
-void guards_lower(void) {
-    if (guards.some_raised)
-        g_tree_foreach(guards.all, lower_each, NULL);
-    guards.some_raised = false;
+void guards_disarm(void) {
+    if (guards.some_armed)
+        g_tree_foreach(guards.all, disarm_each, NULL);
+    guards.some_armed = false;
 }
 
-// Each stretch of pages is a mapping to the operating system, which allows only so many.
+// Each run of pages with one protection is a separate mapping. Linux limits their number, so
+// mprotect can fail.
 void guard_open(Guard *guard, uintptr_t address, size_t size) {
-    if (guard->raised && !protect(guard, address, size, PROT_READ | PROT_WRITE))
-        guard_lower(guard);
+    if (guard->armed && !protect(guard, address, size, PROT_READ | PROT_WRITE))
+        guard_disarm(guard);
 }
 
 void guard_close(const Guard *guard, uintptr_t address, size_t size) {
-    if (guard->raised && guard->loans == 0)
+    if (guard->armed && guard->syscalls == 0)
         protect(guard, address, size, PROT_NONE);
 }
 
-void guard_give_up(Guard *guard, uintptr_t address) {
+void guard_unwatch(Guard *guard, uintptr_t address) {
     guard_open(guard, page_of(address), (size_t)guard->stride * GUARD_PAGE);
     guard->stride = MIN(guard->stride * 2, LONGEST_STRIDE);
     guard->complete = false;

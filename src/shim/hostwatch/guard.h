@@ -1,5 +1,5 @@
-// Protects the pages that the host shares with the device, so that host code faults on them. Its
-// user must let only one thread at a time in.
+// Protects the pages that the host shares with the device, so that host code faults on them. It is
+// not thread-safe: the caller holds a lock.
 #pragma once
 
 #include "sim/core/memory.h"
@@ -11,10 +11,11 @@ typedef struct {
     Region *region;
     uintptr_t start;
     uintptr_t end;
-    bool raised;     // some of the pages may be protected
-    bool complete;   // all of them are
-    uint32_t loans;  // system calls that are using the memory, which must stay accessible for them
-    uint32_t stride; // how many pages to give up on at once
+    bool armed;    // some of the pages may be protected
+    bool complete; // all of them are
+    uint32_t
+        syscalls;    // system calls that are using the memory, which must stay accessible for them
+    uint32_t stride; // how many pages guard_unwatch opens next time
 } Guard;
 
 // Does nothing for a region that has no page of its own, or that the host may not write.
@@ -27,16 +28,20 @@ Guard *guard_find(uintptr_t address, size_t size);
 // Whether guard_find might find one. It may be called by any thread at any time.
 bool guard_may_cover(uintptr_t address);
 
-void guards_raise(void);
-void guards_lower(void);
+// Arming protects every guard's pages, and disarming makes them accessible again.
+void guards_arm(void);
+void guards_disarm(void);
 
-// For the pages that hold the bytes. Closing does nothing to a guard that is lowered or lent.
+// For the pages that hold the bytes. Closing does nothing to a guard that is disarmed, or in use by
+// a system call.
 void guard_open(Guard *guard, uintptr_t address, size_t size);
 void guard_close(const Guard *guard, uintptr_t address, size_t size);
 
-// Opens the page until the guards are next raised, and with it more of those after it each time.
-void guard_give_up(Guard *guard, uintptr_t address);
-void guard_lower(Guard *guard);
+// Stops watching the page until the guards are next armed. Each call also opens twice as many of
+// the following pages as the last.
+void guard_unwatch(Guard *guard, uintptr_t address);
+void guard_disarm(Guard *guard);
 
-// Roughly what all this has cost so far, in microseconds, by count and not by the clock.
+// Roughly what all this has cost so far, in microseconds, estimated from counts so that runs are
+// repeatable.
 uint64_t guards_cost(void);

@@ -12,28 +12,30 @@
 enum {
     STEPS_PER_INSTRUCTION = 512,
     INSTRUCTION_SLOTS = 4093, // those that share a slot share their steps
-    MAX_TOUCHES = 1 << 15,
-    RECENT_TOUCHES = 16,  // among which a repeat is recognised
+    MAX_ACCESSES = 1 << 15,
+    RECENT_ACCESSES = 16, // among which a repeat is recognised
     REPEATS_OF_POLL = 64, // reads in a row that touch nothing new
     PAGES_PER_STEP = 4,   // a copy's two ends may each cross a boundary
     SAMPLES_PER_BUFFER = 64,
 
-    // In the guards' microseconds. Once it is spent, only calls from new places are watched.
-    ALLOWANCE = 200000,
+    // In microseconds, as guards_cost counts them. Once it is spent, only new call sites are
+    // watched.
+    COST_BUDGET = 200000,
     COST_OF_FAULT = 10,
 };
 
-// Work is given longer when the host reads than when it writes, perhaps what the work waits for.
-static const GTimeSpan PATIENCE[] = {
+// How long the host waits for the work. A write waits less, since the work may be waiting for that
+// very write.
+static const GTimeSpan TIMEOUTS[] = {
     [ACCESS_READ] = 2 * G_TIME_SPAN_SECOND, [ACCESS_WRITE] = 100 * G_TIME_SPAN_MILLISECOND};
 
 // The handlers of faults allocate nothing. They take this lock and never the simulator's, which
 // another thread may hold while its kernel waits for this one.
 static struct {
     GRecMutex lock;
-    HostAccess touches[MAX_TOUCHES]; // not yet announced
-    uint32_t touch_count;
-    bool has_touches;
+    HostAccess accesses[MAX_ACCESSES]; // that the listeners have not been told of
+    uint32_t access_count;
+    bool has_accesses;
     uint16_t steps[INSTRUCTION_SLOTS];
     bool polls[INSTRUCTION_SLOTS];
     uint64_t faults;
@@ -41,7 +43,7 @@ static struct {
     // As of the last call.
     _Atomic uint64_t submitted;
     atomic_bool host_work_is_queued;
-    bool is_raised;
+    bool is_armed;
     uint64_t shared_regions;
     GHashTable *sites; // the set of calls that have been watched
 } watch;
@@ -55,27 +57,28 @@ static _Thread_local struct {
 
 #define WITH_LOCK g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&watch.lock)
 
-static HostAccess *find_recent(const HostAccess *touch) {
-    for (uint32_t i = watch.touch_count;
-         i-- > watch.touch_count - MIN(watch.touch_count, RECENT_TOUCHES);) {
-        HostAccess *other = &watch.touches[i];
-        if (other->region == touch->region && other->offset == touch->offset &&
-            other->site == touch->site && other->kind == touch->kind)
+static HostAccess *find_recent(const HostAccess *access) {
+    for (uint32_t i = watch.access_count;
+         i-- > watch.access_count - MIN(watch.access_count, RECENT_ACCESSES);) {
+        HostAccess *other = &watch.accesses[i];
+        if (other->region == access->region && other->offset == access->offset &&
+            other->site == access->site && other->kind == access->kind)
             return other;
     }
     return NULL;
 }
 
 // A host function may wait for the program's threads, and so order them before any later work.
-static void note(HostAccess touch) {
-    if (watch.host_work_is_queued || watch.touch_count == MAX_TOUCHES)
+static void record_access(HostAccess access) {
+    if (watch.host_work_is_queued || watch.access_count == MAX_ACCESSES)
         return;
-    HostAccess *same = find_recent(&touch);
-    *(same ? same : &watch.touches[watch.touch_count++]) = touch;
-    watch.has_touches = true;
+    HostAccess *same = find_recent(&access);
+    *(same ? same : &watch.accesses[watch.access_count++]) = access;
+    watch.has_accesses = true;
 }
 
-static HostAccess touch_at(const Guard *guard, uintptr_t address, const WireTouch *cause) {
+static HostAccess host_access_at(const Guard *guard, uintptr_t address,
+                                 const WireHostAccess *cause) {
     return (HostAccess){guard->region,
                         address - guard->region->address,
                         cause->write ? ACCESS_WRITE : ACCESS_READ,
@@ -89,47 +92,48 @@ static bool may_step(uintptr_t instruction) {
     return *steps < STEPS_PER_INSTRUCTION && ++*steps;
 }
 
-// Notes the touch, and returns whether the host seems to be waiting for the work. Reading one place
-// again and again is how it does so, and no race.
-static bool note_or_await(HostAccess touch, uintptr_t instruction) {
+// Records the access, and returns whether the host seems to be waiting for the work. Reading one
+// place again and again is polling, and not a race.
+static bool record_or_detect_poll(HostAccess access, uintptr_t instruction) {
     bool *polls = &watch.polls[instruction % INSTRUCTION_SLOTS];
-    if (*polls && touch.kind == ACCESS_READ)
+    if (*polls && access.kind == ACCESS_READ)
         return true;
-    HostAccess *same = touch.kind == ACCESS_READ ? find_recent(&touch) : NULL;
+    HostAccess *same = access.kind == ACCESS_READ ? find_recent(&access) : NULL;
     thread.repeats = same ? thread.repeats + 1 : 0;
-    if (!same || (thread.repeats < REPEATS_OF_POLL && !touch.after_sleep)) {
-        note(touch);
-        return touch.after_sleep;
+    if (!same || (thread.repeats < REPEATS_OF_POLL && !access.after_sleep)) {
+        record_access(access);
+        return access.after_sleep;
     }
     const HostAccess *first =
-        &watch.touches[watch.touch_count - MIN(watch.touch_count, RECENT_TOUCHES)];
-    for (HostAccess *each = watch.touches + watch.touch_count; each-- > first;)
-        if (each->kind == ACCESS_READ && each->site == touch.site)
-            *each = watch.touches[--watch.touch_count];
+        &watch.accesses[watch.access_count - MIN(watch.access_count, RECENT_ACCESSES)];
+    for (HostAccess *each = watch.accesses + watch.access_count; each-- > first;)
+        if (each->kind == ACCESS_READ && each->site == access.site)
+            *each = watch.accesses[--watch.access_count];
     thread.repeats = 0;
     return *polls = true;
 }
 
-static WireVerdict let_through(const WireTouch *touch, bool *awaits) {
+static WireFaultAction handle_fault(const WireHostAccess *access, bool *awaits) {
     WITH_LOCK;
-    Guard *guard = guard_find(touch->address, 1);
+    Guard *guard = guard_find(access->address, 1);
     if (!guard)
         return WIRE_FAULT_FATAL;
-    if (!guard->raised)
-        return WIRE_FAULT_MENDED;
+    if (!guard->armed)
+        return WIRE_FAULT_RETRY;
     watch.faults++;
-    *awaits = note_or_await(touch_at(guard, touch->address, touch), touch->instruction);
+    *awaits =
+        record_or_detect_poll(host_access_at(guard, access->address, access), access->instruction);
     if (*awaits)
-        watch.steps[touch->instruction % INSTRUCTION_SLOTS] = 0;
+        watch.steps[access->instruction % INSTRUCTION_SLOTS] = 0;
 
-    // The C library goes on to hand what it has looked at to the operating system, as puts does.
-    if (!wire_is_in_program(touch->instruction) || thread.open_count == PAGES_PER_STEP ||
-        !may_step(touch->instruction)) {
-        guard_give_up(guard, touch->address);
-        return WIRE_FAULT_MENDED;
+    // The C library may go on to pass the memory to a system call, as puts does, so it stays open.
+    if (!wire_is_in_program(access->instruction) || thread.open_count == PAGES_PER_STEP ||
+        !may_step(access->instruction)) {
+        guard_unwatch(guard, access->address);
+        return WIRE_FAULT_RETRY;
     }
-    guard_open(guard, touch->address, 1);
-    thread.open_pages[thread.open_count++] = touch->address;
+    guard_open(guard, access->address, 1);
+    thread.open_pages[thread.open_count++] = access->address;
     return WIRE_FAULT_STEP;
 }
 
@@ -137,12 +141,12 @@ static bool is_free_to_wait(void) {
     return !wire_current_call() && !stream_is_host_work_thread();
 }
 
-WireVerdict watch_fault(const WireTouch *touch) {
+WireFaultAction watch_fault(const WireHostAccess *access) {
     bool awaits = false;
-    const WireVerdict verdict = let_through(touch, &awaits);
+    const WireFaultAction action = handle_fault(access, &awaits);
     if (awaits && is_free_to_wait())
-        background_run(PATIENCE[touch->write ? ACCESS_WRITE : ACCESS_READ]);
-    return verdict;
+        background_run(TIMEOUTS[access->write ? ACCESS_WRITE : ACCESS_READ]);
+    return action;
 }
 
 void watch_stepped(void) {
@@ -155,49 +159,50 @@ void watch_stepped(void) {
     }
 }
 
-bool watch_lend(uintptr_t buffer, size_t size) {
+bool watch_before_syscall(uintptr_t buffer, size_t size) {
     if (!guard_may_cover(buffer))
         return false;
     WITH_LOCK;
     Guard *guard = guard_find(buffer, size);
     if (guard) {
-        guard->loans++;
+        guard->syscalls++;
         guard_open(guard, buffer, size);
     }
     return guard;
 }
 
-void watch_take_back(const WireTouch *used, size_t size) {
+void watch_after_syscall(const WireHostAccess *used, size_t size) {
     WITH_LOCK;
     Guard *guard = guard_find(used->address, size);
-    if (!guard || guard->loans == 0)
+    if (!guard || guard->syscalls == 0)
         return;
-    guard->loans--;
+    guard->syscalls--;
     const size_t spacing = used->size / SAMPLES_PER_BUFFER + 1;
-    for (size_t offset = 0; guard->raised && offset < used->size; offset += spacing)
+    for (size_t offset = 0; guard->armed && offset < used->size; offset += spacing)
         if (region_holds(guard->region, used->address + offset, 1))
-            note(touch_at(guard, used->address + offset, used));
+            record_access(host_access_at(guard, used->address + offset, used));
     if (may_step(used->instruction))
         guard_close(guard, used->address, size);
     else
-        guard_lower(guard);
+        guard_disarm(guard);
 }
 
-// A sleep alone sets no kernel going, as the host may not yet have written what that waits for.
+// A sleep alone starts no kernel, since the host may not yet have written what the kernel waits
+// for.
 void watch_sleeping(void) {
     thread.slept_after = watch.submitted;
     if (watch.host_work_is_queued && is_free_to_wait())
-        background_run(PATIENCE[ACCESS_WRITE]);
+        background_run(TIMEOUTS[ACCESS_WRITE]);
 }
 
-bool watch_has_touches(void) {
-    return watch.has_touches;
+bool watch_has_accesses(void) {
+    return watch.has_accesses;
 }
 
-static void announce_touches(void) {
-    for (uint32_t i = 0; i < watch.touch_count; i++)
-        NOTIFY(host_accessed, &watch.touches[i]);
-    watch.touch_count = 0;
+static void notify_accesses(void) {
+    for (uint32_t i = 0; i < watch.access_count; i++)
+        NOTIFY(host_accessed, &watch.accesses[i]);
+    watch.access_count = 0;
 }
 
 static void on_region_created(Listener *self G_GNUC_UNUSED, Region *region) {
@@ -214,40 +219,40 @@ static void on_region_ending(Listener *self G_GNUC_UNUSED, Region *region) {
     WITH_LOCK;
     watch.shared_regions--;
     guard_remove(region);
-    announce_touches();
+    notify_accesses();
 }
 
-static void lower(void) {
-    guards_lower();
-    watch.is_raised = false;
+static void disarm(void) {
+    guards_disarm();
+    watch.is_armed = false;
 }
 
 static void on_task_started(Listener *self G_GNUC_UNUSED, const Task *task G_GNUC_UNUSED) {
     WITH_LOCK;
-    lower();
-    announce_touches();
+    disarm();
+    notify_accesses();
 }
 
 static bool is_worth_watching(void) {
     if (!watch.sites)
         watch.sites = g_hash_table_new(NULL, NULL);
     return g_hash_table_add(watch.sites, GUINT_TO_POINTER(wire_current_site())) ||
-           guards_cost() + watch.faults * COST_OF_FAULT < ALLOWANCE;
+           guards_cost() + watch.faults * COST_OF_FAULT < COST_BUDGET;
 }
 
 static void guard_queued_work(bool has_submitted) {
     WITH_LOCK;
-    if ((has_submitted || !watch.is_raised) && is_worth_watching() && wire_hears_faults()) {
-        guards_raise();
-        watch.is_raised = true;
+    if ((has_submitted || !watch.is_armed) && is_worth_watching() && wire_handles_faults()) {
+        guards_arm();
+        watch.is_armed = true;
     }
 }
 
-static void rest(void) {
+static void stop_watching(void) {
     WITH_LOCK;
-    lower();
-    watch.touch_count = 0;
-    watch.has_touches = false;
+    disarm();
+    watch.access_count = 0;
+    watch.has_accesses = false;
 }
 
 static void on_call_returning(Listener *self G_GNUC_UNUSED,
@@ -256,28 +261,29 @@ static void on_call_returning(Listener *self G_GNUC_UNUSED,
     watch.submitted = device.tasks_submitted;
     watch.host_work_is_queued = device.host_work_queued > 0;
 
-    Silence allowed = SILENCE_ANY;
+    IdleLimit limit = IDLE_LIMIT_NONE;
     if (watch.shared_regions > 0 && device.streams->len > 0 && !device.fault) {
         guard_queued_work(has_submitted);
-        allowed = watch.is_raised ? SILENCE_LONG : SILENCE_SHORT;
-    } else if (watch.is_raised || watch.has_touches) {
-        rest();
+        limit = watch.is_armed ? IDLE_LIMIT_LONG : IDLE_LIMIT_SHORT;
+    } else if (watch.is_armed || watch.has_accesses) {
+        stop_watching();
     }
-    background_note_call(watch.host_work_is_queued ? SILENCE_SHORT : allowed);
+    background_note_call(watch.host_work_is_queued ? IDLE_LIMIT_SHORT : limit);
 }
 
 // No work ever runs in a child process, and the thread that holds the lock may not be there.
 static void on_forked(void) {
     watch.lock = (GRecMutex){0};
     watch.host_work_is_queued = false;
-    rest();
+    stop_watching();
 }
 
-Listener *watch_listener(void) {
+Listener *watch_listener(void (*run_queued_work)(void)) {
     static Listener listener = {.region_created = on_region_created,
                                 .region_ending = on_region_ending,
                                 .task_started = on_task_started,
                                 .call_returning = on_call_returning};
+    background_init(run_queued_work);
     pthread_atfork(NULL, NULL, on_forked);
     return &listener;
 }

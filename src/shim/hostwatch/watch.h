@@ -1,24 +1,26 @@
-// Sees what host code does to managed, pinned and registered memory while work is queued, and
-// announces it before that work runs.
+// Detects host code's accesses to managed, pinned and registered memory while work is queued, and
+// notifies the listeners of them before that work runs.
 //
-// The memory is protected meanwhile. A fault names one byte that the host really touches; the
-// instruction then runs alone with the page open, and the page is closed again. That takes
-// microseconds, so each instruction is followed only so far, and after that just its first touch of
-// some pages is seen. What is announced is therefore a sample: it may miss, but never errs.
+// The memory is protected meanwhile. A fault gives one byte that the host really accesses; the
+// instruction is then single-stepped with the page open, and the page is closed again. That takes
+// microseconds, so each instruction is stepped only a limited number of times, after which only its
+// first access to some pages is seen. The result is a sample: it may miss an access, but never
+// invents one.
 #pragma once
 
 #include "sim/core/hooks.h"
 #include "wire/host.h"
 
-// It must hear of each event before the checks do, and after any listener that changes memory.
-Listener *watch_listener(void);
+// Register it before the checks, and after any listener that changes memory. `run_queued_work` is
+// called on a background thread when the host seems to be waiting for the device.
+Listener *watch_listener(void (*run_queued_work)(void));
 
-// Whether the host has touched anything while the work that is now queued was.
-bool watch_has_touches(void);
+// Whether the host has accessed watched memory since the work in the queues was submitted.
+bool watch_has_accesses(void);
 
 // The parts of a WireHostListener.
-WireVerdict watch_fault(const WireTouch *touch);
+WireFaultAction watch_fault(const WireHostAccess *access);
 void watch_stepped(void);
-bool watch_lend(uintptr_t buffer, size_t size);
-void watch_take_back(const WireTouch *used, size_t size);
+bool watch_before_syscall(uintptr_t buffer, size_t size);
+void watch_after_syscall(const WireHostAccess *used, size_t size);
 void watch_sleeping(void);

@@ -35,9 +35,9 @@ static void on_access(Listener *self, const Access *access) {
     byte_set_add_pattern(computed_in(self, access->region), access->pattern, access->start);
 }
 
-// A word of zeros stays. It is often a status or a flag, and a program that stopped at it would
-// never show whether it uses its other results.
-static void spoil_run(uint8_t *data, uint64_t at, uint64_t end) {
+// A word of zeros is left alone. It is often a status or a flag, and a program that stopped because
+// of it would never show whether it uses its other results.
+static void perturb_words(uint8_t *data, uint64_t at, uint64_t end) {
     static const uint8_t zeros[sizeof(uint32_t)] = {0};
     while (at < end) {
         const uint64_t size = MIN(sizeof zeros - at % sizeof zeros, end - at);
@@ -47,11 +47,11 @@ static void spoil_run(uint8_t *data, uint64_t at, uint64_t end) {
     }
 }
 
-// The device's own bytes change, and only once, so that every later look at them agrees.
-static void spoil(const Region *region, ByteSet *computed, uint64_t at, uint64_t end) {
+// The device's own bytes change, and only once, so that every later read of them agrees.
+static void perturb_range(const Region *region, ByteSet *computed, uint64_t at, uint64_t end) {
     while ((at = byte_set_find(computed, at, end, true)) < end) {
         const uint64_t stop = byte_set_find(computed, at, end, false);
-        spoil_run(region->data, at, stop);
+        perturb_words(region->data, at, stop);
         byte_set_remove(computed, at, stop);
     }
 }
@@ -70,7 +70,7 @@ static void on_transfer(Listener *self, const Transfer *transfer) {
         if (source && target)
             byte_set_copy(target, written, source, read, to->width);
         else if (source)
-            spoil(from->region, source, read, read + to->width);
+            perturb_range(from->region, source, read, read + to->width);
         else if (target)
             (is_copy ? byte_set_remove : byte_set_add)(target, written, written + to->width);
     }
@@ -83,7 +83,7 @@ static void on_call_returning(Listener *self, const ApiFailure *failure G_GNUC_U
     for (void *key = NULL, *computed = NULL; g_hash_table_iter_next(&iterator, &key, &computed);) {
         const Region *region = key;
         if (region_is_host_visible(region)) {
-            spoil(region, computed, 0, region->size);
+            perturb_range(region, computed, 0, region->size);
             g_hash_table_iter_remove(&iterator);
         }
     }

@@ -11,7 +11,7 @@ typedef struct {
     // Grids, counted from 1; 0 is none.
     uint64_t last_read; // of the upload
     uint64_t last_written;
-} History;
+} UploadHistory;
 
 typedef struct {
     Listener listener;
@@ -20,16 +20,16 @@ typedef struct {
 } Uploads;
 
 static void history_free(void *data) {
-    History *history = data;
+    UploadHistory *history = data;
     g_clear_pointer(&history->sent, g_bytes_unref);
     g_free(history);
 }
 
-static History *history_of(Listener *self, const Region *region) {
+static UploadHistory *history_of(Listener *self, const Region *region) {
     GHashTable *histories = ((Uploads *)self)->histories;
-    History *history = g_hash_table_lookup(histories, region);
+    UploadHistory *history = g_hash_table_lookup(histories, region);
     if (!history) {
-        history = g_new0(History, 1);
+        history = g_new0(UploadHistory, 1);
         g_hash_table_insert(histories, (void *)region, history);
     }
     return history;
@@ -49,10 +49,10 @@ static void on_transfer(Listener *self, const Transfer *transfer) {
         history_of(self, to->region)->upload = *to;
 }
 
-// A transfer is announced before its bytes arrive, so they are taken when a kernel could first
-// change them.
+// Listeners hear of a transfer before its bytes arrive, so the bytes are saved when a kernel could
+// first change them.
 static void keep_upload(G_GNUC_UNUSED void *region, void *data, G_GNUC_UNUSED void *unused) {
-    History *history = data;
+    UploadHistory *history = data;
     const Extent *upload = &history->upload;
     if (upload->width > 0 && !history->sent)
         history->sent = g_bytes_new(upload->region->data + upload->offset, upload->width);
@@ -67,7 +67,7 @@ static void on_grid_started(Listener *self, G_GNUC_UNUSED Grid *grid) {
 static void on_access(Listener *self, const Access *access) {
     if (access->region->kind == REGION_SHARED || access->region->kind == REGION_INTERNAL)
         return;
-    History *history = history_of(self, access->region);
+    UploadHistory *history = history_of(self, access->region);
     const uint64_t now = ((Uploads *)self)->grids;
     if (access->kind != ACCESS_WRITE && history->sent)
         history->last_read = now;
@@ -82,7 +82,7 @@ bool uploads_are_echoed(Listener *uploads, const Extent *extent) {
     g_hash_table_iter_init(&iterator, ((Uploads *)uploads)->histories);
     for (void *value = NULL;
          extent->height == 1 && g_hash_table_iter_next(&iterator, NULL, &value);) {
-        const History *history = value;
+        const UploadHistory *history = value;
         if (history->last_read > 0 && history->last_read == written &&
             history->upload.width == extent->width &&
             memcmp(g_bytes_get_data(history->sent, NULL), data, extent->width) == 0)
