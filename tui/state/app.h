@@ -45,7 +45,7 @@ struct App {
     RunContext *context;
     Workspace *made_workspace; // if there was none at the start
     Watcher *watcher;          // NULL while there is none
-    GHashTable *lesson_states; // from Lesson to Study, for every lesson that has been opened
+    GHashTable *lesson_states; // the LessonState of each Lesson that has been opened
     LessonState *lesson_state; // the open one; NULL in the list
     const Lesson *latest;      // the one that was opened last, or NULL
     Speed *speed;              // the last step of the open lesson, once it has been asked for
