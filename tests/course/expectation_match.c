@@ -1,4 +1,5 @@
-// The judge, on made-up runs: each claim holds when it should, and says what differed when not.
+// Matching made-up runs with expectations: each claim holds when it should, and says what differed
+// when not.
 #include "course/judge/expectation_match.h"
 
 #include <signal.h>
@@ -29,8 +30,8 @@ static void add_finding(RunResult *run, FindingKind kind) {
     g_array_append_val(run->findings, finding);
 }
 
-// Judges against a fixed program that prints 1 and 2. `words` are in the only failure, or NULL.
-static void assert_verdict(const RunResult *run, Expectation expected, const char *words) {
+// Compares with a fixed program that prints 1 and 2. `words` are in the only failure, or NULL.
+static void assert_mismatch(const RunResult *run, Expectation expected, const char *words) {
     g_autoptr(RunResult) fixed = run_printing("1\n2\n");
     g_autoptr(Mismatches) mismatches =
         expectation_match(run, &expected, fixed, (Tolerance){.absolute = 0.1});
@@ -46,48 +47,48 @@ static void assert_verdict(const RunResult *run, Expectation expected, const cha
 TEST(endings) {
     g_autoptr(RunResult) run = run_printing("");
     run->code = 3;
-    assert_verdict(run, EXITS(), NULL);
-    assert_verdict(run, EXITS(.checks_code = true, .code = 3), NULL);
-    assert_verdict(run, EXITS(.checks_code = true, .code = 0), "Expected exit status 0.");
-    assert_verdict(run, CRASHES(.checks_code = true, .code = 3), "Expected SIGQUIT.");
-    assert_verdict(run, FAILS_TO_BUILD(), "Expected the build to fail.");
+    assert_mismatch(run, EXITS(), NULL);
+    assert_mismatch(run, EXITS(.checks_code = true, .code = 3), NULL);
+    assert_mismatch(run, EXITS(.checks_code = true, .code = 0), "Expected exit status 0.");
+    assert_mismatch(run, CRASHES(.checks_code = true, .code = 3), "Expected SIGQUIT.");
+    assert_mismatch(run, FAILS_TO_BUILD(), "Expected the build to fail.");
 
     run->outcome = OUTCOME_SIGNALLED;
     run->code = SIGSEGV;
-    assert_verdict(run, CRASHES(.checks_code = true, .code = SIGSEGV), NULL);
-    assert_verdict(run, CRASHES(.checks_code = true, .code = SIGABRT), "SIGSEGV");
-    assert_verdict(run, CRASHES(.crash_in = "cuLaunchKernel"), "it was inside no CUDA call");
+    assert_mismatch(run, CRASHES(.checks_code = true, .code = SIGSEGV), NULL);
+    assert_mismatch(run, CRASHES(.checks_code = true, .code = SIGABRT), "SIGSEGV");
+    assert_mismatch(run, CRASHES(.crash_in = "cuLaunchKernel"), "it was inside no CUDA call");
     run->stopped_in = g_memdup2(&(Call){.api = "cuLaunchKernel"}, sizeof(Call));
-    assert_verdict(run, CRASHES(.crash_in = "cuLaunchKernel"), NULL);
-    assert_verdict(run, CRASHES(.crash_in = "cudaMemcpy"), "it was inside cuLaunchKernel");
+    assert_mismatch(run, CRASHES(.crash_in = "cuLaunchKernel"), NULL);
+    assert_mismatch(run, CRASHES(.crash_in = "cudaMemcpy"), "it was inside cuLaunchKernel");
 }
 
 TEST(failed_builds) {
     g_autoptr(RunResult) run = run_printing("");
     run->outcome = OUTCOME_BUILD_FAILED;
     set_text(&run->errors, "a.cu(1): warning: unused\na.cu(2): error: x is undefined\n");
-    assert_verdict(run, FAILS_TO_BUILD(.build_errors = TEXTS("other", "undefined")), NULL);
-    assert_verdict(run, FAILS_TO_BUILD(.build_errors = TEXTS("other")),
-                   "it said \"a.cu(2): error: x is undefined\"");
+    assert_mismatch(run, FAILS_TO_BUILD(.build_errors = TEXTS("other", "undefined")), NULL);
+    assert_mismatch(run, FAILS_TO_BUILD(.build_errors = TEXTS("other")),
+                    "it said \"a.cu(2): error: x is undefined\"");
     // The failed build is the one thing to say.
-    assert_verdict(run, EXITS(.failing_api = "launch", .output = OUTPUT_RIGHT), "x is undefined");
+    assert_mismatch(run, EXITS(.failing_api = "launch", .output = OUTPUT_RIGHT), "x is undefined");
 }
 
 TEST(failing_calls) {
     g_autoptr(RunResult) run = run_printing("");
-    assert_verdict(run, EXITS(.failing_api = "cudaMemcpy"), "but none failed");
+    assert_mismatch(run, EXITS(.failing_api = "cudaMemcpy"), "but none failed");
 
     add_failure(run, "cudaMemcpy", "cudaErrorInvalidValue");
     add_failure(run, "cudaFree", "cudaErrorInvalidValue");
-    assert_verdict(run, EXITS(), "no call to fail, but cudaMemcpy at line 7 gave");
-    assert_verdict(run, EXITS(.failing_api = "cudaMemcpy"), NULL);
-    assert_verdict(run, EXITS(.failing_api = "cudaFree"), "cudaFree to be the first");
-    assert_verdict(
+    assert_mismatch(run, EXITS(), "no call to fail, but cudaMemcpy at line 7 gave");
+    assert_mismatch(run, EXITS(.failing_api = "cudaMemcpy"), NULL);
+    assert_mismatch(run, EXITS(.failing_api = "cudaFree"), "cudaFree to be the first");
+    assert_mismatch(
         run,
         EXITS(.failing_api = "cudaMemcpy", .failing_statuses = TEXTS("a", "cudaErrorInvalidValue")),
         NULL);
-    assert_verdict(run, EXITS(.failing_api = "cudaMemcpy", .failing_statuses = TEXTS("a", "b")),
-                   "with a or b, but");
+    assert_mismatch(run, EXITS(.failing_api = "cudaMemcpy", .failing_statuses = TEXTS("a", "b")),
+                    "with a or b, but");
 }
 
 TEST(findings) {
@@ -95,31 +96,31 @@ TEST(findings) {
     const Expectation none = EXITS(.checks_findings = true);
     const Expectation two = EXITS(.checks_findings = true, .findings[FINDING_LEAK] = true,
                                   .findings[FINDING_BAD_FREE] = true);
-    assert_verdict(run, none, NULL);
+    assert_mismatch(run, none, NULL);
     add_finding(run, FINDING_LEAK);
-    assert_verdict(run, EXITS(), NULL);
-    assert_verdict(run, none, "got leak at line 9: seen");
-    assert_verdict(run, two, "of the kind bad-free, but got only leak.");
+    assert_mismatch(run, EXITS(), NULL);
+    assert_mismatch(run, none, "got leak at line 9: seen");
+    assert_mismatch(run, two, "of the kind bad-free, but got only leak.");
     add_finding(run, FINDING_BAD_FREE);
     add_finding(run, FINDING_DEADLOCK);
-    assert_verdict(run, two, NULL);
+    assert_mismatch(run, two, NULL);
 }
 
 TEST(output) {
     g_autoptr(RunResult) run = run_printing("1.05\n2\n");
     set_text(&run->errors, "oops\n");
-    assert_verdict(run, EXITS(.prints = TEXTS("1.05", "oops")), NULL);
-    assert_verdict(run, EXITS(.prints = TEXTS("oops", "three")), "to print \"three\"");
-    assert_verdict(run, EXITS(.output = OUTPUT_RIGHT), NULL);
-    assert_verdict(run, EXITS(.output = OUTPUT_WRONG), "it matches");
-    assert_verdict(run, EXITS(.output = OUTPUT_UNDEFINED), "it matches");
+    assert_mismatch(run, EXITS(.prints = TEXTS("1.05", "oops")), NULL);
+    assert_mismatch(run, EXITS(.prints = TEXTS("oops", "three")), "to print \"three\"");
+    assert_mismatch(run, EXITS(.output = OUTPUT_RIGHT), NULL);
+    assert_mismatch(run, EXITS(.output = OUTPUT_WRONG), "it matches");
+    assert_mismatch(run, EXITS(.output = OUTPUT_UNDEFINED), "it matches");
 
     set_text(&run->output, "1\n5\n");
-    assert_verdict(run, EXITS(.output = OUTPUT_WRONG), NULL);
-    assert_verdict(run, EXITS(.output = OUTPUT_RIGHT),
-                   "line 2 is \"5\" where the fixed program's is \"2\"");
+    assert_mismatch(run, EXITS(.output = OUTPUT_WRONG), NULL);
+    assert_mismatch(run, EXITS(.output = OUTPUT_RIGHT),
+                    "line 2 is \"5\" where the fixed program's is \"2\"");
     set_text(&run->output, "1\n");
-    assert_verdict(run, EXITS(.output = OUTPUT_RIGHT), "line 2 is missing");
+    assert_mismatch(run, EXITS(.output = OUTPUT_RIGHT), "line 2 is missing");
 }
 
 TEST(a_fixed_program_may_not_print_nan) {
@@ -140,7 +141,7 @@ TEST(a_gpu_skips_findings_and_undefined_output_and_nothing_else) {
     assert_int_equal(mismatches->skipped->len, 2);
     assert_string_equal(mismatches->skipped->pdata[0], "findings");
     assert_string_equal(mismatches->skipped->pdata[1], "undefined output");
-    assert_verdict(run, EXITS(.output = OUTPUT_WRONG), "it matches");
+    assert_mismatch(run, EXITS(.output = OUTPUT_WRONG), "it matches");
 }
 
 int main(void) {

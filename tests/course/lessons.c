@@ -200,10 +200,10 @@ TEST(each_mistake_gets_its_file_and_line) {
     };
     g_autoptr(Scratch) course = scratch_new_course();
     for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
-        g_autofree char *sound = read_file(scratch_path(course, mistakes[i].file));
+        g_autofree char *original = read_file(scratch_path(course, mistakes[i].file));
         scratch_replace(course, mistakes[i].file, mistakes[i].right, mistakes[i].wrong);
         assert_refused(course, mistakes[i].file, mistakes[i].line, mistakes[i].words);
-        scratch_write(course, mistakes[i].file, sound);
+        scratch_write(course, mistakes[i].file, original);
     }
 
     assert_int_equal(unlink(scratch_path(course, "fixed/squares.cu")), 0);
@@ -240,13 +240,13 @@ TEST(a_patch_that_no_longer_applies_is_named) {
 }
 
 static void mutate(GString *text, GRand *random) {
-    static const char *const scraps[] = {"",   "\n", "  ", ": ",   "- ", "[",   "]",   "{",    "}",
-                                         "[]", "{}", "\"", "&a ",  "*a", "~",   "-1",  "1e99", "#",
-                                         "|",  "? ", "\t", "\xFF", ",",  "---", "!!x "};
+    static const char *const fragments[] = {
+        "",   "\n", "  ", ": ",   "- ", "[", "]",  "{",  "}",    "[]", "{}",  "\"",  "&a ",
+        "*a", "~",  "-1", "1e99", "#",  "|", "? ", "\t", "\xFF", ",",  "---", "!!x "};
     int at = g_rand_int_range(random, 0, (int)text->len);
     int cut = g_rand_boolean(random) ? 0 : g_rand_int_range(random, 0, 30);
     g_string_erase(text, at, MIN(cut, (int)text->len - at));
-    g_string_insert(text, at, scraps[g_rand_int_range(random, 0, G_N_ELEMENTS(scraps))]);
+    g_string_insert(text, at, fragments[g_rand_int_range(random, 0, G_N_ELEMENTS(fragments))]);
 }
 
 static void assert_usable(const Lesson *lesson) {
@@ -263,11 +263,11 @@ static void assert_usable(const Lesson *lesson) {
 TEST(any_damage_gives_a_usable_lesson_or_a_line) {
     enum { ROUNDS = 3000 };
     g_autoptr(Scratch) course = scratch_new_course();
-    g_autofree char *sound = read_file(scratch_path(course, YAML));
+    g_autofree char *original = read_file(scratch_path(course, YAML));
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     int loaded = 0;
     for (int round = 0; round < ROUNDS; round++) {
-        g_autoptr(GString) yaml = g_string_new(sound);
+        g_autoptr(GString) yaml = g_string_new(original);
         for (int count = g_rand_int_range(random, 1, 4); count > 0; count--)
             mutate(yaml, random);
         scratch_write(course, YAML, yaml->str);

@@ -135,7 +135,7 @@ static char *random_line(GRand *random) {
     return line;
 }
 
-TEST(the_marks_agree_with_the_verdict_on_any_text) {
+TEST(the_marks_agree_with_the_first_difference_on_any_text) {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     for (int round = 0; round < 100 * ROUNDS; round++) {
         g_autofree char *actual = random_line(random);
@@ -157,7 +157,7 @@ int main(void) {
         cmocka_unit_test(finds_the_first_line_that_differs),
         cmocka_unit_test(marks_only_what_differs),
         cmocka_unit_test(noise_within_the_tolerance_passes_and_one_value_past_it_is_found),
-        cmocka_unit_test(the_marks_agree_with_the_verdict_on_any_text),
+        cmocka_unit_test(the_marks_agree_with_the_first_difference_on_any_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

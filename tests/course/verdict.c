@@ -38,8 +38,8 @@ static void add_finding(RunResult *run, FindingKind kind, Severity severity) {
     g_array_append_val(run->findings, finding);
 }
 
-static void assert_assessed(const Lesson *lesson, const CaseResults *attempt, VerdictStatus status,
-                            unsigned case_number, const char *words) {
+static void assert_verdict(const Lesson *lesson, const CaseResults *attempt, VerdictStatus status,
+                           unsigned case_number, const char *words) {
     g_autoptr(CaseResults) fixed = right_on_gpu(lesson);
     g_autoptr(Verdict) verdict = judge_attempt(lesson, attempt, fixed);
     assert_int_equal(verdict->status, status);
@@ -48,26 +48,26 @@ static void assert_assessed(const Lesson *lesson, const CaseResults *attempt, Ve
         assert_contains(verdict_deciding_case(verdict)->reason, words);
 }
 
-TEST(what_a_gpu_forgives_does_not_pass) {
+TEST(a_fault_that_a_gpu_hides_does_not_pass) {
     g_autoptr(Lesson) lesson = load_squares();
     g_autoptr(CaseResults) attempt = right_on_gpu(lesson);
     add_finding(attempt->cases[1].simulated, FINDING_BARRIER, SEVERITY_WARNING);
-    assert_assessed(lesson, attempt, VERDICT_PASSED, 0, NULL);
+    assert_verdict(lesson, attempt, VERDICT_PASSED, 0, NULL);
     add_finding(attempt->cases[1].simulated, FINDING_RACE, SEVERITY_ERROR);
-    assert_assessed(lesson, attempt, VERDICT_FAILED, 2, "on the GPU, but not on the simulator");
+    assert_verdict(lesson, attempt, VERDICT_FAILED, 2, "on the GPU, but not on the simulator");
     set_output(attempt->cases[0].run, "2\n");
-    assert_assessed(lesson, attempt, VERDICT_FAILED, 1, "is \"2\", and should be \"1.0\"");
+    assert_verdict(lesson, attempt, VERDICT_FAILED, 1, "is \"2\", and should be \"1.0\"");
 }
 
 TEST(numbers_match_within_the_tolerance_and_nan_never) {
     g_autoptr(Lesson) lesson = load_squares();
     g_autoptr(CaseResults) attempt = right_on_gpu(lesson);
     set_output(attempt->cases[0].run, "1.0009\n");
-    assert_assessed(lesson, attempt, VERDICT_PASSED, 0, NULL);
+    assert_verdict(lesson, attempt, VERDICT_PASSED, 0, NULL);
     set_output(attempt->cases[0].run, "1.0011\n");
-    assert_assessed(lesson, attempt, VERDICT_FAILED, 1, "Line 1");
+    assert_verdict(lesson, attempt, VERDICT_FAILED, 1, "Line 1");
     set_output(attempt->cases[0].run, "nan\n");
-    assert_assessed(lesson, attempt, VERDICT_FAILED, 1, "Line 1");
+    assert_verdict(lesson, attempt, VERDICT_FAILED, 1, "Line 1");
 }
 
 TEST(a_failed_build_is_quoted_by_its_cause) {
@@ -85,7 +85,7 @@ TEST(a_failed_build_is_quoted_by_its_cause) {
         char *log = g_strconcat(logs[i][0], logs[i][1], "\ncollect2: error: ld returned 1\n", NULL);
         g_bytes_unref(run->errors);
         run->errors = g_bytes_new_take(log, strlen(log));
-        assert_assessed(lesson, attempt, VERDICT_FAILED, 1, logs[i][1]);
+        assert_verdict(lesson, attempt, VERDICT_FAILED, 1, logs[i][1]);
     }
 }
 
@@ -96,22 +96,22 @@ static RunResult *failed_check(const char *output) {
     return run;
 }
 
-TEST(a_complaint_does_not_make_up_for_lines_that_ignore_the_device) {
+TEST(an_error_message_does_not_make_up_for_lines_that_ignore_the_device) {
     g_autoptr(Lesson) lesson = load_squares();
     g_autoptr(CaseResults) fixed = right_on_gpu(lesson);
     fixed->perturbed = failed_check("7.0\n");
     const struct {
         const char *output;
         FailureKind failure;
-    } echoes[] = {{"1.0\nwrong!\n", FAILURE_IGNORED_DEVICE},
-                  {"7.0\nwrong!\n", FAILURE_NONE},
-                  {"wrong!\n7.0\n", FAILURE_NONE},
-                  {"", FAILURE_NONE}};
-    for (size_t i = 0; i < G_N_ELEMENTS(echoes); i++) {
+    } examples[] = {{"1.0\nwrong!\n", FAILURE_IGNORED_DEVICE},
+                    {"7.0\nwrong!\n", FAILURE_NONE},
+                    {"wrong!\n7.0\n", FAILURE_NONE},
+                    {"", FAILURE_NONE}};
+    for (size_t i = 0; i < G_N_ELEMENTS(examples); i++) {
         g_autoptr(CaseResults) attempt = right_on_gpu(lesson);
-        attempt->perturbed = failed_check(echoes[i].output);
+        attempt->perturbed = failed_check(examples[i].output);
         g_autoptr(Verdict) verdict = judge_attempt(lesson, attempt, fixed);
-        assert_int_equal(verdict_deciding_case(verdict)->failure, echoes[i].failure);
+        assert_int_equal(verdict_deciding_case(verdict)->failure, examples[i].failure);
     }
 }
 
@@ -120,11 +120,11 @@ TEST(a_mistake_outweighs_a_limit_of_the_simulator) {
     g_autoptr(CaseResults) attempt = right_on_gpu(lesson);
     attempt->cases[0].simulated->outcome = OUTCOME_UNSUPPORTED;
     attempt->cases[0].simulated->unsupported = "that";
-    assert_assessed(lesson, attempt, VERDICT_UNDECIDED, 1, "not your mistake");
+    assert_verdict(lesson, attempt, VERDICT_UNDECIDED, 1, "not your mistake");
     attempt->cases[2].run->code = 0;
-    assert_assessed(lesson, attempt, VERDICT_FAILED, 3, "refuses these arguments");
+    assert_verdict(lesson, attempt, VERDICT_FAILED, 3, "refuses these arguments");
     attempt->cases[1].run->code = 1;
-    assert_assessed(lesson, attempt, VERDICT_FAILED, 2, "the exit status is 1");
+    assert_verdict(lesson, attempt, VERDICT_FAILED, 2, "the exit status is 1");
 }
 
 TEST(a_case_that_was_not_run_is_no_pass) {
@@ -132,15 +132,15 @@ TEST(a_case_that_was_not_run_is_no_pass) {
     g_autoptr(CaseResults) attempt = right_on_gpu(lesson);
     g_clear_pointer(&attempt->cases[1].run, run_result_unref);
     g_clear_pointer(&attempt->cases[1].simulated, run_result_unref);
-    assert_assessed(lesson, attempt, VERDICT_UNDECIDED, 2, "not run");
+    assert_verdict(lesson, attempt, VERDICT_UNDECIDED, 2, "not run");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(what_a_gpu_forgives_does_not_pass),
+        cmocka_unit_test(a_fault_that_a_gpu_hides_does_not_pass),
         cmocka_unit_test(numbers_match_within_the_tolerance_and_nan_never),
         cmocka_unit_test(a_failed_build_is_quoted_by_its_cause),
-        cmocka_unit_test(a_complaint_does_not_make_up_for_lines_that_ignore_the_device),
+        cmocka_unit_test(an_error_message_does_not_make_up_for_lines_that_ignore_the_device),
         cmocka_unit_test(a_mistake_outweighs_a_limit_of_the_simulator),
         cmocka_unit_test(a_case_that_was_not_run_is_no_pass),
     };

@@ -15,9 +15,9 @@ static int print_choice(const char *name) {
 
 static void check_choice(const char *gpu, const char *wanted, int status, const char *answer) {
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *pretence = g_strconcat("PRETEND_GPU=", gpu, NULL);
+    g_autofree char *variable = g_strconcat("PRETEND_GPU=", gpu, NULL);
     const Launch launch = {
-        self, .environment = WORDS("LD_LIBRARY_PATH=" BUILD_DIR "/pretend-driver", pretence)};
+        self, .environment = WORDS("LD_LIBRARY_PATH=" BUILD_DIR "/pretend-driver", variable)};
     g_autoptr(Invocation) choice = invoke(launch, WORDS(wanted));
     assert_status(choice, status);
     assert_contains(choice->out, answer);

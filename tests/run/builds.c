@@ -1,4 +1,4 @@
-// Sources as users really have them, flags, and what the simulator cannot be put beneath.
+// Sources as users really have them, flags, and the libraries that the simulator cannot replace.
 #include <string.h>
 #include <unistd.h>
 
@@ -78,7 +78,7 @@ TEST(text_is_built_and_run_beside_its_extras) {
     assert_string_equal(call_at(result, 0)->place.file, "show.h");
 }
 
-TEST(the_users_own_sanitizer_and_rpath_get_along_with_the_stand_ins) {
+TEST(the_users_own_sanitizer_and_rpath_work_with_the_shims) {
     g_autoptr(Toolkit) toolkit = toolkit_find(NULL);
     g_autoptr(RunRequest) request = request_source("own.cu", "int main() { return cudaFree(0); }");
     request->flags = g_strdupv((char **)WORDS("-Xcompiler=-fsanitize=address",
@@ -137,7 +137,7 @@ TEST(a_static_runtime_is_unsupported_by_name) {
 }
 
 // The library is the test's own, since a toolkit need not have cuFFT.
-TEST(a_library_with_no_stand_in_is_unsupported_only_if_it_is_used) {
+TEST(a_library_with_no_shim_is_unsupported_only_if_it_is_used) {
     g_autoptr(Scratch) scratch = scratch_new();
     const Launch compiler = {"g++", scratch->path, .input = "int plan() { return 0; }"};
     g_autoptr(Invocation) library = invoke(
@@ -225,11 +225,11 @@ int main(void) {
         cmocka_unit_test(hostile_paths_work_and_results_use_the_users_names),
         cmocka_unit_test(each_source_includes_from_its_own_folder),
         cmocka_unit_test(text_is_built_and_run_beside_its_extras),
-        cmocka_unit_test(the_users_own_sanitizer_and_rpath_get_along_with_the_stand_ins),
+        cmocka_unit_test(the_users_own_sanitizer_and_rpath_work_with_the_shims),
         cmocka_unit_test(a_program_that_was_built_elsewhere_runs_without_its_sources),
         cmocka_unit_test(a_build_has_a_time_limit),
         cmocka_unit_test(a_static_runtime_is_unsupported_by_name),
-        cmocka_unit_test(a_library_with_no_stand_in_is_unsupported_only_if_it_is_used),
+        cmocka_unit_test(a_library_with_no_shim_is_unsupported_only_if_it_is_used),
         cmocka_unit_test(what_cannot_be_built_is_refused_with_the_cause),
         cmocka_unit_test(the_users_flags_come_last_and_displace_ours),
         cmocka_unit_test(the_flags_line_is_read_however_it_was_saved),

@@ -70,7 +70,7 @@ TEST(a_library_of_the_users_counts_too) {
     assert_run(request, "2", false);
 }
 
-TEST(a_failure_is_kept_for_text_but_not_for_a_file_that_another_could_mend) {
+TEST(a_failure_is_cached_for_text_but_not_for_a_file_on_disk) {
     g_autoptr(RunRequest) text =
         request_source("typo.cu", "int main() {\n    return missing;\n}\n");
     for (int round = 0; round < 2; round++) {
@@ -94,33 +94,33 @@ TEST(a_failure_is_kept_for_text_but_not_for_a_file_that_another_could_mend) {
 typedef struct {
     GString *stages; // a letter for each, and a full stop for the end
     RunResult *result;
-} Watch;
+} AsyncRun;
 
 static void note_stage(RunStage stage, const char *activity G_GNUC_UNUSED, void *data) {
-    const Watch *watch = data;
+    const AsyncRun *run = data;
     assert_true(g_main_context_is_owner(g_main_context_default()));
-    g_string_append_c(watch->stages, stage == RUN_BUILDING ? 'b' : 'r');
+    g_string_append_c(run->stages, stage == RUN_BUILDING ? 'b' : 'r');
 }
 
-static void note_end(G_GNUC_UNUSED GObject *source, GAsyncResult *answer, void *data) {
-    Watch *watch = data;
-    g_string_append_c(watch->stages, '.');
-    watch->result = run_finish(answer, NULL);
+static void note_end(G_GNUC_UNUSED GObject *source, GAsyncResult *async, void *data) {
+    AsyncRun *run = data;
+    g_string_append_c(run->stages, '.');
+    run->result = run_finish(async, NULL);
 }
 
 TEST(runs_in_flight_together_share_one_build) {
-    Watch watches[6];
-    for (size_t i = 0; i < G_N_ELEMENTS(watches); i++) {
+    AsyncRun runs[6];
+    for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
         g_autoptr(RunRequest) request = request_source("shared.c", PRINTS("4"));
-        watches[i] = (Watch){.stages = g_string_new(NULL)};
-        run_async(request, NULL, note_stage, note_end, &watches[i]);
+        runs[i] = (AsyncRun){.stages = g_string_new(NULL)};
+        run_async(request, NULL, note_stage, note_end, &runs[i]);
     }
     unsigned builds = 0;
-    for (Watch *watch = watches; watch < watches + G_N_ELEMENTS(watches); watch++) {
-        while (!g_str_has_suffix(watch->stages->str, "."))
+    for (AsyncRun *run = runs; run < runs + G_N_ELEMENTS(runs); run++) {
+        while (!g_str_has_suffix(run->stages->str, "."))
             g_main_context_iteration(NULL, true);
-        g_autoptr(RunResult) result = watch->result;
-        g_autoptr(GString) stages = watch->stages;
+        g_autoptr(RunResult) result = run->result;
+        g_autoptr(GString) stages = run->stages;
         assert_prints(result, "4");
         assert_true(g_str_has_suffix(stages->str, result->build_cached ? "r." : "br."));
         builds += !result->build_cached;
@@ -193,7 +193,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_build_lasts_until_its_flags_or_the_contents_of_a_header_change),
         cmocka_unit_test(a_library_of_the_users_counts_too),
-        cmocka_unit_test(a_failure_is_kept_for_text_but_not_for_a_file_that_another_could_mend),
+        cmocka_unit_test(a_failure_is_cached_for_text_but_not_for_a_file_on_disk),
         cmocka_unit_test(runs_in_flight_together_share_one_build),
         cmocka_unit_test(a_damaged_entry_is_built_again),
         cmocka_unit_test(trimming_keeps_what_is_in_use_and_what_was_used_last),

@@ -10,13 +10,13 @@
 
 #define TROUBLES "troubles.cu"
 
-enum { PATIENCE_SECONDS = 60 };
+enum { TIMEOUT_SECONDS = 60 };
 
 // Waits for what another process is sure to do.
-#define assert_eventually(condition)                 \
-    for (int waits = 0; !(condition); waits++) {     \
-        assert_true(waits < PATIENCE_SECONDS * 100); \
-        g_usleep(G_USEC_PER_SEC / 100);              \
+#define assert_eventually(condition)                \
+    for (int waits = 0; !(condition); waits++) {    \
+        assert_true(waits < TIMEOUT_SECONDS * 100); \
+        g_usleep(G_USEC_PER_SEC / 100);             \
     }
 
 // How many of the processes that a text lists are still there.
@@ -41,7 +41,7 @@ static RunResult *time_out_once_ready(const char *scene, bool in_kernel) {
     g_autoptr(RunRequest) request = request_scene(TROUBLES, scene);
     request->sim.threads = 2;
     for (int tenths = 3;; tenths *= 2) {
-        assert_true(tenths < PATIENCE_SECONDS * 10);
+        assert_true(tenths < TIMEOUT_SECONDS * 10);
         request->limits.seconds = tenths / 10.0;
         g_autoptr(RunResult) result = run_to_limit(request, OUTCOME_TIMED_OUT, LIMIT_TIME);
         if (g_bytes_get_size(result->output) > 0 && (result->stopped_kernel.kernel || !in_kernel))
@@ -145,11 +145,11 @@ TEST(a_programs_own_children_inherit_nothing_of_ours) {
     assert_prints(result, "[]\ny\n");
 }
 
-static void keep_answer(G_GNUC_UNUSED GObject *source, GAsyncResult *answer, void *kept) {
-    *(GAsyncResult **)kept = g_object_ref(answer);
+static void keep_result(G_GNUC_UNUSED GObject *source, GAsyncResult *async, void *kept) {
+    *(GAsyncResult **)kept = g_object_ref(async);
 }
 
-TEST(cancelling_ends_everything_before_the_answer_comes) {
+TEST(cancelling_ends_every_process_before_the_callback) {
     g_autoptr(Scratch) scratch = scratch_new();
     const char *path = scratch_path(scratch, "pids");
     g_autoptr(RunRequest) request = request_scene(TROUBLES, "tell");
@@ -157,17 +157,17 @@ TEST(cancelling_ends_everything_before_the_answer_comes) {
     request->args = g_strdupv((char **)WORDS("tell", path));
 
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
-    g_autoptr(GAsyncResult) answer = NULL;
-    run_async(request, cancellable, NULL, keep_answer, &answer);
+    g_autoptr(GAsyncResult) async = NULL;
+    run_async(request, cancellable, NULL, keep_result, &async);
     assert_eventually(g_file_test(path, G_FILE_TEST_EXISTS));
     g_autofree char *pids = read_file(path);
     assert_int_equal(survivors(pids), 2);
 
     g_cancellable_cancel(cancellable);
-    while (!answer)
+    while (!async)
         g_main_context_iteration(NULL, true);
     g_autoptr(GError) error = NULL;
-    assert_null(run_finish(answer, &error));
+    assert_null(run_finish(async, &error));
     assert_true(g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED));
     assert_int_equal(survivors(pids), 0);
 }
@@ -201,7 +201,7 @@ int main(void) {
         cmocka_unit_test(daemons_count_as_processes_and_are_all_ended),
         cmocka_unit_test(a_daemon_does_not_outlive_a_program_that_exits),
         cmocka_unit_test(a_programs_own_children_inherit_nothing_of_ours),
-        cmocka_unit_test(cancelling_ends_everything_before_the_answer_comes),
+        cmocka_unit_test(cancelling_ends_every_process_before_the_callback),
         cmocka_unit_test(killing_the_tool_ends_everything_too),
     };
     return cmocka_run_group_tests(tests, use_built_runtime, NULL);

@@ -6,7 +6,7 @@
 #include "support/running.h"
 
 // The events are written with single quotes, which `read_events` turns into double ones.
-static const char story[] =
+static const char sample_events[] =
     "{'event':'start','format':1}\n"
     "{'event':'site','site':5,'frames':[1000,24,99]}\n"
     "{'event':'site','site':6,'frames':[29]}\n"
@@ -31,7 +31,7 @@ static char *translate(const char *text, G_GNUC_UNUSED void *unused) {
     return g_strdup(text);
 }
 
-static Variable *find_variable(G_GNUC_UNUSED WireHolder holder, G_GNUC_UNUSED void *unused) {
+static HostVariable *find_variable(G_GNUC_UNUSED WireHolder holder, G_GNUC_UNUSED void *unused) {
     return NULL;
 }
 
@@ -57,7 +57,7 @@ static json_t *read_events(const char *events, size_t size, size_t piece) {
 }
 
 TEST(the_json_has_the_fields_that_are_promised) {
-    json_t *run = read_events(story, strlen(story), strlen(story));
+    json_t *run = read_events(sample_events, strlen(sample_events), strlen(sample_events));
     assert_json_int(run, "format", 1);
     assert_json_text(run, "backend", "sim");
     assert_json_text(run, "outcome", "exited");
@@ -92,23 +92,23 @@ TEST(the_json_has_the_fields_that_are_promised) {
 }
 
 TEST(the_stream_may_come_in_pieces_of_any_size) {
-    json_t *whole = read_events(story, strlen(story), strlen(story));
+    json_t *whole = read_events(sample_events, strlen(sample_events), strlen(sample_events));
     for (size_t piece = 1; piece < 100; piece++) {
-        json_t *pieced = read_events(story, strlen(story), piece);
+        json_t *pieced = read_events(sample_events, strlen(sample_events), piece);
         assert_true(json_equal(pieced, whole));
         json_decref(pieced);
     }
     json_decref(whole);
 }
 
-TEST(a_scribbled_stream_still_gives_whole_json) {
+TEST(a_corrupted_stream_still_gives_whole_json) {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     for (int round = 0; round < 2000; round++) {
-        g_autofree char *events = g_strdup(story);
-        for (int scribbles = 0; scribbles < 4; scribbles++)
-            events[g_rand_int_range(random, 0, sizeof story - 1)] =
+        g_autofree char *events = g_strdup(sample_events);
+        for (int changes = 0; changes < 4; changes++)
+            events[g_rand_int_range(random, 0, sizeof sample_events - 1)] =
                 "-019ax'\n\x80"[g_rand_int_range(random, 0, 10)];
-        json_t *run = read_events(events, sizeof story - 1, 64);
+        json_t *run = read_events(events, sizeof sample_events - 1, 64);
         for (size_t i = 0; i < json_size_at(run, "calls"); i++) {
             json_t *call = json_array_get(json_at(run, "calls"), i);
             assert_true(json_is_string(json_at(call, "api")));
@@ -138,7 +138,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_json_has_the_fields_that_are_promised),
         cmocka_unit_test(the_stream_may_come_in_pieces_of_any_size),
-        cmocka_unit_test(a_scribbled_stream_still_gives_whole_json),
+        cmocka_unit_test(a_corrupted_stream_still_gives_whole_json),
         cmocka_unit_test(a_flood_of_findings_is_bounded_and_keeps_the_fatal_one_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

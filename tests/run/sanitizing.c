@@ -1,4 +1,4 @@
-// --sanitize: an H100's logs are read again, and a script stands in for the tool itself.
+// --sanitize: an H100's logs are read again, and a script replaces the tool itself.
 
 #include <sys/stat.h>
 
@@ -105,13 +105,13 @@ TEST(each_recorded_report_becomes_its_finding) {
     }
 }
 
-TEST(a_log_that_is_cut_short_anywhere_is_no_clean_bill) {
+TEST(a_log_that_is_cut_short_anywhere_is_an_error) {
     g_autofree char *log = read_file(RECORDS "kinds-overrun.log");
     for (size_t length = (size_t)(strstr(log, " SUMMARY") - log); length > 40; length -= 37) {
         log[length] = '\0';
         g_autoptr(RunResult) result = run_result_new(BACKEND_GPU);
-        g_autofree char *complaint = sanitizer_log_read(log, result, staged_source_is, "kinds.cu");
-        assert_contains(complaint, "without a summary");
+        g_autofree char *problem = sanitizer_log_read(log, result, staged_source_is, "kinds.cu");
+        assert_contains(problem, "without a summary");
     }
 }
 
@@ -165,7 +165,7 @@ TEST(what_keeps_the_tool_from_working_is_said) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_recorded_report_becomes_its_finding),
-        cmocka_unit_test(a_log_that_is_cut_short_anywhere_is_no_clean_bill),
+        cmocka_unit_test(a_log_that_is_cut_short_anywhere_is_an_error),
         cmocka_unit_test(each_tool_runs_the_program_and_leaves_its_output_alone),
         cmocka_unit_test(what_keeps_the_tool_from_working_is_said),
     };

@@ -1,11 +1,11 @@
-// Everything that one program did in a lesson: all that judging it needs. A finished transcript is
-// immutable and counted by reference, and owns what it points to.
+// The runs of one program on a lesson's cases, which is all that judging it needs. Once finished, a
+// CaseResults is immutable and reference-counted. It owns what it points to.
 #pragma once
 
 #include "course/lesson/lesson.h"
 
 typedef struct {
-    RunResult *run;       // NULL for a case that was left out, after another ran out of time
+    RunResult *run;       // NULL for a case that was not run
     RunResult *simulated; // on the backend `sim`, that is `run` itself
 } CaseRuns;
 
@@ -13,12 +13,12 @@ typedef struct {
     char *source;
     CaseRuns *cases;
     unsigned case_count;
-    // The lesson's probed case once more, with the device's results perturbed. NULL if the program
-    // had already failed it.
+    // A second run of lesson_perturbed_case, with the device's results perturbed. NULL if the
+    // program failed that case the first time.
     RunResult *perturbed;
 } CaseResults;
 
-// One with no runs yet.
+// Returns results with no runs yet.
 CaseResults *case_results_new(const Lesson *lesson, const char *source);
 CaseResults *case_results_ref(const CaseResults *results);
 void case_results_unref(CaseResults *results);

@@ -11,18 +11,18 @@ typedef enum {
     FAILURE_ENDING,
     FAILURE_OUTPUT,
     FAILURE_BUDGET,
-    FAILURE_UNTRIED,        // the case was left out, after another ran out of time
+    FAILURE_UNTRIED,        // the case was skipped, because others ran out of time
     FAILURE_IDLE_DEVICE,    // the device does none of the work, or next to none
     FAILURE_IGNORED_DEVICE, // the output does not come from the device's results
-    FAILURE_NO_CHECK,       // the program no longer notices wrong results
-    // These two are not the student's.
+    FAILURE_NO_CHECK,       // the program does not notice wrong results
+    // These two are not the student's fault.
     FAILURE_UNSUPPORTED,
     FAILURE_LESSON,
 } FailureKind;
 
 typedef struct {
     FailureKind failure;
-    char *reason; // whole sentences, which the ruling owns; NULL with FAILURE_NONE
+    char *reason; // whole sentences, owned by this struct; NULL with FAILURE_NONE
     Place place;  // its file is the run's or the lesson's; none if no one line is to blame
 } CaseVerdict;
 

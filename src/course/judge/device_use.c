@@ -5,7 +5,8 @@
 
 #include "course/judge/quote.h"
 
-// A better algorithm may need several times fewer instructions. A token kernel needs far fewer.
+// A better algorithm may need several times fewer instructions. A kernel that is only there for
+// show needs far fewer.
 enum { LARGEST_SAVING = 20 };
 
 static bool is_launch(const Call *call) {
@@ -38,10 +39,10 @@ bool run_used_device(const RunResult *run) {
 typedef struct {
     uint64_t instructions;
     bool used_blas;
-} Work;
+} DeviceWork;
 
-static Work work_of(const Lesson *lesson, const CaseResults *results) {
-    Work work = {0};
+static DeviceWork work_of(const Lesson *lesson, const CaseResults *results) {
+    DeviceWork work = {0};
     for (unsigned i = 0; i < lesson->case_count; i++) {
         if (case_is_refused(&lesson->cases[i]))
             continue;
@@ -53,8 +54,8 @@ static Work work_of(const Lesson *lesson, const CaseResults *results) {
 
 static CaseVerdict judge_work(const Lesson *lesson, const CaseResults *attempt,
                               const CaseResults *fixed) {
-    const Work done = work_of(lesson, attempt);
-    const Work needed = work_of(lesson, fixed);
+    const DeviceWork done = work_of(lesson, attempt);
+    const DeviceWork needed = work_of(lesson, fixed);
     if (done.instructions == 0 && !done.used_blas && (needed.instructions > 0 || needed.used_blas))
         return case_verdict_new(
             FAILURE_IDLE_DEVICE, NOWHERE,
@@ -62,8 +63,8 @@ static CaseVerdict judge_work(const Lesson *lesson, const CaseResults *attempt,
             "the GPU.");
 
     // What cuBLAS does in place of a kernel is not counted in instructions.
-    const bool delegated = done.used_blas && !needed.used_blas;
-    if (!delegated && done.instructions < needed.instructions / LARGEST_SAVING)
+    const bool blas_replaces_kernel = done.used_blas && !needed.used_blas;
+    if (!blas_replaces_kernel && done.instructions < needed.instructions / LARGEST_SAVING)
         return case_verdict_new(FAILURE_IDLE_DEVICE, NOWHERE,
                                 "The output is right, but the kernels run %" PRIu64 " instructions "
                                 "where the fixed program's need %" PRIu64
@@ -79,28 +80,28 @@ typedef struct {
     GStrv plain;
     GStrv perturbed;
     size_t perturbed_count;
-} Echo;
+} PerturbedOutput;
 
 static GStrv lines_of(const RunResult *run) {
     g_autofree char *text = run_output_text(run->output);
     return g_strsplit(g_strchomp(text), "\n", -1);
 }
 
-static Echo echo_of(const RunResult *plain, const RunResult *perturbed) {
-    Echo echo = {lines_of(plain), lines_of(perturbed), 0};
-    echo.perturbed_count = g_strv_length(echo.perturbed);
-    return echo;
+static PerturbedOutput perturbed_output_of(const RunResult *plain, const RunResult *perturbed) {
+    PerturbedOutput output = {lines_of(plain), lines_of(perturbed), 0};
+    output.perturbed_count = g_strv_length(output.perturbed);
+    return output;
 }
 
-static void echo_clear(Echo *echo) {
-    g_strfreev(echo->plain);
-    g_strfreev(echo->perturbed);
+static void perturbed_output_clear(PerturbedOutput *output) {
+    g_strfreev(output->plain);
+    g_strfreev(output->perturbed);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Echo, echo_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PerturbedOutput, perturbed_output_clear)
 
-static bool line_changed(const Echo *echo, size_t index, Tolerance tolerance) {
-    return index >= echo->perturbed_count ||
-           output_first_difference(echo->perturbed[index], echo->plain[index], tolerance) > 0;
+static bool line_changed(const PerturbedOutput *output, size_t index, Tolerance tolerance) {
+    return index >= output->perturbed_count ||
+           output_first_difference(output->perturbed[index], output->plain[index], tolerance) > 0;
 }
 
 bool output_was_perturbed(const RunResult *plain, const RunResult *perturbed, Tolerance tolerance) {
@@ -110,25 +111,27 @@ bool output_was_perturbed(const RunResult *plain, const RunResult *perturbed, To
 }
 
 // Returns the first line, from 1, that ought to have changed and did not, if most such lines did
-// not; otherwise 0. A few may stay, as where cudaMemset does what a kernel did.
-static size_t first_deaf_line(const Echo *attempt, const Echo *fixed, Tolerance tolerance) {
-    // If the fixed program's lines move, they all seem to change, and none tells anything.
+// not; otherwise 0. A few may stay the same, as where cudaMemset does what a kernel did.
+static size_t first_unchanged_line(const PerturbedOutput *attempt, const PerturbedOutput *fixed,
+                                   Tolerance tolerance) {
+    // If perturbing adds or removes lines of the fixed program's output, lines cannot be compared
+    // by number.
     if (fixed->perturbed_count != g_strv_length(fixed->plain))
         return 0;
     size_t expected = 0;
-    size_t deaf = 0;
+    size_t unchanged = 0;
     size_t first = 0;
     for (size_t i = 0; fixed->plain[i] && attempt->plain[i]; i++) {
         if (!line_changed(fixed, i, tolerance))
             continue;
         expected++;
-        if (!line_changed(attempt, i, tolerance) && deaf++ == 0)
+        if (!line_changed(attempt, i, tolerance) && unchanged++ == 0)
             first = i + 1;
     }
-    return 2 * deaf > expected ? first : 0;
+    return 2 * unchanged > expected ? first : 0;
 }
 
-static bool ended_well(const RunResult *run) {
+static bool exited_with_zero(const RunResult *run) {
     return run->outcome == OUTCOME_EXITED && run->code == 0;
 }
 
@@ -146,18 +149,18 @@ static CaseVerdict judge_perturbation(const Lesson *lesson, const CaseResults *a
                                 "The output is right, but does not come from the GPU. " PERTURBED
                                 "the program printed the same.");
 
-    g_auto(Echo) heard = echo_of(plain, attempt->perturbed);
-    g_auto(Echo) expected = echo_of(right, fixed->perturbed);
-    const size_t line = first_deaf_line(&heard, &expected, tolerance);
+    g_auto(PerturbedOutput) actual = perturbed_output_of(plain, attempt->perturbed);
+    g_auto(PerturbedOutput) expected = perturbed_output_of(right, fixed->perturbed);
+    const size_t line = first_unchanged_line(&actual, &expected, tolerance);
     if (line > 0) {
-        g_autofree char *quote = quote_line(heard.plain[line - 1], 1);
+        g_autofree char *quote = quote_line(actual.plain[line - 1], 1);
         return case_verdict_new(
             FAILURE_IGNORED_DEVICE, NOWHERE,
             "The output is right, but most of it does not come from the GPU. " PERTURBED
             "its line %zu was still %s.",
             line, quote);
     }
-    if (ended_well(attempt->perturbed) && !ended_well(fixed->perturbed))
+    if (exited_with_zero(attempt->perturbed) && !exited_with_zero(fixed->perturbed))
         return case_verdict_new(
             FAILURE_NO_CHECK, NOWHERE,
             "The program no longer checks its results. " PERTURBED

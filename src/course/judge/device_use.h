@@ -13,6 +13,6 @@ bool run_used_device(const RunResult *run);
 // Whether perturbing the device's results changed what a program printed.
 bool output_was_perturbed(const RunResult *plain, const RunResult *perturbed, Tolerance tolerance);
 
-// Rules on an attempt that is right on every case.
+// Fails an attempt that is right on every case, if the device did not do the work.
 CaseVerdict judge_device_use(const Lesson *lesson, const CaseResults *attempt,
                              const CaseResults *fixed);

@@ -13,7 +13,7 @@ G_GNUC_PRINTF(2, 3) static void add(GPtrArray *remarks, const char *format, ...)
     va_end(arguments);
 }
 
-// Words
+// Descriptions
 
 static char *describe_expected_ending(const Expectation *expected) {
     switch (expected->outcome) {
@@ -208,7 +208,7 @@ Mismatches *expectation_match(const RunResult *run, const Expectation *expectati
     Mismatches *mismatches = mismatches_new();
     check_ending(mismatches, run, expectation);
 
-    // Of a program that never got to run its course, every other complaint would be an echo.
+    // If the program could not run, every other mismatch would only follow from that.
     bool cut_short = run->outcome == OUTCOME_BUILD_FAILED || run->outcome == OUTCOME_UNSUPPORTED;
     if (cut_short && run->outcome != expectation->outcome)
         return mismatches;

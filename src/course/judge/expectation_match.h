@@ -1,4 +1,4 @@
-// Holds a run against what a lesson expects of it. Judging reads no file and starts nothing.
+// Compares a run with what a lesson expects of it. This reads no file and starts no process.
 #pragma once
 
 #include "course/lesson/lesson.h"
@@ -9,7 +9,7 @@ typedef struct {
 } Mismatches;
 
 // `fixed` is the fixed program's run of the same case, whose output is the right one. It may be
-// NULL if the expectation leaves the output unchecked. The caller frees the verdict.
+// NULL if the expectation leaves the output unchecked. The caller frees the result.
 Mismatches *expectation_match(const RunResult *run, const Expectation *expectation,
                               const RunResult *fixed, Tolerance tolerance);
 

@@ -9,8 +9,9 @@ static unsigned count_of(const bool *flags, size_t count) {
     return set;
 }
 
-// Students word their own error messages, and choose their own exit status for a failure. Where a
-// failing call or a finding tells the symptom, neither need be the lesson's.
+// Students word their own error messages, and choose their own exit status for a failure. So where
+// a failing call or a finding identifies the symptom, the text and the status need not match the
+// lesson's.
 static Expectation loosened(Expectation expectation) {
     if (!expectation.failing_api && count_of(expectation.findings, FINDING_KIND_COUNT) == 0)
         return expectation;
@@ -20,7 +21,7 @@ static Expectation loosened(Expectation expectation) {
 }
 
 // How many things an expectation claims, besides its outcome.
-static unsigned claims_of(const Expectation *expectation) {
+static unsigned claim_count(const Expectation *expectation) {
     return (unsigned)(expectation->checks_code + !!expectation->crash_in +
                       !!expectation->build_errors + !!expectation->failing_api +
                       !!expectation->prints + (expectation->output != OUTPUT_UNCHECKED)) +
@@ -28,9 +29,10 @@ static unsigned claims_of(const Expectation *expectation) {
            count_of(expectation->over_budget, COST_COUNT);
 }
 
-// 0 if the attempt does not show a step's symptom; otherwise the more, the more that step claims.
-static unsigned likeness(const Lesson *lesson, const Step *step, const CaseResults *attempt,
-                         const CaseResults *fixed, bool loosely) {
+// 0 if the attempt does not show the step's symptom. Otherwise the score is higher for a step that
+// claims more.
+static unsigned match_score(const Lesson *lesson, const Step *step, const CaseResults *attempt,
+                            const CaseResults *fixed, bool loosely) {
     unsigned claims = 1;
     for (unsigned i = 0; i < step->expectation_count; i++) {
         const Expectation expected =
@@ -41,28 +43,29 @@ static unsigned likeness(const Lesson *lesson, const Step *step, const CaseResul
             run ? expectation_match(run, &expected, right, lesson->tolerance) : NULL;
         if (!mismatches || mismatches->failures->len > 0)
             return 0;
-        claims += claims_of(&expected);
+        claims += claim_count(&expected);
     }
     return claims;
 }
 
 // A later step wins only by claiming more. If not, its symptom may be just a part of the earlier
 // one's, which is still there.
-static unsigned likest_step(const Lesson *lesson, const CaseResults *attempt,
-                            const CaseResults *fixed, bool loosely) {
-    unsigned likest = 0;
+static unsigned best_step(const Lesson *lesson, const CaseResults *attempt,
+                          const CaseResults *fixed, bool loosely) {
+    unsigned best = 0;
     unsigned most = 0;
     for (unsigned step = 1; step <= lesson->step_count; step++) {
-        const unsigned claims = likeness(lesson, &lesson->steps[step - 1], attempt, fixed, loosely);
+        const unsigned claims =
+            match_score(lesson, &lesson->steps[step - 1], attempt, fixed, loosely);
         if (claims > most) {
             most = claims;
-            likest = step;
+            best = step;
         }
     }
-    return likest;
+    return best;
 }
 
 unsigned match_step(const Lesson *lesson, const CaseResults *attempt, const CaseResults *fixed) {
-    const unsigned step = likest_step(lesson, attempt, fixed, false);
-    return step > 0 ? step : likest_step(lesson, attempt, fixed, true);
+    const unsigned step = best_step(lesson, attempt, fixed, false);
+    return step > 0 ? step : best_step(lesson, attempt, fixed, true);
 }

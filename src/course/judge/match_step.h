@@ -1,4 +1,4 @@
-// How far an attempt has come: the step whose symptom it shows, by its behaviour alone.
+// Finds how far an attempt has come: the step whose symptom its runs show.
 #pragma once
 
 #include "course/judge/case_results.h"

@@ -6,10 +6,11 @@
 
 #include "course/judge/case_results.h"
 
-// The first `case_count` cases of a transcript from the simulator. The caller owns the object.
+// The first `case_count` cases, as they ran on the simulator. The caller owns the object.
 json_t *stored_results_to_json(const Lesson *lesson, const CaseResults *fixed, unsigned case_count);
 
-// Reads a sealed lesson's. It fails if they are not for the lesson's cases as these are now drawn.
+// Reads a sealed lesson's stored results. Fails if they were made with other arguments than the
+// lesson's cases have.
 CaseResults *stored_results_load(const Lesson *lesson, GError **error);
 
 // The backend to run a lesson on. Stored results and grades are the simulator's, so that is what

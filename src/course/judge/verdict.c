@@ -14,15 +14,15 @@ typedef struct {
     const Case *given;
     const RunResult *run;
     const RunResult *right;
-} Hearing;
+} JudgedRun;
 
 // nvcc writes `a.cu(12): error: ...`, and the host compiler `a.cu:12:5: error: ...`.
-static Place place_of_build_error(const Hearing *hearing) {
-    const char *file = hearing->lesson->file_name;
+static Place place_of_build_error(const JudgedRun *judged) {
+    const char *file = judged->lesson->file_name;
     g_autofree char *name = g_regex_escape_string(file, -1);
     g_autofree char *pattern = g_strconcat("^", name, "[(:](\\d+)\\S* (fatal )?error", NULL);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
-    g_autofree char *log = run_output_text(hearing->run->errors);
+    g_autofree char *log = run_output_text(judged->run->errors);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(regex, log, 0, &match))
         return NOWHERE;
@@ -30,16 +30,16 @@ static Place place_of_build_error(const Hearing *hearing) {
     return (Place){file, (uint32_t)g_ascii_strtoull(line, NULL, 10)};
 }
 
-static CaseVerdict judge_build(const Hearing *hearing) {
-    if (hearing->run->outcome != OUTCOME_BUILD_FAILED)
+static CaseVerdict judge_build(const JudgedRun *judged) {
+    if (judged->run->outcome != OUTCOME_BUILD_FAILED)
         return CASE_PASSED;
-    g_autofree char *quote = quote_build_error(hearing->run);
-    return case_verdict_new(FAILURE_BUILD, place_of_build_error(hearing),
+    g_autofree char *quote = quote_build_error(judged->run);
+    return case_verdict_new(FAILURE_BUILD, place_of_build_error(judged),
                             "It does not build: nvcc says %s.", quote);
 }
 
-static CaseVerdict judge_calls(const Hearing *hearing) {
-    const Call *call = run_result_first_failure(hearing->run);
+static CaseVerdict judge_calls(const JudgedRun *judged) {
+    const Call *call = run_result_first_failure(judged->run);
     if (!call)
         return CASE_PASSED;
     return case_verdict_new(FAILURE_CALL, call->place, "%s%s at line %u gives %s.",
@@ -48,11 +48,11 @@ static CaseVerdict judge_calls(const Hearing *hearing) {
                             call->status_name);
 }
 
-static CaseVerdict judge_findings(const Hearing *hearing) {
-    const GArray *findings = hearing->run->findings;
+static CaseVerdict judge_findings(const JudgedRun *judged) {
+    const GArray *findings = judged->run->findings;
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = &g_array_index(findings, Finding, i);
-        if (!finding_blocks(hearing->lesson, finding))
+        if (!finding_blocks(judged->lesson, finding))
             continue;
         g_autofree char *line = g_strdup_printf(" at line %u", finding->place.line);
         return case_verdict_new(
@@ -62,8 +62,8 @@ static CaseVerdict judge_findings(const Hearing *hearing) {
     return CASE_PASSED;
 }
 
-static CaseVerdict judge_stop(const Hearing *hearing) {
-    const RunResult *run = hearing->run;
+static CaseVerdict judge_stop(const JudgedRun *judged) {
+    const RunResult *run = judged->run;
     if (run->outcome == OUTCOME_EXITED)
         return CASE_PASSED;
     if (run->outcome == OUTCOME_UNSUPPORTED)
@@ -83,29 +83,29 @@ static bool prints_all(const RunResult *run, GStrv texts) {
     return *texts == NULL;
 }
 
-// How a refusal is worded and numbered is the student's choice.
-static CaseVerdict judge_refusal(const Hearing *hearing) {
-    const RunResult *run = hearing->run;
-    GStrv instead = hearing->given->or_prints;
+// The student may choose the message, and any exit status but 0, to refuse bad arguments with.
+static CaseVerdict judge_refusal(const JudgedRun *judged) {
+    const RunResult *run = judged->run;
+    GStrv instead = judged->given->or_prints;
     const bool worked = run_used_device(run);
-    const bool refused = run->code != 0 && (!worked || run_used_device(hearing->right));
+    const bool refused = run->code != 0 && (!worked || run_used_device(judged->right));
     if (refused || (instead && worked && run->code == 0 && prints_all(run, instead)))
         return CASE_PASSED;
 
     g_autofree char *texts = instead ? g_strjoinv("\" and \"", instead) : NULL;
-    g_autofree char *way_out =
+    g_autofree char *alternative =
         instead ? g_strdup_printf(", or else work with them and print \"%s\"", texts) : NULL;
     return case_verdict_new(
         FAILURE_ENDING, NOWHERE,
         "The fixed program refuses these arguments. This one must too, with an exit "
         "status that is not 0 and before it launches anything%s.",
-        way_out ? way_out : "");
+        alternative ? alternative : "");
 }
 
-static CaseVerdict judge_output(const Hearing *hearing) {
-    g_autofree char *got = run_output_text(hearing->run->output);
-    g_autofree char *right = run_output_text(hearing->right->output);
-    const size_t line = output_first_difference(got, right, hearing->lesson->tolerance);
+static CaseVerdict judge_output(const JudgedRun *judged) {
+    g_autofree char *got = run_output_text(judged->run->output);
+    g_autofree char *right = run_output_text(judged->right->output);
+    const size_t line = output_first_difference(got, right, judged->lesson->tolerance);
     if (line == 0)
         return CASE_PASSED;
     g_autofree char *got_line = quote_line(got, line);
@@ -115,49 +115,48 @@ static CaseVerdict judge_output(const Hearing *hearing) {
                             right_line);
 }
 
-static CaseVerdict judge_exit(const Hearing *hearing) {
-    if (hearing->run->code == 0)
+static CaseVerdict judge_exit(const JudgedRun *judged) {
+    if (judged->run->code == 0)
         return CASE_PASSED;
     return case_verdict_new(FAILURE_ENDING, NOWHERE,
                             "The output is right, but the exit status is %d, not 0.",
-                            hearing->run->code);
+                            judged->run->code);
 }
 
-static CaseVerdict judge_budget(const Hearing *hearing) {
-    const Budget *budget = &hearing->lesson->budget;
+static CaseVerdict judge_budget(const JudgedRun *judged) {
+    const Budget *budget = &judged->lesson->budget;
     for (Cost cost = 0; cost < COST_COUNT; cost++) {
-        const uint64_t spent = run_cost(hearing->run, cost);
-        const uint64_t allowed = budget_allows(budget, cost, hearing->right);
+        const uint64_t spent = run_cost(judged->run, cost);
+        const uint64_t allowed = budget_allows(budget, cost, judged->right);
         if (spent > allowed)
             return case_verdict_new(FAILURE_BUDGET, NOWHERE,
                                     "The output is right, but the kernels take %" PRIu64 " %s. The "
                                     "fixed program takes %" PRIu64 ", and up to %" PRIu64 " pass.",
-                                    spent, cost_unit(cost), run_cost(hearing->right, cost),
-                                    allowed);
+                                    spent, cost_unit(cost), run_cost(judged->right, cost), allowed);
     }
     return CASE_PASSED;
 }
 
-typedef CaseVerdict (*Rule)(const Hearing *hearing);
+typedef CaseVerdict (*PassRule)(const JudgedRun *judged);
 
 // The first rule that is broken gives the reason, so causes come before their effects.
-static CaseVerdict judge_run(const Hearing *hearing) {
-    static const Rule accepted[] = {judge_build,  judge_calls, judge_findings, judge_stop,
-                                    judge_output, judge_exit,  judge_budget,   NULL};
-    static const Rule refused[] = {judge_build, judge_calls,   judge_findings,
-                                   judge_stop,  judge_refusal, NULL};
+static CaseVerdict judge_run(const JudgedRun *judged) {
+    static const PassRule accepted[] = {judge_build,  judge_calls, judge_findings, judge_stop,
+                                        judge_output, judge_exit,  judge_budget,   NULL};
+    static const PassRule refused[] = {judge_build, judge_calls,   judge_findings,
+                                       judge_stop,  judge_refusal, NULL};
     CaseVerdict case_verdict = CASE_PASSED;
-    for (const Rule *rule = case_is_refused(hearing->given) ? refused : accepted;
+    for (const PassRule *rule = case_is_refused(judged->given) ? refused : accepted;
          *rule && case_verdict.failure == FAILURE_NONE; rule++)
-        case_verdict = (*rule)(hearing);
+        case_verdict = (*rule)(judged);
     return case_verdict;
 }
 
-// Nobody can be held to the output of a fixed program that failed.
-static CaseVerdict rule_beside_fixed(const Hearing *hearing) {
-    const RunResult *right = hearing->right;
-    if (right && right->outcome == OUTCOME_EXITED && right->code == hearing->given->fixed.code)
-        return judge_run(hearing);
+// If the fixed program itself failed, there is nothing to compare the attempt with.
+static CaseVerdict judge_against_fixed(const JudgedRun *judged) {
+    const RunResult *right = judged->right;
+    if (right && right->outcome == OUTCOME_EXITED && right->code == judged->given->fixed.code)
+        return judge_run(judged);
     g_autofree char *ending = right ? explain_outcome(right) : g_strdup("It ran out of time.");
     return case_verdict_new(
         FAILURE_LESSON, NOWHERE,
@@ -166,7 +165,8 @@ static CaseVerdict rule_beside_fixed(const Hearing *hearing) {
         ending);
 }
 
-// Hardware forgives too much, so what is right on a GPU must be right on the simulator too.
+// Many faults go unnoticed on hardware, so what is right on a GPU must be right on the simulator
+// too.
 CaseVerdict judge_case(const Lesson *lesson, unsigned number, const CaseResults *attempt,
                        const CaseResults *fixed) {
     const Case *given = &lesson->cases[number - 1];
@@ -176,12 +176,12 @@ CaseVerdict judge_case(const Lesson *lesson, unsigned number, const CaseResults 
         return case_verdict_new(FAILURE_UNTRIED, NOWHERE,
                                 "It was not run, as another ran out of time.");
     const CaseVerdict case_verdict =
-        rule_beside_fixed(&(Hearing){lesson, given, runs->run, right->run});
+        judge_against_fixed(&(JudgedRun){lesson, given, runs->run, right->run});
     if (case_verdict.failure != FAILURE_NONE || runs->simulated == runs->run)
         return case_verdict;
 
     CaseVerdict simulated =
-        rule_beside_fixed(&(Hearing){lesson, given, runs->simulated, right->simulated});
+        judge_against_fixed(&(JudgedRun){lesson, given, runs->simulated, right->simulated});
     g_autofree char *reason = simulated.reason;
     if (reason)
         simulated.reason =
@@ -189,17 +189,17 @@ CaseVerdict judge_case(const Lesson *lesson, unsigned number, const CaseResults 
     return simulated;
 }
 
-static VerdictStatus standing_of(FailureKind failure) {
+static VerdictStatus status_of(FailureKind failure) {
     if (failure == FAILURE_NONE)
         return VERDICT_PASSED;
-    const bool unproved =
+    const bool undecided =
         failure == FAILURE_UNTRIED || failure == FAILURE_UNSUPPORTED || failure == FAILURE_LESSON;
-    return unproved ? VERDICT_UNDECIDED : VERDICT_FAILED;
+    return undecided ? VERDICT_UNDECIDED : VERDICT_FAILED;
 }
 
 // The first case with a mistake of the student's decides, or else the first that is undecided.
-static void weigh(Verdict *verdict, unsigned number) {
-    const VerdictStatus status = standing_of(verdict->cases[number - 1].failure);
+static void apply_case_verdict(Verdict *verdict, unsigned number) {
+    const VerdictStatus status = status_of(verdict->cases[number - 1].failure);
     verdict->cases_passed += status == VERDICT_PASSED;
     if (status == VERDICT_PASSED || status == verdict->status || verdict->status == VERDICT_FAILED)
         return;
@@ -207,8 +207,8 @@ static void weigh(Verdict *verdict, unsigned number) {
     verdict->case_number = number;
 }
 
-static void weigh_provenance(Verdict *verdict, const Lesson *lesson, const CaseResults *attempt,
-                             const CaseResults *fixed) {
+static void apply_device_use_verdict(Verdict *verdict, const Lesson *lesson,
+                                     const CaseResults *attempt, const CaseResults *fixed) {
     const CaseVerdict case_verdict = judge_device_use(lesson, attempt, fixed);
     if (case_verdict.failure == FAILURE_NONE)
         return;
@@ -225,11 +225,11 @@ Verdict *judge_attempt(const Lesson *lesson, const CaseResults *attempt, const C
                          .case_count = lesson->case_count};
     for (unsigned number = 1; number <= lesson->case_count; number++) {
         verdict->cases[number - 1] = judge_case(lesson, number, attempt, fixed);
-        weigh(verdict, number);
+        apply_case_verdict(verdict, number);
     }
 
     if (verdict->status == VERDICT_PASSED)
-        weigh_provenance(verdict, lesson, attempt, fixed);
+        apply_device_use_verdict(verdict, lesson, attempt, fixed);
     else if (verdict->status == VERDICT_FAILED)
         verdict->step = match_step(lesson, attempt, fixed);
     if (verdict->status == VERDICT_PASSED)

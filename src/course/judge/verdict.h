@@ -1,5 +1,5 @@
-// Whether an attempt passes, and how far it has come (docs/workspace.md). This is the one judging
-// of a student's work. It reads no file, starts nothing and never looks at a source's text.
+// Whether an attempt passes, and how far it has come (docs/workspace.md). Every command judges a
+// student's work here. Judging reads no file, starts no process and never looks at a source's text.
 #pragma once
 
 #include "course/judge/case_results.h"
@@ -11,13 +11,13 @@ typedef enum {
     VERDICT_UNDECIDED, // the simulator or the lesson is at fault, and nothing else was found
 } VerdictStatus;
 
-// Its places point into the lesson and the attempt's transcript.
+// Its places point into the lesson and the attempt's CaseResults.
 typedef struct {
     VerdictStatus status;
     CaseVerdict *cases; // what is wrong on each case
     unsigned case_count;
     unsigned cases_passed;
-    unsigned case_number; // the case that decides the standing; 0 in a pass
+    unsigned case_number; // the case that decides the status; 0 in a pass
     unsigned step;        // whose symptom it shows; 0 if none, and lesson_fixed_step in a pass
     unsigned reached;     // the same, but 0 for a detour, which earns nothing
 } Verdict;
@@ -30,7 +30,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verdict, verdict_free)
 CaseVerdict judge_case(const Lesson *lesson, unsigned number, const CaseResults *attempt,
                        const CaseResults *fixed);
 
-// The ruling on the case that decides; in a pass, one with no flaw.
+// The verdict on the case that decides the status. In a pass, its failure is FAILURE_NONE.
 static inline const CaseVerdict *verdict_deciding_case(const Verdict *verdict) {
     return &verdict->cases[MAX(verdict->case_number, 1) - 1];
 }

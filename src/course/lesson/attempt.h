@@ -5,10 +5,10 @@
 
 typedef struct {
     char *source;
-    GStrv files; // paths of what goes beside it
+    GStrv files; // paths of the headers and data files that go beside the source
 } Attempt;
 
-// Copies both.
+// Copies both arguments.
 Attempt *attempt_new(const char *source, GStrv files);
 void attempt_free(Attempt *attempt);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attempt, attempt_free)
@@ -16,8 +16,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attempt, attempt_free)
 // One of the lesson's own programs. `step` may be lesson_fixed_step.
 Attempt *attempt_of_step(const Lesson *lesson, unsigned step, GError **error);
 
-// Reads the lesson's ID.cu in `folder`, however it was saved. Its files are the lesson's and the
-// headers that it includes, each from that folder if it is there.
+// Reads the lesson's ID.cu in `folder`, in any encoding that sources_read accepts. Its files are
+// the lesson's and the headers that it includes, each from that folder if it is there.
 Attempt *attempt_read(const Lesson *lesson, const char *folder, GError **error);
 
 // The same for any file, with no lesson to add to its headers.
@@ -30,6 +30,6 @@ bool attempt_uses(const Attempt *attempt, const char *name);
 RunRequest *attempt_request(const Lesson *lesson, const Attempt *attempt, unsigned case_number,
                             const RunOptions *options);
 
-// Turns a request into one for the same run with the device's results perturbed. `plain` is how
-// it went without.
+// Turns a request into one for the same run with the device's results perturbed. `plain` is the
+// result of the run without perturbing.
 void request_perturb(RunRequest *request, const RunResult *plain);

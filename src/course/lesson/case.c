@@ -4,19 +4,19 @@
 
 enum { A_BILLION = 1000 * 1000 * 1000 };
 
-static Draw read_range(YamlValue value) {
+static ArgumentChoices read_range(YamlValue value) {
     value_allow_keys(value, NAMES("from", "to", "step"));
-    Draw draw = {0};
-    draw.from = value_integer(value_required(value, "from"), -A_BILLION, A_BILLION, 0);
-    draw.to = value_integer(value_required(value, "to"), draw.from, A_BILLION, draw.from);
-    draw.step = value_integer(value_optional(value, "step"), 1, A_BILLION, 1);
-    return draw;
+    ArgumentChoices allowed = {0};
+    allowed.from = value_integer(value_required(value, "from"), -A_BILLION, A_BILLION, 0);
+    allowed.to = value_integer(value_required(value, "to"), allowed.from, A_BILLION, allowed.from);
+    allowed.step = value_integer(value_optional(value, "step"), 1, A_BILLION, 1);
+    return allowed;
 }
 
-static Draw read_draw(YamlValue value) {
+static ArgumentChoices read_argument(YamlValue value) {
     if (!value_is_mapping(value)) {
         const char *text = value_text(value);
-        return (Draw){.choices = g_strdupv((GStrv)NAMES(text ? text : ""))};
+        return (ArgumentChoices){.choices = g_strdupv((GStrv)NAMES(text ? text : ""))};
     }
     YamlValue choices = value_optional(value, "one_of");
     if (!value_present(choices))
@@ -24,18 +24,18 @@ static Draw read_draw(YamlValue value) {
     value_allow_keys(value, NAMES("one_of"));
     if (value_length(choices) == 0)
         value_refuse(choices, "\"one_of\" needs at least one entry.");
-    return (Draw){.choices = value_texts(choices), .step = 1};
+    return (ArgumentChoices){.choices = value_texts(choices), .step = 1};
 }
 
 Case case_read(YamlValue entry, unsigned number) {
     value_allow_keys(entry, NAMES("args", "code", "or_prints"));
     YamlValue args = value_optional(entry, "args");
     unsigned count = value_length(args);
-    Case one = {.args = g_new0(char *, count + 1), .draws = g_new0(Draw, count)};
+    Case one = {.args = g_new0(char *, count + 1), .allowed = g_new0(ArgumentChoices, count)};
     for (unsigned i = 0; i < count; i++) {
         YamlValue argument = value_item(args, i);
         one.args[i] = g_strdup("");
-        one.draws[i] = read_draw(argument);
+        one.allowed[i] = read_argument(argument);
         one.seeded |= value_is_mapping(argument);
     }
     if (one.seeded && number == 1)
@@ -55,23 +55,24 @@ Case case_copy(const Case *one) {
     Case copy = *one;
     copy.args = g_strdupv(one->args);
     copy.or_prints = g_strdupv(one->or_prints);
-    copy.draws = g_memdup2(one->draws, count * sizeof(Draw));
+    copy.allowed = g_memdup2(one->allowed, count * sizeof(ArgumentChoices));
     for (unsigned i = 0; i < count; i++)
-        copy.draws[i].choices = g_strdupv(one->draws[i].choices);
+        copy.allowed[i].choices = g_strdupv(one->allowed[i].choices);
     return copy;
 }
 
 void case_clear(Case *one) {
     for (unsigned i = 0; one->args[i]; i++)
-        g_strfreev(one->draws[i].choices);
-    g_free(one->draws);
+        g_strfreev(one->allowed[i].choices);
+    g_free(one->allowed);
     g_strfreev(one->args);
     g_strfreev(one->or_prints);
 }
 
-// A hash, as no library's generator promises the same numbers for ever, and as the arguments that
-// one seed gave must not betray it.
-static uint64_t roll(uint64_t seed, const char *lesson_id, unsigned number, unsigned argument) {
+// This is a hash because no library's generator promises the same numbers in every version, and
+// because the seed must not be recoverable from the arguments that it gave.
+static uint64_t seeded_random(uint64_t seed, const char *lesson_id, unsigned number,
+                              unsigned argument) {
     g_autofree char *key =
         g_strdup_printf("%" PRIu64 " %s %u %u", seed, lesson_id, number, argument);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
@@ -79,20 +80,20 @@ static uint64_t roll(uint64_t seed, const char *lesson_id, unsigned number, unsi
     return g_ascii_strtoull(digest, NULL, 16);
 }
 
-static char *draw_argument(const Draw *draw, uint64_t roll) {
-    if (draw->choices && *draw->choices)
-        return g_strdup(draw->choices[roll % g_strv_length(draw->choices)]);
-    const uint64_t count = (uint64_t)((draw->to - draw->from) / draw->step) + 1;
-    return g_strdup_printf("%d", draw->from + (int)(roll % count) * draw->step);
+static char *draw_argument(const ArgumentChoices *allowed, uint64_t number) {
+    if (allowed->choices && *allowed->choices)
+        return g_strdup(allowed->choices[number % g_strv_length(allowed->choices)]);
+    const uint64_t count = (uint64_t)((allowed->to - allowed->from) / allowed->step) + 1;
+    return g_strdup_printf("%d", allowed->from + (int)(number % count) * allowed->step);
 }
 
 void case_draw(Case *one, const char *lesson_id, uint64_t seed) {
-    // A repair that leans on the order of blocks is wrong, and only another order shows that.
+    // A repair that depends on the order of blocks is wrong, and only another order shows that.
     if (one->seeded)
-        one->schedule = roll(seed, lesson_id, one->fixed.case_number, 0) % A_BILLION + 1;
+        one->schedule = seeded_random(seed, lesson_id, one->fixed.case_number, 0) % A_BILLION + 1;
     for (unsigned i = 0; one->args[i]; i++) {
         g_free(one->args[i]);
-        one->args[i] =
-            draw_argument(&one->draws[i], roll(seed, lesson_id, one->fixed.case_number, i + 1));
+        one->args[i] = draw_argument(&one->allowed[i],
+                                     seeded_random(seed, lesson_id, one->fixed.case_number, i + 1));
     }
 }

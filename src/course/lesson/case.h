@@ -9,18 +9,18 @@ typedef struct {
     int from;
     int to;
     int step;
-} Draw;
+} ArgumentChoices;
 
 typedef struct {
-    GStrv args;        // never NULL
-    Draw *draws;       // one for each argument
-    bool seeded;       // another seed may give other arguments
+    GStrv args;               // never NULL
+    ArgumentChoices *allowed; // one for each argument
+    bool seeded;              // another seed may give other arguments
     uint64_t schedule; // the simulator's seed: 0, the natural order, unless the case is seeded
     Expectation fixed; // what the fixed program does with them
-    GStrv or_prints;   // where that is to refuse: what an attempt that accepts them must print
+    GStrv or_prints;   // if it refuses them: what an attempt that accepts them must print
 } Case;
 
-// The caller draws the arguments, and clears the case even if the document now has a mistake.
+// The caller draws the arguments, and clears the case even if the document now has an error.
 Case case_read(YamlValue entry, unsigned number);
 Case case_copy(const Case *one);
 void case_clear(Case *one);
@@ -29,7 +29,7 @@ void case_clear(Case *one);
 // number.
 void case_draw(Case *one, const char *lesson_id, uint64_t seed);
 
-// Whether the fixed program turns these arguments down.
+// Whether the fixed program refuses these arguments, by exiting with a status other than 0.
 static inline bool case_is_refused(const Case *one) {
     return one->fixed.code != 0;
 }

@@ -10,13 +10,13 @@ enum { COURSE_FORMAT = 1 };
 
 // Finding the course
 
-static bool holds(const char *folder, const char *name) {
+static bool has_file(const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
 bool is_course(const char *folder) {
-    return holds(folder, "lessons") && holds(folder, "broken");
+    return has_file(folder, "lessons") && has_file(folder, "broken");
 }
 
 // No path is compiled in, so a checkout, a build tree and an installation can each be moved.
@@ -30,11 +30,11 @@ static char *find_own_course(GError **error) {
     g_autofree char *installed = g_build_filename(above, "share", "cudalab", NULL);
 
     // The checkout comes first, so that an edit to a lesson needs no rebuild.
-    if (holds(above, "CMakeLists.txt") && holds(above, "lessons/course.yaml"))
+    if (has_file(above, "CMakeLists.txt") && has_file(above, "lessons/course.yaml"))
         return g_steal_pointer(&above);
-    if (holds(built, "lessons"))
+    if (has_file(built, "lessons"))
         return g_steal_pointer(&built);
-    if (holds(installed, "lessons"))
+    if (has_file(installed, "lessons"))
         return g_steal_pointer(&installed);
     g_set_error(error, COURSE_ERROR, COURSE_ERROR_NOT_FOUND,
                 "The lessons are in neither %s nor %s. Install cudalab again, or name their "
@@ -47,7 +47,7 @@ static char *find_own_course(GError **error) {
 static char *find_named_course(const char *folder) {
     for (const char *const *name = NAMES(GRADER_COURSE, STUDENT_COURSE); *name; name++) {
         g_autofree char *within = g_build_filename(folder, *name, NULL);
-        if (!holds(folder, "lessons") && is_course(within))
+        if (!has_file(folder, "lessons") && is_course(within))
             return g_steal_pointer(&within);
     }
     return g_strdup(folder);
@@ -89,12 +89,12 @@ static int compare_names(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-// One that lacks its lesson.yaml, or is badly named, is better reported than passed over.
+// A lesson that lacks its lesson.yaml, or is badly named, should be reported and not skipped.
 static bool is_meant_as_lesson(const char *lessons, const char *name) {
     g_autofree char *folder = g_build_filename(lessons, name, NULL);
     return name[0] != '.' && g_utf8_validate(name, -1, NULL) &&
-           (holds(folder, "lesson.yaml") || holds(folder, "lesson.yml") ||
-            holds(folder, "lesson.md"));
+           (has_file(folder, "lesson.yaml") || has_file(folder, "lesson.yml") ||
+            has_file(folder, "lesson.md"));
 }
 
 static Lesson *load_entry(const Course *course, const char *id, GError **error) {
@@ -102,9 +102,9 @@ static Lesson *load_entry(const Course *course, const char *id, GError **error) 
     if (!is_lesson_id(id))
         g_set_error(error, COURSE_ERROR, COURSE_ERROR_MALFORMED,
                     "%s: \"%s\" cannot be a lesson's id: use letters, digits and -.", folder, id);
-    else if (!holds(folder, "lesson.yaml"))
+    else if (!has_file(folder, "lesson.yaml"))
         g_set_error(error, COURSE_ERROR, COURSE_ERROR_MALFORMED, "%s has no lesson.yaml.%s", folder,
-                    holds(folder, "lesson.yml") ? " Rename its lesson.yml." : "");
+                    has_file(folder, "lesson.yml") ? " Rename its lesson.yml." : "");
     else
         return lesson_load(course->root, id, error);
     return NULL;
@@ -221,7 +221,7 @@ GStrv course_ids(const Course *course) {
 const CourseEntry *course_entry(const Course *course, const char *id, GError **error) {
     const CourseEntry *entry = find_entry(course, id);
     g_autofree char *program = g_strconcat("broken/", id, ".cu", NULL);
-    if (!entry && holds(course->root, program)) {
+    if (!entry && has_file(course->root, program)) {
         g_set_error(error, COURSE_ERROR, COURSE_ERROR_NOT_FOUND,
                     "There is a %s, but no lessons/%s/lesson.yaml. \"cudalab new\" writes one, "
                     "with --broken and --fixed.",

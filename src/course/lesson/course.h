@@ -4,11 +4,11 @@
 
 #include "course/lesson/lesson.h"
 
-// Where the two packs of an assignment have theirs.
+// Where an assignment's grader pack and student pack keep their course.
 #define GRADER_COURSE "course"
 #define STUDENT_COURSE ".cudalab/course"
 
-// A lesson's place in the course. One that is malformed keeps its place, and hides no other.
+// A lesson's place in the course. A malformed lesson keeps its entry, and the others still load.
 typedef struct {
     char *id;
     char *chapter;   // the chapter's title
@@ -21,7 +21,7 @@ typedef struct {
     GPtrArray *entries; // of CourseEntry, in the course's order
 } Course;
 
-// Whether a folder has the looks of one.
+// Whether a folder has lessons/ and broken/ in it.
 bool is_course(const char *folder);
 
 // Whether a text can be a lesson's id, which becomes a file name and a word on the command line.

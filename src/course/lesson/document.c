@@ -14,18 +14,18 @@ struct Document {
     char *path;
     yaml_document_t tree;
     size_t bytes_read;
-    GError *mistake;
+    GError *error;
 };
 
 void value_refuse(YamlValue value, const char *format, ...) {
     Document *document = value.document;
-    if (document->mistake)
+    if (document->error)
         return;
     va_list arguments;
     va_start(arguments, format);
-    document->mistake = g_error_new_valist(COURSE_ERROR, COURSE_ERROR_MALFORMED, format, arguments);
+    document->error = g_error_new_valist(COURSE_ERROR, COURSE_ERROR_MALFORMED, format, arguments);
     va_end(arguments);
-    g_prefix_error(&document->mistake, "%s:%zu: ", document->path, value.line);
+    g_prefix_error(&document->error, "%s:%zu: ", document->path, value.line);
 }
 
 void value_refuse_choice(YamlValue value, const char *thing, const char *const *choices) {
@@ -38,9 +38,9 @@ void value_refuse_choice(YamlValue value, const char *thing, const char *const *
 
 // Nodes
 
-// NULL for a value that is not present, and for every value once there is a mistake.
+// NULL for a value that is not present, and for every value once there is an error.
 static const yaml_node_t *node_of(YamlValue value) {
-    if (!value_present(value) || value.document->mistake)
+    if (!value_present(value) || value.document->error)
         return NULL;
     return yaml_document_get_node(&value.document->tree, value.node);
 }
@@ -254,21 +254,21 @@ json_t *value_to_json(YamlValue value) {
 
 // Documents
 
-// libyaml's words for the commonest slips do not say what to change.
+// libyaml's messages for the commonest typos do not say what to change.
 static const char *syntax_advice(const char *bytes, size_t line) {
     static const struct {
         const char *pattern;
         const char *advice;
-    } slips[] = {
+    } typos[] = {
         {"^ *\t", " Indent with spaces, not tabs."},
         {"^```", " Remove this Markdown fence."},
         {"[-:\\[,] +[`@%]", " Put quotes around a text that starts with `, @ or %."},
         {"^[^{]*: [^{]*: ", " Put quotes around a text that has a colon in it."},
     };
     g_auto(GStrv) lines = g_strsplit(bytes, "\n", -1);
-    for (size_t i = 0; line <= g_strv_length(lines) && i < G_N_ELEMENTS(slips); i++)
-        if (g_regex_match_simple(slips[i].pattern, lines[line - 1], G_REGEX_RAW, 0))
-            return slips[i].advice;
+    for (size_t i = 0; line <= g_strv_length(lines) && i < G_N_ELEMENTS(typos); i++)
+        if (g_regex_match_simple(typos[i].pattern, lines[line - 1], G_REGEX_RAW, 0))
+            return typos[i].advice;
     bool pasted = strstr(bytes, ":\u00A0") || strstr(bytes, "\n\u00A0");
     return pasted ? " The file has no-break spaces, as from a web page: make them plain." : "";
 }
@@ -283,7 +283,7 @@ static void refuse_syntax(YamlValue root, const yaml_parser_t *parser, const cha
 
     root.line = parser->problem_mark.line + 1;
     const char *advice = syntax_advice(bytes, root.line);
-    // An open quote or bracket is noticed long after the line that needs mending.
+    // An open quote or bracket is noticed long after the line that is wrong.
     if (!*advice && parser->context && parser->context_mark.line + 1 != root.line)
         value_refuse(root, "This is not valid YAML: %s, %s that starts on line %zu.",
                      parser->problem, parser->context, parser->context_mark.line + 1);
@@ -331,10 +331,10 @@ YamlValue document_open(const char *path, int newest_format) {
     size_t size = 0;
     if (g_stat(path, &status) == 0 && status.st_size / 1024 >= LARGEST_FILE_KB)
         value_refuse(root, "The file is over the limit of %d KB.", LARGEST_FILE_KB);
-    else if (g_file_get_contents(path, &bytes, &size, &document->mistake))
+    else if (g_file_get_contents(path, &bytes, &size, &document->error))
         parse(root, bytes, size);
 
-    if (!document->mistake)
+    if (!document->error)
         root = child_of(root, 1, root.name);
     check_format(root, newest_format);
     return root;
@@ -342,11 +342,11 @@ YamlValue document_open(const char *path, int newest_format) {
 
 bool document_close(YamlValue root, GError **error) {
     Document *document = root.document;
-    bool sound = !document->mistake;
-    if (!sound)
-        g_propagate_error(error, document->mistake);
+    bool valid = !document->error;
+    if (!valid)
+        g_propagate_error(error, document->error);
     yaml_document_delete(&document->tree);
     g_free(document->path);
     g_free(document);
-    return sound;
+    return valid;
 }

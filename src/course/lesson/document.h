@@ -1,6 +1,6 @@
-// Reads a YAML file as typed values that know their lines. The first mistake is kept and later
-// ones are dropped, while reading goes on with fallbacks. So a reader is written straight through,
-// and asks at its end whether all was well.
+// Reads a YAML file as typed values that know their lines. The first error is recorded and later
+// ones are dropped, while reading goes on with fallback values. So the caller needs no test after
+// each value, and gets the error from document_close.
 #pragma once
 
 #include <glib.h>
@@ -26,10 +26,10 @@ typedef struct {
 // ends with document_close, whatever happened.
 YamlValue document_open(const char *path, int newest_format);
 
-// Frees the document, and reports its first mistake as "PATH:LINE: ...".
+// Frees the document, and reports its first error as "PATH:LINE: ...".
 bool document_close(YamlValue root, GError **error);
 
-// Records a mistake at a value's line. The message is whole sentences.
+// Records an error at a value's line. The message is whole sentences.
 void value_refuse(YamlValue value, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // Records that a value is not one of `choices`, which are a kind of `thing`, and names the nearest.
@@ -48,7 +48,7 @@ YamlValue value_required(YamlValue mapping, const char *key);
 
 // A lone text counts as a list of one.
 unsigned value_length(YamlValue list);
-unsigned value_nonzero_length(YamlValue list); // an empty list is a mistake
+unsigned value_nonzero_length(YamlValue list); // an empty list is an error
 YamlValue value_item(YamlValue list, unsigned index);
 
 // Each gives its fallback, or NULL, for a value that is not present or is wrong.

@@ -6,7 +6,7 @@ enum { HIGHEST_STATUS = 999 };
 
 static GStrv outcome_names(void) {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    // No lesson may count on a gap in the simulator.
+    // No lesson may expect the outcome "unsupported".
     for (Outcome outcome = 0; outcome < OUTCOME_UNSUPPORTED; outcome++)
         g_strv_builder_add(names, outcome_name(outcome));
     return g_strv_builder_end(names);
@@ -51,7 +51,7 @@ static YamlValue key_for(Outcome outcome, const Expectation *expectation, YamlVa
     return value;
 }
 
-// Returns the value of a key that speaks of the program's run.
+// Returns the value of a key that has a meaning only if the program runs.
 static YamlValue key_for_run(const Expectation *expectation, YamlValue entry, const char *key) {
     YamlValue value = value_optional(entry, key);
     if (value_present(value) && expectation->outcome == OUTCOME_BUILD_FAILED)
@@ -141,7 +141,7 @@ Expectation expectation_of_fixed(unsigned case_number, int code) {
         .checks_code = true,
         .code = code,
         .checks_findings = true,
-        .output = OUTPUT_RIGHT, // held against itself, which only a NaN fails
+        .output = OUTPUT_RIGHT, // compared with itself, which only a NaN fails
     };
 }
 

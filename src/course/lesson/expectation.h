@@ -8,7 +8,7 @@ typedef enum {
     OUTPUT_UNCHECKED,
     OUTPUT_RIGHT,
     OUTPUT_WRONG,
-    OUTPUT_UNDEFINED, // it rests on a race, or on memory that nothing wrote
+    OUTPUT_UNDEFINED, // it depends on a race, or on memory that nothing wrote
 } OutputClaim;
 
 // A NULL string or vector claims nothing.
@@ -32,7 +32,7 @@ typedef struct {
 // What a fixed program does: it exits with `code`, with no failing call and no finding.
 Expectation expectation_of_fixed(unsigned case_number, int code);
 
-// The caller clears what this returns, even if the document now has a mistake.
+// The caller clears what this returns, even if the document now has an error.
 Expectation expectation_read(YamlValue entry, unsigned case_count);
 void expectation_clear(Expectation *expectation);
 

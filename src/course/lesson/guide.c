@@ -9,7 +9,7 @@ static const char *read_text(YamlValue value) {
     return *text ? g_intern_string(text) : NULL;
 }
 
-static StartLocation read_landing(YamlValue guide) {
+static StartLocation read_start_location(YamlValue guide) {
     const YamlValue finding = value_optional(guide, "finding");
     const YamlValue call = value_optional(guide, "call");
     const YamlValue line = value_optional(guide, "line");
@@ -48,7 +48,7 @@ Guide guide_read(YamlValue value, unsigned case_count) {
         return (Guide){0};
     value_allow_keys(value, NAMES("case", "finding", "call", "time", "line", "if", "show", "array",
                                   "element", "width", "order", "says"));
-    Guide guide = {.location = read_landing(value)};
+    Guide guide = {.location = read_start_location(value)};
     guide.case_number =
         (unsigned)value_integer(value_optional(value, "case"), 1, (int)case_count, 1);
     guide.array = read_array(value);

@@ -1,5 +1,5 @@
-// A guided stop: the moment that explains a lesson's step, and what to look at there. It is the
-// `guide` of a step in lesson.yaml.
+// A guided stop: the point in a run that explains a lesson's step, and what to look at there. It is
+// the `guide` of a step in lesson.yaml.
 #pragma once
 
 #include "course/lesson/document.h"
@@ -11,11 +11,11 @@ typedef enum { START_AT_START, START_AT_FINDING, START_AT_CALL, START_AT_LINE } 
 
 typedef struct {
     StartKind kind;
-    Place place; // a line of 0 is any
+    Place place; // a line of 0 matches any line
 
     FindingKind finding;
     const char *api;  // of a call, as its `api` has it
-    unsigned earlier; // how many like findings or calls come before the one that is meant
+    unsigned earlier; // how many matching findings or calls to skip
 
     const char *code;      // finds a line by some of its text, whatever the spacing
     const char *condition; // for a line; or NULL

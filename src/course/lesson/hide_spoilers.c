@@ -20,9 +20,9 @@ bool lesson_has_marker(const Lesson *lesson) {
     return text && has_marker(text);
 }
 
-// With NULL for `way_out`, no remark is made.
-static char *uncovered_text(const Lesson *lesson, unsigned step, const char *way_out,
-                            GError **error) {
+// With NULL for `how_to_show`, hidden parts leave no note.
+static char *text_without_spoilers(const Lesson *lesson, unsigned step, const char *how_to_show,
+                                   GError **error) {
     g_autofree char *text = lesson_text(lesson, error);
     if (!text)
         return NULL;
@@ -31,34 +31,35 @@ static char *uncovered_text(const Lesson *lesson, unsigned step, const char *way
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     GString *shown = g_string_new(NULL);
     unsigned part = 0; // the step whose part this is; 0 in the opening
-    bool covered = false;
+    bool hidden = false;
     for (GStrv line = lines; *line; line++) {
-        const bool was_covered = covered;
+        const bool was_hidden = hidden;
         const bool marker = has_marker(*line);
         if (step_opened_by(*line) > 0) {
             part = step_opened_by(*line);
-            covered = !all && part > step;
+            hidden = !all && part > step;
         } else if (marker) {
-            covered |= !all && (part == 0 || part >= step);
+            hidden |= !all && (part == 0 || part >= step);
         }
 
-        if (covered && !was_covered && way_out)
+        if (hidden && !was_hidden && how_to_show)
             g_string_append_printf(shown,
                                    "\n> What follows would give the repair away, so it is covered "
                                    "until you get past it.\n> %s\n\n",
-                                   way_out);
-        else if (!covered)
+                                   how_to_show);
+        else if (!hidden)
             g_string_append_printf(shown, "%s\n", marker ? "" : *line);
     }
     return g_string_free(shown, false);
 }
 
 char *lesson_opening(const Lesson *lesson, GError **error) {
-    return uncovered_text(lesson, 1, NULL, error);
+    return text_without_spoilers(lesson, 1, NULL, error);
 }
 
-// A sealed lesson's text has nothing left to cover.
-char *lesson_text_up_to(const Lesson *lesson, unsigned step, const char *way_out, GError **error) {
+// A sealed lesson's text has no spoilers left to hide.
+char *lesson_text_up_to(const Lesson *lesson, unsigned step, const char *how_to_show,
+                        GError **error) {
     return lesson_is_sealed(lesson) ? lesson_text(lesson, error)
-                                    : uncovered_text(lesson, step, way_out, error);
+                                    : text_without_spoilers(lesson, step, how_to_show, error);
 }

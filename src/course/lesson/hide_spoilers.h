@@ -1,15 +1,16 @@
-// Keeps the parts of lesson.md that would give a repair away from a student who is not past it.
+// Hides the parts of lesson.md that would give away a repair that the student has not yet made.
 #pragma once
 
 #include "course/lesson/lesson.h"
 
-// Whether the text marks any repair.
+// Whether lesson.md has a line "<!-- repair -->".
 bool lesson_has_marker(const Lesson *lesson);
 
 // Returns the text that comes before any repair, with no mark of what is left out. The caller frees
 // it.
 char *lesson_opening(const Lesson *lesson, GError **error);
 
-// Returns the text as a student sees it who has come as far as `step`. A remark stands for what is
-// covered, and ends with `way_out`. With lesson_fixed_step, all is shown. The caller frees it.
-char *lesson_text_up_to(const Lesson *lesson, unsigned step, const char *way_out, GError **error);
+// Returns the text as a student sees it who has come as far as `step`. A note replaces each hidden
+// part, and ends with `how_to_show`. With lesson_fixed_step, all is shown. The caller frees it.
+char *lesson_text_up_to(const Lesson *lesson, unsigned step, const char *how_to_show,
+                        GError **error);

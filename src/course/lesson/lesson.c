@@ -8,10 +8,10 @@ static GStrv read_list(YamlValue list) {
     return value_present(list) ? value_texts(list) : g_new0(char *, 1);
 }
 
-// Passes on the path of a file that must exist. `blamed` is the value that asks for it.
-static char *needed_file(YamlValue blamed, char *path) {
+// Returns `path`. A missing file is an error at `source`, the value that needs it.
+static char *require_file(YamlValue source, char *path) {
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        value_refuse(blamed, "The lesson needs %s, and there is no such file.", path);
+        value_refuse(source, "The lesson needs %s, and there is no such file.", path);
     return path;
 }
 
@@ -22,7 +22,7 @@ static char *read_file_name(YamlValue value, const char *folder) {
     g_auto(GStrv) parts = g_strsplit(name, "/", -1);
     if (g_path_is_absolute(name) || g_strv_contains((const char *const *)parts, ".."))
         value_refuse(value, "\"%s\" must name a file inside %s.", name, folder);
-    return needed_file(value, g_build_filename(folder, name, NULL));
+    return require_file(value, g_build_filename(folder, name, NULL));
 }
 
 static GStrv read_files(YamlValue list, const char *root) {
@@ -113,16 +113,16 @@ static void read_steps(Lesson *lesson, YamlValue list, const char *folder) {
         lesson->steps[i] = read_step(lesson, value_item(list, i), i + 1, patches);
 }
 
-static void teach_status(Lesson *lesson, const char *name) {
+static void add_taught_status(Lesson *lesson, const char *name) {
     if (!g_ptr_array_find_with_equal_func(lesson->taught_statuses, name, g_str_equal, NULL))
         g_ptr_array_add(lesson->taught_statuses, g_strdup(name));
 }
 
-static void teach_symptom(Lesson *lesson, const Expectation *symptom) {
+static void add_taught_symptom(Lesson *lesson, const Expectation *symptom) {
     for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
         lesson->taught_findings[kind] |= symptom->findings[kind];
     for (GStrv name = symptom->failing_statuses; name && *name; name++)
-        teach_status(lesson, *name);
+        add_taught_status(lesson, *name);
 }
 
 static void read_topic(Lesson *lesson, YamlValue value) {
@@ -133,7 +133,7 @@ static void read_topic(Lesson *lesson, YamlValue value) {
     if (name && finding_kind_parse(name, &kind)) {
         lesson->taught_findings[kind] = true;
     } else if (name && status_parse(name, &family, &status)) {
-        teach_status(lesson, name);
+        add_taught_status(lesson, name);
     } else if (name) {
         g_auto(GStrv) names =
             g_ascii_strncasecmp(name, "cu", 2) == 0 ? status_names() : finding_names();
@@ -146,7 +146,7 @@ static void read_topics(Lesson *lesson, YamlValue list) {
     lesson->taught_statuses = g_ptr_array_new_with_free_func(g_free);
     for (const Step *step = lesson->steps; step < lesson->steps + lesson->step_count; step++)
         for (unsigned i = 0; i < step->expectation_count; i++)
-            teach_symptom(lesson, &step->expectations[i]);
+            add_taught_symptom(lesson, &step->expectations[i]);
     for (unsigned i = 0; i < value_length(list); i++)
         read_topic(lesson, value_item(list, i));
 }
@@ -174,16 +174,16 @@ Lesson *lesson_load(const char *root, const char *id, GError **error) {
     lesson->perturb = value_flag(value_optional(top, "perturb"), true);
     if (value_flag(value_optional(top, "sealed"), false))
         lesson->results_path =
-            needed_file(top, g_build_filename(folder, STORED_RESULTS_FILE, NULL));
+            require_file(top, g_build_filename(folder, STORED_RESULTS_FILE, NULL));
     read_cases(lesson, value_optional(top, "cases"));
     read_steps(lesson, value_required(top, "steps"), folder);
     read_topics(lesson, value_optional(top, "teaches"));
-    lesson->text_path = needed_file(top, g_build_filename(folder, "lesson.md", NULL));
+    lesson->text_path = require_file(top, g_build_filename(folder, "lesson.md", NULL));
     lesson->broken_path =
-        needed_file(top, g_build_filename(root, "broken", lesson->file_name, NULL));
+        require_file(top, g_build_filename(root, "broken", lesson->file_name, NULL));
     if (!lesson_is_sealed(lesson))
         lesson->fixed_path =
-            needed_file(top, g_build_filename(root, "fixed", lesson->file_name, NULL));
+            require_file(top, g_build_filename(root, "fixed", lesson->file_name, NULL));
     if (!document_close(top, error))
         return NULL;
     lesson_reseed(lesson, 0);
@@ -241,8 +241,8 @@ unsigned lesson_probed_case(const Lesson *lesson) {
     return number;
 }
 
-static bool has(const Lesson *lesson, const char *thing, unsigned number, unsigned count,
-                GError **error) {
+static bool check_number(const Lesson *lesson, const char *thing, unsigned number, unsigned count,
+                         GError **error) {
     if (number >= 1 && number <= count)
         return true;
     g_set_error(error, COURSE_ERROR, COURSE_ERROR_NOT_FOUND, "%s has no %s %u: its last is %u.",
@@ -251,11 +251,11 @@ static bool has(const Lesson *lesson, const char *thing, unsigned number, unsign
 }
 
 bool lesson_has_step(const Lesson *lesson, unsigned step, GError **error) {
-    return has(lesson, "step", step, lesson->step_count, error);
+    return check_number(lesson, "step", step, lesson->step_count, error);
 }
 
 bool lesson_has_case(const Lesson *lesson, unsigned case_number, GError **error) {
-    return has(lesson, "case", case_number, lesson->case_count, error);
+    return check_number(lesson, "case", case_number, lesson->case_count, error);
 }
 
 bool lesson_has_solution(const Lesson *lesson, GError **error) {

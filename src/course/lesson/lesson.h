@@ -1,5 +1,5 @@
-// One lesson, as its lesson.yaml describes it (docs/lessons.md). A lesson is immutable and counted
-// by reference, and owns everything that it points to. Steps and cases are numbered from 1.
+// One lesson, as its lesson.yaml describes it (docs/lessons.md). A lesson is immutable and
+// reference-counted, and owns everything that it points to. Steps and cases are numbered from 1.
 #pragma once
 
 #include "course/lesson/case.h"
@@ -43,7 +43,7 @@ typedef struct {
     bool perturb; // the output shows what the device computed, so perturbing that must change it
     bool taught_findings[FINDING_KIND_COUNT];
     GPtrArray *taught_statuses; // of char *: their names
-    uint64_t seed;              // which drew the seeded cases
+    uint64_t seed;              // that the seeded cases were drawn from
     Case *cases;
     unsigned case_count; // at least 1
     Step *steps;
@@ -56,7 +56,8 @@ Lesson *lesson_load(const char *root, const char *id, GError **error);
 // Draws the seeded cases again, for a caller that has not yet shared the lesson.
 void lesson_reseed(Lesson *lesson, uint64_t seed);
 
-// Takes over a further case and draws it from `seed`, likewise. Its number becomes the next one.
+// Takes ownership of a further case, gives it the next number and draws it from `seed`. The lesson
+// must not be shared yet.
 void lesson_add_case(Lesson *lesson, Case one, uint64_t seed);
 
 // The path of every file that the lesson is made of. The caller frees the vector.
@@ -87,7 +88,7 @@ static inline bool lesson_is_detour(const Lesson *lesson, unsigned step) {
 // A step's guided stop; NULL if it has none, or for any number that is not a step's.
 const Guide *lesson_guide(const Lesson *lesson, unsigned step);
 
-// The first step that has one, or 0.
+// The first step that has a guide, or 0.
 unsigned lesson_guided_step(const Lesson *lesson);
 
 // The case that is run again with the device's results perturbed: the first that is not refused.
@@ -109,7 +110,7 @@ char *lesson_text(const Lesson *lesson, GError **error);
 // A step's program: the broken one with the patches up to that step, or the fixed one.
 char *lesson_source(const Lesson *lesson, unsigned step, GError **error);
 
-// The user's say in how a lesson's programs run. All zeros leaves everything as it is.
+// The user's options for running a lesson's programs. All zeros leaves everything as it is.
 typedef struct {
     Backend backend;
     RunLimits limits; // a limit of 0 keeps the lesson's

@@ -9,7 +9,7 @@ typedef struct {
     size_t length;
     bool is_number;
     double value;
-} Token;
+} OutputToken;
 
 static bool is_word_byte(char byte) {
     return g_ascii_isalnum(byte) || byte == '_' || (unsigned char)byte >= 0x80;
@@ -21,9 +21,9 @@ static bool starts_with_digits(const char *text) {
     return g_ascii_isdigit(*text);
 }
 
-static Token next_token(const char **cursor) {
+static OutputToken next_token(const char **cursor) {
     const char *start = *cursor + strspn(*cursor, " \t\r");
-    Token token = {.text = start};
+    OutputToken token = {.text = start};
     if (*start && *start != '\n') {
         char *number_end = NULL;
         if (!g_ascii_isspace(*start))
@@ -39,17 +39,17 @@ static Token next_token(const char **cursor) {
     return token;
 }
 
-static bool same_spelling(Token a, Token b) {
+static bool same_spelling(OutputToken a, OutputToken b) {
     return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
 }
 
-static bool tokens_match(Token actual, Token expected, Tolerance tolerance) {
+static bool tokens_match(OutputToken actual, OutputToken expected, Tolerance tolerance) {
     if (!actual.is_number || !expected.is_number)
         return same_spelling(actual, expected);
     if (isnan(actual.value) || isnan(expected.value))
         return false;
 
-    // From 2^53 on a double drops digits, so two checksums could pass for one.
+    // From 2^53 on a double drops digits, so two checksums could compare as equal.
     bool digits_lost = fabs(expected.value) >= 0x1p53 && tolerance.relative == 0;
     if (digits_lost || isinf(expected.value))
         return same_spelling(actual, expected);
@@ -60,7 +60,7 @@ static bool tokens_match(Token actual, Token expected, Tolerance tolerance) {
 size_t output_first_difference(const char *actual, const char *expected, Tolerance tolerance) {
     size_t line = 1;
     while (*actual || *expected) {
-        Token token = next_token(&actual);
+        OutputToken token = next_token(&actual);
         if (!tokens_match(token, next_token(&expected), tolerance))
             return line;
         if (token.length == 0) {
@@ -74,8 +74,8 @@ size_t output_first_difference(const char *actual, const char *expected, Toleran
 
 // The last token is the end of the line.
 static GArray *tokens_of_line(const char *line) {
-    GArray *tokens = g_array_new(false, false, sizeof(Token));
-    Token token;
+    GArray *tokens = g_array_new(false, false, sizeof(OutputToken));
+    OutputToken token;
     do {
         token = next_token(&line);
         g_array_append_val(tokens, token);
@@ -84,12 +84,12 @@ static GArray *tokens_of_line(const char *line) {
 }
 
 // Token `index` of the first `count`; past those, an empty one where the next starts.
-static Token token_at(const GArray *tokens, size_t index, size_t count) {
-    Token token = g_array_index(tokens, Token, MIN(index, count));
-    return index < count ? token : (Token){.text = token.text};
+static OutputToken token_at(const GArray *tokens, size_t index, size_t count) {
+    OutputToken token = g_array_index(tokens, OutputToken, MIN(index, count));
+    return index < count ? token : (OutputToken){.text = token.text};
 }
 
-static OutputSpan span_of(Token token, const char *line) {
+static OutputSpan span_of(OutputToken token, const char *line) {
     return (OutputSpan){(size_t)(token.text - line), token.length};
 }
 
@@ -101,16 +101,16 @@ GArray *output_line_differences(const char *actual, const char *expected, Tolera
     size_t got_count = got->len - 1;
     size_t wanted_count = wanted->len - 1;
     while (got_count > 0 && wanted_count > 0 &&
-           tokens_match(g_array_index(got, Token, got_count - 1),
-                        g_array_index(wanted, Token, wanted_count - 1), tolerance)) {
+           tokens_match(g_array_index(got, OutputToken, got_count - 1),
+                        g_array_index(wanted, OutputToken, wanted_count - 1), tolerance)) {
         got_count--;
         wanted_count--;
     }
 
     GArray *differences = g_array_new(false, false, sizeof(OutputDifference));
     for (size_t i = 0; i < MAX(got_count, wanted_count); i++) {
-        Token left = token_at(got, i, got_count);
-        Token right = token_at(wanted, i, wanted_count);
+        OutputToken left = token_at(got, i, got_count);
+        OutputToken right = token_at(wanted, i, wanted_count);
         OutputDifference difference = {span_of(left, actual), span_of(right, expected)};
         if (!tokens_match(left, right, tolerance))
             g_array_append_val(differences, difference);

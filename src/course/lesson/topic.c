@@ -27,33 +27,33 @@ static const char *topic_words(Topic topic) {
                            : finding_kind_title(topic.kind);
 }
 
-// Only letters and digits count, and the two spellings of English are one.
-static char *essence_of(const char *text) {
-    GString *essence = g_string_new(NULL);
+// Only letters and digits count, and British and American spellings are equal.
+static char *normalise(const char *text) {
+    GString *normalised = g_string_new(NULL);
     for (; *text; text++)
-        if (g_ascii_isalnum(*text) || (*text == '-' && essence->len == 0))
-            g_string_append_c(essence, g_ascii_tolower(*text));
-    g_string_replace(essence, "ialized", "ialised", 0);
-    return g_string_free(essence, false);
+        if (g_ascii_isalnum(*text) || (*text == '-' && normalised->len == 0))
+            g_string_append_c(normalised, g_ascii_tolower(*text));
+    g_string_replace(normalised, "ialized", "ialised", 0);
+    return g_string_free(normalised, false);
 }
 
-static bool is_named(Topic topic, const char *essence) {
-    g_autofree char *name = essence_of(topic_name(topic));
-    g_autofree char *words = essence_of(topic_words(topic));
+static bool is_named(Topic topic, const char *normalised) {
+    g_autofree char *name = normalise(topic_name(topic));
+    g_autofree char *words = normalise(topic_words(topic));
     g_autofree char *number = g_strdup_printf("%d", topic.status);
-    return g_str_equal(essence, name) || g_str_equal(essence, words) ||
-           (topic.is_status && g_str_equal(essence, number));
+    return g_str_equal(normalised, name) || g_str_equal(normalised, words) ||
+           (topic.is_status && g_str_equal(normalised, number));
 }
 
 GArray *topics_named(const char *text, GError **error) {
     g_autoptr(GArray) all = all_topics();
     g_autoptr(GArray) named = g_array_new(false, false, sizeof(Topic));
     g_autofree const char **names = g_new0(const char *, all->len + 1);
-    g_autofree char *essence = essence_of(text);
+    g_autofree char *normalised = normalise(text);
     for (guint i = 0; i < all->len; i++) {
         const Topic topic = g_array_index(all, Topic, i);
         names[i] = topic_name(topic);
-        if (is_named(topic, essence))
+        if (is_named(topic, normalised))
             g_array_append_val(named, topic);
     }
     if (named->len > 0)
@@ -124,7 +124,7 @@ static void index_topics(GString *index, const Lesson *lesson) {
             index_topic(index, topic);
 }
 
-// What someone who has met an ending would call it.
+// The words that someone who has seen this symptom would search for.
 static const char *words_for(const Expectation *symptom) {
     if (symptom->outcome == OUTCOME_BUILD_FAILED)
         return "build failed, compile error, compiler error";

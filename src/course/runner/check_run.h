@@ -13,7 +13,7 @@ typedef struct {
     Verdict *verdict;
 } CheckRun;
 
-// What to check. Nothing in it need outlive the call that it is given to.
+// What to check. check_run_async copies what it needs, so nothing here has to outlive that call.
 typedef struct {
     const Lesson *lesson;
     const Attempt *attempt;
@@ -29,6 +29,6 @@ CheckRun *check_run_finish(GAsyncResult *async, GError **error);
 void check_run_free(CheckRun *check_run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CheckRun, check_run_free)
 
-// One case as a comparison, with the attempt for the broken side; NULL if it was left out. The
+// One case as a comparison, with the attempt for the broken side; NULL if it was skipped. The
 // caller frees it.
 Comparison *check_run_case(const CheckRun *check_run, unsigned case_number);

@@ -3,10 +3,12 @@
 #include "course/judge/device_use.h"
 
 enum {
-    // A kernel that does everything in one thread runs 32 times the instructions of its warp.
-    LARGEST_WASTE = 100,
-    // The simulator runs several times as many on a slow core with every check busy, so a kernel
-    // meets its limit on instructions well before the one on time.
+    // An attempt may run this many times the fixed program's instructions. That leaves room for a
+    // kernel that does a whole warp's work in one thread, which takes 32 times as many.
+    INSTRUCTION_FACTOR = 100,
+    // The further allowance for each second of the lesson's time limit. The simulator is several
+    // times faster even on a slow core, so a kernel reaches the instruction limit well before the
+    // time limit.
     INSTRUCTIONS_PER_SECOND = 1000 * 1000,
     // Where cuBLAS does the fixed program's work, nothing says how much a kernel would need. It
     // gets about what fits in the lesson's time.
@@ -17,7 +19,7 @@ enum {
 };
 
 static void limit_instructions(RunLimits *limits, const Lesson *lesson, const RunResult *fixed) {
-    const uint64_t scaled = LARGEST_WASTE * run_cost(fixed, COST_INSTRUCTIONS);
+    const uint64_t scaled = INSTRUCTION_FACTOR * run_cost(fixed, COST_INSTRUCTIONS);
     const double rate =
         run_used_blas(fixed) ? CUBLAS_INSTRUCTIONS_PER_SECOND : INSTRUCTIONS_PER_SECOND;
     limits->instructions = scaled + (uint64_t)(rate * lesson->limits.seconds);

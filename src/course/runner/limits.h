@@ -6,7 +6,7 @@
 
 enum { JUDGED_BUILD_SECONDS = 60 }; // unless the options say otherwise
 
-// Adds them to a lesson's request. `fixed` is the fixed program's run of the same case on the
+// Adds the limits to a lesson's request. `fixed` is the fixed program's run of the same case on the
 // simulator, which sets the limit on instructions; it is NULL for the fixed program itself.
 void limit_judged_run(RunRequest *request, const Lesson *lesson, const RunOptions *options,
                       const RunResult *fixed);

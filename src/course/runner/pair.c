@@ -5,12 +5,12 @@
 
 enum { BROKEN, FIXED, PAIR_SIDES };
 
-// It is freed from the main loop, after the last of its updates.
+// The state of one program_pair_async. It is freed from the main loop, after its last update.
 typedef struct {
     ProgramPair *pair;
     ComparisonProgress progress;
     void *user_data;
-    SideStage stages[PAIR_SIDES]; // as the main loop has heard of them
+    SideStage stages[PAIR_SIDES]; // the latest that have reached the main loop
 } PairTask;
 
 // One of the two programs, while it is built and run.

@@ -136,10 +136,11 @@ static bool hung(const RunResult *run) {
            run->limit != LIMIT_BUILD_TIME;
 }
 
-// A judged program is given up once two more of its cases have hung than have ended. So one that
-// always hangs costs two limits, and one that hangs on a single case loses only that. This returns
-// how many cases count, when the first `done` have run, and drops any later ones. The cases are
-// taken in order, so that the number of jobs changes nothing.
+// A judged program's remaining cases are skipped once two more have hung than have ended. So a
+// program that always hangs costs two time limits, and one that hangs on a single case loses only
+// that case. The first `done` of the `count` cases in `numbers` have run. This returns how many
+// cases to keep, and drops the runs of any after those. It goes through the cases in order, so the
+// result does not depend on the number of jobs.
 static unsigned apply_hang_rule(CaseResults *results, const unsigned *numbers, unsigned done,
                                 unsigned count) {
     unsigned hangs = 0;
@@ -174,6 +175,8 @@ CaseResults *run_cases(LessonProgram *program, const bool *wanted, const CaseRes
             numbers[count++] = i + 1;
 
     notify(policy, SIDE_RUNNING);
+    // Judged cases run in batches, with the hang rule applied after each. The perturbed run needs
+    // its case's plain result, so it joins the first batch that starts after that case has passed.
     for (unsigned done = 0; done < count || needs_perturbed_run(policy, results);) {
         const bool perturbs = needs_perturbed_run(policy, results);
         const unsigned left = count - MIN(done, count);

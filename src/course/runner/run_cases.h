@@ -24,11 +24,11 @@ typedef struct {
     const Lesson *lesson;
     RunOptions options; // its backend is not BACKEND_AUTO
     // The runs will decide a verdict. They get the limits of limits.h, cases are skipped once too
-    // many have hung, and the lesson's probed case is also run with its results perturbed.
+    // many have hung, and lesson_perturbed_case is also run with its results perturbed.
     bool judged;
     bool backend_only;              // on a GPU, do not run on the simulator too, for its findings
     const Confinement *confinement; // may be NULL
-    unsigned jobs;                  // runs at a time
+    unsigned jobs;                  // how many runs at a time; at least 1
     GCancellable *cancellable;      // may be NULL
     void (*progress)(SideStage stage, void *user_data); // from any thread; may be NULL
     void *user_data;

@@ -1,8 +1,9 @@
-// What can be wrong with a lesson although each program does as it claims: it could not be passed,
-// or needs no repair, or gives the repair away.
+// Finds faults in a lesson whose programs all do as it claims: no attempt could pass it, or it
+// needs no repair, or it gives the repair away.
 #pragma once
 
 #include "course/verify/verification.h"
 
-// Adds failures to the checks of a proof that has been judged, and warnings to the proof.
+// Adds failures to the report's tests, and warnings to the report. The tests must already have
+// their mismatches.
 void lint_lesson(const LessonReport *report);

@@ -3,28 +3,28 @@
 #include <string.h>
 
 // A shorter line, such as "i++", says nothing by itself.
-enum { SHORTEST_GIVEAWAY = 12 };
+enum { SHORTEST_SPOILER = 12 };
 
 // Literals are matched too, so that what is inside one starts no comment.
 #define LITERAL_OR_COMMENT \
     "(\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])')|(//[^\\n]*|/\\*.*?\\*/)"
-#define TELLTALE_WORDS "\\b(?:BUG|FIXME|FIX|(?i:bug:|fix:|the bug|the fix|solution:|should be))"
+#define SPOILER_WORDS "\\b(?:BUG|FIXME|FIX|(?i:bug:|fix:|the bug|the fix|solution:|should be))"
 
 struct Spoilers {
     const Lesson *lesson;
     char *broken;
     GRegex *lexer;
-    GPtrArray *lines;    // of char *
-    GPtrArray *essences; // of char *: the same, squeezed
+    GPtrArray *lines;            // of char *
+    GPtrArray *normalised_lines; // of char *: `lines`, after normalise
 };
 
-// Without its blanks and the punctuation that prose leaves off. The caller frees it.
-static char *squeezed(const char *text) {
-    GString *essence = g_string_new(NULL);
+// Drops blanks, and the punctuation that prose leaves off. The caller frees the result.
+static char *normalise(const char *text) {
+    GString *normalised = g_string_new(NULL);
     for (; *text; text++)
         if (!g_ascii_isspace(*text) && !strchr(";{}`", *text))
-            g_string_append_c(essence, *text);
-    return g_string_free(essence, false);
+            g_string_append_c(normalised, *text);
+    return g_string_free(normalised, false);
 }
 
 static char *without_comments(const Spoilers *spoilers, const char *source) {
@@ -35,14 +35,14 @@ static char *without_comments(const Spoilers *spoilers, const char *source) {
 static void collect(Spoilers *spoilers, const char *fixed) {
     g_autofree char *broken_code = without_comments(spoilers, spoilers->broken);
     g_autofree char *fixed_code = without_comments(spoilers, fixed);
-    g_autofree char *known = squeezed(broken_code);
+    g_autofree char *known = normalise(broken_code);
     g_auto(GStrv) lines = g_strsplit(fixed_code, "\n", -1);
     for (GStrv line = lines; *line; line++) {
-        g_autofree char *essence = squeezed(*line);
-        if (strlen(essence) < SHORTEST_GIVEAWAY || strstr(known, essence))
+        g_autofree char *normalised = normalise(*line);
+        if (strlen(normalised) < SHORTEST_SPOILER || strstr(known, normalised))
             continue;
         g_ptr_array_add(spoilers->lines, g_strdup(g_strstrip(*line)));
-        g_ptr_array_add(spoilers->essences, g_steal_pointer(&essence));
+        g_ptr_array_add(spoilers->normalised_lines, g_steal_pointer(&normalised));
     }
 }
 
@@ -58,7 +58,7 @@ Spoilers *spoilers_new(const Lesson *lesson, GError **error) {
         .broken = g_steal_pointer(&broken),
         .lexer = g_regex_new(LITERAL_OR_COMMENT, G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL),
         .lines = g_ptr_array_new_with_free_func(g_free),
-        .essences = g_ptr_array_new_with_free_func(g_free),
+        .normalised_lines = g_ptr_array_new_with_free_func(g_free),
     };
     collect(spoilers, fixed);
     return spoilers;
@@ -68,14 +68,14 @@ void spoilers_free(Spoilers *spoilers) {
     g_free(spoilers->broken);
     g_regex_unref(spoilers->lexer);
     g_ptr_array_unref(spoilers->lines);
-    g_ptr_array_unref(spoilers->essences);
+    g_ptr_array_unref(spoilers->normalised_lines);
     g_free(spoilers);
 }
 
 const char *spoiler_in(const Spoilers *spoilers, const char *text) {
-    g_autofree char *essence = squeezed(text);
-    for (guint i = 0; i < spoilers->essences->len; i++)
-        if (strstr(essence, spoilers->essences->pdata[i]))
+    g_autofree char *normalised = normalise(text);
+    for (guint i = 0; i < spoilers->normalised_lines->len; i++)
+        if (strstr(normalised, spoilers->normalised_lines->pdata[i]))
             return spoilers->lines->pdata[i];
     return NULL;
 }
@@ -87,7 +87,7 @@ char *spoiling_comment(const Spoilers *spoilers) {
          g_match_info_next(match, NULL)) {
         g_autofree char *comment = g_match_info_fetch(match, COMMENT);
         if (!comment || (!spoiler_in(spoilers, comment) &&
-                         !g_regex_match_simple(TELLTALE_WORDS, comment, G_REGEX_RAW, 0)))
+                         !g_regex_match_simple(SPOILER_WORDS, comment, G_REGEX_RAW, 0)))
             continue;
         int start = 0;
         g_match_info_fetch_pos(match, COMMENT, &start, NULL);

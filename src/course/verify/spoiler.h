@@ -6,14 +6,15 @@
 
 typedef struct Spoilers Spoilers;
 
-// The lesson must outlive them.
+// The lesson must outlive the result.
 Spoilers *spoilers_new(const Lesson *lesson, GError **error);
 void spoilers_free(Spoilers *spoilers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spoilers, spoilers_free)
 
-// The first such line that `text` quotes, whatever its spacing, or NULL. The giveaways own it.
+// The first such line that `text` quotes, whatever its spacing, or NULL. `spoilers` owns the
+// string.
 const char *spoiler_in(const Spoilers *spoilers, const char *text);
 
-// A warning about the broken program's first comment that quotes one or points at the bug, or NULL.
-// The caller frees it.
+// A warning about the broken program's first comment that quotes such a line or points at the bug,
+// or NULL. The caller frees it.
 char *spoiling_comment(const Spoilers *spoilers);

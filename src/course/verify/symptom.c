@@ -43,8 +43,9 @@ static void add_list(GString *entry, const char *key, GStrvBuilder *builder) {
 static const char *output_claim(const Symptom *symptom) {
     if (!prints_wrongly(symptom))
         return "right";
-    const bool lucky = symptom->run->findings->len > 0 && !run_result_first_failure(symptom->run);
-    return lucky ? "undefined" : "wrong";
+    const bool may_be_right_on_gpu =
+        symptom->run->findings->len > 0 && !run_result_first_failure(symptom->run);
+    return may_be_right_on_gpu ? "undefined" : "wrong";
 }
 
 char *symptom_expectation(const Symptom *symptom) {
@@ -71,7 +72,7 @@ char *symptom_expectation(const Symptom *symptom) {
     return g_string_free(entry, false);
 }
 
-// Words
+// Descriptions
 
 const char *symptom_title(const Symptom *symptom) {
     static const char *const endings[] = {

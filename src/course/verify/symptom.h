@@ -11,7 +11,7 @@ typedef struct {
     const RunResult *fixed;
 } Symptom;
 
-// An entry of `expect` that holds of it: "{outcome: exited, code: 1, output: wrong}".
+// An entry of `expect` that matches the run: "{outcome: exited, code: 1, output: wrong}".
 char *symptom_expectation(const Symptom *symptom);
 
 // A sentence or two that name no line and no cause.

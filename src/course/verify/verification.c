@@ -27,18 +27,18 @@ typedef struct {
     const GPtrArray *reports;
     unsigned reports_judged;
     GAsyncResult *result;
-} Schedule;
+} VerifySchedule;
 
-static void check_free(void *data) {
-    TestResult *check = data;
-    g_clear_pointer(&check->run, run_result_unref);
-    g_clear_pointer(&check->repeated, run_result_unref);
-    g_clear_pointer(&check->perturbed, run_result_unref);
-    g_clear_pointer(&check->mismatches, mismatches_free);
-    g_free(check);
+static void test_result_free(void *data) {
+    TestResult *test = data;
+    g_clear_pointer(&test->run, run_result_unref);
+    g_clear_pointer(&test->repeated, run_result_unref);
+    g_clear_pointer(&test->perturbed, run_result_unref);
+    g_clear_pointer(&test->mismatches, mismatches_free);
+    g_free(test);
 }
 
-static void proof_free(void *data) {
+static void lesson_report_free(void *data) {
     LessonReport *report = data;
     g_ptr_array_unref(report->checks);
     g_ptr_array_unref(report->warnings);
@@ -52,25 +52,25 @@ void verification_free(Verification *verification) {
 
 // Planning
 
-static void add_check(LessonReport *report, unsigned step, const Expectation *expectation) {
-    TestResult *check = g_new(TestResult, 1);
-    *check = (TestResult){
+static void add_test(LessonReport *report, unsigned step, const Expectation *expectation) {
+    TestResult *test = g_new(TestResult, 1);
+    *test = (TestResult){
         .step = step, .case_number = expectation->case_number, .expectation = expectation};
-    g_ptr_array_add(report->checks, check);
+    g_ptr_array_add(report->checks, test);
 }
 
-static void add_checks(LessonReport *report, const Lesson *lesson) {
+static void add_tests(LessonReport *report, const Lesson *lesson) {
     for (unsigned number = 1; number <= lesson->step_count; number++) {
         const Step *step = &lesson->steps[number - 1];
         for (unsigned i = 0; i < step->expectation_count; i++)
-            add_check(report, number, &step->expectations[i]);
+            add_test(report, number, &step->expectations[i]);
     }
     for (unsigned i = 0; i < lesson->case_count; i++)
-        add_check(report, lesson_fixed_step(lesson), &lesson->cases[i].fixed);
+        add_test(report, lesson_fixed_step(lesson), &lesson->cases[i].fixed);
 }
 
 // A patch that does not apply fails its step's tests. Any other problem is an error.
-static bool plan_step(Schedule *schedule, StepTests step, GError **error) {
+static bool plan_step(VerifySchedule *schedule, StepTests step, GError **error) {
     g_autoptr(GError) problem = NULL;
     step.attempt = attempt_of_step(step.report->entry->lesson, step.tests[0]->step, &problem);
     if (problem && !g_error_matches(problem, COURSE_ERROR, COURSE_ERROR_MALFORMED)) {
@@ -86,11 +86,11 @@ static bool plan_step(Schedule *schedule, StepTests step, GError **error) {
     return true;
 }
 
-static bool plan_lesson(Schedule *schedule, LessonReport *report, GError **error) {
+static bool plan_lesson(VerifySchedule *schedule, LessonReport *report, GError **error) {
     const Lesson *lesson = report->entry->lesson;
     if (!lesson_has_solution(lesson, error))
         return false;
-    add_checks(report, lesson);
+    add_tests(report, lesson);
     TestResult **tests = (TestResult **)report->checks->pdata;
     for (unsigned first = 0, end = 0; first < report->checks->len; first = end) {
         while (end < report->checks->len && tests[end]->step == tests[first]->step)
@@ -109,25 +109,25 @@ static void step_tests_clear(void *step) {
 
 // Judging, in the main loop
 
-static const TestResult *fixed_check(const LessonReport *report, unsigned case_number) {
+static const TestResult *fixed_test(const LessonReport *report, unsigned case_number) {
     guint first = report->checks->len - report->entry->lesson->case_count;
     return g_ptr_array_index(report->checks, first + case_number - 1);
 }
 
-static void judge_proof(const LessonReport *report) {
+static void judge_report(const LessonReport *report) {
     for (guint i = 0; i < report->checks->len; i++) {
-        TestResult *check = g_ptr_array_index(report->checks, i);
-        if (check->run)
-            check->mismatches = expectation_match(check->run, check->expectation,
-                                                  fixed_check(report, check->case_number)->run,
-                                                  report->entry->lesson->tolerance);
+        TestResult *test = g_ptr_array_index(report->checks, i);
+        if (test->run)
+            test->mismatches = expectation_match(test->run, test->expectation,
+                                                 fixed_test(report, test->case_number)->run,
+                                                 report->entry->lesson->tolerance);
     }
     lint_lesson(report);
 }
 
 // Tells the listener how far the runs have come, and judges the lessons that have all of theirs.
 static gboolean report_progress(void *data) {
-    Schedule *schedule = data;
+    VerifySchedule *schedule = data;
     const VerificationListener *listener = schedule->listener;
     const LessonReport *unfinished = NULL; // the first
     unsigned done = 0;
@@ -145,7 +145,7 @@ static gboolean report_progress(void *data) {
         if (report == unfinished)
             break;
         if (report->entry->lesson)
-            judge_proof(report);
+            judge_report(report);
         listener->proved(report, listener->user_data);
     }
     if (unfinished)
@@ -157,8 +157,8 @@ static gboolean report_progress(void *data) {
 
 // The fixed program must print the same when it is run again, and something else when the device's
 // results are perturbed.
-static bool probe(LessonProgram *program, const Lesson *lesson, const CaseResults *results,
-                  TestResult *test, GError **error) {
+static bool run_fixed_again(LessonProgram *program, const Lesson *lesson,
+                            const CaseResults *results, TestResult *test, GError **error) {
     if (test->run->backend != BACKEND_SIM || !run_result_succeeded(test->run))
         return true;
     g_autofree bool *wanted = g_new0(bool, lesson->case_count);
@@ -174,7 +174,7 @@ static bool probe(LessonProgram *program, const Lesson *lesson, const CaseResult
 }
 
 static bool run_step(unsigned index, void *data, GError **error) {
-    Schedule *schedule = data;
+    VerifySchedule *schedule = data;
     StepTests *step = &g_array_index(schedule->steps, StepTests, index);
     const Lesson *lesson = step->report->entry->lesson;
     g_autofree bool *wanted = g_new0(bool, lesson->case_count);
@@ -190,9 +190,9 @@ static bool run_step(unsigned index, void *data, GError **error) {
     for (unsigned i = 0; i < step->test_count; i++) {
         TestResult *test = step->tests[i];
         test->run = run_result_ref(case_results_at(results, test->case_number)->run);
-        const bool probed = test->step == lesson_fixed_step(lesson) &&
-                            test->case_number == lesson_probed_case(lesson);
-        if (probed && !probe(program, lesson, results, test, error))
+        const bool runs_again = test->step == lesson_fixed_step(lesson) &&
+                                test->case_number == lesson_probed_case(lesson);
+        if (runs_again && !run_fixed_again(program, lesson, results, test, error))
             return false;
     }
     step->done = true;
@@ -201,17 +201,17 @@ static bool run_step(unsigned index, void *data, GError **error) {
 }
 
 static void *run_steps(void *data, G_GNUC_UNUSED GCancellable *cancellable, GError **error) {
-    Schedule *schedule = data;
+    VerifySchedule *schedule = data;
     const bool ran = parallel_for(schedule->steps->len, schedule->jobs, run_step, schedule, error);
     return ran ? schedule : NULL;
 }
 
 static void on_steps_done(G_GNUC_UNUSED GObject *source, GAsyncResult *result, void *schedule) {
-    ((Schedule *)schedule)->result = g_object_ref(result);
+    ((VerifySchedule *)schedule)->result = g_object_ref(result);
 }
 
 // Programs run side by side. Jobs that are left over go to each program's cases.
-static bool run_schedule(Schedule *schedule, GError **error) {
+static bool run_schedule(VerifySchedule *schedule, GError **error) {
     schedule->policy.jobs = MAX(schedule->jobs / MAX(schedule->steps->len, 1), 1);
     report_progress(schedule);
     background_start((BackgroundWork){run_steps, schedule, NULL}, NULL, on_steps_done, schedule);
@@ -226,13 +226,13 @@ Verification *verify_lessons(const GPtrArray *entries, const RunOptions *options
                              GError **error) {
     g_autoptr(GTimer) timer = g_timer_new();
     g_autoptr(Verification) verification = g_new0(Verification, 1);
-    verification->proofs = g_ptr_array_new_with_free_func(proof_free);
+    verification->proofs = g_ptr_array_new_with_free_func(lesson_report_free);
     if (!backend_resolve(options->backend, &verification->backend, error))
         return NULL;
 
     g_autoptr(GArray) steps = g_array_new(false, false, sizeof(StepTests));
     g_array_set_clear_func(steps, step_tests_clear);
-    Schedule schedule = {
+    VerifySchedule schedule = {
         .policy = {.options = {verification->backend, options->limits},
                    .backend_only = true,
                    .cancellable = cancellable},
@@ -243,8 +243,9 @@ Verification *verify_lessons(const GPtrArray *entries, const RunOptions *options
     };
     for (guint i = 0; i < entries->len; i++) {
         LessonReport *report = g_new(LessonReport, 1);
-        *report = (LessonReport){entries->pdata[i], g_ptr_array_new_with_free_func(check_free),
-                                 g_ptr_array_new_with_free_func(g_free)};
+        *report =
+            (LessonReport){entries->pdata[i], g_ptr_array_new_with_free_func(test_result_free),
+                           g_ptr_array_new_with_free_func(g_free)};
         g_ptr_array_add(verification->proofs, report);
         if (report->entry->lesson && !plan_lesson(&schedule, report, error))
             return NULL;
@@ -257,45 +258,45 @@ Verification *verify_lessons(const GPtrArray *entries, const RunOptions *options
 
 // Summaries
 
-char *test_observed(const LessonReport *report, const TestResult *check) {
-    const TestResult *fixed = fixed_check(report, check->case_number);
-    if (!test_passed(fixed) || check == fixed || !check->run ||
-        check->run->backend != BACKEND_SIM || check->run->outcome == OUTCOME_UNSUPPORTED)
+char *test_observed(const LessonReport *report, const TestResult *test) {
+    const TestResult *fixed = fixed_test(report, test->case_number);
+    if (!test_passed(fixed) || test == fixed || !test->run || test->run->backend != BACKEND_SIM ||
+        test->run->outcome == OUTCOME_UNSUPPORTED)
         return NULL;
     return symptom_expectation(
-        &(Symptom){report->entry->lesson, check->case_number, check->run, fixed->run});
+        &(Symptom){report->entry->lesson, test->case_number, test->run, fixed->run});
 }
 
-char *test_name(const LessonReport *report, const TestResult *check) {
+char *test_name(const LessonReport *report, const TestResult *test) {
     const Lesson *lesson = report->entry->lesson;
     GString *name = g_string_new("fixed");
-    if (check->step != lesson_fixed_step(lesson))
-        g_string_printf(name, "step %u", check->step);
+    if (test->step != lesson_fixed_step(lesson))
+        g_string_printf(name, "step %u", test->step);
     if (lesson->case_count > 1)
-        g_string_append_printf(name, ", case %u", check->case_number);
+        g_string_append_printf(name, ", case %u", test->case_number);
     return g_string_free(name, false);
 }
 
-static void add_to_tally(TestCounts *counts, const LessonReport *report) {
+static void add_counts(TestCounts *counts, const LessonReport *report) {
     counts->malformed += report->entry->problem != NULL;
     for (guint i = 0; i < report->checks->len; i++) {
-        const TestResult *check = g_ptr_array_index(report->checks, i);
+        const TestResult *test = g_ptr_array_index(report->checks, i);
         counts->checks++;
-        counts->failed += !test_passed(check);
-        counts->skipped += check->mismatches->skipped->len;
-        counts->seconds += test_seconds(check);
+        counts->failed += !test_passed(test);
+        counts->skipped += test->mismatches->skipped->len;
+        counts->seconds += test_seconds(test);
     }
 }
 
 TestCounts lesson_report_counts(const LessonReport *report) {
     TestCounts counts = {0};
-    add_to_tally(&counts, report);
+    add_counts(&counts, report);
     return counts;
 }
 
 TestCounts verification_counts(const Verification *verification) {
     TestCounts counts = {0};
     for (guint i = 0; i < verification->proofs->len; i++)
-        add_to_tally(&counts, g_ptr_array_index(verification->proofs, i));
+        add_counts(&counts, g_ptr_array_index(verification->proofs, i));
     return counts;
 }

@@ -43,9 +43,9 @@ bool backend_resolve(Backend wanted, Backend *backend, GError **error) {
     return true;
 }
 
-// The first of the runtime's parts that a folder lacks, or NULL.
+// The first of the supervisor, the tracer and the shims that a folder lacks, or NULL.
 static const char *missing_part(const char *folder) {
-    static const char *const parts[] = {SUPERVISOR_PROGRAM, TRACER_LIBRARY, STAND_IN_FOLDER};
+    static const char *const parts[] = {SUPERVISOR_PROGRAM, TRACER_LIBRARY, SHIM_FOLDER};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         g_autofree char *path = g_build_filename(folder, parts[i], NULL);
         if (!g_file_test(path, G_FILE_TEST_EXISTS))

@@ -7,12 +7,12 @@
 #include "run/result/request.h"
 
 #define TRACER_LIBRARY "libcudalab-trace.so"
-#define STAND_IN_FOLDER "sim"
+#define SHIM_FOLDER "sim"
 
 // Turns `auto` into the GPU if one works and the simulator if not, and fails for `gpu` with no
 // GPU. It may start the driver, which takes up to a second; a run does this off the main loop.
 bool backend_resolve(Backend wanted, Backend *backend, GError **error);
 
-// The folder of the tracer, with the stand-ins in its sim/: $CUDALAB_RUNTIME_DIR if that is set,
-// or else lib/cudalab beside the executable or one folder up. The caller frees it.
+// The folder of the tracer, with the shims in its sim/: $CUDALAB_RUNTIME_DIR if that is set, or
+// else lib/cudalab beside the executable or one folder up. The caller frees it.
 char *backend_runtime_folder(GError **error);

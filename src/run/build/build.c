@@ -36,7 +36,7 @@ static char *program_name(const BuildJob *job) {
     return g_strconcat("./", base, NULL);
 }
 
-// Takes what it needs out of both.
+// Takes ownership of the toolkit from `job`, and of the executable and its folder from `nvcc`.
 static BuiltProgram *program_from(BuildJob *job, NvccOutput *nvcc) {
     BuiltProgram *program = g_new(BuiltProgram, 1);
     *program = (BuiltProgram){

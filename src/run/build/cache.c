@@ -81,20 +81,20 @@ typedef struct {
     char *folder;
     gint64 used; // in microseconds
     guint64 bytes;
-} Usage;
+} CacheUsage;
 
 static void usage_clear(void *data) {
-    g_free(((Usage *)data)->folder);
+    g_free(((CacheUsage *)data)->folder);
 }
 
 static int latest_first(const void *first, const void *second) {
-    const gint64 a = ((const Usage *)first)->used;
-    const gint64 b = ((const Usage *)second)->used;
+    const gint64 a = ((const CacheUsage *)first)->used;
+    const gint64 b = ((const CacheUsage *)second)->used;
     return (a < b) - (a > b);
 }
 
-static Usage measure(const char *builds, const char *key) {
-    Usage usage = {.folder = g_build_filename(builds, key, NULL)};
+static CacheUsage measure(const char *builds, const char *key) {
+    CacheUsage usage = {.folder = g_build_filename(builds, key, NULL)};
     struct stat status;
     if (stat(usage.folder, &status) == 0)
         usage.used = status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
@@ -117,26 +117,26 @@ static guint64 capacity(void) {
     return megabytes << 20;
 }
 
-// The entry leaves in one step, so that nobody can lock it while it is half gone.
+// The entry is renamed first, so that nobody can lock it while it is half gone.
 static void evict(const char *folder) {
     const Descriptor lock = try_lock(folder);
     if (lock < 0)
         return;
-    g_autofree char *doomed = g_strconcat(folder, ".evicted", NULL);
-    g_autofree char *doomed_lock = g_build_filename(doomed, "lock", NULL);
-    if (rename(folder, doomed) == 0)
-        unlink(doomed_lock);
+    g_autofree char *evicted = g_strconcat(folder, ".evicted", NULL);
+    g_autofree char *evicted_lock = g_build_filename(evicted, "lock", NULL);
+    if (rename(folder, evicted) == 0)
+        unlink(evicted_lock);
     unlock(lock);
-    scratch_remove(doomed);
+    scratch_remove(evicted);
 }
 
 void cache_trim(void) {
     g_autofree char *builds = cache_folder(BUILDS);
-    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Usage));
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(CacheUsage));
     g_array_set_clear_func(entries, usage_clear);
     g_autoptr(GDir) keys = g_dir_open(builds, 0, NULL);
     for (const char *key; keys && (key = g_dir_read_name(keys));) {
-        const Usage usage = measure(builds, key);
+        const CacheUsage usage = measure(builds, key);
         g_array_append_val(entries, usage);
     }
     g_array_sort(entries, latest_first);
@@ -144,7 +144,7 @@ void cache_trim(void) {
     const guint64 room = capacity();
     guint64 total = 0;
     for (guint i = 0; i < entries->len; i++) {
-        const Usage *entry = &g_array_index(entries, Usage, i);
+        const CacheUsage *entry = &g_array_index(entries, CacheUsage, i);
         total += entry->bytes;
         if (total > room)
             evict(entry->folder);

@@ -1,6 +1,6 @@
-// The cache of builds: a folder for each key, which whoever holds its lock may read and change.
-// The lock keeps out other threads and other instances alike, so a second run that needs a build in
-// progress waits for it. The cache is only ever a saving: a run goes on without one that cannot be
+// The cache of builds: a folder for each key, which whoever holds its lock may read and change. The
+// lock keeps out other threads and other instances alike, so a second run that needs a build in
+// progress waits for it. The cache only saves time: a run goes on without it if it cannot be
 // written.
 #pragma once
 

@@ -4,13 +4,13 @@
 
 enum { MOST_SPELLINGS = 6 };
 
-typedef enum { ALWAYS, WHEN_DEBUGGING, WHEN_OPTIMIZING, ON_SIM, ON_GPU } Occasion;
+typedef enum { ALWAYS, WHEN_DEBUGGING, WHEN_OPTIMIZING, ON_SIM, ON_GPU } FlagCondition;
 
-// One of our flags, which stays out when the user gives any that starts with one of `rivals`.
+// One of our flags, which is left out when the user gives any that starts with one of `overrides`.
 typedef struct {
-    Occasion occasion;
+    FlagCondition condition;
     const char *flag;
-    const char *rivals[MOST_SPELLINGS];
+    const char *overrides[MOST_SPELLINGS];
 } DefaultFlag;
 
 #define ARCHITECTURE \
@@ -24,7 +24,7 @@ static const DefaultFlag defaults[] = {
     {WHEN_OPTIMIZING, "-lineinfo", {"-G", "--device-debug"}},
     {ON_SIM, "-arch=sm_90", ARCHITECTURE},
     {ON_GPU, "-arch=native", ARCHITECTURE},
-    // The tracer and the stand-ins can get in front of a shared runtime only.
+    // The tracer and the shims can interpose only on a shared runtime.
     {ALWAYS, "--cudart=shared", {"-cudart", "--cudart"}},
     // The simulator reads the PTX out of the executable.
     {ALWAYS, "-no-compress", {"-compress-mode", "--compress-mode"}},
@@ -34,16 +34,16 @@ static const DefaultFlag defaults[] = {
     {ALWAYS, "-Xlinker=--as-needed,--allow-shlib-undefined", {0}},
 };
 
-static bool is_occasion(const BuildJob *job, Occasion occasion) {
-    return occasion == ALWAYS ||
-           occasion == (job->request->optimize ? WHEN_OPTIMIZING : WHEN_DEBUGGING) ||
-           occasion == (job->backend == BACKEND_GPU ? ON_GPU : ON_SIM);
+static bool condition_holds(const BuildJob *job, FlagCondition condition) {
+    return condition == ALWAYS ||
+           condition == (job->request->optimize ? WHEN_OPTIMIZING : WHEN_DEBUGGING) ||
+           condition == (job->backend == BACKEND_GPU ? ON_GPU : ON_SIM);
 }
 
-static bool has_rival(const DefaultFlag *ours, GStrv users) {
-    for (const char *const *rival = ours->rivals; *rival; rival++)
-        for (char **flag = users; *flag; flag++)
-            if (g_str_has_prefix(*flag, *rival))
+static bool is_overridden(const DefaultFlag *ours, GStrv user_flags) {
+    for (const char *const *prefix = ours->overrides; *prefix; prefix++)
+        for (char **flag = user_flags; *flag; flag++)
+            if (g_str_has_prefix(*flag, *prefix))
                 return true;
     return false;
 }
@@ -55,7 +55,7 @@ static bool has_shell_syntax(const char *flag) {
     return strpbrk(flag, quoted ? "$`;|&\n" : "$`;|&\n<>") != NULL;
 }
 
-static GStrv users_flags(const BuildJob *job, GError **error) {
+static GStrv read_user_flags(const BuildJob *job, GError **error) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (guint i = 0; i < job->sources->len; i++)
         if (!source_add_flags(job->sources->pdata[i], builder, error))
@@ -78,13 +78,13 @@ static GStrv users_flags(const BuildJob *job, GError **error) {
 }
 
 GStrv flags_for(const BuildJob *job, GError **error) {
-    g_auto(GStrv) users = users_flags(job, error);
-    if (!users)
+    g_auto(GStrv) user_flags = read_user_flags(job, error);
+    if (!user_flags)
         return NULL;
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
     for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)
-        if (is_occasion(job, defaults[i].occasion) && !has_rival(&defaults[i], users))
+        if (condition_holds(job, defaults[i].condition) && !is_overridden(&defaults[i], user_flags))
             g_strv_builder_add(flags, defaults[i].flag);
-    g_strv_builder_addv(flags, (const char **)users);
+    g_strv_builder_addv(flags, (const char **)user_flags);
     return g_strv_builder_end(flags);
 }

@@ -15,10 +15,10 @@ typedef struct {
     Gpu gpu;
     char name[NAME_BYTES];
     const char *problem; // NULL if the GPU works
-} Answer;
+} GpuQuery;
 
 // Returns the driver's status.
-static int describe_first_device(void *driver, Answer *answer) {
+static int describe_first_device(void *driver, GpuQuery *query) {
     int (*init)(unsigned) = dlsym(driver, "cuInit");
     int (*get_version)(int *) = dlsym(driver, "cuDriverGetVersion");
     int (*get_device)(int *, int) = dlsym(driver, "cuDeviceGet");
@@ -33,12 +33,12 @@ static int describe_first_device(void *driver, Answer *answer) {
     if (status != 0)
         return status;
 
-    Gpu *gpu = &answer->gpu;
+    Gpu *gpu = &query->gpu;
     int version = 0; // 12040 is 12.4
     get_version(&version);
     *gpu = (Gpu){
-        .name = answer->name, .driver_major = version / 1000, .driver_minor = version % 1000 / 10};
-    get_name(answer->name, sizeof answer->name, device);
+        .name = query->name, .driver_major = version / 1000, .driver_minor = version % 1000 / 10};
+    get_name(query->name, sizeof query->name, device);
     get_memory(&gpu->memory_bytes, device);
     get_attribute(&gpu->major, COMPUTE_CAPABILITY_MAJOR, device);
     return get_attribute(&gpu->minor, COMPUTE_CAPABILITY_MINOR, device);
@@ -46,29 +46,29 @@ static int describe_first_device(void *driver, Answer *answer) {
 
 // The driver stays loaded, as it cannot safely be unloaded. It holds no context, and so none of
 // the GPU's memory.
-static void *ask_driver(void *data) {
-    Answer *answer = data;
+static void *query_driver(void *data) {
+    GpuQuery *query = data;
     void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
     if (!driver) {
-        answer->problem = "NVIDIA's driver is not installed (there is no libcuda.so.1).";
-        return answer;
+        query->problem = "NVIDIA's driver is not installed (there is no libcuda.so.1).";
+        return query;
     }
-    const int status = describe_first_device(driver, answer);
+    const int status = describe_first_device(driver, query);
     if (status != 0) {
         const char *words = status_string(STATUS_DRIVER, status);
-        answer->problem = g_strdup_printf("NVIDIA's driver offers no GPU: %s (status %d).",
-                                          words ? words : "unknown error", status);
+        query->problem = g_strdup_printf("NVIDIA's driver offers no GPU: %s (status %d).",
+                                         words ? words : "unknown error", status);
     }
-    return answer;
+    return query;
 }
 
 const Gpu *gpu_find(GError **error) {
     static GOnce once = G_ONCE_INIT;
-    static Answer kept;
-    const Answer *answer = g_once(&once, ask_driver, &kept);
-    if (answer->problem) {
-        g_set_error_literal(error, RUN_ERROR, RUN_ERROR_NO_GPU, answer->problem);
+    static GpuQuery cached;
+    const GpuQuery *query = g_once(&once, query_driver, &cached);
+    if (query->problem) {
+        g_set_error_literal(error, RUN_ERROR, RUN_ERROR_NO_GPU, query->problem);
         return NULL;
     }
-    return &answer->gpu;
+    return &query->gpu;
 }

@@ -66,9 +66,9 @@ static char *hash_file(const char *path) {
     return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)contents, size);
 }
 
-// The copies on the stage are part of the build's key already.
+// The staged copies are part of the build's key already.
 static bool is_input(const BuildJob *job, const char *scratch, const char *path) {
-    if (!stage_is_users(job->toolkit, scratch, path))
+    if (!stage_is_user_file(job->toolkit, scratch, path))
         return false;
     g_autofree char *real = realpath(path, NULL);
     return !real || !g_str_has_prefix(real, scratch);

@@ -1,6 +1,6 @@
 // The user's files, other than the sources, that went into a build: headers, objects and libraries.
 // They are known only once the compiler has run, so a cached build keeps the list, with each file's
-// hash, and is good for as long as those hold.
+// hash, and stays valid while the hashes match.
 #pragma once
 
 #include <time.h>

@@ -13,5 +13,5 @@ typedef struct {
     char *runtime_folder;
     GPtrArray *sources; // of Source
     GPtrArray *extras;  // of Source
-    bool on_disk;       // a source is, so the job's folder is the current one
+    bool on_disk;       // some source is a file on disk, so nvcc runs in the current folder
 } BuildJob;

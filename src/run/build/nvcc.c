@@ -126,7 +126,7 @@ static void clear_entry(const CacheEntry *entry) {
 }
 
 // A failure is sure to repeat only if the text or its flags are to blame, not a full disk, and no
-// file on disk could mend it by appearing.
+// file on disk could fix it by appearing.
 static bool is_cacheable(const BuildJob *job, const NvccOutput *output) {
     return output->program >= 0 ||
            (!job->on_disk && !output->timed_out &&
@@ -252,10 +252,10 @@ NvccOutput *nvcc_build(const BuildJob *job, GError **error) {
         return NULL;
     g_autofree char *key = key_of(job, flags);
 
-    g_autoptr(GError) refusal = NULL;
+    g_autoptr(GError) lock_error = NULL;
     g_autoptr(CacheEntry) entry =
-        cache_entry_lock(key, LOOKUP_SECONDS, job->monitor->cancellable, &refusal);
-    const bool shared = g_error_matches(refusal, G_IO_ERROR, G_IO_ERROR_TIMED_OUT);
+        cache_entry_lock(key, LOOKUP_SECONDS, job->monitor->cancellable, &lock_error);
+    const bool shared = g_error_matches(lock_error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT);
     if (shared) {
         monitor_notify(job->monitor, RUN_BUILDING, NULL);
         entry = cache_entry_lock(key, job->request->limits.build_seconds, job->monitor->cancellable,

@@ -35,8 +35,8 @@ char *built_program_translate(const BuiltProgram *program, const char *text) {
                           : g_strdup(text);
 }
 
-char *built_program_users_file(const BuiltProgram *program, const char *path) {
-    return stage_is_users(program->toolkit, program->stage, path)
+char *built_program_user_file(const BuiltProgram *program, const char *path) {
+    return stage_is_user_file(program->toolkit, program->stage, path)
                ? built_program_translate(program, path)
                : NULL;
 }

@@ -28,4 +28,4 @@ char *built_program_translate(const BuiltProgram *program, const char *text);
 
 // The user's name for a path in the program's debug information, or NULL if the file is not theirs.
 // The caller frees it.
-char *built_program_users_file(const BuiltProgram *program, const char *path);
+char *built_program_user_file(const BuiltProgram *program, const char *path);

@@ -1,4 +1,5 @@
-// A request's files, read and made ready for nvcc.
+// A request's files, read and made ready for nvcc: the sources to compile, and the extras (headers
+// and data) that go beside them.
 #pragma once
 
 #include "run/result/request.h"

@@ -7,7 +7,8 @@
 #include "run/build/backend.h"
 #include "run/process/scratch.h"
 
-// The names of one source, on the stage and to the user. Folders end in a slash, or are empty.
+// The names of one source, in the scratch folder and as the user knows it. Folders end in a slash,
+// or are empty.
 typedef struct {
     char *copy;
     char *copy_folder;
@@ -47,7 +48,7 @@ static StagedNames names_of(const GPtrArray *sources, const char *scratch, guint
     return names;
 }
 
-// A name that is taken keeps what it has.
+// Does nothing if the name exists already.
 static void make_link(const char *target, const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     G_GNUC_UNUSED const int ignored = symlink(target, path);
@@ -84,7 +85,7 @@ static void rename_in_macros(GString *flags, const char *path, const char *name)
     add_host_flag(flags, flag);
 }
 
-static void link_users_folder(const BuildJob *job, const StagedNames *names, GString *host_flags) {
+static void link_user_folder(const BuildJob *job, const StagedNames *names, GString *host_flags) {
     g_autofree char *here = g_get_current_dir();
     g_autofree char *target = g_path_is_absolute(names->folder)
                                   ? g_strdup(names->folder)
@@ -104,7 +105,7 @@ static bool lay_out_source(const BuildJob *job, const Source *source, const Stag
         !scratch_put_file(names->copy, source->contents, error))
         return false;
     if (source->on_disk)
-        link_users_folder(job, names, host_flags);
+        link_user_folder(job, names, host_flags);
 
     rename_in_macros(host_flags, names->linked_folder, names->folder);
     rename_in_macros(host_flags, names->copy_folder, names->folder);
@@ -136,11 +137,11 @@ static void lay_out_libraries(const BuildJob *job, const char *folder) {
     mkdir(folder, S_IRWXU);
     if (!toolkit_is_systems(job->toolkit))
         link_wheel_libraries(job->toolkit, folder);
-    // -lcuda needs only the driver's names, and our stand-in has them all.
+    // -lcuda needs only the driver's names, and our shim has them all.
     if (!toolkit_has(job->toolkit, "stubs/libcuda.so")) {
-        g_autofree char *stand_in =
-            g_build_filename(job->runtime_folder, STAND_IN_FOLDER, "libcuda.so.1", NULL);
-        make_link(stand_in, folder, "libcuda.so");
+        g_autofree char *shim =
+            g_build_filename(job->runtime_folder, SHIM_FOLDER, "libcuda.so.1", NULL);
+        make_link(shim, folder, "libcuda.so");
     }
 }
 
@@ -179,7 +180,7 @@ char *stage_translate(const GPtrArray *sources, const char *scratch, const char 
     return g_string_free(translated, false);
 }
 
-bool stage_is_users(const Toolkit *toolkit, const char *scratch, const char *path) {
+bool stage_is_user_file(const Toolkit *toolkit, const char *scratch, const char *path) {
     if (scratch && g_str_has_prefix(path, scratch)) {
         const char *inside = path + strlen(scratch);
         return g_str_has_prefix(inside, "/source-") || g_str_has_prefix(inside, "/folder-");

@@ -1,4 +1,4 @@
-// Lays a job's files out for nvcc. nvcc hands paths to a shell and writes them into PTX, so a `$`
+// Stages a job's files for nvcc. nvcc hands paths to a shell and writes them into PTX, so a `$`
 // or a quote in one breaks the build. It therefore sees only plain paths in a scratch folder, and
 // whatever comes back from it is translated to the user's names:
 //
@@ -20,4 +20,4 @@ bool stage_lay_out(const BuildJob *job, const char *scratch, GStrv flags, GStrvB
 char *stage_translate(const GPtrArray *sources, const char *scratch, const char *text);
 
 // Whether a path that the compiler saw is one of the user's files. `scratch` may be NULL.
-bool stage_is_users(const Toolkit *toolkit, const char *scratch, const char *path);
+bool stage_is_user_file(const Toolkit *toolkit, const char *scratch, const char *path);

@@ -8,8 +8,8 @@
 #include "run/build/cache.h"
 #include "run/result/error.h"
 
-// Adds what tells one state of a file from another, short of reading it.
-static void stamp_file(GChecksum *sum, const char *path) {
+// Hashes a file's path, size and modification time.
+static void hash_file_status(GChecksum *sum, const char *path) {
     struct stat status = {0};
     if (path)
         stat(path, &status);
@@ -20,7 +20,7 @@ static void stamp_file(GChecksum *sum, const char *path) {
 }
 
 // Appends all that nvcc prints, and says whether it succeeded.
-static bool ask_nvcc(const char *const *argv, GString *answer) {
+static bool capture_nvcc(const char *const *argv, GString *answer) {
     g_autofree char *output = NULL;
     g_autofree char *errors = NULL;
     g_autoptr(GError) error = NULL;
@@ -35,19 +35,19 @@ static bool ask_nvcc(const char *const *argv, GString *answer) {
 }
 
 // nvcc's version, and the commands that it would run, which name its folders in any layout. Asking
-// takes longer than the whole of a cached run, so a good answer is kept.
-static char *interview(const char *nvcc) {
+// takes longer than the whole of a cached run, so a successful answer is cached.
+static char *query_nvcc(const char *nvcc) {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
-    stamp_file(sum, nvcc);
+    hash_file_status(sum, nvcc);
     g_autofree char *folder = cache_folder("toolkits-1");
     g_autofree char *path = g_build_filename(folder, g_checksum_get_string(sum), NULL);
-    char *kept = NULL;
-    if (g_file_get_contents(path, &kept, NULL, NULL))
-        return kept;
+    char *cached = NULL;
+    if (g_file_get_contents(path, &cached, NULL, NULL))
+        return cached;
 
     GString *answer = g_string_new(NULL);
-    if (ask_nvcc((const char *[]){nvcc, "--version", NULL}, answer) &&
-        ask_nvcc((const char *[]){nvcc, "--dryrun", "program.cu", NULL}, answer))
+    if (capture_nvcc((const char *[]){nvcc, "--version", NULL}, answer) &&
+        capture_nvcc((const char *[]){nvcc, "--dryrun", "program.cu", NULL}, answer))
         g_file_set_contents(path, answer->str, (gssize)answer->len, NULL);
     return g_string_free(answer, false);
 }
@@ -83,17 +83,17 @@ static char *find_library_folder(const char *answer) {
 static char *fingerprint(const Toolkit *toolkit) {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     g_autofree char *host_compiler = g_find_program_in_path("g++");
-    stamp_file(sum, toolkit->nvcc);
-    stamp_file(sum, toolkit->include_folder);
-    stamp_file(sum, toolkit->library_folder);
-    stamp_file(sum, host_compiler);
+    hash_file_status(sum, toolkit->nvcc);
+    hash_file_status(sum, toolkit->include_folder);
+    hash_file_status(sum, toolkit->library_folder);
+    hash_file_status(sum, host_compiler);
 
-    static const char *const influences[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",
-                                             "NVCC_CCBIN",         "CPATH",
-                                             "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"};
-    for (size_t i = 0; i < G_N_ELEMENTS(influences); i++) {
-        const char *value = g_getenv(influences[i]);
-        g_autofree char *setting = g_strconcat(influences[i], "=", value, NULL);
+    static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",
+                                            "NVCC_CCBIN",         "CPATH",
+                                            "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"};
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
+        const char *value = g_getenv(variables[i]);
+        g_autofree char *setting = g_strconcat(variables[i], "=", value, NULL);
         g_checksum_update(sum, (const guchar *)setting, -1);
     }
     return g_strdup(g_checksum_get_string(sum));
@@ -112,11 +112,11 @@ static const char *last_line(char *text) {
     return newline ? newline + 1 : text;
 }
 
-// Returns NULL, and adds a sentence to `problems`, for an nvcc that will not do.
-static Toolkit *examine(const char *nvcc, GString *problems) {
+// Returns NULL, and adds a sentence to `problems`, for an nvcc that cannot be used.
+static Toolkit *load_toolkit(const char *nvcc, GString *problems) {
     g_autoptr(Toolkit) toolkit = g_new0(Toolkit, 1);
     toolkit->nvcc = g_strdup(nvcc);
-    g_autofree char *answer = interview(nvcc);
+    g_autofree char *answer = query_nvcc(nvcc);
     toolkit->version = match("release [\\d.]+, V(\\d+\\.\\d+\\.\\d+)", answer);
     if (toolkit->version) {
         char *minor = NULL;
@@ -178,7 +178,7 @@ Toolkit *toolkit_find(GError **error) {
     }
 
     for (guint i = 0; i < candidates->len; i++) {
-        Toolkit *toolkit = examine(candidates->pdata[i], problems);
+        Toolkit *toolkit = load_toolkit(candidates->pdata[i], problems);
         if (toolkit)
             return toolkit;
     }

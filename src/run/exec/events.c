@@ -16,7 +16,7 @@ typedef struct {
     Place place;
     uint32_t address; // of the call instruction itself, which may be in a header of CUDA's
     const char *api;  // what the source calls here, once that is known
-} Site;
+} CallSite;
 
 // cuda_runtime.h has C++ overloads that pass their work to a function of another name.
 static const struct {
@@ -31,8 +31,8 @@ static const struct {
 
 struct EventReader {
     RunResult *result;
-    EventSymbols interpreter;
-    GString *line;        // as much of one as has come
+    EventSymbols symbols;
+    GString *line;        // the part of the current line that has arrived
     GHashTable *sites;    // a Site for each number
     GHashTable *findings; // for each number, one more than its index in the result
     bool traced;
@@ -52,12 +52,11 @@ static void *handle_at(const json_t *event, const char *key) {
 }
 
 // NULL for a string that is absent or empty.
-static const char *keep_text(EventReader *reader, const json_t *event, const char *key) {
+static const char *intern_text(EventReader *reader, const json_t *event, const char *key) {
     const char *text = string_at(event, key);
     if (!*text)
         return NULL;
-    g_autofree char *translated =
-        reader->interpreter.translate(text, reader->interpreter.user_data);
+    g_autofree char *translated = reader->symbols.translate(text, reader->symbols.user_data);
     return run_result_keep(reader->result, translated);
 }
 
@@ -66,12 +65,12 @@ static const char *or_empty(const char *text) {
 }
 
 static Place site_at(const EventReader *reader, const json_t *event, const char *key) {
-    const Site *site = g_hash_table_lookup(reader->sites, handle_at(event, key));
+    const CallSite *site = g_hash_table_lookup(reader->sites, handle_at(event, key));
     return site ? site->place : (Place){0};
 }
 
 static Place place_of(EventReader *reader, const json_t *event) {
-    const char *file = keep_text(reader, event, "file");
+    const char *file = intern_text(reader, event, "file");
     return file ? (Place){file, (uint32_t)integer_in(event, "line")}
                 : site_at(reader, event, "site");
 }
@@ -84,26 +83,25 @@ static void read_site(EventReader *reader, const json_t *event) {
     if (g_hash_table_size(reader->sites) >= MOST_SITES)
         return;
     const json_t *frames = json_object_get(event, "frames");
-    Site *site = g_new(Site, 1);
-    *site = (Site){.address = element_at(frames, 0)};
+    CallSite *site = g_new(CallSite, 1);
+    *site = (CallSite){.address = element_at(frames, 0)};
     for (size_t i = 0; i < json_array_size(frames) && !site->place.file; i++)
-        site->place =
-            reader->interpreter.locate(element_at(frames, i), reader->interpreter.user_data);
+        site->place = reader->symbols.locate(element_at(frames, i), reader->symbols.user_data);
     g_hash_table_insert(reader->sites, handle_at(event, "site"), site);
     g_hash_table_insert(reader->result->source_map->sites, handle_at(event, "site"),
                         g_memdup2(&site->place, sizeof(Place)));
 }
 
 static const char *api_as_spelled(EventReader *reader, const json_t *event) {
-    const char *api = keep_text(reader, event, "api");
-    Site *site = g_hash_table_lookup(reader->sites, handle_at(event, "call_site"));
-    const EventSymbols *interpreter = &reader->interpreter;
+    const char *api = intern_text(reader, event, "api");
+    CallSite *site = g_hash_table_lookup(reader->sites, handle_at(event, "call_site"));
+    const EventSymbols *symbols = &reader->symbols;
     for (size_t i = 0; site && i < G_N_ELEMENTS(overloads); i++) {
         if (strcmp(api, overloads[i].function) != 0)
             continue;
         const char *overload = overloads[i].overload;
         if (!site->api)
-            site->api = interpreter->is_in_function(site->address, overload, interpreter->user_data)
+            site->api = symbols->is_in_function(site->address, overload, symbols->user_data)
                             ? overload
                             : api;
         return site->api;
@@ -130,7 +128,7 @@ static void read_launch(EventReader *reader, const json_t *event, Call *call) {
     read_dim3(json_object_get(event, "block"), call->block, shape);
 
     call->shared_bytes = (uint64_t)integer_in(event, "shared_bytes");
-    call->stream = keep_text(reader, event, "stream");
+    call->stream = intern_text(reader, event, "stream");
     if (call->shared_bytes || call->stream)
         g_string_append_printf(shape, ", %" PRIu64, call->shared_bytes);
     if (call->stream)
@@ -151,8 +149,8 @@ static bool read_call_start(EventReader *reader, const json_t *event, Call *call
         return false;
     *call = (Call){
         .api = api_as_spelled(reader, event),
-        .arguments = or_empty(keep_text(reader, event, "arguments")),
-        .kernel = keep_text(reader, event, "kernel"),
+        .arguments = or_empty(intern_text(reader, event, "arguments")),
+        .kernel = intern_text(reader, event, "kernel"),
         .family = (StatusFamily)family,
         .place = site_at(reader, event, "call_site"),
     };
@@ -161,7 +159,8 @@ static bool read_call_start(EventReader *reader, const json_t *event, Call *call
     return true;
 }
 
-// "Not ready" answers a query. From a stopwatch it means that the program got no time.
+// "Not ready" answers a query. From cudaEventElapsedTime it means that the program got no time,
+// which is a failure.
 static bool has_failed(const Call *call) {
     return g_str_has_suffix(call->api, "ElapsedTime")
                ? call->status != 0
@@ -206,7 +205,7 @@ static void read_stop(EventReader *reader, const json_t *event) {
 static void read_unsupported(EventReader *reader, const json_t *event) {
     if (reader->result->unsupported)
         return;
-    reader->result->unsupported = or_empty(keep_text(reader, event, "what"));
+    reader->result->unsupported = or_empty(intern_text(reader, event, "what"));
     read_stop(reader, event);
 }
 
@@ -215,70 +214,68 @@ static void read_deadlock(EventReader *reader, const json_t *event) {
     read_stop(reader, event);
 }
 
-static void read_spent(EventReader *reader, const json_t *event) {
+static void read_instruction_limit(EventReader *reader, const json_t *event) {
     reader->result->limit = LIMIT_INSTRUCTIONS;
     read_stop(reader, event);
 }
 
 static void read_note(EventReader *reader, const json_t *event) {
     if (reader->result->notes->len < MOST_NOTES && *string_at(event, "text"))
-        run_result_add_note(reader->result, keep_text(reader, event, "text"));
+        run_result_add_note(reader->result, intern_text(reader, event, "text"));
 }
 
 static void read_progress(EventReader *reader, const json_t *event) {
-    if (!reader->interpreter.show_activity)
+    if (!reader->symbols.show_activity)
         return;
     g_autofree char *kernel = g_strescape(string_at(event, "kernel"), NULL);
     g_autofree char *activity =
         g_strdup_printf("%.40s, launch %" JSON_INTEGER_FORMAT ": %" JSON_INTEGER_FORMAT "%%",
                         kernel, integer_in(event, "launch"), integer_in(event, "percent"));
-    reader->interpreter.show_activity(activity, reader->interpreter.user_data);
+    reader->symbols.show_activity(activity, reader->symbols.user_data);
 }
 
-static Variable *variable_at(const EventReader *reader, const json_t *event, const char *key) {
+static HostVariable *variable_at(const EventReader *reader, const json_t *event, const char *key) {
     const json_t *numbers = json_object_get(event, key);
     const WireHolder holder = {element_at(numbers, 0), (int32_t)element_at(numbers, 1)};
-    return numbers ? reader->interpreter.find_variable(holder, reader->interpreter.user_data)
-                   : NULL;
+    return numbers ? reader->symbols.find_variable(holder, reader->symbols.user_data) : NULL;
 }
 
 // The host's name for the allocation is best, unless it is only a helper's; then the kernel's.
 static const char *subject_of(EventReader *reader, const json_t *event) {
-    g_autoptr(Variable) variable = variable_at(reader, event, "holder");
+    g_autoptr(HostVariable) variable = variable_at(reader, event, "holder");
     if (variable && !variable->is_temporary)
         return run_result_keep(reader->result, variable->name);
     const Place place = site_at(reader, event, "allocation_site");
-    g_autofree char *name =
-        place.file && !variable
-            ? reader->interpreter.allocated_at(place, reader->interpreter.user_data)
-            : NULL;
-    return name ? run_result_keep(reader->result, name) : keep_text(reader, event, "parameter");
+    g_autofree char *name = place.file && !variable
+                                ? reader->symbols.allocated_at(place, reader->symbols.user_data)
+                                : NULL;
+    return name ? run_result_keep(reader->result, name) : intern_text(reader, event, "parameter");
 }
 
 static const char *message_of(EventReader *reader, const json_t *event, const char *subject) {
-    g_autoptr(GString) message = g_string_new(keep_text(reader, event, "message"));
+    g_autoptr(GString) message = g_string_new(intern_text(reader, event, "message"));
     g_autofree char *name = subject ? g_strdup_printf("`%s`, ", subject) : g_strdup("");
     g_string_replace(message, WIRE_NAME_MARK, name, 0);
     return run_result_keep(reader->result, message->str);
 }
 
 static void read_argument(EventReader *reader, const json_t *event) {
-    const Parameter parameter = {
-        keep_text(reader, event, "parameter"), (uint64_t)integer_in(event, "number"),
+    const KernelParameter parameter = {
+        intern_text(reader, event, "parameter"), (uint64_t)integer_in(event, "number"),
         (uint64_t)integer_in(event, "count"), (uint64_t)integer_in(event, "size"),
         (WireValueClass)CLAMP(integer_in(event, "class"), 0, WIRE_VALUE_STRUCT)};
-    g_autoptr(Variable) slots = variable_at(reader, event, "slots");
-    g_autoptr(Variable) argument = variable_at(reader, event, "holder");
+    g_autoptr(HostVariable) slots = variable_at(reader, event, "slots");
+    g_autoptr(HostVariable) argument = variable_at(reader, event, "holder");
     Finding finding = {FINDING_BAD_ARGUMENT, .place = place_of(reader, event),
-                       .kernel = keep_text(reader, event, "kernel"), .count = 1};
-    g_autofree char *misfit = arguments_misfit(&parameter, slots, argument, &finding.severity);
-    finding.message = run_result_keep(reader->result, misfit);
-    if (misfit && reader->result->findings->len < MOST_FINDINGS)
+                       .kernel = intern_text(reader, event, "kernel"), .count = 1};
+    g_autofree char *mismatch = argument_mismatch(&parameter, slots, argument, &finding.severity);
+    finding.message = run_result_keep(reader->result, mismatch);
+    if (mismatch && reader->result->findings->len < MOST_FINDINGS)
         g_array_append_val(reader->result->findings, finding);
 }
 
 static void read_host_end(EventReader *reader, const json_t *event) {
-    g_autoptr(Variable) variable = variable_at(reader, event, "holder");
+    g_autoptr(HostVariable) variable = variable_at(reader, event, "holder");
     const uint64_t size = (uint64_t)integer_in(event, "size");
     if (!variable || size <= variable->remaining || reader->result->findings->len >= MOST_FINDINGS)
         return;
@@ -295,7 +292,7 @@ static void read_host_end(EventReader *reader, const json_t *event) {
 
 static void read_running(EventReader *reader, const json_t *event) {
     reader->result->stopped_kernel = (KernelStop){
-        keep_text(reader, event, "kernel"), or_empty(keep_text(reader, event, "thread")),
+        intern_text(reader, event, "kernel"), or_empty(intern_text(reader, event, "thread")),
         place_of(reader, event), (uint64_t)integer_in(event, "blocks_done"),
         (uint64_t)integer_in(event, "blocks")};
 }
@@ -314,7 +311,7 @@ static void read_finding(EventReader *reader, const json_t *event) {
     finding.place = place_of(reader, event);
     finding.subject = subject_of(reader, event);
     finding.message = message_of(reader, event, finding.subject);
-    finding.kernel = keep_text(reader, event, "kernel");
+    finding.kernel = intern_text(reader, event, "kernel");
     finding.launch = site_at(reader, event, "launch_site");
     finding.number = (uint32_t)integer_in(event, "finding");
     g_array_append_val(findings, finding);
@@ -332,7 +329,7 @@ static void read_related(EventReader *reader, const json_t *event) {
     Finding *finding = finding_of(reader, event);
     if (finding && finding->related_count < MOST_RELATED)
         finding_relate(finding, (Related){place_of(reader, event),
-                                          or_empty(keep_text(reader, event, "note"))});
+                                          or_empty(intern_text(reader, event, "note"))});
 }
 
 static void read_repeats(EventReader *reader, const json_t *event) {
@@ -348,7 +345,7 @@ static void read_allocation(EventReader *reader, const json_t *event) {
     GArray *allocations = reader->result->source_map->allocations;
     if (allocations->len >= MOST_CALLS)
         return;
-    g_autoptr(Variable) variable = variable_at(reader, event, "holder");
+    g_autoptr(HostVariable) variable = variable_at(reader, event, "holder");
     const Allocation allocation = {
         (uint64_t)integer_in(event, "address"), subject_of(reader, event),
         run_result_keep(reader->result, variable ? variable->pointee : NULL)};
@@ -360,11 +357,11 @@ static void read_file(EventReader *reader, const json_t *event) {
     if (g_hash_table_size(files) < MOST_SITES)
         g_hash_table_insert(files,
                             (void *)run_result_keep(reader->result, string_at(event, "path")),
-                            (void *)or_empty(keep_text(reader, event, "path")));
+                            (void *)or_empty(intern_text(reader, event, "path")));
 }
 
 static void read_kernel(EventReader *reader, const json_t *event) {
-    const char *name = or_empty(keep_text(reader, event, "kernel"));
+    const char *name = or_empty(intern_text(reader, event, "kernel"));
     profile_read_kernel(reader->result->profile, name, event);
 }
 
@@ -385,7 +382,7 @@ static const struct {
     {"running", read_running},   {"host_end", read_host_end},
     {"progress", read_progress}, {"kernel", read_kernel},
     {"counts", read_counts},     {"allocation", read_allocation},
-    {"file", read_file},         {"spent", read_spent},
+    {"file", read_file},         {"spent", read_instruction_limit},
 };
 
 static void read_line(EventReader *reader) {
@@ -413,7 +410,7 @@ void event_reader_feed(EventReader *reader, const char *bytes, size_t size) {
 }
 
 void event_reader_finish(EventReader *reader) {
-    run_result_fold_findings(reader->result);
+    run_result_merge_duplicates(reader->result);
     run_result_put_fault_first(reader->result);
 }
 
@@ -421,11 +418,11 @@ bool event_reader_was_traced(const EventReader *reader) {
     return reader->traced;
 }
 
-EventReader *event_reader_new(RunResult *result, EventSymbols interpreter) {
+EventReader *event_reader_new(RunResult *result, EventSymbols symbols) {
     EventReader *reader = g_new(EventReader, 1);
     *reader = (EventReader){
         .result = result,
-        .interpreter = interpreter,
+        .symbols = symbols,
         .line = g_string_new(NULL),
         .sites = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .findings = g_hash_table_new(NULL, NULL),

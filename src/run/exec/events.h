@@ -1,5 +1,5 @@
-// Reads the wire's events into a RunResult. They come from a process that may have scribbled over
-// its own memory, so whatever makes no sense is passed over, and what is kept is bounded.
+// Reads the wire's events into a RunResult. They come from a process that may have corrupted its
+// own memory, so whatever makes no sense is ignored, and what is kept is bounded.
 #pragma once
 
 #include "run/result/result.h"
@@ -16,21 +16,21 @@ typedef struct {
     void *user_data;
 
     // Each may return NULL, and the reader frees what it does return.
-    Variable *(*find_variable)(WireHolder holder, void *user_data);
+    HostVariable *(*find_variable)(WireHolder holder, void *user_data);
     char *(*allocated_at)(Place place, void *user_data);
 } EventSymbols;
 
 typedef struct EventReader EventReader;
 
-EventReader *event_reader_new(RunResult *result, EventSymbols interpreter);
+EventReader *event_reader_new(RunResult *result, EventSymbols symbols);
 void event_reader_free(EventReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EventReader, event_reader_free)
 
 // Takes the stream in pieces of any size.
 void event_reader_feed(EventReader *reader, const char *bytes, size_t size);
 
-// After the last event: folds together the findings that only a backtrace told apart, and moves
-// the one that stopped the device to the front.
+// After the last event: merges the findings that differ only in their backtraces, and moves the one
+// that stopped the device to the front.
 void event_reader_finish(EventReader *reader);
 
 // Whether the tracer has said that it is in place.

@@ -23,36 +23,36 @@ static char *unsupported_library(const Execution *execution, const Linkage *link
 // What the event reader's callbacks need to turn the program's addresses into the user's names.
 typedef struct {
     const Execution *execution;
-    Lines *lines;
-} Symbols;
+    LineTable *lines;
+} SymbolContext;
 
 static Place locate(uint32_t address, void *data) {
-    const Symbols *symbols = data;
+    const SymbolContext *symbols = data;
     return lines_find(symbols->lines, address);
 }
 
 static bool is_in_function(uint32_t address, const char *name, void *data) {
-    const Symbols *symbols = data;
+    const SymbolContext *symbols = data;
     return lines_is_in_function(symbols->lines, address, name);
 }
 
-static Variable *find_variable(WireHolder holder, void *data) {
-    const Symbols *symbols = data;
+static HostVariable *find_variable(WireHolder holder, void *data) {
+    const SymbolContext *symbols = data;
     return variables_find(symbols->lines, holder);
 }
 
 static char *allocated_at(Place place, void *data) {
-    const Symbols *symbols = data;
+    const SymbolContext *symbols = data;
     return variables_allocated_at(symbols->execution->program, place);
 }
 
 static char *translate(const char *text, void *data) {
-    const Symbols *symbols = data;
+    const SymbolContext *symbols = data;
     return built_program_translate(symbols->execution->program, text);
 }
 
 static void show_activity(const char *activity, void *data) {
-    const Symbols *symbols = data;
+    const SymbolContext *symbols = data;
     monitor_notify(symbols->execution->monitor, RUN_RUNNING, activity);
 }
 
@@ -60,9 +60,9 @@ static void feed_reader(const char *bytes, size_t size, void *reader) {
     event_reader_feed(reader, bytes, size);
 }
 
-// The supervisor can watch a confined program's disk as it fills. Any other is held to the same
-// limit by what it leaves in its folder.
-static bool left_too_much(const char *folder, RunLimits limits) {
+// The supervisor can watch a confined program's disk as it fills. For any other program, the limit
+// applies to the files that it leaves in its folder.
+static bool exceeds_disk_limit(const char *folder, RunLimits limits) {
     g_autoptr(GFile) file = folder && limits.disk_bytes > 0 ? g_file_new_for_path(folder) : NULL;
     guint64 bytes = 0;
     if (file)
@@ -99,7 +99,7 @@ static ChildResult *run_program(const Execution *execution, const Linkage *linka
     };
     monitor_notify(execution->monitor, RUN_RUNNING, NULL);
     ChildResult *child = child_run(&plan, execution->monitor->cancellable, error);
-    if (child && child->report.limit == LIMIT_NONE && left_too_much(scratch, request->limits))
+    if (child && child->report.limit == LIMIT_NONE && exceeds_disk_limit(scratch, request->limits))
         child->report.limit = LIMIT_DISK;
     return child;
 }
@@ -146,8 +146,8 @@ static bool run_traced(const Execution *execution, RunResult *result, GError **e
         return true;
     }
 
-    g_autoptr(Lines) lines = lines_new(execution->program, result);
-    Symbols symbols = {execution, lines};
+    g_autoptr(LineTable) lines = lines_new(execution->program, result);
+    SymbolContext symbols = {execution, lines};
     g_autoptr(EventReader) reader =
         event_reader_new(result, (EventSymbols){locate, is_in_function, translate, show_activity,
                                                 &symbols, find_variable, allocated_at});
@@ -166,12 +166,12 @@ static bool run_traced(const Execution *execution, RunResult *result, GError **e
         g_ptr_array_add(result->notes,
                         "The simulator's checks were off, so there are no findings.");
 
-    // An empty list of calls would say that none failed. The loader's complaint is on stderr.
+    // An empty list of calls would say that none failed. The loader's error is on stderr.
     if (!event_reader_was_traced(reader) && result->outcome == OUTCOME_EXITED) {
-        g_autofree char *complaint = run_output_text(child->errors);
+        g_autofree char *message = run_output_text(child->errors);
         g_set_error(error, RUN_ERROR, RUN_ERROR_FAILED,
                     "The program could not be started under cudalab's tracer. %s",
-                    g_strstrip(complaint));
+                    g_strstrip(message));
         return false;
     }
     return true;

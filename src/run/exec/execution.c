@@ -8,8 +8,8 @@
 #include "run/process/scratch.h"
 #include "wire/protocol.h"
 
-// The program's signals, leaks and fresh memory are its own affair, and CUDA needs the addresses
-// that AddressSanitizer would keep free.
+// The program's signals, leaks and fresh memory are not AddressSanitizer's to check, and CUDA needs
+// the addresses that AddressSanitizer would keep free.
 #define SANITIZER_OPTIONS                                                                          \
     "ASAN_OPTIONS=handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:detect_leaks=0:" \
     "alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:max_malloc_fill_size=0:"                  \
@@ -19,8 +19,7 @@
 #define SANITIZED_PROGRAM_OPTIONS "verify_asan_link_order=0:protect_shadow_gap=0"
 
 bool execution_has_shim(const Execution *execution, const char *soname) {
-    g_autofree char *path =
-        g_build_filename(execution->runtime_folder, STAND_IN_FOLDER, soname, NULL);
+    g_autofree char *path = g_build_filename(execution->runtime_folder, SHIM_FOLDER, soname, NULL);
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
@@ -49,7 +48,7 @@ static void add_toolkit_libraries(const Execution *execution, GStrvBuilder *vari
 }
 
 // The loader's lists cannot hold a space or a colon, so our folder goes by its descriptor. The
-// shims are preloaded too, which no RPATH in the program can outrank.
+// shims are preloaded too, which no RPATH in the program can override.
 GStrv execution_traced_variables(const Execution *execution, const Linkage *linkage) {
     g_autoptr(GStrvBuilder) variables = g_strv_builder_new();
     g_autofree char *wire = g_strdup_printf(WIRE_DESCRIPTOR_VARIABLE "=%d", CHILD_EVENTS_FD);
@@ -75,7 +74,7 @@ GStrv execution_traced_variables(const Execution *execution, const Linkage *link
         g_strv_builder_add(variables, settings);
         if (execution->request->control_fd >= 0)
             g_strv_builder_add(variables, WIRE_CONTROL_VARIABLE "=1");
-        g_autofree char *shims = g_strconcat(runtime, STAND_IN_FOLDER, NULL);
+        g_autofree char *shims = g_strconcat(runtime, SHIM_FOLDER, NULL);
         for (char **soname = linkage->libraries; *soname; soname++) {
             const bool is_curand = g_str_has_prefix(*soname, "libcurand");
             if (is_curand || execution_has_shim(execution, *soname))

@@ -35,7 +35,7 @@ typedef struct {
     off_t input_start;
     const char *scratch;
     char *program;
-    bool strips_paths; // by default, as later versions do
+    bool strips_paths; // by default, as later versions of the tool do
 } SanitizerRun;
 
 char *sanitizer_find(Backend backend, const Toolkit *toolkit, GError **error) {
@@ -103,14 +103,14 @@ static GStrv command_for(const SanitizerRun *run, const SanitizerTool *tool, con
     return g_strv_builder_end(command);
 }
 
-static char *users_name(const char *path, const void *data) {
+static char *user_file_name(const char *path, const void *data) {
     const SanitizerRun *run = data;
-    return built_program_users_file(run->execution->program, path);
+    return built_program_user_file(run->execution->program, path);
 }
 
-static bool cannot_work(const SanitizerTool *tool, const char *complaint, GError **error) {
+static bool cannot_work(const SanitizerTool *tool, const char *problem, GError **error) {
     g_set_error(error, RUN_ERROR, RUN_ERROR_FAILED, SANITIZER "'s %s could not do its job: %s",
-                tool->name, complaint);
+                tool->name, problem);
     return false;
 }
 
@@ -129,18 +129,18 @@ static bool run_tool(const SanitizerRun *run, const SanitizerTool *tool, GError 
 
     g_autofree char *log = NULL;
     const bool has_log = g_file_get_contents(path, &log, NULL, NULL);
-    g_autofree char *complaint =
-        has_log ? sanitizer_log_read(log, run->result, users_name, run)
+    g_autofree char *problem =
+        has_log ? sanitizer_log_read(log, run->result, user_file_name, run)
                 : run_output_text(g_bytes_get_size(child->errors) ? child->errors : child->output);
     if (child->report.limit != LIMIT_NONE)
         add_note(run, SANITIZER "'s %s reached the %s limit, so it may have missed something.",
                  tool->name, limit_name(child->report.limit));
-    else if (complaint)
-        return cannot_work(tool, g_strstrip(complaint), error);
+    else if (problem)
+        return cannot_work(tool, g_strstrip(problem), error);
     return true;
 }
 
-static bool learn_options(SanitizerRun *run, GError **error) {
+static bool detect_options(SanitizerRun *run, GError **error) {
     g_autoptr(ChildResult) child =
         start(run, (const char *const[]){SANITIZER, "--help", NULL}, NULL, error);
     g_autofree char *help = child ? run_output_text(child->output) : NULL;
@@ -180,7 +180,7 @@ bool sanitizer_run(const Execution *execution, const char *sanitizer, off_t inpu
         add_note(&run, "A pipe cannot be read twice, so under " SANITIZER " the program had no "
                        "input. If it needs some, redirect that from a file.");
 
-    if (!copy_program(&run, error) || !learn_options(&run, error))
+    if (!copy_program(&run, error) || !detect_options(&run, error))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(TOOLS); i++)
         if (!run_tool(&run, &TOOLS[i], error))

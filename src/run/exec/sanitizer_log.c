@@ -17,13 +17,13 @@
 
 #define MARGIN "========= "
 
-// An H100 forgives an access this near to an allocation, and an index on a null pointer stays below
-// the other.
+// An H100 does not fault on an access within NEARBY bytes of an allocation. An address below
+// NEAR_NULL is taken for an index on a null pointer.
 enum { NEARBY = 2 << 20, NEAR_NULL = 1 << 22 };
 
 typedef struct {
     RunResult *result;
-    UsersName users_name;
+    UserFileName user_file_name;
     const void *user_data;
     GHashTable *patterns; // a GRegex for each that has been used
     GHashTable *overruns; // an allocation's address, to the index of the finding that is about it
@@ -31,11 +31,11 @@ typedef struct {
     // The tool ends the program's context at the first fault. Calls then fail and memory leaks,
     // through no fault of the program's.
     bool device_stopped;
-    char *complaint;
-} Reader;
+    char *tool_error;
+} SanitizerReader;
 
 // Returns the whole match and its groups, or NULL.
-static GStrv match(const Reader *reader, const char *pattern, const char *text) {
+static GStrv match(const SanitizerReader *reader, const char *pattern, const char *text) {
     GRegex *regex = g_hash_table_lookup(reader->patterns, pattern);
     if (!regex) {
         regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
@@ -53,9 +53,9 @@ static uint64_t number_in(const char *digits) {
 }
 
 // Early versions of CUDA 12 put the place before the function.
-static Place place_in(const Reader *reader, const char *line) {
+static Place place_in(const SanitizerReader *reader, const char *line) {
     g_auto(GStrv) found = match(reader, "(?: in |Frame: ?)(/[^:]+):(\\d+)", line);
-    g_autofree char *name = found ? reader->users_name(found[1], reader->user_data) : NULL;
+    g_autofree char *name = found ? reader->user_file_name(found[1], reader->user_data) : NULL;
     return name ? (Place){run_result_keep(reader->result, name), (uint32_t)number_in(found[2])}
                 : (Place){0};
 }
@@ -65,7 +65,7 @@ static bool is_host_frame(const char *line) {
 }
 
 // The innermost line of the user's own.
-static Place device_place(const Reader *reader, char **lines) {
+static Place device_place(const SanitizerReader *reader, char **lines) {
     Place place = {0};
     for (; *lines && !place.file && !is_host_frame(*lines); lines++)
         place = place_in(reader, *lines);
@@ -83,7 +83,7 @@ static const Call *call_made_at(const RunResult *result, Place place) {
 
 // A launch passes through a stub that has the kernel's line, so the plain run's calls say which
 // frame is the call.
-static Call host_call(const Reader *reader, char **lines) {
+static Call host_call(const SanitizerReader *reader, char **lines) {
     Call innermost = {0};
     for (; *lines; lines++) {
         const Place place = is_host_frame(*lines) ? place_in(reader, *lines) : (Place){0};
@@ -100,23 +100,23 @@ typedef struct {
     const char *text;
     char **lines;
     char **headline; // the groups of the pattern that it matched
-} Report;
+} SanitizerReport;
 
-static char *thread_of(const Reader *reader, const Report *report) {
+static char *thread_of(const SanitizerReader *reader, const SanitizerReport *report) {
     g_auto(GStrv) found = match(reader, "by thread (\\(.*?\\)) in block (\\(.*?\\))", report->text);
     return found ? g_strdup_printf("thread %s of block %s", found[1], found[2])
                  : g_strdup("a thread");
 }
 
-static guint add_finding(const Reader *reader, Finding finding, const char *message) {
+static guint add_finding(const SanitizerReader *reader, Finding finding, const char *message) {
     finding.message = run_result_keep(reader->result, message);
     finding.count = MAX(finding.count, 1);
     return run_result_merge_finding(reader->result, &finding);
 }
 
-// `deed` follows the thread in the message.
-static guint add_in_kernel(const Reader *reader, const Report *report, Finding finding,
-                           const char *deed) {
+// `description` follows the thread in the message.
+static guint add_in_kernel(const SanitizerReader *reader, const SanitizerReport *report,
+                           Finding finding, const char *description) {
     const Call launch = host_call(reader, report->lines);
     const Place place = device_place(reader, report->lines);
     finding.place = place.file ? place : launch.place;
@@ -125,18 +125,19 @@ static guint add_in_kernel(const Reader *reader, const Report *report, Finding f
     finding.related = &(Related){launch.place, "launched here"};
     finding.related_count = launch.place.file != NULL;
     g_autofree char *thread = thread_of(reader, report);
-    g_autofree char *message = g_strjoin(" ", thread, deed, NULL);
+    g_autofree char *message = g_strjoin(" ", thread, description, NULL);
     return add_finding(reader, finding, message);
 }
 
-// The tool also stops at what hardware forgives. Anything else is what the plain run's sticky error
-// came from, if it had one.
-static guint add_fault(Reader *reader, const Report *report, FindingKind kind, bool is_forgiven,
-                       const char *deed) {
+// The tool also stops at accesses that a GPU survives. Anything else is what the plain run's sticky
+// error came from, if it had one.
+static guint add_fault(SanitizerReader *reader, const SanitizerReport *report, FindingKind kind,
+                       bool gpu_survives, const char *description) {
     g_autoptr(Explanation) failure = explain_first_failure(reader->result);
-    const bool fatal = failure && failure->reports_earlier_fault && !failure->fault && !is_forgiven;
+    const bool fatal =
+        failure && failure->reports_earlier_fault && !failure->fault && !gpu_survives;
     reader->device_stopped = true;
-    return add_in_kernel(reader, report, (Finding){kind, .fatal = fatal}, deed);
+    return add_in_kernel(reader, report, (Finding){kind, .fatal = fatal}, description);
 }
 
 static const char *verb_for(const char *access) {
@@ -146,24 +147,26 @@ static const char *verb_for(const char *access) {
 }
 
 // Linux puts a program's own data and heap, and its stack, in these parts of the address space.
-static bool is_hosts(uint64_t address) {
+static bool is_host_address(uint64_t address) {
     return address >> 40 == 0x55 || address >> 40 == 0x56 || address >> 34 == 0x7ffc >> 2;
 }
 
-static void read_wild_access(Reader *reader, const Report *report, const char *action) {
+static void read_wild_access(SanitizerReader *reader, const SanitizerReport *report,
+                             const char *action) {
     g_auto(GStrv) found = match(reader, "(0x[[:xdigit:]]+) is ", report->text);
     const uint64_t address = found ? number_in(found[1]) : UINT64_MAX;
     const char *where = "far from any allocation, or in one that has been freed";
-    if (is_hosts(address))
+    if (is_host_address(address))
         where = "of the host's memory, which the device cannot reach";
     else if (address < NEAR_NULL)
         where = "through a null pointer";
-    g_autofree char *deed = g_strjoin(" ", action, where, NULL);
-    add_fault(reader, report, is_hosts(address) ? FINDING_HOST_POINTER : FINDING_BAD_ADDRESS, false,
-              deed);
+    g_autofree char *description = g_strjoin(" ", action, where, NULL);
+    add_fault(reader, report, is_host_address(address) ? FINDING_HOST_POINTER : FINDING_BAD_ADDRESS,
+              false, description);
 }
 
-static void read_overrun(Reader *reader, const Report *report, const char *action) {
+static void read_overrun(SanitizerReader *reader, const SanitizerReport *report,
+                         const char *action) {
     g_auto(GStrv) near =
         match(reader,
               "is (inside|([\\d,]+) bytes? (after|before)) the nearest allocation at (\\w+) "
@@ -174,59 +177,62 @@ static void read_overrun(Reader *reader, const Report *report, const char *actio
         return;
     }
     const uint64_t distance = number_in(near[2]);
-    g_autoptr(GString) deed = g_string_new(action);
+    g_autoptr(GString) description = g_string_new(action);
     if (g_str_equal(near[3], "before"))
-        g_string_append_printf(deed, ", %" PRIu64 " before the start", distance);
+        g_string_append_printf(description, ", %" PRIu64 " before the start", distance);
     else if (g_str_equal(near[3], "after"))
-        g_string_append_printf(deed, ", %" PRIu64 " past the end", distance - 1);
+        g_string_append_printf(description, ", %" PRIu64 " past the end", distance - 1);
     else
-        g_string_append(deed, ", some of them past the end");
-    g_string_append_printf(deed, " of an allocation of %" PRIu64 " bytes%s", number_in(near[5]),
+        g_string_append(description, ", some of them past the end");
+    g_string_append_printf(description, " of an allocation of %" PRIu64 " bytes%s",
+                           number_in(near[5]),
                            distance >= 256 ? ", or in one that has been freed" : "");
     const guint known = reader->result->findings->len;
-    if (add_fault(reader, report, FINDING_OUT_OF_BOUNDS, true, deed->str) == known)
+    if (add_fault(reader, report, FINDING_OUT_OF_BOUNDS, true, description->str) == known)
         g_hash_table_insert(reader->overruns, g_strdup(near[4]), GUINT_TO_POINTER(known));
 }
 
-static void read_invalid_access(Reader *reader, const Report *report) {
+static void read_invalid_access(SanitizerReader *reader, const SanitizerReport *report) {
     const char *space = report->headline[1];
     const uint64_t size = number_in(report->headline[3]);
     g_autofree char *action = g_strdup_printf(
         "%s %" PRIu64 " byte%s", verb_for(report->headline[2]), size, size == 1 ? "" : "s");
     if (strstr(report->text, "is misaligned")) {
-        g_autofree char *deed =
+        g_autofree char *description =
             g_strdup_printf("%s at an address that is not a multiple of %" PRIu64, action, size);
-        add_fault(reader, report, FINDING_MISALIGNED, false, deed);
+        add_fault(reader, report, FINDING_MISALIGNED, false, description);
     } else if (g_str_equal(space, "global")) {
         read_overrun(reader, report, action);
     } else {
-        g_autofree char *deed = g_strdup_printf("%s outside its %s memory", action, space);
-        add_fault(reader, report, FINDING_OUT_OF_BOUNDS, false, deed);
+        g_autofree char *description = g_strdup_printf("%s outside its %s memory", action, space);
+        add_fault(reader, report, FINDING_OUT_OF_BOUNDS, false, description);
     }
 }
 
-static void read_assertion(Reader *reader, const Report *report) {
+static void read_assertion(SanitizerReader *reader, const SanitizerReport *report) {
     add_fault(reader, report, FINDING_ASSERTION, false,
               strstr(report->headline[0], "assert") ? "fails an assertion"
                                                     : "traps, which stops the kernel");
 }
 
-static void read_stack_overflow(Reader *reader, const Report *report) {
+static void read_stack_overflow(SanitizerReader *reader, const SanitizerReport *report) {
     add_fault(reader, report, FINDING_STACK_OVERFLOW, false, "runs out of stack");
 }
 
-static void read_bad_free(Reader *reader, const Report *report) {
-    g_autofree char *deed = g_strconcat("misuses the device's heap: ", report->headline[1], NULL);
-    add_fault(reader, report, FINDING_BAD_FREE, false, deed);
+static void read_bad_free(SanitizerReader *reader, const SanitizerReport *report) {
+    g_autofree char *description =
+        g_strconcat("misuses the device's heap: ", report->headline[1], NULL);
+    add_fault(reader, report, FINDING_BAD_FREE, false, description);
 }
 
-static void read_other_fault(Reader *reader, const Report *report) {
-    g_autofree char *deed = g_strconcat("stops the device: ", report->lines[0], NULL);
-    add_fault(reader, report, strstr(deed, "isaligned") ? FINDING_MISALIGNED : FINDING_BAD_ADDRESS,
-              false, deed);
+static void read_other_fault(SanitizerReader *reader, const SanitizerReport *report) {
+    g_autofree char *description = g_strconcat("stops the device: ", report->lines[0], NULL);
+    add_fault(reader, report,
+              strstr(description, "isaligned") ? FINDING_MISALIGNED : FINDING_BAD_ADDRESS, false,
+              description);
 }
 
-static void read_barrier_error(Reader *reader, const Report *report) {
+static void read_barrier_error(SanitizerReader *reader, const SanitizerReport *report) {
     if (strstr(report->headline[1], "in block"))
         add_in_kernel(reader, report, (Finding){.kind = FINDING_BARRIER},
                       "waits at a barrier that not all of its block reaches");
@@ -235,16 +241,16 @@ static void read_barrier_error(Reader *reader, const Report *report) {
                       "gives a mask that does not match the lanes that take part");
 }
 
-static void read_uninitialised(Reader *reader, const Report *report) {
+static void read_uninitialised(SanitizerReader *reader, const SanitizerReport *report) {
     const uint64_t size = number_in(report->headline[2]);
-    g_autofree char *deed =
+    g_autofree char *description =
         g_strdup_printf("reads %" PRIu64 " byte%s of %s memory that nothing has written", size,
                         size == 1 ? "" : "s", report->headline[1]);
-    add_in_kernel(reader, report, (Finding){.kind = FINDING_UNINITIALISED}, deed);
+    add_in_kernel(reader, report, (Finding){.kind = FINDING_UNINITIALISED}, description);
 }
 
 // The tool cannot tell a struct's padding from a result that was never written.
-static void read_copy_error(Reader *reader, const Report *report) {
+static void read_copy_error(SanitizerReader *reader, const SanitizerReport *report) {
     const Call call = host_call(reader, report->lines);
     const bool unwritten = strstr(report->text, "Uninitialized");
     g_autofree char *message = g_strdup_printf(
@@ -256,7 +262,7 @@ static void read_copy_error(Reader *reader, const Report *report) {
                 message);
 }
 
-static void read_failed_call(Reader *reader, const Report *report) {
+static void read_failed_call(SanitizerReader *reader, const SanitizerReport *report) {
     const char *status = report->headline[1];
     const Call call = host_call(reader, report->lines);
     if (reader->device_stopped || strstr(status, "NotReady") || strstr(status, "NOT_READY") ||
@@ -271,7 +277,7 @@ static void read_failed_call(Reader *reader, const Report *report) {
 }
 
 // What is left when the tool stops the device says where an overrun's allocation was made.
-static void read_leak(Reader *reader, const Report *report) {
+static void read_leak(SanitizerReader *reader, const SanitizerReport *report) {
     const Place place = host_call(reader, report->lines).place;
     void *index = NULL;
     if (g_hash_table_lookup_extended(reader->overruns, report->headline[2], NULL, &index))
@@ -286,7 +292,7 @@ static void read_leak(Reader *reader, const Report *report) {
 }
 
 // The first line is one access, and each of the others one that it races with.
-static void read_race(Reader *reader, const Report *report) {
+static void read_race(SanitizerReader *reader, const SanitizerReport *report) {
     const Severity severity =
         g_str_equal(report->headline[1], "Error") ? SEVERITY_ERROR : SEVERITY_WARNING;
     Related first = {place_in(reader, report->lines[0]), "the other access"};
@@ -317,13 +323,13 @@ static Finding *race_without_threads(const RunResult *result, Place place, Place
 }
 
 // Gives its threads and its launch to the race that an earlier log had for the same two lines.
-static void read_hazard(Reader *reader, const Report *report) {
-    static const char *const PARTY = "(\\w+) Thread (\\(.*?\\))";
+static void read_hazard(SanitizerReader *reader, const SanitizerReport *report) {
+    static const char *const ACCESS = "(\\w+) Thread (\\(.*?\\))";
     for (int later = 1; later <= 2 && g_strv_length(report->lines) > 2; later++) {
         const char *here = report->lines[later];
         const char *there = report->lines[3 - later];
-        g_auto(GStrv) own = match(reader, PARTY, here);
-        g_auto(GStrv) other = match(reader, PARTY, there);
+        g_auto(GStrv) own = match(reader, ACCESS, here);
+        g_auto(GStrv) other = match(reader, ACCESS, there);
         Finding *race =
             race_without_threads(reader->result, place_in(reader, here), place_in(reader, there));
         if (!own || !other || !race)
@@ -340,19 +346,19 @@ static void read_hazard(Reader *reader, const Report *report) {
     }
 }
 
-static void read_unlisted(Reader *reader, const Report *report G_GNUC_UNUSED) {
+static void read_unlisted(SanitizerReader *reader, const SanitizerReport *report G_GNUC_UNUSED) {
     run_result_add_note(reader->result, "compute-sanitizer found more than it listed, so some "
                                         "counts are too low, and later faults may be missing.");
 }
 
-static void read_complaint(Reader *reader, const Report *report) {
-    if (!reader->complaint)
-        reader->complaint = g_strdup(report->headline[1]);
+static void read_tool_error(SanitizerReader *reader, const SanitizerReport *report) {
+    if (!reader->tool_error)
+        reader->tool_error = g_strdup(report->headline[1]);
 }
 
 static const struct {
     const char *headline;
-    void (*read)(Reader *reader, const Report *report);
+    void (*read)(SanitizerReader *reader, const SanitizerReport *report);
 } KINDS[] = {
     {"^Invalid __(\\w+?)__ (\\w+) of size (\\d+)", read_invalid_access},
     {"^Uninitialized __(\\w+?)__ memory read of size (\\d+)", read_uninitialised},
@@ -366,27 +372,27 @@ static const struct {
     {"^(Warp assert|Trace/breakpoint trap)", read_assertion},
     {"^Stack overflow", read_stack_overflow},
     {"^ERROR SUMMARY: .* not printed", read_unlisted},
-    {"^(?:Internal Sanitizer )?Error: (?!process didn't)(.*)", read_complaint},
+    {"^(?:Internal Sanitizer )?Error: (?!process didn't)(.*)", read_tool_error},
     {"(?s)\\n +by thread \\(", read_other_fault},
 };
 
-static void read_report(Reader *reader, const char *text) {
+static void read_report(SanitizerReader *reader, const char *text) {
     for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
         g_auto(GStrv) headline = match(reader, KINDS[i].headline, text);
         if (headline) {
             g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-            KINDS[i].read(reader, &(Report){text, lines, headline});
+            KINDS[i].read(reader, &(SanitizerReport){text, lines, headline});
             return;
         }
     }
 }
 
-char *sanitizer_log_read(const char *log, RunResult *result, UsersName users_name,
+char *sanitizer_log_read(const char *log, RunResult *result, UserFileName user_file_name,
                          const void *user_data) {
     g_autoptr(GHashTable) patterns =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_regex_unref);
     g_autoptr(GHashTable) overruns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reader reader = {result, users_name, user_data, patterns, .overruns = overruns};
+    SanitizerReader reader = {result, user_file_name, user_data, patterns, .overruns = overruns};
 
     g_auto(GStrv) lines = g_strsplit(log, "\n", -1);
     g_autoptr(GString) report = g_string_new(NULL);
@@ -399,7 +405,7 @@ char *sanitizer_log_read(const char *log, RunResult *result, UsersName users_nam
         g_string_append_printf(report, "%s\n", text);
     }
     read_report(&reader, report->str);
-    if (!reader.complaint && !strstr(log, " SUMMARY: "))
+    if (!reader.tool_error && !strstr(log, " SUMMARY: "))
         return g_strdup("its log ends without a summary.");
-    return reader.complaint;
+    return reader.tool_error;
 }

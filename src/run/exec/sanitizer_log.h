@@ -5,9 +5,9 @@
 
 // The user's name for a path in the log, or NULL for a file that is not theirs. The reader frees
 // it.
-typedef char *(*UsersName)(const char *path, const void *user_data);
+typedef char *(*UserFileName)(const char *path, const void *user_data);
 
 // `result` has the calls of a plain run of the same program. Returns NULL, or else why the tool did
 // not do its job, which the caller frees.
-char *sanitizer_log_read(const char *log, RunResult *result, UsersName users_name,
+char *sanitizer_log_read(const char *log, RunResult *result, UserFileName user_file_name,
                          const void *user_data);

@@ -17,12 +17,12 @@ enum { PIPE_BYTES = 65536 };
 enum { MOST_EVENT_BYTES = 64 << 20 };
 
 // What is polled: the three pipes come first.
-enum { OUTPUT, ERRORS, EVENTS, KEEPER, CANCEL, WATCHED };
+enum { OUTPUT, ERRORS, EVENTS, SUPERVISOR, CANCEL, WATCHED };
 
 typedef struct {
     const ChildPlan *plan;
     GPid supervisor;
-    Descriptor from[KEEPER + 1];
+    Descriptor from[SUPERVISOR + 1];
     GByteArray *kept[ERRORS + 1];
     uint64_t output_bytes; // all that came, kept or not
     uint64_t event_bytes;
@@ -34,7 +34,7 @@ static void *reap(void *supervisor) {
 }
 
 static void child_clear(Child *child) {
-    for (int i = OUTPUT; i <= KEEPER; i++)
+    for (int i = OUTPUT; i <= SUPERVISOR; i++)
         descriptor_close(&child->from[i]);
     for (int i = OUTPUT; i <= ERRORS; i++)
         g_clear_pointer(&child->kept[i], g_byte_array_unref);
@@ -65,26 +65,27 @@ static bool cannot_start(const ChildPlan *plan, int number, GError **error) {
     return false;
 }
 
-// Nothing starts until the orders come. Another user could not open /dev/stdout if it stayed ours.
-static void give_orders(const Child *child) {
+// Nothing starts until the supervisor has its configuration. Another user could not open
+// /dev/stdout if it stayed ours.
+static void send_config(const Child *child) {
     const ChildPlan *plan = child->plan;
-    SupervisorOrders orders = {.limits = plan->limits, .confined = plan->confinement != NULL};
+    SupervisorOrders config = {.limits = plan->limits, .confined = plan->confinement != NULL};
     if (plan->confinement && plan->confinement->user != 0) {
-        orders.user = plan->confinement->user;
-        orders.group = plan->confinement->group;
+        config.user = plan->confinement->user;
+        config.group = plan->confinement->group;
         for (int i = OUTPUT; i <= ERRORS; i++) {
-            G_GNUC_UNUSED const int ignored = fchown(child->from[i], orders.user, orders.group);
+            G_GNUC_UNUSED const int ignored = fchown(child->from[i], config.user, config.group);
         }
     }
-    send(child->from[KEEPER], &orders, sizeof orders, MSG_NOSIGNAL);
+    send(child->from[SUPERVISOR], &config, sizeof config, MSG_NOSIGNAL);
 }
 
-static bool start_keeper(Child *child, GError **error) {
+static bool start_supervisor(Child *child, GError **error) {
     const ChildPlan *plan = child->plan;
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
         return cannot_start(plan, errno, error);
-    child->from[KEEPER] = ends[0];
+    child->from[SUPERVISOR] = ends[0];
     g_auto(Descriptor) socket = ends[1];
 
     if (pipe2(ends, O_CLOEXEC) < 0)
@@ -118,7 +119,7 @@ static bool start_keeper(Child *child, GError **error) {
         return false;
     for (int i = OUTPUT; i <= EVENTS; i++)
         fcntl(child->from[i], F_SETFL, O_NONBLOCK);
-    give_orders(child);
+    send_config(child);
     return true;
 }
 
@@ -134,14 +135,14 @@ static void keep_output(Child *child, int stream, const char *bytes, size_t size
     const uint64_t room = output_limit(child) - before;
     g_byte_array_append(child->kept[stream], (const guint8 *)bytes, (guint)MIN(size, room));
     if (size > room)
-        send(child->from[KEEPER], "", 1, MSG_NOSIGNAL);
+        send(child->from[SUPERVISOR], "", 1, MSG_NOSIGNAL);
 }
 
 static void pass_on_events(Child *child, const char *bytes, size_t size) {
     child->event_bytes += size;
     if (child->plan->confinement && child->event_bytes > MOST_EVENT_BYTES) {
         child->output_bytes = UINT64_MAX / 2;
-        send(child->from[KEEPER], "", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
+        send(child->from[SUPERVISOR], "", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
     } else if (child->plan->listener) {
         child->plan->listener(bytes, size, child->plan->user_data);
     }
@@ -160,12 +161,12 @@ static bool read_pipe(Child *child, int stream) {
     return size > 0;
 }
 
-// Returns once the keeper has its answer, by when no writer is left.
+// Returns once the supervisor has sent its report, when nothing can write to the pipes any more.
 static void collect(Child *child, GCancellable *cancellable) {
     GPollFD cancel = {.fd = -1};
     const bool can_cancel = g_cancellable_make_pollfd(cancellable, &cancel);
     struct pollfd watched[WATCHED] = {0};
-    while (!watched[KEEPER].revents) {
+    while (!watched[SUPERVISOR].revents) {
         for (int i = OUTPUT; i < WATCHED; i++)
             watched[i] = (struct pollfd){i == CANCEL ? cancel.fd : child->from[i], POLLIN, 0};
         poll(watched, WATCHED, -1);
@@ -173,7 +174,7 @@ static void collect(Child *child, GCancellable *cancellable) {
             if (watched[i].revents)
                 read_pipe(child, i);
         if (watched[CANCEL].revents) {
-            shutdown(child->from[KEEPER], SHUT_WR);
+            shutdown(child->from[SUPERVISOR], SHUT_WR);
             cancel.fd = -1;
         }
     }
@@ -185,12 +186,12 @@ static void collect(Child *child, GCancellable *cancellable) {
         }
 }
 
-// A sandbox that cannot be set up says why, and never starts the keeper.
-static void explain_silence(const Child *child, GError **error) {
+// A sandbox that cannot be set up says why, and never starts the supervisor.
+static void explain_missing_report(const Child *child, GError **error) {
     const GByteArray *errors = child->kept[ERRORS];
     if (child->plan->confinement && errors->len > 0 && child->event_bytes == 0) {
-        g_autofree char *complaint = g_utf8_make_valid((const char *)errors->data, errors->len);
-        g_set_error(error, RUN_ERROR, RUN_ERROR_FAILED, "%.300s.", g_strstrip(complaint));
+        g_autofree char *message = g_utf8_make_valid((const char *)errors->data, errors->len);
+        g_set_error(error, RUN_ERROR, RUN_ERROR_FAILED, "%.300s.", g_strstrip(message));
     } else {
         g_set_error(error, RUN_ERROR, RUN_ERROR_FAILED,
                     "The process that watched over %s was killed. Try again.",
@@ -204,17 +205,18 @@ ChildResult *child_run(const ChildPlan *plan, GCancellable *cancellable, GError 
         .from = {-1, -1, -1, -1},
         .kept = {g_byte_array_new(), g_byte_array_new()},
     };
-    if (g_cancellable_set_error_if_cancelled(cancellable, error) || !start_keeper(&child, error))
+    if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
+        !start_supervisor(&child, error))
         return NULL;
     collect(&child, cancellable);
 
     SupervisorReport report;
     const ssize_t size =
-        TEMP_FAILURE_RETRY(recv(child.from[KEEPER], &report, sizeof report, MSG_WAITALL));
+        TEMP_FAILURE_RETRY(recv(child.from[SUPERVISOR], &report, sizeof report, MSG_WAITALL));
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
     if (size != sizeof report) {
-        explain_silence(&child, error);
+        explain_missing_report(&child, error);
         return NULL;
     }
     if (report.start_error) {

@@ -1,4 +1,4 @@
-// Runs one child process, nvcc or a student's program, under a keeper, and collects its output.
+// Runs one child process, nvcc or a student's program, under a supervisor, and collects its output.
 // It blocks until the child and everything that it started have ended.
 #pragma once
 
@@ -9,7 +9,7 @@
 typedef void (*ChildListener)(const char *bytes, size_t size, void *user_data);
 
 typedef struct {
-    const char *runtime_folder; // holds the keeper, and is open as CHILD_RUNTIME_FD
+    const char *runtime_folder; // holds the supervisor, and is open as CHILD_RUNTIME_FD
     const char *file;           // what to run, unless `program` is a descriptor of it
     int program;
     const char *const *argv;
@@ -17,7 +17,7 @@ typedef struct {
     const char *folder;           // to run in; NULL for the current one
     const char *scratch;          // to remove if the tool dies
     int input;                    // -1 for none
-    const int *control; // to open as WIRE_CONTROL_FD, which makes the keeper linger; or NULL
+    const int *control; // to open as WIRE_CONTROL_FD, so the supervisor outlives the run; or NULL
     RunLimits limits;
     const Confinement *confinement; // may be NULL
     ChildListener listener;         // gets what is written on CHILD_EVENTS_FD; may be NULL

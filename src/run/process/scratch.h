@@ -18,7 +18,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScratchFolder, scratch_folder_free)
 // Removes a folder and what is in it, following no link.
 void scratch_remove(const char *folder);
 
-// Makes a folder and what is in it another user's, following no link. Only root can.
+// Changes the owner of a folder and what is in it, following no link. It needs root.
 void scratch_give(const char *path, uid_t user, gid_t group);
 
 // Writes a file that need not outlast a crash.

@@ -1,20 +1,21 @@
-// The keeper is a small program that stands between the tool and each child:
+// The supervisor is a small program that stands between the tool and each child:
 //
 //     cudalab-keeper RUNTIME SCRATCH [NAME=VALUE...] -- FILE ARGV0 [ARG...]
 //
-// It runs FILE with those variables set, holds it and all its descendants to the limits, and ends
-// every one of them before it answers. Being a process of its own, it can adopt a daemon, and it
-// still does its work when the tool has been stopped or killed.
+// It runs FILE with those variables set, applies the limits to it and all its descendants, and
+// kills any that are left before it sends its report. Being a process of its own, it can adopt a
+// daemon, and it still does its work when the tool has been stopped or killed.
 //
-// Its one descriptor to the tool is a socket, on which its orders come first. A further byte asks
-// for the program to be stopped as at a limit. Its end means that the tool has lost interest: the
-// keeper then kills at once, and removes the folder SCRATCH.
+// Its one descriptor to the tool is a socket, on which a SupervisorConfig comes first. A further
+// byte asks for the program to be stopped as at a limit. End of file means that the tool has
+// cancelled the run, or died: the supervisor then kills the program at once, and removes the folder
+// SCRATCH.
 //
-// In a sandbox the keeper is inside, as the first process. So it sees how the program really ended,
-// no signal from within can touch it, and when it goes the kernel ends everything else.
+// In a sandbox the supervisor is inside, as the first process. So it sees how the program really
+// ended, no signal from within can touch it, and when it exits the kernel ends everything else.
 //
-// If WIRE_CONTROL_FD is open, the program's descendants hold the debugger's history. They do not
-// count towards the limits, and are ended only when that socket is closed, after the answer.
+// If WIRE_CONTROL_FD is open, the program's descendants are the debugger's checkpoints. They do not
+// count towards the limits, and are ended only when that socket is closed, after the report.
 #pragma once
 
 #include <stdint.h>
@@ -35,7 +36,7 @@ typedef struct {
     gid_t group;
 } SupervisorOrders;
 
-// The keeper's answer.
+// What the supervisor sends when the program has ended.
 typedef struct {
     int start_error; // an errno, if FILE could not be run
     int wait_status;

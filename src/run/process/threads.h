@@ -11,7 +11,7 @@ typedef bool (*IndexedWork)(unsigned index, void *data, GError **error);
 // waits for all. After a failure no more is started, and the first error is the one returned.
 bool parallel_for(unsigned count, unsigned threads, IndexedWork work, void *data, GError **error);
 
-// Blocking work, for a caller that must keep its main loop turning.
+// Blocking work, for a caller that must keep its main loop running.
 typedef struct {
     // It is always called, and takes ownership of `data`. It returns NULL if it fails.
     void *(*run)(void *data, GCancellable *cancellable, GError **error);

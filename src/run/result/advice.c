@@ -8,10 +8,10 @@ enum { INVALID_VALUE = 1 };
 typedef struct {
     int status;
     StatusAdvice advice;
-} Entry;
+} AdviceEntry;
 
 // The runtime and the driver give one number the same meaning. Each comment is the runtime's name.
-static const Entry cuda_entries[] = {
+static const AdviceEntry cuda_entries[] = {
     {0, // cudaSuccess
      {"the call did what was asked",
       "For a launch this means only that the kernel was queued. If it goes wrong while it runs, a "
@@ -306,7 +306,7 @@ static const Entry cuda_entries[] = {
       BLAME_CALL}},
 };
 
-static const Entry cublas_entries[] = {
+static const AdviceEntry cublas_entries[] = {
     {0, // CUBLAS_STATUS_SUCCESS
      {"cuBLAS accepted the call",
       "It checks that the sizes agree with each other, not that they describe your arrays: it "
@@ -352,7 +352,7 @@ static const Entry cublas_entries[] = {
 
 StatusAdvice status_advice(StatusFamily family, int status) {
     const bool cublas = family == STATUS_CUBLAS;
-    const Entry *entries = cublas ? cublas_entries : cuda_entries;
+    const AdviceEntry *entries = cublas ? cublas_entries : cuda_entries;
     const size_t count = cublas ? G_N_ELEMENTS(cublas_entries) : G_N_ELEMENTS(cuda_entries);
     for (size_t i = 0; i < count; i++)
         if (entries[i].status == status)

@@ -1,5 +1,5 @@
-// How nvcc and a program that nobody trusts are kept from the rest of the machine. Whoever supplies
-// one decides what they see. The keeper adds the rest: see keeper/confine.h.
+// How nvcc and an untrusted program are kept from the rest of the machine. Whoever supplies one
+// decides what they see. The supervisor adds the rest: see run/supervisor/confine.h.
 #pragma once
 
 #include <glib.h>

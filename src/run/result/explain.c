@@ -20,7 +20,7 @@ static const Finding *fatal_finding(const RunResult *result) {
 }
 
 // cuBLAS has no status for a fault, and answers with a vague one of its own. Then the simulator's
-// finding, or the status of the next call that is not cuBLAS's, gives the truth away.
+// finding, or the status of the next call that is not cuBLAS's, shows whether there was one.
 static bool reports_fault(const RunResult *result, size_t index) {
     const Call *call = call_at(result, index);
     const StatusBlame blame = status_advice(call->family, call->status).blame;
@@ -85,7 +85,7 @@ static gboolean is_same_call(const void *first, const void *second) {
     return place_equal(a->place, b->place) && g_strcmp0(a->kernel, b->kernel) == 0;
 }
 
-// The device work that no call before `index` has seen through to its end, latest first.
+// The device work that no call before `index` has waited for, latest first.
 static GPtrArray *find_suspects(const RunResult *result, size_t index) {
     GPtrArray *suspects = g_ptr_array_new();
     g_autoptr(GHashTable) finished = g_hash_table_new(g_str_hash, g_str_equal);
@@ -180,7 +180,7 @@ static const char *signal_meaning(int signal) {
 }
 
 // " at a.cu:31, inside cuLaunchKernel", or as much of that as is known.
-static void append_whereabouts(GString *text, const RunResult *result, const char *inside) {
+static void append_stop_place(GString *text, const RunResult *result, const char *inside) {
     const Call *call = result->stopped_in;
     if (result->stopped_at.file) {
         g_string_append(text, " at ");
@@ -235,8 +235,8 @@ static void append_limit(GString *text, const RunResult *result) {
     }
     if (result->stopped_at.file || result->stopped_in) {
         g_string_append(text, ". It was");
-        append_whereabouts(text, result,
-                           result->outcome == OUTCOME_TIMED_OUT ? "waiting in" : "inside");
+        append_stop_place(text, result,
+                          result->outcome == OUTCOME_TIMED_OUT ? "waiting in" : "inside");
     }
     const KernelStop *stop = &result->stopped_kernel;
     if (stop->kernel)
@@ -263,7 +263,7 @@ char *explain_outcome(const RunResult *result) {
         g_string_append_printf(text, "The program crashed with %s", signal_name(result->code));
         if (signal_meaning(result->code))
             g_string_append_printf(text, " (%s)", signal_meaning(result->code));
-        append_whereabouts(text, result, "inside");
+        append_stop_place(text, result, "inside");
         break;
     case OUTCOME_TIMED_OUT:
     case OUTCOME_OVER_LIMIT:

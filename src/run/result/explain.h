@@ -26,7 +26,7 @@ typedef struct {
     const Call *call; // the first that failed, inside the result: its name, number and line
     size_t index;     // its place in the result's calls
     StatusAdvice advice;
-    bool reports_earlier_fault; // the call is innocent: a kernel before it failed
+    bool reports_earlier_fault; // the call did nothing wrong: a kernel before it failed
     const Finding *fault;       // that fault, inside the result, if the simulator saw it
     char *origin; // "This call only reports it: the fault was in fill, line 9, ..."; or NULL
 } Explanation;

@@ -57,8 +57,8 @@ typedef struct {
     RunLimits limits;
     int input_fd; // standard input, which stays open; -1 for an empty one
 
-    // A socket for the debugger's engine, or -1. The engine outlives the run, until the socket's
-    // other end is closed.
+    // A socket for the debugger's replay server, or -1. The server outlives the run, until the
+    // socket's other end is closed.
     int control_fd;
 
     // NULL for none. It must outlive the run, whose sources must not be on disk.

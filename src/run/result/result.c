@@ -88,18 +88,18 @@ guint run_result_merge_finding(RunResult *result, const Finding *finding) {
     return result->findings->len - 1;
 }
 
-static bool says_the_same(const Finding *later, const Finding *first) {
+static bool is_duplicate(const Finding *later, const Finding *first) {
     return repeats(later, first) && later->fatal == first->fatal &&
            later->related_count == first->related_count && later->subject == first->subject &&
            (later->subject || later->message == first->message);
 }
 
-// Equal strings of a result are one string.
-void run_result_fold_findings(RunResult *result) {
+// A result's strings are interned, so is_duplicate compares them by address.
+void run_result_merge_duplicates(RunResult *result) {
     for (guint i = 0; i < result->findings->len; i++) {
         Finding *first = &g_array_index(result->findings, Finding, i);
         for (guint j = result->findings->len - 1; j > i; j--) {
-            if (says_the_same(&g_array_index(result->findings, Finding, j), first)) {
+            if (is_duplicate(&g_array_index(result->findings, Finding, j), first)) {
                 first->count += g_array_index(result->findings, Finding, j).count;
                 g_array_remove_index(result->findings, j);
             }

@@ -1,6 +1,6 @@
-// What building and running one program yields. A result is immutable and counted by reference,
-// and owns everything that it points to. Strings are valid UTF-8, but may hold control characters;
-// only the two outputs are raw bytes.
+// What building and running one program yields. A result is immutable and reference-counted, and
+// owns everything that it points to. Strings are valid UTF-8, but may hold control characters; only
+// the two outputs are raw bytes.
 #pragma once
 
 #include <glib.h>
@@ -26,7 +26,7 @@ typedef enum {
     LIMIT_BUILD_TIME,   // likewise
     LIMIT_DEADLOCK,     // likewise: the simulator has proved that no time would be enough
     LIMIT_INSTRUCTIONS, // likewise
-    LIMIT_CLOCK,        // likewise: the backstop, which a busy machine can reach
+    LIMIT_CLOCK,        // likewise: the wall-clock limit, which a busy machine can reach
     LIMIT_OUTPUT,       // with OUTCOME_OVER_LIMIT, as are the rest
     LIMIT_MEMORY,
     LIMIT_PROCESSES,
@@ -137,15 +137,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunResult, run_result_unref)
 // Returns a valid UTF-8 copy of `text` that lives as long as the result; NULL for NULL.
 const char *run_result_keep(RunResult *result, const char *text);
 
-// Keeps a copy of the note, unless the result has it already.
+// Adds a copy of the note, unless the result has it already.
 void run_result_add_note(RunResult *result, const char *note);
 
 // Adds a copy of the finding, or adds its count to one of the same kind with the same places.
 // Returns the index.
 guint run_result_merge_finding(RunResult *result, const Finding *finding);
 
-// Adds to each finding the later ones with its places and its subject or, lacking one, its message.
-void run_result_fold_findings(RunResult *result);
+// Merges into each finding the later ones with the same places and the same subject or, if it has
+// no subject, the same message.
+void run_result_merge_duplicates(RunResult *result);
 
 // Moves the finding that stopped the device to the front of the rest.
 void run_result_put_fault_first(RunResult *result);

@@ -1,5 +1,5 @@
-// What the numbers and paths that a debugged program speaks in mean to the user. For any other run
-// only the sites are there. The strings are the result's.
+// Maps the site numbers, paths and addresses that a debugged program reports to the user's lines
+// and names. For any other run only the sites are there. The strings are the result's.
 #pragma once
 
 #include "run/result/result.h"

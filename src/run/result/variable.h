@@ -14,12 +14,12 @@ typedef struct {
     uint64_t elements;  // from it to the end of the array that it is in; 0 if that is not known
     uint64_t remaining; // bytes from it to the end of the whole variable
     bool is_temporary;  // it is local to a function that returns a pointer, likely this one
-} Variable;
+} HostVariable;
 
-static inline void variable_free(Variable *variable) {
+static inline void variable_free(HostVariable *variable) {
     g_free(variable->name);
     g_free(variable->type);
     g_free(variable->pointee);
     g_free(variable);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Variable, variable_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HostVariable, variable_free)

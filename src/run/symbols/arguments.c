@@ -11,7 +11,8 @@ static const char *const NOUNS[] = {
 
 // An array of bytes may hold anything. So may the rest of a variable, for all that is known of a
 // struct.
-static bool fits(const Parameter *parameter, const Variable *argument, Severity *severity) {
+static bool fits(const KernelParameter *parameter, const HostVariable *argument,
+                 Severity *severity) {
     if (parameter->value_class == WIRE_VALUE_STRUCT ||
         (argument->size == 1 && argument->elements > 1))
         return argument->remaining >= parameter->size;
@@ -25,8 +26,8 @@ static bool fits(const Parameter *parameter, const Variable *argument, Severity 
     return argument->size == parameter->size;
 }
 
-char *arguments_misfit(const Parameter *parameter, const Variable *slots, const Variable *argument,
-                       Severity *severity) {
+char *argument_mismatch(const KernelParameter *parameter, const HostVariable *slots,
+                        const HostVariable *argument, Severity *severity) {
     *severity = SEVERITY_ERROR;
     if (slots && slots->elements > 0 && parameter->number > slots->elements)
         return parameter->number > slots->elements + 1

@@ -1,5 +1,5 @@
-// Holds the arguments of cuLaunchKernel and its like against the kernel's parameters. The program
-// passes only pointers, so their types are known only here, from its debug information.
+// Checks the arguments of cuLaunchKernel and similar calls against the kernel's parameters. The
+// program passes only pointers, so their types are known only here, from its debug information.
 #pragma once
 
 #include "run/result/variable.h"
@@ -11,9 +11,9 @@ typedef struct {
     uint64_t count;   // of all the kernel's parameters
     uint64_t size;
     WireValueClass value_class;
-} Parameter;
+} KernelParameter;
 
 // `slots` is the first of the pointers to the arguments, and `argument` what this parameter's one
 // points to. Either may be NULL. Returns what does not fit, or NULL; the caller frees it.
-char *arguments_misfit(const Parameter *parameter, const Variable *slots, const Variable *argument,
-                       Severity *severity);
+char *argument_mismatch(const KernelParameter *parameter, const HostVariable *slots,
+                        const HostVariable *argument, Severity *severity);

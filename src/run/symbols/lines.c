@@ -3,14 +3,14 @@
 #include <dwarf.h>
 #include <string.h>
 
-// A stretch of one function's code.
+// A range of addresses in one function's code.
 typedef struct {
     Dwarf_Addr start;
     Dwarf_Addr end;
     Dwarf_Die function;
-} Range;
+} FunctionRange;
 
-struct Lines {
+struct LineTable {
     const BuiltProgram *program;
     RunResult *result;
     Dwarf *dwarf;      // NULL for a program that was stripped
@@ -20,7 +20,7 @@ struct Lines {
 
 // The linker leaves a function that it has discarded at address 0.
 static int add_ranges(Dwarf_Die *function, void *ranges) {
-    Range range = {.function = *function};
+    FunctionRange range = {.function = *function};
     Dwarf_Addr base = 0;
     for (ptrdiff_t at = 0; (at = dwarf_ranges(function, at, &base, &range.start, &range.end)) > 0;)
         if (range.start != 0 && range.start < range.end)
@@ -30,18 +30,18 @@ static int add_ranges(Dwarf_Die *function, void *ranges) {
 
 // Ranges that overlap are equal, so a one-byte key finds the one that holds it.
 static int compare_ranges(const void *first, const void *second) {
-    const Range *a = first;
-    const Range *b = second;
+    const FunctionRange *a = first;
+    const FunctionRange *b = second;
     return (a->start >= b->end) - (b->start >= a->end);
 }
 
-Lines *lines_new(const BuiltProgram *program, RunResult *result) {
-    Lines *lines = g_new(Lines, 1);
-    *lines = (Lines){
+LineTable *lines_new(const BuiltProgram *program, RunResult *result) {
+    LineTable *lines = g_new(LineTable, 1);
+    *lines = (LineTable){
         .program = program,
         .result = result,
         .dwarf = dwarf_begin(program->executable, DWARF_C_READ),
-        .ranges = g_array_new(false, false, sizeof(Range)),
+        .ranges = g_array_new(false, false, sizeof(FunctionRange)),
         .files = g_hash_table_new(NULL, NULL),
     };
     Dwarf_Die unit;
@@ -52,7 +52,7 @@ Lines *lines_new(const BuiltProgram *program, RunResult *result) {
     return lines;
 }
 
-void lines_free(Lines *lines) {
+void lines_free(LineTable *lines) {
     dwarf_end(lines->dwarf);
     g_array_unref(lines->ranges);
     g_hash_table_unref(lines->files);
@@ -72,14 +72,14 @@ static bool descend(Dwarf_Die *scope, Dwarf_Addr address) {
     return false;
 }
 
-GArray *lines_scopes_at(const Lines *lines, uint32_t address) {
+GArray *lines_scopes_at(const LineTable *lines, uint32_t address) {
     GArray *scopes = g_array_new(false, false, sizeof(Dwarf_Die));
-    const Range key = {.start = address, .end = (Dwarf_Addr)address + 1};
+    const FunctionRange key = {.start = address, .end = (Dwarf_Addr)address + 1};
     guint index = 0;
     if (!g_array_binary_search(lines->ranges, &key, compare_ranges, &index))
         return scopes;
 
-    Dwarf_Die scope = g_array_index(lines->ranges, Range, index).function;
+    Dwarf_Die scope = g_array_index(lines->ranges, FunctionRange, index).function;
     do
         g_array_append_val(scopes, scope);
     while (descend(&scope, address));
@@ -88,7 +88,7 @@ GArray *lines_scopes_at(const Lines *lines, uint32_t address) {
 
 // Returns the functions that an address is in, as Dwarf_Die: the innermost that was inlined first,
 // and the one that it was all inlined into last.
-static GArray *functions_at(const Lines *lines, uint32_t address) {
+static GArray *functions_at(const LineTable *lines, uint32_t address) {
     g_autoptr(GArray) scopes = lines_scopes_at(lines, address);
     GArray *functions = g_array_new(false, false, sizeof(Dwarf_Die));
     for (guint i = scopes->len; i-- > 0;)
@@ -97,9 +97,9 @@ static GArray *functions_at(const Lines *lines, uint32_t address) {
     return functions;
 }
 
-static Place users_place(Lines *lines, const char *path, uint32_t line) {
+static Place user_place(LineTable *lines, const char *path, uint32_t line) {
     if (path && !g_hash_table_contains(lines->files, path)) {
-        g_autofree char *name = built_program_users_file(lines->program, path);
+        g_autofree char *name = built_program_user_file(lines->program, path);
         const char *kept = run_result_keep(lines->result, name);
         g_hash_table_insert(lines->files, (void *)path, (void *)kept);
     }
@@ -107,11 +107,11 @@ static Place users_place(Lines *lines, const char *path, uint32_t line) {
     return name && line ? (Place){name, line} : (Place){0};
 }
 
-static Place place_of_instruction(Lines *lines, Dwarf_Die *unit, Dwarf_Addr address) {
+static Place place_of_instruction(LineTable *lines, Dwarf_Die *unit, Dwarf_Addr address) {
     Dwarf_Line *row = dwarf_getsrc_die(unit, address);
     int line = 0;
     dwarf_lineno(row, &line);
-    return users_place(lines, dwarf_linesrc(row, NULL, NULL), (uint32_t)line);
+    return user_place(lines, dwarf_linesrc(row, NULL, NULL), (uint32_t)line);
 }
 
 static Dwarf_Word number_of(Dwarf_Die *entry, unsigned attribute_name) {
@@ -121,14 +121,14 @@ static Dwarf_Word number_of(Dwarf_Die *entry, unsigned attribute_name) {
     return number;
 }
 
-static Place place_of_inlining(Lines *lines, Dwarf_Die *unit, Dwarf_Die *inlined) {
+static Place place_of_inlining(LineTable *lines, Dwarf_Die *unit, Dwarf_Die *inlined) {
     Dwarf_Files *files = NULL;
     dwarf_getsrcfiles(unit, &files, NULL);
     const char *path = dwarf_filesrc(files, number_of(inlined, DW_AT_call_file), NULL, NULL);
-    return users_place(lines, path, (uint32_t)number_of(inlined, DW_AT_call_line));
+    return user_place(lines, path, (uint32_t)number_of(inlined, DW_AT_call_line));
 }
 
-Place lines_find(Lines *lines, uint32_t address) {
+Place lines_find(LineTable *lines, uint32_t address) {
     g_autoptr(GArray) functions = functions_at(lines, address);
     Dwarf_Die unit;
     if (functions->len == 0 ||
@@ -141,17 +141,17 @@ Place lines_find(Lines *lines, uint32_t address) {
     return place;
 }
 
-bool lines_is_in_function(Lines *lines, uint32_t address, const char *name) {
+bool lines_is_in_function(LineTable *lines, uint32_t address, const char *name) {
     g_autoptr(GArray) functions = functions_at(lines, address);
     const char *found =
         functions->len ? dwarf_diename(&g_array_index(functions, Dwarf_Die, 0)) : NULL;
     return found && strcspn(found, "<") == strlen(name) && g_str_has_prefix(found, name);
 }
 
-bool lines_declared_by_user(Lines *lines, Dwarf_Die *entry) {
-    return users_place(lines, dwarf_decl_file(entry), 1).file;
+bool lines_declared_by_user(LineTable *lines, Dwarf_Die *entry) {
+    return user_place(lines, dwarf_decl_file(entry), 1).file;
 }
 
-Dwarf *lines_dwarf(const Lines *lines) {
+Dwarf *lines_dwarf(const LineTable *lines) {
     return lines->dwarf;
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     GStrv libraries;     // NVIDIA's shared ones that it needs, by soname
-    bool static_runtime; // it has device code and a cudart of its own, which nothing can get before
+    bool static_runtime; // it has device code and its own cudart, which we cannot interpose on
 } Linkage;
 
 Linkage linkage_read(int program);

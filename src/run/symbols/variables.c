@@ -44,18 +44,18 @@ typedef struct {
     uint64_t offset;
     GString *name;
     uint64_t elements;
-} Descent;
+} TypeWalk;
 
 // An array with several dimensions is one type, with a child for each.
-static bool enter_element(Descent *descent) {
-    Dwarf_Die array = descent->type;
-    if (!type_of(&array, &descent->type) || size_of(&descent->type) == 0)
+static bool enter_element(TypeWalk *walk) {
+    Dwarf_Die array = walk->type;
+    if (!type_of(&array, &walk->type) || size_of(&walk->type) == 0)
         return false;
-    const uint64_t size = size_of(&descent->type);
-    uint64_t index = descent->offset / size;
+    const uint64_t size = size_of(&walk->type);
+    uint64_t index = walk->offset / size;
     uint64_t stride = size_of(&array) / size;
-    descent->elements = stride - index;
-    descent->offset %= size;
+    walk->elements = stride - index;
+    walk->offset %= size;
     Dwarf_Die dimension;
     for (int end = dwarf_child(&array, &dimension); !end;
          end = dwarf_siblingof(&dimension, &dimension)) {
@@ -65,40 +65,40 @@ static bool enter_element(Descent *descent) {
             count++;
         if (count == 0 || (stride /= count) == 0)
             return false;
-        g_string_append_printf(descent->name, "[%" PRIu64 "]", index / stride);
+        g_string_append_printf(walk->name, "[%" PRIu64 "]", index / stride);
         index %= stride;
     }
     return true;
 }
 
 // The members of a library's types, such as std::array's, start with an underscore.
-static bool enter_member(Descent *descent) {
+static bool enter_member(TypeWalk *walk) {
     Dwarf_Die member;
-    for (int end = dwarf_child(&descent->type, &member); !end;
+    for (int end = dwarf_child(&walk->type, &member); !end;
          end = dwarf_siblingof(&member, &member)) {
         Dwarf_Word start = 0;
         Dwarf_Die type;
         if (!number_of(&member, DW_AT_data_member_location, &start) || !type_of(&member, &type) ||
-            descent->offset - start >= size_of(&type))
+            walk->offset - start >= size_of(&type))
             continue;
         const char *name = dwarf_diename(&member);
         if (name && !g_str_has_prefix(name, "_M_") && !g_str_has_prefix(name, "__"))
-            g_string_append_printf(descent->name, ".%s", name);
-        *descent = (Descent){type, descent->offset - start, descent->name, .elements = 0};
+            g_string_append_printf(walk->name, ".%s", name);
+        *walk = (TypeWalk){type, walk->offset - start, walk->name, .elements = 0};
         return true;
     }
     return false;
 }
 
-static bool descend(Descent *descent) {
+static bool descend(TypeWalk *walk) {
     for (bool entered = true; entered;) {
-        const int tag = dwarf_tag(&descent->type);
+        const int tag = dwarf_tag(&walk->type);
         if (tag == DW_TAG_array_type)
-            entered = enter_element(descent);
+            entered = enter_element(walk);
         else if (tag == DW_TAG_structure_type || tag == DW_TAG_class_type)
-            entered = enter_member(descent);
+            entered = enter_member(walk);
         else
-            return descent->offset == 0 && tag != DW_TAG_union_type;
+            return walk->offset == 0 && tag != DW_TAG_union_type;
     }
     return false;
 }
@@ -123,23 +123,23 @@ static char *pointee_of(Dwarf_Die *pointer) {
 
 // Says whether the variable reaches that far, and sets `part` if it is also the user's and has a
 // value that starts there.
-static bool covers(Lines *lines, Dwarf_Die *entry, uint64_t offset, Variable **part) {
+static bool covers(LineTable *lines, Dwarf_Die *entry, uint64_t offset, HostVariable **part) {
     Dwarf_Die whole;
     if (!type_of(entry, &whole) || offset >= size_of(&whole))
         return false;
     if (!dwarf_diename(entry) || !lines_declared_by_user(lines, entry))
         return true;
     g_autoptr(GString) name = g_string_new(dwarf_diename(entry));
-    Descent descent = {whole, offset, name, 1};
-    if (!descend(&descent))
+    TypeWalk walk = {whole, offset, name, 1};
+    if (!descend(&walk))
         return true;
-    const Variable variable = {
+    const HostVariable variable = {
         .name = g_strdup(name->str),
-        .type = g_strdup(dwarf_diename(&descent.type)),
-        .pointee = pointee_of(&descent.type),
-        .size = size_of(&descent.type),
-        .value_class = class_of(&descent.type),
-        .elements = descent.elements,
+        .type = g_strdup(dwarf_diename(&walk.type)),
+        .pointee = pointee_of(&walk.type),
+        .size = size_of(&walk.type),
+        .value_class = class_of(&walk.type),
+        .elements = walk.elements,
         .remaining = size_of(&whole) - offset,
     };
     *part = g_memdup2(&variable, sizeof variable);
@@ -147,8 +147,8 @@ static bool covers(Lines *lines, Dwarf_Die *entry, uint64_t offset, Variable **p
 }
 
 // `frame_base` is how far the function's frame base lies above its frame pointer.
-static bool find_local(Lines *lines, Dwarf_Die *scope, WireHolder holder, int64_t frame_base,
-                       Variable **part) {
+static bool find_local(LineTable *lines, Dwarf_Die *scope, WireHolder holder, int64_t frame_base,
+                       HostVariable **part) {
     Dwarf_Die entry;
     bool found = false;
     for (int end = dwarf_child(scope, &entry); !end && !found;
@@ -168,7 +168,7 @@ static bool returns_pointer(Dwarf_Die *function) {
     return type_of(function, &type) && dwarf_tag(&type) == DW_TAG_pointer_type;
 }
 
-static Variable *find_on_stack(Lines *lines, WireHolder holder) {
+static HostVariable *find_on_stack(LineTable *lines, WireHolder holder) {
     g_autoptr(GArray) scopes = lines_scopes_at(lines, holder.instruction);
     Dwarf_Die *function = scopes->len ? &g_array_index(scopes, Dwarf_Die, 0) : NULL;
     const Dwarf_Op *base =
@@ -177,7 +177,7 @@ static Variable *find_on_stack(Lines *lines, WireHolder holder) {
         return NULL;
     // The optimiser lets a variable that is declared later share the place of an inner scope's.
     const int64_t frame_base = base->atom == DW_OP_reg6 ? 0 : CANONICAL_OFFSET;
-    Variable *found = NULL;
+    HostVariable *found = NULL;
     guint depth = scopes->len;
     while (depth > 0 && !find_local(lines, &function[--depth], holder, frame_base, &found))
         continue;
@@ -188,9 +188,9 @@ static Variable *find_on_stack(Lines *lines, WireHolder holder) {
     return found;
 }
 
-static Variable *find_static(Lines *lines, Dwarf_Die *scope, uint64_t address) {
+static HostVariable *find_static(LineTable *lines, Dwarf_Die *scope, uint64_t address) {
     Dwarf_Die entry;
-    Variable *found = NULL;
+    HostVariable *found = NULL;
     for (int end = dwarf_child(scope, &entry); !end && !found;
          end = dwarf_siblingof(&entry, &entry)) {
         const int tag = dwarf_tag(&entry);
@@ -204,10 +204,10 @@ static Variable *find_static(Lines *lines, Dwarf_Die *scope, uint64_t address) {
     return found;
 }
 
-Variable *variables_find(Lines *lines, WireHolder holder) {
+HostVariable *variables_find(LineTable *lines, WireHolder holder) {
     if (holder.instruction != 0)
         return find_on_stack(lines, holder);
-    Variable *found = NULL;
+    HostVariable *found = NULL;
     Dwarf_Die unit;
     for (Dwarf_CU *each = NULL;
          !found && holder.offset != 0 &&

@@ -5,7 +5,7 @@
 #include "run/symbols/lines.h"
 
 // NULL if no variable of the user's starts there, or has a member or an element that does.
-Variable *variables_find(Lines *lines, WireHolder holder);
+HostVariable *variables_find(LineTable *lines, WireHolder holder);
 
 // What the source calls the pointer that a line's one allocation is stored in, as in "rows[i]"; or
 // NULL. It serves for those on the heap. The caller frees it.
