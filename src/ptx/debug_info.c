@@ -9,8 +9,8 @@ typedef struct {
     GHashTable *owners;    // a label's name, to its PtxFunction
     GHashTable *positions; // and to its position
 
-    const PtxFunction *function; // the one in hand
-} Reader;
+    const PtxFunction *function; // the one that is being read
+} DebugInfoReader;
 
 static void variable_free(void *data) {
     DebugVariable *variable = data;
@@ -25,7 +25,7 @@ static void scope_free(void *data) {
     g_free(scope);
 }
 
-static void index_labels(const Reader *reader, const PtxFunction *function) {
+static void index_labels(const DebugInfoReader *reader, const PtxFunction *function) {
     for (guint i = 0; i < function->labels->len; i++) {
         void *name = function->label_names->pdata[i];
         g_hash_table_insert(reader->owners, name, (void *)function);
@@ -35,7 +35,7 @@ static void index_labels(const Reader *reader, const PtxFunction *function) {
 }
 
 // A label that is not the function's is past its end.
-static uint32_t position_of(const Reader *reader, const char *label) {
+static uint32_t position_of(const DebugInfoReader *reader, const char *label) {
     return label && g_hash_table_lookup(reader->owners, label) == reader->function
                ? GPOINTER_TO_UINT(g_hash_table_lookup(reader->positions, label))
                : reader->function->instructions->len;
@@ -56,7 +56,8 @@ static bool find_register(const PtxFunction *function, const char *name, uint64_
     return false;
 }
 
-static void place_variable(const Reader *reader, DebugVariable *variable, DwarfLocation location) {
+static void place_variable(const DebugInfoReader *reader, DebugVariable *variable,
+                           DwarfLocation location) {
     if (location.kind == DWARF_IN_SYMBOL && location.name && !location.from) {
         GHashTable *in_symbol = reader->info->in_symbol;
         variable->symbol = location.name;
@@ -86,7 +87,8 @@ DebugVariable *debug_info_add_variable(const DebugInfo *info, DebugVariable vari
     return added;
 }
 
-static void read_variable(const Reader *reader, const DwarfEntry *entry, const DebugScope *scope) {
+static void read_variable(const DebugInfoReader *reader, const DwarfEntry *entry,
+                          const DebugScope *scope) {
     const DwarfTree *tree = reader->tree;
     const char *name = dwarf_tree_value(tree, entry, DW_AT_name).text;
     if (!name)
@@ -110,7 +112,7 @@ static void read_variable(const Reader *reader, const DwarfEntry *entry, const D
         place_variable(reader, variable, g_array_index(locations, DwarfLocation, i));
 }
 
-static DebugScope *read_scope(const Reader *reader, const DwarfEntry *entry,
+static DebugScope *read_scope(const DebugInfoReader *reader, const DwarfEntry *entry,
                               const DebugScope *parent) {
     const DwarfTree *tree = reader->tree;
     const char *name = dwarf_tree_value(tree, entry, DW_AT_name).text;
@@ -137,7 +139,7 @@ static DebugScope *read_scope(const Reader *reader, const DwarfEntry *entry,
     return scope;
 }
 
-static void read_file_level(Reader *reader, const DwarfEntry *parent) {
+static void read_file_level(DebugInfoReader *reader, const DwarfEntry *parent) {
     FOR_DWARF_CHILDREN(entry, parent) {
         const char *start = dwarf_tree_value(reader->tree, entry, DW_AT_low_pc).text;
         reader->function = start ? g_hash_table_lookup(reader->owners, start) : NULL;
@@ -167,7 +169,7 @@ static DebugInfo *read_debug_info(const PtxModule *module) {
     g_autoptr(GHashTable) types = debug_types_read(tree, info->types);
     g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) positions = g_hash_table_new(g_str_hash, g_str_equal);
-    Reader reader = {info, tree, types, owners, .positions = positions};
+    DebugInfoReader reader = {info, tree, types, owners, .positions = positions};
     for (guint i = 0; i < module->functions->len; i++)
         index_labels(&reader, module->functions->pdata[i]);
     read_file_level(&reader, dwarf_tree_root(tree));

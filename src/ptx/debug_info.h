@@ -53,8 +53,8 @@ struct DebugInfo {
     GHashTable *in_symbol; // a PTX variable's name, to a GPtrArray of DebugVariable
 };
 
-// It is read when first asked for. It is empty for a module without DWARF, and has what came before
-// the damage in one with damaged DWARF.
+// The information is read when first asked for. It is empty for a module without DWARF, and has
+// what came before the damage in one with damaged DWARF.
 const DebugInfo *debug_info_of(PtxModule *module);
 void debug_info_free(DebugInfo *info);
 

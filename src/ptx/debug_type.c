@@ -11,7 +11,7 @@ typedef struct {
     const DwarfTree *tree;
     GPtrArray *types;
     GHashTable *table;
-} Reader;
+} DebugTypeReader;
 
 static const struct {
     uint32_t tag;
@@ -39,13 +39,14 @@ void debug_type_free(void *type) {
     g_free(type);
 }
 
-static DebugType *add_type(const Reader *reader, DebugType type) {
+static DebugType *add_type(const DebugTypeReader *reader, DebugType type) {
     DebugType *added = g_memdup2(&type, sizeof type);
     g_ptr_array_add(reader->types, added);
     return added;
 }
 
-static uint64_t number_of(const Reader *reader, const DwarfEntry *entry, uint16_t attribute) {
+static uint64_t number_of(const DebugTypeReader *reader, const DwarfEntry *entry,
+                          uint16_t attribute) {
     return dwarf_tree_value(reader->tree, entry, attribute).number;
 }
 
@@ -79,7 +80,7 @@ static void classify_struct(DebugType *type) {
     }
 }
 
-static void declare(const Reader *reader, const DwarfEntry *entry) {
+static void declare(const DebugTypeReader *reader, const DwarfEntry *entry) {
     for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
         if (KINDS[i].tag != entry->tag)
             continue;
@@ -96,7 +97,8 @@ static void declare(const Reader *reader, const DwarfEntry *entry) {
 }
 
 // DWARF 2 counts a bit-field's offset from the top of its storage.
-static void place_bits(const Reader *reader, const DwarfEntry *entry, DebugMember *member) {
+static void place_bits(const DebugTypeReader *reader, const DwarfEntry *entry,
+                       DebugMember *member) {
     const uint64_t count = number_of(reader, entry, DW_AT_bit_size);
     const uint64_t first = 8 * number_of(reader, entry, DW_AT_byte_size) -
                            number_of(reader, entry, DW_AT_bit_offset) - count;
@@ -108,7 +110,7 @@ static void place_bits(const Reader *reader, const DwarfEntry *entry, DebugMembe
 }
 
 // nvcc lowers a class to a C struct, in which a base is a member with a name of its own kind.
-static DebugMember read_member(const Reader *reader, const DwarfEntry *entry) {
+static DebugMember read_member(const DebugTypeReader *reader, const DwarfEntry *entry) {
     DebugMember member = {dwarf_tree_value(reader->tree, entry, DW_AT_name).text,
                           .type = debug_type_of(reader->tree, reader->table, entry)};
     g_autoptr(GArray) places = dwarf_tree_locations(
@@ -123,7 +125,7 @@ static DebugMember read_member(const Reader *reader, const DwarfEntry *entry) {
     return member;
 }
 
-static void read_members(const Reader *reader, const DwarfEntry *entry, DebugType *type) {
+static void read_members(const DebugTypeReader *reader, const DwarfEntry *entry, DebugType *type) {
     type->members = g_array_new(FALSE, FALSE, sizeof(DebugMember));
     FOR_DWARF_CHILDREN(child, entry) {
         const bool is_static = number_of(reader, child, DW_AT_declaration) != 0;
@@ -138,7 +140,8 @@ static void read_members(const Reader *reader, const DwarfEntry *entry, DebugTyp
 }
 
 // An array with several dimensions is one entry, and becomes an array of arrays.
-static void read_dimensions(const Reader *reader, const DwarfEntry *entry, DebugType *array) {
+static void read_dimensions(const DebugTypeReader *reader, const DwarfEntry *entry,
+                            DebugType *array) {
     FOR_DWARF_CHILDREN(child, entry) {
         if (child != entry + 1) {
             DebugType *row = add_type(reader, (DebugType){DEBUG_ARRAY, .target = array->target});
@@ -150,7 +153,7 @@ static void read_dimensions(const Reader *reader, const DwarfEntry *entry, Debug
     }
 }
 
-static void define(const Reader *reader, const DwarfEntry *entry, DebugType *type) {
+static void define(const DebugTypeReader *reader, const DwarfEntry *entry, DebugType *type) {
     if (type->kind >= DEBUG_POINTER && type->kind != DEBUG_STRUCT)
         type->target = debug_type_of(reader->tree, reader->table, entry);
     if (type->kind == DEBUG_ARRAY)
@@ -159,7 +162,7 @@ static void define(const Reader *reader, const DwarfEntry *entry, DebugType *typ
         read_members(reader, entry, type);
 }
 
-static bool goes_in_circles(const DebugType *type) {
+static bool is_cyclic(const DebugType *type) {
     for (int depth = 0; type && depth < DEEPEST_TYPE; depth++)
         type = type->target;
     return type != NULL;
@@ -174,7 +177,7 @@ static uint64_t measure(const DebugType *type) {
 }
 
 GHashTable *debug_types_read(const DwarfTree *tree, GPtrArray *types) {
-    const Reader reader = {tree, types, g_hash_table_new(NULL, NULL)};
+    const DebugTypeReader reader = {tree, types, g_hash_table_new(NULL, NULL)};
     const DwarfEntry *root = dwarf_tree_root(tree);
     for (uint32_t i = 0; root && i <= root->descendants; i++)
         declare(&reader, root + i);
@@ -185,7 +188,7 @@ GHashTable *debug_types_read(const DwarfTree *tree, GPtrArray *types) {
     }
     for (guint i = 0; i < types->len; i++) {
         DebugType *type = types->pdata[i];
-        if (goes_in_circles(type))
+        if (is_cyclic(type))
             type->target = &DEBUG_VOID_TYPE;
         type->size = measure(type);
     }

@@ -10,29 +10,29 @@ enum { ADDRESS_SIZE = 8, UNIT_HEADER_SIZE = 11, DEEPEST_ENTRY = 256 };
 typedef struct {
     GByteArray *bytes;
     GHashTable *symbols; // by offset
-} Section;
+} DwarfSection;
 
 typedef struct {
-    const Section *section;
+    const DwarfSection *section;
     uint64_t at;
     bool failed;
-} Cursor;
+} DwarfCursor;
 
 struct DwarfTree {
     GStringChunk *strings;
-    Section info;
-    Section lists;
+    DwarfSection info;
+    DwarfSection lists;
     GArray *entries; // of DwarfEntry, by offset
     GArray *values;  // of DwarfValue
 };
 
-static void section_clear(Section *section) {
+static void section_clear(DwarfSection *section) {
     g_byte_array_unref(section->bytes);
     g_hash_table_unref(section->symbols);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Section, section_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DwarfSection, section_clear)
 
-static guint size_of_directive(const Lexer *lexer) {
+static guint size_of_directive(const PtxLexer *lexer) {
     static const char *const DIRECTIVES[] = {".b8", ".b16", ".b32", ".b64"};
     for (guint i = 0; i < G_N_ELEMENTS(DIRECTIVES); i++)
         if (lexer_at(lexer, DIRECTIVES[i]))
@@ -41,10 +41,10 @@ static guint size_of_directive(const Lexer *lexer) {
 }
 
 // section = {directive item {"," item}};  item = integer | symbol ["+" integer]
-static Section assemble(const PtxModule *module, const char *name, GStringChunk *strings) {
-    const Section section = {g_byte_array_new(), g_hash_table_new(NULL, NULL)};
+static DwarfSection assemble(const PtxModule *module, const char *name, GStringChunk *strings) {
+    const DwarfSection section = {g_byte_array_new(), g_hash_table_new(NULL, NULL)};
     const char *text = g_hash_table_lookup(module->sections, name);
-    Lexer lexer;
+    PtxLexer lexer;
     lexer_start(&lexer, text ? text : "", text ? strlen(text) : 0);
     for (guint size = 0; (size = size_of_directive(&lexer)) != 0;) {
         lexer_advance(&lexer);
@@ -64,7 +64,7 @@ static Section assemble(const PtxModule *module, const char *name, GStringChunk 
 }
 
 // Returns the bytes that it passes, or NULL at the end of the section.
-static const uint8_t *take(Cursor *cursor, uint64_t size) {
+static const uint8_t *take(DwarfCursor *cursor, uint64_t size) {
     const GByteArray *bytes = cursor->section->bytes;
     cursor->failed |= cursor->at >= bytes->len || size > bytes->len - cursor->at;
     if (cursor->failed)
@@ -73,7 +73,7 @@ static const uint8_t *take(Cursor *cursor, uint64_t size) {
     return bytes->data + cursor->at - size;
 }
 
-static uint64_t take_number(Cursor *cursor, size_t size) {
+static uint64_t take_number(DwarfCursor *cursor, size_t size) {
     const uint8_t *bytes = take(cursor, size);
     uint64_t number = 0;
     if (bytes)
@@ -81,7 +81,7 @@ static uint64_t take_number(Cursor *cursor, size_t size) {
     return number;
 }
 
-static uint64_t take_any_leb128(Cursor *cursor, bool is_signed) {
+static uint64_t take_any_leb128(DwarfCursor *cursor, bool is_signed) {
     uint64_t number = 0;
     uint64_t shift = 0;
     uint64_t byte = 0x80;
@@ -92,23 +92,23 @@ static uint64_t take_any_leb128(Cursor *cursor, bool is_signed) {
     return is_signed && (byte & 0x40) && shift < 64 ? number | UINT64_MAX << shift : number;
 }
 
-static uint64_t take_leb128(Cursor *cursor) {
+static uint64_t take_leb128(DwarfCursor *cursor) {
     return take_any_leb128(cursor, false);
 }
 
-static DwarfValue take_address(Cursor *cursor) {
+static DwarfValue take_address(DwarfCursor *cursor) {
     const char *symbol =
         g_hash_table_lookup(cursor->section->symbols, GUINT_TO_POINTER(cursor->at));
     return (DwarfValue){.number = take_number(cursor, ADDRESS_SIZE), .text = symbol};
 }
 
-static DwarfValue take_block(Cursor *cursor, uint64_t size) {
+static DwarfValue take_block(DwarfCursor *cursor, uint64_t size) {
     const DwarfValue block = {.is_block = true, .start = (uint32_t)cursor->at, .number = size};
     take(cursor, size);
     return block;
 }
 
-static DwarfValue take_string(Cursor *cursor, GStringChunk *strings) {
+static DwarfValue take_string(DwarfCursor *cursor, GStringChunk *strings) {
     const char *string = (const char *)take(cursor, 0);
     while (take_number(cursor, 1) != 0)
         continue;
@@ -117,7 +117,7 @@ static DwarfValue take_string(Cursor *cursor, GStringChunk *strings) {
 }
 
 // A module has one unit, so every kind of reference is an offset in the section.
-static DwarfValue take_value(Cursor *cursor, uint64_t form, GStringChunk *strings) {
+static DwarfValue take_value(DwarfCursor *cursor, uint64_t form, GStringChunk *strings) {
     switch (form) {
     case DW_FORM_data1:
     case DW_FORM_flag:
@@ -152,9 +152,9 @@ static DwarfValue take_value(Cursor *cursor, uint64_t form, GStringChunk *string
 }
 
 // Returns where each abbreviation's tag lies, by its code.
-static GHashTable *index_abbreviations(const Section *section) {
+static GHashTable *index_abbreviations(const DwarfSection *section) {
     GHashTable *starts = g_hash_table_new(NULL, NULL);
-    Cursor cursor = {.section = section};
+    DwarfCursor cursor = {.section = section};
     for (uint64_t code = 0; (code = take_leb128(&cursor)) != 0;) {
         g_hash_table_insert(starts, GSIZE_TO_POINTER(code), GSIZE_TO_POINTER(cursor.at));
         take_leb128(&cursor);
@@ -167,7 +167,8 @@ static GHashTable *index_abbreviations(const Section *section) {
 }
 
 // Returns whether it has children.
-static bool read_entry(DwarfTree *tree, DwarfEntry *entry, Cursor *cursor, Cursor abbreviation) {
+static bool read_entry(DwarfTree *tree, DwarfEntry *entry, DwarfCursor *cursor,
+                       DwarfCursor abbreviation) {
     entry->tag = (uint32_t)take_leb128(&abbreviation);
     entry->first_value = tree->values->len;
     const bool has_children = take_number(&abbreviation, 1) != 0;
@@ -182,7 +183,7 @@ static bool read_entry(DwarfTree *tree, DwarfEntry *entry, Cursor *cursor, Curso
 }
 
 // Reads a list of siblings, and their descendants.
-static void read_entries(DwarfTree *tree, Cursor *cursor, const Section *abbreviations,
+static void read_entries(DwarfTree *tree, DwarfCursor *cursor, const DwarfSection *abbreviations,
                          GHashTable *starts, uint32_t depth) {
     while (!cursor->failed) {
         DwarfEntry entry = {.offset = (uint32_t)cursor->at};
@@ -193,7 +194,7 @@ static void read_entries(DwarfTree *tree, Cursor *cursor, const Section *abbrevi
             GPOINTER_TO_SIZE(g_hash_table_lookup(starts, GSIZE_TO_POINTER(code)));
         cursor->failed |= start == 0 || depth == DEEPEST_ENTRY;
         const bool has_children =
-            read_entry(tree, &entry, cursor, (Cursor){abbreviations, .at = start});
+            read_entry(tree, &entry, cursor, (DwarfCursor){abbreviations, .at = start});
         if (cursor->failed)
             return;
         const guint index = tree->entries->len;
@@ -214,9 +215,10 @@ DwarfTree *dwarf_tree_read(const PtxModule *module, GStringChunk *strings) {
         g_array_new(FALSE, FALSE, sizeof(DwarfEntry)),
         g_array_new(FALSE, FALSE, sizeof(DwarfValue)),
     };
-    g_auto(Section) abbreviations = assemble(module, ".debug_abbrev", strings);
+    g_auto(DwarfSection) abbreviations = assemble(module, ".debug_abbrev", strings);
     g_autoptr(GHashTable) starts = index_abbreviations(&abbreviations);
-    read_entries(tree, &(Cursor){&tree->info, .at = UNIT_HEADER_SIZE}, &abbreviations, starts, 0);
+    read_entries(tree, &(DwarfCursor){&tree->info, .at = UNIT_HEADER_SIZE}, &abbreviations, starts,
+                 0);
     return tree;
 }
 
@@ -279,9 +281,9 @@ static const char *register_name(GStringChunk *strings, uint64_t number) {
 
 // location = DW_OP_regx register | [DW_OP_addr symbol] [DW_OP_plus_uconst offset]
 //          | (DW_OP_constu | DW_OP_consts) number [DW_OP_stack_value]
-static DwarfLocation read_location(const DwarfTree *tree, const Section *section,
+static DwarfLocation read_location(const DwarfTree *tree, const DwarfSection *section,
                                    DwarfValue block) {
-    Cursor cursor = {section, .at = block.start};
+    DwarfCursor cursor = {section, .at = block.start};
     const uint64_t end = block.start + block.number;
     DwarfLocation location = {0};
     while (cursor.at < end && !cursor.failed) {
@@ -309,7 +311,7 @@ static DwarfLocation read_location(const DwarfTree *tree, const Section *section
 
 // list = {label label size location} 0 0
 static void read_list(const DwarfTree *tree, uint64_t offset, GArray *locations) {
-    Cursor cursor = {&tree->lists, .at = offset};
+    DwarfCursor cursor = {&tree->lists, .at = offset};
     for (const char *from = NULL; (from = take_address(&cursor).text) != NULL;) {
         take_address(&cursor);
         const DwarfValue block = take_block(&cursor, take_number(&cursor, 2));
@@ -325,7 +327,7 @@ static void read_list(const DwarfTree *tree, uint64_t offset, GArray *locations)
 static DwarfLocation read_constant(const DwarfTree *tree, DwarfValue value) {
     if (value.is_block && value.number > sizeof value.number)
         return (DwarfLocation){0};
-    Cursor cursor = {&tree->info, .at = value.start};
+    DwarfCursor cursor = {&tree->info, .at = value.start};
     return (DwarfLocation){DWARF_CONSTANT, .number = value.is_block
                                                          ? take_number(&cursor, value.number)
                                                          : value.number};

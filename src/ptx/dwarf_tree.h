@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct DwarfTree DwarfTree;
 
-// It has what came before the damage, if the DWARF is damaged. Texts are kept in `strings`.
+// If the DWARF is damaged, the tree has the entries before the damage. Texts are kept in `strings`.
 DwarfTree *dwarf_tree_read(const PtxModule *module, GStringChunk *strings);
 void dwarf_tree_free(DwarfTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DwarfTree, dwarf_tree_free)

@@ -8,7 +8,7 @@ typedef struct {
     uint16_t version;
     uint16_t header_size;
     uint64_t entries_size;
-} Header;
+} FatbinHeader;
 
 typedef struct {
     uint16_t kind;
@@ -19,14 +19,14 @@ typedef struct {
     uint32_t options_offset;
     uint32_t code_version;
     uint32_t architecture;
-} Entry;
+} FatbinEntry;
 
 typedef struct {
     uint32_t magic;
     uint32_t version;
     const void *fatbin;
     const void *const *linked; // in a linked wrapper, each file's fatbin, and then NULL
-} Wrapper;
+} FatbinWrapper;
 
 static const char HEADER_MAGIC[] = "\x50\xED\x55\xBA";
 static const char WRAPPER_MAGIC[] = "\xB1\x43\x62\x46";
@@ -43,13 +43,13 @@ static void append_text(GArray *texts, const char *payload, uint64_t size) {
 }
 
 static FatbinContents find_in_fatbin(const char *fatbin, unsigned architecture, GArray *texts) {
-    Header header;
+    FatbinHeader header;
     memcpy(&header, fatbin, sizeof header);
     const guint known = texts->len;
-    Entry best = {0};
+    FatbinEntry best = {0};
     const char *payload = NULL;
-    for (uint64_t at = 0; sizeof(Entry) <= header.entries_size - at;) {
-        Entry entry;
+    for (uint64_t at = 0; sizeof(FatbinEntry) <= header.entries_size - at;) {
+        FatbinEntry entry;
         memcpy(&entry, fatbin + header.header_size + at, sizeof entry);
         at += entry.header_size;
         if (entry.header_size < sizeof entry || at > header.entries_size ||
@@ -75,7 +75,7 @@ static FatbinContents find_in_fatbin(const char *fatbin, unsigned architecture, 
 FatbinContents fatbin_find_ptx(const void *image, unsigned architecture, GArray *texts) {
     if (strncmp(image, WRAPPER_MAGIC, 4) != 0)
         return find_in_fatbin(image, architecture, texts);
-    const Wrapper *wrapper = image;
+    const FatbinWrapper *wrapper = image;
     if (wrapper->version != WRAPPER_LINKED)
         return find_in_fatbin(wrapper->fatbin, architecture, texts);
 
@@ -89,9 +89,9 @@ FatbinContents fatbin_find_ptx(const void *image, unsigned architecture, GArray 
 }
 
 void fatbin_link(GByteArray *fatbin, PtxText text) {
-    Header header = {.version = 1, .header_size = sizeof header};
-    const Entry entry = {ENTRY_LINKED_PTX, .header_size = sizeof entry,
-                         .payload_size = text.length};
+    FatbinHeader header = {.version = 1, .header_size = sizeof header};
+    const FatbinEntry entry = {ENTRY_LINKED_PTX, .header_size = sizeof entry,
+                               .payload_size = text.length};
     g_byte_array_set_size(fatbin, MAX(fatbin->len, sizeof header));
     g_byte_array_append(fatbin, (const guint8 *)&entry, sizeof entry);
     g_byte_array_append(fatbin, (const guint8 *)text.text, (guint)text.length);

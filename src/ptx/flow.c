@@ -72,7 +72,8 @@ void ptx_flow_free(PtxFlow *flow) {
     g_free(flow);
 }
 
-// Such code has no `.loc` of its own, or else that of the first statement to use what it merges.
+// Code that joins branches has no `.loc` of its own, or else that of the first statement to use
+// what it merges.
 void ptx_mark_joins(PtxFunction *function) {
     g_autoptr(PtxFlow) flow = ptx_flow_new(function);
     PtxInstruction *all = (PtxInstruction *)function->instructions->data;

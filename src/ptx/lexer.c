@@ -6,23 +6,23 @@
 
 #include "ptx/module.h"
 
-static char peek(const Lexer *lexer, ptrdiff_t ahead) {
+static char peek(const PtxLexer *lexer, ptrdiff_t ahead) {
     if (lexer->end - lexer->next <= ahead)
         return '\0';
     return lexer->next[ahead];
 }
 
-static void skip_character(Lexer *lexer) {
+static void skip_character(PtxLexer *lexer) {
     if (lexer->next < lexer->end && *lexer->next++ == '\n')
         lexer->line++;
 }
 
-static void skip_until(Lexer *lexer, char character) {
+static void skip_until(PtxLexer *lexer, char character) {
     while (lexer->next < lexer->end && *lexer->next != character)
         skip_character(lexer);
 }
 
-static void skip_block_comment(Lexer *lexer) {
+static void skip_block_comment(PtxLexer *lexer) {
     lexer->next += 2;
     do {
         skip_until(lexer, '*');
@@ -31,7 +31,7 @@ static void skip_block_comment(Lexer *lexer) {
     skip_character(lexer);
 }
 
-static void skip_blanks(Lexer *lexer) {
+static void skip_blanks(PtxLexer *lexer) {
     for (;;) {
         if (g_ascii_isspace(peek(lexer, 0)))
             skip_character(lexer);
@@ -49,7 +49,7 @@ static bool is_name_character(char c) {
 }
 
 // A name runs through its dots, as an opcode does; a directive ends at one, as in ".reg.b32".
-static void scan_word(Lexer *lexer, bool through_dots) {
+static void scan_word(PtxLexer *lexer, bool through_dots) {
     lexer->next++;
     for (;;) {
         if (is_name_character(peek(lexer, 0)) || (through_dots && peek(lexer, 0) == '.'))
@@ -61,7 +61,7 @@ static void scan_word(Lexer *lexer, bool through_dots) {
     }
 }
 
-static void scan_number(Lexer *lexer) {
+static void scan_number(PtxLexer *lexer) {
     const bool decimal = !g_ascii_isalpha(peek(lexer, 1)) || peek(lexer, 0) != '0';
     scan_word(lexer, true);
     const bool signed_exponent = decimal && g_ascii_tolower(lexer->next[-1]) == 'e' &&
@@ -70,7 +70,7 @@ static void scan_number(Lexer *lexer) {
         scan_word(lexer, false);
 }
 
-static void scan_string(Lexer *lexer) {
+static void scan_string(PtxLexer *lexer) {
     lexer->next++;
     while (lexer->next < lexer->end && *lexer->next != '"') {
         if (*lexer->next == '\\')
@@ -79,7 +79,7 @@ static void scan_string(Lexer *lexer) {
     }
 }
 
-static void evaluate_number(Lexer *lexer) {
+static void evaluate_number(PtxLexer *lexer) {
     const char *text = lexer->text->str;
     const int prefix = text[0] == '0' ? g_ascii_tolower(text[1]) : 0;
     char *rest = NULL;
@@ -100,7 +100,7 @@ static void evaluate_number(Lexer *lexer) {
         lexer_fail(lexer, "'%.40s' is not a number", text);
 }
 
-void lexer_advance(Lexer *lexer) {
+void lexer_advance(PtxLexer *lexer) {
     skip_blanks(lexer);
     const char *start = lexer->next;
     const char first = peek(lexer, 0);
@@ -129,17 +129,17 @@ void lexer_advance(Lexer *lexer) {
         evaluate_number(lexer);
 }
 
-void lexer_start(Lexer *lexer, const char *text, size_t length) {
-    *lexer = (Lexer){.next = text, .end = text + length, .text = g_string_new(NULL), .line = 1};
+void lexer_start(PtxLexer *lexer, const char *text, size_t length) {
+    *lexer = (PtxLexer){.next = text, .end = text + length, .text = g_string_new(NULL), .line = 1};
     lexer_advance(lexer);
 }
 
-void lexer_clear(Lexer *lexer) {
+void lexer_clear(PtxLexer *lexer) {
     g_string_free(lexer->text, TRUE);
     g_clear_error(&lexer->error);
 }
 
-void lexer_fail(Lexer *lexer, const char *format, ...) {
+void lexer_fail(PtxLexer *lexer, const char *format, ...) {
     if (!lexer->error) {
         va_list arguments;
         va_start(arguments, format);
@@ -152,31 +152,31 @@ void lexer_fail(Lexer *lexer, const char *format, ...) {
     g_string_truncate(lexer->text, 0);
 }
 
-void lexer_decline(Lexer *lexer, const char *what) {
+void lexer_unsupported(PtxLexer *lexer, const char *what) {
     const bool is_first = !lexer->error;
     lexer_fail(lexer, "%s", what);
     if (is_first)
         lexer->error->code = PTX_ERROR_UNSUPPORTED;
 }
 
-bool lexer_at(const Lexer *lexer, const char *text) {
+bool lexer_at(const PtxLexer *lexer, const char *text) {
     return lexer->text->str[0] == text[0] && lexer->kind != TOKEN_STRING &&
            g_str_equal(lexer->text->str, text);
 }
 
-bool lexer_accept(Lexer *lexer, const char *text) {
+bool lexer_accept(PtxLexer *lexer, const char *text) {
     if (!lexer_at(lexer, text))
         return false;
     lexer_advance(lexer);
     return true;
 }
 
-void lexer_expect(Lexer *lexer, const char *text) {
+void lexer_expect(PtxLexer *lexer, const char *text) {
     if (!lexer_accept(lexer, text))
         lexer_fail(lexer, "expected '%s' but found '%.40s'", text, lexer->text->str);
 }
 
-uint64_t lexer_expect_integer(Lexer *lexer, uint64_t most) {
+uint64_t lexer_expect_integer(PtxLexer *lexer, uint64_t most) {
     const uint64_t value = lexer->bits;
     if (lexer->kind != TOKEN_INTEGER || value > most) {
         lexer_fail(lexer, "expected a whole number up to %" PRIu64 " but found '%.40s'", most,
@@ -187,7 +187,7 @@ uint64_t lexer_expect_integer(Lexer *lexer, uint64_t most) {
     return value;
 }
 
-void lexer_skip_past(Lexer *lexer, char character) {
+void lexer_skip_past(PtxLexer *lexer, char character) {
     const char text[] = {character, '\0'};
     if (!lexer_at(lexer, text)) {
         skip_until(lexer, character);

@@ -27,22 +27,22 @@ typedef struct {
     GString *text;
     uint64_t bits;
     uint32_t line;
-} Lexer;
+} PtxLexer;
 
-void lexer_start(Lexer *lexer, const char *text, size_t length);
-void lexer_clear(Lexer *lexer);
-void lexer_advance(Lexer *lexer);
+void lexer_start(PtxLexer *lexer, const char *text, size_t length);
+void lexer_clear(PtxLexer *lexer);
+void lexer_advance(PtxLexer *lexer);
 
 // Records an error at the current token, unless there is one already.
-void lexer_fail(Lexer *lexer, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void lexer_fail(PtxLexer *lexer, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-// The same, where the text is not at fault.
-void lexer_decline(Lexer *lexer, const char *what);
+// Like lexer_fail, for good PTX that the parser does not support.
+void lexer_unsupported(PtxLexer *lexer, const char *what);
 
-bool lexer_at(const Lexer *lexer, const char *text);
-bool lexer_accept(Lexer *lexer, const char *text);
-void lexer_expect(Lexer *lexer, const char *text);
-uint64_t lexer_expect_integer(Lexer *lexer, uint64_t most);
+bool lexer_at(const PtxLexer *lexer, const char *text);
+bool lexer_accept(PtxLexer *lexer, const char *text);
+void lexer_expect(PtxLexer *lexer, const char *text);
+uint64_t lexer_expect_integer(PtxLexer *lexer, uint64_t most);
 
 // Moves past the next `character` without reading the tokens before it.
-void lexer_skip_past(Lexer *lexer, char character);
+void lexer_skip_past(PtxLexer *lexer, char character);

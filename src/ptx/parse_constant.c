@@ -8,9 +8,9 @@ static PtxOperand integer(uint64_t bits) {
     return (PtxOperand){.kind = PTX_OPERAND_INTEGER, .bits = bits};
 }
 
-static uint64_t whole(Parser *parser, PtxOperand number) {
+static uint64_t whole(PtxParser *parser, PtxOperand number) {
     if (number.kind != PTX_OPERAND_INTEGER)
-        lexer_decline(parser->lexer, "arithmetic on floating-point constants");
+        lexer_unsupported(parser->lexer, "arithmetic on floating-point constants");
     return number.bits;
 }
 
@@ -22,8 +22,8 @@ static PtxOperand negative(PtxOperand number) {
 }
 
 // literal = INTEGER | FLOAT | DOUBLE
-static PtxOperand parse_literal(Parser *parser) {
-    Lexer *lexer = parser->lexer;
+static PtxOperand parse_literal(PtxParser *parser) {
+    PtxLexer *lexer = parser->lexer;
     PtxOperand number = integer(lexer->bits);
     if (lexer->kind == TOKEN_FLOAT || lexer->kind == TOKEN_DOUBLE)
         number.kind = lexer->kind == TOKEN_FLOAT ? PTX_OPERAND_FLOAT : PTX_OPERAND_DOUBLE;
@@ -36,8 +36,8 @@ static PtxOperand parse_literal(Parser *parser) {
 }
 
 // factor = ("-" | "+" | "~") factor | "(" number ")" | literal
-static PtxOperand parse_factor(Parser *parser) {
-    Lexer *lexer = parser->lexer;
+static PtxOperand parse_factor(PtxParser *parser) {
+    PtxLexer *lexer = parser->lexer;
     PtxOperand number;
     parser_enter(parser);
     if (lexer_accept(lexer, "-")) {
@@ -59,7 +59,7 @@ static PtxOperand parse_factor(Parser *parser) {
 // From the loosest. A shift is written with its character twice.
 static const char *const OPERATORS[] = {"|", "^", "&", "<>", "+-", "*/"};
 
-static uint64_t apply(Lexer *lexer, char symbol, uint64_t a, uint64_t b) {
+static uint64_t apply(PtxLexer *lexer, char symbol, uint64_t a, uint64_t b) {
     switch (symbol) {
     case '|':
         return a | b;
@@ -85,16 +85,16 @@ static uint64_t apply(Lexer *lexer, char symbol, uint64_t a, uint64_t b) {
     }
 }
 
-static PtxOperand parse_level(Parser *parser, size_t level) {
+static PtxOperand parse_level(PtxParser *parser, size_t level) {
     if (level == G_N_ELEMENTS(OPERATORS))
         return parse_factor(parser);
-    Lexer *lexer = parser->lexer;
+    PtxLexer *lexer = parser->lexer;
     PtxOperand left = parse_level(parser, level + 1);
     while (lexer->kind == TOKEN_PUNCTUATION && strchr(OPERATORS[level], lexer->text->str[0])) {
         const char symbol[] = {lexer->text->str[0], '\0'};
         lexer_advance(lexer);
         if (strchr("<>", symbol[0]) && !lexer_accept(lexer, symbol))
-            lexer_decline(lexer, "comparisons between constants");
+            lexer_unsupported(lexer, "comparisons between constants");
         const uint64_t right = whole(parser, parse_level(parser, level + 1));
         left = integer(apply(lexer, symbol[0], whole(parser, left), right));
     }
@@ -102,12 +102,12 @@ static PtxOperand parse_level(Parser *parser, size_t level) {
 }
 
 // number = factor {OPERATOR factor}
-PtxOperand parse_number(Parser *parser) {
+PtxOperand parse_number(PtxParser *parser) {
     return parse_level(parser, 0);
 }
 
 // offset = [number that starts with "+" or "-"]
-int64_t parse_offset(Parser *parser) {
+int64_t parse_offset(PtxParser *parser) {
     if (lexer_at(parser->lexer, "+") || lexer_at(parser->lexer, "-"))
         return (int64_t)parse_number(parser).bits;
     return 0;

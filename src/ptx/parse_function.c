@@ -4,14 +4,14 @@
 
 enum { MAX_REGISTERS = 1 << 22 };
 
-static void parse_block(Parser *parser);
+static void parse_block(PtxParser *parser);
 
 // registers = ".reg" type NAME ["<" INTEGER ">"] {"," NAME ["<" INTEGER ">"]} ";"
-static void parse_registers(Parser *parser) {
-    Lexer *lexer = parser->lexer;
+static void parse_registers(PtxParser *parser) {
+    PtxLexer *lexer = parser->lexer;
     GByteArray *registers = parser->function->registers;
     if (lexer_at(lexer, ".v2") || lexer_at(lexer, ".v4"))
-        lexer_decline(lexer, "vector registers");
+        lexer_unsupported(lexer, "vector registers");
     const guint8 type = (guint8)parse_type(parser);
     do {
         const char *name = parse_name(parser);
@@ -37,7 +37,7 @@ static void parse_registers(Parser *parser) {
 }
 
 // position = INTEGER INTEGER INTEGER, which are the file, the line and the column
-static PtxLocation parse_position(Parser *parser, void **key) {
+static PtxLocation parse_position(PtxParser *parser, void **key) {
     const uint64_t file = lexer_expect_integer(parser->lexer, UINT32_MAX);
     const uint64_t line = lexer_expect_integer(parser->lexer, UINT32_MAX);
     const uint64_t column = lexer_expect_integer(parser->lexer, UINT32_MAX);
@@ -46,8 +46,8 @@ static PtxLocation parse_position(Parser *parser, void **key) {
 }
 
 // location = ".loc" position ["," "function_name" NAME offset "," "inlined_at" position]
-static void parse_location(Parser *parser) {
-    Lexer *lexer = parser->lexer;
+static void parse_location(PtxParser *parser) {
+    PtxLexer *lexer = parser->lexer;
     void *key = NULL;
     PtxLocation location = parse_position(parser, &key);
     if (lexer_accept(lexer, ",")) {
@@ -69,8 +69,8 @@ static void parse_location(Parser *parser) {
 }
 
 // labelled = NAME ":" [".branchtargets" operands ";" | ".callprototype" ... ";"]
-static void parse_label(Parser *parser, const char *name) {
-    Lexer *lexer = parser->lexer;
+static void parse_label(PtxParser *parser, const char *name) {
+    PtxLexer *lexer = parser->lexer;
     PtxFunction *function = parser->function;
     scopes_bind(parser->scopes, name,
                 (PtxOperand){.kind = PTX_OPERAND_LABEL, .index = function->labels->len});
@@ -84,8 +84,8 @@ static void parse_label(Parser *parser, const char *name) {
 }
 
 // statement = block | registers | location | pragma | variable ";" | labelled | instruction
-static void parse_statement(Parser *parser) {
-    Lexer *lexer = parser->lexer;
+static void parse_statement(PtxParser *parser) {
+    PtxLexer *lexer = parser->lexer;
     if (lexer_at(lexer, "{")) {
         parse_block(parser);
     } else if (lexer_accept(lexer, ".reg")) {
@@ -109,9 +109,9 @@ static void parse_statement(Parser *parser) {
     }
 }
 
-// Settles the references from `first` on whose labels are now in scope. The rest stay, for the
+// Resolves the references from `first` on whose labels are now in scope. The rest stay, for the
 // blocks around this one.
-static void resolve_forward_references(Parser *parser, guint first) {
+static void resolve_forward_references(PtxParser *parser, guint first) {
     GArray *references = parser->forward_references;
     uint32_t *labels = (uint32_t *)parser->function->labels->data;
     for (guint i = references->len; i-- > first;) {
@@ -126,8 +126,8 @@ static void resolve_forward_references(Parser *parser, guint first) {
 }
 
 // block = "{" {statement} "}"
-static void parse_block(Parser *parser) {
-    Lexer *lexer = parser->lexer;
+static void parse_block(PtxParser *parser) {
+    PtxLexer *lexer = parser->lexer;
     const guint first_reference = parser->forward_references->len;
     lexer_expect(lexer, "{");
     parser_enter(parser);
@@ -141,13 +141,13 @@ static void parse_block(Parser *parser) {
 }
 
 // parameters = ["(" [variable {"," variable}] ")"]
-static void parse_parameters(Parser *parser, GPtrArray *into) {
-    Lexer *lexer = parser->lexer;
+static void parse_parameters(PtxParser *parser, GPtrArray *into) {
+    PtxLexer *lexer = parser->lexer;
     if (!lexer_accept(lexer, "(") || lexer_accept(lexer, ")"))
         return;
     do {
         if (lexer_at(lexer, ".reg"))
-            lexer_decline(lexer, "parameters in registers");
+            lexer_unsupported(lexer, "parameters in registers");
         if (!lexer_at(lexer, ".param"))
             lexer_expect(lexer, ".param");
         parse_variable(parser, PTX_INTERNAL, into);
@@ -156,7 +156,7 @@ static void parse_parameters(Parser *parser, GPtrArray *into) {
 }
 
 // shape = INTEGER ["," INTEGER ["," INTEGER]]
-static void parse_shape(Parser *parser, uint32_t shape[3]) {
+static void parse_shape(PtxParser *parser, uint32_t shape[3]) {
     for (int axis = 0; axis < 3; axis++) {
         const bool given = axis == 0 || lexer_accept(parser->lexer, ",");
         shape[axis] = given ? (uint32_t)lexer_expect_integer(parser->lexer, UINT16_MAX) : 1;
@@ -164,8 +164,8 @@ static void parse_shape(Parser *parser, uint32_t shape[3]) {
 }
 
 // tuning = {".maxntid" shape | ".reqntid" shape | ".pragma" ... ";" | DIRECTIVE [shape]}
-static void parse_tuning(Parser *parser) {
-    Lexer *lexer = parser->lexer;
+static void parse_tuning(PtxParser *parser) {
+    PtxLexer *lexer = parser->lexer;
     PtxFunction *function = parser->function;
     uint32_t shape[3];
     while (lexer->kind == TOKEN_DIRECTIVE) {
@@ -187,8 +187,8 @@ static void parse_tuning(Parser *parser) {
 }
 
 // function = (".entry" | ".func" parameters) NAME parameters tuning (";" | block)
-void parse_function(Parser *parser, PtxLinkage linkage) {
-    Lexer *lexer = parser->lexer;
+void parse_function(PtxParser *parser, PtxLinkage linkage) {
+    PtxLexer *lexer = parser->lexer;
     PtxFunction *function = ptx_function_new();
     g_ptr_array_add(parser->module->functions, function);
     parser->function = function;

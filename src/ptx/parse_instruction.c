@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-static PtxOperand parse_operand(Parser *parser);
+static PtxOperand parse_operand(PtxParser *parser);
 
-static PtxOperand forward_reference(Parser *parser, const char *name, uint32_t line) {
+static PtxOperand forward_reference(PtxParser *parser, const char *name, uint32_t line) {
     GArray *labels = parser->function->labels;
     const ForwardReference reference = {name, labels->len, line};
     g_array_append_val(parser->forward_references, reference);
@@ -15,8 +15,8 @@ static PtxOperand forward_reference(Parser *parser, const char *name, uint32_t l
 }
 
 // named = "_" | NAME
-static PtxOperand parse_named(Parser *parser) {
-    Lexer *lexer = parser->lexer;
+static PtxOperand parse_named(PtxParser *parser) {
+    PtxLexer *lexer = parser->lexer;
     PtxOperand operand;
     if (lexer->kind == TOKEN_NAME && scopes_find(parser->scopes, lexer->text->str, &operand)) {
         lexer_advance(lexer);
@@ -29,12 +29,12 @@ static PtxOperand parse_named(Parser *parser) {
     if (ptx_is_special_register(name))
         return (PtxOperand){.kind = PTX_OPERAND_SPECIAL, .name = name};
     if (strchr(name, '.'))
-        lexer_decline(lexer, "a part of a register as an operand");
+        lexer_unsupported(lexer, "a part of a register as an operand");
     return forward_reference(parser, name, line);
 }
 
 // value = (["!"] named | number) offset
-static PtxOperand parse_value(Parser *parser) {
+static PtxOperand parse_value(PtxParser *parser) {
     const bool negated = lexer_accept(parser->lexer, "!");
     const bool is_named = parser->lexer->kind == TOKEN_NAME && !lexer_at(parser->lexer, "WARP_SZ");
     PtxOperand value = is_named ? parse_named(parser) : parse_number(parser);
@@ -44,8 +44,8 @@ static PtxOperand parse_value(Parser *parser) {
 }
 
 // items = [operand {"," operand}] closer
-static PtxOperand parse_items(Parser *parser, PtxOperandKind kind, const char *closer) {
-    Lexer *lexer = parser->lexer;
+static PtxOperand parse_items(PtxParser *parser, PtxOperandKind kind, const char *closer) {
+    PtxLexer *lexer = parser->lexer;
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(PtxOperand));
     parser_enter(parser);
     if (!lexer_at(lexer, closer)) {
@@ -66,7 +66,7 @@ static PtxOperand parse_items(Parser *parser, PtxOperandKind kind, const char *c
 }
 
 // term = "[" items "]" | "{" items "}" | "(" items ")" | value
-static PtxOperand parse_term(Parser *parser) {
+static PtxOperand parse_term(PtxParser *parser) {
     if (lexer_accept(parser->lexer, "["))
         return parse_items(parser, PTX_OPERAND_ADDRESS, "]");
     if (lexer_accept(parser->lexer, "{"))
@@ -77,7 +77,7 @@ static PtxOperand parse_term(Parser *parser) {
 }
 
 // operand = term ["|" value]
-static PtxOperand parse_operand(Parser *parser) {
+static PtxOperand parse_operand(PtxParser *parser) {
     const PtxOperand first = parse_term(parser);
     if (!lexer_accept(parser->lexer, "|"))
         return first;
@@ -90,7 +90,7 @@ static PtxOperand parse_operand(Parser *parser) {
 }
 
 // guard = ["@" value]
-const PtxOperand *parse_guard(Parser *parser) {
+const PtxOperand *parse_guard(PtxParser *parser) {
     if (!lexer_accept(parser->lexer, "@"))
         return NULL;
     const PtxOperand guard = parse_value(parser);
@@ -98,7 +98,7 @@ const PtxOperand *parse_guard(Parser *parser) {
 }
 
 // instruction = guard OPCODE items ";"
-void parse_instruction(Parser *parser, const PtxOperand *guard, const char *opcode) {
+void parse_instruction(PtxParser *parser, const PtxOperand *guard, const char *opcode) {
     const uint32_t ptx_line = parser->lexer->line;
     parser->in_call = g_str_has_prefix(opcode, "call");
     const PtxOperand operands = parse_items(parser, PTX_OPERAND_LIST, ";");

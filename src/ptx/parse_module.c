@@ -3,22 +3,22 @@
 
 #include <string.h>
 
-void parser_enter(Parser *parser) {
+void parser_enter(PtxParser *parser) {
     if (++parser->nesting > PTX_MAX_NESTING)
         lexer_fail(parser->lexer, "brackets nest more than %d deep", PTX_MAX_NESTING);
 }
 
-void parser_leave(Parser *parser) {
+void parser_leave(PtxParser *parser) {
     parser->nesting--;
 }
 
-PtxSpace parser_space(const Parser *parser) {
-    const Lexer *lexer = parser->lexer;
+PtxSpace parser_space(const PtxParser *parser) {
+    const PtxLexer *lexer = parser->lexer;
     return lexer->kind == TOKEN_DIRECTIVE ? ptx_space_named(lexer->text->str + 1) : PTX_GENERIC;
 }
 
-const char *parse_name(Parser *parser) {
-    Lexer *lexer = parser->lexer;
+const char *parse_name(PtxParser *parser) {
+    PtxLexer *lexer = parser->lexer;
     if (lexer->kind != TOKEN_NAME)
         lexer_fail(lexer, "expected a name but found '%.40s'", lexer->text->str);
     const char *name = g_string_chunk_insert_const(parser->module->strings, lexer->text->str);
@@ -27,12 +27,12 @@ const char *parse_name(Parser *parser) {
 }
 
 // type = ".b32" | ".f64" | ...
-PtxType parse_type(Parser *parser) {
-    Lexer *lexer = parser->lexer;
+PtxType parse_type(PtxParser *parser) {
+    PtxLexer *lexer = parser->lexer;
     const PtxType type =
         lexer->kind == TOKEN_DIRECTIVE ? ptx_type_named(lexer->text->str + 1) : PTX_NO_TYPE;
     if (lexer_at(lexer, ".texref") || lexer_at(lexer, ".surfref") || lexer_at(lexer, ".samplerref"))
-        lexer_decline(lexer, "texture and surface references");
+        lexer_unsupported(lexer, "texture and surface references");
     if (type == PTX_NO_TYPE)
         lexer_fail(lexer, "expected a type but found '%.40s'", lexer->text->str);
     lexer_advance(lexer);
@@ -40,8 +40,8 @@ PtxType parse_type(Parser *parser) {
 }
 
 // version = ".version" DOUBLE
-static void parse_version(Parser *parser) {
-    Lexer *lexer = parser->lexer;
+static void parse_version(PtxParser *parser) {
+    PtxLexer *lexer = parser->lexer;
     lexer_expect(lexer, ".version");
     double version = 0;
     memcpy(&version, &lexer->bits, sizeof version);
@@ -53,7 +53,7 @@ static void parse_version(Parser *parser) {
 }
 
 // target = ".target" NAME {"," NAME}
-static void parse_target(Parser *parser) {
+static void parse_target(PtxParser *parser) {
     lexer_expect(parser->lexer, ".target");
     do {
         const char *name = parse_name(parser);
@@ -63,8 +63,8 @@ static void parse_target(Parser *parser) {
 }
 
 // file = ".file" INTEGER STRING {"," INTEGER}
-static void parse_file(Parser *parser) {
-    Lexer *lexer = parser->lexer;
+static void parse_file(PtxParser *parser) {
+    PtxLexer *lexer = parser->lexer;
     const guint number = (guint)lexer_expect_integer(lexer, UINT32_MAX);
     if (lexer->kind != TOKEN_STRING || g_str_has_suffix(lexer->text->str, "\\") ||
         strlen(lexer->text->str) != lexer->text->len)
@@ -77,7 +77,7 @@ static void parse_file(Parser *parser) {
 }
 
 // linkage = [".visible" | ".weak" | ".common" | ".extern"]
-static PtxLinkage parse_linkage(Parser *parser) {
+static PtxLinkage parse_linkage(PtxParser *parser) {
     if (lexer_accept(parser->lexer, ".visible"))
         return PTX_VISIBLE;
     if (lexer_accept(parser->lexer, ".weak") || lexer_accept(parser->lexer, ".common"))
@@ -86,7 +86,7 @@ static PtxLinkage parse_linkage(Parser *parser) {
 }
 
 // declaration = linkage (variable ";" | function)
-static void parse_declaration(Parser *parser) {
+static void parse_declaration(PtxParser *parser) {
     const PtxLinkage linkage = parse_linkage(parser);
     if (parser_space(parser) == PTX_GENERIC) {
         parse_function(parser, linkage);
@@ -97,8 +97,8 @@ static void parse_declaration(Parser *parser) {
 }
 
 // section = ".section" name "{" text "}"
-static void parse_section(Parser *parser) {
-    Lexer *lexer = parser->lexer;
+static void parse_section(PtxParser *parser) {
+    PtxLexer *lexer = parser->lexer;
     char *name = g_strdup(lexer->text->str);
     lexer_advance(lexer);
     const char *end = memchr(lexer->next, '}', (size_t)(lexer->end - lexer->next));
@@ -108,8 +108,8 @@ static void parse_section(Parser *parser) {
 }
 
 // module = version target {".address_size" "64" | file | section | pragma | declaration}
-static void parse_module(Parser *parser) {
-    Lexer *lexer = parser->lexer;
+static void parse_module(PtxParser *parser) {
+    PtxLexer *lexer = parser->lexer;
     parse_version(parser);
     parse_target(parser);
     while (lexer->kind != TOKEN_END) {
@@ -122,18 +122,18 @@ static void parse_module(Parser *parser) {
         else if (lexer_accept(lexer, ".pragma"))
             lexer_skip_past(lexer, ';');
         else if (lexer_at(lexer, ".alias"))
-            lexer_decline(lexer, "aliases of functions");
+            lexer_unsupported(lexer, "aliases of functions");
         else
             parse_declaration(parser);
     }
 }
 
 PtxModule *ptx_parse(const char *text, size_t length, GError **error) {
-    Lexer lexer;
+    PtxLexer lexer;
     lexer_start(&lexer, text, length);
     const bool is_ptx = lexer_at(&lexer, ".version");
 
-    Parser parser = {
+    PtxParser parser = {
         .lexer = &lexer,
         .module = ptx_module_new(),
         .scopes = scopes_new(),

@@ -23,7 +23,7 @@ static void append_element(PtxVariable *variable, uint64_t bits) {
 }
 
 // reference = (NAME | "generic" "(" NAME ")") offset
-static void parse_reference(Parser *parser, PtxVariable *variable, uint8_t first_byte) {
+static void parse_reference(PtxParser *parser, PtxVariable *variable, uint8_t first_byte) {
     const bool generic = lexer_accept(parser->lexer, "generic");
     if (generic)
         lexer_expect(parser->lexer, "(");
@@ -41,8 +41,8 @@ static void parse_reference(Parser *parser, PtxVariable *variable, uint8_t first
 }
 
 // initialiser = "{" initialiser {"," initialiser} "}" | reference | number | mask "(" reference ")"
-static void parse_initialiser(Parser *parser, PtxVariable *variable) {
-    Lexer *lexer = parser->lexer;
+static void parse_initialiser(PtxParser *parser, PtxVariable *variable) {
+    PtxLexer *lexer = parser->lexer;
     if (lexer_accept(lexer, "{")) {
         parser_enter(parser);
         do
@@ -64,7 +64,7 @@ static void parse_initialiser(Parser *parser, PtxVariable *variable) {
 }
 
 // alignment = [".align" INTEGER]
-static uint32_t parse_alignment(Parser *parser) {
+static uint32_t parse_alignment(PtxParser *parser) {
     if (!lexer_accept(parser->lexer, ".align"))
         return 0;
     const uint32_t alignment = (uint32_t)lexer_expect_integer(parser->lexer, MAX_ALIGNMENT);
@@ -74,7 +74,7 @@ static uint32_t parse_alignment(Parser *parser) {
 }
 
 // attribute = [".attribute" "(" ".managed" ")"]
-static bool parse_attribute(Parser *parser) {
+static bool parse_attribute(PtxParser *parser) {
     if (!lexer_accept(parser->lexer, ".attribute"))
         return false;
     lexer_expect(parser->lexer, "(");
@@ -84,7 +84,7 @@ static bool parse_attribute(Parser *parser) {
 }
 
 // pointee = [".ptr" [space] alignment], which is only a hint to the optimiser
-static void parse_pointee(Parser *parser) {
+static void parse_pointee(PtxParser *parser) {
     if (!lexer_accept(parser->lexer, ".ptr"))
         return;
     if (parser_space(parser) != PTX_GENERIC)
@@ -93,8 +93,8 @@ static void parse_pointee(Parser *parser) {
 }
 
 // dimensions = {"[" [INTEGER] "]"}
-static uint64_t parse_dimensions(Parser *parser, uint64_t size) {
-    Lexer *lexer = parser->lexer;
+static uint64_t parse_dimensions(PtxParser *parser, uint64_t size) {
+    PtxLexer *lexer = parser->lexer;
     while (lexer_accept(lexer, "[")) {
         const uint64_t most = MAX_VARIABLE_SIZE / MAX(size, 1);
         size *= lexer_at(lexer, "]") ? 0 : lexer_expect_integer(lexer, most);
@@ -105,8 +105,8 @@ static uint64_t parse_dimensions(Parser *parser, uint64_t size) {
 
 // variable = space attribute alignment [".v2" | ".v4"] type pointee NAME dimensions
 //            ["=" initialiser]
-void parse_variable(Parser *parser, PtxLinkage linkage, GPtrArray *into) {
-    Lexer *lexer = parser->lexer;
+void parse_variable(PtxParser *parser, PtxLinkage linkage, GPtrArray *into) {
+    PtxLexer *lexer = parser->lexer;
     PtxVariable *variable = ptx_variable_new();
     g_ptr_array_add(into, variable);
     variable->linkage = linkage;

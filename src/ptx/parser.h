@@ -17,7 +17,7 @@ typedef struct {
 } ForwardReference;
 
 typedef struct {
-    Lexer *lexer;
+    PtxLexer *lexer;
     PtxModule *module;
     Scopes *scopes;
     uint32_t nesting;
@@ -29,7 +29,7 @@ typedef struct {
     const PtxLocation *location;
     bool is_synthetic;
     bool in_call; // where brackets hold lists, and not constants
-} Parser;
+} PtxParser;
 
 PtxModule *ptx_module_new(void);
 PtxFunction *ptx_function_new(void);
@@ -39,17 +39,17 @@ PtxVariable *ptx_variable_new(void);
 void *ptx_module_keep(PtxModule *module, const void *node, size_t size);
 
 // Each parser_enter is paired with a parser_leave, even when it fails the parse.
-void parser_enter(Parser *parser);
-void parser_leave(Parser *parser);
+void parser_enter(PtxParser *parser);
+void parser_leave(PtxParser *parser);
 
 // The state space that the current token names, or PTX_GENERIC.
-PtxSpace parser_space(const Parser *parser);
+PtxSpace parser_space(const PtxParser *parser);
 
-const char *parse_name(Parser *parser);
-PtxType parse_type(Parser *parser);
-PtxOperand parse_number(Parser *parser);
-int64_t parse_offset(Parser *parser);
-void parse_variable(Parser *parser, PtxLinkage linkage, GPtrArray *into);
-void parse_function(Parser *parser, PtxLinkage linkage);
-const PtxOperand *parse_guard(Parser *parser);
-void parse_instruction(Parser *parser, const PtxOperand *guard, const char *opcode);
+const char *parse_name(PtxParser *parser);
+PtxType parse_type(PtxParser *parser);
+PtxOperand parse_number(PtxParser *parser);
+int64_t parse_offset(PtxParser *parser);
+void parse_variable(PtxParser *parser, PtxLinkage linkage, GPtrArray *into);
+void parse_function(PtxParser *parser, PtxLinkage linkage);
+const PtxOperand *parse_guard(PtxParser *parser);
+void parse_instruction(PtxParser *parser, const PtxOperand *guard, const char *opcode);

@@ -6,9 +6,9 @@ typedef struct {
     GString *text;
     const PtxFunction *function;
     bool is_call; // whose lists are in round brackets
-} Printer;
+} PtxPrinter;
 
-static void print_register(const Printer *printer, uint32_t index) {
+static void print_register(const PtxPrinter *printer, uint32_t index) {
     const GArray *names = printer->function->register_names;
     guint i = names->len - 1;
     while (g_array_index(names, PtxRegisterName, i).first > index)
@@ -19,9 +19,9 @@ static void print_register(const Printer *printer, uint32_t index) {
         g_string_append_printf(printer->text, "%u", index - declared.first);
 }
 
-static void print_operand(const Printer *printer, const PtxOperand *operand);
+static void print_operand(const PtxPrinter *printer, const PtxOperand *operand);
 
-static void print_items(const Printer *printer, const PtxOperand *list, const char *opener,
+static void print_items(const PtxPrinter *printer, const PtxOperand *list, const char *opener,
                         const char *separator, const char *closer) {
     g_string_append(printer->text, opener);
     for (uint32_t i = 0; i < list->item_count; i++) {
@@ -31,7 +31,7 @@ static void print_items(const Printer *printer, const PtxOperand *list, const ch
     g_string_append(printer->text, closer);
 }
 
-static void print_operand(const Printer *printer, const PtxOperand *operand) {
+static void print_operand(const PtxPrinter *printer, const PtxOperand *operand) {
     GString *text = printer->text;
     g_string_append(text, operand->negated ? "!" : "");
     switch (operand->kind) {
@@ -76,8 +76,8 @@ static void print_operand(const Printer *printer, const PtxOperand *operand) {
 }
 
 char *ptx_instruction_text(const PtxFunction *function, const PtxInstruction *instruction) {
-    const Printer printer = {g_string_new(NULL), function,
-                             g_str_has_prefix(instruction->opcode, "call")};
+    const PtxPrinter printer = {g_string_new(NULL), function,
+                                g_str_has_prefix(instruction->opcode, "call")};
     if (instruction->guard) {
         g_string_append_c(printer.text, '@');
         print_operand(&printer, instruction->guard);

@@ -2,16 +2,16 @@
 
 #include <string.h>
 
-typedef struct Binding {
+typedef struct ScopeBinding {
     const char *name;
     PtxOperand meaning;
     uint32_t range; // how many numbered registers the name is the stem of; 0 for a plain name
     uint32_t depth;
-    struct Binding *hidden;
-} Binding;
+    struct ScopeBinding *hidden;
+} ScopeBinding;
 
 struct Scopes {
-    GHashTable *innermost; // name to Binding
+    GHashTable *innermost; // name to ScopeBinding
     GPtrArray *bindings;   // in the order they were made
     uint32_t depth;
 };
@@ -36,7 +36,7 @@ void scopes_open(Scopes *scopes) {
 void scopes_close(Scopes *scopes) {
     while (scopes->bindings->len > 0) {
         const guint last = scopes->bindings->len - 1;
-        const Binding *binding = scopes->bindings->pdata[last];
+        const ScopeBinding *binding = scopes->bindings->pdata[last];
         if (binding->depth < scopes->depth)
             break;
         if (binding->hidden)
@@ -49,9 +49,9 @@ void scopes_close(Scopes *scopes) {
 }
 
 static void bind(Scopes *scopes, const char *name, PtxOperand meaning, uint32_t range) {
-    Binding *binding = g_new(Binding, 1);
-    *binding = (Binding){name, meaning, range, scopes->depth,
-                         g_hash_table_lookup(scopes->innermost, name)};
+    ScopeBinding *binding = g_new(ScopeBinding, 1);
+    *binding = (ScopeBinding){name, meaning, range, scopes->depth,
+                              g_hash_table_lookup(scopes->innermost, name)};
     g_hash_table_insert(scopes->innermost, (char *)name, binding);
     g_ptr_array_add(scopes->bindings, binding);
 }
@@ -65,14 +65,14 @@ void scopes_bind_range(Scopes *scopes, const char *stem, uint32_t first, uint32_
         bind(scopes, stem, (PtxOperand){.kind = PTX_OPERAND_REGISTER, .index = first}, count);
 }
 
-static const Binding *find_plain(const Scopes *scopes, const char *name) {
-    const Binding *binding = g_hash_table_lookup(scopes->innermost, name);
+static const ScopeBinding *find_plain(const Scopes *scopes, const char *name) {
+    const ScopeBinding *binding = g_hash_table_lookup(scopes->innermost, name);
     while (binding && binding->range > 0)
         binding = binding->hidden;
     return binding;
 }
 
-static const Binding *find_in_range(const Scopes *scopes, const char *name, uint64_t *number) {
+static const ScopeBinding *find_in_range(const Scopes *scopes, const char *name, uint64_t *number) {
     const char *digits = name + strlen(name);
     while (digits > name && g_ascii_isdigit(digits[-1]))
         digits--;
@@ -81,7 +81,7 @@ static const Binding *find_in_range(const Scopes *scopes, const char *name, uint
 
     g_autofree char *stem = g_strndup(name, digits - name);
     *number = g_ascii_strtoull(digits, NULL, 10);
-    const Binding *binding = g_hash_table_lookup(scopes->innermost, stem);
+    const ScopeBinding *binding = g_hash_table_lookup(scopes->innermost, stem);
     while (binding && *number >= binding->range)
         binding = binding->hidden;
     return binding;
@@ -89,8 +89,8 @@ static const Binding *find_in_range(const Scopes *scopes, const char *name, uint
 
 bool scopes_find(const Scopes *scopes, const char *name, PtxOperand *meaning) {
     uint64_t number = 0;
-    const Binding *ranged = find_in_range(scopes, name, &number);
-    const Binding *plain = find_plain(scopes, name);
+    const ScopeBinding *ranged = find_in_range(scopes, name, &number);
+    const ScopeBinding *plain = find_plain(scopes, name);
     if (plain && (!ranged || plain->depth >= ranged->depth)) {
         *meaning = plain->meaning;
     } else if (ranged) {

@@ -1,4 +1,4 @@
-// A quick, seeded stand-in for the fuzzer. It puts whole tokens in the place of others, so that
+// A quick, seeded substitute for the fuzzer. It puts whole tokens in the place of others, so that
 // much of what it makes gets past the parser and into the decoder.
 #include "support/check.h"
 #include "support/scratch.h"

@@ -13,15 +13,15 @@ const char *__lsan_default_options(void) {
     return "detect_leaks=0";
 }
 
-static jmp_buf way_out;
+static jmp_buf on_unsupported_jump;
 
 static void on_unsupported(Listener *self G_GNUC_UNUSED, const char *what G_GNUC_UNUSED,
                            SourcePlace place G_GNUC_UNUSED) {
-    longjmp(way_out, 1);
+    longjmp(on_unsupported_jump, 1);
 }
 
 static TextOutcome decode_every_function(void) {
-    if (setjmp(way_out) != 0)
+    if (setjmp(on_unsupported_jump) != 0)
         return TEXT_UNSUPPORTED;
     for (guint i = 0; i < device.functions->len; i++) {
         Function *function = device.functions->pdata[i];

@@ -1,4 +1,4 @@
-// Property tests for the simulator's own arithmetic, against the processor's or a plain loop.
+// Property tests for the simulator's own arithmetic, against the CPU's or a plain loop.
 #include <fenv.h>
 #include <math.h>
 
@@ -17,7 +17,7 @@ static double random_double(GRand *random) {
     return ldexp(fraction, g_rand_int_range(random, -155, 131) - fraction_bits);
 }
 
-TEST(rounding_to_single_precision_matches_the_processors) {
+TEST(rounding_to_single_precision_matches_the_cpus) {
     static const int MODES[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
     for (int trial = 0; trial < TRIALS; trial++) {
@@ -94,7 +94,7 @@ static Extent random_extent(GRand *random, uint8_t *bytes, uint8_t mark) {
     return extent;
 }
 
-TEST(extents_meet_at_their_first_shared_byte) {
+TEST(extents_overlap_at_their_first_shared_byte) {
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
     for (int trial = 0; trial < TRIALS; trial++) {
         uint8_t bytes[128] = {0};
@@ -102,7 +102,7 @@ TEST(extents_meet_at_their_first_shared_byte) {
         const Extent b = random_extent(random, bytes, 2);
         const uint8_t *shared = memchr(bytes, 3, sizeof bytes);
         uint64_t offset = 0;
-        assert_int_equal(extents_meet(&a, &b, &offset), shared != NULL);
+        assert_int_equal(extents_overlap(&a, &b, &offset), shared != NULL);
         if (shared)
             assert_int_equal(offset, shared - bytes);
     }
@@ -110,11 +110,11 @@ TEST(extents_meet_at_their_first_shared_byte) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(rounding_to_single_precision_matches_the_processors),
+        cmocka_unit_test(rounding_to_single_precision_matches_the_cpus),
         cmocka_unit_test(every_16_bit_float_survives_a_round_trip),
         cmocka_unit_test(the_quick_conversions_to_16_bits_round_as_the_general_one_does),
         cmocka_unit_test(a_byte_set_agrees_with_an_array_of_flags),
-        cmocka_unit_test(extents_meet_at_their_first_shared_byte),
+        cmocka_unit_test(extents_overlap_at_their_first_shared_byte),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

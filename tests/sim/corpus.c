@@ -73,7 +73,8 @@ static bool names_the_fault(json_t *run, char **lines) {
     return false;
 }
 
-// A faulty form's output is undefined, and so is its exit status where that comes from the output.
+// The faulty version's output is undefined, and so is its exit status where that comes from the
+// output.
 static void is_found_and_then_fixed(void **state) {
     const Program *program = *state;
     g_autofree char *source = read_file(program->path);

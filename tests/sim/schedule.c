@@ -2,7 +2,7 @@
 #include "run/result/json.h"
 #include "support/running.h"
 
-// In the order of schedule.cu's mishaps.
+// In the order of schedule.cu's variants.
 static const char *const FINDINGS[] = {NULL,
                                        "race",
                                        "uninitialised",
@@ -33,7 +33,7 @@ static RunResult *run_with(WireSettings settings, const char *arguments) {
 }
 
 // The output, and every word and count of the findings.
-static char *account_of(const RunResult *result) {
+static char *report_of(const RunResult *result) {
     json_t *json = run_result_to_json(result);
     json_t *parts = json_pack("[OOO]", json_at(json, "stdout"), json_at(json, "findings"),
                               json_at(json, "calls"));
@@ -57,21 +57,21 @@ static int64_t threads_started(const RunResult *result) {
 
 TEST(threads_change_nothing_whatever_a_block_does) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    for (size_t mishap = 0; mishap < G_N_ELEMENTS(FINDINGS); mishap++) {
+    for (size_t variant = 0; variant < G_N_ELEMENTS(FINDINGS); variant++) {
         g_autofree char *arguments =
-            g_strdup_printf("%zu %d", mishap, g_rand_int_range(random, 20, 280));
-        const uint64_t seed = mishap % 2 == 0 ? 0 : g_rand_int(random);
+            g_strdup_printf("%zu %d", variant, g_rand_int_range(random, 20, 280));
+        const uint64_t seed = variant % 2 == 0 ? 0 : g_rand_int(random);
         const uint32_t threads = (uint32_t)g_rand_int_range(random, 2, 7);
         g_autoptr(RunResult) alone = run_with((WireSettings){seed, .threads = 1}, arguments);
         g_autoptr(RunResult) together =
             run_with((WireSettings){seed, .threads = threads}, arguments);
-        g_autofree char *expected = account_of(alone);
-        g_autofree char *actual = account_of(together);
+        g_autofree char *expected = report_of(alone);
+        g_autofree char *actual = report_of(together);
         assert_string_equal(actual, expected);
         assert_true(threads_started(together) > threads_started(alone));
-        if (FINDINGS[mishap] ? !has_finding(together, FINDINGS[mishap])
-                             : together->findings->len > 0)
-            fail_msg("mishap %zu gives %s", mishap, actual);
+        if (FINDINGS[variant] ? !has_finding(together, FINDINGS[variant])
+                              : together->findings->len > 0)
+            fail_msg("variant %zu gives %s", variant, actual);
     }
 }
 
@@ -113,8 +113,8 @@ TEST(without_checks_only_the_findings_are_missing) {
         assert_int_not_equal(checked->findings->len, 0);
         assert_int_equal(unchecked->findings->len, 0);
         g_array_set_size(checked->findings, 0);
-        g_autofree char *expected = account_of(checked);
-        g_autofree char *actual = account_of(unchecked);
+        g_autofree char *expected = report_of(checked);
+        g_autofree char *actual = report_of(unchecked);
         assert_string_equal(actual, expected);
     }
 }

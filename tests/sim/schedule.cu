@@ -1,6 +1,6 @@
 // nvcc: -Xlinker --export-dynamic
-// Usage: PROGRAM MISHAP BLOCK, or PROGRAM order, or PROGRAM slow.
-// A grid with enough work for several threads, in which one block does something out of the way.
+// Usage: PROGRAM VARIANT BLOCK, or PROGRAM order, or PROGRAM slow.
+// A grid with enough work for several threads, in which one block does something unusual.
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -10,7 +10,7 @@
 
 constexpr int BLOCKS = 300, THREADS = 96, CELLS = BLOCKS * THREADS;
 
-enum Mishap {
+enum Variant {
     NONE,
     SHARED_RACE,
     UNWRITTEN_SHARED,
@@ -47,10 +47,10 @@ __device__ __noinline__ unsigned twice(unsigned value) {
 }
 
 __global__ void churn(const unsigned *in, unsigned *out, unsigned *fresh, unsigned char *bytes,
-                      Mishap mishap, int where) {
+                      Variant variant, int where) {
     __shared__ unsigned tile[THREADS + 1];
     const int t = threadIdx.x, i = blockIdx.x * THREADS + t;
-    const Mishap here = blockIdx.x == where ? mishap : NONE;
+    const Variant here = blockIdx.x == where ? variant : NONE;
     unsigned value = in[i], unset, unset_array[2];
     if (here != UNSET_LOCALS)
         unset = unset_array[value % 2] = i;
@@ -159,7 +159,7 @@ void run_slowly() {
     }
 }
 
-void run_mishap(Mishap mishap, int where) {
+void run_variant(Variant variant, int where) {
     static unsigned values[CELLS];
     static unsigned char low[CELLS];
     for (int i = 0; i < CELLS; i++)
@@ -172,7 +172,7 @@ void run_mishap(Mishap mishap, int where) {
     cudaMalloc(&bytes, sizeof low);
     cudaMemcpy(in, values, sizeof values, cudaMemcpyHostToDevice);
     threads_started = 0;
-    churn<<<BLOCKS, THREADS>>>(in, out, fresh, bytes, mishap, where);
+    churn<<<BLOCKS, THREADS>>>(in, out, fresh, bytes, variant, where);
     cudaMemcpy(values, out, sizeof values, cudaMemcpyDeviceToHost);
     cudaMemcpy(low, bytes, sizeof low, cudaMemcpyDeviceToHost);
     unsigned long sum = 0;
@@ -184,7 +184,7 @@ void run_mishap(Mishap mishap, int where) {
 
 int main(int argc, char **argv) {
     if (argc == 3)
-        run_mishap((Mishap)atoi(argv[1]), atoi(argv[2]));
+        run_variant((Variant)atoi(argv[1]), atoi(argv[2]));
     else if (strcmp(argv[1], "order") == 0)
         show_order();
     else

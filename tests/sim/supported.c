@@ -52,7 +52,7 @@ static void assert_documented(const char *heading, GHashTable *implemented) {
     assert_same_lines(faults->str, "");
 }
 
-TEST(the_instructions_are_those_with_a_rule_or_a_form) {
+TEST(the_instructions_are_those_with_a_rule_or_an_alu_operation) {
     g_autoptr(GHashTable) mnemonics = names_new();
 #define RULE(mnemonic, rule) g_hash_table_add(mnemonics, g_strdup(mnemonic));
 #include "sim/isa/rules.def"
@@ -73,7 +73,7 @@ TEST(the_calls_in_kernels_are_the_builtins) {
     assert_documented("Calls in kernels", calls);
 }
 
-// What a stand-in lacks is a weak symbol. Headers add the suffixes, which programs never spell.
+// What a shim lacks is a weak symbol. Headers add the suffixes, which programs never spell.
 static void assert_exports_documented(const char *heading, const char *library) {
     g_autofree char *path = g_strconcat(BUILD_DIR "/lib/cudalab/sim/", library, NULL);
     g_autofree char *symbols = NULL;
@@ -95,7 +95,7 @@ TEST(the_hosts_calls_are_those_that_the_libraries_define) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_instructions_are_those_with_a_rule_or_a_form),
+        cmocka_unit_test(the_instructions_are_those_with_a_rule_or_an_alu_operation),
         cmocka_unit_test(the_calls_in_kernels_are_the_builtins),
         cmocka_unit_test(the_hosts_calls_are_those_that_the_libraries_define),
     };

@@ -1,4 +1,4 @@
-// Finds a launch whose arguments do not fit its kernel's parameters. The compiler sees to that for
+// Finds a launch whose arguments do not fit its kernel's parameters. The compiler checks that for
 // <<<>>>; the other calls take bytes. Only the tool knows the types of what the pointers lead to,
 // so it is told where each argument lies.
 #include <inttypes.h>
@@ -8,7 +8,7 @@
 
 typedef struct {
     Check check;
-    GHashTable *judged; // the set of launches, by their sites and kernels
+    GHashTable *reported; // the set of launches, by their sites and kernels
 } ArgumentsCheck;
 
 static WireValueClass class_of(const PtxVariable *parameter) {
@@ -60,7 +60,7 @@ static void on_passing_arguments(Listener *self, const KernelArguments *argument
     } else if (arguments->pointers && !g_str_equal(arguments->caller.api, "launch")) {
         char *key =
             g_strdup_printf("%u %p", arguments->caller.site, (const void *)arguments->kernel);
-        if (g_hash_table_add(((ArgumentsCheck *)self)->judged, key))
+        if (g_hash_table_add(((ArgumentsCheck *)self)->reported, key))
             send_arguments(arguments);
     }
 }
@@ -68,6 +68,6 @@ static void on_passing_arguments(Listener *self, const KernelArguments *argument
 DEFINE_CHECK(arguments) {
     ArgumentsCheck *check = g_new0(ArgumentsCheck, 1);
     check->check.listener = (Listener){.passing_arguments = on_passing_arguments};
-    check->judged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    check->reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return &check->check;
 }

@@ -26,7 +26,8 @@ typedef struct {
     KernelTally *kernel;           // the one that is running
     LineTally *latest[MOST_WARPS]; // where each warp of the block was last seen
 
-    // An instruction whose lanes reach several arrays is announced in parts, which meet here.
+    // An instruction whose lanes reach several arrays comes as several events, which are joined
+    // here.
     MemoryRequest request;
     const PtxInstruction *requester;
     LineTally *request_line;
@@ -65,7 +66,7 @@ static LineTally *line_of(Counter *counter, const Warp *warp, const Instruction 
     return counter->latest[warp->index];
 }
 
-static void settle_request(Counter *counter) {
+static void flush_request(Counter *counter) {
     static const TrafficKind KINDS[] = {[ACCESS_READ] = TRAFFIC_LOADS,
                                         [ACCESS_WRITE] = TRAFFIC_STORES,
                                         [ACCESS_ATOMIC] = TRAFFIC_ATOMICS};
@@ -95,7 +96,7 @@ static void on_access(Listener *self, const Access *access) {
     const bool shared = region->kind == REGION_SHARED;
     if (counter->requester != warp->instruction->ptx || (request->lanes & access->lanes) ||
         request->shared != shared || request->size != access->size)
-        settle_request(counter);
+        flush_request(counter);
 
     counter->requester = warp->instruction->ptx;
     counter->request_line = line_of(counter, warp, warp->instruction);
@@ -113,7 +114,7 @@ static void on_access(Listener *self, const Access *access) {
 static void on_ran(Listener *self, const Warp *warp, const Instruction *first,
                    const Instruction *end, LaneMask lanes) {
     Counter *counter = (Counter *)self;
-    settle_request(counter);
+    flush_request(counter);
     const Instruction *start = warp->frame->function->code->instructions;
     const uint32_t active = lanes_count(lanes);
     LineTally *line = NULL;

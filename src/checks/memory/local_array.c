@@ -21,7 +21,7 @@ typedef struct {
     const char *depot;          // NULL for anything but local memory
     uint32_t depot_register;    // holds the depot's address, in the same space
     const DebugVariable *array; // NULL for the depot's own address
-} Origin;
+} PointerOrigin;
 
 // One instruction's access, which is at `offset` from its address.
 typedef struct {
@@ -34,43 +34,43 @@ typedef struct {
 typedef struct {
     Check check;
     const Function *decoded; // whose registers' `origins` these are
-    Origin *origins;
+    PointerOrigin *origins;
 } LocalArrayCheck;
 
-static Origin origin_of(const Origin *origins, const PtxOperand *operand) {
-    return operand->kind == PTX_OPERAND_REGISTER ? origins[operand->index] : (Origin){0};
+static PointerOrigin origin_of(const PointerOrigin *origins, const PtxOperand *operand) {
+    return operand->kind == PTX_OPERAND_REGISTER ? origins[operand->index] : (PointerOrigin){0};
 }
 
-static Origin origin_of_result(const Function *function, const Origin *origins,
-                               const PtxInstruction *instruction) {
+static PointerOrigin origin_of_result(const Function *function, const PointerOrigin *origins,
+                                      const PtxInstruction *instruction) {
     const char *opcode = instruction->opcode;
     const PtxOperand *operands = instruction->operands;
-    Origin first = origin_of(origins, &operands[1]);
+    PointerOrigin first = origin_of(origins, &operands[1]);
     if (operands[1].kind == PTX_OPERAND_VARIABLE && operands[1].variable->space == PTX_LOCAL)
-        return (Origin){operands[1].variable->name, .depot_register = operands->index};
+        return (PointerOrigin){operands[1].variable->name, .depot_register = operands->index};
     if (g_str_equal(opcode, "cvta.local.u64") && first.depot && !first.array)
-        return (Origin){first.depot, .depot_register = operands->index};
+        return (PointerOrigin){first.depot, .depot_register = operands->index};
     if (g_str_has_prefix(opcode, "mov.") && first.array)
         return first;
     if (!g_str_has_prefix(opcode, "add.") || instruction->operand_count != 3)
-        return (Origin){0};
+        return (PointerOrigin){0};
     if (first.depot && !first.array && operands[2].kind == PTX_OPERAND_INTEGER) {
         first.array = debug_info_variable_at(debug_info_of(function->unit->module), first.depot,
                                              operands[2].bits);
-        return first.array && first.array->size > 0 ? first : (Origin){0};
+        return first.array && first.array->size > 0 ? first : (PointerOrigin){0};
     }
-    return first.array && !origin_of(origins, &operands[2]).depot ? first : (Origin){0};
+    return first.array && !origin_of(origins, &operands[2]).depot ? first : (PointerOrigin){0};
 }
 
 static bool sets_register(const PtxInstruction *instruction) {
     return instruction->operand_count >= 2 && instruction->operands->kind == PTX_OPERAND_REGISTER;
 }
 
-static Origin *find_origins(const Function *function) {
+static PointerOrigin *find_origins(const Function *function) {
     const GArray *instructions = function->ptx->instructions;
     const PtxInstruction *first = (const PtxInstruction *)instructions->data;
     g_autofree uint32_t *times_set = g_new0(uint32_t, function->ptx->registers->len);
-    Origin *origins = g_new0(Origin, function->ptx->registers->len);
+    PointerOrigin *origins = g_new0(PointerOrigin, function->ptx->registers->len);
     for (guint i = 0; i < instructions->len; i++)
         if (sets_register(&first[i]))
             times_set[first[i].operands->index]++;
@@ -123,7 +123,7 @@ static void on_decoding(Listener *self, Decoder *decoder) {
         check->origins = find_origins(decoder->function);
     }
     const PtxOperand *base = ptx->operands[loads].items;
-    const Origin origin = origin_of(check->origins, base);
+    const PointerOrigin origin = origin_of(check->origins, base);
     const Indexing indexing = {origin.array, base->offset,
                                size_of_access(decoder, &ptx->operands[!loads]),
                                loads ? ACCESS_READ : ACCESS_WRITE};

@@ -1,4 +1,5 @@
-// Finds pointers that lead nowhere, and pointers used on the wrong side of the bus.
+// Finds pointers to no memory, host pointers used on the device, and device pointers used on the
+// host.
 #include <inttypes.h>
 #include <string.h>
 #include <sys/mman.h>

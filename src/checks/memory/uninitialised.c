@@ -45,7 +45,8 @@ static bool is_harmless(UninitialisedCheck *check, const Access *access, const B
                                                 : padding_surrounds(written, byte));
 }
 
-// A read of which some part is written is a struct or a vector with a gap in it, and is let be.
+// A read of which some part is written is a struct or a vector with a gap in it, and is not
+// reported.
 static LaneMask lanes_reading_unwritten(UninitialisedCheck *check, const Access *access,
                                         const ByteSet *written) {
     if (!byte_set_find_in_pattern(written, access->pattern, access->start, false))
@@ -80,9 +81,9 @@ static void check_read(UninitialisedCheck *check, const Access *access, const By
         return;
     const HostSite filled =
         GPOINTER_TO_UINT(shadow_get(&check->check.listener, &access->region->shadows));
-    const bool is_doubtful = may_be_discarded(check, access, lanes);
+    const bool is_warning = may_be_discarded(check, access, lanes);
     const CheckFinding finding = {FINDING_UNINITIALISED,
-                                  is_doubtful ? SEVERITY_WARNING : SEVERITY_ERROR,
+                                  is_warning ? SEVERITY_WARNING : SEVERITY_ERROR,
                                   .related = {{.site = filled}, "this fills only part of it"},
                                   .warp = warp,
                                   .lane = lanes_first(lanes),
@@ -97,7 +98,7 @@ static void check_read(UninitialisedCheck *check, const Access *access, const By
     findings_report(check->check.findings, &finding,
                     "%s that nothing has written, at offset %" PRIu64 " of %s%s", action,
                     access->start + access->offsets[lane], region,
-                    is_doubtful ? "; that is harmless only if the value is thrown away" : "");
+                    is_warning ? "; that is harmless only if the value is thrown away" : "");
 }
 
 static void on_access(Listener *self, const Access *access) {
@@ -116,31 +117,32 @@ static void on_access(Listener *self, const Access *access) {
 typedef struct {
     uint64_t count;
     uint64_t first;
-} Holes;
+} UnwrittenBytes;
 
-static Holes find_holes(const Extent *extent, const ByteSet *written, bool allow_padding) {
-    Holes holes = {0};
+static UnwrittenBytes find_unwritten(const Extent *extent, const ByteSet *written,
+                                     bool allow_padding) {
+    UnwrittenBytes unwritten = {0};
     for (uint64_t row = 0; row < extent->height; row++) {
         uint64_t at = extent->offset + row * extent->pitch;
         const uint64_t end = at + extent->width;
         while ((at = byte_set_find(written, at, end, false)) < end) {
             const uint64_t stop = byte_set_find(written, at, end, true);
             if (!allow_padding || !padding_surrounds(written, at)) {
-                holes.first = holes.count == 0 ? at : holes.first;
-                holes.count += stop - at;
+                unwritten.first = unwritten.count == 0 ? at : unwritten.first;
+                unwritten.count += stop - at;
             }
             at = stop;
         }
     }
-    return holes;
+    return unwritten;
 }
 
 // A correct program may copy back a buffer that it has not needed to fill, so that is a warning.
 static void check_transfer(Findings *findings, const Transfer *transfer, const ByteSet *written) {
     const bool is_copy = transfer->kind == TRANSFER_COPY;
     const Extent *read = &transfer->read;
-    const Holes holes = find_holes(read, written, is_copy);
-    if (holes.count == 0)
+    const UnwrittenBytes unwritten = find_unwritten(read, written, is_copy);
+    if (unwritten.count == 0)
         return;
     const uint64_t total = read->width * read->height;
     const CheckFinding finding = {FINDING_UNINITIALISED,
@@ -148,7 +150,7 @@ static void check_transfer(Findings *findings, const Transfer *transfer, const B
                                   .place = {.site = transfer->caller.site}, .region = read->region};
     g_autofree char *bytes = describe_bytes(total);
     g_autofree char *region = describe_region(read->region);
-    if (holes.count == total)
+    if (unwritten.count == total)
         findings_report(findings, &finding,
                         "%s reads %s of %s, and nothing has written any of them",
                         transfer->caller.api, bytes, region);
@@ -156,7 +158,7 @@ static void check_transfer(Findings *findings, const Transfer *transfer, const B
         findings_report(findings, &finding,
                         "%s reads %s of %s, and nothing has written %" PRIu64
                         " of them, the first at offset %" PRIu64,
-                        transfer->caller.api, bytes, region, holes.count, holes.first);
+                        transfer->caller.api, bytes, region, unwritten.count, unwritten.first);
 }
 
 static void on_transfer(Listener *self, const Transfer *transfer) {

@@ -34,7 +34,7 @@ static void on_access(Listener *self, const Access *access) {
         byte_set_add_pattern(written, access->pattern, access->start);
 }
 
-static void note_extent(const Extent *extent, ByteSet *written) {
+static void add_extent(const Extent *extent, ByteSet *written) {
     for (uint64_t row = 0; row < extent->height; row++) {
         const uint64_t start = extent->offset + row * extent->pitch;
         byte_set_add(written, start, start + extent->width);
@@ -42,8 +42,8 @@ static void note_extent(const Extent *extent, ByteSet *written) {
 }
 
 // What was unwritten stays so in its copy. The two extents have the same shape.
-static void copy_holes(const Extent *to, ByteSet *copy, const Extent *from,
-                       const ByteSet *original) {
+static void copy_extent(const Extent *to, ByteSet *copy, const Extent *from,
+                        const ByteSet *original) {
     for (uint64_t row = 0; row < from->height; row++)
         byte_set_copy(copy, to->offset + row * to->pitch, original,
                       from->offset + row * from->pitch, from->width);
@@ -57,9 +57,9 @@ static void on_transfer(Listener *self, const Transfer *transfer) {
         return;
     const ByteSet *source = from->region ? incomplete_set(self, from->region) : NULL;
     if (source && transfer_stays_on_device(transfer))
-        copy_holes(to, written, from, source);
+        copy_extent(to, written, from, source);
     else if (written->missing > 0)
-        note_extent(to, written);
+        add_extent(to, written);
     listener_subscribe(self, to->region, true);
 }
 

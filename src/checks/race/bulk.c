@@ -10,7 +10,7 @@ static RaceAccess race_access_of_bulk(const BulkAccess *bulk) {
     return (RaceAccess){bulk->kind, {.site = bulk->caller.site}, .api = bulk->caller.api};
 }
 
-static bool may_meet(const RaceCheck *check, const BulkAccess *bulk, AccessKind kind) {
+static bool may_race(const RaceCheck *check, const BulkAccess *bulk, AccessKind kind) {
     return (bulk->kind != ACCESS_READ || kind != ACCESS_READ) &&
            order_is_in_concurrent_task(check->order, bulk->time);
 }
@@ -22,7 +22,7 @@ void bulk_check_access(RaceCheck *check, const ShadowMemory *shadow, const Acces
             return;
         if (access->end <= bulk->extent.offset ||
             access->start >= bulk->extent.offset + bulk->extent.pitch * bulk->extent.height ||
-            !may_meet(check, bulk, access->kind))
+            !may_race(check, bulk, access->kind))
             continue;
         FOR_ACTIVE_LANES(lane, access->lanes) {
             const uint64_t offset = access->start + access->offsets[lane];
@@ -63,8 +63,8 @@ static bool find_bulk_in(const RaceCheck *check, const ShadowMemory *shadow, con
                          Race *race) {
     for (guint i = 0; shadow->bulk && i < shadow->bulk->len; i++) {
         const BulkAccess *earlier = &g_array_index(shadow->bulk, BulkAccess, i);
-        if (may_meet(check, earlier, bulk->kind) &&
-            extents_meet(&earlier->extent, &bulk->extent, &race->offset)) {
+        if (may_race(check, earlier, bulk->kind) &&
+            extents_overlap(&earlier->extent, &bulk->extent, &race->offset)) {
             race->earlier = race_access_of_bulk(earlier);
             return true;
         }

@@ -14,7 +14,7 @@ bool extent_contains(const Extent *extent, uint64_t offset) {
     return next_byte(extent, offset) == offset;
 }
 
-bool extents_meet(const Extent *a, const Extent *b, uint64_t *offset) {
+bool extents_overlap(const Extent *a, const Extent *b, uint64_t *offset) {
     for (*offset = a->offset; *offset != UINT64_MAX;) {
         const uint64_t in_b = next_byte(b, *offset);
         if (in_b == *offset)

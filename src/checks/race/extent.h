@@ -6,4 +6,4 @@
 bool extent_contains(const Extent *extent, uint64_t offset);
 
 // Finds a byte that is in both.
-bool extents_meet(const Extent *a, const Extent *b, uint64_t *offset);
+bool extents_overlap(const Extent *a, const Extent *b, uint64_t *offset);

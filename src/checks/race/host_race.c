@@ -1,6 +1,6 @@
-// Finds host code that touches memory while work that conflicts with it is still queued. Work runs
-// late, so the host's touch is always known first, and each task's accesses are held against the
-// touches that came after it was submitted.
+// Finds host code that accesses memory while work that conflicts with it is still queued. Work runs
+// late, so the host's access is always known first, and each task's accesses are compared with the
+// host's that came after the task was submitted.
 #include <inttypes.h>
 #include <string.h>
 
@@ -10,81 +10,82 @@
 #include "sim/launch/stream.h"
 #include "wire/report.h"
 
-// A race, unless the task turns out to be talking with the host.
+// A race, unless the task turns out to share the memory with the host on purpose.
 typedef struct {
-    HostAccess touch;
+    HostAccess host;
     AccessKind kind;
     SourcePlace place;
     const Kernel *kernel; // NULL for a copy or a library's routine
     SourcePlace launched;
     char *actor;
-} Suspect;
+} CandidateRace;
 
 typedef struct {
     Check check;
-    GArray *touches; // of HostAccess, by address once a task has started
+    GArray *host_accesses; // of HostAccess, by address once a task has started
     bool is_sorted;
     uint64_t latest; // the last task that any of them came after
 
     // Of the task that is running.
     uint64_t submission;
-    bool is_exposed;  // some touch came after it
-    GArray *suspects; // of Suspect, one for each of the host's places
-    bool talks;
+    bool may_race;      // some host access came after it was submitted
+    GArray *candidates; // of CandidateRace, one for each of the host's places
+    bool shares_with_host;
 } HostRaceCheck;
 
-static uint64_t address_of(const HostAccess *touch) {
-    return touch->region->address + touch->offset;
+static uint64_t address_of(const HostAccess *host) {
+    return host->region->address + host->offset;
 }
 
 static int by_address(const void *left, const void *right) {
     return (address_of(left) > address_of(right)) - (address_of(left) < address_of(right));
 }
 
-// The touches from one address up to another.
+// The host accesses from one address up to another.
 typedef struct {
     const HostAccess *first;
     const HostAccess *end;
-} Touches;
+} HostAccessRange;
 
-static const HostAccess *first_from(const GArray *touches, uint64_t address) {
+static const HostAccess *first_from(const GArray *host_accesses, uint64_t address) {
     guint low = 0;
-    for (guint high = touches->len; low < high;) {
+    for (guint high = host_accesses->len; low < high;) {
         const guint middle = low + (high - low) / 2;
-        if (address_of(&g_array_index(touches, HostAccess, middle)) < address)
+        if (address_of(&g_array_index(host_accesses, HostAccess, middle)) < address)
             low = middle + 1;
         else
             high = middle;
     }
-    return &g_array_index(touches, HostAccess, low);
+    return &g_array_index(host_accesses, HostAccess, low);
 }
 
-static Touches touches_in(const HostRaceCheck *check, const Region *region, uint64_t start,
-                          uint64_t end) {
-    return (Touches){first_from(check->touches, region->address + start),
-                     first_from(check->touches, region->address + end)};
+static HostAccessRange host_accesses_in(const HostRaceCheck *check, const Region *region,
+                                        uint64_t start, uint64_t end) {
+    return (HostAccessRange){first_from(check->host_accesses, region->address + start),
+                             first_from(check->host_accesses, region->address + end)};
 }
 
-static bool conflicts(const HostRaceCheck *check, const HostAccess *touch, AccessKind kind) {
-    return touch->submitted >= check->submission &&
-           (touch->kind != ACCESS_READ || kind != ACCESS_READ);
+static bool conflicts(const HostRaceCheck *check, const HostAccess *host, AccessKind kind) {
+    return host->submitted >= check->submission &&
+           (host->kind != ACCESS_READ || kind != ACCESS_READ);
 }
 
-static bool is_suspected(const HostRaceCheck *check, const HostAccess *touch) {
-    for (guint i = 0; i < check->suspects->len; i++)
-        if (g_array_index(check->suspects, Suspect, i).touch.site == touch->site)
+static bool is_candidate(const HostRaceCheck *check, const HostAccess *host) {
+    for (guint i = 0; i < check->candidates->len; i++)
+        if (g_array_index(check->candidates, CandidateRace, i).host.site == host->site)
             return true;
     return false;
 }
 
-static void suspect_thread(HostRaceCheck *check, const HostAccess *touch, const Access *access,
-                           uint32_t lane) {
-    if (is_suspected(check, touch))
+static void add_thread_candidate(HostRaceCheck *check, const HostAccess *host, const Access *access,
+                                 uint32_t lane) {
+    if (is_candidate(check, host))
         return;
     const Grid *grid = access->warp->block->grid;
-    const Suspect suspect = {*touch,       access->kind,   warp_place(access->warp),
-                             grid->kernel, grid->launched, describe_thread(access->warp, lane)};
-    g_array_append_val(check->suspects, suspect);
+    const CandidateRace candidate = {
+        *host,        access->kind,   warp_place(access->warp),
+        grid->kernel, grid->launched, describe_thread(access->warp, lane)};
+    g_array_append_val(check->candidates, candidate);
 }
 
 static bool has_system_scope(const Warp *warp) {
@@ -103,24 +104,25 @@ static void on_access(Listener *self, const Access *access) {
     HostRaceCheck *check = (HostRaceCheck *)self;
     const bool is_shared_with_host = region_is_host_visible(access->region);
     listener_subscribe(self, access->region, is_shared_with_host);
-    if (!check->is_exposed || !is_shared_with_host)
+    if (!check->may_race || !is_shared_with_host)
         return;
     if (is_meant_for_host(access))
-        check->talks = true;
-    const Touches near = touches_in(check, access->region, access->start, access->end);
-    for (const HostAccess *touch = near.first; touch < near.end; touch++) {
-        if (!conflicts(check, touch, access->kind))
+        check->shares_with_host = true;
+    const HostAccessRange near =
+        host_accesses_in(check, access->region, access->start, access->end);
+    for (const HostAccess *host = near.first; host < near.end; host++) {
+        if (!conflicts(check, host, access->kind))
             continue;
         FOR_ACTIVE_LANES(lane, access->lanes)
-            if (touch->offset - access->start - access->offsets[lane] < access->size)
-                suspect_thread(check, touch, access, lane);
+            if (host->offset - access->start - access->offsets[lane] < access->size)
+                add_thread_candidate(check, host, access, lane);
     }
 }
 
 static void on_fence(Listener *self, Warp *warp, MemoryScope scope G_GNUC_UNUSED) {
     HostRaceCheck *check = (HostRaceCheck *)self;
-    if (check->is_exposed && has_system_scope(warp))
-        check->talks = true;
+    if (check->may_race && has_system_scope(warp))
+        check->shares_with_host = true;
 }
 
 static void check_extent(HostRaceCheck *check, const Extent *extent, AccessKind kind,
@@ -128,85 +130,84 @@ static void check_extent(HostRaceCheck *check, const Extent *extent, AccessKind 
     if (!extent->region || extent->width == 0 || extent->height == 0)
         return;
     const uint64_t end = extent->offset + extent->pitch * (extent->height - 1) + extent->width;
-    const Touches near = touches_in(check, extent->region, extent->offset, end);
-    for (const HostAccess *touch = near.first; touch < near.end; touch++) {
-        const bool in_row =
-            (touch->offset - extent->offset) % MAX(extent->pitch, 1) < extent->width;
-        if (in_row && conflicts(check, touch, kind) && !is_suspected(check, touch)) {
-            const Suspect suspect = {
-                *touch, kind, {.site = caller.site}, .actor = g_strdup(caller.api)};
-            g_array_append_val(check->suspects, suspect);
+    const HostAccessRange near = host_accesses_in(check, extent->region, extent->offset, end);
+    for (const HostAccess *host = near.first; host < near.end; host++) {
+        const bool in_row = (host->offset - extent->offset) % MAX(extent->pitch, 1) < extent->width;
+        if (in_row && conflicts(check, host, kind) && !is_candidate(check, host)) {
+            const CandidateRace candidate = {
+                *host, kind, {.site = caller.site}, .actor = g_strdup(caller.api)};
+            g_array_append_val(check->candidates, candidate);
         }
     }
 }
 
 static void on_transfer(Listener *self, const Transfer *transfer) {
     HostRaceCheck *check = (HostRaceCheck *)self;
-    if (!check->is_exposed)
+    if (!check->may_race)
         return;
     check_extent(check, &transfer->written, ACCESS_WRITE, transfer->caller);
     check_extent(check, &transfer->read, ACCESS_READ, transfer->caller);
 }
 
-static void report(Findings *findings, const Suspect *suspect) {
-    const HostAccess *touch = &suspect->touch;
+static void report(Findings *findings, const CandidateRace *candidate) {
+    const HostAccess *host = &candidate->host;
     const CheckFinding finding = {
         FINDING_RACE,
-        touch->after_sleep ? SEVERITY_WARNING : SEVERITY_ERROR,
-        .place = {.site = touch->site},
-        .kernel = suspect->kernel,
-        .launched = suspect->launched,
-        .region = touch->region,
-        .related = {suspect->place, "the other access"},
+        host->after_sleep ? SEVERITY_WARNING : SEVERITY_ERROR,
+        .place = {.site = host->site},
+        .kernel = candidate->kernel,
+        .launched = candidate->launched,
+        .region = host->region,
+        .related = {candidate->place, "the other access"},
     };
     if (findings_repeat(findings, &finding))
         return;
-    g_autofree char *region = describe_region(touch->region);
+    g_autofree char *region = describe_region(host->region);
     findings_report(findings, &finding,
                     "host code %s offset %" PRIu64 " of %s, which %s %s%s, and the host has %s for "
                     "that %s to finish",
-                    describe_verb(touch->kind), touch->offset, region, suspect->actor,
-                    suspect->kind == touch->kind ? "also " : "", describe_verb(suspect->kind),
-                    touch->after_sleep ? "only slept, not waited," : "not waited",
-                    suspect->kernel ? "kernel" : "call's work");
+                    describe_verb(host->kind), host->offset, region, candidate->actor,
+                    candidate->kind == host->kind ? "also " : "", describe_verb(candidate->kind),
+                    host->after_sleep ? "only slept, not waited," : "not waited",
+                    candidate->kernel ? "kernel" : "call's work");
 }
 
-static void forget_touches(HostRaceCheck *check) {
-    g_array_set_size(check->touches, 0);
+static void forget_host_accesses(HostRaceCheck *check) {
+    g_array_set_size(check->host_accesses, 0);
     check->latest = 0;
 }
 
 // A kernel that uses volatile on the host's memory, or fences or atomics of system scope, may be
 // waiting for a flag, which orders the host before it and before all the work that follows it.
 static void finish_task(HostRaceCheck *check) {
-    for (guint i = 0; i < check->suspects->len; i++) {
-        const Suspect *suspect = &g_array_index(check->suspects, Suspect, i);
-        if (!check->talks)
-            report(check->check.findings, suspect);
-        g_free(suspect->actor);
+    for (guint i = 0; i < check->candidates->len; i++) {
+        const CandidateRace *candidate = &g_array_index(check->candidates, CandidateRace, i);
+        if (!check->shares_with_host)
+            report(check->check.findings, candidate);
+        g_free(candidate->actor);
     }
-    g_array_set_size(check->suspects, 0);
-    if (check->talks)
-        forget_touches(check);
-    check->talks = check->is_exposed = false;
+    g_array_set_size(check->candidates, 0);
+    if (check->shares_with_host)
+        forget_host_accesses(check);
+    check->shares_with_host = check->may_race = false;
 }
 
-static void on_host_accessed(Listener *self, const HostAccess *touch) {
+static void on_host_accessed(Listener *self, const HostAccess *host) {
     HostRaceCheck *check = (HostRaceCheck *)self;
-    if (check->is_exposed)
+    if (check->may_race)
         finish_task(check);
-    g_array_append_val(check->touches, *touch);
+    g_array_append_val(check->host_accesses, *host);
     check->is_sorted = false;
-    check->latest = MAX(check->latest, touch->submitted);
+    check->latest = MAX(check->latest, host->submitted);
 }
 
 static void on_task_started(Listener *self, const Task *task) {
     HostRaceCheck *check = (HostRaceCheck *)self;
     finish_task(check);
     check->submission = task->submission;
-    check->is_exposed = check->latest >= task->submission;
+    check->may_race = check->latest >= task->submission;
     if (!check->is_sorted)
-        g_array_sort(check->touches, by_address);
+        g_array_sort(check->host_accesses, by_address);
     check->is_sorted = true;
 }
 
@@ -215,9 +216,9 @@ static void on_region_ending(Listener *self, Region *region) {
     if (!region_is_host_visible(region))
         return;
     finish_task(check);
-    for (guint i = check->touches->len; i-- > 0;)
-        if (g_array_index(check->touches, HostAccess, i).region == region)
-            g_array_remove_index_fast(check->touches, i);
+    for (guint i = check->host_accesses->len; i-- > 0;)
+        if (g_array_index(check->host_accesses, HostAccess, i).region == region)
+            g_array_remove_index_fast(check->host_accesses, i);
     check->is_sorted = false;
 }
 
@@ -225,7 +226,7 @@ static void on_call_returning(Listener *self, const ApiFailure *failure G_GNUC_U
     HostRaceCheck *check = (HostRaceCheck *)self;
     finish_task(check);
     if (device.streams->len == 0)
-        forget_touches(check);
+        forget_host_accesses(check);
 }
 
 static void on_program_ending(Listener *self, bool cleanly G_GNUC_UNUSED) {
@@ -242,7 +243,7 @@ DEFINE_CHECK(host_race) {
                                        .region_ending = on_region_ending,
                                        .call_returning = on_call_returning,
                                        .program_ending = on_program_ending};
-    check->touches = g_array_new(FALSE, FALSE, sizeof(HostAccess));
-    check->suspects = g_array_new(FALSE, FALSE, sizeof(Suspect));
+    check->host_accesses = g_array_new(FALSE, FALSE, sizeof(HostAccess));
+    check->candidates = g_array_new(FALSE, FALSE, sizeof(CandidateRace));
     return &check->check;
 }

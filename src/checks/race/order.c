@@ -39,7 +39,7 @@ static void begin_segment(Ordering *order, BlockOrder *block) {
     g_array_append_val(order->segments, order->current);
 }
 
-// The last element that starts no later than `time`. A Stint and a PastTask both begin with that.
+// The last element that starts no later than `time`. A Segment and a PastTask both begin with that.
 static const void *in_progress_at(GArray *array, Tick time) {
     const size_t size = g_array_get_element_size(array);
     guint low = 0;
@@ -54,7 +54,7 @@ const Segment *order_segment(const Ordering *order, Tick time) {
     return in_progress_at(order->segments, time);
 }
 
-// Drops the past once that frees as much as it moves.
+// Drops retired tasks and segments once they are half of their array, so each is moved few times.
 static void forget_retired(Ordering *order, guint first_live) {
     order->retired = g_array_index(order->tasks, PastTask, first_live).start;
     if (first_live >= order->tasks->len / 2)
@@ -116,7 +116,7 @@ static void on_block_started(Listener *self, Block *block) {
 
 static void on_block_running(Listener *self, Block *block) {
     Ordering *order = (Ordering *)self;
-    // A processor that rehearses hears of no tasks, and has no use for its earlier blocks.
+    // A speculative worker is notified of no tasks, and has no use for its earlier blocks.
     if (order->tasks->len == 0)
         g_array_set_size(order->segments, 0);
     order->current.site = block->grid->host_site;
@@ -138,7 +138,7 @@ static void on_block_ending(Listener *self, Block *block) {
     shadow_set(self, &block->shadows, NULL);
 }
 
-// What any warp has learnt, all now know.
+// What any warp has acquired, the whole block has after a barrier.
 static void on_barrier(Listener *self, Block *block, uint32_t number G_GNUC_UNUSED) {
     BlockOrder *state = shadow_get(self, &block->shadows);
     state->barrier = tick((Ordering *)self);
@@ -170,7 +170,7 @@ static void on_warp_synced(Listener *self, Warp *warp, LaneMask lanes) {
             state->pairs[lane][other] = known[other];
 }
 
-// A thread publishes its own accesses, and those that the last barrier put before it.
+// A thread releases its own accesses, and those that the last barrier put before it.
 static void release(Ordering *order, const Warp *warp, ReleaseScope scope) {
     BlockOrder *block = order_of_block(order, warp->block);
     order_of(order, warp)->released[scope] = tick(order);

@@ -1,9 +1,10 @@
 // Which accesses must happen before which, whatever order the simulator happened to run them in.
 //
-// One clock ticks at everything that can order accesses, and an access is stamped with the time and
-// its thread. Barriers, __syncwarp, launches and streams are followed exactly. Fences and atomics
-// are followed loosely, erring towards order: an access that a fence has published comes before
-// whatever follows another thread's later atomic, on any address. That needs no vector clocks.
+// One clock ticks at everything that can order accesses, and an access is recorded as an epoch: the
+// time and its thread. __syncwarp, launches and streams are followed exactly. Any barrier is taken
+// to order its whole block. Fences and atomics are followed loosely, erring towards order: an
+// access that a fence has released comes before whatever follows another thread's later atomic, on
+// any address. That needs no vector clocks.
 #pragma once
 
 #include "sim/core/block.h"
@@ -17,8 +18,10 @@ typedef struct {
     uint16_t site;   // see sites.h
 } Epoch;
 
-// How far a thread has made its earlier accesses known. A lock that is released with no fence
-// signals, and no more.
+// Which threads are guaranteed to see a thread's earlier writes: its own block after
+// __threadfence_block(), or the whole device after __threadfence(). RELEASED_WITHOUT_FENCE means
+// that it has released a lock (atomicExch or atomicCAS) with no fence first, which guarantees
+// nothing.
 typedef enum {
     RELEASED_TO_BLOCK,
     RELEASED_TO_DEVICE,
@@ -31,7 +34,7 @@ typedef struct {
     Tick synced;
     Tick acquired;
     Tick released[RELEASE_SCOPE_COUNT];
-    Tick (*pairs)[WARP_SIZE]; // for each lane, when it last met each other one; may be NULL
+    Tick (*pairs)[WARP_SIZE]; // when each pair of lanes last synchronised; may be NULL
 } WarpOrder;
 
 typedef struct {
@@ -41,10 +44,10 @@ typedef struct {
     Tick barrier; // the last one, or the block's start
     Tick acquired;
     Tick released[RELEASE_SCOPE_COUNT];
-    WarpOrder *warps; // NULL once the block has ended, unless it has published something
+    WarpOrder *warps; // NULL once the block has ended, unless it has released something
 } BlockOrder;
 
-// A stretch of time in which one block ran, or with no block a copy or a library's kernel.
+// A span of logical time in which one block ran, or with no block a copy or a library's kernel.
 typedef struct {
     Tick start;
     HostSite site; // the launch
@@ -57,11 +60,10 @@ typedef struct {
     Tick task_started;
     const Stream *stream; // of the running task
 
-    // Nothing from before these times can race with anything to come, with the running task, or
-    // with the running grid.
-    Tick retired;
-    Tick task_horizon;
-    Tick horizon;
+    // No access from before each of these times can race:
+    Tick retired;      // with anything to come
+    Tick task_horizon; // with the running task
+    Tick horizon;      // with the running grid
 
     uint64_t first_concurrent; // the task at `task_horizon`
 
@@ -84,10 +86,10 @@ typedef enum {
 // The order follows the simulator through its own listener.
 Ordering *order_new(void);
 
-// Notes what an atomic or volatile access orders, before it is stamped.
+// Notes what an atomic or volatile access orders, before its epoch is recorded.
 void order_note_strong(Ordering *order, const Access *access);
 
-// How an earlier access stands to what a lane does now.
+// Whether an earlier access happens before what a lane does now and, if not, where it came from.
 Relation order_relate(const Ordering *order, Epoch earlier, bool was_atomic, const Warp *warp,
                       uint32_t lane);
 
@@ -97,7 +99,7 @@ bool order_is_in_concurrent_task(const Ordering *order, Tick time);
 // Gives up on the rest of the run, and says so.
 void order_exhaust(Ordering *order);
 
-// The stint that a time at or after `retired` lies in.
+// The segment that a time at or after `retired` lies in.
 const Segment *order_segment(const Ordering *order, Tick time);
 
 // The times that decide the common cases, copied out so that a loop keeps them in registers.
@@ -108,7 +110,7 @@ typedef struct {
     Tick barrier;
 } OrderBounds;
 
-// Shared memory has no users but its block, so all that came before a barrier is settled.
+// Shared memory has no users but its block, so all that came before a barrier is retired.
 static inline OrderBounds order_bounds(const Ordering *order, const Region *region) {
     const Tick barrier = order->current.block->barrier;
     if (region->kind == REGION_SHARED)

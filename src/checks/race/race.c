@@ -1,5 +1,6 @@
 // Finds data races: two accesses to one place, not both reads and not both atomic, that nothing
-// orders. It goes by what must happen, not by what did, so it needs no unlucky schedule.
+// orders. It goes by which accesses must happen before which, and not by the order in which they
+// ran, so it needs no unlucky schedule.
 #include <string.h>
 
 #include "checks/memory/written.h"
@@ -13,7 +14,7 @@ typedef struct {
     const Access *access;
     uint32_t lane;
     Epoch epoch;
-} Touch;
+} LaneAccess;
 
 static void on_region_ending(Listener *self, Region *region) {
     ShadowMemory *shadow = shadow_get(self, &region->shadows);
@@ -23,73 +24,76 @@ static void on_region_ending(Listener *self, Region *region) {
 }
 
 // Many threads may store one value, such as a flag, and the order does not matter.
-static bool stores_same_value(const Touch *touch, Epoch earlier) {
-    const Access *access = touch->access;
+static bool stores_same_value(const LaneAccess *current, Epoch earlier) {
+    const Access *access = current->access;
     const uint32_t other = earlier.thread % WARP_SIZE;
-    const bool together = earlier.time == touch->epoch.time && earlier.site == touch->epoch.site &&
+    const bool together = earlier.time == current->epoch.time &&
+                          earlier.site == current->epoch.site &&
                           earlier.thread / WARP_SIZE == access->warp->index &&
-                          other < touch->lane && lanes_have(access->lanes, other) &&
-                          access->offsets[other] == access->offsets[touch->lane];
+                          other < current->lane && lanes_have(access->lanes, other) &&
+                          access->offsets[other] == access->offsets[current->lane];
     const size_t size = access->size;
-    const uint8_t *old = access->region->data + access->start + access->offsets[touch->lane];
-    return access->stored && memcmp(access->stored + touch->lane * size,
+    const uint8_t *old = access->region->data + access->start + access->offsets[current->lane];
+    return access->stored && memcmp(access->stored + current->lane * size,
                                     together ? access->stored + other * size : old, size) == 0;
 }
 
 // Sets `severity`, or returns false for a race that is an accepted idiom.
-static bool matters(const RaceCheck *check, const Touch *touch, Epoch earlier, ShadowKind kind,
-                    Race *race) {
-    const Access *access = touch->access;
-    const AccessSite *ours = sites_at(&check->sites, touch->epoch.site);
-    const AccessSite *theirs = sites_at(&check->sites, earlier.site);
-    const bool we_read = access->kind == ACCESS_READ;
-    if (ours->in_library && theirs->in_library && race->relation != CONCURRENT_IN_STREAMS)
+static bool classify_race(const RaceCheck *check, const LaneAccess *current, Epoch earlier,
+                          ShadowKind kind, Race *race) {
+    const Access *access = current->access;
+    const AccessSite *later_site = sites_at(&check->sites, current->epoch.site);
+    const AccessSite *earlier_site = sites_at(&check->sites, earlier.site);
+    const bool is_read = access->kind == ACCESS_READ;
+    if (later_site->in_library && earlier_site->in_library &&
+        race->relation != CONCURRENT_IN_STREAMS)
         return false;
     if (access->kind == ACCESS_WRITE && kind == SHADOW_WRITES &&
-        theirs->strength != STRENGTH_ATOMIC && stores_same_value(touch, earlier))
+        earlier_site->strength != STRENGTH_ATOMIC && stores_same_value(current, earlier))
         return false;
 
     // A lock that is released with no fence, or by a plain store, works on today's hardware.
-    bool doubtful = race->relation == CONCURRENT_WITHOUT_FENCE ||
-                    (ours->sets_flag && theirs->swaps) || (ours->swaps && theirs->sets_flag);
-    if (we_read || kind == SHADOW_READS) {
-        if ((we_read ? ours : theirs)->peeks &&
-            (we_read ? theirs : ours)->strength == STRENGTH_ATOMIC)
+    bool is_warning = race->relation == CONCURRENT_WITHOUT_FENCE ||
+                      (later_site->sets_flag && earlier_site->swaps) ||
+                      (later_site->swaps && earlier_site->sets_flag);
+    if (is_read || kind == SHADOW_READS) {
+        if ((is_read ? later_site : earlier_site)->precedes_atomic &&
+            (is_read ? earlier_site : later_site)->strength == STRENGTH_ATOMIC)
             return false;
-        doubtful |= (we_read ? theirs : ours)->sets_flag && access->region->kind != REGION_SHARED &&
-                    race->relation <= CONCURRENT_IN_GRID;
+        is_warning |= (is_read ? earlier_site : later_site)->sets_flag &&
+                      access->region->kind != REGION_SHARED && race->relation <= CONCURRENT_IN_GRID;
     }
     // Volatile accesses are meant to race, but within a warp they usually stand for a __syncwarp.
-    if (theirs->strength != STRENGTH_PLAIN && ours->strength != STRENGTH_PLAIN) {
+    if (earlier_site->strength != STRENGTH_PLAIN && later_site->strength != STRENGTH_PLAIN) {
         if (race->relation != CONCURRENT_IN_WARP || access->region->kind != REGION_SHARED ||
-            theirs->strength == STRENGTH_ATOMIC || ours->strength == STRENGTH_ATOMIC)
+            earlier_site->strength == STRENGTH_ATOMIC || later_site->strength == STRENGTH_ATOMIC)
             return false;
-        doubtful = true;
+        is_warning = true;
     }
-    race->severity = doubtful ? SEVERITY_WARNING : SEVERITY_ERROR;
+    race->severity = is_warning ? SEVERITY_WARNING : SEVERITY_ERROR;
     return true;
 }
 
-static Race race_at(const RaceCheck *check, const Touch *touch, Relation relation) {
-    const Access *access = touch->access;
+static Race race_at(const RaceCheck *check, const LaneAccess *current, Relation relation) {
+    const Access *access = current->access;
     return (Race){relation,
                   SEVERITY_ERROR,
                   access->region,
-                  access->start + access->offsets[touch->lane],
+                  access->start + access->offsets[current->lane],
                   access->warp,
                   .later = {access->kind, .block = check->order->current.block,
-                            .thread = touch->epoch.thread}};
+                            .thread = current->epoch.thread}};
 }
 
 // Returns whether it has reported a race.
-static bool examine(RaceCheck *check, const Touch *touch, Epoch earlier, ShadowKind kind) {
+static bool examine(RaceCheck *check, const LaneAccess *current, Epoch earlier, ShadowKind kind) {
     const bool was_atomic = sites_at(&check->sites, earlier.site)->strength == STRENGTH_ATOMIC;
-    if (was_atomic && sites_at(&check->sites, touch->epoch.site)->strength == STRENGTH_ATOMIC)
+    if (was_atomic && sites_at(&check->sites, current->epoch.site)->strength == STRENGTH_ATOMIC)
         return false;
-    Race race =
-        race_at(check, touch,
-                order_relate(check->order, earlier, was_atomic, touch->access->warp, touch->lane));
-    if (race.relation == ORDERED || !matters(check, touch, earlier, kind, &race))
+    Race race = race_at(
+        check, current,
+        order_relate(check->order, earlier, was_atomic, current->access->warp, current->lane));
+    if (race.relation == ORDERED || !classify_race(check, current, earlier, kind, &race))
         return false;
     race.earlier = race_access_of(check, earlier, kind);
     race_report(check->check.findings, &race);
@@ -102,28 +106,28 @@ G_GNUC_NO_INLINE static bool examine_lanes(RaceCheck *check, const ShadowMemory 
                                            LaneMask lanes) {
     const OrderBounds bounds = order_bounds(check->order, access->region);
     FOR_ACTIVE_LANES(lane, lanes) {
-        Touch touch = {access, lane, epoch};
-        touch.epoch.thread += lane;
+        LaneAccess current = {access, lane, epoch};
+        current.epoch.thread += lane;
         const uint64_t start = shadow->skew + access->start + access->offsets[lane];
         const ShadowPage *page = shadow_page(shadow, kind, start);
         for (uint64_t at = start; at < start + access->size; at += 1U << page->cell_bits) {
             const Epoch earlier = page_epoch(page, at);
-            if (!order_is_trivial(bounds, earlier, touch.epoch.thread) &&
-                examine(check, &touch, earlier, kind))
+            if (!order_is_trivial(bounds, earlier, current.epoch.thread) &&
+                examine(check, &current, earlier, kind))
                 return true;
         }
     }
     return false;
 }
 
-// Returns whether it has reported a race. Nearly always, all is plainly in order.
+// Returns whether it has reported a race. Nearly always, everything is trivially ordered.
 static inline bool check_against(RaceCheck *check, const ShadowMemory *shadow, ShadowKind kind,
                                  const Access *access, const AccessSlice *slice) {
     const OrderBounds bounds = order_bounds(check->order, access->region);
     if (shadow->newest[kind] < bounds.horizon)
         return false;
-    const LaneMask suspects = shadow_unordered_lanes(shadow, kind, slice, &bounds);
-    return suspects != 0 && examine_lanes(check, shadow, kind, access, slice->epoch, suspects);
+    const LaneMask unordered = shadow_unordered_lanes(shadow, kind, slice, &bounds);
+    return unordered != 0 && examine_lanes(check, shadow, kind, access, slice->epoch, unordered);
 }
 
 static void note_read(ShadowMemory *shadow, OrderBounds bounds, const AccessPattern *pattern,
@@ -138,7 +142,7 @@ static void drop_deferred_if_ordered(ShadowMemory *shadow, OrderBounds bounds) {
         shadow->deferred_count = 0;
 }
 
-static void settle_deferred(ShadowMemory *shadow, OrderBounds bounds) {
+static void flush_deferred(ShadowMemory *shadow, OrderBounds bounds) {
     drop_deferred_if_ordered(shadow, bounds);
     for (const DeferredRead *read = shadow->deferred; shadow->deferred_count > 0;
          shadow->deferred_count--, read++)
@@ -148,7 +152,7 @@ static void settle_deferred(ShadowMemory *shadow, OrderBounds bounds) {
 static inline void defer(ShadowMemory *shadow, OrderBounds bounds, DeferredRead read) {
     drop_deferred_if_ordered(shadow, bounds);
     if (shadow->deferred_count == MAX_DEFERRED)
-        settle_deferred(shadow, bounds);
+        flush_deferred(shadow, bounds);
     if (shadow->deferred_count == shadow->deferred_capacity) {
         shadow->deferred_capacity = MAX(4 * shadow->deferred_capacity, 16);
         shadow->deferred = g_renew(DeferredRead, shadow->deferred, shadow->deferred_capacity);
@@ -170,12 +174,12 @@ static void note_atomic(RaceCheck *check, const Access *access, Epoch epoch) {
     for (const RecentLoad *load = check->recent; load < check->recent + RECENT_LOADS; load++)
         if (load->thread == epoch.thread && load->address < address + access->pattern->span &&
             address < load->address + load->span)
-            sites_at(&check->sites, load->site)->peeks = true;
+            sites_at(&check->sites, load->site)->precedes_atomic = true;
 }
 
 // The lanes whose store changes nothing, as when Floyd-Warshall keeps a distance. No order matters.
 // A constant still counts, as does a first store, or zeroing fresh memory would never race.
-static LaneMask lanes_storing_in_vain(const Access *access, const AccessSite *site) {
+static LaneMask lanes_with_silent_store(const Access *access, const AccessSite *site) {
     const Region *region = access->region;
     const ByteSet *written = written_bytes(region);
     const uint32_t size = access->size;
@@ -200,10 +204,10 @@ static LaneMask lanes_storing_in_vain(const Access *access, const AccessSite *si
 static void check_write(RaceCheck *check, ShadowMemory *shadow, const Access *access, Epoch epoch) {
     const OrderBounds bounds = order_bounds(check->order, access->region);
     const LaneMask lanes =
-        access->lanes & ~lanes_storing_in_vain(access, sites_at(&check->sites, epoch.site));
+        access->lanes & ~lanes_with_silent_store(access, sites_at(&check->sites, epoch.site));
     const ShadowKind kind = access->kind == ACCESS_ATOMIC ? SHADOW_ATOMICS : SHADOW_WRITES;
     bool reported = false;
-    settle_deferred(shadow, bounds);
+    flush_deferred(shadow, bounds);
     shadow->deferring_since = 0;
     // Lanes of one store may race with each other, so those that could meet are taken in turn.
     for (LaneMask rest = lanes; rest != 0;) {
@@ -233,7 +237,7 @@ static inline void check_read(RaceCheck *check, ShadowMemory *shadow, const Acce
         defer(shadow, bounds, (DeferredRead){access->pattern, (uint32_t)access->start, epoch});
         shadow->deferring_since = follows_write ? 0 : bounds.barrier;
     } else {
-        settle_deferred(shadow, bounds);
+        flush_deferred(shadow, bounds);
         note_read(shadow, bounds, access->pattern, access->start, epoch);
     }
 }
@@ -262,7 +266,7 @@ G_GNUC_NO_INLINE static void check_access(RaceCheck *check, const Access *access
         bulk_check_access(check, shadow, access);
 }
 
-// Takes the commonest access of all by itself: a plain read of a shared array that nothing has
+// A fast path for the commonest access of all: a plain read of a shared array that nothing has
 // written since the last barrier, by an instruction that has come before.
 static void on_access(Listener *self, const Access *access) {
     RaceCheck *check = (RaceCheck *)self;

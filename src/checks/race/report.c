@@ -54,12 +54,14 @@ static bool is_lost_update(const Race *race) {
            place_equal(race->earlier.place, warp_place(race->warp));
 }
 
-// A line often races near and far, and only what repairs the farthest repairs them all.
+// One line often races within a warp, within a block and across blocks. The widest race outranks
+// the others, since only its repair mends them all.
 static uint32_t rank_of(const Race *race) {
     return race->relation <= CONCURRENT_IN_GRID ? race->relation : CONCURRENT_IN_GRID;
 }
 
-// The first race that is seen is mostly within a warp, also where other warps come into it later.
+// The first race that is seen is usually within a warp, even where other warps race later, so the
+// message names both kinds of barrier.
 static const char *what_is_missing(const Race *race, bool loses_update) {
     if (loses_update)
         return race->relation == CONCURRENT_IN_GRID ? "and blocks run in no set order, " LOST_UPDATE

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-// A page has at most PAGE_BYTES stamps in use, so half of a full list can always be dropped.
+// A page has at most PAGE_BYTES epochs in use, so half of a full list can always be dropped.
 enum { MAX_EPOCHS = 1 << (16 - LANE_FIELD_BITS) };
 
-// Up to this many cells for each stamp, a full list grows without being searched for dead ones.
+// Up to this many cells for each epoch, a full list grows without being searched for dead ones.
 enum { CELLS_PER_CHEAP_EPOCH = 16 };
 
 // Neighbouring lanes' bytes, all on one page.
@@ -14,18 +14,18 @@ typedef struct {
     uint32_t size_bits; // each lane has 2^size_bits
     uint32_t lane;      // the first
     uint32_t count;
-} Stretch;
+} PageRun;
 
-// Takes the first stretch out of `lanes`, of which there must be some.
-static inline Stretch take_stretch(const ShadowMemory *shadow, const AccessSlice *slice,
-                                   LaneMask *lanes) {
+// Takes the first run out of `lanes`, of which there must be some.
+static inline PageRun take_page_run(const ShadowMemory *shadow, const AccessSlice *slice,
+                                    LaneMask *lanes) {
     const AccessPattern *pattern = slice->pattern;
     const LaneRun run = pattern_first_run(pattern, *lanes);
     const uint32_t size_bits = (uint32_t)__builtin_ctz(pattern->size);
     const uint64_t start = shadow->skew + slice->start + pattern->offsets[run.lane];
     const uint32_t count = MIN(run.count, (uint32_t)(PAGE_BYTES - start % PAGE_BYTES) >> size_bits);
     *lanes &= (LaneMask)(UINT64_MAX << (run.lane + count));
-    return (Stretch){start, size_bits, run.lane, count};
+    return (PageRun){start, size_bits, run.lane, count};
 }
 
 ShadowMemory *shadow_new(const Region *region) {
@@ -59,7 +59,7 @@ static ShadowPage *page_new(uint32_t cell_count, uint32_t cell_bits, uint32_t ep
     return page;
 }
 
-// Frees the page, and returns the same with finer cells or with room for more stamps.
+// Frees the page, and returns the same with finer cells or with room for more epochs.
 static ShadowPage *page_remake(ShadowPage *old, uint32_t cell_bits, uint32_t epoch_capacity) {
     const uint32_t finer = old->cell_bits - cell_bits;
     ShadowPage *page = page_new((uint32_t)old->cell_count << finer, cell_bits, epoch_capacity);
@@ -100,115 +100,115 @@ static ShadowPage *make_room(ShadowPage *page) {
 }
 
 G_GNUC_NO_INLINE static ShadowPage *prepare_page_slowly(ShadowMemory *shadow, ShadowKind kind,
-                                                        Stretch stretch, Tick retired) {
-    const uint64_t index = stretch.start >> PAGE_BITS;
+                                                        PageRun page_run, Tick retired) {
+    const uint64_t index = page_run.start >> PAGE_BITS;
     ShadowPage *page = shadow->pages[index][kind];
     if (!page) {
         const uint64_t bytes = MIN(shadow->size - (index << PAGE_BITS), PAGE_BYTES);
-        const uint32_t cells = (uint32_t)((bytes - 1) >> stretch.size_bits) + 1;
-        page = page_new(cells, stretch.size_bits, cells / WARP_SIZE + 2);
+        const uint32_t cells = (uint32_t)((bytes - 1) >> page_run.size_bits) + 1;
+        page = page_new(cells, page_run.size_bits, cells / WARP_SIZE + 2);
         shadow->pages_used = MAX(shadow->pages_used, index + 1);
     } else if (page->newest < retired) {
         memset(page->cells, 0, page->cell_count * sizeof(ShadowCell));
         page->epoch_count = 1;
     }
-    if (page->cell_bits > stretch.size_bits)
-        page = page_remake(page, stretch.size_bits, page->epoch_capacity);
+    if (page->cell_bits > page_run.size_bits)
+        page = page_remake(page, page_run.size_bits, page->epoch_capacity);
     if (page->epoch_count == page->epoch_capacity)
         page = make_room(page);
     return shadow->pages[index][kind] = page;
 }
 
-// The stretch's page, with fine enough cells and with room for a stamp.
-static inline ShadowPage *prepare_page(ShadowMemory *shadow, ShadowKind kind, Stretch stretch,
+// The run's page, with fine enough cells and with room for an epoch.
+static inline ShadowPage *prepare_page(ShadowMemory *shadow, ShadowKind kind, PageRun page_run,
                                        Tick retired) {
-    ShadowPage *page = shadow->pages[stretch.start >> PAGE_BITS][kind];
-    if (page && page->newest >= retired && page->cell_bits <= stretch.size_bits &&
+    ShadowPage *page = shadow->pages[page_run.start >> PAGE_BITS][kind];
+    if (page && page->newest >= retired && page->cell_bits <= page_run.size_bits &&
         page->epoch_count < page->epoch_capacity)
         return page;
-    return prepare_page_slowly(shadow, kind, stretch, retired);
+    return prepare_page_slowly(shadow, kind, page_run, retired);
 }
 
-// The cell for lane 0 of the stamp.
-static inline ShadowCell enter(ShadowPage *page, Epoch epoch) {
+// The cell for lane 0 of the epoch, which is added to the page if it is not the latest there.
+static inline ShadowCell add_epoch(ShadowPage *page, Epoch epoch) {
     if (memcmp(&page->epochs[page->epoch_count - 1], &epoch, sizeof epoch) != 0)
         page->epochs[page->epoch_count++] = epoch;
     page->newest = MAX(page->newest, epoch.time);
     return (ShadowCell)((page->epoch_count - 1) << LANE_FIELD_BITS);
 }
 
-// Whether the cells all have one stamp.
-static inline bool are_alike(const ShadowCell *cells, uint32_t count) {
+// Whether the cells all have one epoch.
+static inline bool share_epoch(const ShadowCell *cells, uint32_t count) {
     ShadowCell difference = 0;
     for (uint32_t i = 0; i < count; i++)
         difference |= cells[i] ^ cells[0];
     return difference < WARP_SIZE;
 }
 
-static inline bool follow_the_lanes(const ShadowCell *cells, Stretch stretch) {
+static inline bool cells_match_lanes(const ShadowCell *cells, PageRun page_run) {
     ShadowCell difference = 0;
-    for (uint32_t i = 0; i < stretch.count; i++)
-        difference |= cells[i] ^ (ShadowCell)(stretch.lane + i);
+    for (uint32_t i = 0; i < page_run.count; i++)
+        difference |= cells[i] ^ (ShadowCell)(page_run.lane + i);
     return difference % WARP_SIZE == 0;
 }
 
-// Whether the first lane's verdict holds for them all, as after one earlier access of the same
-// shape.
-static inline bool is_uniform(const ShadowPage *page, Stretch stretch) {
-    const ShadowCell *cells = page->cells + (stretch.start % PAGE_BYTES >> page->cell_bits);
-    return page->cell_bits == stretch.size_bits && are_alike(cells, stretch.count) &&
-           (cells[0] == 0 || follow_the_lanes(cells, stretch));
+// Whether what is true of the first lane is true of them all, as after one earlier access of the
+// same shape.
+static inline bool is_uniform(const ShadowPage *page, PageRun page_run) {
+    const ShadowCell *cells = page->cells + (page_run.start % PAGE_BYTES >> page->cell_bits);
+    return page->cell_bits == page_run.size_bits && share_epoch(cells, page_run.count) &&
+           (cells[0] == 0 || cells_match_lanes(cells, page_run));
 }
 
-static inline LaneMask suspects_in(const ShadowPage *page, Stretch stretch, OrderBounds bounds,
-                                   uint32_t thread) {
-    if (order_is_trivial(bounds, page_epoch(page, stretch.start), thread + stretch.lane) &&
-        is_uniform(page, stretch))
+static inline LaneMask unordered_in(const ShadowPage *page, PageRun page_run, OrderBounds bounds,
+                                    uint32_t thread) {
+    if (order_is_trivial(bounds, page_epoch(page, page_run.start), thread + page_run.lane) &&
+        is_uniform(page, page_run))
         return 0;
-    const uint32_t step = 1U << MIN(page->cell_bits, stretch.size_bits);
-    LaneMask suspects = 0;
-    for (uint32_t at = 0; at < stretch.count << stretch.size_bits; at += step) {
-        const uint32_t lane = stretch.lane + (at >> stretch.size_bits);
-        if (!order_is_trivial(bounds, page_epoch(page, stretch.start + at), thread + lane))
-            suspects |= LANE_BITS[lane];
+    const uint32_t step = 1U << MIN(page->cell_bits, page_run.size_bits);
+    LaneMask unordered = 0;
+    for (uint32_t at = 0; at < page_run.count << page_run.size_bits; at += step) {
+        const uint32_t lane = page_run.lane + (at >> page_run.size_bits);
+        if (!order_is_trivial(bounds, page_epoch(page, page_run.start + at), thread + lane))
+            unordered |= LANE_BITS[lane];
     }
-    return suspects;
+    return unordered;
 }
 
 LaneMask shadow_unordered_lanes(const ShadowMemory *shadow, ShadowKind kind,
                                 const AccessSlice *slice, const OrderBounds *bounds) {
-    LaneMask suspects = 0;
+    LaneMask unordered = 0;
     for (LaneMask rest = slice->lanes; rest != 0;) {
-        const Stretch stretch = take_stretch(shadow, slice, &rest);
-        const ShadowPage *page = shadow_page(shadow, kind, stretch.start);
+        const PageRun page_run = take_page_run(shadow, slice, &rest);
+        const ShadowPage *page = shadow_page(shadow, kind, page_run.start);
         if (page && page->newest >= bounds->horizon)
-            suspects |= suspects_in(page, stretch, *bounds, slice->epoch.thread);
+            unordered |= unordered_in(page, page_run, *bounds, slice->epoch.thread);
     }
-    return suspects;
+    return unordered;
 }
 
 // Of two reads, the one that a later write is less likely to be ordered after stays.
-static inline bool gives_way(OrderBounds bounds, const ShadowPage *page, ShadowCell cell,
-                             Epoch read) {
+static inline bool is_replaced_by(OrderBounds bounds, const ShadowPage *page, ShadowCell cell,
+                                  Epoch read) {
     const Epoch kept = page->epochs[cell >> LANE_FIELD_BITS];
     return kept.time < bounds.horizon ||
            (kept.time >= bounds.segment &&
             (kept.time < bounds.barrier || kept.thread == read.thread));
 }
 
-__attribute__((always_inline)) static inline void note_stretch(ShadowMemory *shadow,
-                                                               ShadowKind kind, Stretch stretch,
-                                                               OrderBounds bounds, Epoch epoch) {
-    ShadowPage *page = prepare_page(shadow, kind, stretch, bounds.retired);
-    const uint32_t finer = stretch.size_bits - page->cell_bits;
-    const uint32_t count = stretch.count << finer;
-    ShadowCell *cells = page->cells + (stretch.start % PAGE_BYTES >> page->cell_bits);
-    if (count == 1 || (kind == SHADOW_READS && !are_alike(cells, count))) {
+__attribute__((always_inline)) static inline void record_run(ShadowMemory *shadow, ShadowKind kind,
+                                                             PageRun page_run, OrderBounds bounds,
+                                                             Epoch epoch) {
+    ShadowPage *page = prepare_page(shadow, kind, page_run, bounds.retired);
+    const uint32_t finer = page_run.size_bits - page->cell_bits;
+    const uint32_t count = page_run.count << finer;
+    ShadowCell *cells = page->cells + (page_run.start % PAGE_BYTES >> page->cell_bits);
+    if (count == 1 || (kind == SHADOW_READS && !share_epoch(cells, count))) {
         for (uint32_t i = 0; i < count; i++)
-            if (kind != SHADOW_READS || gives_way(bounds, page, cells[i], epoch))
-                cells[i] = (ShadowCell)(enter(page, epoch) + stretch.lane + (i >> finer));
-    } else if (kind != SHADOW_READS || gives_way(bounds, page, cells[0], epoch)) {
-        const uint32_t first = enter(page, epoch) + stretch.lane;
+            if (kind != SHADOW_READS || is_replaced_by(bounds, page, cells[i], epoch))
+                cells[i] = (ShadowCell)(add_epoch(page, epoch) + page_run.lane + (i >> finer));
+    } else if (kind != SHADOW_READS || is_replaced_by(bounds, page, cells[0], epoch)) {
+        const uint32_t first = add_epoch(page, epoch) + page_run.lane;
         for (uint32_t i = 0; i < count; i++)
             cells[i] = (ShadowCell)(first + (i >> finer));
     }
@@ -225,24 +225,24 @@ void shadow_record(ShadowMemory *shadow, ShadowKind kind, const AccessSlice *sli
     if (own.pattern->contiguous_lanes == 0) {
         const uint64_t start = shadow->skew + own.start;
         FOR_ACTIVE_LANES(lane, own.lanes)
-            note_stretch(shadow, kind,
-                         (Stretch){start + own.pattern->offsets[lane], size_bits, lane, 1}, times,
-                         own.epoch);
+            record_run(shadow, kind,
+                       (PageRun){start + own.pattern->offsets[lane], size_bits, lane, 1}, times,
+                       own.epoch);
         return;
     }
     for (LaneMask rest = own.lanes; rest != 0;)
-        note_stretch(shadow, kind, take_stretch(shadow, &own, &rest), times, own.epoch);
+        record_run(shadow, kind, take_page_run(shadow, &own, &rest), times, own.epoch);
 }
 
 void shadow_drop_reads(ShadowMemory *shadow, const AccessSlice *written) {
     for (LaneMask rest = written->pattern->size == 1 ? written->lanes : 0; rest != 0;) {
-        const Stretch stretch = take_stretch(shadow, written, &rest);
-        ShadowPage **page = &shadow->pages[stretch.start >> PAGE_BITS][SHADOW_READS];
+        const PageRun page_run = take_page_run(shadow, written, &rest);
+        ShadowPage **page = &shadow->pages[page_run.start >> PAGE_BITS][SHADOW_READS];
         if (!*page || (*page)->cell_bits != 0)
             continue;
-        const uint32_t start = stretch.start % PAGE_BYTES;
-        memset((*page)->cells + start, 0, stretch.count * sizeof(ShadowCell));
-        if (start + stretch.count == PAGE_BYTES && are_alike((*page)->cells, PAGE_BYTES))
+        const uint32_t start = page_run.start % PAGE_BYTES;
+        memset((*page)->cells + start, 0, page_run.count * sizeof(ShadowCell));
+        if (start + page_run.count == PAGE_BYTES && share_epoch((*page)->cells, PAGE_BYTES))
             g_clear_pointer(page, g_free);
     }
 }

@@ -1,8 +1,8 @@
-// What the race check remembers of a region: for each element its last write, its last atomic and
-// one earlier read.
+// The race check's shadow memory for a region: for each element, the epochs of its last write, its
+// last atomic and one earlier read.
 //
-// A warp's lanes share all of a stamp but the thread, so a page lists each stamp once, and a cell
-// takes two bytes: the stamp's place in that list, and the lane.
+// A warp's lanes share all of an epoch but the thread, so a page lists each epoch once, and a cell
+// takes two bytes: the epoch's index in that list, and the lane.
 #pragma once
 
 #include "checks/race/order.h"
@@ -24,15 +24,15 @@ typedef struct {
     ShadowCell cells[];
 } ShadowPage;
 
-// A warp's read of shared memory, put aside. Most are never needed, as a barrier comes before the
-// next write.
+// A warp's read of shared memory, whose recording is put off. Most are never needed, as a barrier
+// comes before the next write.
 typedef struct {
     const AccessPattern *pattern;
     uint32_t start;
     Epoch epoch; // of lane 0
 } DeferredRead;
 
-// A copy's or a library's access, kept whole, while other streams have work that may meet it.
+// A copy's or a library's access, kept whole, while other streams have work that may race with it.
 typedef struct {
     Extent extent;
     AccessKind kind;
@@ -65,7 +65,7 @@ typedef struct {
 ShadowMemory *shadow_new(const Region *region);
 void shadow_free(ShadowMemory *shadow);
 
-// The lanes that meet a stamp which is not plainly ordered before them.
+// The lanes whose bytes have an epoch that is not trivially ordered before them.
 LaneMask shadow_unordered_lanes(const ShadowMemory *shadow, ShadowKind kind,
                                 const AccessSlice *slice, const OrderBounds *bounds);
 
@@ -82,7 +82,7 @@ static inline const ShadowPage *shadow_page(const ShadowMemory *shadow, ShadowKi
     return shadow->pages[position >> PAGE_BITS][kind];
 }
 
-// The stamp on a byte, which must lie in this page.
+// The epoch of a byte, which must lie in this page.
 static inline Epoch page_epoch(const ShadowPage *page, uint64_t position) {
     const ShadowCell cell = page->cells[position % PAGE_BYTES >> page->cell_bits];
     Epoch epoch = page->epochs[cell >> LANE_FIELD_BITS];

@@ -1,4 +1,4 @@
-// Numbers the instructions that touch memory, so that a stamp can say which one it came from, and
+// Numbers the instructions that touch memory, so that an epoch can say which one it came from, and
 // knows the idioms in which a race does no harm.
 #pragma once
 
@@ -9,10 +9,10 @@ typedef enum { STRENGTH_PLAIN, STRENGTH_VOLATILE, STRENGTH_ATOMIC } Strength;
 typedef struct {
     SourcePlace place;
     Strength strength;
-    bool in_library; // the instruction is one of CUDA's headers', whose races are deliberate
-    bool sets_flag;  // a store of a value that is the same for every thread of the grid
-    bool swaps;      // an atomic exchange or compare-and-swap, as takes a lock
-    bool peeks;      // a load that an atomic on the same address has been seen to follow
+    bool in_library;      // the instruction is one of CUDA's headers', whose races are deliberate
+    bool sets_flag;       // a store of a value that is the same for every thread of the grid
+    bool swaps;           // an atomic exchange or compare-and-swap, as takes a lock
+    bool precedes_atomic; // a load that an atomic on the same address has been seen to follow
 } AccessSite;
 
 typedef struct {
@@ -30,7 +30,7 @@ void sites_init(Sites *sites);
 // The site of the instruction that the warp is on; 0 if there are too many to number.
 uint32_t sites_number(Sites *sites, const Warp *warp);
 
-// The same, quickly, for a plain read whose site has a number already; otherwise 0.
+// Like sites_number but quicker, for a plain read whose site has a number already; otherwise 0.
 static inline uint32_t sites_plain_read(const Sites *sites, const Access *access) {
     const Instruction *instruction = access->warp->instruction;
     const guint index = sites_index(instruction, ORDER_WEAK);

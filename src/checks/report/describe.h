@@ -11,7 +11,7 @@ char *describe_thread(const Warp *warp, uint32_t lane);
 // "thread (188,0,0) of block (2,0,0) reads 4 bytes"
 char *describe_access(const Warp *warp, uint32_t lane, AccessKind kind, uint64_t size);
 
-// The same, or "cublasSgemm reads 400 bytes".
+// Like describe_access, or "cublasSgemm reads 400 bytes".
 char *describe_invalid_access(const InvalidAccess *invalid);
 
 // "a 2800-byte allocation", "the 1024-byte shared array tile". The tool puts the name of the

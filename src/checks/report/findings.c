@@ -23,11 +23,11 @@ typedef struct {
     uint32_t rank;
     uint64_t count;
     uint64_t count_sent;
-} Tally;
+} FindingTally;
 
 struct Findings {
     Listener listener;
-    GHashTable *tallies;      // a set of Tally
+    GHashTable *tallies;      // a set of FindingTally
     GHashTable *holders;      // a WireHolder for each Region that was handed to the program
     FindingObserver observer; // may be NULL
     bool counts_changed;
@@ -35,13 +35,13 @@ struct Findings {
 };
 
 static guint tally_hash(const void *data) {
-    const Tally *tally = data;
+    const FindingTally *tally = data;
     return (tally->place.line * 31 + tally->place.site) * 31 + tally->origin.site + tally->kind;
 }
 
 static gboolean tally_equal(const void *left, const void *right) {
-    const Tally *a = left;
-    const Tally *b = right;
+    const FindingTally *a = left;
+    const FindingTally *b = right;
     return a->kind == b->kind && (a->kind == FINDING_RACE || a->severity == b->severity) &&
            a->fatal == b->fatal && a->symbol == b->symbol && place_equal(a->place, b->place) &&
            place_equal(a->origin, b->origin) && place_equal(a->related, b->related);
@@ -56,9 +56,9 @@ static SourcePlace place_of(const CheckFinding *finding) {
     return place.file ? place : finding->warp->block->grid->launched;
 }
 
-static Tally tally_for(const CheckFinding *finding) {
+static FindingTally tally_for(const CheckFinding *finding) {
     const Region *region = finding->region;
-    return (Tally){
+    return (FindingTally){
         .kind = finding->kind,
         .severity = finding->severity,
         .fatal = finding->fatal,
@@ -74,8 +74,8 @@ static Tally tally_for(const CheckFinding *finding) {
 
 bool findings_repeat(Findings *findings, const CheckFinding *finding) {
     worker_require_main();
-    const Tally key = tally_for(finding);
-    Tally *tally = g_hash_table_lookup(findings->tallies, &key);
+    const FindingTally key = tally_for(finding);
+    FindingTally *tally = g_hash_table_lookup(findings->tallies, &key);
     if (tally && key.rank > tally->rank)
         return false;
     if (tally) {
@@ -169,8 +169,8 @@ void findings_report(Findings *findings, const CheckFinding *finding, const char
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
-    Tally tally = tally_for(finding);
-    Tally *outranked = g_hash_table_lookup(findings->tallies, &tally);
+    FindingTally tally = tally_for(finding);
+    FindingTally *outranked = g_hash_table_lookup(findings->tallies, &tally);
     if (outranked) {
         outranked->rank = tally.rank;
         outranked->count_sent = outranked->count += tally.count;
@@ -188,15 +188,15 @@ void findings_report(Findings *findings, const CheckFinding *finding, const char
     }
 }
 
-// Before the program runs on, as it may crash. Large counts go only when they have grown by a
-// share, so that a long loop of faulty calls sends little.
+// Counts are sent before the program runs on, as it may crash. A large count goes only when it has
+// grown by a 64th, so that a long loop of faulty calls sends little.
 static void send_counts(Findings *findings, bool exactly) {
     if (!findings->counts_changed && !exactly)
         return;
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, findings->tallies);
     for (void *key = NULL; g_hash_table_iter_next(&iterator, &key, NULL);) {
-        Tally *tally = key;
+        FindingTally *tally = key;
         if (tally->count > tally->count_sent + (exactly ? 0 : tally->count_sent / 64)) {
             wire_report_repeats(tally->number, tally->count, NULL);
             tally->count_sent = tally->count;

@@ -36,8 +36,8 @@ typedef struct {
     const Region *region; // where it was allocated and freed become related places
     uint64_t count;       // how many threads or allocations it stands for; 0 means 1
     uint32_t rank;        // a repeat that outranks all before it gives the finding its own message
-    RelatedPlace related; // one more, if it has a note
-    uint32_t lane;        // the warp's, that the message names
+    RelatedPlace related; // one more place, if it has a note
+    uint32_t lane;        // the lane that the message names
     const ConcurrentAccess *concurrent; // of a race
 } CheckFinding;
 
@@ -56,6 +56,6 @@ bool findings_repeat(Findings *findings, const CheckFinding *finding);
 void findings_report(Findings *findings, const CheckFinding *finding, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-// The finding for a stray access or a mishap, as far as the event says.
+// The finding for an invalid access or a device error, with the fields that the event gives.
 CheckFinding finding_for_invalid_access(FindingKind kind, const InvalidAccess *invalid);
 CheckFinding finding_for_device_error(FindingKind kind, const DeviceError *error);

@@ -1,5 +1,6 @@
 // Finds a __syncthreads that only part of a block reaches. Hardware lets threads through once all
-// that are alive wait at any barrier, so the program runs on, with less ordered than it seems.
+// that are alive wait at any barrier, so the program runs on, but the barrier orders less than it
+// seems to.
 #include "checks/report/check.h"
 #include "sim/core/block.h"
 
@@ -13,21 +14,21 @@ static SourcePlace place_of(Waiter waiter) {
 }
 
 // The optimiser may copy a barrier, so only the source's lines can tell two apart.
-static bool are_apart(Waiter a, Waiter b) {
+static bool wait_at_different_barriers(Waiter a, Waiter b) {
     if (a.path->next == b.path->next)
         return false;
     return place_of(a).line != place_of(b).line &&
            g_str_has_prefix(a.path->next->ptx->opcode, "bar.");
 }
 
-static const Warp *stand_at(Waiter waiter) {
+static const Warp *warp_at(Waiter waiter) {
     waiter.warp->frame = waiter.path->frame;
     waiter.warp->instruction = waiter.path->next;
     return waiter.warp;
 }
 
-static void report_apart(Findings *findings, Waiter first, Waiter other) {
-    const CheckFinding finding = {FINDING_BARRIER, .warp = stand_at(first),
+static void report_different_barriers(Findings *findings, Waiter first, Waiter other) {
+    const CheckFinding finding = {FINDING_BARRIER, .warp = warp_at(first),
                                   .lane = lanes_first(first.path->lanes),
                                   .related = {place_of(other), "the other barrier"}};
     if (findings_repeat(findings, &finding))
@@ -45,7 +46,7 @@ static void report_exited(Findings *findings, Waiter first, uint32_t threads) {
         kernel = kernel->caller;
     const SourcePlace last_exit =
         block->last_exit ? frame_place(kernel, block->last_exit) : (SourcePlace){0};
-    const CheckFinding finding = {FINDING_BARRIER, SEVERITY_WARNING, .warp = stand_at(first),
+    const CheckFinding finding = {FINDING_BARRIER, SEVERITY_WARNING, .warp = warp_at(first),
                                   .lane = lanes_first(first.path->lanes),
                                   .related = {last_exit, "they leave here"}};
     findings_report(findings, &finding,
@@ -64,8 +65,8 @@ static void on_barrier(Listener *self, Block *block, uint32_t number) {
             const Waiter waiter = {warp, path};
             if (!first.warp) {
                 first = waiter;
-            } else if (are_apart(first, waiter)) {
-                report_apart(findings_of(self), first, waiter);
+            } else if (wait_at_different_barriers(first, waiter)) {
+                report_different_barriers(findings_of(self), first, waiter);
                 return;
             }
         }

@@ -8,13 +8,13 @@
 #include "sim/core/device.h"
 #include "wire/report.h"
 
-// Code with no line of the student's is given this many more stretches to come to one.
-enum { PATIENCE = 10000 };
+// Code with no line of the student's is given this many more `ran` events to come to one.
+enum { MAX_EVENTS_WITHOUT_PLACE = 10000 };
 
 static struct {
     atomic_bool is_in_kernel;
     atomic_bool is_interrupted;
-    uint32_t stretches;
+    uint32_t events_without_place;
     uint64_t instructions_left;
     bool is_spent;
 } run_limit;
@@ -24,7 +24,7 @@ static void on_ran(Listener *self G_GNUC_UNUSED, const Warp *warp, const Instruc
     // A function that has just returned no longer knows its caller.
     const SourcePlace place =
         first < end && warp->frame->lanes ? frame_place(warp->frame, end - 1) : (SourcePlace){0};
-    if (!place.file && ++run_limit.stretches < PATIENCE)
+    if (!place.file && ++run_limit.events_without_place < MAX_EVENTS_WITHOUT_PLACE)
         return;
     const Grid *grid = warp->block->grid;
     g_autofree char *kernel = wire_demangle(grid->kernel->function->ptx->name);
@@ -34,8 +34,9 @@ static void on_ran(Listener *self G_GNUC_UNUSED, const Warp *warp, const Instruc
     _exit(EXIT_FAILURE);
 }
 
-static void spend(Listener *self G_GNUC_UNUSED, const Warp *warp G_GNUC_UNUSED,
-                  const Instruction *first, const Instruction *end, LaneMask lanes G_GNUC_UNUSED) {
+static void count_instructions(Listener *self G_GNUC_UNUSED, const Warp *warp G_GNUC_UNUSED,
+                               const Instruction *first, const Instruction *end,
+                               LaneMask lanes G_GNUC_UNUSED) {
     const uint64_t count = (uint64_t)(end - first);
     if (count <= run_limit.instructions_left) {
         run_limit.instructions_left -= count;
@@ -47,7 +48,7 @@ static void spend(Listener *self G_GNUC_UNUSED, const Warp *warp G_GNUC_UNUSED,
 }
 
 void run_limit_set_instructions(uint64_t most) {
-    static Listener listener = {.ran = spend};
+    static Listener listener = {.ran = count_instructions};
     run_limit.instructions_left = most;
     listener_register(&listener);
 }
@@ -62,7 +63,7 @@ void run_limit_note_return(Listener *self G_GNUC_UNUSED, const ApiFailure *failu
         _exit(EXIT_FAILURE);
 }
 
-// Listening to every stretch from the start would slow every run.
+// The listener is added only here, since a `ran` callback slows the whole run.
 bool run_limit_interrupt(void) {
     static Listener listener = {.ran = on_ran};
     if (!run_limit.is_in_kernel || atomic_exchange(&run_limit.is_interrupted, true))

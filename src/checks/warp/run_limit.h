@@ -1,4 +1,4 @@
-// Says where a kernel is when the program is stopped at a limit.
+// Says where a kernel is when the program is stopped at its limit of time or of instructions.
 #pragma once
 
 #include "sim/core/hooks.h"
@@ -10,6 +10,6 @@ void run_limit_note_return(Listener *self, const ApiFailure *failure);
 // Ends the process once the warps have run so many instructions in all.
 void run_limit_set_instructions(uint64_t most);
 
-// For the signal's handler. If a kernel is running, returns true: it goes on to its next branch,
-// where it is in a state to be looked at, and ends the process there.
+// For the signal handler. Returns true if a kernel is running. The kernel then goes on to its next
+// branch, where its state is consistent, and the process ends there.
 bool run_limit_interrupt(void);

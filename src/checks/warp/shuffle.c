@@ -1,6 +1,7 @@
 // Finds a shuffle that reads a lane which takes no part in it, and whose undefined result reaches
 // memory. Correct reductions read such lanes all the time, and throw what they get away; so the
-// lanes that hold such a value are followed, by probes along where it can flow.
+// lanes that hold such a value are tainted, and probes follow the taint wherever the value can
+// flow.
 #include <stdatomic.h>
 #include <string.h>
 
@@ -13,23 +14,23 @@
 // A probe's sources. Those of a product are its factors, if they are registers.
 enum { LANE, BOUNDS, MASK, PREDICATE = 0, ADDRESS = 0 };
 
-// The lanes in which a carrier is undefined, and the latest shuffle that is to blame.
+// The lanes in which a node is undefined, and the latest shuffle that is to blame.
 typedef struct {
     LaneMask lanes;
     SourcePlace shuffled;
-    uint32_t absentee;
+    uint32_t missing_lane;
     bool by_index;
-} Doubt;
+} Taint;
 
 typedef struct {
     Check check;
     const Function *decoded; // whose `flows` these are
     GHashTable *flows;
-    GHashTable *warps; // for each Warp that has any, a table of Doubt by Carrier
+    GHashTable *warps; // for each Warp that has any, a table of Taint by FlowNode
 } ShuffleCheck;
 
-// While there are none, a probe has next to nothing to do.
-static atomic_uint warps_in_doubt;
+// While no warp is tainted, a probe has next to nothing to do.
+static atomic_uint tainted_warps;
 
 static bool has_mode(const Instruction *probe, const char *mode) {
     return strstr(probe->ptx->opcode, mode);
@@ -61,7 +62,7 @@ static bool all_take_part(const Warp *warp, const Instruction *probe, LaneMask l
 
 static LaneMask execute_probe(Warp *warp, const Instruction *probe, LaneMask lanes) {
     const ShuffleFlow *flow = probe->detail;
-    if (warps_in_doubt > 0 || (flow->kind == FLOW_SHUFFLE && !all_take_part(warp, probe, lanes)))
+    if (tainted_warps > 0 || (flow->kind == FLOW_SHUFFLE && !all_take_part(warp, probe, lanes)))
         NOTIFY(probed, warp, probe, lanes);
     return 0;
 }
@@ -98,51 +99,51 @@ static void on_decoding(Listener *self, Decoder *decoder) {
     decoder_emit(decoder, probe);
 }
 
-static Doubt doubt_of(const ShuffleCheck *check, const Warp *warp, FlowNode node, LaneMask lanes) {
-    GHashTable *doubts = g_hash_table_lookup(check->warps, warp);
-    const Doubt *known = doubts && node ? g_hash_table_lookup(doubts, node) : NULL;
-    Doubt doubt = known ? *known : (Doubt){0};
-    doubt.lanes &= lanes;
-    return doubt;
+static Taint taint_of(const ShuffleCheck *check, const Warp *warp, FlowNode node, LaneMask lanes) {
+    GHashTable *taints = g_hash_table_lookup(check->warps, warp);
+    const Taint *known = taints && node ? g_hash_table_lookup(taints, node) : NULL;
+    Taint taint = known ? *known : (Taint){0};
+    taint.lanes &= lanes;
+    return taint;
 }
 
-static Doubt join(Doubt first, Doubt second) {
-    Doubt both = first.lanes ? first : second;
+static Taint join(Taint first, Taint second) {
+    Taint both = first.lanes ? first : second;
     both.lanes = first.lanes | second.lanes;
     return both;
 }
 
 static void assign(ShuffleCheck *check, const Warp *warp, FlowNode node, LaneMask lanes,
-                   Doubt doubt) {
-    GHashTable *doubts = g_hash_table_lookup(check->warps, warp);
-    if (!doubts && doubt.lanes == 0)
+                   Taint taint) {
+    GHashTable *taints = g_hash_table_lookup(check->warps, warp);
+    if (!taints && taint.lanes == 0)
         return;
-    if (!doubts) {
-        worker_require_main(); // one that is given up would leave its doubts behind
-        doubts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-        g_hash_table_insert(check->warps, (void *)warp, doubts);
-        warps_in_doubt++;
+    if (!taints) {
+        worker_require_main(); // an abandoned block would leave its taints behind
+        taints = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+        g_hash_table_insert(check->warps, (void *)warp, taints);
+        tainted_warps++;
     }
-    doubt = join(doubt, doubt_of(check, warp, node, ~lanes));
-    g_hash_table_insert(doubts, (void *)node, g_memdup2(&doubt, sizeof doubt));
+    taint = join(taint, taint_of(check, warp, node, ~lanes));
+    g_hash_table_insert(taints, (void *)node, g_memdup2(&taint, sizeof taint));
 }
 
-static Doubt shuffled(const ShuffleCheck *check, const Warp *warp, const Instruction *probe,
+static Taint shuffled(const ShuffleCheck *check, const Warp *warp, const Instruction *probe,
                       LaneMask lanes) {
     const LaneMask *masks = warp_register(warp, probe->sources[MASK]);
     uint32_t sources[WARP_SIZE];
     find_sources(warp, probe, sources);
-    Doubt inherited =
-        doubt_of(check, warp, ((const ShuffleFlow *)probe->detail)->sources[0], lanes);
-    const LaneMask offered = inherited.lanes;
-    Doubt fresh = {.by_index = has_mode(probe, ".idx")};
+    Taint inherited =
+        taint_of(check, warp, ((const ShuffleFlow *)probe->detail)->sources[0], lanes);
+    const LaneMask tainted_sources = inherited.lanes;
+    Taint fresh = {.by_index = has_mode(probe, ".idx")};
     inherited.lanes = 0;
     FOR_ACTIVE_LANES(lane, lanes) {
-        if (lanes_have(offered, sources[lane])) {
+        if (lanes_have(tainted_sources, sources[lane])) {
             inherited.lanes |= LANE_BITS[lane];
         } else if (lanes_have(masks[lane], lane) &&
                    !lanes_have(masks[lane] & warp->alive, sources[lane])) {
-            fresh.absentee = fresh.lanes ? fresh.absentee : sources[lane];
+            fresh.missing_lane = fresh.lanes ? fresh.missing_lane : sources[lane];
             fresh.lanes |= LANE_BITS[lane];
         }
     }
@@ -151,7 +152,8 @@ static Doubt shuffled(const ShuffleCheck *check, const Warp *warp, const Instruc
     return join(inherited, fresh);
 }
 
-// Nothing says that local memory is ever read again, or what a whole warp puts in shared memory.
+// A store to local memory is not a use, since it may never be read. Nor is a store to shared memory
+// by several lanes.
 static bool is_use(const Warp *warp, const Instruction *probe, LaneMask lanes) {
     const uint64_t address =
         probe->sources[ADDRESS] == NO_SLOT
@@ -163,23 +165,23 @@ static bool is_use(const Warp *warp, const Instruction *probe, LaneMask lanes) {
            !(has_mode(probe, ".shared") || address - SHARED_WINDOW < WINDOW_SIZE);
 }
 
-// Such a lane tends to give 0, which many a sum relies on. A broadcast from one is of no use at
-// all.
-static void report(Findings *findings, const Warp *warp, Doubt doubt) {
+// A lane that takes no part tends to give 0, which many sums rely on, so that is a warning. A
+// broadcast from such a lane is never useful, and is an error.
+static void report(Findings *findings, const Warp *warp, Taint taint) {
     const CheckFinding finding = {FINDING_WARP_MASK,
-                                  doubt.by_index ? SEVERITY_ERROR : SEVERITY_WARNING,
-                                  .place = doubt.shuffled,
+                                  taint.by_index ? SEVERITY_ERROR : SEVERITY_WARNING,
+                                  .place = taint.shuffled,
                                   .warp = warp,
-                                  .lane = lanes_first(doubt.lanes),
-                                  .count = lanes_count(doubt.lanes),
+                                  .lane = lanes_first(taint.lanes),
+                                  .count = lanes_count(taint.lanes),
                                   .related = {warp_place(warp), "the result is used here"}};
-    if (!doubt.shuffled.file || findings_repeat(findings, &finding))
+    if (!taint.shuffled.file || findings_repeat(findings, &finding))
         return;
-    g_autofree char *thread = describe_thread(warp, lanes_first(doubt.lanes));
+    g_autofree char *thread = describe_thread(warp, lanes_first(taint.lanes));
     findings_report(findings, &finding,
                     "this shuffle reads lanes that take no part in it, such as lane %u; what they "
                     "give is undefined, and %s stores a value that depends on it",
-                    doubt.absentee, thread);
+                    taint.missing_lane, thread);
 }
 
 // The lanes in which the result depends on one source.
@@ -193,7 +195,7 @@ static LaneMask readers_of(const ShuffleCheck *check, const Warp *warp, const In
     const uint32_t other = source == 0;
     if (flow->kind != FLOW_PRODUCT || probe->sources[other] == NO_SLOT)
         return lanes;
-    LaneMask readers = doubt_of(check, warp, flow->sources[other], lanes).lanes;
+    LaneMask readers = taint_of(check, warp, flow->sources[other], lanes).lanes;
     FOR_ACTIVE_LANES(lane, lanes)
         readers |= warp_read(warp, probe->sources[other], probe->wide, lane) ? LANE_BITS[lane] : 0;
     return readers;
@@ -204,25 +206,25 @@ static void on_probed(Listener *self, const Warp *warp, const Instruction *probe
         return;
     ShuffleCheck *check = (ShuffleCheck *)self;
     const ShuffleFlow *flow = probe->detail;
-    Doubt doubt = {0};
+    Taint taint = {0};
     for (uint32_t i = 0; i < MAX_FLOW_SOURCES; i++) {
         const LaneMask readers = readers_of(check, warp, probe, i, lanes);
-        const Doubt source = doubt_of(check, warp, flow->sources[i], readers);
+        const Taint source = taint_of(check, warp, flow->sources[i], readers);
         if (flow->kind == FLOW_PASS && i < flow->callee->parameters->len)
             assign(check, warp, flow->callee->parameters->pdata[i], lanes, source);
-        doubt = join(doubt, source);
+        taint = join(taint, source);
     }
-    if (flow->kind == FLOW_STORE && doubt.lanes && is_use(warp, probe, lanes))
-        report(findings_of(self), warp, doubt);
+    if (flow->kind == FLOW_STORE && taint.lanes && is_use(warp, probe, lanes))
+        report(findings_of(self), warp, taint);
     else if (flow->target)
         assign(check, warp, flow->target, lanes,
-               flow->kind == FLOW_SHUFFLE ? shuffled(check, warp, probe, lanes) : doubt);
+               flow->kind == FLOW_SHUFFLE ? shuffled(check, warp, probe, lanes) : taint);
 }
 
 static void forget_block(Listener *self, Block *block) {
     GHashTable *warps = ((ShuffleCheck *)self)->warps;
     for (uint32_t i = 0; i < block->warp_count && g_hash_table_size(warps) > 0; i++)
-        warps_in_doubt -= g_hash_table_remove(warps, &block->warps[i]);
+        tainted_warps -= g_hash_table_remove(warps, &block->warps[i]);
 }
 
 DEFINE_CHECK(shuffle) {

@@ -9,7 +9,7 @@ enum { MAX_FLOWS = 256, DEEPEST_CALL = 5, DEEPEST_GROUP_CALL = 16 };
 typedef struct {
     const Function *function;
     GHashTable *results; // the variable that takes a call's result, to the callee's own
-} Reader;
+} FlowReader;
 
 static bool is_one_of(const char *opcode, const char *const *prefixes) {
     for (; *prefixes; prefixes++)
@@ -58,7 +58,7 @@ bool shuffle_is_called_by(const Function *function, const PtxInstruction *call) 
 }
 
 // A struct is not followed, as its members would have to be told apart.
-static FlowNode node_of(const Reader *reader, const PtxOperand *operand) {
+static FlowNode node_of(const FlowReader *reader, const PtxOperand *operand) {
     if ((operand->kind == PTX_OPERAND_PAIR || operand->kind == PTX_OPERAND_ADDRESS ||
          operand->kind == PTX_OPERAND_LIST) &&
         operand->item_count > 0)
@@ -71,14 +71,14 @@ static FlowNode node_of(const Reader *reader, const PtxOperand *operand) {
     return result ? result : operand->variable;
 }
 
-static void add_sources(const Reader *reader, ShuffleFlow *flow, const PtxOperand *operands,
+static void add_sources(const FlowReader *reader, ShuffleFlow *flow, const PtxOperand *operands,
                         uint32_t count) {
     for (uint32_t i = 0; i < MIN(count, MAX_FLOW_SOURCES); i++)
         flow->sources[i] = node_of(reader, &operands[i]);
 }
 
 // The functions that -G calls in place of an instruction are known by their names.
-static ShuffleFlow flow_of_call(const Reader *reader, const PtxInstruction *call,
+static ShuffleFlow flow_of_call(const FlowReader *reader, const PtxInstruction *call,
                                 const Function *callee) {
     const uint32_t index = callee_index(call);
     const char *name = callee->ptx->name;
@@ -95,7 +95,7 @@ static ShuffleFlow flow_of_call(const Reader *reader, const PtxInstruction *call
     return flow;
 }
 
-static ShuffleFlow flow_of(const Reader *reader, const PtxInstruction *instruction) {
+static ShuffleFlow flow_of(const FlowReader *reader, const PtxInstruction *instruction) {
     static const char *const COMBINING[] = {"mov.",     "cvt.",     "add.", "sub.", "div.",
                                             "min.",     "max.",     "or.",  "xor.", "sqrt.",
                                             "ld.param", "st.param", NULL};
@@ -138,7 +138,7 @@ static bool reads_any(const ShuffleFlow *flow, GHashTable *nodes) {
 
 // Starts the set with what comes from other functions that shuffle: results and, unless this is a
 // kernel, parameters. What it hands back must always be kept up to date too.
-static GHashTable *find_inlets(const Reader *reader) {
+static GHashTable *find_entry_nodes(const FlowReader *reader) {
     const PtxFunction *function = reader->function->ptx;
     GHashTable *nodes = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < function->parameters->len && !function->is_kernel; i++)
@@ -162,8 +162,8 @@ GHashTable *shuffle_flows_find(const Function *function) {
         return NULL;
     const GArray *instructions = function->ptx->instructions;
     g_autoptr(GHashTable) results = g_hash_table_new(NULL, NULL);
-    const Reader reader = {function, results};
-    g_autoptr(GHashTable) nodes = find_inlets(&reader);
+    const FlowReader reader = {function, results};
+    g_autoptr(GHashTable) nodes = find_entry_nodes(&reader);
     g_autofree ShuffleFlow *flows = g_new(ShuffleFlow, instructions->len);
     for (guint i = 0; i < instructions->len; i++)
         flows[i] = flow_of(&reader, &g_array_index(instructions, PtxInstruction, i));

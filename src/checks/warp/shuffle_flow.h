@@ -18,7 +18,7 @@ typedef enum {
     FLOW_STORE,   // the sources go to memory
 } FlowKind;
 
-// What one instruction does to carriers. Unused ones are NULL.
+// What one instruction does to nodes. Unused ones are NULL.
 typedef struct {
     FlowKind kind;
     FlowNode target;
@@ -27,8 +27,8 @@ typedef struct {
     const PtxOperand *address; // of a store, unless a function does it
 } ShuffleFlow;
 
-// Returns a Flow for each PtxInstruction that gives one of those carriers a value or stores one, or
-// NULL if there are none or too many to follow cheaply. The caller frees the table.
+// Returns a ShuffleFlow for each PtxInstruction that sets or stores a node which a shuffle can
+// reach, or NULL if there are none or too many to follow cheaply. The caller frees the table.
 GHashTable *shuffle_flows_find(const Function *function);
 
 // Whether the instruction calls a function that shuffles, itself or through others.

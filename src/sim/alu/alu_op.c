@@ -1,6 +1,6 @@
 #include "sim/alu/alu_op.h"
 
-// The linker gathers what sim/forms/define.h puts in the `ops` section, and marks its ends.
+// The linker gathers what sim/alu/define.h puts in the `alu_ops` section, and marks its ends.
 extern const AluOp *const FIRST_OP[] __asm__("__start_alu_ops");
 extern const AluOp *const END_OF_OPS[] __asm__("__stop_alu_ops");
 

@@ -1,7 +1,7 @@
-// A form is one arithmetic instruction with its types, such as add.s32, written as the C expression
-// for one lane. Defining a form is all it takes for the decoder to find it.
+// An ALU operation is one arithmetic instruction with its types, such as add.s32, written as the C
+// expression for one lane. The decoder finds every one that is defined, with no list to edit.
 //
-// A few forms have names that PTX lacks. The decoder builds other instructions from those.
+// A few operations have names that PTX lacks. The decoder builds other instructions from those.
 #pragma once
 
 #include <glib.h>
@@ -21,5 +21,5 @@ typedef struct {
     PtxType sources[MAX_SOURCES];
 } AluOp;
 
-// NULL if there is none. The form is static.
+// NULL if there is none. The operation is static.
 const AluOp *alu_op_named(const char *opcode);

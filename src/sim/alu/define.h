@@ -1,5 +1,5 @@
-// The macros that define forms. In BINARY(add_s32, s32, s32, s32, a + b) the result's type comes
-// first, then those of the sources, which the expression knows as a, b, c and d.
+// The macros that define ALU operations. In BINARY(add_s32, s32, s32, s32, a + b) the result's type
+// comes first, then those of the sources, which the expression knows as a, b, c and d.
 #pragma once
 
 #include "sim/alu/alu_op.h"

@@ -1,5 +1,5 @@
 // Single and double precision. The decoder deals with .ftz, .sat and the directed roundings, so
-// each form here is the plain one. The .approx forms are computed to full precision.
+// each operation here is the plain one. The .approx operations are computed to full precision.
 #include <float.h>
 #include <math.h>
 
@@ -16,7 +16,8 @@ static f64 canonical_f64(f64 value) {
     return value;
 }
 
-// The same, where an operand that is a NaN is passed along untouched, in preference to any other.
+// Like canonical_f32 and canonical_f64, but in double precision a NaN in `operand` is the result,
+// whatever the other operands are.
 #define PASSING_f32(operand, value) canonical_f32(value)
 #define PASSING_f64(operand, value) (isnan(operand) ? (operand) : (value))
 
@@ -74,7 +75,7 @@ UNARY(lg2_approx_f32, f32, f32, canonical_f32(log2f(a)));
 UNARY(ex2_approx_f32, f32, f32, canonical_f32(exp2f(a)));
 UNARY(tanh_approx_f32, f32, f32, canonical_f32(tanhf(a)));
 
-// Two coarse forms see and give only a double's upper word.
+// Two approximate operations read and give only a double's upper word.
 static f64 coarse(f64 value) {
     const u64 bits = isnan(value)
                          ? INT64_MAX

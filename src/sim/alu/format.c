@@ -7,20 +7,20 @@ typedef struct {
     int exponent_bits;
     int fraction_bits;
     int padding_bits; // zeros below the fraction
-} Format;
+} FloatFormat;
 
-static Format format_of(PtxType type) {
+static FloatFormat format_of(PtxType type) {
     switch (type) {
     case PTX_F16:
-        return (Format){5, 10, 0};
+        return (FloatFormat){5, 10, 0};
     case PTX_BF16:
-        return (Format){8, 7, 0};
+        return (FloatFormat){8, 7, 0};
     case PTX_TF32:
-        return (Format){8, 10, 13};
+        return (FloatFormat){8, 10, 13};
     case PTX_F32:
-        return (Format){8, 23, 0};
+        return (FloatFormat){8, 23, 0};
     default:
-        return (Format){11, 52, 0};
+        return (FloatFormat){11, 52, 0};
     }
 }
 
@@ -56,7 +56,7 @@ static bool rounds_outward(Rounding rounding, bool negative, uint64_t kept, uint
     }
 }
 
-static uint64_t encode_finite(Format format, long double value, Rounding rounding) {
+static uint64_t encode_finite(FloatFormat format, long double value, Rounding rounding) {
     struct {
         uint64_t significand; // with its leading one
         uint16_t sign_and_exponent;
@@ -80,7 +80,7 @@ static uint64_t encode_finite(Format format, long double value, Rounding roundin
 }
 
 uint64_t format_encode_nan(PtxType type, long double nan) {
-    const Format format = format_of(type);
+    const FloatFormat format = format_of(type);
     uint64_t significand = 0;
     memcpy(&significand, &nan, sizeof significand);
     const uint64_t payload = significand << 1 >> (64 - format.fraction_bits);
@@ -89,7 +89,7 @@ uint64_t format_encode_nan(PtxType type, long double nan) {
 }
 
 uint64_t format_encode(PtxType type, long double value, Rounding rounding) {
-    const Format format = format_of(type);
+    const FloatFormat format = format_of(type);
     const uint64_t sign = UINT64_C(1) << (format.exponent_bits + format.fraction_bits);
     if (isnan(value))
         return (sign - 1) << format.padding_bits;

@@ -8,35 +8,35 @@ typedef struct {
     int fraction_bits;
     int least_exponent;
     double most;
-} Quarter;
+} Fp8Format;
 
 // e4m3 has no infinities, and so goes further than its exponent would.
-static const Quarter E4M3 = {3, -6, 448};
-static const Quarter E5M2 = {2, -14, 57344};
+static const Fp8Format E4M3 = {3, -6, 448};
+static const Fp8Format E5M2 = {2, -14, 57344};
 
-enum { QUARTER_SIGN = 0x80, QUARTER_NAN = 0x7F };
+enum { FP8_SIGN = 0x80, FP8_NAN = 0x7F };
 
 // Rounds to nearest, and saturates.
-static u32 encode(Quarter format, double value, bool rectifies) {
+static u32 encode(Fp8Format format, double value, bool rectifies) {
     if (isnan(value))
-        return QUARTER_NAN;
+        return FP8_NAN;
     if (rectifies && signbit(value))
         return 0;
     const double magnitude = fmin(fabs(value), format.most);
     const int exponent = MAX(ilogb(magnitude), format.least_exponent);
-    return (signbit(value) ? QUARTER_SIGN : 0) +
+    return (signbit(value) ? FP8_SIGN : 0) +
            ((u32)(exponent - format.least_exponent) << format.fraction_bits) +
            (u32)rint(ldexp(magnitude, format.fraction_bits - exponent));
 }
 
-static u32 widen(Quarter format, u8 bits, bool rectifies) {
+static u32 widen(Fp8Format format, u8 bits, bool rectifies) {
     const int one = 1 << format.fraction_bits;
-    const int field = (bits & ~QUARTER_SIGN) / one;
+    const int field = (bits & ~FP8_SIGN) / one;
     double value = ldexp(bits % one + (field ? one : 0),
                          MAX(field - 1, 0) + format.least_exponent - format.fraction_bits);
     if (value > format.most)
         value = bits % one == 0 ? INFINITY : NAN;
-    if (bits & QUARTER_SIGN && !isnan(value))
+    if (bits & FP8_SIGN && !isnan(value))
         value = rectifies ? 0 : -value;
     return (u32)format_encode(PTX_F16, value, ROUND_NEAREST_EVEN);
 }

@@ -26,7 +26,7 @@ static inline f64 decode(int fraction_bits, u32 bits) {
     return double_from_bits(double_to_bits(value) | special | (u64)(bits & HALF_SIGN) << 48);
 }
 
-// Adding a number whose last place is the result's makes the processor do the rounding.
+// Adding a number whose last place is the result's makes the CPU do the rounding.
 static inline u32 encode(int fraction_bits, f64 value) {
     const f64 least = power_of_two(1 - bias_of(fraction_bits));
     const f64 magnitude = MIN(fabs(value), power_of_two(bias_of(fraction_bits) + 1));
@@ -74,7 +74,7 @@ static inline f64 rectified(f64 value) {
 #define TWO(name, expression, B) BINARY(name, B, B, B, expression)
 #define THREE(name, expression, B) TERNARY(name, B, B, B, B, expression)
 
-// A sum of two needs no such care: a double has more than twice their bits.
+// A plain sum needs none of the care that fused() takes: a double has more than twice their bits.
 #define HALF(T, F)                                                                            \
     OPERATION(add, T, F, TWO, x + y);                                                         \
     OPERATION(sub, T, F, TWO, x - y);                                                         \

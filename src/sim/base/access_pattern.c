@@ -4,7 +4,7 @@
 #include <string.h>
 
 // The lanes that start an octet.
-static const LaneMask LEADERS = 0x01010101;
+static const LaneMask OCTET_STARTS = 0x01010101;
 
 void pattern_cache_trim(PatternCache *cache) {
     if (cache->count < KNOWN_PATTERNS / 8)
@@ -34,39 +34,40 @@ static bool find_distances(const LaneAddresses *addresses, int32_t distances[WAR
     return far == 0;
 }
 
-// Works out the rest from the offsets, the lanes and the size.
-static void describe(AccessPattern *pattern) {
+// Fills in the other fields from the offsets, the lanes and the size.
+static void classify(AccessPattern *pattern) {
     const LaneMask lanes = pattern->lanes;
     uint32_t before[WARP_SIZE] = {0};
     memcpy(before + 1, pattern->offsets, sizeof before - sizeof *before);
     uint32_t highest = 0;
     LaneMask following = 0;
-    LaneMask alike = 0;
+    LaneMask equal = 0;
     LaneMask rising = 0;
     FOR_LANES(lane) {
         const uint32_t offset = pattern->offsets[lane];
         highest = MAX(highest, offset);
         following |=
             -(uint32_t)((offset - before[lane] == pattern->size) & (offset != 0)) & LANE_BITS[lane];
-        alike |= -(uint32_t)(offset == before[lane]) & LANE_BITS[lane];
+        equal |= -(uint32_t)(offset == before[lane]) & LANE_BITS[lane];
         rising |= -(uint32_t)(offset > before[lane]) & LANE_BITS[lane];
     }
     pattern->span = (uint64_t)highest + pattern->size;
     pattern->contiguous_lanes = following & lanes & lanes << 1;
-    pattern->duplicate_lanes = (alike & lanes & lanes << 1) >> 1;
+    pattern->duplicate_lanes = (equal & lanes & lanes << 1) >> 1;
 
     pattern->is_rising = (rising & lanes << 1) == (lanes & (lanes - 1));
 
     pattern->octets = OCTETS_IRREGULAR;
-    if (lanes == (lanes & LEADERS) * UINT8_MAX &&
-        (pattern->contiguous_lanes | LEADERS) == (lanes | LEADERS))
+    if (lanes == (lanes & OCTET_STARTS) * UINT8_MAX &&
+        (pattern->contiguous_lanes | OCTET_STARTS) == (lanes | OCTET_STARTS))
         pattern->octets = OCTETS_CONSECUTIVE;
-    if (((alike & lanes << 1) | LEADERS | ~lanes) == ALL_LANES)
+    if (((equal & lanes << 1) | OCTET_STARTS | ~lanes) == ALL_LANES)
         pattern->octets = OCTETS_UNIFORM;
 }
 
-// Addresses that come from data hardly ever repeat, so a spread is kept only when it has.
-static const AccessPattern *remember(PatternCache *cache, const AccessPattern *pattern) {
+// Addresses that come from data hardly ever repeat, so a pattern is cached only when it comes a
+// second time.
+static const AccessPattern *cache_pattern(PatternCache *cache, const AccessPattern *pattern) {
     uint32_t hash = (pattern->lanes + pattern->size) * 0x9E3779B1U;
     FOR_LANES(lane)
         hash += pattern->offsets[lane] * ((lane * lane * 2 + 1) * 0x85EBCA6BU);
@@ -109,8 +110,8 @@ const AccessPattern *pattern_measure(PatternCache *cache, uint32_t serial,
     scratch->lanes = addresses->lanes;
     scratch->size = addresses->size;
     scratch->is_cached = false;
-    describe(scratch);
-    const AccessPattern *pattern = remember(cache, scratch);
+    classify(scratch);
+    const AccessPattern *pattern = cache_pattern(cache, scratch);
     cache->recent[serial % RECENT_PATTERNS] = pattern->is_cached ? pattern : NULL;
     return pattern;
 }
@@ -119,7 +120,7 @@ AccessPattern pattern_strided(LaneMask lanes, uint32_t size, uint32_t stride) {
     AccessPattern pattern = {.lanes = lanes, .size = size};
     FOR_ACTIVE_LANES(lane, lanes)
         pattern.offsets[lane] = (lane - lanes_first(lanes)) * stride;
-    describe(&pattern);
+    classify(&pattern);
     return pattern;
 }
 

@@ -1,5 +1,5 @@
-// How the addresses of one access lie among a warp's lanes. An instruction nearly always repeats
-// its spread at another address, so each is worked out once and after that only recognised.
+// An access pattern: the offsets of a warp's lanes in one memory access. An instruction nearly
+// always repeats its pattern at another address, so each pattern is worked out once and cached.
 #pragma once
 
 #include <stddef.h>
@@ -8,7 +8,7 @@
 
 enum { OCTET = 8, MAX_ACCESS_SIZE = 32 };
 
-// What holds in each eight lanes that take part.
+// An octet is eight neighbouring lanes. This says what is true of every octet that takes part.
 typedef enum { OCTETS_IRREGULAR, OCTETS_CONSECUTIVE, OCTETS_UNIFORM } Octets;
 
 typedef struct {
@@ -19,8 +19,8 @@ typedef struct {
     LaneMask contiguous_lanes; // lanes whose bytes come straight after those of the lane before
     LaneMask duplicate_lanes;  // lanes with the same bytes as the lane after
     Octets octets;
-    bool is_rising; // from each lane to the next, so that no two meet
-    bool is_cached; // until its memo is tidied; otherwise only as long as the access
+    bool is_rising; // from each lane to the next, so that no two overlap
+    bool is_cached; // so it lasts until the cache is trimmed, and not only for the access
 } AccessPattern;
 
 // One register's addresses, of 64 or 32 bits.
@@ -33,20 +33,20 @@ typedef struct {
 
 enum { RECENT_PATTERNS = 256, KNOWN_PATTERNS = 512 };
 
-// All zeros is an empty one.
+// All zeros is an empty cache.
 typedef struct {
     const AccessPattern *recent[RECENT_PATTERNS]; // by the instruction's serial
     struct {
         uint32_t hash;
         AccessPattern *pattern; // NULL until the hash has come twice
     } known[KNOWN_PATTERNS];
-    uint32_t count; // of spreads
+    uint32_t count; // of patterns
 } PatternCache;
 
-// Empties it if it is getting full, so that one kernel's spreads do not crowd out the next one's.
+// Empties the cache if it is getting full, so that one kernel's patterns leave room for the next's.
 void pattern_cache_trim(PatternCache *cache);
 
-// Returns `scratch` filled in, or an equal spread that lasts; NULL if the lanes are misaligned
+// Returns `scratch` filled in, or an equal pattern from the cache; NULL if the lanes are misaligned
 // against each other, or more than 2 GiB apart.
 const AccessPattern *pattern_measure(PatternCache *cache, uint32_t serial,
                                      const LaneAddresses *addresses, AccessPattern *scratch);
@@ -104,7 +104,8 @@ __attribute__((always_inline)) static inline bool pattern_matches(const AccessPa
     return difference == 0;
 }
 
-// What was last measured for the instruction, if that lasts; or another's, or NULL.
+// The cached pattern that was last measured for this instruction, or for another that shares its
+// entry; or NULL. Test it with pattern_matches.
 static inline const AccessPattern *pattern_recent(const PatternCache *cache, uint32_t serial) {
     return cache->recent[serial % RECENT_PATTERNS];
 }
@@ -115,13 +116,13 @@ static inline const AccessPattern *pattern_recent(const PatternCache *cache, uin
                             Lane *restrict values) {                                             \
         const uint32_t *offsets = pattern->offsets;                                              \
         if (pattern->octets == OCTETS_UNIFORM) {                                                 \
-            for (uint32_t leader = 0; leader < WARP_SIZE; leader += OCTET)                       \
+            for (uint32_t octet = 0; octet < WARP_SIZE; octet += OCTET)                          \
                 for (uint32_t i = 0; i < OCTET; i++)                                             \
-                    values[leader + i] = *(const Element *)(data + offsets[leader]);             \
+                    values[octet + i] = *(const Element *)(data + offsets[octet]);               \
         } else if (pattern->octets == OCTETS_CONSECUTIVE && pattern->size == sizeof(Element)) {  \
-            for (uint32_t leader = 0; leader < WARP_SIZE; leader += OCTET)                       \
+            for (uint32_t octet = 0; octet < WARP_SIZE; octet += OCTET)                          \
                 for (uint32_t i = 0; i < OCTET; i++)                                             \
-                    values[leader + i] = ((const Element *)(data + offsets[leader]))[i];         \
+                    values[octet + i] = ((const Element *)(data + offsets[octet]))[i];           \
         } else {                                                                                 \
             FOR_LANES(lane)                                                                      \
                 values[lane] = *(const Element *)(data + offsets[lane]);                         \

@@ -17,8 +17,9 @@ ByteSet *byte_set_new(uint64_t size);
 void byte_set_add(ByteSet *set, uint64_t start, uint64_t end);
 void byte_set_remove(ByteSet *set, uint64_t start, uint64_t end);
 
-// These two take the bytes that a pattern covers when its lowest byte is at `lowest`. The second
-// says whether any of them is in the set, or any is not.
+// These take the bytes that a pattern covers when its lowest byte is at `lowest`.
+// byte_set_find_in_pattern says whether any of them is in the set or, if `present` is false,
+// missing from it.
 void byte_set_add_pattern(ByteSet *set, const AccessPattern *pattern, uint64_t lowest);
 bool byte_set_find_in_pattern(const ByteSet *set, const AccessPattern *pattern, uint64_t lowest,
                               bool present);
@@ -26,7 +27,8 @@ bool byte_set_find_in_pattern(const ByteSet *set, const AccessPattern *pattern, 
 // Makes `size` bytes from `to` be in the set exactly where those from `from` are in `source`.
 void byte_set_copy(ByteSet *set, uint64_t to, const ByteSet *source, uint64_t from, uint64_t size);
 
-// The first byte of the range that is in the set, or that is not; `end` if there is none.
+// The first byte of the range that is in the set (or missing, if `present` is false); `end` if
+// there is none.
 uint64_t byte_set_find(const ByteSet *set, uint64_t start, uint64_t end, bool present);
 
 static inline bool byte_set_has(const ByteSet *set, uint64_t byte) {

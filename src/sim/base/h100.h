@@ -1,4 +1,4 @@
-// The limits of the card that the simulator stands in for: an H100 SXM with 80 GB.
+// The limits of the card that is simulated: an H100 SXM with 80 GB.
 #pragma once
 
 #include <stdint.h>

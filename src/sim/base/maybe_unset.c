@@ -2,17 +2,18 @@
 
 #include "ptx/flow.h"
 
-// A stretch runs from one branch target to the next, and is known by its first instruction.
+// An extended basic block runs from one branch target to the next, and is known by its first
+// instruction.
 static const uint32_t NOWHERE = UINT32_MAX;
 static const uint32_t EVERYWHERE = UINT32_MAX - 1;
 
 struct MaybeUnset {
     const GArray *instructions;
     PtxFlow *flow;
-    uint32_t *certain_in; // for each register, the stretch in which it surely has a value
+    uint32_t *certain_in; // for each register, the extended block in which it surely has a value
     GArray *written;      // by this instruction, which reads first
     uint32_t position;
-    uint32_t stretch;
+    uint32_t extended_block;
     bool has_branched;
 };
 
@@ -36,7 +37,7 @@ void maybe_unset_free(MaybeUnset *maybe_unset) {
 
 bool maybe_unset_read(MaybeUnset *maybe_unset, uint32_t index) {
     uint32_t *certain_in = &maybe_unset->certain_in[index];
-    if (*certain_in == EVERYWHERE || *certain_in == maybe_unset->stretch)
+    if (*certain_in == EVERYWHERE || *certain_in == maybe_unset->extended_block)
         return false;
     *certain_in = EVERYWHERE;
     return true;
@@ -55,10 +56,10 @@ void maybe_unset_advance(MaybeUnset *maybe_unset) {
         uint32_t *certain_in =
             &maybe_unset->certain_in[g_array_index(maybe_unset->written, uint32_t, i)];
         if (*certain_in != EVERYWHERE)
-            *certain_in = maybe_unset->has_branched ? maybe_unset->stretch : EVERYWHERE;
+            *certain_in = maybe_unset->has_branched ? maybe_unset->extended_block : EVERYWHERE;
     }
     g_array_set_size(maybe_unset->written, 0);
     maybe_unset->has_branched |= ptx_is_branch(instruction);
     if (maybe_unset->flow->is_target[maybe_unset->position])
-        maybe_unset->stretch = maybe_unset->position;
+        maybe_unset->extended_block = maybe_unset->position;
 }

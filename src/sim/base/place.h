@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// Stands for a call in host code. The simulator only hands it back; 0 is none.
+// A number for a call in host code. The simulator only passes it on; 0 is none.
 typedef uint32_t HostSite;
 
 // Device code has a file and a line; host code has a site. The file's name is never freed.

@@ -14,9 +14,9 @@ typedef struct {
     const BuiltinCall *call;
     uint64_t next;
     uint64_t count;
-} Arguments;
+} PrintfArguments;
 
-static uint64_t next_argument(Arguments *arguments, uint32_t size) {
+static uint64_t next_argument(PrintfArguments *arguments, uint32_t size) {
     uint64_t value = 0;
     arguments->next = round_up(arguments->next, size);
     // With no arguments at all the list is a null pointer, and hardware prints rubbish.
@@ -32,7 +32,7 @@ static uint64_t next_argument(Arguments *arguments, uint32_t size) {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
 static void convert(GString *text, const char *specification, char conversion,
-                    Arguments *arguments) {
+                    PrintfArguments *arguments) {
     const bool is_long = strpbrk(specification, "lzjt") != NULL;
     if (conversion == 's') {
         const uint64_t address = next_argument(arguments, sizeof address);
@@ -58,7 +58,8 @@ static void convert(GString *text, const char *specification, char conversion,
 #pragma GCC diagnostic pop
 
 // Formats the conversion that starts at `percent`, and returns what follows it.
-static const char *format_conversion(GString *text, const char *percent, Arguments *arguments) {
+static const char *format_conversion(GString *text, const char *percent,
+                                     PrintfArguments *arguments) {
     g_autoptr(GString) specification = g_string_new("%");
     const char *at = percent + 1;
     // A GPU takes a width from its arguments but not a precision, and prints "%.*s" as it stands.
@@ -91,7 +92,7 @@ uint64_t builtin_printf(const BuiltinCall *call) {
     if (!format)
         return UINT64_MAX;
 
-    Arguments arguments = {call, builtin_integer_argument(call, 1), 0};
+    PrintfArguments arguments = {call, builtin_integer_argument(call, 1), 0};
     g_autoptr(GString) text = g_string_new(NULL);
     for (const char *at = format; *at != '\0' && !device.fault;) {
         if (*at == '%')

@@ -15,10 +15,10 @@ typedef struct {
     const uint8_t *stored;
     uint32_t size;
     bool wide; // its addresses have 64 bits
-} Request;
+} AccessRequest;
 
 // A generic address: one of another space has its window added.
-static inline uint64_t address_of(Request request, uint32_t lane) {
+static inline uint64_t address_of(AccessRequest request, uint32_t lane) {
     const MemoryOperand *memory = &request.instruction->memory;
     const uint64_t address =
         warp_read(request.warp, memory->address, request.wide, lane) + (uint64_t)memory->offset;
@@ -27,7 +27,7 @@ static inline uint64_t address_of(Request request, uint32_t lane) {
     return (memory->space == PTX_SHARED ? SHARED_WINDOW : LOCAL_WINDOW) + (uint32_t)address;
 }
 
-static inline Access access_for(Request request, const AccessPattern *pattern, Region *region,
+static inline Access access_for(AccessRequest request, const AccessPattern *pattern, Region *region,
                                 uint64_t start) {
     return access_at(request.warp, request.instruction->memory.kind, pattern, region, start,
                      request.stored);
@@ -60,7 +60,8 @@ static bool is_on_stack(const Warp *warp, uint64_t address, uint64_t size) {
 }
 
 // Local memory is interleaved, so the mover is given a plain copy of each lane's bytes.
-static void move_local_by_lane(Request request, const AccessPattern *pattern, uint32_t start) {
+static void move_local_by_lane(AccessRequest request, const AccessPattern *pattern,
+                               uint32_t start) {
     Stack *stack = &request.warp->stack;
     _Alignas(MAX_ACCESS_SIZE) uint8_t copies[WARP_SIZE][MAX_ACCESS_SIZE] = {0};
     const AccessPattern in_rows = pattern_strided(pattern->lanes, request.size, MAX_ACCESS_SIZE);
@@ -85,7 +86,8 @@ void access_stack(Warp *warp, const Instruction *instruction, uint32_t offset, L
     }
 }
 
-ALWAYS_INLINE bool try_on_stack(Request request, const AccessPattern *pattern, uint64_t lowest) {
+ALWAYS_INLINE bool try_on_stack(AccessRequest request, const AccessPattern *pattern,
+                                uint64_t lowest) {
     if (request.instruction->memory.kind == ACCESS_ATOMIC ||
         !is_on_stack(request.warp, lowest, pattern->span))
         return false;
@@ -98,7 +100,7 @@ ALWAYS_INLINE bool try_on_stack(Request request, const AccessPattern *pattern, u
 }
 
 // Does the access if all the lanes are well inside one region, or inside their stacks.
-ALWAYS_INLINE bool try_together(Request request, const AccessPattern *pattern) {
+ALWAYS_INLINE bool try_together(AccessRequest request, const AccessPattern *pattern) {
     const uint32_t first = lanes_first(pattern->lanes);
     const uint64_t lowest = address_of(request, first) - pattern->offsets[first];
     if ((lowest & (request.size - 1)) != 0)
@@ -108,12 +110,12 @@ ALWAYS_INLINE bool try_together(Request request, const AccessPattern *pattern) {
         return is_in_window(lowest, LOCAL_WINDOW) && try_on_stack(request, pattern, lowest);
 
     const Access access = access_for(request, pattern, region, lowest - region->address);
-    const bool is_put_off = !is_in_window(lowest, SHARED_WINDOW) && worker->speculator;
-    if (is_put_off)
+    const bool is_logged = !is_in_window(lowest, SHARED_WINDOW) && worker->speculator;
+    if (is_logged)
         worker->speculator->log_access(&access);
     else
         notify_access(&access);
-    if (!is_put_off || !request.stored)
+    if (!is_logged || !request.stored)
         request.mover(&access, region->data + access.start);
     return true;
 }
@@ -166,8 +168,9 @@ static uint8_t *report_invalid(InvalidAccess invalid) {
     return data;
 }
 
-// A stray that hardware forgives reads zeros and writes nowhere, unless its bytes are kept.
-static void move_invalid(Request request, uint32_t lane, uint64_t address,
+// An invalid access that does not fault on hardware reads zeros and writes nowhere, unless the
+// simulator has memory behind that address.
+static void move_invalid(AccessRequest request, uint32_t lane, uint64_t address,
                          LaneMask remaining_lanes) {
     const AccessPattern pattern = pattern_strided(LANE_BITS[lane], request.size, 0);
     const Access access = access_for(request, &pattern, NULL, 0);
@@ -182,7 +185,7 @@ static void move_invalid(Request request, uint32_t lane, uint64_t address,
         request.mover(&access, data ? data : nowhere);
 }
 
-static LaneMask lanes_in_region(Request request, LaneMask lanes, const Region *region) {
+static LaneMask lanes_in_region(AccessRequest request, LaneMask lanes, const Region *region) {
     LaneMask inside = 0;
     FOR_ACTIVE_LANES(lane, lanes)
         if (region_holds(region, address_of(request, lane), request.size))
@@ -190,12 +193,12 @@ static LaneMask lanes_in_region(Request request, LaneMask lanes, const Region *r
     return inside;
 }
 
-static inline LaneAddresses addresses_of(Request request, LaneMask lanes) {
+static inline LaneAddresses addresses_of(AccessRequest request, LaneMask lanes) {
     return (LaneAddresses){warp_register(request.warp, request.instruction->memory.address),
                            request.wide, lanes, request.size};
 }
 
-static bool try_afresh(Request request, LaneMask lanes) {
+static bool try_with_new_pattern(AccessRequest request, LaneMask lanes) {
     AccessPattern scratch;
     const LaneAddresses addresses = addresses_of(request, lanes);
     const AccessPattern *pattern =
@@ -203,15 +206,15 @@ static bool try_afresh(Request request, LaneMask lanes) {
     return pattern && try_together(request, pattern);
 }
 
-static inline Request request_for(Warp *warp, const Instruction *instruction, DataMover mover,
-                                  const uint8_t *stored) {
+static inline AccessRequest request_for(Warp *warp, const Instruction *instruction, DataMover mover,
+                                        const uint8_t *stored) {
     const MemoryOperand *memory = &instruction->memory;
-    return (Request){warp,
-                     instruction,
-                     mover,
-                     stored,
-                     (uint32_t)memory->element_size * memory->elements,
-                     memory->space != PTX_SHARED && memory->space != PTX_LOCAL};
+    return (AccessRequest){warp,
+                           instruction,
+                           mover,
+                           stored,
+                           (uint32_t)memory->element_size * memory->elements,
+                           memory->space != PTX_SHARED && memory->space != PTX_LOCAL};
 }
 
 uint64_t access_address(Warp *warp, uint32_t lane) {
@@ -219,19 +222,20 @@ uint64_t access_address(Warp *warp, uint32_t lane) {
 }
 
 // Takes the lanes all together if it can, or else region by region, or else one by one.
-G_GNUC_NO_INLINE static LaneMask perform_slowly(Warp *warp, const Instruction *instruction,
-                                                LaneMask lanes, DataMover mover,
-                                                const uint8_t *stored) {
-    const Request request = request_for(warp, instruction, mover, stored);
-    for (LaneMask rest = try_afresh(request, lanes) ? 0 : lanes; rest != 0 && !device.fault;) {
+G_GNUC_NO_INLINE static LaneMask run_access_slowly(Warp *warp, const Instruction *instruction,
+                                                   LaneMask lanes, DataMover mover,
+                                                   const uint8_t *stored) {
+    const AccessRequest request = request_for(warp, instruction, mover, stored);
+    for (LaneMask rest = try_with_new_pattern(request, lanes) ? 0 : lanes;
+         rest != 0 && !device.fault;) {
         const uint32_t first = lanes_first(rest);
         const uint64_t address = address_of(request, first);
         const Region *region = region_near(warp, address);
         const bool inside = region && region_holds(region, address, request.size);
         LaneMask group = inside ? lanes_in_region(request, rest, region) : 0;
-        if (group == 0 || !try_afresh(request, group)) {
+        if (group == 0 || !try_with_new_pattern(request, group)) {
             group = LANE_BITS[first];
-            if (!try_afresh(request, group))
+            if (!try_with_new_pattern(request, group))
                 move_invalid(request, first, address, rest & ~group);
         }
         rest &= ~group;
@@ -242,16 +246,18 @@ G_GNUC_NO_INLINE static LaneMask perform_slowly(Warp *warp, const Instruction *i
     return lanes;
 }
 
-ALWAYS_INLINE LaneMask perform(Request request, LaneMask lanes) {
+ALWAYS_INLINE LaneMask run_access(AccessRequest request, LaneMask lanes) {
     const LaneAddresses addresses = addresses_of(request, lanes);
     const AccessPattern *pattern = pattern_recent(&worker->patterns, request.instruction->serial);
     if (pattern && pattern_matches(pattern, &addresses) && try_together(request, pattern))
         return 0;
-    return perform_slowly(request.warp, request.instruction, lanes, request.mover, request.stored);
+    return run_access_slowly(request.warp, request.instruction, lanes, request.mover,
+                             request.stored);
 }
 
-// Another host thread may be about to write where a kernel keeps looking.
-static void note_watched_memory(Request request, LaneMask lanes) {
+// A host thread may be about to write to memory that a kernel polls, so such a poll counts as
+// progress.
+static void note_polled_memory(AccessRequest request, LaneMask lanes) {
     const Region *region = region_near(request.warp, address_of(request, lanes_first(lanes)));
     if (region && region_is_host_visible(region))
         device.changes++;
@@ -259,13 +265,13 @@ static void note_watched_memory(Request request, LaneMask lanes) {
 
 LaneMask access_memory(Warp *warp, const Instruction *instruction, LaneMask lanes,
                        DataMover mover) {
-    const Request request = request_for(warp, instruction, mover, NULL);
+    const AccessRequest request = request_for(warp, instruction, mover, NULL);
     if (instruction->memory.order != ORDER_WEAK)
-        note_watched_memory(request, lanes);
-    return perform(request, lanes);
+        note_polled_memory(request, lanes);
+    return run_access(request, lanes);
 }
 
-static void move_in(const Access *access, uint8_t *data) {
+static void load_lanes(const Access *access, uint8_t *data) {
     const Warp *warp = access->warp;
     const Instruction *instruction = warp->instruction;
     const uint32_t size = instruction->memory.element_size;
@@ -284,29 +290,30 @@ static void move_in(const Access *access, uint8_t *data) {
     }
 }
 
-static inline void move_word_in(const Access *access, uint8_t *data) {
+static inline void load_words(const Access *access, uint8_t *data) {
     const Warp *warp = access->warp;
     if (access->lanes == warp->frame->lanes)
         pattern_gather_32(access->pattern, data,
                           warp_register(warp, warp->instruction->sources[0]));
     else
-        move_in(access, data);
+        load_lanes(access, data);
 }
 
 LaneMask access_load(Warp *warp, const Instruction *instruction, LaneMask lanes) {
-    return access_memory(warp, instruction, lanes, move_in);
+    return access_memory(warp, instruction, lanes, load_lanes);
 }
 
 LaneMask access_load_word(Warp *warp, const Instruction *instruction, LaneMask lanes) {
-    return perform((Request){warp, instruction, move_word_in, NULL, sizeof(uint32_t), true}, lanes);
+    return run_access((AccessRequest){warp, instruction, load_words, NULL, sizeof(uint32_t), true},
+                      lanes);
 }
 
 LaneMask access_load_shared_word(Warp *warp, const Instruction *instruction, LaneMask lanes) {
-    return perform((Request){warp, instruction, move_word_in, NULL, sizeof(uint32_t), false},
-                   lanes);
+    return run_access((AccessRequest){warp, instruction, load_words, NULL, sizeof(uint32_t), false},
+                      lanes);
 }
 
-static void move_out(const Access *access, uint8_t *data) {
+static void store_lanes(const Access *access, uint8_t *data) {
     pattern_scatter(access->pattern, data, access->stored);
     if (!worker->speculator)
         device.changes++;
@@ -314,7 +321,7 @@ static void move_out(const Access *access, uint8_t *data) {
 
 LaneMask access_store(Warp *warp, const Instruction *instruction, LaneMask lanes,
                       const void *packed) {
-    return perform(request_for(warp, instruction, move_out, packed), lanes);
+    return run_access(request_for(warp, instruction, store_lanes, packed), lanes);
 }
 
 bool access_bytes(Warp *warp, uint32_t lane, AccessKind kind, uint64_t address, void *bytes,

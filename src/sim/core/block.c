@@ -6,7 +6,7 @@
 #include "sim/core/schedule.h"
 #include "sim/core/sync.h"
 
-// A block that has done nothing but loop for this many turns lets others have a go, in case it is
+// A block that has done nothing but loop for this many rounds yields to other blocks, in case it is
 // waiting in a way that does not look like polling.
 enum { MAX_BUSY_ROUNDS = 256 };
 
@@ -108,32 +108,32 @@ void block_end(Block *block) {
 }
 
 // Threads at a barrier are held up by those that wait for a mask, and both by those that spin.
-static int blame_for(const Path *path) {
+static int hang_priority(const Path *path) {
     return path->state == PATH_AT_BARRIER ? 1 : path->state == PATH_AT_COLLECTIVE ? 2 : 3;
 }
 
 void block_report_hang(Block *block) {
-    Warp *blamed = NULL;
+    Warp *stuck_warp = NULL;
     Path stuck = {0};
     for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
         for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++) {
-            if (!blamed || blame_for(path) > blame_for(&stuck)) {
-                blamed = warp;
+            if (!stuck_warp || hang_priority(path) > hang_priority(&stuck)) {
+                stuck_warp = warp;
                 stuck = *path;
             }
         }
     }
-    g_assert(blamed);
-    blamed->frame = stuck.frame;
-    blamed->instruction = stuck.next;
-    DeviceError error = {DEVICE_ERROR_DEADLOCK, FAULT_HANG, blamed,
+    g_assert(stuck_warp);
+    stuck_warp->frame = stuck.frame;
+    stuck_warp->instruction = stuck.next;
+    DeviceError error = {DEVICE_ERROR_DEADLOCK, FAULT_HANG, stuck_warp,
                          .lane = lanes_first(stuck.lanes)};
     if (stuck.state == PATH_AT_COLLECTIVE) {
         error.kind = DEVICE_ERROR_WARP_MASK;
-        error.lanes = collective_missing_lanes(blamed, &stuck);
+        error.lanes = collective_missing_lanes(stuck_warp, &stuck);
     } else if (stuck.state != PATH_AT_BARRIER) {
         error.kind = DEVICE_ERROR_ENDLESS_LOOP;
-        blamed->instruction = stuck.via ? stuck.via : stuck.next;
+        stuck_warp->instruction = stuck.via ? stuck.via : stuck.next;
     }
     device_raise_error(&error);
 }

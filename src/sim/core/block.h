@@ -18,13 +18,12 @@ struct Block {
     uint64_t rank;
     Dim3 index;
     uint64_t instructions; // one for each that a warp has run
-    uint32_t rounds;       // in which each warp has had a turn
+    uint32_t rounds;       // in each of which every warp has had a time slice
     uint32_t live_threads;
     uint32_t warp_count;
     Warp *warps;
     Barrier barriers[H100_BARRIERS];
-    const Instruction
-        *last_exit; // where in the kernel the threads that last exited turned to do so
+    const Instruction *last_exit; // the branch in the kernel that led the latest threads to exit
     LivelockDetector livelock;
     Shadows shadows;
 
@@ -40,15 +39,15 @@ typedef enum {
     BLOCK_STALLED,  // it seems to be waiting for something outside itself
 } BlockState;
 
-// One Block serves for many of a grid's blocks in turn, from block_start to block_end.
+// One Block is reused for many of a grid's blocks in turn, from block_start to block_end.
 Block *block_new(Grid *grid);
 void block_free(Block *block);
-void block_set_rank(Block *block, uint64_t rank); // the part of starting that gives it its index
+void block_set_rank(Block *block, uint64_t rank); // the part of block_start that sets its index
 void block_start(Block *block, uint64_t rank);
 BlockState block_run(Block *block);
 void block_end(Block *block);
 
-// Stops the device, and blames one of the threads that can never go on.
+// Stops the device, with an error that names one of the threads that can never go on.
 void block_report_hang(Block *block);
 
 static inline uint32_t reserved_shared_address(void) {

@@ -10,7 +10,7 @@
 // other takes 32 bits a lane. Constants are registers too, filled in when a frame is made.
 typedef uint32_t Slot;
 
-// Takes the results that nothing wants, and stands for operands that an instruction lacks.
+// The slot for results that nothing reads, and for operands that an instruction lacks.
 enum { NO_SLOT = 0 };
 
 // Runs an instruction that is not a Compute or a branch. Returns the lanes that do not simply go on
@@ -60,7 +60,7 @@ struct Instruction {
     LaneMask guard_negation;
     Slot result;
     Slot sources[MAX_SOURCES]; // or the elements that a load or a store moves
-    bool wide;                 // the result, or for a warp's collective the value offered
+    bool wide;                 // the result, or in a collective the value contributed
     bool can_speculate; // it touches nothing outside its block, but for plain loads and stores
     PtxType type;
     uint32_t serial; // counts through every function

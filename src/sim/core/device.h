@@ -14,7 +14,7 @@ typedef struct {
 
     uint64_t seed;               // see schedule.h
     uint32_t threads;            // that may run blocks
-    void (*attach_checks)(void); // to a processor that rehearses; may be NULL
+    void (*attach_checks)(void); // to a speculative worker; may be NULL
 
     Fault fault;
     uint64_t heap_limit;
@@ -34,12 +34,13 @@ typedef struct {
 
 extern Device device;
 
+// Called by simulator_init.
 void device_init(Code *(*decode)(Function *function));
 
 // Clears the fault and restores the limits.
 void device_reset(void);
 
-// Announces the mishap, and stops the device if it is a fault.
+// Notifies the listeners of the error, and stops the device if it is a fault.
 void device_raise_error(const DeviceError *error);
 
 // In a perturbed run, changes the bytes so that a value of any type in them is far from what it

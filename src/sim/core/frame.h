@@ -23,7 +23,8 @@ void frame_leave(Frame *frame, LaneMask lanes);
 // line that called it.
 SourcePlace frame_place(const Frame *frame, const Instruction *instruction);
 
-// The same within one function, so none for code in a header's own functions.
+// Like frame_place, but it does not look at callers, so code in a header's own function has no
+// place.
 SourcePlace function_place(const Function *function, const PtxInstruction *instruction);
 
 // Whether the place, or the instruction itself, is in the toolkit's or the system's headers.

@@ -9,7 +9,7 @@ struct Grid {
     Shape shape;
     Region parameters;
     SourcePlace launched; // in host code, or in the parent kernel
-    HostSite host_site;   // the host's launch that it comes from in the end
+    HostSite host_site;   // the host's launch of this grid, or of its first ancestor
     bool cooperative;
     uint64_t concurrent_parent; // the serial of a parent that it may run at the same time as; or 0
     Shadows shadows;

@@ -1,5 +1,6 @@
-// What the simulator announces as it runs. It judges nothing: checks listen here, and can
-// change no result. Events and what they point to last only for the call.
+// The events of a run, and the listeners that are notified of them. The simulator itself reports no
+// findings: checks do that, as listeners, and can change no result. An event and what it points to
+// last only for the call.
 #pragma once
 
 #include "sim/base/access_pattern.h"
@@ -38,11 +39,11 @@ typedef enum { SCOPE_BLOCK, SCOPE_DEVICE } MemoryScope;
 
 typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ATOMIC } AccessKind;
 
-// Lanes of one warp touch `size` bytes each, all inside one region. It is announced before it
-// happens.
+// Lanes of one warp touch `size` bytes each, all inside one region. Listeners are notified before
+// it happens.
 typedef struct {
     const AccessPattern *pattern;
-    const uint32_t *offsets; // the spread's: from `start`, and 0 for the lanes that take no part
+    const uint32_t *offsets; // the pattern's: from `start`, and 0 for the lanes that take no part
     const uint8_t *stored;   // what an ordinary store writes, lane after lane; otherwise NULL
     Warp *warp;
     Region *region;
@@ -70,7 +71,7 @@ static inline Access access_at(Warp *warp, AccessKind kind, const AccessPattern 
 
 typedef enum {
     INVALID_ACCESS_OUTSIDE,     // near `region`, but not inside it
-    INVALID_ACCESS_FREED,       // `region` is no more
+    INVALID_ACCESS_FREED,       // `region` has been freed
     INVALID_ACCESS_UNMAPPED,    // near no region
     INVALID_ACCESS_STACK,       // outside the thread's local memory
     INVALID_ACCESS_MISALIGNED,  // `region` may be NULL
@@ -89,7 +90,7 @@ typedef struct {
     uint64_t address;
     uint64_t size;
     const Region *region;
-    LaneMask remaining_lanes; // the instruction's other lanes, which a fault leaves unannounced
+    LaneMask remaining_lanes; // the instruction's other lanes; after a fault they get no event
 } InvalidAccess;
 
 // `height` rows of `width` bytes. In pageable host memory, `region` is NULL.
@@ -126,7 +127,7 @@ typedef enum {
     DEVICE_ERROR_LOST_OUTPUT,
 } DeviceErrorKind;
 
-// Something other than an access goes wrong, at the instruction that `warp` is on.
+// An error other than an invalid access, at the instruction that `warp` is on.
 typedef struct {
     DeviceErrorKind kind;
     Fault fault;
@@ -142,7 +143,7 @@ typedef enum {
     MISUSE_RANGE,     // `size` bytes from `address` are not all in one allocation
     MISUSE_DIRECTION, // `address` is not on the side that the copy's kind says
     MISUSE_REVERSED,  // likewise, and the other end is where this one should be
-    MISUSE_SYMBOL,    // `address` is not a device variable's stand-in on the host
+    MISUSE_SYMBOL,    // `address` is not the host's symbol for a device variable
 } ApiMisuseKind;
 
 // A call is refused because of a pointer that it was given.
@@ -163,14 +164,14 @@ typedef struct {
     uint64_t packed_size;
 } KernelArguments;
 
-// Host code has read or written a byte while work was queued. It is announced before that work
-// runs.
+// Host code has read or written a byte while work was queued. Listeners are notified before that
+// work runs.
 typedef struct {
     Region *region;
     uint64_t offset;
     AccessKind kind;
     HostSite site;
-    uint64_t submitted; // the ticket of the last task before it
+    uint64_t submitted; // the `submission` of the last task that was submitted before it
     bool after_sleep;   // its thread has slept since that was submitted
 } HostAccess;
 
@@ -179,13 +180,14 @@ typedef struct {
     Caller caller;
     const char *status;
     const char *reason; // NULL if the status says all that is known
-    bool is_explained;  // a fault or a misuse has told of the cause
+    bool is_explained;  // an earlier event has given the cause
 } ApiFailure;
 
 // Any callback may be NULL. A listener with state of its own has this as its first member.
 typedef struct Listener Listener;
 struct Listener {
     void (*region_created)(Listener *self, Region *region);
+    // The program has been given the region's address, in the host variable at `variable`.
     void (*region_handed_out)(Listener *self, const Region *region, const void *variable);
     void (*region_ending)(Listener *self, Region *region);
     void (*transfer)(Listener *self, const Transfer *transfer);
@@ -209,7 +211,7 @@ struct Listener {
     void (*child_launched)(Listener *self, Grid *child);
     void (*block_started)(Listener *self, Block *block);
     void (*block_running)(Listener *self, Block *block);  // from its start, or again after a stall
-    void (*round_starting)(Listener *self, Block *block); // in which each warp has a turn
+    void (*round_starting)(Listener *self, Block *block); // each warp gets a time slice
     void (*block_ending)(Listener *self, Block *block);
 
     // Threads are about to pass one of their block's barriers; lanes pass __syncwarp, or a fence.
@@ -218,7 +220,7 @@ struct Listener {
     void (*fence)(Listener *self, Warp *warp, MemoryScope scope);
 
     // A path, which is out of its warp's list meanwhile, is about to run its next instruction. This
-    // slows the simulator, and only one listener may hear of it.
+    // slows the simulator, and only one listener may have this callback.
     void (*stepping)(Listener *self, Warp *warp, const Path *path);
 
     // Lanes have run the instructions from `first` up to `end` in the warp's frame, or skipped
@@ -253,7 +255,7 @@ static inline void shadow_set(const Listener *self, Shadows *shadows, void *data
     shadows->slots[self->shadow_slot] = data;
 }
 
-// Says whether the listener wants to hear of accesses to the region, as at first it does.
+// Turns on or off the listener's notifications of accesses to the region. At first they are on.
 static inline void listener_subscribe(const Listener *self, Region *region, bool subscribes) {
     region->unsubscribed =
         (region->unsubscribed & ~self->access_bit) | (subscribes ? 0 : self->access_bit);

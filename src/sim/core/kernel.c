@@ -12,9 +12,9 @@ typedef struct {
     GArray *pending; // of Definition
     GArray *shared;  // of Definition
     uint64_t *local_size;
-} Reach;
+} ReachabilityWalk;
 
-static void reach(Reach *walk, const Definition *definition) {
+static void reach(ReachabilityWalk *walk, const Definition *definition) {
     if (!definition)
         return;
     const void *key =
@@ -23,8 +23,8 @@ static void reach(Reach *walk, const Definition *definition) {
         g_array_append_vals(walk->pending, definition, 1);
 }
 
-static void reach_operands(Reach *walk, const CompileUnit *unit, const PtxOperand *operands,
-                           size_t count) {
+static void reach_operands(ReachabilityWalk *walk, const CompileUnit *unit,
+                           const PtxOperand *operands, size_t count) {
     for (const PtxOperand *operand = operands; count-- > 0; operand++) {
         if (operand->kind == PTX_OPERAND_VARIABLE) {
             const Definition definition = unit_resolve(unit, operand->variable);
@@ -40,7 +40,7 @@ static void reach_operands(Reach *walk, const CompileUnit *unit, const PtxOperan
     }
 }
 
-static void visit(Reach *walk, Definition definition) {
+static void visit(ReachabilityWalk *walk, Definition definition) {
     if (definition.function) {
         const GArray *instructions = definition.function->ptx->instructions;
         for (guint i = 0; i < instructions->len; i++) {
@@ -75,8 +75,8 @@ static GArray *find_variables(Kernel *kernel) {
     Function *function = kernel->function;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Definition));
-    Reach walk = {seen, pending, g_array_new(FALSE, FALSE, sizeof(Definition)),
-                  &kernel->local_size};
+    ReachabilityWalk walk = {seen, pending, g_array_new(FALSE, FALSE, sizeof(Definition)),
+                             &kernel->local_size};
     reach(&walk, &(Definition){function->unit, .function = function});
     for (guint i = 0; i < pending->len; i++)
         visit(&walk, g_array_index(pending, Definition, i));

@@ -31,7 +31,8 @@ static uint64_t fingerprint_of(const Block *block) {
     return hash;
 }
 
-// The state is kept at each power of two, so a cycle of any length is met in the end.
+// Brent's cycle detection: the state is saved after 4, 8, 16... stalls, so a cycle of any length is
+// found in the end.
 void livelock_observe(LivelockDetector *livelock, const Block *block) {
     if (livelock->changes != device.changes)
         *livelock = (LivelockDetector){.changes = device.changes};

@@ -48,7 +48,7 @@ static uint64_t granules_for(uint64_t size) {
     return round_up(size, GRANULE) / GRANULE + 1;
 }
 
-static void forget(Memory *memory, Region *region) {
+static void drop_freed_region(Memory *memory, Region *region) {
     const uint64_t first = (region->address - ALLOCATIONS_START) / GRANULE;
     for (uint64_t i = 0; i < granules_for(region->size); i++)
         memory->granules[first + i] = NULL;
@@ -66,7 +66,7 @@ static uint64_t find_free_granules(Memory *memory, uint64_t count, SourcePlace p
             memory->next_granule = run = 0;
         Region *occupant = memory->granules[memory->next_granule];
         if (occupant && !occupant->data)
-            forget(memory, occupant);
+            drop_freed_region(memory, occupant);
         run = memory->granules[memory->next_granule] ? 0 : run + 1;
     }
     return memory->next_granule - count;
@@ -83,7 +83,7 @@ static uint64_t charge_for(RegionKind kind, uint64_t size) {
     return round_up(size, kind == REGION_HEAP ? 16 : H100_ALLOCATION_GRANULE);
 }
 
-static Region *admit(Region *region) {
+static Region *add_live_region(Region *region) {
     g_hash_table_add(device.memory.live, region);
     NOTIFY(region_created, region);
     return region;
@@ -112,7 +112,7 @@ Region *memory_allocate(RegionKind kind, uint64_t size, SourcePlace place) {
     region->data = obtain_backing(region);
     for (uint64_t i = 0; i < count; i++)
         memory->granules[first + i] = region;
-    return admit(region);
+    return add_live_region(region);
 }
 
 Region *memory_register(void *host, uint64_t size, SourcePlace place) {
@@ -125,7 +125,7 @@ Region *memory_register(void *host, uint64_t size, SourcePlace place) {
         .allocated = place,
     };
     g_ptr_array_add(device.memory.registered, region);
-    return admit(region);
+    return add_live_region(region);
 }
 
 void memory_free(Region *region, SourcePlace place) {

@@ -1,6 +1,6 @@
 // The device's address space, as regions: allocations, variables and shared arrays.
 //
-// A GPU packs allocations together, so a stray index lands in a neighbour and looks innocent. Here
+// A GPU packs allocations together, so a wrong index lands in a neighbour and goes unnoticed. Here
 // each has megabytes of empty addresses around it, and an address names its region. Device
 // addresses are not mapped in the host process, so host code that follows one crashes, as it would.
 #pragma once
@@ -39,7 +39,7 @@ typedef struct Region {
     uint64_t address;
     uint64_t size;
     uint8_t *data;         // NULL once freed
-    uint32_t unsubscribed; // the access bits of the listeners that need not hear of its accesses
+    uint32_t unsubscribed; // the access bits of the listeners that are not notified of its accesses
     RegionKind kind;
     const char *symbol; // a variable's mangled name; NULL for the rest
     uint64_t pitch;     // from cudaMallocPitch, with `row_size`; otherwise 0

@@ -9,12 +9,12 @@ enum { FUNCTION_SPACING = 16 };
 typedef struct {
     Definition definition;
     Region *region;
-} Storage;
+} VariableStorage;
 
 struct DeviceProgram {
     GPtrArray *units;
     GHashTable *exported;       // name to Definition
-    GHashTable *storage;        // PtxVariable to Storage
+    GHashTable *storage;        // PtxVariable to VariableStorage
     GHashTable *shared_indices; // PtxVariable to its index
 };
 
@@ -97,7 +97,7 @@ static uint64_t address_of(const CompileUnit *unit, const char *name) {
     return found->function ? found->function->address : variable_region(*found)->address;
 }
 
-static void initialise(const Storage *storage) {
+static void initialise(const VariableStorage *storage) {
     const PtxVariable *variable = storage->definition.variable;
     uint8_t *data = storage->region->data;
     if (variable->initial->len > 0)
@@ -120,7 +120,7 @@ static RegionKind region_kind_of(const PtxVariable *variable) {
 Region *variable_region(Definition definition) {
     const PtxVariable *variable = definition.variable;
     GHashTable *table = definition.unit->program->storage;
-    Storage *storage = g_hash_table_lookup(table, variable);
+    VariableStorage *storage = g_hash_table_lookup(table, variable);
     if (storage)
         return storage->region;
 
@@ -129,8 +129,8 @@ Region *variable_region(Definition definition) {
         device_unsupported((SourcePlace){0}, "'%s', a variable larger than the device",
                            variable->name);
     region->symbol = variable->name;
-    storage = g_new(Storage, 1);
-    *storage = (Storage){definition, region};
+    storage = g_new(VariableStorage, 1);
+    *storage = (VariableStorage){definition, region};
     // Before the initialiser runs, as it may lead back to this variable.
     g_hash_table_insert(table, (void *)variable, storage);
     initialise(storage);
@@ -150,7 +150,7 @@ uint32_t variable_shared_index(Definition definition) {
 void program_reset(DeviceProgram *program) {
     g_autoptr(GList) all = g_hash_table_get_values(program->storage);
     for (const GList *each = all; each; each = each->next) {
-        const Storage *storage = each->data;
+        const VariableStorage *storage = each->data;
         memset(storage->region->data, 0, storage->region->size);
         initialise(storage);
     }

@@ -33,7 +33,7 @@ typedef struct {
 
 DeviceProgram *program_new(void);
 
-// Takes the module.
+// Takes ownership of the module.
 void program_add(DeviceProgram *program, PtxModule *module);
 
 // Finds a name as the host does, in any unit; NULL if nothing defines it.

@@ -7,7 +7,7 @@
 // The rank of the block that starts at this position in its grid's order.
 uint64_t schedule_block(const Grid *grid, uint64_t position);
 
-// The order of the block's warps, for its next round of turns.
+// The order of the block's warps, for its next round of time slices.
 void schedule_warps(Block *block, uint8_t order[WARP_SIZE]);
 
 // One of `count` streams that all have work to finish.

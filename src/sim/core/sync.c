@@ -36,7 +36,7 @@ static bool is_complete(const Block *block, uint32_t number) {
     return barrier->expected > 0 && warps * WARP_SIZE >= barrier->expected;
 }
 
-static uint32_t verdict(const Barrier *barrier, BarrierOperation operation) {
+static uint32_t reduce_votes(const Barrier *barrier, BarrierOperation operation) {
     if (operation == BARRIER_POPC)
         return barrier->votes;
     return (operation == BARRIER_AND ? barrier->votes == barrier->waiting : barrier->votes > 0)
@@ -52,7 +52,7 @@ static void release_warp(Warp *warp, const Barrier *barrier, LaneMask waiting) {
         warp->frame = path.frame;
         if (path.next->number != BARRIER_SYNC)
             warp_broadcast(warp, path.next, path.lanes,
-                           verdict(barrier, (BarrierOperation)path.next->number));
+                           reduce_votes(barrier, (BarrierOperation)path.next->number));
         warp_add_path(warp, (Path){path.lanes, PATH_READY, path.frame, .next = path.next + 1});
     }
 }
@@ -73,23 +73,24 @@ bool barrier_release(Block *block) {
     return released;
 }
 
-static void finish(Warp *warp, const Instruction *instruction, LaneMask lanes, LaneMask gathered) {
+static void complete_collective(Warp *warp, const Instruction *instruction, LaneMask lanes,
+                                LaneMask arrived) {
     const Collective *collective = instruction->detail;
-    if (!collective->answer) {
+    if (!collective->result_for) {
         // Groups with masks of their own may pass the same instruction together.
         for (LaneMask rest = lanes; rest != 0;) {
             const uint32_t lane = lanes_first(rest);
-            const LaneMask group = (warp->member_masks[lane] & gathered) | LANE_BITS[lane];
+            const LaneMask group = (warp->member_masks[lane] & arrived) | LANE_BITS[lane];
             NOTIFY(warp_synced, warp, group);
             rest &= ~group;
         }
         return;
     }
     FOR_ACTIVE_LANES(lane, lanes) {
-        const CollectiveResult answer = collective->answer(
-            (Participant){warp, instruction, lane, warp->member_masks[lane] & gathered});
-        warp_write(warp, instruction->result, false, lane, answer.value);
-        warp_write(warp, collective->flag, false, lane, answer.flag ? UINT32_MAX : 0);
+        const CollectiveResult result = collective->result_for(
+            (Participant){warp, instruction, lane, warp->member_masks[lane] & arrived});
+        warp_write(warp, instruction->result, false, lane, result.value);
+        warp_write(warp, collective->flag, false, lane, result.flag ? UINT32_MAX : 0);
     }
 }
 
@@ -106,56 +107,56 @@ LaneMask execute_collective(Warp *warp, const Instruction *instruction, LaneMask
         warp_add_path(warp, (Path){lanes, PATH_AT_COLLECTIVE, warp->frame, .next = instruction});
         return lanes;
     }
-    finish(warp, instruction, lanes, lanes);
+    complete_collective(warp, instruction, lanes, lanes);
     return 0;
 }
 
 // The waiting lanes that are at this kind of collective, with this mask.
-static LaneMask gathered_for(const Warp *warp, const Instruction *instruction,
-                             LaneMask member_masks) {
+static LaneMask arrived_lanes(const Warp *warp, const Instruction *instruction,
+                              LaneMask member_masks) {
     const Collective *wanted = instruction->detail;
-    LaneMask gathered = 0;
+    LaneMask arrived = 0;
     for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++)
         if (path->state == PATH_AT_COLLECTIVE &&
-            ((const Collective *)path->next->detail)->answer == wanted->answer)
+            ((const Collective *)path->next->detail)->result_for == wanted->result_for)
             FOR_ACTIVE_LANES(lane, path->lanes)
-                gathered |= warp->member_masks[lane] == member_masks ? LANE_BITS[lane] : 0;
-    return gathered;
+                arrived |= warp->member_masks[lane] == member_masks ? LANE_BITS[lane] : 0;
+    return arrived;
 }
 
-static void release(Warp *warp, LaneMask gathered) {
+static void release_lanes(Warp *warp, LaneMask arrived) {
     for (uint32_t i = warp->path_count; i-- > 0;) {
-        const LaneMask lanes = warp->paths[i].lanes & gathered;
+        const LaneMask lanes = warp->paths[i].lanes & arrived;
         if (lanes == 0 || warp->paths[i].state != PATH_AT_COLLECTIVE)
             continue;
         const Path path = warp_take_path(warp, i);
         warp->frame = path.frame;
-        finish(warp, path.next, lanes, gathered);
+        complete_collective(warp, path.next, lanes, arrived);
         warp_add_path(
             warp, (Path){path.lanes & ~lanes, PATH_AT_COLLECTIVE, path.frame, .next = path.next});
         warp_add_path(warp, (Path){lanes, PATH_READY, path.frame, .next = path.next + 1});
     }
 }
 
-static LaneMask find_complete_gathering(const Warp *warp) {
+static LaneMask find_complete_collective(const Warp *warp) {
     for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++) {
         for (LaneMask rest = path->state == PATH_AT_COLLECTIVE ? path->lanes : 0; rest != 0;) {
             const LaneMask member_masks = warp->member_masks[lanes_first(rest)];
-            const LaneMask gathered = gathered_for(warp, path->next, member_masks);
-            if ((member_masks & warp->alive & ~gathered) == 0)
-                return gathered;
-            rest &= ~gathered;
+            const LaneMask arrived = arrived_lanes(warp, path->next, member_masks);
+            if ((member_masks & warp->alive & ~arrived) == 0)
+                return arrived;
+            rest &= ~arrived;
         }
     }
     return 0;
 }
 
 void collective_release(Warp *warp) {
-    for (LaneMask gathered = 0; (gathered = find_complete_gathering(warp)) != 0;)
-        release(warp, gathered);
+    for (LaneMask arrived = 0; (arrived = find_complete_collective(warp)) != 0;)
+        release_lanes(warp, arrived);
 }
 
 LaneMask collective_missing_lanes(const Warp *warp, const Path *path) {
     const LaneMask member_masks = warp->member_masks[lanes_first(path->lanes)];
-    return member_masks & warp->alive & ~gathered_for(warp, path->next, member_masks);
+    return member_masks & warp->alive & ~arrived_lanes(warp, path->next, member_masks);
 }

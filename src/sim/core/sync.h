@@ -39,7 +39,7 @@ typedef struct {
 
 // A collective instruction's `detail`.
 typedef struct {
-    CollectiveResult (*answer)(
+    CollectiveResult (*result_for)(
         Participant participant); // NULL for __syncwarp, which orders memory and has no result
     Slot flag;
 } Collective;

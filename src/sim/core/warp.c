@@ -4,7 +4,7 @@
 #include "sim/core/device.h"
 #include "sim/core/sync.h"
 
-// A turn lasts this many trips round a loop, or a few polls.
+// A time slice lasts this many trips round a loop, or a few polls.
 enum { TIME_SLICE = 4096, POLL_COST = TIME_SLICE / 8 };
 
 void warp_start(Warp *warp, LaneMask lanes) {
@@ -141,7 +141,7 @@ run_path(Warp *warp, Path path, const Instruction *stop, Listener *stepper) {
     warp_add_path(warp, (Path){path.lanes & ~left, PATH_READY, path.frame, next, path.via});
 }
 
-// A copy of its own keeps the ordinary loop free of the test.
+// A second copy of the loop, so that the ordinary one need not test for a stepper.
 G_GNUC_NO_INLINE static void step_path(Warp *warp, Path path, const Instruction *stop) {
     run_path(warp, path, stop, worker->stepper);
 }
@@ -160,7 +160,7 @@ const Path *warp_next_path(const Warp *warp) {
     return chosen;
 }
 
-static const Instruction *meeting_point(const Warp *warp, const Frame *frame) {
+static const Instruction *reconvergence_point(const Warp *warp, const Frame *frame) {
     const Code *code = frame->function->code;
     const Instruction *stop = code->instructions + code->instruction_count;
     for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++)
@@ -189,7 +189,7 @@ bool warp_run(Warp *warp) {
         if (!chosen)
             return wake_yielded_paths(warp);
         const Path path = warp_take_path(warp, (uint32_t)(chosen - warp->paths));
-        const Instruction *stop = meeting_point(warp, path.frame);
+        const Instruction *stop = reconvergence_point(warp, path.frame);
         if (worker->stepper)
             step_path(warp, path, stop);
         else

@@ -2,7 +2,7 @@
 //
 // Lanes that are at the same instruction form a path and run together. A branch splits a path. The
 // path that is furthest behind runs first, so paths meet again where their branches do; one that
-// spins gives way to the others, so lanes may wait for each other as they may since Volta.
+// spins yields to the others, so lanes may wait for each other as they may since Volta.
 #pragma once
 
 #include "sim/base/h100.h"
@@ -11,7 +11,7 @@
 
 typedef enum {
     PATH_READY,
-    PATH_YIELDED,       // ready, once every other path has had its turn
+    PATH_YIELDED,       // ready, once every other path has had its time slice
     PATH_AT_BARRIER,    // `next` is the barrier
     PATH_AT_COLLECTIVE, // `next` is a warp collective, whose other lanes have not come yet
 } PathState;
@@ -33,15 +33,15 @@ struct Warp {
     Frame *frame;
     const Instruction *instruction;
 
-    int32_t time_slice; // what is left of this turn
+    int32_t time_slice; // what is left, in trips round a loop
     bool polled;
     uint32_t path_count;
     Path paths[WARP_SIZE];
     Stack stack;
 
     uint32_t thread_index[3][WARP_SIZE]; // x, y and z
-    uint64_t contributions[WARP_SIZE];   // what each lane has brought to a collective
-    LaneMask member_masks[WARP_SIZE];    // and whom it expects there
+    uint64_t contributions[WARP_SIZE];   // each lane's value, in a collective
+    LaneMask member_masks[WARP_SIZE];    // and the mask that it gave
     LaneMask at_barrier[H100_BARRIERS];  // the lanes that wait at each
     uint32_t last_error[WARP_SIZE];      // for cudaGetLastError in a kernel
     uint32_t fragments[16][WARP_SIZE];   // the registers that lanes bring to a matrix instruction
@@ -51,7 +51,7 @@ struct Warp {
 
 void warp_start(Warp *warp, LaneMask lanes);
 
-// Runs until no path can, or until each has used up its turn. Returns whether any can go on.
+// Runs until no path can, or until each has used up its time slice. Returns whether any can go on.
 bool warp_run(Warp *warp);
 
 // The ready path that is furthest behind, or NULL.
@@ -62,8 +62,8 @@ void warp_add_path(Warp *warp, Path path);
 Path warp_take_path(Warp *warp, uint32_t index);
 void warp_exit(Warp *warp, Frame *frame, LaneMask lanes);
 
-// Notes that the warp has looked at something that only others can change. A loop that keeps doing
-// so is waiting, and soon gives way.
+// Notes that the warp has read something that only other threads can change. A loop that keeps
+// doing so is waiting, and soon yields.
 void warp_poll(Warp *warp);
 
 // Runs the instruction's `compute` for some lanes.

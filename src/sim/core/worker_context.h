@@ -1,5 +1,6 @@
-// What one host thread needs in order to run blocks. The device has a main processor, whose
-// listeners hear of everything in order, and may have others that only rehearse.
+// What one host thread needs in order to run blocks. The main worker's listeners are notified of
+// everything, in order. Any other worker is speculative: it runs blocks ahead of their turn, with
+// listeners of its own for shared memory.
 #pragma once
 
 #include "sim/core/hooks.h"
@@ -33,7 +34,7 @@ typedef struct {
 
 extern WorkerContext main_worker;
 
-// This thread's.
+// This thread's worker.
 extern _Thread_local __attribute__((tls_model("initial-exec"))) WorkerContext *worker;
 
 #define NOTIFY(event, ...) NOTIFY_LIST(worker->listeners, event, __VA_ARGS__)
@@ -50,7 +51,7 @@ static inline void notify_access(const Access *access) {
         listeners[index]->access(listeners[index], access);
 }
 
-// Sets up this thread's processor, which is all zeros.
+// Sets up this thread's worker, which must be all zeros.
 void worker_init(void);
 
 // Comes before whatever only the main worker may do, such as an atomic, a printf or a finding. In
@@ -60,5 +61,6 @@ void worker_require_main(void);
 // Adds a listener to this thread's worker, and gives it a shadow slot if it has a `shadow_name`.
 void listener_register(Listener *listener);
 
-// For a replay, whose findings are known: accesses are announced only to those that keep a record.
+// In a replay the findings are known already. From here on, only the listeners that are
+// `needed_in_replay` are notified of accesses.
 void worker_enter_replay(void);

@@ -1,5 +1,5 @@
-// Turns one PTX instruction into one or a few of the simulator's. There is a rule for each mnemonic
-// that is more than a form, and these are the rules' tools.
+// Turns one PTX instruction into one or a few of the simulator's. Each mnemonic that needs more
+// than one ALU operation has a rule, and the rules call these functions.
 //
 // A rule must take every modifier of the opcode. One that is left over, or an operand of a kind
 // that the rule does not expect, makes the instruction unsupported: nothing runs with a meaning
@@ -30,7 +30,7 @@ struct Decoder {
     GArray *scratch;          // of Slot; a rule's temporaries are free again after it
     Slot carry;
 
-    // The PTX instruction in hand.
+    // The PTX instruction that is being decoded.
     const PtxInstruction *ptx;
     GPtrArray *modifiers; // those not taken yet
     const char *mnemonic;
@@ -43,12 +43,13 @@ struct Decoder {
 // Declares the instruction unsupported. The rule may carry on; what it emits is thrown away.
 void decoder_refuse(Decoder *decoder);
 
-// The same, where something other than the opcode is what the simulator lacks.
+// Like decoder_refuse, where the simulator lacks something other than the opcode.
 void decoder_refuse_for(Decoder *decoder, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 bool decoder_take(Decoder *decoder, const char *modifier);
 
-// Takes the first that is there of a NULL-terminated list, and returns its index; or `otherwise`.
+// Takes the first modifier of a NULL-terminated list that the opcode has, and returns its index in
+// the list. Returns `otherwise` if it has none.
 int decoder_take_one_of(Decoder *decoder, const char *const *modifiers, int otherwise);
 
 // Takes the first modifier that is a type; refuses if there is none.
@@ -72,7 +73,7 @@ Instruction *decoder_emit(Decoder *decoder, Instruction instruction);
 Instruction *decoder_emit_alu_op(Decoder *decoder, const AluOp *op, Slot result,
                                  const Slot sources[MAX_SOURCES]);
 
-// Emits the form that the format names, or refuses. Returns `result`.
+// Emits the ALU operation that the format names, or refuses. Returns `result`.
 Slot decoder_apply(Decoder *decoder, Slot result, const Slot sources[MAX_SOURCES],
                    const char *format, ...) G_GNUC_PRINTF(4, 5);
 #define SOURCES(...) ((const Slot[MAX_SOURCES]){__VA_ARGS__})

@@ -20,7 +20,8 @@ static void emit_widenings(Decoder *decoder) {
     g_array_set_size(decoder->widenings, 0);
 }
 
-// What is not listed never runs in a rehearsal, so a new instruction is safe until it is added.
+// An instruction that is not listed never runs speculatively, so a new instruction is safe until it
+// is added.
 static void mark_can_speculate(Decoder *decoder, guint start) {
     static const char *const MNEMONICS[] = {
         "activemask", "bar",  "barrier",  "brx",  "call",  "cvt", "cvta", "exit",
@@ -73,7 +74,7 @@ static GArray *place_on_stack(Decoder *decoder, const GPtrArray *variables) {
     return places;
 }
 
-// Until now a branch, which has nothing to execute or compute, has held its label as its number.
+// Before linking, a branch, which has nothing to execute or compute, holds its label as its number.
 static void link_branches(Code *code, const GArray *labels, const uint32_t *starts) {
     for (uint32_t i = 0; i < code->instruction_count; i++) {
         Instruction *instruction = &code->instructions[i];

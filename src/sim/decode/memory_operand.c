@@ -1,6 +1,6 @@
 #include "sim/decode/memory_operand.h"
 
-// In the order of Order.
+// In the order of MemoryOrder.
 static const char *const ORDERS[] = {"weak",    "volatile", "relaxed", "acquire",
                                      "release", "acq_rel",  NULL};
 static const char *const WIDE_SCOPES[] = {"gpu", "gl", "sys", NULL};

@@ -136,7 +136,8 @@ static LaneMask execute_shared_address(Warp *warp, const Instruction *instructio
 }
 
 // Emits what puts a value that is neither a register nor a constant into `result`.
-static void work_out(Decoder *decoder, Slot result, const PtxOperand *operand, PtxType type) {
+static void emit_runtime_value(Decoder *decoder, Slot result, const PtxOperand *operand,
+                               PtxType type) {
     Instruction instruction = {.result = result, .wide = type_is_wide(type)};
     if (operand->kind == PTX_OPERAND_SPECIAL) {
         special_decode(decoder, operand->name, instruction);
@@ -173,7 +174,7 @@ Slot decoder_source(Decoder *decoder, const PtxOperand *operand, PtxType type) {
             slot = decoder_apply(decoder, decoder_scratch(decoder), SOURCES(slot), "cvt.u32.u64");
     } else {
         slot = decoder_scratch(decoder);
-        work_out(decoder, slot, operand, type);
+        emit_runtime_value(decoder, slot, operand, type);
     }
 
     if (operand->offset != 0) {
@@ -193,7 +194,7 @@ void decoder_move(Decoder *decoder, Slot result, const PtxOperand *operand, PtxT
         decoder_apply(decoder, result, SOURCES(decoder_source(decoder, operand, type)), "mov.b%d",
                       type_is_wide(type) ? 64 : 32);
     else
-        work_out(decoder, result, operand, type);
+        emit_runtime_value(decoder, result, operand, type);
 }
 
 Slot decoder_result(Decoder *decoder, const PtxOperand *operand, PtxType type) {

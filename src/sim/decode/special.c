@@ -30,8 +30,8 @@ static uint64_t block_rank(const Block *block) {
     SPECIAL(name##_y, #name ".y", (value).y) \
     SPECIAL(name##_z, #name ".z", (value).z)
 
-// Those that are the same in every lane. Without clusters, each block is a cluster of its own. The
-// driver passes grid.sync() its counter in two of the environment registers.
+// The registers that are the same in every lane. Without clusters, each block is a cluster of its
+// own. The driver passes grid.sync() its counter in two of the environment registers.
 #define UNIFORM_REGISTERS(SPECIAL)                                                       \
     AXES(SPECIAL, ntid, grid->shape.block)                                               \
     AXES(SPECIAL, ctaid, warp->block->index)                                             \
@@ -68,7 +68,7 @@ static uint64_t block_rank(const Block *block) {
     }
 UNIFORM_REGISTERS(DEFINE)
 
-// Those that differ from lane to lane.
+// The registers that differ from lane to lane.
 #define LANE_REGISTERS(SPECIAL)                                  \
     SPECIAL(tid_x, "tid.x", warp->thread_index[0][lane])         \
     SPECIAL(tid_y, "tid.y", warp->thread_index[1][lane])         \

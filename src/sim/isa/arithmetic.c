@@ -1,4 +1,5 @@
-// Instructions that are a form, perhaps with modifiers that change how it rounds or carries.
+// Instructions that are one ALU operation, perhaps with modifiers that change how it rounds or
+// carries.
 #include <fenv.h>
 #include <string.h>
 #include <xmmintrin.h>
@@ -44,7 +45,7 @@ void decode_arithmetic(Decoder *decoder) {
     const bool flush =
         floating && !alu_op_named(decoder->ptx->opcode) && decoder_take(decoder, "ftz");
     const bool saturate = floating && decoder_take(decoder, "sat");
-    // CUDA's headers write .relu after the type, and forms have it before.
+    // CUDA's headers write .relu after the type, and ALU operations have it before.
     if (decoder_take(decoder, "relu"))
         g_ptr_array_insert(decoder->modifiers, 0, "relu");
     g_autofree char *opcode = decoder_take_rest(decoder);

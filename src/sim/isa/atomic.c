@@ -103,7 +103,7 @@ static LaneMask execute_atomic(Warp *warp, const Instruction *instruction, LaneM
     return access_memory(warp, instruction, lanes, move_atomically);
 }
 
-// A list of another length is left whole, which no slot can take.
+// A list of another length is returned whole, so the decoder then refuses it.
 static const PtxOperand *element_of(Decoder *decoder, uint32_t index, uint32_t element,
                                     uint32_t count) {
     const PtxOperand *operand = decoder_operand(decoder, index);

@@ -13,7 +13,7 @@ typedef struct {
     Builtin builtin;
     GArray *arguments; // of StackVariable, like `results`
     GArray *results;
-} Call;
+} DeviceCall;
 
 static void pass(Warp *warp, const Frame *to, const GArray *targets, const Frame *from,
                  const GArray *sources, LaneMask lanes) {
@@ -33,7 +33,7 @@ static void fail(Warp *warp, DeviceErrorKind kind, Fault fault, LaneMask lanes, 
 }
 
 static void enter(Warp *warp, const Instruction *instruction, Function *callee, LaneMask lanes) {
-    const Call *call = instruction->detail;
+    const DeviceCall *call = instruction->detail;
     Frame *caller = warp->frame;
     if (caller->depth >= MAX(device.stack_limit / MIN_FRAME_SIZE, MIN_DEPTH_LIMIT) ||
         caller->stack_end > MAX_STACK_SIZE) {
@@ -47,7 +47,7 @@ static void enter(Warp *warp, const Instruction *instruction, Function *callee, 
 }
 
 static LaneMask execute_call(Warp *warp, const Instruction *instruction, LaneMask lanes) {
-    enter(warp, instruction, ((const Call *)instruction->detail)->callee, lanes);
+    enter(warp, instruction, ((const DeviceCall *)instruction->detail)->callee, lanes);
     return lanes;
 }
 
@@ -69,7 +69,7 @@ static LaneMask execute_indirect_call(Warp *warp, const Instruction *instruction
 }
 
 static LaneMask execute_builtin(Warp *warp, const Instruction *instruction, LaneMask lanes) {
-    const Call *call = instruction->detail;
+    const DeviceCall *call = instruction->detail;
     worker_require_main();
     FOR_ACTIVE_LANES(lane, lanes) {
         const uint64_t value = call->builtin(&(BuiltinCall){warp, lane, call->arguments});
@@ -111,7 +111,7 @@ static GArray *take_variables(Decoder *decoder, uint32_t *index) {
 void decode_call(Decoder *decoder) {
     decoder_take(decoder, "uni");
     uint32_t index = 0;
-    Call *call = g_new0(Call, 1);
+    DeviceCall *call = g_new0(DeviceCall, 1);
     call->results = take_variables(decoder, &index);
     const PtxOperand *callee = decoder_operand(decoder, index++);
     call->arguments = take_variables(decoder, &index);
@@ -137,7 +137,7 @@ static LaneMask execute_return(Warp *warp, const Instruction *instruction G_GNUC
         warp_exit(warp, frame, lanes);
         return lanes;
     }
-    const Call *call = frame->call->detail;
+    const DeviceCall *call = frame->call->detail;
     pass(warp, frame->caller, call->results, frame, frame->function->code->results, lanes);
     warp_add_path(warp, (Path){lanes, PATH_READY, frame->caller, .next = frame->call + 1});
     frame_leave(frame, lanes);

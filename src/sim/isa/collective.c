@@ -7,10 +7,10 @@
 enum { SHUFFLE_LANE = COLLECTIVE_MASK + 1, SHUFFLE_BOUNDS };
 
 // The mask is always the last operand. `result` is NO_TYPE for an instruction with no result.
-static Instruction take_collective(Decoder *decoder, CollectiveResult (*answer)(Participant),
+static Instruction take_collective(Decoder *decoder, CollectiveResult (*result_for)(Participant),
                                    PtxType result) {
     Collective *collective = g_new0(Collective, 1);
-    collective->answer = answer;
+    collective->result_for = result_for;
     Instruction instruction = {execute_collective, .detail = collective};
     if (!decoder_take(decoder, "sync"))
         decoder_refuse(decoder);
@@ -25,18 +25,18 @@ static Instruction take_collective(Decoder *decoder, CollectiveResult (*answer)(
     return instruction;
 }
 
-// For "OPERATION.MODE.TYPE d, a, mask". `answers` are in the order of `modes`.
+// For "OPERATION.MODE.TYPE d, a, mask". `functions` are in the order of `modes`.
 static Instruction take_exchange(Decoder *decoder, const char *const *modes,
-                                 CollectiveResult (*const *answers)(Participant), PtxType result,
-                                 PtxType offer) {
+                                 CollectiveResult (*const *functions)(Participant), PtxType result,
+                                 PtxType value_type) {
     const int mode = decoder_take_one_of(decoder, modes, -1);
     if (mode < 0)
         decoder_refuse(decoder);
-    Instruction instruction = take_collective(decoder, answers[MAX(mode, 0)], result);
+    Instruction instruction = take_collective(decoder, functions[MAX(mode, 0)], result);
     instruction.sources[COLLECTIVE_VALUE] =
-        decoder_source(decoder, decoder_operand(decoder, 1), offer);
-    instruction.wide = type_is_wide(offer);
-    instruction.type = offer;
+        decoder_source(decoder, decoder_operand(decoder, 1), value_type);
+    instruction.wide = type_is_wide(value_type);
+    instruction.type = value_type;
     return instruction;
 }
 
@@ -44,13 +44,13 @@ void collective_decode_sync(Decoder *decoder) {
     decoder_emit(decoder, take_collective(decoder, NULL, PTX_NO_TYPE));
 }
 
-static CollectiveResult no_answer(Participant participant G_GNUC_UNUSED) {
+static CollectiveResult no_result(Participant participant G_GNUC_UNUSED) {
     return (CollectiveResult){0};
 }
 
 void collective_emit_warp_wait(Decoder *decoder, bool orders_memory) {
     static const Collective ORDERING = {0};
-    static const Collective SILENT = {.answer = no_answer};
+    static const Collective SILENT = {.result_for = no_result};
     Instruction instruction = {execute_collective, .detail = orders_memory ? &ORDERING : &SILENT};
     instruction.sources[COLLECTIVE_MASK] = decoder_constant(decoder, ALL_LANES, PTX_B32);
     decoder_emit(decoder, instruction);
@@ -63,15 +63,15 @@ typedef struct {
     int32_t segment_mask;
     int32_t first;
     int32_t limit;
-} Shuffle;
+} ShuffleOperands;
 
-static Shuffle shuffle_of(Participant participant) {
+static ShuffleOperands shuffle_of(Participant participant) {
     const Slot *sources = participant.instruction->sources;
     const int32_t bounds =
         (int32_t)warp_read(participant.warp, sources[SHUFFLE_BOUNDS], false, participant.lane);
     const int32_t segment_mask = bounds >> 8 & 31;
     const int32_t first = (int32_t)participant.lane & segment_mask;
-    return (Shuffle){
+    return (ShuffleOperands){
         (int32_t)participant.lane,
         (int32_t)(warp_read(participant.warp, sources[SHUFFLE_LANE], false, participant.lane) & 31),
         segment_mask, first, first | (bounds & 31 & ~segment_mask)};
@@ -86,35 +86,35 @@ static CollectiveResult shuffled(Participant participant, int32_t source, bool i
 }
 
 static CollectiveResult shuffle_up(Participant participant) {
-    const Shuffle shuffle = shuffle_of(participant);
+    const ShuffleOperands shuffle = shuffle_of(participant);
     const int32_t source = shuffle.lane - shuffle.distance;
     return shuffled(participant, source, source >= shuffle.limit);
 }
 
 static CollectiveResult shuffle_down(Participant participant) {
-    const Shuffle shuffle = shuffle_of(participant);
+    const ShuffleOperands shuffle = shuffle_of(participant);
     const int32_t source = shuffle.lane + shuffle.distance;
     return shuffled(participant, source, source <= shuffle.limit);
 }
 
 static CollectiveResult shuffle_butterfly(Participant participant) {
-    const Shuffle shuffle = shuffle_of(participant);
+    const ShuffleOperands shuffle = shuffle_of(participant);
     const int32_t source = shuffle.lane ^ shuffle.distance;
     return shuffled(participant, source, source <= shuffle.limit);
 }
 
 static CollectiveResult shuffle_index(Participant participant) {
-    const Shuffle shuffle = shuffle_of(participant);
+    const ShuffleOperands shuffle = shuffle_of(participant);
     const int32_t source = shuffle.first | (shuffle.distance & ~shuffle.segment_mask);
     return shuffled(participant, source, source <= shuffle.limit);
 }
 
 void decode_shuffle(Decoder *decoder) {
     static const char *const MODES[] = {"up", "down", "bfly", "idx", NULL};
-    static CollectiveResult (*const ANSWERS[])(Participant) = {shuffle_up, shuffle_down,
-                                                               shuffle_butterfly, shuffle_index};
+    static CollectiveResult (*const FUNCTIONS[])(Participant) = {shuffle_up, shuffle_down,
+                                                                 shuffle_butterfly, shuffle_index};
     Instruction instruction =
-        take_exchange(decoder, MODES, ANSWERS, PTX_B32, decoder_take_type(decoder));
+        take_exchange(decoder, MODES, FUNCTIONS, PTX_B32, decoder_take_type(decoder));
     decoder_expect_operands(decoder, 5);
     instruction.sources[SHUFFLE_LANE] =
         decoder_source(decoder, decoder_operand(decoder, 2), PTX_B32);
@@ -123,7 +123,7 @@ void decode_shuffle(Decoder *decoder) {
     decoder_emit(decoder, instruction);
 }
 
-static LaneMask offering(Participant participant, uint64_t value) {
+static LaneMask lanes_contributing(Participant participant, uint64_t value) {
     LaneMask lanes = 0;
     FOR_LANES(lane)
         lanes |= participant.warp->contributions[lane] == value ? LANE_BITS[lane] : 0;
@@ -135,20 +135,20 @@ static CollectiveResult truth(bool condition) {
 }
 
 static CollectiveResult vote_ballot(Participant participant) {
-    return (CollectiveResult){.value = participant.present & ~offering(participant, 0)};
+    return (CollectiveResult){.value = participant.present & ~lanes_contributing(participant, 0)};
 }
 
 static CollectiveResult vote_all(Participant participant) {
-    return truth(offering(participant, 0) == 0);
+    return truth(lanes_contributing(participant, 0) == 0);
 }
 
 static CollectiveResult vote_any(Participant participant) {
-    return truth(offering(participant, 0) != participant.present);
+    return truth(lanes_contributing(participant, 0) != participant.present);
 }
 
 static CollectiveResult match_any(Participant participant) {
-    return (CollectiveResult){
-        .value = offering(participant, participant.warp->contributions[participant.lane])};
+    return (CollectiveResult){.value = lanes_contributing(
+                                  participant, participant.warp->contributions[participant.lane])};
 }
 
 static CollectiveResult vote_uniform(Participant participant) {
@@ -162,17 +162,17 @@ static CollectiveResult match_all(Participant participant) {
 
 void decode_vote(Decoder *decoder) {
     static const char *const MODES[] = {"ballot", "all", "any", "uni", NULL};
-    static CollectiveResult (*const ANSWERS[])(Participant) = {vote_ballot, vote_all, vote_any,
-                                                               vote_uniform};
+    static CollectiveResult (*const FUNCTIONS[])(Participant) = {vote_ballot, vote_all, vote_any,
+                                                                 vote_uniform};
     decoder_emit(decoder,
-                 take_exchange(decoder, MODES, ANSWERS, decoder_take_type(decoder), PTX_PRED));
+                 take_exchange(decoder, MODES, FUNCTIONS, decoder_take_type(decoder), PTX_PRED));
 }
 
 void decode_match(Decoder *decoder) {
     static const char *const MODES[] = {"any", "all", NULL};
-    static CollectiveResult (*const ANSWERS[])(Participant) = {match_any, match_all};
+    static CollectiveResult (*const FUNCTIONS[])(Participant) = {match_any, match_all};
     decoder_emit(decoder,
-                 take_exchange(decoder, MODES, ANSWERS, PTX_B32, decoder_take_type(decoder)));
+                 take_exchange(decoder, MODES, FUNCTIONS, PTX_B32, decoder_take_type(decoder)));
 }
 
 // Flipping the sign bit makes signed values compare as unsigned ones.
@@ -197,12 +197,12 @@ REDUCTION(reduce_xor, 0, total ^ value)
 
 void decode_reduce(Decoder *decoder) {
     static const char *const MODES[] = {"add", "min", "max", "and", "or", "xor", NULL};
-    static CollectiveResult (*const ANSWERS[])(Participant) = {reduce_add, reduce_min, reduce_max,
-                                                               reduce_and, reduce_or,  reduce_xor};
+    static CollectiveResult (*const FUNCTIONS[])(Participant) = {
+        reduce_add, reduce_min, reduce_max, reduce_and, reduce_or, reduce_xor};
     const PtxType type = decoder_take_type(decoder);
     if (type == PTX_F32)
         decoder_refuse(decoder);
-    decoder_emit(decoder, take_exchange(decoder, MODES, ANSWERS, type, type));
+    decoder_emit(decoder, take_exchange(decoder, MODES, FUNCTIONS, type, type));
 }
 
 static CollectiveResult elect(Participant participant) {

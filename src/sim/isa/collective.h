@@ -8,5 +8,5 @@
 // bar.warp.sync, which is a collective with nothing to exchange.
 void collective_decode_sync(Decoder *decoder);
 
-// Emits a wait for the whole warp, as a step of another instruction.
+// Emits a wait for the whole warp, as a part of another instruction.
 void collective_emit_warp_wait(Decoder *decoder, bool orders_memory);

@@ -1,4 +1,4 @@
-// setp, set, selp and slct, built from the comparison forms.
+// setp, set, selp and slct, built from the ALU's comparisons.
 #include "sim/alu/format.h"
 #include "sim/isa/rules.h"
 
@@ -11,7 +11,7 @@ typedef struct {
     bool flush;
     PtxType type;
     Slot a, b, c;
-} Comparison;
+} PtxComparison;
 
 static bool is_pair(PtxType type) {
     return ptx_type_class(type) == PTX_CLASS_PAIR;
@@ -21,9 +21,9 @@ static PtxType element_of(PtxType type) {
     return type == PTX_F16X2 ? PTX_F16 : type == PTX_BF16X2 ? PTX_BF16 : type;
 }
 
-static Comparison take_comparison(Decoder *decoder) {
+static PtxComparison take_comparison(Decoder *decoder) {
     const int combination = decoder_take_one_of(decoder, COMBINATIONS, -1);
-    Comparison comparison = {
+    PtxComparison comparison = {
         .combination = combination < 0 ? NULL : COMBINATIONS[combination],
         .flush = decoder_take(decoder, "ftz"),
         .type = decoder_take_type(decoder),
@@ -43,7 +43,7 @@ static bool is_half(PtxType type) {
 }
 
 // 16-bit floats are compared as the floats that they equal.
-static Slot comparable(Decoder *decoder, const Comparison *comparison, Slot value, bool upper) {
+static Slot comparable(Decoder *decoder, const PtxComparison *comparison, Slot value, bool upper) {
     const char *type = ptx_type_name(element_of(comparison->type));
     if (upper)
         value = decoder_apply(decoder, decoder_scratch(decoder),
@@ -56,14 +56,14 @@ static Slot comparable(Decoder *decoder, const Comparison *comparison, Slot valu
     return value;
 }
 
-static Slot compare(Decoder *decoder, const Comparison *comparison, Slot result, bool upper) {
+static Slot compare(Decoder *decoder, const PtxComparison *comparison, Slot result, bool upper) {
     const Slot a = comparable(decoder, comparison, comparison->a, upper);
     const Slot b = comparable(decoder, comparison, comparison->b, upper);
     return decoder_apply(decoder, result, SOURCES(a, b), "setp.%s.%s", comparison->relation,
                          ptx_type_name(is_half(comparison->type) ? PTX_F32 : comparison->type));
 }
 
-static Slot combine(Decoder *decoder, const Comparison *comparison, Slot truth) {
+static Slot combine(Decoder *decoder, const PtxComparison *comparison, Slot truth) {
     if (!comparison->combination)
         return truth;
     return decoder_apply(decoder, decoder_scratch(decoder), SOURCES(truth, comparison->c),
@@ -72,7 +72,7 @@ static Slot combine(Decoder *decoder, const Comparison *comparison, Slot truth) 
 
 // The second of "p|q" is the opposite of the first or, for a pair, the result for its upper half.
 void decode_set_predicate(Decoder *decoder) {
-    const Comparison comparison = take_comparison(decoder);
+    const PtxComparison comparison = take_comparison(decoder);
     const PtxOperand *q = NULL;
     const Slot p =
         decoder_result(decoder, decoder_split_pair(decoder_operand(decoder, 0), &q), PTX_PRED);
@@ -97,7 +97,7 @@ void decode_set_predicate(Decoder *decoder) {
 // True is 1.0 in a floating-point result and all ones in an integer.
 void decode_set(Decoder *decoder) {
     const PtxType type = decoder_take_type(decoder);
-    const Comparison comparison = take_comparison(decoder);
+    const PtxComparison comparison = take_comparison(decoder);
     const bool pair = is_pair(comparison.type);
     const uint64_t yes = ptx_type_class(element_of(type)) == PTX_CLASS_FLOAT
                              ? format_encode(element_of(type), 1, ROUND_NEAREST_EVEN)
@@ -131,8 +131,8 @@ void decode_select(Decoder *decoder) {
 
 void decode_select_by_sign(Decoder *decoder) {
     const PtxType type = decoder_take_type(decoder);
-    Comparison sign = {"ge", .flush = decoder_take(decoder, "ftz"),
-                       .type = decoder_take_type(decoder)};
+    PtxComparison sign = {"ge", .flush = decoder_take(decoder, "ftz"),
+                          .type = decoder_take_type(decoder)};
     sign.a = decoder_source(decoder, decoder_operand(decoder, 3), sign.type);
     sign.b = decoder_constant(decoder, 0, sign.type);
     select_by(decoder, type, compare(decoder, &sign, decoder_scratch(decoder), false));

@@ -1,4 +1,4 @@
-// cvt. The common conversions are forms; the rest go lane by lane through a long double.
+// cvt. The common conversions are ALU operations; the rest go lane by lane through a long double.
 #include <float.h>
 #include <math.h>
 

@@ -15,25 +15,25 @@ typedef enum {
     MAXIMUM,
     SHIFT_LEFT,
     SHIFT_RIGHT
-} Operation;
+} VideoOperation;
 static const char *const OPERATIONS[] = {"vadd", "vsub", "vavrg", "vabsdiff", "vmin",
                                          "vmax", "vshl", "vshr",  NULL};
 
 typedef struct {
-    Operation operation;
+    VideoOperation operation;
     uint32_t bits;     // of each part
     bool is_signed[3]; // the result, and the two operands
     bool saturates;
     bool accumulates;
     bool wraps; // a shift's amount
-} Video;
+} VideoInstruction;
 
 static int64_t part_of(uint64_t word, uint32_t start, uint32_t bits, bool is_signed) {
     const uint64_t top = word << (64 - start - bits);
     return is_signed ? (int64_t)top >> (64 - bits) : (int64_t)(top >> (64 - bits));
 }
 
-static int64_t operate(const Video *video, int64_t a, int64_t b) {
+static int64_t operate(const VideoInstruction *video, int64_t a, int64_t b) {
     const int64_t amount = video->wraps ? b & 31 : CLAMP(b, 0, 32);
     switch (video->operation) {
     case ADD:
@@ -55,7 +55,7 @@ static int64_t operate(const Video *video, int64_t a, int64_t b) {
     }
 }
 
-static uint32_t compute(const Video *video, uint64_t a, uint64_t b, uint64_t c) {
+static uint32_t compute(const VideoInstruction *video, uint64_t a, uint64_t b, uint64_t c) {
     const int64_t all_ones = (INT64_C(1) << video->bits) - 1;
     const int64_t most = all_ones >> video->is_signed[0];
     uint64_t result = video->accumulates ? c : 0;
@@ -82,7 +82,7 @@ static LaneMask execute_video(Warp *warp, const Instruction *instruction, LaneMa
 // OPERATION[2|4].D.A.B[.sat][.clamp|.wrap][.add] d, a, b [, c]
 void decode_video(Decoder *decoder) {
     const char last = decoder->mnemonic[strlen(decoder->mnemonic) - 1];
-    Video video = {.bits = last == '4' ? 8 : last == '2' ? 16 : 32};
+    VideoInstruction video = {.bits = last == '4' ? 8 : last == '2' ? 16 : 32};
     while (!g_str_has_prefix(decoder->mnemonic, OPERATIONS[video.operation]))
         video.operation++;
     for (size_t i = 0; i < G_N_ELEMENTS(video.is_signed); i++)

@@ -4,7 +4,7 @@
 #include "sim/core/block.h"
 #include "sim/core/worker_context.h"
 
-// A block that reads what it has written itself is out of date too, as its store was put off.
+// A block that reads what it has written itself is invalid too, since its store was only logged.
 static bool validate(const AccessLog *log, GHashTable *written) {
     for (const LogEntry *entry = log->entries; entry; entry = entry->next) {
         if (entry->kind != LOG_ACCESS)

@@ -1,5 +1,5 @@
-// What a rehearsed block did that reaches outside it, kept until its turn comes. The processor that
-// rehearsed it owns all that a script points to.
+// The access log of a block that has run speculatively: its global accesses and its barriers, kept
+// until its turn comes. The worker that ran the block owns all that the log points to.
 #pragma once
 
 #include "sim/core/frame.h"
@@ -33,7 +33,7 @@ typedef struct {
     bool complete;
 } AccessLog;
 
-// Performs the script on the main processor, or returns false and does nothing if it is out of
-// date. `commit_block` is an idle block of the grid, and `written` has a ByteSet for each region
-// that the grid's scripts have written to.
+// Validates the log and applies it on the main worker. Returns false, and does nothing, if the
+// block was aborted or has read bytes that have been written since. `commit_block` is an idle block
+// of the grid, and `written` has a ByteSet for each region that the grid's logs have written to.
 bool access_log_commit(const AccessLog *log, Block *commit_block, GHashTable *written);

@@ -95,7 +95,8 @@ static void run_with_descendants(Grid *grid) {
     }
 }
 
-// Not after each grid: a parent's waiting blocks may still have reads on record by their spreads.
+// The cache of patterns is trimmed only at the end, and not after each child grid: a listener may
+// still hold the patterns of a parent's waiting blocks.
 void grid_run(Grid *grid) {
     run_with_descendants(grid);
     pattern_cache_trim(&worker->patterns);

@@ -7,16 +7,16 @@
 #include "sim/core/schedule.h"
 #include "sim/launch/speculation.h"
 
-// In a warp's instructions, each of which takes a few nanoseconds. The first wave is small, in case
-// it fails, and the largest takes some milliseconds.
+// A thread's quota for one batch, in warp instructions of a few nanoseconds each. The first batch
+// is small, in case it fails, and the largest takes some milliseconds.
 enum { FIRST_QUOTA = 1 << 15, LARGEST_QUOTA = 1 << 20 };
 
-// Scripts are performed on one thread, so a kernel that does little but touch memory gains nothing.
+// Logs are committed on one thread, so a kernel that does little but touch memory gains nothing.
 enum { INSTRUCTIONS_PER_ACCESS = 8 };
 
 enum { MAX_THREADS = 64, BLOCKS_PER_FULL_QUOTA = 4 };
 
-// They are made on first use, and kept for later grids.
+// The speculative workers are made on first use, and kept for later grids.
 static WorkerContext *workers[MAX_THREADS];
 
 typedef struct {
@@ -66,7 +66,7 @@ static void speculate_in_parallel(BlockBatch *batch, uint32_t threads) {
     g_thread_pool_free(pool, TRUE, TRUE);
 }
 
-// Returns how many of the wave's blocks are now done, and plans the next.
+// Returns how many of the batch's blocks are now done, and plans the next.
 static uint64_t commit_in_order(ParallelExecutor *executor, const BlockBatch *batch) {
     if (!executor->commit_block) {
         executor->commit_block = block_new(batch->grid);

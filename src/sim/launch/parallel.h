@@ -1,15 +1,15 @@
-// Spreads a grid's blocks over the host's cores, in waves of rehearsals. It changes no result, so
-// it is free to judge for itself when that is worth it.
+// The parallel executor runs a grid's blocks speculatively on the host's cores, a batch at a time.
+// That changes no result, so it does so only where it expects to save time.
 #pragma once
 
 #include "sim/core/grid.h"
 
-// How one grid has fared. It starts as all zeros.
+// The state for one grid. It starts as all zeros.
 typedef struct {
-    uint64_t next_try;   // the position before which no wave starts
-    uint64_t backoff;    // the blocks to run singly after a wave that fails
-    uint64_t quota;      // the instructions for each thread in the next wave
-    uint32_t threads;    // the most that a wave has had
+    uint64_t next_try;   // the position before which no batch starts
+    uint64_t backoff;    // the blocks to run singly after a batch that fails
+    uint64_t quota;      // the instructions for each thread in the next batch
+    uint32_t threads;    // the most that a batch has had
     Block *commit_block; // for access_log_commit, as is `written`
     GHashTable *written;
 } ParallelExecutor;

@@ -6,7 +6,8 @@
 #include "sim/core/block.h"
 #include "sim/core/device.h"
 
-// Room for scripts costs nothing until it is used. Past the smaller size, no further block starts.
+// The arena holds the logs, and costs nothing until it is used. Past ARENA_BATCH_LIMIT, no further
+// block starts.
 enum { ARENA_CAPACITY = 16 << 20, ARENA_BATCH_LIMIT = 1 << 19 };
 
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
     size_t used;
 
     AccessLog log;
-    const LogEntry **end; // of its cues
+    const LogEntry **end; // of its entries
     Frame *last_frame;
 } Speculation;
 

@@ -12,8 +12,8 @@ enum { MAX_QUEUED = 1024 };
 typedef struct {
     StreamWork work;
     StreamPoint awaited;
-    GHashTable *awaited_follows; // all that the awaited stream follows at that moment
-    GHashTable *followed_after;  // the same table, in the entry before the moment; may be NULL
+    GHashTable *awaited_follows; // all that the awaited stream follows at that point
+    GHashTable *followed_after;  // the same table, in the entry before that point; may be NULL
     uint64_t submitted_after;
     uint64_t submission;
     GThread *thread;

@@ -1,5 +1,5 @@
-// Streams: queues of work that runs at the latest moment that CUDA allows. Were a launch run at
-// once, every missing synchronise would go unseen.
+// Streams: queues of work that runs at the latest moment that CUDA allows. If a launch ran at once,
+// a missing synchronisation would never show.
 #pragma once
 
 #include <glib.h>
@@ -44,24 +44,24 @@ typedef enum {
     STREAM_NON_BLOCKING,
 } StreamKind;
 
-// A stream lasts as long as the process, since moments refer to it.
+// A stream lasts as long as the process, since a StreamPoint may refer to it.
 Stream *stream_new(StreamKind kind);
 
 void stream_submit(Stream *stream, StreamWork work);
 
-// Makes the stream's later work wait for the moment.
+// Makes the stream's later work wait for the point.
 void stream_wait(Stream *stream, StreamPoint point);
 
-// The moment after all that the stream, and whatever it must wait for, has been given so far.
+// The point after all that the stream, and whatever it must wait for, has been given so far.
 StreamPoint stream_end(Stream *stream);
 
-// Whether the stream's running task is bound to follow a moment that came after it was submitted.
+// Whether the stream's running task is bound to follow a point that came after it was submitted.
 bool stream_follows(const Stream *stream, StreamPoint point);
 
-// Runs the work up to the moment, and no more.
+// Runs the work up to the point, and no more.
 void stream_point_reach(StreamPoint point);
 
-// Answers a query. Work that is found unfinished is set going, so that a polling loop ends.
+// Answers a query. Work that is found unfinished is started, so that a polling loop ends.
 bool stream_point_poll(StreamPoint point);
 
 void streams_finish(void);

@@ -51,7 +51,8 @@ void transfer_fill(Rows to, uint32_t value, uint32_t element_size, Caller caller
     }
 }
 
-// The part of a loan that lies inside its region, as offsets into the loan and into the region.
+// The part of a mapping that lies inside its region, as offsets into the mapping and into the
+// region.
 typedef struct {
     uint64_t in_mapping;
     uint64_t in_region;

@@ -17,9 +17,9 @@ typedef struct {
     MemoryOperand target;
     MemoryOperand source;
     Slot source_size; // the rest of the target is filled with zeros
-} Copy;
+} AsyncCopy;
 
-// One instruction's copies, on their way.
+// One instruction's copies that have been issued, and have not reached shared memory.
 typedef struct {
     const Instruction *site; // where the student's code issued them
     LaneMask lanes;
@@ -27,53 +27,54 @@ typedef struct {
     uint32_t groups[WARP_SIZE];
     uint32_t addresses[WARP_SIZE];
     uint32_t words[WARP_SIZE][MAX_COPY_SIZE / sizeof(uint32_t)];
-} Pending;
+} PendingCopy;
 
-// A load of some of the source's bytes, which stands in for the running instruction.
+// A load of some of the source's bytes, which replaces the warp's running instruction meanwhile.
 typedef struct {
     Instruction load;
-    Pending *pending;
+    PendingCopy *pending;
     uint32_t start;
-} Piece;
+} PartialLoad;
 
-static void move_piece(const Access *access, uint8_t *data) {
-    const Piece *piece = (const Piece *)access->warp->instruction;
+static void move_partial(const Access *access, uint8_t *data) {
+    const PartialLoad *partial = (const PartialLoad *)access->warp->instruction;
     FOR_ACTIVE_LANES(lane, access->lanes)
-        memcpy((uint8_t *)piece->pending->words[lane] + piece->start, data + access->offsets[lane],
-               access->size);
+        memcpy((uint8_t *)partial->pending->words[lane] + partial->start,
+               data + access->offsets[lane], access->size);
 }
 
 // An access's size is a power of two, so a source that is cut short may take several.
-static LaneMask read_source(Warp *warp, Pending *pending, LaneMask lanes, uint32_t size) {
+static LaneMask read_source(Warp *warp, PendingCopy *pending, LaneMask lanes, uint32_t size) {
     const Instruction *instruction = warp->instruction;
-    Piece piece = {*instruction, pending, 0};
-    piece.load.memory = ((const Copy *)instruction->detail)->source;
+    PartialLoad partial = {*instruction, pending, 0};
+    partial.load.memory = ((const AsyncCopy *)instruction->detail)->source;
     LaneMask stopped = 0;
-    warp->instruction = &piece.load;
+    warp->instruction = &partial.load;
     for (uint8_t length = MAX_COPY_SIZE; length > 0 && !stopped; length /= 2) {
         if (!(size & length))
             continue;
-        piece.load.memory.element_size = length;
-        stopped = access_memory(warp, &piece.load, lanes, move_piece);
-        piece.load.memory.offset += length;
-        piece.start += length;
+        partial.load.memory.element_size = length;
+        stopped = access_memory(warp, &partial.load, lanes, move_partial);
+        partial.load.memory.offset += length;
+        partial.start += length;
     }
     warp->instruction = instruction;
     return stopped;
 }
 
-// The function that issues a copy has often returned by the time that it lands.
+// The function that issues a copy has often returned by the time that it completes.
 static const Instruction *site_of(const Frame *frame, const Instruction *instruction) {
     for (; frame->caller && frame_is_in_library(frame, instruction); frame = frame->caller)
         instruction = frame->call;
     return instruction;
 }
 
-// Stores from the scratch registers of `landing`, in the name of the copy's own line.
-static LaneMask land(Warp *warp, const Instruction *landing, const Pending *pending,
-                     LaneMask lanes) {
+// Stores from the scratch registers of `completing`, and attributes the store to the line that
+// issued the copy.
+static LaneMask complete_copy(Warp *warp, const Instruction *completing, const PendingCopy *pending,
+                              LaneMask lanes) {
     Instruction store = load_store_instruction((MemoryOperand){
-        .address = landing->result,
+        .address = completing->result,
         .space = PTX_SHARED,
         .kind = ACCESS_WRITE,
         .element_size = sizeof(uint32_t),
@@ -81,45 +82,46 @@ static LaneMask land(Warp *warp, const Instruction *landing, const Pending *pend
     });
     store.ptx = pending->site->ptx;
     store.serial = pending->site->serial;
-    memcpy(store.sources, landing->sources, sizeof store.sources);
+    memcpy(store.sources, completing->sources, sizeof store.sources);
     FOR_ACTIVE_LANES(lane, lanes) {
-        warp_write(warp, landing->result, false, lane, pending->addresses[lane]);
+        warp_write(warp, completing->result, false, lane, pending->addresses[lane]);
         for (uint32_t i = 0; i < pending->word_count; i++)
             warp_write(warp, store.sources[i], false, lane, pending->words[lane][i]);
     }
     warp->instruction = &store;
     const LaneMask stopped = store.execute(warp, &store, lanes);
-    warp->instruction = landing;
+    warp->instruction = completing;
     return stopped;
 }
 
-// Lands the copies that at least `age` of their thread's commits have followed.
-static LaneMask land_older(Warp *warp, const Instruction *landing, LaneMask lanes, uint64_t age) {
+// Completes the copies that at least `age` of their thread's commits have followed.
+static LaneMask complete_older(Warp *warp, const Instruction *completing, LaneMask lanes,
+                               uint64_t age) {
     GArray *queue = warp->pending_copies;
     LaneMask stopped = 0;
     guint kept = 0;
     for (guint i = 0; i < queue->len && !stopped; i++) {
-        Pending *pending = &g_array_index(queue, Pending, i);
+        PendingCopy *pending = &g_array_index(queue, PendingCopy, i);
         LaneMask due = 0;
         FOR_ACTIVE_LANES(lane, pending->lanes & lanes)
             if (warp->copy_commits[lane] - pending->groups[lane] >= age)
                 due |= LANE_BITS[lane];
         if (due != 0)
-            stopped = land(warp, landing, pending, due);
+            stopped = complete_copy(warp, completing, pending, due);
         pending->lanes &= warp->alive & ~due;
         if (pending->lanes != 0)
-            g_array_index(queue, Pending, kept++) = *pending;
+            g_array_index(queue, PendingCopy, kept++) = *pending;
     }
     g_array_set_size(queue, kept);
     return stopped;
 }
 
 static LaneMask execute_copy(Warp *warp, const Instruction *instruction, LaneMask lanes) {
-    const Copy *copy = instruction->detail;
+    const AsyncCopy *copy = instruction->detail;
     if (!warp->pending_copies)
-        warp->pending_copies = g_array_new(FALSE, FALSE, sizeof(Pending));
-    Pending pending = {site_of(warp->frame, instruction), lanes,
-                       .word_count = copy->target.elements};
+        warp->pending_copies = g_array_new(FALSE, FALSE, sizeof(PendingCopy));
+    PendingCopy pending = {site_of(warp->frame, instruction), lanes,
+                           .word_count = copy->target.elements};
     LaneMask by_size[MAX_COPY_SIZE + 1] = {0};
     FOR_ACTIVE_LANES(lane, lanes) {
         const uint64_t size = warp_read(warp, copy->source_size, false, lane);
@@ -137,7 +139,8 @@ static LaneMask execute_copy(Warp *warp, const Instruction *instruction, LaneMas
             return stopped;
     }
     g_array_append_val(warp->pending_copies, pending);
-    return warp->pending_copies->len < MAX_PENDING ? 0 : land_older(warp, instruction, lanes, 0);
+    return warp->pending_copies->len < MAX_PENDING ? 0
+                                                   : complete_older(warp, instruction, lanes, 0);
 }
 
 static LaneMask execute_commit(Warp *warp, const Instruction *instruction G_GNUC_UNUSED,
@@ -148,11 +151,12 @@ static LaneMask execute_commit(Warp *warp, const Instruction *instruction G_GNUC
 }
 
 static LaneMask execute_wait(Warp *warp, const Instruction *instruction, LaneMask lanes) {
-    return warp->pending_copies ? land_older(warp, instruction, lanes, instruction->number + 1) : 0;
+    return warp->pending_copies ? complete_older(warp, instruction, lanes, instruction->number + 1)
+                                : 0;
 }
 
-static LaneMask execute_land_all(Warp *warp, const Instruction *instruction, LaneMask lanes) {
-    return warp->pending_copies ? land_older(warp, instruction, lanes, 0) : 0;
+static LaneMask execute_complete_all(Warp *warp, const Instruction *instruction, LaneMask lanes) {
+    return warp->pending_copies ? complete_older(warp, instruction, lanes, 0) : 0;
 }
 
 static void emit_with_scratch(Decoder *decoder, Instruction instruction) {
@@ -185,9 +189,8 @@ static Slot take_source_size(Decoder *decoder, const PtxOperand *operand, Slot w
         decoder->function->ptx->registers->data[operand->index] != PTX_PRED)
         return decoder_source(decoder, operand, PTX_U32);
     const Slot ignored = decoder_source(decoder, operand, PTX_PRED);
-    const Slot heeded =
-        decoder_apply(decoder, decoder_scratch(decoder), SOURCES(ignored), "not.b32");
-    return decoder_apply(decoder, heeded, SOURCES(heeded, whole), "and.b32");
+    const Slot size = decoder_apply(decoder, decoder_scratch(decoder), SOURCES(ignored), "not.b32");
+    return decoder_apply(decoder, size, SOURCES(size, whole), "and.b32");
 }
 
 // cp.async.CACHE.shared.global [target], [source], size [, source size] [, cache policy]
@@ -196,7 +199,7 @@ static void decode_copy(Decoder *decoder) {
     const uint64_t size = take_number(decoder, 2);
     if (count > 4 || (size != 4 && size != 8 && size != MAX_COPY_SIZE))
         decoder_refuse(decoder);
-    Copy *copy = g_new(Copy, 1);
+    AsyncCopy *copy = g_new(AsyncCopy, 1);
     copy->target = take_end(decoder, 0, ACCESS_WRITE, PTX_SHARED);
     copy->target.elements = (uint8_t)(size / sizeof(uint32_t));
     copy->source = take_end(decoder, 1, ACCESS_READ, PTX_GLOBAL);
@@ -207,12 +210,12 @@ static void decode_copy(Decoder *decoder) {
     emit_with_scratch(decoder, (Instruction){execute_copy, .detail = copy});
 }
 
-// cp.async.mbarrier.arrive[.noinc] [barrier]. The thread's copies land now, so an arrival that
-// would have been added to the count for them is no arrival at all.
+// cp.async.mbarrier.arrive[.noinc] [barrier]. The thread's copies complete at once. Without .noinc,
+// the arrival only undoes its own increment of the count, so it changes nothing.
 static void decode_arrival(Decoder *decoder) {
     if (!decoder_take(decoder, "arrive") || !decoder_take(decoder, "b64"))
         decoder_refuse(decoder);
-    emit_with_scratch(decoder, (Instruction){.execute = execute_land_all});
+    emit_with_scratch(decoder, (Instruction){.execute = execute_complete_all});
     mbarrier_emit_arrival(decoder, decoder_operand(decoder, 0), decoder_take(decoder, "noinc"));
 }
 

@@ -6,9 +6,9 @@
 
 enum { PIECE_WORDS = 4, PIECE_SIZE = PIECE_WORDS * sizeof(uint32_t) };
 
-// Each step has an address register of its own, which moves on by a piece at a time.
+// A load and a store. Each has an address register of its own, which moves on by a piece at a time.
 typedef struct {
-    Instruction steps[2];
+    Instruction micro_ops[2];
     Slot size;
 } BulkCopy;
 
@@ -18,12 +18,13 @@ static LaneMask execute_bulk_copy(Warp *warp, const Instruction *instruction, La
         FOR_ACTIVE_LANES(lane, lanes)
             if (done >= warp_read(warp, copy->size, false, lane))
                 lanes &= ~LANE_BITS[lane];
-        for (const Instruction *step = copy->steps; step < copy->steps + 2; step++) {
-            const LaneMask stopped = micro_op_run(warp, step, lanes);
+        for (const Instruction *micro_op = copy->micro_ops; micro_op < copy->micro_ops + 2;
+             micro_op++) {
+            const LaneMask stopped = micro_op_run(warp, micro_op, lanes);
             if (stopped)
                 return stopped;
-            const Slot address = step->memory.address;
-            const bool wide = step->memory.space == PTX_GLOBAL;
+            const Slot address = micro_op->memory.address;
+            const bool wide = micro_op->memory.space == PTX_GLOBAL;
             FOR_ACTIVE_LANES(lane, lanes)
                 warp_write(warp, address, wide, lane,
                            warp_read(warp, address, wide, lane) + PIECE_SIZE);
@@ -32,7 +33,8 @@ static LaneMask execute_bulk_copy(Warp *warp, const Instruction *instruction, La
     return 0;
 }
 
-static Instruction take_step(Decoder *decoder, uint32_t index, AccessKind kind, PtxSpace space) {
+static Instruction take_micro_op(Decoder *decoder, uint32_t index, AccessKind kind,
+                                 PtxSpace space) {
     MemoryOperand memory = {
         .space = space, .kind = kind, .element_size = sizeof(uint32_t), .elements = PIECE_WORDS};
     const PtxOperand *base = memory_operand_base(decoder, decoder_operand(decoder, index));
@@ -50,19 +52,21 @@ void bulk_copy_decode(Decoder *decoder) {
         decoder_take(decoder, "read");
         return;
     }
-    const bool inwards = decoder_take(decoder, "mbarrier::complete_tx::bytes");
+    const bool to_shared = decoder_take(decoder, "mbarrier::complete_tx::bytes");
     decoder_take(decoder, "L2::cache_hint");
     if (!decoder_take(decoder, "global") || decoder_take_space(decoder) != PTX_SHARED ||
-        (!inwards && !decoder_take(decoder, "bulk_group")))
+        (!to_shared && !decoder_take(decoder, "bulk_group")))
         decoder_refuse(decoder);
 
     BulkCopy *copy = g_new(BulkCopy, 1);
-    copy->steps[0] = take_step(decoder, 1, ACCESS_READ, inwards ? PTX_GLOBAL : PTX_SHARED);
-    copy->steps[1] = take_step(decoder, 0, ACCESS_WRITE, inwards ? PTX_SHARED : PTX_GLOBAL);
+    copy->micro_ops[0] =
+        take_micro_op(decoder, 1, ACCESS_READ, to_shared ? PTX_GLOBAL : PTX_SHARED);
+    copy->micro_ops[1] =
+        take_micro_op(decoder, 0, ACCESS_WRITE, to_shared ? PTX_SHARED : PTX_GLOBAL);
     for (uint32_t i = 0; i < PIECE_WORDS; i++)
-        copy->steps[0].sources[i] = copy->steps[1].sources[i] = decoder_scratch(decoder);
+        copy->micro_ops[0].sources[i] = copy->micro_ops[1].sources[i] = decoder_scratch(decoder);
     copy->size = decoder_source(decoder, decoder_operand(decoder, 2), PTX_U32);
     decoder_emit(decoder, (Instruction){execute_bulk_copy, .detail = copy});
-    if (inwards)
+    if (to_shared)
         mbarrier_emit_complete_tx(decoder, decoder_operand(decoder, 3), copy->size);
 }

@@ -81,8 +81,8 @@ MatrixCell fragment_cell(const Fragment *fragment, uint32_t element) {
 }
 
 // PTX leaves the result undefined once a lane has exited.
-static LaneMask execute_roll_call(Warp *warp, const Instruction *instruction G_GNUC_UNUSED,
-                                  LaneMask lanes G_GNUC_UNUSED) {
+static LaneMask execute_require_full_warp(Warp *warp, const Instruction *instruction G_GNUC_UNUSED,
+                                          LaneMask lanes G_GNUC_UNUSED) {
     if (warp->alive != ALL_LANES)
         device_unsupported(warp_place(warp),
                            "a matrix instruction in a warp of fewer than 32 threads");
@@ -91,11 +91,11 @@ static LaneMask execute_roll_call(Warp *warp, const Instruction *instruction G_G
 
 void fragment_emit_warp_wait(Decoder *decoder, bool orders_memory) {
     collective_emit_warp_wait(decoder, orders_memory);
-    decoder_emit(decoder, (Instruction){.execute = execute_roll_call});
+    decoder_emit(decoder, (Instruction){.execute = execute_require_full_warp});
 }
 
-// Shows the other lanes a register, as the row of the warp's `fragments` that `number` names.
-static LaneMask execute_share(Warp *warp, const Instruction *instruction, LaneMask lanes) {
+// Copies a register to the row of the warp's `fragments` that `number` names.
+static LaneMask execute_publish(Warp *warp, const Instruction *instruction, LaneMask lanes) {
     lanes_blend32(warp->fragments[instruction->number],
                   warp_register(warp, instruction->sources[0]), lanes);
     return 0;
@@ -104,5 +104,5 @@ static LaneMask execute_share(Warp *warp, const Instruction *instruction, LaneMa
 void fragment_emit_publish(Decoder *decoder, const Slot *registers, uint32_t count, uint32_t row) {
     for (uint32_t i = 0; i < count; i++)
         decoder_emit(decoder,
-                     (Instruction){execute_share, .sources = {registers[i]}, .number = row + i});
+                     (Instruction){execute_publish, .sources = {registers[i]}, .number = row + i});
 }

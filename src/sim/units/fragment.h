@@ -46,10 +46,11 @@ Fragment fragment_of(Decoder *decoder, MatrixRole role, MatrixShape shape, PtxTy
 void fragment_take_registers(Decoder *decoder, Fragment *fragment, const PtxOperand *list,
                              Slot (*take)(Decoder *, const PtxOperand *, PtxType));
 
-// Emits the meeting of the whole warp that begins a matrix instruction.
+// Emits the wait for the whole warp that begins a matrix instruction.
 void fragment_emit_warp_wait(Decoder *decoder, bool orders_memory);
 
-// Emits what shows the other lanes these registers, in the warp's `fragments` from `row` on.
+// Emits copies of these registers to the warp's `fragments`, from `row` on, where other lanes can
+// read them.
 void fragment_emit_publish(Decoder *decoder, const Slot *registers, uint32_t count, uint32_t row);
 
 // Where an element of lane 0 lies in the matrix.

@@ -1,5 +1,6 @@
-// wmma and mma. Lanes meet before and after each, since they may come by different paths.
-// Around an access the meetings order memory too: it is the warp's as a whole, not one lane's.
+// wmma and mma. Lanes wait for each other before and after each, since they may come by different
+// paths. Around an access those waits order memory too, since the access belongs to the whole warp
+// and not to one lane.
 #include "sim/decode/memory_operand.h"
 #include "sim/isa/collective.h"
 #include "sim/isa/load_store.h"
@@ -15,7 +16,7 @@ typedef struct {
     Fragment c;
     Fragment d;
     DotProduct dot;
-} Product;
+} MatrixProduct;
 
 // Where an element lies in a lane's registers.
 typedef struct {
@@ -42,7 +43,7 @@ static void collect(const Warp *warp, const Fragment *fragment, uint32_t row, Fa
 }
 
 static LaneMask execute_product(Warp *warp, const Instruction *instruction, LaneMask lanes) {
-    const Product *product = instruction->detail;
+    const MatrixProduct *product = instruction->detail;
     Factors rows[MAX_MATRIX_SIDE];
     Factors columns[MAX_MATRIX_SIDE];
     collect(warp, &product->a, 0, rows);
@@ -88,7 +89,7 @@ static void decode_product(Decoder *decoder, bool is_wmma) {
     if (saturates && d != PTX_S32)
         decoder_refuse(decoder);
 
-    Product *product = g_new(Product, 1);
+    MatrixProduct *product = g_new(MatrixProduct, 1);
     // WMMA's tf32 product is two of the hardware's, one after the other.
     product->dot = (DotProduct){c, d, shape.k, is_wmma && a == PTX_TF32 ? 4 : shape.k, saturates};
     product->a = take_source(decoder, 1, MATRIX_A, shape, a);
@@ -115,16 +116,16 @@ typedef struct {
     MemoryOperand memory;
     Slot stride; // in elements
     bool by_columns;
-} Tile;
+} MemoryTile;
 
 typedef struct {
-    const Tile *tile;
+    const MemoryTile *tile;
     MatrixCell first;
 } TileElement;
 
 static LaneMask execute_locate(Warp *warp, const Instruction *instruction, LaneMask lanes) {
     const TileElement *element = instruction->detail;
-    const Tile *tile = element->tile;
+    const MemoryTile *tile = element->tile;
     FOR_ACTIVE_LANES(lane, lanes) {
         const MatrixCell cell = fragment_shift(&tile->fragment, element->first, lane);
         const uint64_t stride = warp_read(warp, tile->stride, false, lane);
@@ -139,7 +140,7 @@ static LaneMask execute_locate(Warp *warp, const Instruction *instruction, LaneM
 
 // Moves `size` bytes of each lane's fragment, from `element` on. Less than a register goes through
 // `part`.
-static void emit_transfer(Decoder *decoder, const Tile *tile, uint32_t element, uint32_t size,
+static void emit_transfer(Decoder *decoder, const MemoryTile *tile, uint32_t element, uint32_t size,
                           Slot address, Slot part) {
     TileElement *located = g_new(TileElement, 1);
     *located = (TileElement){tile, fragment_cell(&tile->fragment, element)};
@@ -168,7 +169,7 @@ static void emit_transfer(Decoder *decoder, const Tile *tile, uint32_t element, 
 }
 
 // The address and the stride are copied, as a load may overwrite their registers.
-static void take_place(Decoder *decoder, Tile *tile, const PtxOperand *address) {
+static void take_place(Decoder *decoder, MemoryTile *tile, const PtxOperand *address) {
     const Fragment *fragment = &tile->fragment;
     const PtxOperand *base = memory_operand_base(decoder, address);
     if (!base)
@@ -192,7 +193,7 @@ static void decode_transfer(Decoder *decoder, AccessKind kind, MatrixRole role) 
     const bool loads = kind == ACCESS_READ;
     const PtxOperand *list = decoder_operand(decoder, !loads);
     const MatrixShape shape = fragment_take_shape(decoder);
-    Tile *tile = g_new(Tile, 1);
+    MemoryTile *tile = g_new(MemoryTile, 1);
     Fragment *fragment = &tile->fragment;
     tile->by_columns = decoder_take_one_of(decoder, LAYOUTS, 0) == 1;
     tile->memory = memory_operand_take(decoder, kind, ORDER_WEAK);

@@ -25,8 +25,8 @@ static LaneMask execute_move_rows(Warp *warp, const Instruction *instruction, La
     return micro_op_run(warp, &matrices->rows, lanes & row_lanes(matrices));
 }
 
-// A word of a matrix's row, from what the lanes have shared.
-typedef uint32_t (*Reader)(const Warp *warp, uint32_t matrix, uint32_t row, uint32_t word);
+// A word of a matrix's row, from the warp's `fragments`.
+typedef uint32_t (*WordReader)(const Warp *warp, uint32_t matrix, uint32_t row, uint32_t word);
 
 static uint32_t word_in_rows(const Warp *warp, uint32_t matrix, uint32_t row, uint32_t word) {
     return warp->fragments[word][MATRIX_ROWS * matrix + row];
@@ -36,8 +36,8 @@ static uint32_t word_in_fragments(const Warp *warp, uint32_t matrix, uint32_t ro
     return warp->fragments[matrix][ROW_WORDS * row + word];
 }
 
-static uint32_t word_of(const Warp *warp, const Matrices *matrices, Reader read, uint32_t matrix,
-                        uint32_t row, uint32_t word) {
+static uint32_t word_of(const Warp *warp, const Matrices *matrices, WordReader read,
+                        uint32_t matrix, uint32_t row, uint32_t word) {
     if (!matrices->transposes)
         return read(warp, matrix, row, word);
     const uint32_t shift = row % 2 * 16;
@@ -45,7 +45,7 @@ static uint32_t word_of(const Warp *warp, const Matrices *matrices, Reader read,
            read(warp, matrix, 2 * word + 1, row / 2) >> shift << 16;
 }
 
-static void deal_fragments(Warp *warp, const Matrices *matrices, Reader read, LaneMask lanes) {
+static void write_fragments(Warp *warp, const Matrices *matrices, WordReader read, LaneMask lanes) {
     for (uint32_t i = 0; i < matrices->count; i++)
         FOR_ACTIVE_LANES(lane, lanes)
             warp_write(warp, matrices->fragments[i], false, lane,
@@ -54,12 +54,12 @@ static void deal_fragments(Warp *warp, const Matrices *matrices, Reader read, La
 
 static LaneMask execute_rows_to_fragments(Warp *warp, const Instruction *instruction,
                                           LaneMask lanes) {
-    deal_fragments(warp, instruction->detail, word_in_rows, lanes);
+    write_fragments(warp, instruction->detail, word_in_rows, lanes);
     return 0;
 }
 
 static LaneMask execute_transpose(Warp *warp, const Instruction *instruction, LaneMask lanes) {
-    deal_fragments(warp, instruction->detail, word_in_fragments, lanes);
+    write_fragments(warp, instruction->detail, word_in_fragments, lanes);
     return 0;
 }
 

@@ -7,7 +7,8 @@
 #include "sim/decode/memory_operand.h"
 #include "sim/units/rules.h"
 
-// PTX leaves the word's layout open. The token that an arrival gives is the word before it.
+// PTX leaves the word's layout open. The token that an arrival gives is the word as it was before
+// the arrival.
 typedef union {
     struct {
         uint64_t phase : 1;
@@ -16,10 +17,10 @@ typedef union {
         int64_t bytes : 23; // still to come, or if negative come before they were expected
     };
     uint64_t bits;
-} Word;
+} MbarrierWord;
 
 // An update's sources, each of which it adds to the word.
-enum { ARRIVALS, DROPOUTS, BYTES };
+enum { ARRIVALS, DROPPED_ARRIVALS, BYTES };
 
 static uint32_t source_of(const Access *access, uint32_t index, uint32_t lane) {
     return (uint32_t)warp_read(access->warp, access->warp->instruction->sources[index], false,
@@ -29,7 +30,7 @@ static uint32_t source_of(const Access *access, uint32_t index, uint32_t lane) {
 static void move_first_value(const Access *access, uint8_t *data) {
     FOR_ACTIVE_LANES(lane, access->lanes) {
         const uint32_t count = source_of(access, ARRIVALS, lane);
-        const Word word = {.expected = count, .pending = count};
+        const MbarrierWord word = {.expected = count, .pending = count};
         memcpy(data + access->offsets[lane], &word, sizeof word);
     }
     device.changes++;
@@ -37,11 +38,11 @@ static void move_first_value(const Access *access, uint8_t *data) {
 
 static void move_update(const Access *access, uint8_t *data) {
     FOR_ACTIVE_LANES(lane, access->lanes) {
-        Word word;
+        MbarrierWord word;
         memcpy(&word, data + access->offsets[lane], sizeof word);
         const uint64_t token = word.bits;
         word.bytes += (int32_t)source_of(access, BYTES, lane);
-        word.expected -= source_of(access, DROPOUTS, lane);
+        word.expected -= source_of(access, DROPPED_ARRIVALS, lane);
         word.pending -= source_of(access, ARRIVALS, lane);
         if (word.pending == 0 && word.bytes == 0) {
             word.phase ^= 1;
@@ -57,7 +58,7 @@ static void move_update(const Access *access, uint8_t *data) {
 static void move_test(const Access *access, uint8_t *data) {
     bool all_passed = true;
     FOR_ACTIVE_LANES(lane, access->lanes) {
-        Word word;
+        MbarrierWord word;
         memcpy(&word, data + access->offsets[lane], sizeof word);
         const bool passed = word.phase != (source_of(access, 0, lane) & 1);
         warp_write(access->warp, access->warp->instruction->result, false, lane,
@@ -84,7 +85,7 @@ static void emit(Decoder *decoder, Instruction instruction, const PtxOperand *ad
     const PtxOperand *base = memory_operand_base(decoder, address);
     instruction.type = PTX_B64;
     instruction.memory.scope = SCOPE_BLOCK;
-    instruction.memory.element_size = sizeof(Word);
+    instruction.memory.element_size = sizeof(MbarrierWord);
     instruction.memory.elements = 1;
     if (base)
         memory_operand_set_address(decoder, &instruction.memory, base);
@@ -128,7 +129,7 @@ static void decode_arrival(Decoder *decoder, bool drops) {
         update.sources[expects ? BYTES : ARRIVALS] =
             decoder_source(decoder, decoder_operand(decoder, 2), PTX_U32);
     if (drops)
-        update.sources[DROPOUTS] = update.sources[ARRIVALS];
+        update.sources[DROPPED_ARRIVALS] = update.sources[ARRIVALS];
     update.result = decoder_result(decoder, decoder_operand(decoder, 0), PTX_B64);
     emit(decoder, update, decoder_operand(decoder, 1));
 }

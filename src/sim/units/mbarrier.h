@@ -4,6 +4,6 @@
 
 #include "sim/decode/decoder.h"
 
-// These emit a step of another instruction, on the barrier that `address` names.
+// These emit a part of another instruction, on the barrier that `address` names.
 void mbarrier_emit_arrival(Decoder *decoder, const PtxOperand *address, uint32_t count);
 void mbarrier_emit_complete_tx(Decoder *decoder, const PtxOperand *address, Slot bytes);

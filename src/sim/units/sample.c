@@ -14,9 +14,9 @@ typedef struct {
     Slot results[TEXEL_CHANNELS];
     bool is_indexed;
     int gathered; // the channel, or -1 for a sample
-} Sample;
+} TextureSample;
 
-// A load of one tap for each lane, which stands in for the running instruction.
+// A load of one tap for each lane, which replaces the warp's running instruction meanwhile.
 typedef struct {
     Instruction load;
     Footprint *footprints;
@@ -33,7 +33,7 @@ static void move_tap(const Access *access, uint8_t *data) {
 static LaneMask read_taps(Warp *warp, const Texture *texture, Footprint *footprints,
                           LaneMask lanes) {
     const Instruction *instruction = warp->instruction;
-    const Sample *sample = instruction->detail;
+    const TextureSample *sample = instruction->detail;
     const Slot address = sample->address;
     TapLoad load = {*instruction, footprints, 0};
     load.load.memory = (MemoryOperand){.address = address,
@@ -56,7 +56,7 @@ static LaneMask read_taps(Warp *warp, const Texture *texture, Footprint *footpri
     return stopped;
 }
 
-static Footprint footprint_of(const Warp *warp, const Sample *sample, const Texture *texture,
+static Footprint footprint_of(const Warp *warp, const TextureSample *sample, const Texture *texture,
                               uint32_t lane) {
     const Geometry *geometry = &sample->geometry;
     if (sample->is_indexed)
@@ -69,7 +69,8 @@ static Footprint footprint_of(const Warp *warp, const Sample *sample, const Text
     return sample->gathered >= 0 ? texture_gather(texture, point) : texture_sample(texture, point);
 }
 
-static LaneMask sample_texture(Warp *warp, const Sample *sample, uint64_t handle, LaneMask lanes) {
+static LaneMask sample_texture(Warp *warp, const TextureSample *sample, uint64_t handle,
+                               LaneMask lanes) {
     const Texture *texture = texture_find(handle);
     if (!texture)
         device_unsupported(warp_place(warp), "a texture object that was destroyed or never made");
@@ -95,7 +96,7 @@ static LaneMask sample_texture(Warp *warp, const Sample *sample, uint64_t handle
 
 // Each lane may have a texture of its own.
 static LaneMask execute_sample(Warp *warp, const Instruction *instruction, LaneMask lanes) {
-    const Sample *sample = instruction->detail;
+    const TextureSample *sample = instruction->detail;
     LaneMask stopped = 0;
     while (lanes != 0 && !stopped) {
         const uint64_t handle = warp_read(warp, sample->geometry.handle, true, lanes_first(lanes));
@@ -116,9 +117,9 @@ static LaneMask execute_sample(Warp *warp, const Instruction *instruction, LaneM
 void decode_sample(Decoder *decoder) {
     static const char *const CHANNELS[] = {"r", "g", "b", "a", NULL};
     const PtxType type = decoder_take_type(decoder);
-    Sample sample = {.address = decoder_scratch(decoder),
-                     .is_indexed = decoder_take_type(decoder) != PTX_F32,
-                     .gathered = decoder_take_one_of(decoder, CHANNELS, -1)};
+    TextureSample sample = {.address = decoder_scratch(decoder),
+                            .is_indexed = decoder_take_type(decoder) != PTX_F32,
+                            .gathered = decoder_take_one_of(decoder, CHANNELS, -1)};
     const PtxOperand *results = decoder_operand(decoder, 0);
     decoder_expect_operands(decoder, decoder_take(decoder, "level") ? 3 : 2);
     if (!geometry_take(decoder, &sample.geometry, decoder_operand(decoder, 1)) ||

@@ -6,11 +6,11 @@
 #include "sim/units/texture.h"
 
 // What an access outside the array does.
-typedef enum { TRAP, CLAMP_TO_EDGE, IGNORE } Outside;
+typedef enum { TRAP, CLAMP_TO_EDGE, IGNORE } BoundaryMode;
 
 typedef struct {
     Geometry geometry; // x is in bytes
-    Outside outside;
+    BoundaryMode outside;
     Instruction transfer;
 } SurfaceAccess;
 
@@ -68,12 +68,13 @@ static LaneMask execute_surface(Warp *warp, const Instruction *instruction, Lane
 // suld.b.GEOMETRY[.VECTOR].TYPE.OUTSIDE {values}, [handle, {coordinates}], and sust the other way
 // round
 void decode_surface(Decoder *decoder) {
-    static const char *const OUTSIDES[] = {"trap", "clamp", "zero", NULL};
+    static const char *const BOUNDARY_MODES[] = {"trap", "clamp", "zero", NULL};
     const bool loads = g_str_equal(decoder->mnemonic, "suld");
     const PtxOperand *values = decoder_operand(decoder, !loads);
     const PtxType type = decoder_take_type(decoder);
     const uint8_t elements = decoder_take(decoder, "v2") ? 2 : decoder_take(decoder, "v4") ? 4 : 1;
-    SurfaceAccess access = {.outside = (Outside)decoder_take_one_of(decoder, OUTSIDES, TRAP)};
+    SurfaceAccess access = {.outside =
+                                (BoundaryMode)decoder_take_one_of(decoder, BOUNDARY_MODES, TRAP)};
     if (!geometry_take(decoder, &access.geometry, decoder_operand(decoder, loads)) ||
         !decoder_take(decoder, "b") || values->kind != PTX_OPERAND_LIST ||
         values->item_count != elements) {

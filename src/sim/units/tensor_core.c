@@ -11,14 +11,14 @@ enum { KEPT_BITS = 25, ZERO_EXPONENT = -400, LEAST_EXPONENT = -133 };
 typedef struct {
     double value;
     int32_t exponent;
-} Term;
+} UnpackedFloat;
 
 static double power_of_two(int32_t exponent) {
     return double_from_bits((uint64_t)(exponent + 1023) << 52);
 }
 
 // A subnormal number has the least normal exponent.
-static inline Term unpack(uint32_t bits, int32_t exponent_bits, int32_t fraction_bits) {
+static inline UnpackedFloat unpack(uint32_t bits, int32_t exponent_bits, int32_t fraction_bits) {
     const int32_t all_ones = (1 << exponent_bits) - 1;
     const int32_t field = (int32_t)(bits >> fraction_bits) & all_ones;
     const uint32_t fraction = bits & ((1U << fraction_bits) - 1);
@@ -27,11 +27,11 @@ static inline Term unpack(uint32_t bits, int32_t exponent_bits, int32_t fraction
         (fraction | (field ? 1U << fraction_bits : 0)) * power_of_two(exponent - fraction_bits);
     if (field == all_ones)
         value = fraction ? NAN : INFINITY;
-    return (Term){bits >> (exponent_bits + fraction_bits) & 1 ? -value : value,
-                  value == 0 ? ZERO_EXPONENT : exponent};
+    return (UnpackedFloat){bits >> (exponent_bits + fraction_bits) & 1 ? -value : value,
+                           value == 0 ? ZERO_EXPONENT : exponent};
 }
 
-static Term term_of(PtxType type, uint32_t bits) {
+static UnpackedFloat unpack_as(PtxType type, uint32_t bits) {
     switch (type) {
     case PTX_F16:
         return unpack(bits, 5, 10);
@@ -42,16 +42,16 @@ static Term term_of(PtxType type, uint32_t bits) {
     case PTX_F32:
         return unpack(bits, 8, 23);
     case PTX_S8:
-        return (Term){.value = (int8_t)bits};
+        return (UnpackedFloat){.value = (int8_t)bits};
     default:
-        return (Term){.value = (uint8_t)bits};
+        return (UnpackedFloat){.value = (uint8_t)bits};
     }
 }
 
 void tensor_core_set(Factors *factors, uint32_t index, PtxType type, uint32_t bits) {
-    const Term term = term_of(type, bits);
-    factors->values[index] = term.value;
-    factors->exponents[index] = term.exponent;
+    const UnpackedFloat number = unpack_as(type, bits);
+    factors->values[index] = number.value;
+    factors->exponents[index] = number.exponent;
 }
 
 static double plain_sum(const Factors *a, const Factors *b, uint32_t start, uint32_t end) {
@@ -63,7 +63,7 @@ static double plain_sum(const Factors *a, const Factors *b, uint32_t start, uint
 }
 
 static double add_products(const Factors *a, const Factors *b, uint32_t start, uint32_t end,
-                           Term addend) {
+                           UnpackedFloat addend) {
     const double plain = addend.value + plain_sum(a, b, start, end);
     if (!isfinite(plain))
         return plain;
@@ -95,7 +95,7 @@ uint32_t tensor_core_dot(const DotProduct *dot, const Factors *a, const Factors 
     }
     PtxType type = dot->addend;
     for (uint32_t start = 0; start < dot->length; start += dot->step, type = dot->result) {
-        const double sum = add_products(a, b, start, start + dot->step, term_of(type, addend));
+        const double sum = add_products(a, b, start, start + dot->step, unpack_as(type, addend));
         addend = dot->result == PTX_F32 ? truncated(sum)
                                         : (uint32_t)format_encode(PTX_F16, sum, ROUND_NEAREST_EVEN);
     }

@@ -56,7 +56,7 @@ uint32_t texture_taps(const Texture *texture, bool gathers) {
     return texture->texels.is_volume ? MAX_TAPS : PLANE_TAPS;
 }
 
-static int64_t fold(Edge edge, int64_t index, int64_t size) {
+static int64_t apply_edge(Edge edge, int64_t index, int64_t size) {
     if (edge == EDGE_BORDER)
         return index;
     if (edge == EDGE_CLAMP)
@@ -71,11 +71,12 @@ typedef struct {
     uint64_t first;
     uint64_t second;
     int32_t weight;
-} Span;
+} TexelPair;
 
-typedef enum { NEAREST, BLEND, GATHER } Use;
+typedef enum { NEAREST, BLEND, GATHER } FilterMode;
 
-static Span span_of(const Texture *texture, uint32_t axis, float coordinate, Use use) {
+static TexelPair texel_pair_at(const Texture *texture, uint32_t axis, float coordinate,
+                               FilterMode mode) {
     const int64_t size = (int64_t)texture->texels.size[axis];
     Edge edge = texture->edges[axis];
     double place = isnan(coordinate) ? 0 : CLAMP((double)coordinate, -0x1p32, 0x1p32);
@@ -86,16 +87,17 @@ static Span span_of(const Texture *texture, uint32_t axis, float coordinate, Use
     } else if (edge != EDGE_BORDER) {
         edge = EDGE_CLAMP;
     }
-    if (use == NEAREST)
-        return (Span){.first = (uint64_t)fold(edge, (int64_t)floor(place), size)};
+    if (mode == NEAREST)
+        return (TexelPair){.first = (uint64_t)apply_edge(edge, (int64_t)floor(place), size)};
 
     place -= 0.5;
-    if (edge == EDGE_CLAMP && use == BLEND)
+    if (edge == EDGE_CLAMP && mode == BLEND)
         place = CLAMP(place, 0, (double)(size - 1));
     const int64_t fixed = (int64_t)floor(place * WHOLE_WEIGHT + 0.5);
     const int64_t index = fixed >> WEIGHT_BITS;
-    return (Span){(uint64_t)fold(edge, index, size), (uint64_t)fold(edge, index + 1, size),
-                  (int32_t)(fixed & (WHOLE_WEIGHT - 1))};
+    return (TexelPair){(uint64_t)apply_edge(edge, index, size),
+                       (uint64_t)apply_edge(edge, index + 1, size),
+                       (int32_t)(fixed & (WHOLE_WEIGHT - 1))};
 }
 
 // Turns a direction into a place on a face, and the face into a layer.
@@ -120,7 +122,7 @@ static int32_t scaled(int32_t weight, int32_t by) {
 }
 
 // Shares a slice's weight out, between its columns and then within each, rounding to 8 bits.
-static void tap_slice(Tap *taps, const Texels *texels, Span across, Span down, uint64_t z,
+static void tap_slice(Tap *taps, const Texels *texels, TexelPair across, TexelPair down, uint64_t z,
                       int32_t weight) {
     const int32_t right = scaled(weight, across.weight);
     const int32_t first = scaled(weight - right, WHOLE_WEIGHT - down.weight);
@@ -135,11 +137,11 @@ Footprint texture_sample(const Texture *texture, TexturePoint point) {
     const Texels *texels = &texture->texels;
     if (texels->is_cube)
         point = project(texels, point);
-    const Use use = texture->filters ? BLEND : NEAREST;
-    const Span across = span_of(texture, 0, point.at[0], use);
-    const Span down = span_of(texture, 1, point.at[1], use);
-    const Span deep = texels->is_volume ? span_of(texture, 2, point.at[2], use)
-                                        : (Span){.first = layer_of(texels, point)};
+    const FilterMode mode = texture->filters ? BLEND : NEAREST;
+    const TexelPair across = texel_pair_at(texture, 0, point.at[0], mode);
+    const TexelPair down = texel_pair_at(texture, 1, point.at[1], mode);
+    const TexelPair deep = texels->is_volume ? texel_pair_at(texture, 2, point.at[2], mode)
+                                             : (TexelPair){.first = layer_of(texels, point)};
     Footprint footprint = {0};
     tap_slice(footprint.taps, texels, across, down, deep.first, WHOLE_WEIGHT - deep.weight);
     if (deep.weight != 0)
@@ -149,8 +151,8 @@ Footprint texture_sample(const Texture *texture, TexturePoint point) {
 
 Footprint texture_gather(const Texture *texture, TexturePoint point) {
     const Texels *texels = &texture->texels;
-    const Span across = span_of(texture, 0, point.at[0], GATHER);
-    const Span down = span_of(texture, 1, point.at[1], GATHER);
+    const TexelPair across = texel_pair_at(texture, 0, point.at[0], GATHER);
+    const TexelPair down = texel_pair_at(texture, 1, point.at[1], GATHER);
     return (Footprint){{
         tap_at(texels, across.first, down.second, 0, WHOLE_WEIGHT),
         tap_at(texels, across.second, down.second, 0, WHOLE_WEIGHT),
