@@ -14,7 +14,7 @@ typedef struct {
     const Access *access;
     uint32_t lane;
     Epoch epoch;
-} LaneAccess;
+} CurrentAccess;
 
 static void on_region_ending(Listener *self, Region *region) {
     ShadowMemory *shadow = shadow_get(self, &region->shadows);
@@ -24,7 +24,7 @@ static void on_region_ending(Listener *self, Region *region) {
 }
 
 // Many threads may store one value, such as a flag, and the order does not matter.
-static bool stores_same_value(const LaneAccess *current, Epoch earlier) {
+static bool stores_same_value(const CurrentAccess *current, Epoch earlier) {
     const Access *access = current->access;
     const uint32_t other = earlier.thread % WARP_SIZE;
     const bool together = earlier.time == current->epoch.time &&
@@ -39,7 +39,7 @@ static bool stores_same_value(const LaneAccess *current, Epoch earlier) {
 }
 
 // Sets `severity`, or returns false for a race that is an accepted idiom.
-static bool classify_race(const RaceCheck *check, const LaneAccess *current, Epoch earlier,
+static bool classify_race(const RaceCheck *check, const CurrentAccess *current, Epoch earlier,
                           ShadowKind kind, Race *race) {
     const Access *access = current->access;
     const AccessSite *later_site = sites_at(&check->sites, current->epoch.site);
@@ -74,7 +74,7 @@ static bool classify_race(const RaceCheck *check, const LaneAccess *current, Epo
     return true;
 }
 
-static Race race_at(const RaceCheck *check, const LaneAccess *current, Relation relation) {
+static Race race_at(const RaceCheck *check, const CurrentAccess *current, Relation relation) {
     const Access *access = current->access;
     return (Race){relation,
                   SEVERITY_ERROR,
@@ -86,7 +86,8 @@ static Race race_at(const RaceCheck *check, const LaneAccess *current, Relation 
 }
 
 // Returns whether it has reported a race.
-static bool examine(RaceCheck *check, const LaneAccess *current, Epoch earlier, ShadowKind kind) {
+static bool examine(RaceCheck *check, const CurrentAccess *current, Epoch earlier,
+                    ShadowKind kind) {
     const bool was_atomic = sites_at(&check->sites, earlier.site)->strength == STRENGTH_ATOMIC;
     if (was_atomic && sites_at(&check->sites, current->epoch.site)->strength == STRENGTH_ATOMIC)
         return false;
@@ -106,7 +107,7 @@ G_GNUC_NO_INLINE static bool examine_lanes(RaceCheck *check, const ShadowMemory 
                                            LaneMask lanes) {
     const OrderBounds bounds = order_bounds(check->order, access->region);
     FOR_ACTIVE_LANES(lane, lanes) {
-        LaneAccess current = {access, lane, epoch};
+        CurrentAccess current = {access, lane, epoch};
         current.epoch.thread += lane;
         const uint64_t start = shadow->skew + access->start + access->offsets[lane];
         const ShadowPage *page = shadow_page(shadow, kind, start);
