@@ -23,7 +23,7 @@ typedef struct {
 } TracedObject;
 
 static GMutex lock;
-static GTree *live; // of Object
+static GTree *live; // of TracedObject
 static uint64_t created[OBJECT_KIND_COUNT];
 static TracedObject freed[REMEMBERED_FREES]; // a ring of the latest
 static uint64_t freed_count;

@@ -8,12 +8,12 @@ static bool is_real(Value value) {
     return type_kind(value.type) == DEBUG_REAL;
 }
 
-static Value with_doubt(Value value, Doubt doubt) {
-    value.doubt = doubt;
+static Value with_problem(Value value, ValueProblem problem) {
+    value.problem = problem;
     return value;
 }
 
-Value arithmetic_convert(Viewpoint *viewpoint, Value value, const DebugType *type) {
+Value arithmetic_convert(EvalContext *context, Value value, const DebugType *type) {
     if (value.type == type)
         return value;
     const bool mixes = is_real(value) ? type_kind(type) == DEBUG_POINTER
@@ -21,16 +21,15 @@ Value arithmetic_convert(Viewpoint *viewpoint, Value value, const DebugType *typ
     if (mixes || !type_is_scalar(value.type) || !type_is_scalar(type)) {
         g_autofree char *from = type_text(value.type);
         g_autofree char *to = type_text(type);
-        viewpoint_fail(viewpoint, INSPECT_ERROR_REFUSED, "A `%s` cannot be cast to `%s`.", from,
-                       to);
+        eval_fail(context, INSPECT_ERROR_REFUSED, "A `%s` cannot be cast to `%s`.", from, to);
         return value_none();
     }
-    return with_doubt(is_real(value) ? value_of_real(type, value_real(value))
-                                     : value_of_whole(type, value_whole(value)),
-                      value.doubt);
+    return with_problem(is_real(value) ? value_of_real(type, value_real(value))
+                                       : value_of_integer(type, value_integer(value)),
+                        value.problem);
 }
 
-// Halves are worked on as floats.
+// C's integer promotions. Half-precision numbers are promoted to float.
 static const DebugType *promoted(const DebugType *type) {
     const DebugType *plain = debug_type_plain(type);
     if (plain->kind == DEBUG_REAL)
@@ -50,36 +49,36 @@ const DebugType *arithmetic_common_type(const DebugType *left, const DebugType *
     return left->is_signed ? right : left;
 }
 
-static Value refuse(Viewpoint *viewpoint, Operator sign, const Value *left, const Value *right) {
+static Value refuse(EvalContext *context, Operator op, const Value *left, const Value *right) {
     g_autofree char *first = type_text(left->type);
     g_autofree char *second = right ? type_text(right->type) : NULL;
-    viewpoint_fail(viewpoint, INSPECT_ERROR_REFUSED, "`%s` does not work on `%s%s%s`.",
-                   operator_text(sign), first, right ? "` and `" : "", right ? second : "");
+    eval_fail(context, INSPECT_ERROR_REFUSED, "`%s` does not work on `%s%s%s`.", operator_text(op),
+              first, right ? "` and `" : "", right ? second : "");
     return value_none();
 }
 
-Value arithmetic_unary(Viewpoint *viewpoint, Operator sign, Value operand) {
-    if (sign == OPERATOR_NOT && type_is_scalar(operand.type))
-        return with_doubt(value_of_whole(&TYPE_BOOL, !value_is_true(operand)), operand.doubt);
-    if (!(sign == OPERATOR_TILDE ? type_is_whole : type_is_number)(operand.type))
-        return refuse(viewpoint, sign, &operand, NULL);
-    const Value value = arithmetic_convert(viewpoint, operand, promoted(operand.type));
-    if (sign == OPERATOR_PLUS)
+Value arithmetic_unary(EvalContext *context, Operator op, Value operand) {
+    if (op == OPERATOR_NOT && type_is_scalar(operand.type))
+        return with_problem(value_of_integer(&TYPE_BOOL, !value_is_true(operand)), operand.problem);
+    if (!(op == OPERATOR_TILDE ? type_is_integer : type_is_number)(operand.type))
+        return refuse(context, op, &operand, NULL);
+    const Value value = arithmetic_convert(context, operand, promoted(operand.type));
+    if (op == OPERATOR_PLUS)
         return value;
-    return with_doubt(
+    return with_problem(
         is_real(value)
             ? value_of_real(value.type, -value_real(value))
-            : value_of_whole(value.type, (Whole)(~value.bits + (sign == OPERATOR_MINUS))),
-        value.doubt);
+            : value_of_integer(value.type, (Int128)(~value.bits + (op == OPERATOR_MINUS))),
+        value.problem);
 }
 
-static bool compares(Operator sign) {
-    return sign == OPERATOR_EQUAL || sign == OPERATOR_UNEQUAL ||
-           (sign >= OPERATOR_AT_MOST && sign <= OPERATOR_GREATER);
+static bool compares(Operator op) {
+    return op == OPERATOR_EQUAL || op == OPERATOR_UNEQUAL ||
+           (op >= OPERATOR_AT_MOST && op <= OPERATOR_GREATER);
 }
 
-// A NaN is none of the three.
-static Value compared(Operator sign, bool is_less, bool is_equal, bool is_greater) {
+// A NaN is neither less, equal nor greater.
+static Value compared(Operator op, bool is_less, bool is_equal, bool is_greater) {
     const bool holds[] = {
         [OPERATOR_EQUAL] = is_equal,
         [OPERATOR_UNEQUAL] = !is_equal,
@@ -88,14 +87,14 @@ static Value compared(Operator sign, bool is_less, bool is_equal, bool is_greate
         [OPERATOR_LESS] = is_less,
         [OPERATOR_GREATER] = is_greater,
     };
-    return (Value){&TYPE_BOOL, .bits = holds[sign]};
+    return (Value){&TYPE_BOOL, .bits = holds[op]};
 }
 
 // A double has room for an exact enough result that rounding it to a float rounds only once.
-static Value on_reals(Viewpoint *viewpoint, Operator sign, Value left, Value right) {
+static Value on_reals(EvalContext *context, Operator op, Value left, Value right) {
     const double a = value_real(left);
     const double b = value_real(right);
-    switch (sign) {
+    switch (op) {
     case OPERATOR_PLUS:
         return value_of_real(left.type, a + b);
     case OPERATOR_MINUS:
@@ -105,30 +104,29 @@ static Value on_reals(Viewpoint *viewpoint, Operator sign, Value left, Value rig
     case OPERATOR_DIVIDE:
         return value_of_real(left.type, a / b);
     default:
-        return compares(sign) ? compared(sign, a<b, a == b, a> b)
-                              : refuse(viewpoint, sign, &left, &right);
+        return compares(op) ? compared(op, a<b, a == b, a> b) : refuse(context, op, &left, &right);
     }
 }
 
-static Bits divide(Viewpoint *viewpoint, Operator sign, Value left, Value right) {
-    const Whole a = value_whole(left);
-    const Whole b = value_whole(right);
-    if (b == 0 && !right.doubt && !viewpoint->wants_types_only)
-        viewpoint_fail(viewpoint, INSPECT_ERROR_REFUSED, "The expression divides by zero.");
+static Uint128 divide(EvalContext *context, Operator op, Value left, Value right) {
+    const Int128 a = value_integer(left);
+    const Int128 b = value_integer(right);
+    if (b == 0 && !right.problem && !context->wants_types_only)
+        eval_fail(context, INSPECT_ERROR_REFUSED, "The expression divides by zero.");
     if (b == 0)
         return 0;
     if (!debug_type_plain(left.type)->is_signed)
-        return sign == OPERATOR_DIVIDE ? (Bits)a / (Bits)b : (Bits)a % (Bits)b;
+        return op == OPERATOR_DIVIDE ? (Uint128)a / (Uint128)b : (Uint128)a % (Uint128)b;
     if (b == -1)
-        return sign == OPERATOR_DIVIDE ? -(Bits)a : 0;
-    return (Bits)(sign == OPERATOR_DIVIDE ? a / b : a % b);
+        return op == OPERATOR_DIVIDE ? -(Uint128)a : 0;
+    return (Uint128)(op == OPERATOR_DIVIDE ? a / b : a % b);
 }
 
-static Value on_wholes(Viewpoint *viewpoint, Operator sign, Value left, Value right) {
-    const Bits a = left.bits;
-    const Bits b = right.bits;
-    Bits result = 0;
-    switch (sign) {
+static Value on_integers(EvalContext *context, Operator op, Value left, Value right) {
+    const Uint128 a = left.bits;
+    const Uint128 b = right.bits;
+    Uint128 result = 0;
+    switch (op) {
     case OPERATOR_PLUS:
         result = a + b;
         break;
@@ -140,7 +138,7 @@ static Value on_wholes(Viewpoint *viewpoint, Operator sign, Value left, Value ri
         break;
     case OPERATOR_DIVIDE:
     case OPERATOR_REMAINDER:
-        result = divide(viewpoint, sign, left, right);
+        result = divide(context, op, left, right);
         break;
     case OPERATOR_AMPERSAND:
         result = a & b;
@@ -152,57 +150,58 @@ static Value on_wholes(Viewpoint *viewpoint, Operator sign, Value left, Value ri
         result = a ^ b;
         break;
     default: {
-        const bool is_less =
-            debug_type_plain(left.type)->is_signed ? value_whole(left) < value_whole(right) : a < b;
-        return compared(sign, is_less, a == b, !is_less && a != b);
+        const bool is_less = debug_type_plain(left.type)->is_signed
+                                 ? value_integer(left) < value_integer(right)
+                                 : a < b;
+        return compared(op, is_less, a == b, !is_less && a != b);
     }
     }
-    return value_of_whole(left.type, (Whole)result);
+    return value_of_integer(left.type, (Int128)result);
 }
 
 // Too far a shift leaves nothing but the sign, as on a GPU.
-static Value shift(Viewpoint *viewpoint, Operator sign, Value left, Value right) {
-    left = arithmetic_convert(viewpoint, left, promoted(left.type));
-    const unsigned distance = (unsigned)MIN((Bits)value_whole(right), 8 * sizeof(Bits) - 1);
-    if (sign == OPERATOR_LEFT)
-        return value_of_whole(left.type, (Whole)(left.bits << distance));
-    return value_of_whole(left.type, debug_type_plain(left.type)->is_signed
-                                         ? value_whole(left) >> distance
-                                         : (Whole)(left.bits >> distance));
+static Value shift(EvalContext *context, Operator op, Value left, Value right) {
+    left = arithmetic_convert(context, left, promoted(left.type));
+    const unsigned distance = (unsigned)MIN((Uint128)value_integer(right), 8 * sizeof(Uint128) - 1);
+    if (op == OPERATOR_LEFT)
+        return value_of_integer(left.type, (Int128)(left.bits << distance));
+    return value_of_integer(left.type, debug_type_plain(left.type)->is_signed
+                                           ? value_integer(left) >> distance
+                                           : (Int128)(left.bits >> distance));
 }
 
 // As in gdb, a pointer to void steps by bytes.
-static Value on_pointers(Viewpoint *viewpoint, Operator sign, Value left, Value right) {
+static Value on_pointers(EvalContext *context, Operator op, Value left, Value right) {
     const Value *pointer = is_pointer(left) ? &left : &right;
     const Value *other = is_pointer(left) ? &right : &left;
     const uint64_t size = MAX(debug_type_plain(pointer->type)->target->size, 1);
-    const uint64_t a = (uint64_t)value_whole(left);
-    const uint64_t b = (uint64_t)value_whole(right);
-    if (compares(sign) && !is_real(*other))
-        return compared(sign, a<b, a == b, a> b);
-    if (sign == OPERATOR_MINUS && is_pointer(*other))
-        return value_of_whole(&TYPE_LONG, (Whole)(int64_t)(a - b) / size);
-    if (sign == OPERATOR_MINUS && pointer == &left && type_is_whole(right.type))
-        return value_of_whole(left.type, a - b * size);
-    if (sign == OPERATOR_PLUS && type_is_whole(other->type))
-        return value_of_whole(pointer->type, pointer == &left ? a + b * size : a * size + b);
-    return refuse(viewpoint, sign, &left, &right);
+    const uint64_t a = (uint64_t)value_integer(left);
+    const uint64_t b = (uint64_t)value_integer(right);
+    if (compares(op) && !is_real(*other))
+        return compared(op, a<b, a == b, a> b);
+    if (op == OPERATOR_MINUS && is_pointer(*other))
+        return value_of_integer(&TYPE_LONG, (Int128)(int64_t)(a - b) / size);
+    if (op == OPERATOR_MINUS && pointer == &left && type_is_integer(right.type))
+        return value_of_integer(left.type, a - b * size);
+    if (op == OPERATOR_PLUS && type_is_integer(other->type))
+        return value_of_integer(pointer->type, pointer == &left ? a + b * size : a * size + b);
+    return refuse(context, op, &left, &right);
 }
 
-static Value operate(Viewpoint *viewpoint, Operator sign, Value left, Value right) {
+static Value operate(EvalContext *context, Operator op, Value left, Value right) {
     if (!type_is_scalar(left.type) || !type_is_scalar(right.type))
-        return refuse(viewpoint, sign, &left, &right);
+        return refuse(context, op, &left, &right);
     if (is_pointer(left) || is_pointer(right))
-        return on_pointers(viewpoint, sign, left, right);
-    if (sign == OPERATOR_LEFT || sign == OPERATOR_RIGHT)
-        return is_real(left) || is_real(right) ? refuse(viewpoint, sign, &left, &right)
-                                               : shift(viewpoint, sign, left, right);
+        return on_pointers(context, op, left, right);
+    if (op == OPERATOR_LEFT || op == OPERATOR_RIGHT)
+        return is_real(left) || is_real(right) ? refuse(context, op, &left, &right)
+                                               : shift(context, op, left, right);
     const DebugType *type = arithmetic_common_type(left.type, right.type);
-    return (type->kind == DEBUG_REAL ? on_reals : on_wholes)(
-        viewpoint, sign, arithmetic_convert(viewpoint, left, type),
-        arithmetic_convert(viewpoint, right, type));
+    return (type->kind == DEBUG_REAL ? on_reals : on_integers)(
+        context, op, arithmetic_convert(context, left, type),
+        arithmetic_convert(context, right, type));
 }
 
-Value arithmetic_binary(Viewpoint *viewpoint, Operator sign, Value left, Value right) {
-    return with_doubt(operate(viewpoint, sign, left, right), MAX(left.doubt, right.doubt));
+Value arithmetic_binary(EvalContext *context, Operator op, Value left, Value right) {
+    return with_problem(operate(context, op, left, right), MAX(left.problem, right.problem));
 }

@@ -3,13 +3,13 @@
 
 #include "debugger/expr/syntax.h"
 
-Value arithmetic_convert(Viewpoint *viewpoint, Value value, const DebugType *type);
+Value arithmetic_convert(EvalContext *context, Value value, const DebugType *type);
 
-// The type in which two numbers meet.
+// The result of C's usual arithmetic conversions.
 const DebugType *arithmetic_common_type(const DebugType *left, const DebugType *right);
 
 // + - ~ !
-Value arithmetic_unary(Viewpoint *viewpoint, Operator sign, Value operand);
+Value arithmetic_unary(EvalContext *context, Operator op, Value operand);
 
 // Any but && || @ and the comma.
-Value arithmetic_binary(Viewpoint *viewpoint, Operator sign, Value left, Value right);
+Value arithmetic_binary(EvalContext *context, Operator op, Value left, Value right);

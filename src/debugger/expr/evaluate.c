@@ -9,266 +9,265 @@
 enum { LONGEST_REPEAT = 1 << 30, MOST_EXPANSIONS = 200 };
 
 #define TEXT_OF(node) MIN((node)->length, 60), (node)->start
-#define REFUSE(viewpoint, ...) \
-    (viewpoint_fail(viewpoint, INSPECT_ERROR_REFUSED, __VA_ARGS__), value_none())
+#define REFUSE(context, ...) (eval_fail(context, INSPECT_ERROR_REFUSED, __VA_ARGS__), value_none())
 
-static Value evaluate_node(Viewpoint *viewpoint, Node *node);
+static Value evaluate_node(EvalContext *context, ExprNode *node);
 
-static Value load_node(Viewpoint *viewpoint, Node *node) {
-    return value_load(viewpoint, evaluate_node(viewpoint, node));
+static Value load_node(EvalContext *context, ExprNode *node) {
+    return value_load(context, evaluate_node(context, node));
 }
 
-static Value refuse_type(Viewpoint *viewpoint, const Node *node, Value value, const char *wanted) {
+static Value refuse_type(EvalContext *context, const ExprNode *node, Value value,
+                         const char *wanted) {
     g_autofree char *type = type_text(value.type);
-    return REFUSE(viewpoint, "`%.*s` is of type `%s`, and not %s.", TEXT_OF(node), type, wanted);
+    return REFUSE(context, "`%.*s` is of type `%s`, and not %s.", TEXT_OF(node), type, wanted);
 }
 
-static Value expand(Viewpoint *viewpoint, const Node *node) {
-    const Value value = ++viewpoint->expansions <= MOST_EXPANSIONS
-                            ? evaluate(viewpoint, node->definition)
+static Value expand(EvalContext *context, const ExprNode *node) {
+    const Value value = ++context->expansions <= MOST_EXPANSIONS
+                            ? evaluate(context, node->definition)
                             : value_none();
-    if (viewpoint->expansions <= MOST_EXPANSIONS && !viewpoint->error)
+    if (context->expansions <= MOST_EXPANSIONS && !context->error)
         return value;
-    g_clear_error(&viewpoint->error);
-    return REFUSE(viewpoint, "`%s` stands for `%.60s`, which the debugger cannot work out.",
+    g_clear_error(&context->error);
+    return REFUSE(context, "`%s` stands for `%.60s`, which the debugger cannot work out.",
                   node->name, node->definition->text);
 }
 
-static Value look_up(Viewpoint *viewpoint, Node *node) {
+static Value look_up(EvalContext *context, ExprNode *node) {
     g_clear_pointer(&node->definition, expression_free);
-    node->meaning = names_find(viewpoint, node->name);
-    if (node->meaning.value.type)
-        return node->meaning.value;
-    g_autofree char *definition = constants_find(viewpoint, node->name);
+    node->resolved = names_find(context, node->name);
+    if (node->resolved.value.type)
+        return node->resolved.value;
+    g_autofree char *definition = constants_find(context, node->name);
     node->definition = definition ? expression_parse(definition, NULL) : NULL;
     if (node->definition)
-        return expand(viewpoint, node);
-    absence_explain(viewpoint, node->name);
+        return expand(context, node);
+    unknown_name_explain(context, node->name);
     return value_none();
 }
 
-static Value recall(Viewpoint *viewpoint, Node *node) {
-    const uint64_t grid = viewpoint->frame ? viewpoint->warp->block->grid->serial : 0;
-    const bool is_as_before = viewpoint->frame && viewpoint->level == 0 &&
-                              node->found_at == viewpoint->instruction && node->found_in == grid;
-    node->found_at = viewpoint->instruction;
+static Value look_up_cached(EvalContext *context, ExprNode *node) {
+    const uint64_t grid = context->frame ? context->warp->block->grid->serial : 0;
+    const bool is_as_before = context->frame && context->level == 0 &&
+                              node->found_at == context->instruction && node->found_in == grid;
+    node->found_at = context->instruction;
     node->found_in = grid;
-    if (is_as_before && node->meaning.local)
-        return variable_value(viewpoint, node->meaning.local, viewpoint_walker(viewpoint));
-    if (is_as_before && node->meaning.is_common)
-        return node->meaning.value;
-    return is_as_before && node->definition ? expand(viewpoint, node) : look_up(viewpoint, node);
+    if (is_as_before && node->resolved.local)
+        return variable_value(context, node->resolved.local, eval_point(context));
+    if (is_as_before && node->resolved.is_common)
+        return node->resolved.value;
+    return is_as_before && node->definition ? expand(context, node) : look_up(context, node);
 }
 
-static Value evaluate_name(Viewpoint *viewpoint, Node *node) {
-    const Value value = recall(viewpoint, node);
-    const DebugVariable *local = node->meaning.local;
+static Value evaluate_name(EvalContext *context, ExprNode *node) {
+    const Value value = look_up_cached(context, node);
+    const DebugVariable *local = node->resolved.local;
     if (local ? !local->symbol : value.home == VALUE_IN_REGISTER)
-        viewpoint->may_change |= !local || viewpoint->frame->caller ||
-                                 !local_is_settled(local, viewpoint_walker(viewpoint));
+        context->may_change |=
+            !local || context->frame->caller || !local_is_settled(local, eval_point(context));
     return value;
 }
 
-static const DebugType *evaluate_type(Viewpoint *viewpoint, Node *node) {
+static const DebugType *evaluate_type(EvalContext *context, ExprNode *node) {
     if (!node->type)
-        node->type = type_from_text(viewpoint, node->name);
+        node->type = type_from_text(context, node->name);
     if (!node->type)
-        viewpoint_fail(viewpoint, INSPECT_ERROR_UNKNOWN, "Device code knows no type `%.60s`.",
-                       node->name);
+        eval_fail(context, INSPECT_ERROR_UNKNOWN, "Device code knows no type `%.60s`.", node->name);
     return node->type ? node->type : &TYPE_INT;
 }
 
-// `culprit` is what the pointer has come from.
-static Value follow(Viewpoint *viewpoint, Value pointer, const Node *culprit) {
+// `source` is the subexpression that gave the pointer, for error messages.
+static Value dereference(EvalContext *context, Value pointer, const ExprNode *source) {
     if (type_kind(pointer.type) != DEBUG_POINTER)
-        return refuse_type(viewpoint, culprit, pointer, "a pointer or an array");
+        return refuse_type(context, source, pointer, "a pointer or an array");
     const DebugType *target = debug_type_plain(pointer.type)->target;
     if (type_kind(target) == DEBUG_VOID)
-        return REFUSE(viewpoint, "`%.*s` points to void. Cast it first, as in `(int *)%.*s`.",
-                      TEXT_OF(culprit), TEXT_OF(culprit));
-    if (pointer.doubt && !viewpoint->wants_types_only && !viewpoint->error) {
-        g_autofree char *why = format_cell(viewpoint, pointer, 0);
-        viewpoint_fail(viewpoint, INSPECT_ERROR_UNSET, "`%.*s` leads nowhere, as it is %s.",
-                       TEXT_OF(culprit), why);
+        return REFUSE(context, "`%.*s` points to void. Cast it first, as in `(int *)%.*s`.",
+                      TEXT_OF(source), TEXT_OF(source));
+    if (pointer.problem && !context->wants_types_only && !context->error) {
+        g_autofree char *why = format_cell(context, pointer, 0);
+        eval_fail(context, INSPECT_ERROR_UNSET, "`%.*s` leads nowhere, as it is %s.",
+                  TEXT_OF(source), why);
     }
     return value_in_memory(target, (uint64_t)pointer.bits);
 }
 
-static Value take_address(Viewpoint *viewpoint, const Node *operand, Value value) {
+static Value take_address(EvalContext *context, const ExprNode *operand, Value value) {
     if (value.home == VALUE_IN_REGISTER)
-        return REFUSE(viewpoint, "`%.*s` is in a register, and has no address.", TEXT_OF(operand));
+        return REFUSE(context, "`%.*s` is in a register, and has no address.", TEXT_OF(operand));
     if (value.home == VALUE_COMPUTED || value.bit_count > 0)
-        return REFUSE(viewpoint, "`%.*s` has no address.", TEXT_OF(operand));
-    return (Value){type_pointer_to(value.type), .doubt = value.doubt, .bits = value.address};
+        return REFUSE(context, "`%.*s` has no address.", TEXT_OF(operand));
+    return (Value){type_pointer_to(value.type), .problem = value.problem, .bits = value.address};
 }
 
-static Value evaluate_unary(Viewpoint *viewpoint, Node *node) {
-    Node *operand = node->operands[0];
-    if (node->sign == OPERATOR_AMPERSAND)
-        return take_address(viewpoint, operand, evaluate_node(viewpoint, operand));
-    const Value value = load_node(viewpoint, operand);
-    return node->sign == OPERATOR_STAR ? follow(viewpoint, value, operand)
-                                       : arithmetic_unary(viewpoint, node->sign, value);
+static Value evaluate_unary(EvalContext *context, ExprNode *node) {
+    ExprNode *operand = node->operands[0];
+    if (node->op == OPERATOR_AMPERSAND)
+        return take_address(context, operand, evaluate_node(context, operand));
+    const Value value = load_node(context, operand);
+    return node->op == OPERATOR_STAR ? dereference(context, value, operand)
+                                     : arithmetic_unary(context, node->op, value);
 }
 
-static Value evaluate_truth(Viewpoint *viewpoint, Node *node) {
-    const Value value = load_node(viewpoint, node);
-    return type_is_scalar(value.type) ? arithmetic_convert(viewpoint, value, &TYPE_BOOL)
-                                      : refuse_type(viewpoint, node, value, "true or false");
+static Value evaluate_truth(EvalContext *context, ExprNode *node) {
+    const Value value = load_node(context, node);
+    return type_is_scalar(value.type) ? arithmetic_convert(context, value, &TYPE_BOOL)
+                                      : refuse_type(context, node, value, "true or false");
 }
 
-static Value evaluate_logical(Viewpoint *viewpoint, Node *node) {
-    const Value left = evaluate_truth(viewpoint, node->operands[0]);
-    if (left.bits == (node->sign == OPERATOR_OR))
+static Value evaluate_logical(EvalContext *context, ExprNode *node) {
+    const Value left = evaluate_truth(context, node->operands[0]);
+    if (left.bits == (node->op == OPERATOR_OR))
         return left;
-    Value right = evaluate_truth(viewpoint, node->operands[1]);
-    right.doubt = MAX(left.doubt, right.doubt);
+    Value right = evaluate_truth(context, node->operands[1]);
+    right.problem = MAX(left.problem, right.problem);
     return right;
 }
 
-static Value evaluate_repeat(Viewpoint *viewpoint, Node *node) {
-    Value first = evaluate_node(viewpoint, node->operands[0]);
-    const Value count = load_node(viewpoint, node->operands[1]);
+static Value evaluate_repeat(EvalContext *context, ExprNode *node) {
+    Value first = evaluate_node(context, node->operands[0]);
+    const Value count = load_node(context, node->operands[1]);
     if (first.home != VALUE_IN_MEMORY || first.bit_count > 0 || first.type->size == 0)
-        return REFUSE(viewpoint, "What comes before @ must be in memory, as in `*p@10`.");
-    if (viewpoint->wants_types_only && type_is_whole(count.type) && count.bits == 0)
+        return REFUSE(context, "What comes before @ must be in memory, as in `*p@10`.");
+    if (context->wants_types_only && type_is_integer(count.type) && count.bits == 0)
         return value_in_memory(type_array_of(first.type, 0), 0);
-    if (!type_is_whole(count.type) || count.doubt || value_whole(count) < 1 ||
-        value_whole(count) > LONGEST_REPEAT || first.type->size > LONGEST_REPEAT)
-        return REFUSE(viewpoint, "What comes after @ must be a whole number from 1 to %d.",
+    if (!type_is_integer(count.type) || count.problem || value_integer(count) < 1 ||
+        value_integer(count) > LONGEST_REPEAT || first.type->size > LONGEST_REPEAT)
+        return REFUSE(context, "What comes after @ must be a whole number from 1 to %d.",
                       LONGEST_REPEAT);
     first.type = type_array_of(first.type, (uint64_t)count.bits);
     return first;
 }
 
-static Value evaluate_binary(Viewpoint *viewpoint, Node *node) {
-    if (node->sign == OPERATOR_AND || node->sign == OPERATOR_OR)
-        return evaluate_logical(viewpoint, node);
-    if (node->sign == OPERATOR_REPEAT)
-        return evaluate_repeat(viewpoint, node);
-    const Value left = load_node(viewpoint, node->operands[0]);
-    if (node->sign == OPERATOR_COMMA)
-        return evaluate_node(viewpoint, node->operands[1]);
-    return arithmetic_binary(viewpoint, node->sign, left, load_node(viewpoint, node->operands[1]));
+static Value evaluate_binary(EvalContext *context, ExprNode *node) {
+    if (node->op == OPERATOR_AND || node->op == OPERATOR_OR)
+        return evaluate_logical(context, node);
+    if (node->op == OPERATOR_REPEAT)
+        return evaluate_repeat(context, node);
+    const Value left = load_node(context, node->operands[0]);
+    if (node->op == OPERATOR_COMMA)
+        return evaluate_node(context, node->operands[1]);
+    return arithmetic_binary(context, node->op, left, load_node(context, node->operands[1]));
 }
 
-static const DebugType *type_of_node(Viewpoint *viewpoint, Node *node) {
-    const bool wanted_types_only = viewpoint->wants_types_only;
-    viewpoint->wants_types_only = true;
-    const DebugType *type = evaluate_node(viewpoint, node).type;
-    viewpoint->wants_types_only = wanted_types_only;
+static const DebugType *type_of_node(EvalContext *context, ExprNode *node) {
+    const bool wanted_types_only = context->wants_types_only;
+    context->wants_types_only = true;
+    const DebugType *type = evaluate_node(context, node).type;
+    context->wants_types_only = wanted_types_only;
     return type;
 }
 
-static Value evaluate_conditional(Viewpoint *viewpoint, Node *node) {
-    const Value test = evaluate_truth(viewpoint, node->operands[0]);
-    const DebugType *other = type_of_node(viewpoint, node->operands[test.bits ? 2 : 1]);
-    Value chosen = evaluate_node(viewpoint, node->operands[test.bits ? 1 : 2]);
+static Value evaluate_conditional(EvalContext *context, ExprNode *node) {
+    const Value test = evaluate_truth(context, node->operands[0]);
+    const DebugType *other = type_of_node(context, node->operands[test.bits ? 2 : 1]);
+    Value chosen = evaluate_node(context, node->operands[test.bits ? 1 : 2]);
     if (type_is_number(chosen.type) && type_is_number(other) &&
         (type_kind(chosen.type) != type_kind(other) || other->size != chosen.type->size ||
          debug_type_plain(other)->is_signed != debug_type_plain(chosen.type)->is_signed))
-        chosen = arithmetic_convert(viewpoint, value_load(viewpoint, chosen),
+        chosen = arithmetic_convert(context, value_load(context, chosen),
                                     arithmetic_common_type(chosen.type, other));
-    chosen.doubt = MAX(chosen.doubt, test.doubt);
+    chosen.problem = MAX(chosen.problem, test.problem);
     return chosen;
 }
 
 // Host code may call an allocation `rows[1]` or `matrix.data`, of which the device knows nothing.
-static bool names_allocation(Viewpoint *viewpoint, const Node *node, Value *value) {
-    if (!g_error_matches(viewpoint->error, INSPECT_ERROR, INSPECT_ERROR_UNKNOWN))
+static bool names_allocation(EvalContext *context, const ExprNode *node, Value *value) {
+    if (!g_error_matches(context->error, INSPECT_ERROR, INSPECT_ERROR_UNKNOWN))
         return false;
     g_autofree char *text = g_strndup(node->start, (gsize)node->length);
-    if (!names_find_allocation(viewpoint, text, value))
+    if (!names_find_allocation(context, text, value))
         return false;
-    g_clear_error(&viewpoint->error);
+    g_clear_error(&context->error);
     return true;
 }
 
-static Value evaluate_index(Viewpoint *viewpoint, Node *node) {
-    Value base = load_node(viewpoint, node->operands[0]);
-    if (names_allocation(viewpoint, node, &base))
+static Value evaluate_index(EvalContext *context, ExprNode *node) {
+    Value base = load_node(context, node->operands[0]);
+    if (names_allocation(context, node, &base))
         return base;
-    const Value index = load_node(viewpoint, node->operands[1]);
-    const bool is_turned_round = type_kind(index.type) == DEBUG_POINTER;
-    if (type_kind(base.type) != DEBUG_POINTER && !is_turned_round)
-        return follow(viewpoint, base, node->operands[0]);
-    if (!type_is_whole(is_turned_round ? base.type : index.type))
-        return refuse_type(viewpoint, node->operands[1], index, "a whole number");
-    return follow(viewpoint, arithmetic_binary(viewpoint, OPERATOR_PLUS, base, index),
-                  node->operands[index.doubt > base.doubt]);
+    const Value index = load_node(context, node->operands[1]);
+    const bool is_reversed = type_kind(index.type) == DEBUG_POINTER;
+    if (type_kind(base.type) != DEBUG_POINTER && !is_reversed)
+        return dereference(context, base, node->operands[0]);
+    if (!type_is_integer(is_reversed ? base.type : index.type))
+        return refuse_type(context, node->operands[1], index, "a whole number");
+    return dereference(context, arithmetic_binary(context, OPERATOR_PLUS, base, index),
+                       node->operands[index.problem > base.problem]);
 }
 
 // As in gdb, the dot and the arrow do the same.
-static Value evaluate_member(Viewpoint *viewpoint, Node *node) {
-    Node *operand = node->operands[0];
-    Value whole = load_node(viewpoint, operand);
-    if (names_allocation(viewpoint, node, &whole))
+static Value evaluate_member(EvalContext *context, ExprNode *node) {
+    ExprNode *operand = node->operands[0];
+    Value whole = load_node(context, operand);
+    if (names_allocation(context, node, &whole))
         return whole;
     if (type_kind(whole.type) == DEBUG_POINTER)
-        whole = follow(viewpoint, whole, operand);
+        whole = dereference(context, whole, operand);
     if (type_kind(whole.type) != DEBUG_STRUCT)
-        return refuse_type(viewpoint, operand, whole, "a struct");
+        return refuse_type(context, operand, whole, "a struct");
     Value member;
-    if (value_find_member(viewpoint, whole, node->name, &member))
+    if (value_find_member(context, whole, node->name, &member))
         return member;
     g_autofree char *type = type_bare_text(whole.type);
-    return REFUSE(viewpoint, "`%s` has no member `%.60s`.", type, node->name);
+    return REFUSE(context, "`%s` has no member `%.60s`.", type, node->name);
 }
 
 // As in gdb, what is in memory can be seen as a struct or an array.
-static Value evaluate_cast(Viewpoint *viewpoint, Node *node) {
-    const DebugType *type = evaluate_type(viewpoint, node->operands[0]);
-    Value value = evaluate_node(viewpoint, node->operands[1]);
+static Value evaluate_cast(EvalContext *context, ExprNode *node) {
+    const DebugType *type = evaluate_type(context, node->operands[0]);
+    Value value = evaluate_node(context, node->operands[1]);
     if (type_is_scalar(type) || type->size == 0 || value.home != VALUE_IN_MEMORY)
-        return arithmetic_convert(viewpoint, value_load(viewpoint, value), type);
-    return (Value){type, VALUE_IN_MEMORY, value.doubt, .address = value.address};
+        return arithmetic_convert(context, value_load(context, value), type);
+    return (Value){type, VALUE_IN_MEMORY, value.problem, .address = value.address};
 }
 
-static Value evaluate_sizeof(Viewpoint *viewpoint, Node *operand) {
-    const DebugType *type = type_of_node(viewpoint, operand);
-    const DebugType *named = viewpoint->error && operand->kind == NODE_NAME
-                                 ? type_from_text(viewpoint, operand->name)
+static Value evaluate_sizeof(EvalContext *context, ExprNode *operand) {
+    const DebugType *type = type_of_node(context, operand);
+    const DebugType *named = context->error && operand->kind == NODE_NAME
+                                 ? type_from_text(context, operand->name)
                                  : NULL;
     if (named)
-        g_clear_error(&viewpoint->error);
-    return value_of_whole(&TYPE_UNSIGNED_LONG, (named ? named : type)->size);
+        g_clear_error(&context->error);
+    return value_of_integer(&TYPE_UNSIGNED_LONG, (named ? named : type)->size);
 }
 
-static Value evaluate_node(Viewpoint *viewpoint, Node *node) {
-    if (viewpoint->error)
+static Value evaluate_node(EvalContext *context, ExprNode *node) {
+    if (context->error)
         return value_none();
     switch (node->kind) {
     case NODE_NUMBER:
         return node->number;
     case NODE_NAME:
-        return evaluate_name(viewpoint, node);
+        return evaluate_name(context, node);
     case NODE_TYPE:
-        return (Value){.type = evaluate_type(viewpoint, node)};
+        return (Value){.type = evaluate_type(context, node)};
     case NODE_UNARY:
-        return evaluate_unary(viewpoint, node);
+        return evaluate_unary(context, node);
     case NODE_BINARY:
-        return evaluate_binary(viewpoint, node);
+        return evaluate_binary(context, node);
     case NODE_CONDITIONAL:
-        return evaluate_conditional(viewpoint, node);
+        return evaluate_conditional(context, node);
     case NODE_INDEX:
-        return evaluate_index(viewpoint, node);
+        return evaluate_index(context, node);
     case NODE_MEMBER:
-        return evaluate_member(viewpoint, node);
+        return evaluate_member(context, node);
     case NODE_CAST:
-        return evaluate_cast(viewpoint, node);
+        return evaluate_cast(context, node);
     case NODE_SIZEOF:
-        return evaluate_sizeof(viewpoint, node->operands[0]);
+        return evaluate_sizeof(context, node->operands[0]);
     }
     return value_none();
 }
 
-Value evaluate(Viewpoint *viewpoint, Expression *expression) {
-    const Value value = evaluate_node(viewpoint, expression->root);
-    return viewpoint->error ? value_none() : value;
+Value evaluate(EvalContext *context, Expression *expression) {
+    const Value value = evaluate_node(context, expression->root);
+    return context->error ? value_none() : value;
 }
 
-Value evaluate_text(Viewpoint *viewpoint, const char *text) {
+Value evaluate_text(EvalContext *context, const char *text) {
     g_autoptr(Expression) expression =
-        viewpoint->error ? NULL : expression_parse(text, &viewpoint->error);
-    return expression ? evaluate(viewpoint, expression) : value_none();
+        context->error ? NULL : expression_parse(text, &context->error);
+    return expression ? evaluate(context, expression) : value_none();
 }

@@ -1,8 +1,8 @@
-// Works out an expression. A failure is left in the viewpoint.
+// Evaluates an expression. A failure is recorded in the context.
 #pragma once
 
 #include "debugger/expr/syntax.h"
 
 // An lvalue is not read.
-Value evaluate(Viewpoint *viewpoint, Expression *expression);
-Value evaluate_text(Viewpoint *viewpoint, const char *text);
+Value evaluate(EvalContext *context, Expression *expression);
+Value evaluate_text(EvalContext *context, const char *text);

@@ -6,37 +6,37 @@
 
 #include "debugger/expr/pointer.h"
 
-// The first two are gdb's.
+// MOST_ELEMENTS and MOST_REPEATS are gdb's defaults.
 enum { MOST_ELEMENTS = 200, MOST_REPEATS = 10, MOST_COMPARISONS = 1 << 17, DEEPEST_PART = 20 };
 
-static const char *const DOUBTS[] = {
-    [DOUBT_UNWRITTEN] = "<never written>",
-    [DOUBT_UNSET] = "<not set yet>",
-    [DOUBT_UNAVAILABLE] = "<not available>",
-    [DOUBT_STRAY] = "<out of bounds>",
+static const char *const PROBLEM_TEXTS[] = {
+    [VALUE_UNWRITTEN] = "<never written>",
+    [VALUE_UNSET] = "<not set yet>",
+    [VALUE_UNAVAILABLE] = "<not available>",
+    [VALUE_OUT_OF_BOUNDS] = "<out of bounds>",
 };
 
 typedef struct {
-    const Viewpoint *viewpoint;
+    const EvalContext *context;
     GString *text;
     char letter;
     bool is_brief;
     uint32_t elements;
     uint32_t comparisons;
     uint32_t depth;
-} Printer;
+} ValuePrinter;
 
-static void print_digits(GString *text, Bits number, unsigned base) {
+static void print_digits(GString *text, Uint128 number, unsigned base) {
     const gsize start = text->len;
     do
         g_string_insert_c(text, (gssize)start, "0123456789abcdef"[number % base]);
     while ((number /= base) != 0);
 }
 
-static void print_whole(GString *text, Whole number, bool is_signed) {
+static void print_integer(GString *text, Int128 number, bool is_signed) {
     const bool is_negative = is_signed && number < 0;
     g_string_append(text, is_negative ? "-" : "");
-    print_digits(text, is_negative ? -(Bits)number : (Bits)number, 10);
+    print_digits(text, is_negative ? -(Uint128)number : (Uint128)number, 10);
 }
 
 static void print_escaped(GString *text, uint8_t character, uint8_t quote) {
@@ -57,7 +57,7 @@ static void print_character(GString *text, uint8_t character) {
     g_string_append_c(text, '\'');
 }
 
-static void print_real(const Printer *printer, Value value) {
+static void print_real(const ValuePrinter *printer, Value value) {
     const PtxType format = debug_type_plain(value.type)->format;
     const int all = format == PTX_F64 ? 17 : format == PTX_F32 ? 9 : format == PTX_F16 ? 5 : 4;
     const double number = value_real(value);
@@ -76,7 +76,7 @@ static bool print_enumerator(GString *text, Value value) {
     const GArray *enumerators = debug_type_plain(value.type)->members;
     for (guint i = 0; i < enumerators->len; i++) {
         const DebugMember *each = &g_array_index(enumerators, DebugMember, i);
-        if (each->name && value_of_whole(value.type, (int64_t)each->offset).bits == value.bits) {
+        if (each->name && value_of_integer(value.type, (int64_t)each->offset).bits == value.bits) {
             g_autofree char *name = source_name(each->name);
             g_string_append(text, name);
             return true;
@@ -85,27 +85,28 @@ static bool print_enumerator(GString *text, Value value) {
     return false;
 }
 
-// It ends at a null, or where the written memory does.
-static void print_string(const Printer *printer, uint64_t address, uint64_t most) {
+// The string ends at a null, or where the written memory ends.
+static void print_string(const ValuePrinter *printer, uint64_t address, uint64_t most) {
     g_string_append_c(printer->text, '"');
     uint64_t i = 0;
     for (uint8_t character = 0;
          i < MIN(most, MOST_ELEMENTS) &&
-         area_peek(printer->viewpoint, address + i, &character, 1) == DOUBT_NONE && character != 0;
+         eval_read_memory(printer->context, address + i, &character, 1) == VALUE_OK &&
+         character != 0;
          i++)
         print_escaped(printer->text, character, '"');
     g_string_append(printer->text, i == MOST_ELEMENTS && i < most ? "\"..." : "\"");
 }
 
-// As in gdb, a real is first cut to a whole number.
-static void print_by_letter(const Printer *printer, Value value) {
+// As in gdb, a real is first truncated to an integer.
+static void print_by_letter(const ValuePrinter *printer, Value value) {
     GString *text = printer->text;
     if (type_kind(value.type) == DEBUG_REAL)
         value = value_of_real(value.type->size == 8 ? &TYPE_LONG : &TYPE_INT, value_real(value));
     const DebugType as_signed = {DEBUG_INTEGER, .size = value.type->size, .is_signed = true};
     switch (printer->letter) {
     case 'd':
-        print_whole(text, value_whole((Value){&as_signed, .bits = value.bits}), true);
+        print_integer(text, value_integer((Value){&as_signed, .bits = value.bits}), true);
         break;
     case 'u':
         print_digits(text, value.bits, 10);
@@ -127,23 +128,23 @@ static void print_by_letter(const Printer *printer, Value value) {
     }
 }
 
-static void print_pointer(const Printer *printer, Value value) {
+static void print_pointer(const ValuePrinter *printer, Value value) {
     const DebugType *target = debug_type_plain(value.type)->target;
     if (printer->letter == 's' && target->size == 1) {
         print_string(printer, (uint64_t)value.bits, UINT64_MAX);
         return;
     }
-    g_autofree char *text = pointer_text(printer->viewpoint, (uint64_t)value.bits, target);
-    // In a grid, only what is amiss is worth its room.
+    g_autofree char *text = pointer_text(printer->context, (uint64_t)value.bits, target);
+    // A cell has little room, so the extent is kept only if the pointer is out of bounds or freed.
     char *extent = printer->is_brief ? strstr(text, " (of ") : NULL;
     g_string_append_len(printer->text, text, extent ? extent - text : -1);
 }
 
-static void print_scalar(const Printer *printer, Value value) {
+static void print_scalar(const ValuePrinter *printer, Value value) {
     const DebugType *plain = debug_type_plain(value.type);
     GString *text = printer->text;
-    if (value.doubt) {
-        g_string_append(text, DOUBTS[value.doubt]);
+    if (value.problem) {
+        g_string_append(text, PROBLEM_TEXTS[value.problem]);
     } else if (printer->letter && !strchr("fs", printer->letter)) {
         print_by_letter(printer, value);
     } else if (plain->kind == DEBUG_REAL) {
@@ -153,7 +154,7 @@ static void print_scalar(const Printer *printer, Value value) {
     } else if (plain->kind == DEBUG_BOOL && value.bits <= 1) {
         g_string_append(text, value.bits ? "true" : "false");
     } else if (plain->kind != DEBUG_ENUM || !print_enumerator(text, value)) {
-        print_whole(text, value_whole(value), plain->is_signed);
+        print_integer(text, value_integer(value), plain->is_signed);
         if (plain->kind == DEBUG_INTEGER && plain->size == 1 && !printer->is_brief)
             print_character(g_string_append_c(text, ' '), (uint8_t)value.bits);
     }
@@ -172,8 +173,8 @@ static Value part_of(Value whole, uint64_t index) {
                : value_part(whole, &g_array_index(plain->members, DebugMember, index));
 }
 
-// Of two values of one type. It gives up, and says no, when it has done enough for one print.
-static bool look_alike(Printer *printer, Value a, Value b, uint32_t depth) {
+// Whether two values of one type would print the same. False after MOST_COMPARISONS in one print.
+static bool look_alike(ValuePrinter *printer, Value a, Value b, uint32_t depth) {
     const DebugType *plain = debug_type_plain(a.type);
     if (++printer->comparisons > MOST_COMPARISONS || depth == DEEPEST_PART)
         return false;
@@ -182,14 +183,14 @@ static bool look_alike(Printer *printer, Value a, Value b, uint32_t depth) {
             return false;
     if (plain->kind == DEBUG_ARRAY || plain->kind == DEBUG_STRUCT)
         return true;
-    a = value_peek(printer->viewpoint, a);
-    b = value_peek(printer->viewpoint, b);
-    return a.doubt == b.doubt && (a.doubt || a.bits == b.bits);
+    a = value_peek(printer->context, a);
+    b = value_peek(printer->context, b);
+    return a.problem == b.problem && (a.problem || a.bits == b.bits);
 }
 
-static void print_value(Printer *printer, Value value);
+static void print_value(ValuePrinter *printer, Value value);
 
-static void print_elements(Printer *printer, Value array) {
+static void print_elements(ValuePrinter *printer, Value array) {
     const uint64_t count = debug_type_plain(array.type)->count;
     uint64_t i = 0;
     while (i < count && printer->elements < MOST_ELEMENTS) {
@@ -213,7 +214,7 @@ static void print_elements(Printer *printer, Value array) {
     g_string_append(printer->text, i < count ? "..." : "");
 }
 
-static void print_members(Printer *printer, Value whole) {
+static void print_members(ValuePrinter *printer, Value whole) {
     const GArray *members = debug_type_plain(whole.type)->members;
     for (guint i = 0; i < members->len; i++) {
         const DebugMember *member = &g_array_index(members, DebugMember, i);
@@ -228,7 +229,7 @@ static void print_members(Printer *printer, Value whole) {
 }
 
 // An array of char that holds a C string, and nothing after it.
-static bool is_text(const Printer *printer, Value array) {
+static bool is_text(const ValuePrinter *printer, Value array) {
     const DebugType *plain = debug_type_plain(array.type);
     if (plain->kind != DEBUG_ARRAY || plain->target->size != 1 || array.home != VALUE_IN_MEMORY)
         return false;
@@ -236,8 +237,8 @@ static bool is_text(const Printer *printer, Value array) {
         return printer->letter == 's';
     bool has_ended = false;
     for (uint64_t i = 0; i < MIN(plain->count, MOST_ELEMENTS); i++) {
-        const Value each = value_peek(printer->viewpoint, value_element(array, i));
-        const bool is_blank = each.doubt || each.bits == 0;
+        const Value each = value_peek(printer->context, value_element(array, i));
+        const bool is_blank = each.problem || each.bits == 0;
         if (is_blank ? i == 0 : has_ended)
             return false;
         has_ended = is_blank;
@@ -245,11 +246,11 @@ static bool is_text(const Printer *printer, Value array) {
     return plain->count > 0;
 }
 
-static void print_value(Printer *printer, Value value) {
-    value = value_referent(printer->viewpoint, value);
+static void print_value(ValuePrinter *printer, Value value) {
+    value = value_referent(printer->context, value);
     const DebugType *plain = debug_type_plain(value.type);
-    if (value.doubt || type_is_scalar(plain)) {
-        print_scalar(printer, value_peek(printer->viewpoint, value));
+    if (value.problem || type_is_scalar(plain)) {
+        print_scalar(printer, value_peek(printer->context, value));
     } else if (is_text(printer, value)) {
         print_string(printer, value.address, plain->count);
     } else if (plain->kind != DEBUG_ARRAY && plain->kind != DEBUG_STRUCT) {
@@ -266,21 +267,21 @@ static void print_value(Printer *printer, Value value) {
     }
 }
 
-static char *print(Printer printer, Value value) {
+static char *print(ValuePrinter printer, Value value) {
     printer.text = g_string_new(NULL);
     print_value(&printer, value);
     return g_string_free(printer.text, FALSE);
 }
 
-char *format_value(Viewpoint *viewpoint, Value value, char letter) {
+char *format_value(EvalContext *context, Value value, char letter) {
     Value first = value;
     for (int depth = 0; depth < DEEPEST_PART && part_count(debug_type_plain(first.type)) > 0;
          depth++)
         first = part_of(first, 0);
-    value_load(viewpoint, first);
-    return viewpoint->error ? NULL : print((Printer){viewpoint, .letter = letter}, value);
+    value_load(context, first);
+    return context->error ? NULL : print((ValuePrinter){context, .letter = letter}, value);
 }
 
-char *format_cell(const Viewpoint *viewpoint, Value value, char letter) {
-    return print((Printer){viewpoint, .letter = letter, .is_brief = true}, value);
+char *format_cell(const EvalContext *context, Value value, char letter) {
+    return print((ValuePrinter){context, .letter = letter, .is_brief = true}, value);
 }

@@ -35,7 +35,7 @@ static bool read_character(const char *text, Value *value) {
             return false;
         code = g_ascii_strtoull(text + 2 + is_hex, &end, is_hex ? 16 : 8);
     }
-    *value = value_of_whole(&TYPE_CHAR, code);
+    *value = value_of_integer(&TYPE_CHAR, code);
     return text[1] != '\0' && code <= UINT8_MAX && g_str_equal(end, "'");
 }
 
@@ -47,8 +47,9 @@ static bool read_real(const char *text, Value *value) {
     return is_float || *end == '\0' || g_ascii_strcasecmp(end, "l") == 0;
 }
 
-// It has the first type that holds it, and is unsigned unasked only if it is not decimal.
-static bool read_whole(const char *text, Value *value) {
+// As in C, an integer has the first type that holds it, and a decimal one is unsigned only with a
+// suffix.
+static bool read_integer(const char *text, Value *value) {
     static const char *const SUFFIXES[] = {"", "u", "l", "ll", "ul", "ull", "lu", "llu", NULL};
     const bool is_binary = has_prefix(text, 'b') && g_ascii_isdigit(text[2]);
     char *end = NULL;
@@ -60,11 +61,11 @@ static bool read_whole(const char *text, Value *value) {
     const bool is_long =
         strchr(suffix, 'l') || number > (is_unsigned || *text == '0' ? UINT32_MAX : INT32_MAX);
     if (is_long)
-        *value = value_of_whole(
+        *value = value_of_integer(
             is_unsigned || number > INT64_MAX ? &TYPE_UNSIGNED_LONG : &TYPE_LONG, number);
     else
-        *value =
-            value_of_whole(is_unsigned || number > INT32_MAX ? &TYPE_UNSIGNED : &TYPE_INT, number);
+        *value = value_of_integer(is_unsigned || number > INT32_MAX ? &TYPE_UNSIGNED : &TYPE_INT,
+                                  number);
     return fits && g_strv_contains(SUFFIXES, suffix);
 }
 
@@ -72,5 +73,5 @@ bool literal_read(const char *text, Value *value) {
     if (*text == '\'')
         return read_character(text, value);
     return strpbrk(text, has_prefix(text, 'x') ? ".pP" : ".eE") ? read_real(text, value)
-                                                                : read_whole(text, value);
+                                                                : read_integer(text, value);
 }

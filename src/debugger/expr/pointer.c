@@ -36,11 +36,11 @@ static bool is_same_type(const DebugType *a, const DebugType *b) {
     return type_is_number(a) || g_strcmp0(a->name, b->name) == 0;
 }
 
-static bool is_made_of(const Area *area, const DebugType *element) {
-    return area->type && is_same_type(type_element(area->type), element);
+static bool is_made_of(const MemoryObject *object, const DebugType *element) {
+    return object->type && is_same_type(type_element(object->type), element);
 }
 
-// Only the first index leaves its range.
+// Appends "[1][0]" for a byte offset. If that is out of bounds, only the first index is.
 static void append_indices(GString *text, const DebugType *array, int64_t offset) {
     for (; type_kind(array) == DEBUG_ARRAY; array = debug_type_plain(array)->target) {
         const uint64_t stride = debug_type_plain(array)->target->size;
@@ -50,18 +50,19 @@ static void append_indices(GString *text, const DebugType *array, int64_t offset
     }
 }
 
-char *pointer_element(const Area *area, const char *base, const DebugType *element, int64_t index) {
-    const bool is_array = area->type && type_kind(area->type) == DEBUG_ARRAY;
-    if (base && is_made_of(area, element) && (is_array || index == 0)) {
+char *pointer_element(const MemoryObject *object, const char *base, const DebugType *element,
+                      int64_t index) {
+    const bool is_array = object->type && type_kind(object->type) == DEBUG_ARRAY;
+    if (base && is_made_of(object, element) && (is_array || index == 0)) {
         GString *text = g_string_new(base);
-        append_indices(text, area->type, index * (int64_t)element->size);
+        append_indices(text, object->type, index * (int64_t)element->size);
         return g_string_free(text, FALSE);
     }
     g_autofree char *cast = type_text(type_pointer_to(element));
     if (!base)
-        return g_strdup_printf("((%s)0x%" PRIx64 ")[%" PRId64 "]", cast, area->address, index);
+        return g_strdup_printf("((%s)0x%" PRIx64 ")[%" PRId64 "]", cast, object->address, index);
     return g_strdup_printf("((%s)%s%s)[%" PRId64 "]", cast,
-                           area->is_variable && !is_array ? "&" : "", base, index);
+                           object->is_variable && !is_array ? "&" : "", base, index);
 }
 
 static char *describe_unknown(uint64_t address) {
@@ -93,17 +94,17 @@ static char *describe_literal(const Region *region, uint64_t offset) {
     return g_strdup_printf("\"%s\"", escaped);
 }
 
-static void append_extent(GString *text, const Area *area, int64_t offset, const DebugType *unit,
-                          bool has_rows) {
-    if (area->region && !area->region->data) {
+static void append_extent(GString *text, const MemoryObject *object, int64_t offset,
+                          const DebugType *unit, bool has_rows) {
+    if (object->region && !object->region->data) {
         g_string_append(text, " (freed)");
         return;
     }
-    g_string_append(text, offset < 0                       ? " (before the start of "
-                          : (uint64_t)offset >= area->size ? " (past the end of "
-                                                           : " (of ");
-    uint64_t count = area->size / MAX(unit->size, 1);
-    for (const DebugType *array = has_rows ? debug_type_plain(area->type) : NULL;
+    g_string_append(text, offset < 0                         ? " (before the start of "
+                          : (uint64_t)offset >= object->size ? " (past the end of "
+                                                             : " (of ");
+    uint64_t count = object->size / MAX(unit->size, 1);
+    for (const DebugType *array = has_rows ? debug_type_plain(object->type) : NULL;
          array && type_kind(array->target) == DEBUG_ARRAY;
          array = debug_type_plain(array->target)) {
         g_string_append_printf(text, "%" PRIu64 " x ", array->count);
@@ -143,38 +144,38 @@ static bool append_path(GString *text, const DebugType *type, uint64_t offset,
     return false;
 }
 
-char *pointer_text(const Viewpoint *viewpoint, uint64_t address, const DebugType *target) {
+char *pointer_text(const EvalContext *context, uint64_t address, const DebugType *target) {
     enum { DEEPEST_MEMBER = 8 };
-    g_auto(Area) area = area_at(viewpoint, address);
-    if (area.address == 0)
+    g_auto(MemoryObject) object = memory_object_at(context, address);
+    if (object.address == 0)
         return describe_unknown(address);
-    const int64_t offset = (int64_t)(address - area.address);
-    const bool is_inside = (uint64_t)offset < area.size;
-    if (is_inside && area.name && g_str_has_prefix(area.name, "$str"))
-        return describe_literal(area.region, (uint64_t)offset);
+    const int64_t offset = (int64_t)(address - object.address);
+    const bool is_inside = (uint64_t)offset < object.size;
+    if (is_inside && object.name && g_str_has_prefix(object.name, "$str"))
+        return describe_literal(object.region, (uint64_t)offset);
 
-    g_autofree char *name = area.name ? g_strdup(area.name)
-                            : area.address == PARAMETER_WINDOW
+    g_autofree char *name = object.name ? g_strdup(object.name)
+                            : object.address == PARAMETER_WINDOW
                                 ? g_strdup("the kernel's parameters")
-                                : g_strdup_printf("0x%" PRIx64, area.address);
-    const bool is_array = area.type && type_kind(area.type) == DEBUG_ARRAY;
-    const bool is_element = is_array && is_made_of(&area, target) && target->size > 0;
+                                : g_strdup_printf("0x%" PRIx64, object.address);
+    const bool is_array = object.type && type_kind(object.type) == DEBUG_ARRAY;
+    const bool is_element = is_array && is_made_of(&object, target) && target->size > 0;
     const bool is_in_rows = is_element &&
-                            type_kind(debug_type_plain(area.type)->target) == DEBUG_ARRAY &&
+                            type_kind(debug_type_plain(object.type)->target) == DEBUG_ARRAY &&
                             offset % (int64_t)target->size == 0;
     GString *text = g_string_append(g_string_new("&"), name);
     if (is_in_rows) {
-        append_indices(text, area.type, offset);
+        append_indices(text, object.type, offset);
     } else {
-        const bool is_live = !area.region || area.region->data;
-        if (area.type && is_inside && is_live &&
-            (!is_array || (type_kind(type_element(area.type)) == DEBUG_STRUCT && !is_element &&
+        const bool is_live = !object.region || object.region->data;
+        if (object.type && is_inside && is_live &&
+            (!is_array || (type_kind(type_element(object.type)) == DEBUG_STRUCT && !is_element &&
                            target->size > 0)) &&
-            append_path(text, area.type, (uint64_t)offset, target, DEEPEST_MEMBER))
+            append_path(text, object.type, (uint64_t)offset, target, DEEPEST_MEMBER))
             return g_string_free(text, FALSE);
-        g_string_printf(text, "%s%s", area.is_variable && !is_array ? "&" : "", name);
+        g_string_printf(text, "%s%s", object.is_variable && !is_array ? "&" : "", name);
         append_offset(text, offset, target);
     }
-    append_extent(text, &area, offset, target, is_in_rows);
+    append_extent(text, &object, offset, target, is_in_rows);
     return g_string_free(text, FALSE);
 }

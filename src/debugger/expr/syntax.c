@@ -22,30 +22,30 @@ typedef struct {
     const char *next; // never a space
     const char *end;  // of the last token
     int nesting;
-    Viewpoint failure;
-} Parser;
+    EvalContext failure;
+} ExprParser;
 
-const char *operator_text(Operator sign) {
-    return OPERATORS[sign].text;
+const char *operator_text(Operator op) {
+    return OPERATORS[op].text;
 }
 
-static void advance(Parser *parser, size_t length) {
+static void advance(ExprParser *parser, size_t length) {
     parser->end = parser->next += length;
     while (g_ascii_isspace(*parser->next))
         parser->next++;
 }
 
-static bool accept(Parser *parser, const char *text) {
+static bool accept(ExprParser *parser, const char *text) {
     const bool is_there = g_str_has_prefix(parser->next, text);
     if (is_there)
         advance(parser, strlen(text));
     return is_there;
 }
 
-#define FAIL(parser, ...)                                                       \
-    do {                                                                        \
-        viewpoint_fail(&(parser)->failure, INSPECT_ERROR_REFUSED, __VA_ARGS__); \
-        advance(parser, strlen((parser)->next));                                \
+#define FAIL(parser, ...)                                                  \
+    do {                                                                   \
+        eval_fail(&(parser)->failure, INSPECT_ERROR_REFUSED, __VA_ARGS__); \
+        advance(parser, strlen((parser)->next));                           \
     } while (0)
 
 static bool changes_something(const char *text) {
@@ -55,7 +55,7 @@ static bool changes_something(const char *text) {
             !(length == 1 && (*text == '<' || *text == '>')));
 }
 
-static void fail_expecting(Parser *parser, const char *what) {
+static void fail_expecting(ExprParser *parser, const char *what) {
     if (changes_something(parser->next))
         FAIL(parser, "The debugger cannot change the program's values. To compare, write ==.");
     else if (*parser->next == '\0')
@@ -64,17 +64,17 @@ static void fail_expecting(Parser *parser, const char *what) {
         FAIL(parser, "The expression has `%.20s` where %s should be.", parser->next, what);
 }
 
-static void expect(Parser *parser, const char *text) {
+static void expect(ExprParser *parser, const char *text) {
     g_autofree char *quoted = g_strdup_printf("`%s`", text);
     if (!accept(parser, text))
         fail_expecting(parser, quoted);
 }
 
-// It ends with the last token.
-static Node *add_node(Parser *parser, const char *start, Node node) {
+// The node's text runs from `start` to the end of the last token read.
+static ExprNode *add_node(ExprParser *parser, const char *start, ExprNode node) {
     node.start = start;
     node.length = (int)MAX(parser->end - start, 0);
-    Node *added = g_memdup2(&node, sizeof node);
+    ExprNode *added = g_memdup2(&node, sizeof node);
     g_ptr_array_add(parser->expression->nodes, added);
     return added;
 }
@@ -94,7 +94,7 @@ static size_t name_length(const char *text) {
     }
 }
 
-static char *parse_name(Parser *parser, const char *what) {
+static char *parse_name(ExprParser *parser, const char *what) {
     const size_t length = name_length(parser->next);
     char *name = g_strndup(parser->next, length);
     advance(parser, length);
@@ -112,7 +112,7 @@ static bool starts_operand(const char *text) {
 // type = "(" name {name} ["<" ... ">"] {"*"} ["(*)"] {"[" NUMBER "]"} ")"
 //
 // Only the program knows whether `(T)` is a type, so it is one if nothing else could be meant.
-static Node *try_type(Parser *parser) {
+static ExprNode *try_type(ExprParser *parser) {
     static GRegex *shape;
     if (!shape)
         shape = g_regex_new("\\(\\s*+(((?:[A-Za-z_][\\w:]*+\\s*+)++)(?:<[^()]*>)?[\\s*]*+"
@@ -130,43 +130,45 @@ static Node *try_type(Parser *parser) {
         return NULL;
     const char *start = parser->next;
     advance(parser, strlen(whole));
-    return add_node(parser, start, (Node){NODE_TYPE, .name = g_steal_pointer(&text)});
+    return add_node(parser, start, (ExprNode){NODE_TYPE, .name = g_steal_pointer(&text)});
 }
 
-static Node *parse_expression(Parser *parser);
-static Node *parse_unary(Parser *parser);
+static ExprNode *parse_expression(ExprParser *parser);
+static ExprNode *parse_unary(ExprParser *parser);
 
 // primary = LITERAL | name | "(" expression ")"
-static Node *parse_primary(Parser *parser) {
+static ExprNode *parse_primary(ExprParser *parser) {
     const char *start = parser->next;
     if (accept(parser, "(")) {
-        Node *inner = parse_expression(parser);
+        ExprNode *inner = parse_expression(parser);
         expect(parser, ")");
         return inner;
     }
     const size_t length = literal_length(start);
     if (length == 0)
-        return add_node(parser, start, (Node){NODE_NAME, .name = parse_name(parser, "a value")});
+        return add_node(parser, start,
+                        (ExprNode){NODE_NAME, .name = parse_name(parser, "a value")});
     g_autofree char *text = g_strndup(start, length);
     Value number = value_none();
     advance(parser, length);
     if (!literal_read(text, &number))
         FAIL(parser, "`%.40s` is not a %s that C allows.", text,
              *text == '\'' ? "character" : "number");
-    return add_node(parser, start, (Node){NODE_NUMBER, .number = number});
+    return add_node(parser, start, (ExprNode){NODE_NUMBER, .number = number});
 }
 
 // postfix = primary {"[" expression "]" | ("." | "->") name}
-static Node *parse_postfix(Parser *parser) {
+static ExprNode *parse_postfix(ExprParser *parser) {
     const char *start = parser->next;
-    for (Node *node = parse_primary(parser);;) {
+    for (ExprNode *node = parse_primary(parser);;) {
         if (accept(parser, "[")) {
-            Node *index = parse_expression(parser);
+            ExprNode *index = parse_expression(parser);
             expect(parser, "]");
-            node = add_node(parser, start, (Node){NODE_INDEX, .operands = {node, index}});
+            node = add_node(parser, start, (ExprNode){NODE_INDEX, .operands = {node, index}});
         } else if (accept(parser, ".") || accept(parser, "->")) {
             char *name = parse_name(parser, "a member's name");
-            node = add_node(parser, start, (Node){NODE_MEMBER, .operands = {node}, .name = name});
+            node =
+                add_node(parser, start, (ExprNode){NODE_MEMBER, .operands = {node}, .name = name});
         } else if (*parser->next == '(') {
             FAIL(parser, "The debugger cannot call functions, such as `%.*s`.", node->length,
                  node->start);
@@ -185,77 +187,77 @@ static int operator_at(const char *text) {
 }
 
 // prefixed = ("+" | "-" | "*" | "&" | "!" | "~" | type) unary | "sizeof" (type | unary) | postfix
-static Node *parse_prefixed(Parser *parser) {
+static ExprNode *parse_prefixed(ExprParser *parser) {
     const char *start = parser->next;
-    const int sign = operator_at(start);
-    if (sign >= 0 && strchr("+-*&!~", *start) && strlen(OPERATORS[sign].text) == 1) {
+    const int op = operator_at(start);
+    if (op >= 0 && strchr("+-*&!~", *start) && strlen(OPERATORS[op].text) == 1) {
         advance(parser, 1);
-        Node *operand = parse_unary(parser);
-        return add_node(parser, start, (Node){NODE_UNARY, sign, .operands = {operand}});
+        ExprNode *operand = parse_unary(parser);
+        return add_node(parser, start, (ExprNode){NODE_UNARY, op, .operands = {operand}});
     }
     const bool measures = name_length(start) == strlen("sizeof") && accept(parser, "sizeof");
-    Node *type = try_type(parser);
+    ExprNode *type = try_type(parser);
     if (!measures && !type)
         return parse_postfix(parser);
-    Node *operand = measures && type ? type : parse_unary(parser);
+    ExprNode *operand = measures && type ? type : parse_unary(parser);
     return add_node(parser, start,
-                    measures ? (Node){NODE_SIZEOF, .operands = {operand}}
-                             : (Node){NODE_CAST, .operands = {type, operand}});
+                    measures ? (ExprNode){NODE_SIZEOF, .operands = {operand}}
+                             : (ExprNode){NODE_CAST, .operands = {type, operand}});
 }
 
-static Node *parse_nested(Parser *parser, Node *(*rule)(Parser *parser)) {
+static ExprNode *parse_nested(ExprParser *parser, ExprNode *(*rule)(ExprParser *parser)) {
     if (++parser->nesting > DEEPEST_NESTING)
         FAIL(parser, "The expression nests more than %d deep.", DEEPEST_NESTING);
-    Node *node = rule(parser);
+    ExprNode *node = rule(parser);
     parser->nesting--;
     return node;
 }
 
 // unary = prefixed
-static Node *parse_unary(Parser *parser) {
+static ExprNode *parse_unary(ExprParser *parser) {
     return parse_nested(parser, parse_prefixed);
 }
 
 // binary = unary {OPERATOR unary}, of the operators that bind at least so tightly
-static Node *parse_binary(Parser *parser, int precedence) {
+static ExprNode *parse_binary(ExprParser *parser, int precedence) {
     const char *start = parser->next;
-    Node *node = parse_unary(parser);
-    for (int sign = 0;
-         (sign = operator_at(parser->next)) >= 0 && OPERATORS[sign].precedence >= precedence;) {
-        advance(parser, strlen(OPERATORS[sign].text));
-        Node *right = parse_binary(parser, OPERATORS[sign].precedence + 1);
-        node = add_node(parser, start, (Node){NODE_BINARY, sign, .operands = {node, right}});
+    ExprNode *node = parse_unary(parser);
+    for (int op = 0;
+         (op = operator_at(parser->next)) >= 0 && OPERATORS[op].precedence >= precedence;) {
+        advance(parser, strlen(OPERATORS[op].text));
+        ExprNode *right = parse_binary(parser, OPERATORS[op].precedence + 1);
+        node = add_node(parser, start, (ExprNode){NODE_BINARY, op, .operands = {node, right}});
     }
     return node;
 }
 
 // conditional = binary ["?" expression ":" conditional]
-static Node *parse_conditional(Parser *parser) {
+static ExprNode *parse_conditional(ExprParser *parser) {
     const char *start = parser->next;
-    Node *test = parse_binary(parser, 1);
+    ExprNode *test = parse_binary(parser, 1);
     if (!accept(parser, "?"))
         return test;
-    Node *yes = parse_nested(parser, parse_expression);
+    ExprNode *yes = parse_nested(parser, parse_expression);
     expect(parser, ":");
-    Node *no = parse_nested(parser, parse_conditional);
-    return add_node(parser, start, (Node){NODE_CONDITIONAL, .operands = {test, yes, no}});
+    ExprNode *no = parse_nested(parser, parse_conditional);
+    return add_node(parser, start, (ExprNode){NODE_CONDITIONAL, .operands = {test, yes, no}});
 }
 
 // expression = conditional {"," conditional}
-static Node *parse_expression(Parser *parser) {
+static ExprNode *parse_expression(ExprParser *parser) {
     const char *start = parser->next;
-    Node *node = parse_conditional(parser);
+    ExprNode *node = parse_conditional(parser);
     while (accept(parser, ",")) {
-        Node *right = parse_conditional(parser);
-        node =
-            add_node(parser, start, (Node){NODE_BINARY, OPERATOR_COMMA, .operands = {node, right}});
+        ExprNode *right = parse_conditional(parser);
+        node = add_node(parser, start,
+                        (ExprNode){NODE_BINARY, OPERATOR_COMMA, .operands = {node, right}});
     }
     return node;
 }
 
 static void node_free(void *node) {
-    g_free(((Node *)node)->name);
-    expression_free(((Node *)node)->definition);
+    g_free(((ExprNode *)node)->name);
+    expression_free(((ExprNode *)node)->definition);
     g_free(node);
 }
 
@@ -263,7 +265,7 @@ Expression *expression_parse(const char *text, GError **error) {
     g_autoptr(Expression) expression = g_new0(Expression, 1);
     expression->text = g_strdup(text);
     expression->nodes = g_ptr_array_new_with_free_func(node_free);
-    Parser parser = {expression, .next = expression->text};
+    ExprParser parser = {expression, .next = expression->text};
     advance(&parser, 0);
     if (*parser.next == '\0')
         FAIL(&parser, "The expression is empty.");
@@ -288,7 +290,7 @@ void expression_free(Expression *expression) {
 
 char *expression_as_operand(const char *text) {
     g_autoptr(Expression) expression = expression_parse(text, NULL);
-    const Node *root = expression ? expression->root : NULL;
+    const ExprNode *root = expression ? expression->root : NULL;
     if (root && (root->kind == NODE_NAME || root->kind == NODE_INDEX || root->kind == NODE_MEMBER))
         return g_strndup(root->start, (gsize)root->length);
     return g_strdup_printf("(%s)", text);

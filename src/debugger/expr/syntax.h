@@ -1,8 +1,8 @@
-// Expressions as trees. What a name means is left until one is evaluated.
+// The syntax tree of an expression. Names are resolved only when it is evaluated.
 #pragma once
 
+#include "debugger/expr/expression.h"
 #include "debugger/expr/names.h"
-#include "debugger/queries/inspect.h"
 
 typedef enum {
 #define OPERATOR(name, text, precedence) OPERATOR_##name,
@@ -14,31 +14,31 @@ typedef enum {
     NODE_NUMBER,      // `number`
     NODE_NAME,        // `name`
     NODE_TYPE,        // `name`, as it is written; only in a cast or sizeof
-    NODE_UNARY,       // `sign` and one operand
-    NODE_BINARY,      // `sign` and two
+    NODE_UNARY,       // `op` and one operand
+    NODE_BINARY,      // `op` and two
     NODE_CONDITIONAL, // three
     NODE_INDEX,       // two
     NODE_MEMBER,      // one and `name`, after a dot or an arrow
     NODE_CAST,        // a type and an operand
     NODE_SIZEOF,      // either
-} NodeKind;
+} ExprNodeKind;
 
-typedef struct Node {
-    NodeKind kind;
-    Operator sign;
-    struct Node *operands[3];
+typedef struct ExprNode {
+    ExprNodeKind kind;
+    Operator op;
+    struct ExprNode *operands[3];
     char *name;
     Value number;
     const char *start; // its text, in the expression's
     int length;
 
-    // What was found last time, since a condition is evaluated again and again.
+    // Cached from the last evaluation, since a breakpoint's condition is evaluated many times.
     const DebugType *type;
-    Meaning meaning;
+    ResolvedName resolved;
     Expression *definition; // of a macro or a constant
     const Instruction *found_at;
     uint64_t found_in; // a grid's serial
-} Node;
+} ExprNode;
 
 // The threads of one block for which a condition can never hold at one instruction.
 typedef struct {
@@ -50,12 +50,12 @@ typedef struct {
 
 struct Expression {
     char *text;
-    Node *root;
+    ExprNode *root;
     GPtrArray *nodes;
     RuledOut ruled_out;
 };
 
-const char *operator_text(Operator sign);
+const char *operator_text(Operator op);
 
 // In brackets, if an index or a member could not follow it otherwise. The caller frees it.
 char *expression_as_operand(const char *text);

@@ -1,7 +1,7 @@
-// Why a name is not known.
+// Explains why a name could not be resolved, and suggests a similar one.
 #pragma once
 
 #include "debugger/frames/eval_context.h"
 
 // Fails with the likeliest reason.
-void absence_explain(Viewpoint *viewpoint, const char *name);
+void unknown_name_explain(EvalContext *context, const char *name);

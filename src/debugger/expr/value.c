@@ -5,46 +5,47 @@
 #include "debugger/expr/pointer.h"
 #include "sim/alu/format.h"
 
-enum { WIDEST = 8 * sizeof(Bits), DEEPEST_BASE = 32 };
+enum { WIDEST = 8 * sizeof(Uint128), DEEPEST_BASE = 32 };
 
-static Bits lowest_bits(Bits bits, uint64_t count) {
-    return count >= WIDEST ? bits : bits & (((Bits)1 << count) - 1);
+static Uint128 lowest_bits(Uint128 bits, uint64_t count) {
+    return count >= WIDEST ? bits : bits & (((Uint128)1 << count) - 1);
 }
 
-static Whole extend(Bits bits, uint64_t count, bool is_signed) {
+static Int128 extend(Uint128 bits, uint64_t count, bool is_signed) {
     bits = lowest_bits(bits, count);
     const bool is_negative = is_signed && count > 0 && count < WIDEST && bits >> (count - 1);
-    return (Whole)(is_negative ? bits | ~lowest_bits(~(Bits)0, count) : bits);
+    return (Int128)(is_negative ? bits | ~lowest_bits(~(Uint128)0, count) : bits);
 }
 
-Value value_of_whole(const DebugType *type, Whole number) {
+Value value_of_integer(const DebugType *type, Int128 number) {
     const DebugType *plain = debug_type_plain(type);
     if (plain->kind == DEBUG_REAL)
         return (Value){
             type, .bits = format_encode(plain->format, (long double)number, ROUND_NEAREST_EVEN)};
     return (Value){type, .bits = plain->kind == DEBUG_BOOL
                                      ? number != 0
-                                     : lowest_bits((Bits)number, 8 * plain->size)};
+                                     : lowest_bits((Uint128)number, 8 * plain->size)};
 }
 
 // A GPU saturates where C leaves the result undefined.
-static Whole saturate(double number, const DebugType *type) {
+static Int128 saturate(double number, const DebugType *type) {
     const int width = (int)(8 * CLAMP(type->size, 4, 8)) - type->is_signed;
-    const Whole highest = ((Whole)1 << width) - 1;
-    const Whole lowest = type->is_signed ? -highest - 1 : 0;
+    const Int128 highest = ((Int128)1 << width) - 1;
+    const Int128 lowest = type->is_signed ? -highest - 1 : 0;
     if (isnan(number))
         return 0;
-    return number >= (double)highest ? highest : number <= (double)lowest ? lowest : (Whole)number;
+    return number >= (double)highest ? highest : number <= (double)lowest ? lowest : (Int128)number;
 }
 
 Value value_of_real(const DebugType *type, double number) {
     const DebugType *plain = debug_type_plain(type);
     if (plain->kind == DEBUG_REAL)
         return (Value){type, .bits = format_encode(plain->format, number, ROUND_NEAREST_EVEN)};
-    return value_of_whole(type, plain->kind == DEBUG_BOOL ? number != 0 : saturate(number, plain));
+    return value_of_integer(type,
+                            plain->kind == DEBUG_BOOL ? number != 0 : saturate(number, plain));
 }
 
-Whole value_whole(Value value) {
+Int128 value_integer(Value value) {
     const DebugType *plain = debug_type_plain(value.type);
     return extend(value.bits, 8 * plain->size, plain->is_signed);
 }
@@ -52,50 +53,51 @@ Whole value_whole(Value value) {
 double value_real(Value value) {
     const DebugType *plain = debug_type_plain(value.type);
     return plain->kind == DEBUG_REAL ? (double)format_decode(plain->format, (uint64_t)value.bits)
-                                     : (double)value_whole(value);
+                                     : (double)value_integer(value);
 }
 
 bool value_is_true(Value value) {
-    return type_kind(value.type) == DEBUG_REAL ? value_real(value) != 0 : value_whole(value) != 0;
+    return type_kind(value.type) == DEBUG_REAL ? value_real(value) != 0 : value_integer(value) != 0;
 }
 
-Value value_peek(const Viewpoint *viewpoint, Value value) {
-    Value loaded = {value.type, .doubt = value.doubt, .bits = value.bits};
-    if (value.home == VALUE_IN_MEMORY && !viewpoint->wants_types_only && !value.doubt) {
+Value value_peek(const EvalContext *context, Value value) {
+    Value loaded = {value.type, .problem = value.problem, .bits = value.bits};
+    if (value.home == VALUE_IN_MEMORY && !context->wants_types_only && !value.problem) {
         const uint64_t size = value.bit_count > 0 ? (value.first_bit + value.bit_count + 7U) / 8
-                                                  : MIN(value.type->size, sizeof(Bits));
-        loaded.doubt = area_peek(viewpoint, value.address, &loaded.bits, size);
+                                                  : MIN(value.type->size, sizeof(Uint128));
+        loaded.problem = eval_read_memory(context, value.address, &loaded.bits, size);
     }
     if (value.bit_count > 0)
-        loaded.bits = (Bits)extend(loaded.bits >> value.first_bit, value.bit_count,
-                                   debug_type_plain(value.type)->is_signed);
+        loaded.bits = (Uint128)extend(loaded.bits >> value.first_bit, value.bit_count,
+                                      debug_type_plain(value.type)->is_signed);
     loaded.bits = lowest_bits(loaded.bits, 8 * value.type->size);
     return loaded;
 }
 
-Value value_load(Viewpoint *viewpoint, Value value) {
+Value value_load(EvalContext *context, Value value) {
     const DebugType *plain = debug_type_plain(value.type);
     if (plain->kind == DEBUG_ARRAY && value.home == VALUE_IN_MEMORY)
-        return (Value){type_pointer_to(plain->target), .doubt = value.doubt, .bits = value.address};
+        return (Value){type_pointer_to(plain->target), .problem = value.problem,
+                       .bits = value.address};
     if (!type_is_scalar(plain))
         return value;
-    viewpoint->may_change |=
+    context->may_change |=
         value.home == VALUE_IN_MEMORY && !address_is_in(PARAMETER_WINDOW, value.address);
-    const Value loaded = value_peek(viewpoint, value);
-    if (loaded.doubt == DOUBT_STRAY && !viewpoint->error) {
-        g_autofree char *place = pointer_text(viewpoint, value.address, value.type);
-        viewpoint_fail(viewpoint, INSPECT_ERROR_REFUSED, "Cannot access memory at %s.", place);
+    const Value loaded = value_peek(context, value);
+    if (loaded.problem == VALUE_OUT_OF_BOUNDS && !context->error) {
+        g_autofree char *place = pointer_text(context, value.address, value.type);
+        eval_fail(context, INSPECT_ERROR_REFUSED, "Cannot access memory at %s.", place);
     }
     return loaded;
 }
 
-Value value_referent(const Viewpoint *viewpoint, Value value) {
+Value value_referent(const EvalContext *context, Value value) {
     if (type_kind(value.type) != DEBUG_REFERENCE)
         return value;
-    const Value reference = value_peek(viewpoint, value);
+    const Value reference = value_peek(context, value);
     Value referent =
         value_in_memory(debug_type_plain(value.type)->target, (uint64_t)reference.bits);
-    referent.doubt = reference.doubt;
+    referent.problem = reference.problem;
     return referent;
 }
 
@@ -104,7 +106,7 @@ Value value_part(Value whole, const DebugMember *member) {
     whole.first_bit = member->first_bit;
     whole.bit_count = member->bit_count;
     whole.address += member->offset;
-    whole.bits = member->offset < sizeof(Bits) ? whole.bits >> 8 * member->offset : 0;
+    whole.bits = member->offset < sizeof(Uint128) ? whole.bits >> 8 * member->offset : 0;
     return whole;
 }
 
@@ -130,9 +132,9 @@ static bool find_member(Value whole, const char *name, Value *found, int depth) 
     return false;
 }
 
-bool value_find_member(const Viewpoint *viewpoint, Value whole, const char *name, Value *member) {
+bool value_find_member(const EvalContext *context, Value whole, const char *name, Value *member) {
     if (!find_member(whole, name, member, 0))
         return false;
-    *member = value_referent(viewpoint, *member);
+    *member = value_referent(context, *member);
     return true;
 }

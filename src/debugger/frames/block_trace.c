@@ -4,129 +4,132 @@
 #include "ptx/flow.h"
 #include "sim/core/block.h"
 
-// A time is a stamp, above this many bits of position.
+// A time is a basic block's timestamp, shifted left by this many bits, plus a position.
 enum { POSITION_BITS = 24 };
 static const uint64_t NOW = UINT64_MAX >> POSITION_BITS;
 
-struct Stretches {
+struct BasicBlocks {
     uint32_t position_count;
-    uint32_t *numbers; // of the stretch that each position is in
+    uint32_t *numbers; // of the basic block that each position is in
     GArray *starts;    // of uint32_t
-    Slot slot;         // holds a frame's Footprints; NO_SLOT if nothing is stamped
+    Slot slot;         // holds a frame's BasicBlockTrace; NO_SLOT if nothing is stamped
 };
 
 typedef struct {
-    uint64_t together; // the last time that all of the frame's lanes passed
-    uint64_t apart[WARP_SIZE];
-} Stamps;
+    uint64_t all_lanes; // the last time that all of the frame's lanes passed
+    uint64_t by_lane[WARP_SIZE];
+} Timestamps;
 
-// They lie outside the frame, whose registers must repeat for an endless loop to be proved. A frame
-// is used for many calls, and its clock runs on.
+// The trace lies outside the frame, whose registers must repeat for a livelock to be detected. A
+// frame is reused for many calls, and the clock is not reset between them.
 typedef struct {
     uint64_t clock;
-    Stamps stamps[];
-} Footprints;
+    Timestamps stamps[];
+} BasicBlockTrace;
 
-// A stretch may end in two branches, one for each way out.
-static Stretches *find_stretches(const PtxFunction *function) {
+// A basic block may end in two branches, one for each way out.
+static BasicBlocks *find_basic_blocks(const PtxFunction *function) {
     const uint32_t count = function->instructions->len;
     g_autoptr(PtxFlow) flow = ptx_flow_new(function);
-    Stretches *stretches = g_new(Stretches, 1);
-    *stretches = (Stretches){count, g_new0(uint32_t, count + 1),
-                             .starts = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+    BasicBlocks *basic_blocks = g_new(BasicBlocks, 1);
+    *basic_blocks = (BasicBlocks){count, g_new0(uint32_t, count + 1),
+                                  .starts = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     for (uint32_t i = 0; i <= count; i++) {
         if (i == 0 || i == count || flow->is_target[i] ||
             (ptx_is_branch(ptx_instruction_at(function, i - 1)) &&
              !ptx_is_branch(ptx_instruction_at(function, i))))
-            g_array_append_val(stretches->starts, i);
-        stretches->numbers[i] = stretches->starts->len - 1;
+            g_array_append_val(basic_blocks->starts, i);
+        basic_blocks->numbers[i] = basic_blocks->starts->len - 1;
     }
-    return stretches;
+    return basic_blocks;
 }
 
-static Stretches *known_stretches(const Function *function) {
+static BasicBlocks *known_basic_blocks(const Function *function) {
     static GHashTable *known;
     if (!known)
         known = g_hash_table_new(NULL, NULL);
     if (!g_hash_table_contains(known, function))
-        g_hash_table_insert(known, (void *)function, find_stretches(function->ptx));
+        g_hash_table_insert(known, (void *)function, find_basic_blocks(function->ptx));
     return g_hash_table_lookup(known, function);
 }
 
-const Stretches *stretches_of(const Function *function) {
-    return known_stretches(function);
+const BasicBlocks *basic_blocks_of(const Function *function) {
+    return known_basic_blocks(function);
 }
 
-uint32_t stretches_start(const Stretches *stretches, uint32_t position) {
-    return g_array_index(stretches->starts, uint32_t,
-                         stretches->numbers[MIN(position, stretches->position_count)]);
+uint32_t basic_block_start(const BasicBlocks *basic_blocks, uint32_t position) {
+    return g_array_index(basic_blocks->starts, uint32_t,
+                         basic_blocks->numbers[MIN(position, basic_blocks->position_count)]);
 }
 
 typedef struct {
-    const Stretches *stretches;
+    const BasicBlocks *basic_blocks;
     uint32_t number;
 } Probe;
 
 static LaneMask execute_probe(Warp *warp, const Instruction *instruction, LaneMask lanes) {
     const Probe *probe = instruction->detail;
-    Footprints **footprints = warp_register(warp, probe->stretches->slot);
-    if (!*footprints)
-        *footprints =
-            g_malloc0(sizeof(Footprints) + probe->stretches->starts->len * sizeof(Stamps));
-    Stamps *stamps = &(*footprints)->stamps[probe->number];
-    const uint64_t stamp = ++(*footprints)->clock;
+    BasicBlockTrace **trace = warp_register(warp, probe->basic_blocks->slot);
+    if (!*trace)
+        *trace = g_malloc0(sizeof(BasicBlockTrace) +
+                           probe->basic_blocks->starts->len * sizeof(Timestamps));
+    Timestamps *stamps = &(*trace)->stamps[probe->number];
+    const uint64_t stamp = ++(*trace)->clock;
     warp->block->instructions--; // the device's clock must not see the debugger
     if (lanes == warp->frame->lanes)
-        stamps->together = stamp;
+        stamps->all_lanes = stamp;
     else
         FOR_ACTIVE_LANES(lane, lanes)
-            stamps->apart[lane] = stamp;
+            stamps->by_lane[lane] = stamp;
     return 0;
 }
 
-// Whether it is the first of its stretch's branches, or else runs on into the next stretch.
-static bool ends_stretch(const PtxFunction *function, const Stretches *stretches,
-                         uint32_t position) {
-    const uint32_t *number = &stretches->numbers[position];
+// Whether the instruction is the first of its basic block's branches, or falls through to the next
+// block.
+static bool ends_basic_block(const PtxFunction *function, const BasicBlocks *basic_blocks,
+                             uint32_t position) {
+    const uint32_t *number = &basic_blocks->numbers[position];
     if (!ptx_is_branch(ptx_instruction_at(function, position)))
-        return number[1] != *number && position + 1 < stretches->position_count;
+        return number[1] != *number && position + 1 < basic_blocks->position_count;
     return position == 0 || number[-1] != *number ||
            !ptx_is_branch(ptx_instruction_at(function, position - 1));
 }
 
-void footprints_lay(Decoder *decoder) {
+void block_trace_instrument(Decoder *decoder) {
     const PtxFunction *function = decoder->function->ptx;
-    Stretches *stretches = known_stretches(decoder->function);
+    BasicBlocks *basic_blocks = known_basic_blocks(decoder->function);
     const uint32_t position = position_in(function, decoder->ptx);
-    if (stretches->position_count == 0 || ptx_instruction_at(function, position) != decoder->ptx ||
-        !ends_stretch(function, stretches, position))
+    if (basic_blocks->position_count == 0 ||
+        ptx_instruction_at(function, position) != decoder->ptx ||
+        !ends_basic_block(function, basic_blocks, position))
         return;
-    if (stretches->slot == NO_SLOT)
-        stretches->slot = decoder_new_slot(decoder, false);
-    const Probe probe = {stretches, stretches->numbers[position]};
+    if (basic_blocks->slot == NO_SLOT)
+        basic_blocks->slot = decoder_new_slot(decoder, false);
+    const Probe probe = {basic_blocks, basic_blocks->numbers[position]};
     decoder_emit(decoder, (Instruction){execute_probe, .detail = g_memdup2(&probe, sizeof probe)})
         ->guard = NO_SLOT;
 }
 
-static uint64_t stamp_of(const Footprints *footprints, uint32_t stretch, uint32_t lane) {
-    return MAX(footprints->stamps[stretch].together, footprints->stamps[stretch].apart[lane]);
+static uint64_t stamp_of(const BasicBlockTrace *trace, uint32_t number, uint32_t lane) {
+    return MAX(trace->stamps[number].all_lanes, trace->stamps[number].by_lane[lane]);
 }
 
-uint64_t footprints_when(const Stretches *stretches, Walker walker, uint32_t position) {
-    if (position >= stretches->position_count)
+uint64_t block_trace_time_at(const BasicBlocks *basic_blocks, ProgramPoint point,
+                             uint32_t position) {
+    if (position >= basic_blocks->position_count)
         return 0;
-    const uint32_t stretch = stretches->numbers[position];
-    const uint32_t present = stretches->numbers[walker.position];
-    if (stretch == present && position <= walker.position)
+    const uint32_t number = basic_blocks->numbers[position];
+    const uint32_t present = basic_blocks->numbers[point.position];
+    if (number == present && position <= point.position)
         return NOW << POSITION_BITS | position;
-    if (present == 0 || stretches->slot == NO_SLOT)
+    if (present == 0 || basic_blocks->slot == NO_SLOT)
         return 0;
 
-    // Stamps from before the first stretch's are left over from earlier calls.
-    const Footprints *footprints =
-        *(Footprints *const *)(walker.frame->registers + stretches->slot);
-    const uint64_t stamp = footprints ? stamp_of(footprints, stretch, walker.lane) : 0;
-    if (stamp == 0 || stamp < stamp_of(footprints, 0, walker.lane))
+    // Stamps from before the first basic block's are left over from earlier calls.
+    const BasicBlockTrace *trace =
+        *(BasicBlockTrace *const *)(point.frame->registers + basic_blocks->slot);
+    const uint64_t stamp = trace ? stamp_of(trace, number, point.lane) : 0;
+    if (stamp == 0 || stamp < stamp_of(trace, 0, point.lane))
         return 0;
     return stamp << POSITION_BITS | position;
 }

@@ -1,28 +1,29 @@
-// Which way each thread has come through its function. A *stretch* is a run of instructions with no
-// way in but the first, and a probe at its end stamps the lanes that pass with a rising number.
+// Traces the basic blocks that each thread has run in its present call. A probe at the end of each
+// basic block gives the lanes that pass it a rising timestamp.
 #pragma once
 
 #include "sim/core/frame.h"
 #include "sim/decode/decoder.h"
 
-// The stretches of one function.
-typedef struct Stretches Stretches;
+// The basic blocks of one function.
+typedef struct BasicBlocks BasicBlocks;
 
 // One thread in one call, before the instruction at `position`.
 typedef struct {
     const Frame *frame;
     uint32_t lane;
     uint32_t position;
-} Walker;
+} ProgramPoint;
 
-// Emits the probe, if the instruction in hand ends a stretch.
-void footprints_lay(Decoder *decoder);
+// Emits the probe, if the instruction being decoded ends a basic block.
+void block_trace_instrument(Decoder *decoder);
 
-// They last as long as the process.
-const Stretches *stretches_of(const Function *function);
+// The result lasts as long as the process.
+const BasicBlocks *basic_blocks_of(const Function *function);
 
-// The first position of the stretch that holds this one.
-uint32_t stretches_start(const Stretches *stretches, uint32_t position);
+// The first position of the basic block that holds this one.
+uint32_t basic_block_start(const BasicBlocks *basic_blocks, uint32_t position);
 
 // When the thread last came to a position in this call: later is larger, and never is 0.
-uint64_t footprints_when(const Stretches *stretches, Walker walker, uint32_t position);
+uint64_t block_trace_time_at(const BasicBlocks *basic_blocks, ProgramPoint point,
+                             uint32_t position);

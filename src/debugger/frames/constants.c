@@ -65,7 +65,7 @@ static GStrv split_list(char *list) {
     return g_strsplit(list, ";", -1);
 }
 
-// The function's name has the arguments, and its heading the parameters.
+// The function's name has the arguments, and its declaration the parameters.
 static char *find_template_argument(Activation call, const char *name) {
     const DebugScope *routine = scope_routine(call.scope);
     const char *code = routine ? source_code(activation_place(call).file) : NULL;
@@ -91,13 +91,13 @@ static char *find_template_argument(Activation call, const char *name) {
 }
 
 // A default under #ifndef may have been overruled on the command line. Files may differ, and then
-// the present one has its way.
+// the current file's definition is used.
 static char *find_in_text(Activation call, const char *name) {
     char *argument = find_template_argument(call, name);
     if (argument || occurs("#[ \\t]*(?:ifndef|if[ \\t]*![ \\t]*defined)[ \\t(]*NAME", name))
         return argument;
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
-    const char *own = call.walker.frame ? source_code(activation_place(call).file) : NULL;
+    const char *own = call.point.frame ? source_code(activation_place(call).file) : NULL;
     if (own)
         add_definitions(found, own, name);
     g_autoptr(GPtrArray) others = found->len == 0 ? source_all_code() : NULL;
@@ -106,19 +106,19 @@ static char *find_in_text(Activation call, const char *name) {
     return found->len == 1 ? g_strdup(found->pdata[0]) : NULL;
 }
 
-char *constants_find(const Viewpoint *viewpoint, const char *name) {
-    return g_str_is_ascii(name) ? find_in_text(viewpoint_activation(viewpoint), name) : NULL;
+char *constants_find(const EvalContext *context, const char *name) {
+    return g_str_is_ascii(name) ? find_in_text(eval_activation(context), name) : NULL;
 }
 
 bool constants_is_macro(const char *name) {
     return g_str_is_ascii(name) && occurs(MACRO, name);
 }
 
-bool constants_is_declared_here(const Viewpoint *viewpoint, const char *name) {
-    const Activation call = viewpoint_activation(viewpoint);
-    const char *code = call.walker.frame ? source_code(activation_place(call).file) : NULL;
+bool constants_is_declared_here(const EvalContext *context, const char *name) {
+    const Activation call = eval_activation(context);
+    const char *code = call.point.frame ? source_code(activation_place(call).file) : NULL;
     const PtxLocation *heading =
-        code ? ptx_instruction_at(call.walker.frame->function->ptx, 0)->location : NULL;
+        code ? ptx_instruction_at(call.point.frame->function->ptx, 0)->location : NULL;
     if (!heading || !g_str_is_ascii(name))
         return false;
     g_auto(GStrv) lines = g_strsplit(code, "\n", (int)call.line + 1);

@@ -23,7 +23,7 @@ typedef struct {
     uint32_t *lines; // of each position in the scope; 0 where it is not the function's own
     uint32_t first_line;
     uint32_t last_line;
-} Routine;
+} FunctionBody;
 
 // Some lines, and the first and the last position that they have; or NOWHERE.
 typedef struct {
@@ -31,24 +31,23 @@ typedef struct {
     uint32_t last_line;
     uint32_t first;
     uint32_t last;
-} Span;
+} LineRange;
 
-static Span span_of(const Routine *routine, uint32_t first_line, uint32_t last_line) {
-    Span span = {first_line, last_line, NOWHERE, NOWHERE};
-    for (uint32_t i = routine->scope->start; i < routine->scope->end; i++) {
-        const uint32_t line = routine->lines[i - routine->scope->start];
+static LineRange range_of(const FunctionBody *body, uint32_t first_line, uint32_t last_line) {
+    LineRange range = {first_line, last_line, NOWHERE, NOWHERE};
+    for (uint32_t i = body->scope->start; i < body->scope->end; i++) {
+        const uint32_t line = body->lines[i - body->scope->start];
         if (first_line <= line && line <= last_line) {
-            span.first = MIN(span.first, i);
-            span.last = i;
+            range.first = MIN(range.first, i);
+            range.last = i;
         }
     }
-    return span;
+    return range;
 }
 
-static DebugVariable *variable_at(const Routine *routine, uint32_t position, const char *name,
+static DebugVariable *variable_at(const FunctionBody *body, uint32_t position, const char *name,
                                   uint32_t line) {
-    for (const DebugScope *scope =
-             debug_info_scope_at(routine->info, routine->flow->function, position);
+    for (const DebugScope *scope = debug_info_scope_at(body->info, body->flow->function, position);
          scope; scope = scope_around(scope)) {
         for (guint i = 0; i < scope->variables->len; i++) {
             DebugVariable *variable = scope->variables->pdata[i];
@@ -60,30 +59,30 @@ static DebugVariable *variable_at(const Routine *routine, uint32_t position, con
 }
 
 // A statement's value may come out of the join that follows it. A constant's place is not known.
-static bool is_bound_in(const Routine *routine, const DebugVariable *variable, Span span) {
-    uint32_t end = span.last + 1;
-    while (span.first != NOWHERE && end < routine->scope->end &&
-           routine->lines[end - routine->scope->start] == 0)
+static bool is_bound_in(const FunctionBody *body, const DebugVariable *variable, LineRange range) {
+    uint32_t end = range.last + 1;
+    while (range.first != NOWHERE && end < body->scope->end &&
+           body->lines[end - body->scope->start] == 0)
         end++;
     for (guint i = 0; i < variable->bindings->len; i++) {
         const DebugBinding binding = g_array_index(variable->bindings, DebugBinding, i);
         if (binding.kind == DWARF_CONSTANT && variable->bindings->len == 1)
             return true;
         if (binding.kind != DWARF_IN_REGISTER ||
-            ptx_flow_write_count(routine->flow, binding.number) != 1)
+            ptx_flow_write_count(body->flow, binding.number) != 1)
             continue;
-        const uint32_t written = ptx_flow_write(routine->flow, binding.number, 0);
-        if ((span.first <= written && written < end) ||
-            (span.first < binding.position && binding.position <= end))
+        const uint32_t written = ptx_flow_write(body->flow, binding.number, 0);
+        if ((range.first <= written && written < end) ||
+            (range.first < binding.position && binding.position <= end))
             return true;
     }
     return false;
 }
 
 // A comparison becomes a bool by `selp.u16 r, 1, 0, p`, after which its statement only copies.
-static bool find_truth(const Routine *routine, Span span, DebugBinding *binding) {
-    for (uint32_t i = span.last + 1; span.first != NOWHERE && i-- > span.first;) {
-        const PtxInstruction *instruction = ptx_instruction_at(routine->flow->function, i);
+static bool find_comparison(const FunctionBody *body, LineRange range, DebugBinding *binding) {
+    for (uint32_t i = range.last + 1; range.first != NOWHERE && i-- > range.first;) {
+        const PtxInstruction *instruction = ptx_instruction_at(body->flow->function, i);
         if (g_str_equal(instruction->opcode, "selp.u16") && instruction->operand_count == 4 &&
             instruction->operands->kind == PTX_OPERAND_REGISTER) {
             *binding = (DebugBinding){i + 1, DWARF_IN_REGISTER, instruction->operands->index};
@@ -95,47 +94,47 @@ static bool find_truth(const Routine *routine, Span span, DebugBinding *binding)
     return false;
 }
 
-static void repair_declaration(const Routine *routine, const char *name, Span span) {
+static void repair_declaration(const FunctionBody *body, const char *name, LineRange range) {
     DebugBinding binding;
-    if (!find_truth(routine, span, &binding))
+    if (!find_comparison(body, range, &binding))
         return;
     const uint32_t position = binding.position - 1;
-    DebugVariable *variable = variable_at(routine, position, name, span.first_line);
-    if (!variable || variable->line != span.first_line)
+    DebugVariable *variable = variable_at(body, position, name, range.first_line);
+    if (!variable || variable->line != range.first_line)
         variable = debug_info_add_variable(
-            routine->info,
+            body->info,
             (DebugVariable){
-                g_intern_string(name), &TYPE_BOOL, TYPE_BOOL.size, routine->file, span.first_line,
-                .scope = debug_info_scope_at(routine->info, routine->flow->function, position)});
-    if (!variable->symbol && !is_bound_in(routine, variable, span))
+                g_intern_string(name), &TYPE_BOOL, TYPE_BOOL.size, body->file, range.first_line,
+                .scope = debug_info_scope_at(body->info, body->flow->function, position)});
+    if (!variable->symbol && !is_bound_in(body, variable, range))
         g_array_append_val(variable->bindings, binding);
 }
 
-// Where a statement with no code would have been. If the line before has none either, they may both
-// be in a branch that the compiler has ruled out.
-static uint32_t gap_for(const Routine *routine, Span span, uint32_t line_before) {
-    if (line_before == 0 || span_of(routine, line_before, line_before).first == NOWHERE)
+// The position at which a statement with no code would have been. NOWHERE if the line before has no
+// code either, since both may be in a branch that the compiler has removed.
+static uint32_t gap_for(const FunctionBody *body, LineRange range, uint32_t line_before) {
+    if (line_before == 0 || range_of(body, line_before, line_before).first == NOWHERE)
         return NOWHERE;
     uint32_t next = NOWHERE;
-    for (uint32_t line = span.last_line + 1; next == NOWHERE && line <= routine->last_line; line++)
-        next = span_of(routine, line, line).first;
+    for (uint32_t line = range.last_line + 1; next == NOWHERE && line <= body->last_line; line++)
+        next = range_of(body, line, line).first;
     return next;
 }
 
-static void repair_assignment(const Routine *routine, const char *name, Span span,
+static void repair_assignment(const FunctionBody *body, const char *name, LineRange range,
                               uint32_t line_before) {
     const uint32_t position =
-        span.first == NOWHERE ? gap_for(routine, span, line_before) : span.last;
+        range.first == NOWHERE ? gap_for(body, range, line_before) : range.last;
     DebugVariable *variable =
-        position == NOWHERE ? NULL : variable_at(routine, position, name, span.first_line - 1);
+        position == NOWHERE ? NULL : variable_at(body, position, name, range.first_line - 1);
     if (!variable || variable->symbol || type_kind(variable->type) == DEBUG_REFERENCE ||
-        is_bound_in(routine, variable, span))
+        is_bound_in(body, variable, range))
         return;
-    const bool goes_on = span.first != NOWHERE &&
-                         !ptx_is_branch(ptx_instruction_at(routine->flow->function, position));
+    const bool goes_on = range.first != NOWHERE &&
+                         !ptx_is_branch(ptx_instruction_at(body->flow->function, position));
     DebugBinding binding = {position + goes_on, .kind = DWARF_NOWHERE};
     if (type_kind(variable->type) == DEBUG_BOOL)
-        find_truth(routine, span, &binding);
+        find_comparison(body, range, &binding);
     g_array_append_val(variable->bindings, binding);
 }
 
@@ -146,10 +145,10 @@ static uint32_t count_lines(const char *from, const char *to) {
     return count;
 }
 
-static void repair_statements(const Routine *routine, const char *code) {
+static void repair_statements(const FunctionBody *body, const char *code) {
     g_autoptr(GMatchInfo) match = source_search(code, ASSIGNMENT, "");
     const char *counted = code;
-    for (uint32_t line = 1; g_match_info_matches(match) && line <= routine->last_line;
+    for (uint32_t line = 1; g_match_info_matches(match) && line <= body->last_line;
          g_match_info_next(match, NULL)) {
         int start = 0;
         int end = 0;
@@ -159,21 +158,21 @@ static void repair_statements(const Routine *routine, const char *code) {
         const char *before = MAX(counted, code + 1) - 1;
         while (before > code && g_ascii_isspace(*before))
             before--;
-        if (line <= routine->first_line || line > routine->last_line || !strchr(";{}):e", *before))
+        if (line <= body->first_line || line > body->last_line || !strchr(";{}):e", *before))
             continue;
 
         g_autofree char *type = g_match_info_fetch(match, 1);
         g_autofree char *name = g_match_info_fetch(match, 2);
-        const Span span = span_of(routine, line, line + count_lines(counted, code + end));
+        const LineRange range = range_of(body, line, line + count_lines(counted, code + end));
         if (*type)
-            repair_declaration(routine, name, span);
+            repair_declaration(body, name, range);
         else
-            repair_assignment(routine, name, span,
+            repair_assignment(body, name, range,
                               strchr(";{", *before) ? line - count_lines(before, counted) : 0);
     }
 }
 
-static void repair_routine(const Function *function, const PtxFlow *flow, const DebugScope *scope) {
+static void repair_body(const Function *function, const PtxFlow *flow, const DebugScope *scope) {
     const DebugInfo *info = debug_info_of(function->unit->module);
     const PtxLocation *opening = scope->start < scope->end
                                      ? ptx_instruction_at(function->ptx, scope->start)->location
@@ -182,26 +181,26 @@ static void repair_routine(const Function *function, const PtxFlow *flow, const 
     if (!code)
         return;
     g_autofree uint32_t *lines = g_new0(uint32_t, scope->end - scope->start);
-    Routine routine = {info, flow, scope, opening->file, lines, opening->line - 1, 0};
+    FunctionBody body = {info, flow, scope, opening->file, lines, opening->line - 1, 0};
     for (uint32_t i = scope->start; i < scope->end; i++) {
         const PtxInstruction *instruction = ptx_instruction_at(function->ptx, i);
-        if (instruction->is_synthetic || instruction->location->file != routine.file ||
+        if (instruction->is_synthetic || instruction->location->file != body.file ||
             scope_routine(debug_info_scope_at(info, function->ptx, i)) != scope)
             continue;
         lines[i - scope->start] = instruction->location->line;
-        routine.last_line = MAX(routine.last_line, instruction->location->line);
+        body.last_line = MAX(body.last_line, instruction->location->line);
     }
-    repair_statements(&routine, code);
+    repair_statements(&body, code);
 }
 
 static void repair_scope(const Function *function, const PtxFlow *flow, const DebugScope *scope) {
     if (scope->function)
-        repair_routine(function, flow, scope);
+        repair_body(function, flow, scope);
     for (guint i = 0; i < scope->scopes->len; i++)
         repair_scope(function, flow, scope->scopes->pdata[i]);
 }
 
-void omissions_repair(const Function *function) {
+void dwarf_fixups_apply(const Function *function) {
     static GHashTable *repaired;
     if (!repaired)
         repaired = g_hash_table_new(NULL, NULL);

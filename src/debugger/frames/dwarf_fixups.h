@@ -8,4 +8,4 @@
 #include "sim/core/program.h"
 
 // Adds to the function's debugging information, the first time that it is called.
-void omissions_repair(const Function *function);
+void dwarf_fixups_apply(const Function *function);

@@ -13,42 +13,42 @@ const Path *warp_path_of(const Warp *warp, uint32_t lane) {
     return NULL;
 }
 
-Viewpoint viewpoint_of(const Scene *scene, uint32_t thread) {
-    Viewpoint viewpoint = {.allocations = scene->allocations};
-    if (!scene->block)
-        return viewpoint;
-    viewpoint.warp = &scene->block->warps[thread / WARP_SIZE];
-    viewpoint.lane = thread % WARP_SIZE;
-    const Path *path = warp_path_of(viewpoint.warp, viewpoint.lane);
-    viewpoint.frame = path ? path->frame : NULL;
-    viewpoint.instruction = path ? path->next : NULL;
-    return viewpoint;
+EvalContext eval_context_of(const StopState *stop, uint32_t thread) {
+    EvalContext context = {.allocations = stop->allocations};
+    if (!stop->block)
+        return context;
+    context.warp = &stop->block->warps[thread / WARP_SIZE];
+    context.lane = thread % WARP_SIZE;
+    const Path *path = warp_path_of(context.warp, context.lane);
+    context.frame = path ? path->frame : NULL;
+    context.instruction = path ? path->next : NULL;
+    return context;
 }
 
-void viewpoint_clear(Viewpoint *viewpoint) {
-    g_clear_error(&viewpoint->error);
+void eval_context_clear(EvalContext *context) {
+    g_clear_error(&context->error);
 }
 
-void viewpoint_fail(Viewpoint *viewpoint, InspectError code, const char *format, ...) {
-    if (viewpoint->error)
+void eval_fail(EvalContext *context, InspectError code, const char *format, ...) {
+    if (context->error)
         return;
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *valid = g_utf8_make_valid(message, -1);
-    viewpoint->error = g_error_new_literal(INSPECT_ERROR, code, valid);
+    context->error = g_error_new_literal(INSPECT_ERROR, code, valid);
 }
 
-bool viewpoint_needs_call(Viewpoint *viewpoint) {
-    if (!viewpoint->warp)
-        viewpoint_fail(viewpoint, INSPECT_ERROR_REFUSED,
-                       "No kernel is running at this moment. Step into one first.");
-    else if (!viewpoint->frame)
-        viewpoint_fail(viewpoint, INSPECT_ERROR_REFUSED, "This thread has finished.");
-    else if (!viewpoint_activation(viewpoint).walker.frame)
-        viewpoint_fail(viewpoint, INSPECT_ERROR_REFUSED, "There is no frame %u.", viewpoint->level);
-    return !viewpoint->error;
+bool eval_require_call(EvalContext *context) {
+    if (!context->warp)
+        eval_fail(context, INSPECT_ERROR_REFUSED,
+                  "No kernel is running at this moment. Step into one first.");
+    else if (!context->frame)
+        eval_fail(context, INSPECT_ERROR_REFUSED, "This thread has finished.");
+    else if (!eval_activation(context).point.frame)
+        eval_fail(context, INSPECT_ERROR_REFUSED, "There is no frame %u.", context->level);
+    return !context->error;
 }
 
 Activation activation_at(const Frame *frame, const Instruction *instruction, uint32_t lane) {
@@ -57,7 +57,7 @@ Activation activation_at(const Frame *frame, const Instruction *instruction, uin
     const Function *function = frame->function;
     const uint32_t position = position_in(function->ptx, instruction->ptx);
     const PtxLocation *location = instruction->ptx->location;
-    omissions_repair(function);
+    dwarf_fixups_apply(function);
     return (Activation){
         {frame, lane, position},
         debug_info_scope_at(debug_info_of(function->unit->module), function->ptx, position),
@@ -68,14 +68,14 @@ Activation activation_at(const Frame *frame, const Instruction *instruction, uin
 
 Activation activation_caller(Activation activation) {
     const DebugScope *routine = scope_routine(activation.scope);
-    const Walker walker = activation.walker;
+    const ProgramPoint point = activation.point;
     if (routine && routine->parent)
-        return (Activation){walker, routine->parent, routine->call_file, routine->call_line};
-    return activation_at(walker.frame->caller, walker.frame->call, walker.lane);
+        return (Activation){point, routine->parent, routine->call_file, routine->call_line};
+    return activation_at(point.frame->caller, point.frame->call, point.lane);
 }
 
 SourcePlace activation_place(Activation activation) {
-    const char *path = ptx_file_path(activation.walker.frame->function->unit->module,
+    const char *path = ptx_file_path(activation.point.frame->function->unit->module,
                                      &(PtxLocation){.file = activation.file});
     return path ? (SourcePlace){path, .line = activation.line} : (SourcePlace){0};
 }
@@ -83,18 +83,17 @@ SourcePlace activation_place(Activation activation) {
 char *activation_name(Activation activation) {
     const DebugScope *routine = scope_routine(activation.scope);
     return wire_demangle(routine && routine->parent ? routine->function
-                                                    : activation.walker.frame->function->ptx->name);
+                                                    : activation.point.frame->function->ptx->name);
 }
 
-// A kernel that is wholly a library's has its own calls.
-Activation viewpoint_activation(const Viewpoint *viewpoint) {
-    const Activation innermost =
-        activation_at(viewpoint->frame, viewpoint->instruction, viewpoint->lane);
+// Frames in a library are skipped, unless the kernel has no others.
+Activation eval_activation(const EvalContext *context) {
+    const Activation innermost = activation_at(context->frame, context->instruction, context->lane);
     Activation call = innermost;
-    while (call.walker.frame && place_is_in_library(activation_place(call)))
+    while (call.point.frame && place_is_in_library(activation_place(call)))
         call = activation_caller(call);
-    call = call.walker.frame ? call : innermost;
-    for (uint32_t i = 0; i < viewpoint->level && call.walker.frame; i++)
+    call = call.point.frame ? call : innermost;
+    for (uint32_t i = 0; i < context->level && call.point.frame; i++)
         call = activation_caller(call);
     return call;
 }
@@ -104,10 +103,10 @@ bool variable_is_users(const CompileUnit *unit, const DebugVariable *variable) {
     return variable->line > 0 && !(path && place_is_in_library((SourcePlace){.file = path}));
 }
 
-GPtrArray *viewpoint_units(const Viewpoint *viewpoint) {
+GPtrArray *eval_units(const EvalContext *context) {
     GPtrArray *units = g_ptr_array_new();
-    if (viewpoint->frame)
-        g_ptr_array_add(units, (void *)viewpoint->frame->function->unit);
+    if (context->frame)
+        g_ptr_array_add(units, (void *)context->frame->function->unit);
     for (guint i = 0; i < device.functions->len; i++) {
         const Function *function = device.functions->pdata[i];
         if (!g_ptr_array_find(units, function->unit, NULL))

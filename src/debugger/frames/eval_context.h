@@ -1,5 +1,6 @@
-// Where a question is asked from: a thread and one of its calls, or the host. After the first
-// failure everything gives harmless results, so that callers need not pass failure along.
+// The context in which an expression is evaluated: a thread and one of its frames, or the host. The
+// context records the first failure, after which everything gives harmless results, so callers need
+// not check each step.
 #pragma once
 
 #include "debugger/frames/block_trace.h"
@@ -17,14 +18,14 @@ typedef enum {
 
 // A call of a function of the source, which may be inlined.
 typedef struct {
-    Walker walker;           // with no frame, there is no call
+    ProgramPoint point;      // with no frame, there is no call
     const DebugScope *scope; // the innermost; NULL without -G
     uint32_t file;
     uint32_t line;
 } Activation;
 
 typedef struct {
-    const json_t *allocations; // as in a Scene
+    const json_t *allocations; // as in a StopState
 
     // In a kernel.
     const Warp *warp;
@@ -35,32 +36,32 @@ typedef struct {
 
     bool wants_types_only; // as inside sizeof, nothing is read
     uint32_t expansions;   // of macros and constants so far, which may lead to each other
-    bool may_change;       // something has been read that need not stay as it is for this thread
+    bool may_change;       // something was read whose value may change for this thread
     GError *error;
-} Viewpoint;
+} EvalContext;
 
-Viewpoint viewpoint_of(const Scene *scene, uint32_t thread);
-void viewpoint_clear(Viewpoint *viewpoint);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Viewpoint, viewpoint_clear)
+EvalContext eval_context_of(const StopState *stop, uint32_t thread);
+void eval_context_clear(EvalContext *context);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EvalContext, eval_context_clear)
 
 // Records a failure, unless there is one already.
-void viewpoint_fail(Viewpoint *viewpoint, InspectError code, const char *format, ...)
+void eval_fail(EvalContext *context, InspectError code, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-// Fails unless it is a thread's that has not finished, and has a call at its level.
-bool viewpoint_needs_call(Viewpoint *viewpoint);
+// Fails unless the context is of a thread that has not finished, and has a call at `level`.
+bool eval_require_call(EvalContext *context);
 
-// The call at the viewpoint's level.
-Activation viewpoint_activation(const Viewpoint *viewpoint);
+// The call at the context's level.
+Activation eval_activation(const EvalContext *context);
 
 // The thread in its innermost frame.
-static inline Walker viewpoint_walker(const Viewpoint *viewpoint) {
-    return (Walker){viewpoint->frame, viewpoint->lane,
-                    position_in(viewpoint->frame->function->ptx, viewpoint->instruction->ptx)};
+static inline ProgramPoint eval_point(const EvalContext *context) {
+    return (ProgramPoint){context->frame, context->lane,
+                          position_in(context->frame->function->ptx, context->instruction->ptx)};
 }
 
-// Every source file's part of the program, with the viewpoint's own first. The caller frees it.
-GPtrArray *viewpoint_units(const Viewpoint *viewpoint);
+// Every source file's part of the program, with the context's own first. The caller frees it.
+GPtrArray *eval_units(const EvalContext *context);
 
 // Whether the user has declared it, and not a library's header or the compiler.
 bool variable_is_users(const CompileUnit *unit, const DebugVariable *variable);
@@ -72,7 +73,7 @@ Activation activation_at(const Frame *frame, const Instruction *instruction, uin
 Activation activation_caller(Activation activation);
 SourcePlace activation_place(Activation activation);
 
-// The caller frees it.
+// The function's name. The caller frees it.
 char *activation_name(Activation activation);
 
 // The scope around one, or NULL at the edge of its function.

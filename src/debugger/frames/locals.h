@@ -9,20 +9,22 @@
 #include "debugger/frames/block_trace.h"
 #include "ptx/debug_info.h"
 
-// Why there is no value to show, from the mildest.
+// Why a value cannot be shown, from the mildest reason to the worst.
 typedef enum {
-    DOUBT_NONE,
-    DOUBT_UNWRITTEN,   // nothing has written the memory, though it has some bytes
-    DOUBT_UNSET,       // the variable has not been given a value
-    DOUBT_UNAVAILABLE, // the compiler has not said where it is
-    DOUBT_STRAY,       // there is no such memory
-} Doubt;
+    VALUE_OK,
+    VALUE_UNWRITTEN,     // nothing has written the memory, though it has some bytes
+    VALUE_UNSET,         // the variable has not been given a value
+    VALUE_UNAVAILABLE,   // the compiler has not said where it is
+    VALUE_OUT_OF_BOUNDS, // there is no such memory
+} ValueProblem;
 
 // For a variable that lives in registers.
-Doubt local_read(const DebugVariable *variable, Walker walker, uint64_t *bits);
+ValueProblem local_read(const DebugVariable *variable, ProgramPoint point, uint64_t *bits);
 
-// Whether it has the one value that it will ever have in this call.
-bool local_is_settled(const DebugVariable *variable, Walker walker);
+// Whether the variable has the only value that it will ever have in this call.
+bool local_is_settled(const DebugVariable *variable, ProgramPoint point);
 
-// For one in the function's depot: whether any of these of its bytes may have been written.
-bool local_is_written(const DebugVariable *variable, Walker walker, uint64_t offset, uint64_t size);
+// For a variable in the local depot (nvcc's stack frame): whether any of these bytes may have been
+// written.
+bool local_is_written(const DebugVariable *variable, ProgramPoint point, uint64_t offset,
+                      uint64_t size);

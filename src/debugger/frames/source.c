@@ -1,6 +1,6 @@
 #include "debugger/frames/source.h"
 
-#include "debugger/replay/shared_state.h"
+#include "base/json_fields.h"
 #include "sim/core/frame.h"
 
 // Spaces take the place of comments and strings, so that lines keep their numbers.
@@ -10,16 +10,23 @@ static gboolean blank_out(const GMatchInfo *match, GString *result, void *data G
     return FALSE;
 }
 
-// The session sends the text of those whose paths lead into the build's folder, which is gone.
+static json_t *(*load_sent_sources)(void);
+
+void source_set_loader(json_t *(*load)(void)) {
+    load_sent_sources = load;
+}
+
+// The session sends the text of the files that were in the build folder, since that has been
+// deleted.
 static json_t *sent_sources(void) {
     static json_t *sources;
     if (!sources)
-        sources = letter_read(&board->sources);
+        sources = load_sent_sources();
     return sources;
 }
 
 static char *read_source(const char *path) {
-    char *text = g_strdup(json_string_value(json_object_get(sent_sources(), path)));
+    char *text = g_strdup(string_in(sent_sources(), path));
     if (!text && g_file_test(path, G_FILE_TEST_IS_REGULAR))
         g_file_get_contents(path, &text, NULL, NULL);
     return text;

@@ -2,6 +2,10 @@
 #pragma once
 
 #include <glib.h>
+#include <jansson.h>
+
+// `load` returns a new object of the files' texts by path. It is called when they are first needed.
+void source_set_loader(json_t *(*load)(void));
 
 // With comments and strings blanked out; NULL for one of the toolkit's files. It lasts as long as
 // the process.

@@ -46,7 +46,7 @@ static uint32_t inlined_depth(const Function *function, const PtxInstruction *in
     return depth;
 }
 
-G_GNUC_NO_INLINE static void learn(const Function *function, const Instruction *instruction) {
+G_GNUC_NO_INLINE static void fill_entry(const Function *function, const Instruction *instruction) {
     if (instruction->serial >= table.count) {
         const uint32_t count = 2 * instruction->serial + 1;
         table.lines = g_renew(SourceLine, table.lines, count);
@@ -64,7 +64,7 @@ G_GNUC_NO_INLINE static void learn(const Function *function, const Instruction *
 
 const SourceLine *source_line_of(const Function *function, const Instruction *instruction) {
     if (instruction->serial >= table.count || !table.lines[instruction->serial].is_known)
-        learn(function, instruction);
+        fill_entry(function, instruction);
     return &table.lines[instruction->serial];
 }
 
@@ -77,5 +77,5 @@ uint32_t source_level_of(const Frame *frame, const Instruction *instruction) {
 
 char *source_function_of(const Frame *frame, const Instruction *instruction) {
     return activation_name(
-        viewpoint_activation(&(Viewpoint){.frame = frame, .instruction = instruction}));
+        eval_activation(&(EvalContext){.frame = frame, .instruction = instruction}));
 }

@@ -4,7 +4,7 @@
 #include "sim/core/frame.h"
 
 typedef struct {
-    SourcePlace place; // none in a library's code, or while a function takes its parameters
+    SourcePlace place; // none in a library's code, or in a function's prologue
     uint32_t key;      // the same for the same place; 0 for none
     uint32_t inlined;  // how many inlined calls it lies in
     bool is_known;

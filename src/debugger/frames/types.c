@@ -73,7 +73,7 @@ static gboolean derived_equal(const void *left, const void *right) {
            g_strcmp0(a->name, b->name) == 0;
 }
 
-// Each is made once.
+// Interns a derived type, so that each is allocated once.
 static DebugType *derive(DebugType type) {
     static GHashTable *derived;
     if (!derived)
@@ -194,10 +194,10 @@ static char *without_spaces(const char *text) {
     return g_string_free(bare, FALSE);
 }
 
-static const DebugType *programs_type(const Viewpoint *viewpoint, const char *name) {
+static const DebugType *programs_type(const EvalContext *context, const char *name) {
     const bool is_template = strchr(name, '<');
     g_autofree char *wanted = is_template ? without_spaces(name) : usual_spelling(name);
-    g_autoptr(GPtrArray) units = viewpoint_units(viewpoint);
+    g_autoptr(GPtrArray) units = eval_units(context);
     for (guint i = 0; i < units->len; i++) {
         const GPtrArray *types =
             debug_info_of(((const CompileUnit *)units->pdata[i])->module)->types;
@@ -213,16 +213,16 @@ static const DebugType *programs_type(const Viewpoint *viewpoint, const char *na
     return NULL;
 }
 
-// It may be a template's parameter, or a macro.
-static const DebugType *type_named(const Viewpoint *viewpoint, const char *name) {
+// The name may also be a template parameter or a macro.
+static const DebugType *type_named(const EvalContext *context, const char *name) {
     const DebugType *type = type_built_in(name);
-    type = type ? type : programs_type(viewpoint, name);
+    type = type ? type : programs_type(context, name);
     g_autofree char *word = usual_spelling(name);
-    g_autofree char *meant = type || !*word ? NULL : constants_find(viewpoint, word);
+    g_autofree char *meant = type || !*word ? NULL : constants_find(context, word);
     if (!meant)
         return type;
     type = type_built_in(meant);
-    return type ? type : programs_type(viewpoint, meant);
+    return type ? type : programs_type(context, meant);
 }
 
 // dimensions = {"[" NUMBER "]"}
@@ -238,12 +238,12 @@ static const DebugType *read_dimensions(const DebugType *element, const char *te
 }
 
 // type = name {"*"} ["(*)"] dimensions
-const DebugType *type_from_text(const Viewpoint *viewpoint, const char *text) {
+const DebugType *type_from_text(const EvalContext *context, const char *text) {
     const char *closer = strrchr(text, '>');
     const char *end = closer ? closer + 1 : text + strcspn(text, "*([");
     g_autofree char *name = g_strndup(text, (size_t)(end - text));
     g_autofree char *declarator = without_spaces(end);
-    const DebugType *type = type_named(viewpoint, name);
+    const DebugType *type = type_named(context, name);
     if (!type || strlen(declarator) > LONGEST_DECLARATOR)
         return NULL;
 

@@ -16,7 +16,7 @@ const DebugType *type_filling(const DebugType *type, uint64_t size);
 const DebugType *type_built_in(const char *name);
 
 // Reads "const Particle *" or "float (*)[16]". NULL if the program has no such type.
-const DebugType *type_from_text(const Viewpoint *viewpoint, const char *text);
+const DebugType *type_from_text(const EvalContext *context, const char *text);
 
 // What an array of any dimensions is made of; any other type itself.
 const DebugType *type_element(const DebugType *type);
@@ -25,12 +25,12 @@ static inline DebugTypeKind type_kind(const DebugType *type) {
     return debug_type_plain(type)->kind;
 }
 
-static inline bool type_is_whole(const DebugType *type) {
+static inline bool type_is_integer(const DebugType *type) {
     return type_kind(type) >= DEBUG_BOOL && type_kind(type) <= DEBUG_ENUM;
 }
 
 static inline bool type_is_number(const DebugType *type) {
-    return type_is_whole(type) || type_kind(type) == DEBUG_REAL;
+    return type_is_integer(type) || type_kind(type) == DEBUG_REAL;
 }
 
 static inline bool type_is_scalar(const DebugType *type) {

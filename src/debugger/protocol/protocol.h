@@ -13,15 +13,15 @@ typedef enum {
     MOVE_OVER,        // likewise, but not in a function that is called; on the host, the next call
     MOVE_PAST,        // likewise, but only to a line further on, and so out of a loop
     MOVE_OUT,         // to the caller; from a kernel, to what follows its grid, or to its launch
-    MOVE_INSTRUCTION, // one of PTX
-    MOVE_BARRIER,     // to the next that the followed threads come to
-    MOVE_CALL,        // the host's next
-    MOVE_GRID,        // the first line of the next, which may be a child
+    MOVE_INSTRUCTION, // one PTX instruction
+    MOVE_BARRIER,     // to the next barrier that the followed threads reach
+    MOVE_CALL,        // to the host's next CUDA call
+    MOVE_GRID,        // to the first line of the next grid, which may be a child
     MOVE_CONTINUE,    // to a breakpoint. As the session's first move it starts from the beginning
     MOVE_END,         // of the history, past all breakpoints
 } Move;
 
-// Whom a step follows.
+// The threads that a step follows.
 typedef enum {
     FOLLOW_THREAD, // the focused one, passing over what its warp does without it
     FOLLOW_WARP,   // its warp, through every branch that some lane takes
@@ -42,17 +42,18 @@ typedef enum { REQUEST_CATALOGUE, REQUEST_CODE, REQUEST_SEARCH, REQUEST_LOOK } D
 
 // What a search can look for.
 typedef enum {
-    TRAP_LINE,            // lanes begin a line
-    TRAP_OPENING,         // they begin the first line of a call
-    TRAP_ELSEWHERE,       // any begin a line while the company is not there
+    TRAP_LINE,      // lanes begin a line
+    TRAP_OPENING,   // lanes begin the first line of a call
+    TRAP_ELSEWHERE, // any begin a line while the threads in scope have not begun, or have finished
     TRAP_INSTRUCTION,     // of PTX
     TRAP_OWN_INSTRUCTION, // likewise, on a line of the user's
     TRAP_BARRIER,
     TRAP_ACCESS,
-    TRAP_CHANGE, // they begin a line with an expression's value other than a given one
+    TRAP_CHANGE, // lanes begin a line while an expression differs from a given value
 } TrapEvent;
 
-// Whom a trap is set for, around one thread. Each lies within the one before.
+// The threads that a stop condition applies to, around one thread. Each scope lies within the one
+// before.
 typedef enum {
     COMPANY_ALL,
     COMPANY_GRID,

@@ -7,115 +7,118 @@
 #include "debugger/expr/pointer.h"
 #include "debugger/queries/query.h"
 
-// A variable nearer by may hide the name, or a later allocation may have taken it.
-static bool answers_to_name(const Viewpoint *viewpoint, const Area *area) {
-    g_auto(Viewpoint) own = *viewpoint;
+// Whether the object's name evaluates to it here. An inner variable may hide the name, or a later
+// allocation may have taken it.
+static bool name_resolves_to(const EvalContext *context, const MemoryObject *object) {
+    g_auto(EvalContext) own = *context;
     own.error = NULL;
-    Value value = evaluate_text(&own, area->name);
-    if (area->is_variable)
-        return value.home == VALUE_IN_MEMORY && value.address == area->address;
+    Value value = evaluate_text(&own, object->name);
+    if (object->is_variable)
+        return value.home == VALUE_IN_MEMORY && value.address == object->address;
     value = value_load(&own, value);
-    return type_kind(value.type) == DEBUG_POINTER && value.bits == area->address &&
-           (!area->type || debug_type_plain(value.type)->target->size == area->type->target->size);
+    return type_kind(value.type) == DEBUG_POINTER && value.bits == object->address &&
+           (!object->type ||
+            debug_type_plain(value.type)->target->size == object->type->target->size);
 }
 
-static uint64_t row_size_of(const Area *area) {
-    if (area->region && area->region->pitch > 0)
-        return area->region->pitch;
+static uint64_t row_size_of(const MemoryObject *object) {
+    if (object->region && object->region->pitch > 0)
+        return object->region->pitch;
     const DebugType *row = NULL;
-    for (const DebugType *type = area->type; type && type_kind(type) == DEBUG_ARRAY;
+    for (const DebugType *type = object->type; type && type_kind(type) == DEBUG_ARRAY;
          type = debug_type_plain(type)->target)
-        row = type == area->type ? NULL : type;
+        row = type == object->type ? NULL : type;
     return row ? row->size : 0;
 }
 
-Sheet sheet_of(const Viewpoint *viewpoint, Area area, const DebugType *element) {
+ArrayView array_view_of(const EvalContext *context, MemoryObject object, const DebugType *element) {
     if (!element || element->size == 0)
-        element = area.type ? type_element(area.type) : &TYPE_BYTE;
+        element = object.type ? type_element(object.type) : &TYPE_BYTE;
     element = element->size > 0 ? element : &TYPE_BYTE;
-    return (Sheet){
-        area,
-        area.name && answers_to_name(viewpoint, &area) ? g_strdup(area.name) : NULL,
+    return (ArrayView){
+        object,
+        object.name && name_resolves_to(context, &object) ? g_strdup(object.name) : NULL,
         element,
-        row_size_of(&area) / MAX(element->size, 1),
+        row_size_of(&object) / MAX(element->size, 1),
     };
 }
 
-void sheet_clear(Sheet *sheet) {
-    area_clear(&sheet->area);
-    g_clear_pointer(&sheet->base, g_free);
+void array_view_clear(ArrayView *view) {
+    memory_object_clear(&view->object);
+    g_clear_pointer(&view->base, g_free);
 }
 
-int64_t sheet_index(const Sheet *sheet, uint64_t address) {
-    return index_at((int64_t)(address - sheet->area.address), sheet->element->size);
+int64_t array_view_index(const ArrayView *view, uint64_t address) {
+    return index_at((int64_t)(address - view->object.address), view->element->size);
 }
 
-char *sheet_name(const Sheet *sheet) {
-    return sheet->area.name ? g_strdup(sheet->area.name)
-                            : g_strdup_printf("0x%" PRIx64, sheet->area.address);
+char *array_view_name(const ArrayView *view) {
+    return view->object.name ? g_strdup(view->object.name)
+                             : g_strdup_printf("0x%" PRIx64, view->object.address);
 }
 
-char *sheet_cell_name(const Sheet *sheet, int64_t index) {
-    return pointer_element(&sheet->area, sheet->base, sheet->element, index);
+char *array_view_cell_name(const ArrayView *view, int64_t index) {
+    return pointer_element(&view->object, view->base, view->element, index);
 }
 
-void sheet_describe(const Sheet *sheet, json_t *answer) {
-    const Area *area = &sheet->area;
-    answer_take_text(answer, "name", sheet_name(sheet));
-    answer_set_text(answer, "space", area_space(area));
-    answer_set_number(answer, "address", (int64_t)area->address);
-    answer_take_text(answer, "element", type_bare_text(sheet->element));
-    answer_set_number(answer, "element_size", (int64_t)sheet->element->size);
-    answer_set_number(answer, "count", (int64_t)sheet_count(sheet));
-    if (sheet->width > 0)
-        answer_set_number(answer, "width", (int64_t)sheet->width);
-    answer_set_flag(answer, "freed", area->region && !area->region->data);
+void array_view_describe(const ArrayView *view, json_t *reply) {
+    const MemoryObject *object = &view->object;
+    reply_take_text(reply, "name", array_view_name(view));
+    reply_set_text(reply, "space", memory_object_space(object));
+    reply_set_number(reply, "address", (int64_t)object->address);
+    reply_take_text(reply, "element", type_bare_text(view->element));
+    reply_set_number(reply, "element_size", (int64_t)view->element->size);
+    reply_set_number(reply, "count", (int64_t)array_view_count(view));
+    if (view->width > 0)
+        reply_set_number(reply, "width", (int64_t)view->width);
+    reply_set_flag(reply, "freed", object->region && !object->region->data);
 }
 
-static void add_visits(GArray *visits, const Trail *trail, uint32_t first, bool are_done) {
-    for (uint32_t i = first; trail && i < MIN(trail->count, MOST_TOUCHES); i++)
-        g_array_append_vals(visits, &(Visit){&trail->touches[i], are_done}, 1);
+static void add_nearby(GArray *nearby, const LineAccesses *accesses, uint32_t first,
+                       bool are_done) {
+    for (uint32_t i = first; accesses && i < MIN(accesses->count, MOST_LINE_ACCESSES); i++)
+        g_array_append_vals(nearby, &(NearbyAccess){&accesses->items[i], are_done}, 1);
 }
 
-GArray *scene_visits(const Scene *scene) {
-    GArray *visits = g_array_new(FALSE, FALSE, sizeof(Visit));
-    if (scene->block) {
-        const WarpScene *warp = &scene->warps[scene->thread / WARP_SIZE];
-        add_visits(visits, &warp->before, 0, true);
-        add_visits(visits, &warp->so_far, 0, true);
-        add_visits(visits, scene->line, warp->so_far.count, false);
+GArray *nearby_accesses(const StopState *stop) {
+    GArray *nearby = g_array_new(FALSE, FALSE, sizeof(NearbyAccess));
+    if (stop->block) {
+        const StoppedWarp *warp = &stop->warps[stop->thread / WARP_SIZE];
+        add_nearby(nearby, &warp->before, 0, true);
+        add_nearby(nearby, &warp->so_far, 0, true);
+        add_nearby(nearby, stop->line, warp->so_far.count, false);
     }
-    return visits;
+    return nearby;
 }
 
-static bool is_touched(const Touch *touch, uint64_t address, uint64_t size) {
-    FOR_ACTIVE_LANES(lane, touch->lanes)
-        if (touch->addresses[lane] < address + size &&
-            address < touch->addresses[lane] + touch->size)
+static bool access_overlaps(const RecordedAccess *access, uint64_t address, uint64_t size) {
+    FOR_ACTIVE_LANES(lane, access->lanes)
+        if (access->addresses[lane] < address + size &&
+            address < access->addresses[lane] + access->size)
             return true;
     return false;
 }
 
 // The first row that ends after the address is the one to try.
-static bool is_swept(const Sweep *sweep, uint64_t address, uint64_t size) {
-    const uint64_t first_end = sweep->address + sweep->width;
+static bool range_overlaps(const MemoryRange *range, uint64_t address, uint64_t size) {
+    const uint64_t first_end = range->address + range->width;
     const uint64_t row =
-        address < first_end ? 0 : (address - first_end) / MAX(sweep->pitch, sweep->width) + 1;
-    return row < sweep->height && sweep->address + row * sweep->pitch < address + size;
+        address < first_end ? 0 : (address - first_end) / MAX(range->pitch, range->width) + 1;
+    return row < range->height && range->address + row * range->pitch < address + size;
 }
 
-char *scene_marks(const Scene *scene, const GArray *visits, uint64_t address, uint64_t size) {
+char *access_marks(const StopState *stop, const GArray *nearby, uint64_t address, uint64_t size) {
     static const char LETTERS[] = "rwRW";
     static const unsigned BY_KIND[] = {[ACCESS_READ] = 1, [ACCESS_WRITE] = 2, [ACCESS_ATOMIC] = 3};
     unsigned marks = 0;
-    for (guint i = 0; i < visits->len; i++) {
-        const Visit visit = g_array_index(visits, Visit, i);
-        if (is_touched(visit.touch, address, size))
-            marks |= BY_KIND[visit.touch->kind] << (visit.is_done ? 0 : 2);
+    for (guint i = 0; i < nearby->len; i++) {
+        const NearbyAccess each = g_array_index(nearby, NearbyAccess, i);
+        if (access_overlaps(each.access, address, size))
+            marks |= BY_KIND[each.access->kind] << (each.is_done ? 0 : 2);
     }
-    for (size_t i = 0; i < scene->sweep_count; i++)
-        if (scene->sweeps[i].width > 0 && is_swept(&scene->sweeps[i], address, size))
-            marks |= BY_KIND[scene->sweeps[i].kind];
+    for (size_t i = 0; i < stop->range_count; i++)
+        if (stop->ranges[i].width > 0 && range_overlaps(&stop->ranges[i], address, size))
+            marks |= BY_KIND[stop->ranges[i].kind];
 
     GString *letters = g_string_new(NULL);
     FOR_ACTIVE_LANES(bit, marks)

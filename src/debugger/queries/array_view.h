@@ -1,42 +1,45 @@
-// Memory seen as a row of typed cells, and what the present line or call does to them.
+// An array view shows memory as typed cells. This also finds which cells the current line or host
+// call reads and writes.
 #pragma once
 
-#include "debugger/frames/area.h"
+#include "debugger/frames/memory_object.h"
 
 typedef struct {
-    Area area;  // or just the part of one that an expression names
-    char *base; // an expression for it; NULL if only its address will do
+    MemoryObject object; // or just the part of one that an expression names
+    char *base;          // an expression for it; NULL if only its address will do
     const DebugType *element;
     uint64_t width; // elements in a row; 0 if nothing says
-} Sheet;
+} ArrayView;
 
-// Takes over the area. With no element type, it has the area's own.
-Sheet sheet_of(const Viewpoint *viewpoint, Area area, const DebugType *element);
-void sheet_clear(Sheet *sheet);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sheet, sheet_clear)
+// Takes ownership of the object. If `element` is NULL, the object's own element type is used.
+ArrayView array_view_of(const EvalContext *context, MemoryObject object, const DebugType *element);
+void array_view_clear(ArrayView *view);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ArrayView, array_view_clear)
 
-static inline uint64_t sheet_count(const Sheet *sheet) {
-    return sheet->area.size / sheet->element->size;
+static inline uint64_t array_view_count(const ArrayView *view) {
+    return view->object.size / view->element->size;
 }
 
 // The cell that holds the address, which may be out of bounds.
-int64_t sheet_index(const Sheet *sheet, uint64_t address);
+int64_t array_view_index(const ArrayView *view, uint64_t address);
 
 // The caller frees these: "tile", "0x400400800000"; and "tile[1][0]".
-char *sheet_name(const Sheet *sheet);
-char *sheet_cell_name(const Sheet *sheet, int64_t index);
+char *array_view_name(const ArrayView *view);
+char *array_view_cell_name(const ArrayView *view, int64_t index);
 
 // Sets the fields that `arrays` and `cells` have in common.
-void sheet_describe(const Sheet *sheet, json_t *answer);
+void array_view_describe(const ArrayView *view, json_t *reply);
 
 // One access of the focused thread's warp.
 typedef struct {
-    const Touch *touch;
+    const RecordedAccess *access;
     bool is_done;
-} Visit;
+} NearbyAccess;
 
-// Those of its line before and of this one, in order. The caller frees the array of Visit.
-GArray *scene_visits(const Scene *scene);
+// The accesses of that warp's previous and current lines, in order. The caller frees the array of
+// NearbyAccess.
+GArray *nearby_accesses(const StopState *stop);
 
-// The letters of what those, or the host's call, do to any of these bytes. The caller frees them.
-char *scene_marks(const Scene *scene, const GArray *visits, uint64_t address, uint64_t size);
+// The marks (r, w, R, W) for what those accesses, or the host's call, do to any of these bytes. The
+// caller frees the text.
+char *access_marks(const StopState *stop, const GArray *nearby, uint64_t address, uint64_t size);

@@ -8,91 +8,90 @@
 
 static const struct {
     const char *name;
-    json_t *(*answer)(const Question *question);
-} QUESTIONS[] = {
-    {"value", answer_value},         {"lanes", answer_lanes},     {"variables", answer_variables},
-    {"backtrace", answer_backtrace}, {"threads", answer_threads}, {"ptx", answer_ptx},
-    {"arrays", answer_arrays},       {"cells", answer_cells},     {"accesses", answer_accesses},
-    {"locate", answer_locate},       {"result", answer_result},
+    json_t *(*handle)(const Query *query);
+} QUERIES[] = {
+    {"value", reply_to_value},         {"lanes", reply_to_lanes},
+    {"variables", reply_to_variables}, {"backtrace", reply_to_backtrace},
+    {"threads", reply_to_threads},     {"ptx", reply_to_ptx},
+    {"arrays", reply_to_arrays},       {"cells", reply_to_cells},
+    {"accesses", reply_to_accesses},   {"locate", reply_to_locate},
+    {"result", reply_to_result},
 };
 
-static json_t *answer(Question *question) {
-    Viewpoint *viewpoint = question->viewpoint;
-    const char *format = question_text(question, "format");
+static json_t *handle(Query *query) {
+    EvalContext *context = query->context;
+    const char *format = string_in(query->fields, "format");
     if (format && *format && (format[1] || !strchr(FORMAT_LETTERS, *format)))
-        viewpoint_fail(viewpoint, INSPECT_ERROR_REFUSED,
-                       "There is no format `%.10s`. The letters are " FORMAT_LETTERS ".", format);
-    question->letter = format ? *format : '\0';
-    viewpoint->level = (uint32_t)CLAMP(question_number(question, "frame", 0), 0, INT32_MAX);
-    if (viewpoint->level > 0)
-        viewpoint_needs_call(viewpoint);
+        eval_fail(context, INSPECT_ERROR_REFUSED,
+                  "There is no format `%.10s`. The letters are " FORMAT_LETTERS ".", format);
+    query->letter = format ? *format : '\0';
+    context->level = (uint32_t)CLAMP(query_number(query, "frame", 0), 0, INT32_MAX);
+    if (context->level > 0)
+        eval_require_call(context);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(QUESTIONS) && !viewpoint->error; i++)
-        if (g_strcmp0(QUESTIONS[i].name, question_text(question, "ask")) == 0)
-            return QUESTIONS[i].answer(question);
-    viewpoint_fail(viewpoint, INSPECT_ERROR_REFUSED, "The debugger does not know that question.");
+    for (size_t i = 0; i < G_N_ELEMENTS(QUERIES) && !context->error; i++)
+        if (g_strcmp0(QUERIES[i].name, string_in(query->fields, "ask")) == 0)
+            return QUERIES[i].handle(query);
+    eval_fail(context, INSPECT_ERROR_REFUSED, "The debugger does not know that question.");
     return NULL;
 }
 
-json_t *inspect_answer(const Scene *scene, const json_t *question) {
-    g_auto(Viewpoint) viewpoint = viewpoint_of(scene, scene->thread);
-    json_t *reply = answer(&(Question){scene, question, .viewpoint = &viewpoint});
-    if (!viewpoint.error)
+json_t *inspect_query(const StopState *stop, const json_t *query) {
+    g_auto(EvalContext) context = eval_context_of(stop, stop->thread);
+    json_t *reply = handle(&(Query){stop, query, .context = &context});
+    if (!context.error)
         return reply;
     json_decref(reply);
-    return json_pack("{ss}", "error", viewpoint.error->message);
+    return json_pack("{ss}", "error", context.error->message);
 }
 
 void inspect_decoding(Decoder *decoder) {
-    footprints_lay(decoder);
+    block_trace_instrument(decoder);
 }
 
-static Viewpoint viewpoint_at(const Standpoint *standpoint) {
-    return (Viewpoint){standpoint->allocations, standpoint->warp, standpoint->lane,
-                       standpoint->frame, .instruction = standpoint->instruction};
+static EvalContext eval_context_at(const StoppedThread *stopped) {
+    return (EvalContext){stopped->allocations, stopped->warp, stopped->lane, stopped->frame,
+                         .instruction = stopped->instruction};
 }
 
-static LaneMask *lanes_ruled_out(RuledOut *known, const Standpoint *standpoint) {
-    const Block *block = standpoint->warp->block;
+static LaneMask *lanes_ruled_out(RuledOut *known, const StoppedThread *stopped) {
+    const Block *block = stopped->warp->block;
     if (known->grid != block->grid->serial || known->block != block->rank ||
-        known->instruction != standpoint->instruction)
-        *known =
-            (RuledOut){block->grid->serial, block->rank, .instruction = standpoint->instruction};
-    return &known->lanes[standpoint->warp->index];
+        known->instruction != stopped->instruction)
+        *known = (RuledOut){block->grid->serial, block->rank, .instruction = stopped->instruction};
+    return &known->lanes[stopped->warp->index];
 }
 
 // A condition on a variable that has no value yet does not hold.
-static bool holds(Viewpoint *viewpoint, Expression *expression, GError **error) {
-    const Value value = value_load(viewpoint, evaluate(viewpoint, expression));
+static bool holds(EvalContext *context, Expression *expression, GError **error) {
+    const Value value = value_load(context, evaluate(context, expression));
     if (!type_is_scalar(value.type))
-        viewpoint_fail(viewpoint, INSPECT_ERROR_REFUSED,
-                       "A condition must be a number or a pointer.");
-    if (!viewpoint->error)
-        return value.doubt <= DOUBT_UNWRITTEN && value_is_true(value);
-    viewpoint->may_change = true;
-    if (viewpoint->error->code != INSPECT_ERROR_UNSET)
-        g_propagate_error(error, g_steal_pointer(&viewpoint->error));
+        eval_fail(context, INSPECT_ERROR_REFUSED, "A condition must be a number or a pointer.");
+    if (!context->error)
+        return value.problem <= VALUE_UNWRITTEN && value_is_true(value);
+    context->may_change = true;
+    if (context->error->code != INSPECT_ERROR_UNSET)
+        g_propagate_error(error, g_steal_pointer(&context->error));
     return false;
 }
 
 // Most conditions pick a thread by its position, and need be tried only once for each.
-bool expression_holds(Expression *expression, const Standpoint *standpoint, GError **error) {
+bool expression_holds(Expression *expression, const StoppedThread *stopped, GError **error) {
     LaneMask none = 0;
-    LaneMask *ruled_out =
-        standpoint->warp ? lanes_ruled_out(&expression->ruled_out, standpoint) : &none;
-    if (lanes_have(*ruled_out, standpoint->lane))
+    LaneMask *ruled_out = stopped->warp ? lanes_ruled_out(&expression->ruled_out, stopped) : &none;
+    if (lanes_have(*ruled_out, stopped->lane))
         return false;
-    g_auto(Viewpoint) viewpoint = viewpoint_at(standpoint);
-    if (holds(&viewpoint, expression, error))
+    g_auto(EvalContext) context = eval_context_at(stopped);
+    if (holds(&context, expression, error))
         return true;
-    *ruled_out |= viewpoint.may_change ? 0 : LANE_BITS[standpoint->lane];
+    *ruled_out |= context.may_change ? 0 : LANE_BITS[stopped->lane];
     return false;
 }
 
-char *expression_text(Expression *expression, const Standpoint *standpoint, GError **error) {
-    Viewpoint viewpoint = viewpoint_at(standpoint);
-    char *text = format_value(&viewpoint, evaluate(&viewpoint, expression), 0);
-    if (viewpoint.error)
-        g_propagate_error(error, viewpoint.error);
+char *expression_text(Expression *expression, const StoppedThread *stopped, GError **error) {
+    EvalContext context = eval_context_at(stopped);
+    char *text = format_value(&context, evaluate(&context, expression), 0);
+    if (context.error)
+        g_propagate_error(error, context.error);
     return text;
 }

@@ -2,60 +2,52 @@
 
 #include "debugger/expr/evaluate.h"
 
-const char *question_text(const Question *question, const char *key) {
-    return json_string_value(json_object_get(question->fields, key));
-}
-
-int64_t question_number(const Question *question, const char *key, int64_t otherwise) {
-    const json_t *number = json_object_get(question->fields, key);
+int64_t query_number(const Query *query, const char *key, int64_t otherwise) {
+    const json_t *number = json_object_get(query->fields, key);
     return json_is_integer(number) ? json_integer_value(number) : otherwise;
 }
 
-bool question_flag(const Question *question, const char *key) {
-    return json_is_true(json_object_get(question->fields, key));
+Value query_value(const Query *query) {
+    const char *text = string_in(query->fields, "expression");
+    return evaluate_text(query->context, text ? text : "");
 }
 
-Value question_value(const Question *question) {
-    const char *text = question_text(question, "expression");
-    return evaluate_text(question->viewpoint, text ? text : "");
+bool query_needs_kernel(const Query *query) {
+    return query->stop->block || eval_require_call(query->context);
 }
 
-bool question_needs_kernel(const Question *question) {
-    return question->scene->block || viewpoint_needs_call(question->viewpoint);
-}
-
-void answer_set_text(json_t *answer, const char *key, const char *text) {
+void reply_set_text(json_t *reply, const char *key, const char *text) {
     g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
     if (valid)
-        json_object_set_new(answer, key, json_string(valid));
+        json_object_set_new(reply, key, json_string(valid));
 }
 
-void answer_take_text(json_t *answer, const char *key, char *text) {
-    answer_set_text(answer, key, text);
+void reply_take_text(json_t *reply, const char *key, char *text) {
+    reply_set_text(reply, key, text);
     g_free(text);
 }
 
-void answer_set_number(json_t *answer, const char *key, int64_t number) {
-    json_object_set_new(answer, key, json_integer(number));
+void reply_set_number(json_t *reply, const char *key, int64_t number) {
+    json_object_set_new(reply, key, json_integer(number));
 }
 
-void answer_set_flag(json_t *answer, const char *key, bool flag) {
+void reply_set_flag(json_t *reply, const char *key, bool flag) {
     if (flag)
-        json_object_set_new(answer, key, json_true());
+        json_object_set_new(reply, key, json_true());
 }
 
-json_t *answer_set_place(json_t *answer, SourcePlace place) {
-    answer_set_text(answer, "file", place.file);
+json_t *reply_set_place(json_t *reply, SourcePlace place) {
+    reply_set_text(reply, "file", place.file);
     if (place.file)
-        answer_set_number(answer, "line", place.line);
+        reply_set_number(reply, "line", place.line);
     else if (place.site)
-        answer_set_number(answer, "site", place.site);
-    return answer;
+        reply_set_number(reply, "site", place.site);
+    return reply;
 }
 
-json_t *answer_add_list(json_t *answer, const char *key) {
+json_t *reply_add_list(json_t *reply, const char *key) {
     json_t *list = json_array();
-    json_object_set_new(answer, key, list);
+    json_object_set_new(reply, key, list);
     return list;
 }
 
@@ -69,9 +61,9 @@ json_t *dim3_to_json(Dim3 position) {
     return json_pack("[iii]", (int)position.x, (int)position.y, (int)position.z);
 }
 
-const char *thread_state(const Scene *scene, const Warp *warp, uint32_t lane) {
+const char *thread_state(const StopState *stop, const Warp *warp, uint32_t lane) {
     const Path *path = warp_path_of(warp, lane);
-    const WarpScene *shown = &scene->warps[warp->index];
+    const StoppedWarp *shown = &stop->warps[warp->index];
     if (!path)
         return "finished";
     if (!shown->has_begun)

@@ -1,54 +1,53 @@
-// The questions of docs/debug-protocol.md. Each function returns a new answer, which is thrown away
-// if the viewpoint has failed.
+// The queries of docs/debug-protocol.md, and helpers for writing replies. Each query's function
+// returns a new reply, which is discarded if the context has recorded a failure.
 #pragma once
 
+#include "base/json_fields.h"
 #include "debugger/expr/value.h"
 
 typedef struct {
-    const Scene *scene;
+    const StopState *stop;
     const json_t *fields;
-    Viewpoint *viewpoint; // the focused thread's, at the question's frame
+    EvalContext *context; // the focused thread's, at the query's frame
     char letter;          // its format, or 0
-} Question;
+} Query;
 
-json_t *answer_value(const Question *question);
-json_t *answer_result(const Question *question);
-json_t *answer_lanes(const Question *question);
-json_t *answer_locate(const Question *question);
-json_t *answer_variables(const Question *question);
-json_t *answer_backtrace(const Question *question);
-json_t *answer_threads(const Question *question);
-json_t *answer_ptx(const Question *question);
-json_t *answer_arrays(const Question *question);
-json_t *answer_cells(const Question *question);
-json_t *answer_accesses(const Question *question);
+json_t *reply_to_value(const Query *query);
+json_t *reply_to_result(const Query *query);
+json_t *reply_to_lanes(const Query *query);
+json_t *reply_to_locate(const Query *query);
+json_t *reply_to_variables(const Query *query);
+json_t *reply_to_backtrace(const Query *query);
+json_t *reply_to_threads(const Query *query);
+json_t *reply_to_ptx(const Query *query);
+json_t *reply_to_arrays(const Query *query);
+json_t *reply_to_cells(const Query *query);
+json_t *reply_to_accesses(const Query *query);
 
-// NULL, or `otherwise`, if it is not given.
-const char *question_text(const Question *question, const char *key);
-int64_t question_number(const Question *question, const char *key, int64_t otherwise);
-bool question_flag(const Question *question, const char *key);
+// `otherwise`, if the field is not given.
+int64_t query_number(const Query *query, const char *key, int64_t otherwise);
 
-// Evaluates its expression.
-Value question_value(const Question *question);
+// Evaluates the query's "expression".
+Value query_value(const Query *query);
 
 // Fails on the host.
-bool question_needs_kernel(const Question *question);
+bool query_needs_kernel(const Query *query);
 
-// These set a field of an answer, unless the text is NULL, the flag false or the place empty.
-void answer_set_text(json_t *answer, const char *key, const char *text);
-void answer_take_text(json_t *answer, const char *key, char *text);
-void answer_set_number(json_t *answer, const char *key, int64_t number);
-void answer_set_flag(json_t *answer, const char *key, bool flag);
-json_t *answer_set_place(json_t *answer, SourcePlace place);
+// These set a field of a reply, unless the text is NULL, the flag false or the place empty.
+void reply_set_text(json_t *reply, const char *key, const char *text);
+void reply_take_text(json_t *reply, const char *key, char *text);
+void reply_set_number(json_t *reply, const char *key, int64_t number);
+void reply_set_flag(json_t *reply, const char *key, bool flag);
+json_t *reply_set_place(json_t *reply, SourcePlace place);
 
-// Adds an empty array or object, which the answer or the list owns, and returns it.
-json_t *answer_add_list(json_t *answer, const char *key);
+// Adds an empty array or object, which the reply or the list owns, and returns it.
+json_t *reply_add_list(json_t *reply, const char *key);
 json_t *list_add_entry(json_t *list);
 
 json_t *dim3_to_json(Dim3 position);
 
 // "running", "masked" and so on.
-const char *thread_state(const Scene *scene, const Warp *warp, uint32_t lane);
+const char *thread_state(const StopState *stop, const Warp *warp, uint32_t lane);
 
 // How many of the warp's lanes are threads.
 uint32_t warp_thread_count(const Warp *warp);

@@ -8,8 +8,8 @@
 
 #include "wire/event.h"
 
-// The spares have this share of the cap.
-enum { SPARE_SHARE = 8 };
+// Temporary checkpoints may use one eighth of the memory cap.
+enum { TEMPORARY_SHARE = 8 };
 
 // The kernel's structures for a process, and the pages that it writes in order to wait.
 enum { PROCESS_BYTES = 128 << 10 };
@@ -26,7 +26,7 @@ static uint64_t cost_of_fork(void) {
            bytes_in("/proc/self/status", "\nVmPTE:") + PROCESS_BYTES;
 }
 
-static void cut_off(int kept) {
+static void isolate_process(int kept) {
     sigset_t all;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, NULL);
@@ -43,7 +43,7 @@ bool fork_orphan(pid_t *pid, int kept) {
     *pid = 0;
     const pid_t parent = fork();
     if (parent == 0) {
-        cut_off(kept);
+        isolate_process(kept);
         const pid_t orphan = _Fork();
         if (orphan == 0)
             return true;
@@ -56,57 +56,62 @@ bool fork_orphan(pid_t *pid, int kept) {
 }
 
 // Returns only in a worker.
-static Fork await_jobs(Checkpoint *checkpoint) {
+static ForkResult await_jobs(Checkpoint *checkpoint) {
     for (;;) {
         TEMP_FAILURE_RETRY(sem_wait(&checkpoint->wanted));
         const pid_t worker = _Fork();
         if (worker == 0)
             return FORK_WORKER;
-        board->worker = MAX(worker, 0);
+        shared_state->worker = MAX(worker, 0);
         if (worker > 0)
             waitpid(worker, NULL, 0);
-        board->worker = 0;
-        sem_post(&board->job_done);
+        shared_state->worker = 0;
+        sem_post(&shared_state->job_done);
     }
 }
 
 static bool has_room_for(uint64_t bytes) {
-    return board->process_count < MOST_PROCESSES && board->deed_count < MOST_DEEDS &&
-           board->bytes + bytes <= board->memory_cap - board->memory_cap / SPARE_SHARE;
+    return shared_state->process_count < MOST_PROCESSES &&
+           shared_state->transfer_count < MOST_TRANSFERS &&
+           shared_state->bytes + bytes <=
+               shared_state->memory_cap - shared_state->memory_cap / TEMPORARY_SHARE;
 }
 
-Fork checkpoint_record(Checkpoint like) {
-    if (board->checkpoint_count == MOST_CHECKPOINTS)
+ForkResult checkpoint_record(Checkpoint like) {
+    if (shared_state->checkpoint_count == MOST_CHECKPOINTS)
         return FORK_REFUSED;
-    Checkpoint *checkpoint = &board->checkpoints[board->checkpoint_count];
+    Checkpoint *checkpoint = &shared_state->checkpoints[shared_state->checkpoint_count];
     *checkpoint = like;
-    if (!like.twin) {
+    if (!like.equivalent) {
         checkpoint->bytes = cost_of_fork();
         sem_init(&checkpoint->wanted, true, 0);
         if (has_room_for(checkpoint->bytes) && fork_orphan(&checkpoint->pid, -1))
             return await_jobs(checkpoint);
         if (!checkpoint->pid)
             return FORK_REFUSED;
-        board->process_count++;
-        board->bytes += checkpoint->bytes;
+        shared_state->process_count++;
+        shared_state->bytes += checkpoint->bytes;
     }
-    board->checkpoint_count++;
+    shared_state->checkpoint_count++;
     return FORK_ORIGINAL;
 }
 
-static uint64_t bytes_of_spares(void) {
+static uint64_t bytes_of_temporaries(void) {
     uint64_t bytes = 0;
-    for (const Checkpoint *spare = board->spares; spare < board->spares + MOST_SPARES; spare++)
-        bytes += spare->pid ? spare->bytes : 0;
+    for (const Checkpoint *temporary = shared_state->temporaries;
+         temporary < shared_state->temporaries + MOST_TEMPORARIES; temporary++)
+        bytes += temporary->pid ? temporary->bytes : 0;
     return bytes;
 }
 
-// The one that this worker has come from is waiting for it, and has to stay.
-static bool drop_a_spare(void) {
+// The checkpoint that this worker was forked from is waiting for it, and must not be evicted.
+static bool evict_temporary(void) {
     Checkpoint *oldest = NULL;
-    for (Checkpoint *spare = board->spares; spare < board->spares + MOST_SPARES; spare++)
-        if (spare->pid && spare->pid != getppid() && (!oldest || spare->used < oldest->used))
-            oldest = spare;
+    for (Checkpoint *temporary = shared_state->temporaries;
+         temporary < shared_state->temporaries + MOST_TEMPORARIES; temporary++)
+        if (temporary->pid && temporary->pid != getppid() &&
+            (!oldest || temporary->used < oldest->used))
+            oldest = temporary;
     if (oldest) {
         kill(oldest->pid, SIGKILL);
         waitpid(oldest->pid, NULL, 0);
@@ -115,36 +120,39 @@ static bool drop_a_spare(void) {
     return oldest;
 }
 
-static Checkpoint *free_spare(uint64_t bytes) {
-    const uint64_t cap = board->memory_cap / SPARE_SHARE;
+static Checkpoint *find_free_slot(uint64_t bytes) {
+    const uint64_t cap = shared_state->memory_cap / TEMPORARY_SHARE;
     do {
-        for (Checkpoint *spare = board->spares; spare < board->spares + MOST_SPARES; spare++)
-            if (!spare->pid && bytes_of_spares() + bytes <= cap)
-                return spare;
-    } while (bytes <= cap && drop_a_spare());
+        for (Checkpoint *temporary = shared_state->temporaries;
+             temporary < shared_state->temporaries + MOST_TEMPORARIES; temporary++)
+            if (!temporary->pid && bytes_of_temporaries() + bytes <= cap)
+                return temporary;
+    } while (bytes <= cap && evict_temporary());
     return NULL;
 }
 
-Fork checkpoint_spare(Instant instant) {
+ForkResult checkpoint_add_temporary(ReplayTime time) {
     const uint64_t bytes = cost_of_fork();
-    Checkpoint *spare = free_spare(bytes);
-    if (!spare)
+    Checkpoint *temporary = find_free_slot(bytes);
+    if (!temporary)
         return FORK_REFUSED;
-    *spare = (Checkpoint){instant, .bytes = bytes, .used = ++board->uses};
-    sem_init(&spare->wanted, true, 0);
+    *temporary = (Checkpoint){time, .bytes = bytes, .used = ++shared_state->uses};
+    sem_init(&temporary->wanted, true, 0);
     const pid_t pid = _Fork();
     if (pid == 0)
-        return await_jobs(spare);
-    spare->pid = MAX(pid, 0);
-    return spare->pid ? FORK_ORIGINAL : FORK_REFUSED;
+        return await_jobs(temporary);
+    temporary->pid = MAX(pid, 0);
+    return temporary->pid ? FORK_ORIGINAL : FORK_REFUSED;
 }
 
-Checkpoint *checkpoint_before(Instant instant) {
-    Checkpoint *last = board->checkpoints;
-    while (last + 1 < board->checkpoints + board->checkpoint_count && last[1].instant <= instant)
+Checkpoint *checkpoint_before(ReplayTime time) {
+    Checkpoint *last = shared_state->checkpoints;
+    while (last + 1 < shared_state->checkpoints + shared_state->checkpoint_count &&
+           last[1].time <= time)
         last++;
-    for (Checkpoint *spare = board->spares; spare < board->spares + MOST_SPARES; spare++)
-        if (spare->pid && spare->instant <= instant && spare->instant > last->instant)
-            last = spare;
+    for (Checkpoint *temporary = shared_state->temporaries;
+         temporary < shared_state->temporaries + MOST_TEMPORARIES; temporary++)
+        if (temporary->pid && temporary->time <= time && temporary->time > last->time)
+            last = temporary;
     return last;
 }

@@ -1,5 +1,5 @@
-// Checkpoints: forks of the program that are frozen at an instant. One that is wanted forks again,
-// and that copy, the worker, replays from there. None holds any of the program's files open.
+// Checkpoints: forks of the program that are frozen at one time. To replay from a checkpoint, it
+// forks again, and that copy, the worker, runs on. None holds any of the program's files open.
 #pragma once
 
 #include "debugger/replay/shared_state.h"
@@ -7,18 +7,18 @@
 typedef enum {
     FORK_REFUSED, // for want of room
     FORK_ORIGINAL,
-    FORK_WORKER, // the call returns so once for each job that starts from the checkpoint
-} Fork;
+    FORK_WORKER, // returned in a new worker, once for each job that starts from the checkpoint
+} ForkResult;
 
 // In the program: adds a checkpoint like this one to the history.
-Fork checkpoint_record(Checkpoint like);
+ForkResult checkpoint_record(Checkpoint like);
 
-// In a worker: leaves one behind, in the place of those that have been least use.
-Fork checkpoint_spare(Instant instant);
+// In a worker: adds a temporary checkpoint, evicting the least recently used to make room.
+ForkResult checkpoint_add_temporary(ReplayTime time);
 
 // Forks a process that the program cannot wait for, and that has only descriptor `kept` open, if
 // any. Returns true in that process; `pid`, in shared memory, is set in either, or 0 on failure.
 bool fork_orphan(pid_t *pid, int kept);
 
-// The last checkpoint at or before an instant of the history.
-Checkpoint *checkpoint_before(Instant instant);
+// The last checkpoint at or before a time in the history.
+Checkpoint *checkpoint_before(ReplayTime time);

@@ -5,19 +5,19 @@
 
 #include "debugger/replay/tracker.h"
 
-// The warp that runs at some instant, and how far it has come by then.
+// The warp that runs at some time, and how far it has come by then.
 typedef struct {
     uint32_t warp;
-    Pace pace;
+    WarpProgress progress;
     uint64_t steps;
     uint64_t digest; // of all that it has read since the barrier
     bool is_known;
 } Leader;
 
-// At a block's first round after a barrier: sends a scout on to `instant`. Returns NULL in the
-// scout, whose device must then run on.
-const Leader *lockstep_find_leader(Instant instant);
+// At a block's first round after a barrier: forks a look-ahead process that runs on to `time`.
+// Returns NULL in that process, whose device must then run on.
+const Leader *lockstep_find_leader(ReplayTime time);
 
-// Brings every warp level with the leader, and notes the lanes of each that were about to run.
+// Runs every warp as many lines as the leader, and notes the lanes of each that were about to run.
 // Fails if the leader has then read other values than it really did, or a warp has faulted.
-bool lockstep_level(BlockTrack *block, const Leader *leader, LaneMask running[WARP_SIZE]);
+bool lockstep_align(BlockTrack *block, const Leader *leader, LaneMask running[WARP_SIZE]);

@@ -5,9 +5,9 @@
 
 #include "sim/core/device.h"
 
-Board *board;
+SharedState *shared_state;
 
-void *board_share(size_t size) {
+void *shared_memory_new(size_t size) {
     void *memory =
         mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED)
@@ -15,14 +15,14 @@ void *board_share(size_t size) {
     return memory;
 }
 
-const char *board_keep(const char *name) {
+const char *shared_state_intern(const char *name) {
     static GHashTable *kept;
     if (!kept)
         kept = g_hash_table_new(g_str_hash, g_str_equal);
-    Letter *names = &board->names;
+    Mailbox *names = &shared_state->names;
     const size_t size = strlen(name) + 1;
     if (!g_hash_table_contains(kept, name)) {
-        if (size > LETTER_BYTES - names->length)
+        if (size > MAILBOX_BYTES - names->length)
             return "";
         g_hash_table_add(kept, memcpy(names->text + names->length, name, size));
         names->length += size;
@@ -30,12 +30,12 @@ const char *board_keep(const char *name) {
     return g_hash_table_lookup(kept, name);
 }
 
-void letter_write(Letter *letter, json_t *value) {
-    const size_t length = json_dumpb(value, letter->text, LETTER_BYTES, JSON_COMPACT);
-    letter->length = length <= LETTER_BYTES ? length : 0;
+void mailbox_write(Mailbox *mailbox, json_t *value) {
+    const size_t length = json_dumpb(value, mailbox->text, MAILBOX_BYTES, JSON_COMPACT);
+    mailbox->length = length <= MAILBOX_BYTES ? length : 0;
     json_decref(value);
 }
 
-json_t *letter_read(const Letter *letter) {
-    return json_loadb(letter->text, letter->length, 0, NULL);
+json_t *mailbox_read(const Mailbox *mailbox) {
+    return json_loadb(mailbox->text, mailbox->length, 0, NULL);
 }

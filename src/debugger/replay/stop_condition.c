@@ -8,16 +8,16 @@
 typedef struct {
     const json_t *json;
     TrapEvent event;
-    Company company;
-    ThreadId who;
+    Company scope;
+    ReplayThread anchor;
     uint64_t block_rank;
 
     const char *file;
     uint32_t line; // 0 for any
     uint32_t deepest;
     uint32_t after, before; // at that level, the lines that it lies between; 0 for any
-    Pace earliest;
-    Expression *condition;
+    WarpProgress earliest;
+    Expression *predicate;
 
     uint64_t address;
     uint64_t size;
@@ -29,29 +29,29 @@ typedef struct {
     bool needs_value;     // to lose its value, as at a new turn of its loop, is no change
     uint32_t level;       // of the call that it belongs to
     const char *function; // likewise
-} Trap;
+} StopCondition;
 
-struct Traps {
-    GArray *all; // of Trap
+struct StopConditions {
+    GArray *all; // of StopCondition
     json_t *list;
     json_t *allocations;
 
     // A watchpoint's condition is about the new value, so it waits for the next step.
     const Warp *pending_warp;
-    Touch pending_touch;
+    RecordedAccess pending_access;
 };
 
 static Expression *expression_in(const json_t *object, const char *key) {
     return string_in(object, key) ? expression_parse(string_in(object, key), NULL) : NULL;
 }
 
-static Trap trap_from_json(const json_t *json) {
-    const json_t *pace = json_object_get(json, "pace");
-    return (Trap){
+static StopCondition condition_from_json(const json_t *json) {
+    const json_t *progress = json_object_get(json, "pace");
+    return (StopCondition){
         .json = json,
         .event = (TrapEvent)number_in(json, "event"),
-        .company = (Company)number_in(json, "company"),
-        .who = thread_from_json(json_object_get(json, "who")),
+        .scope = (Company)number_in(json, "company"),
+        .anchor = thread_from_json(json_object_get(json, "who")),
         .block_rank = number_in(json, "block_rank"),
         .file = string_in(json, "path"),
         .line = (uint32_t)number_in(json, "line"),
@@ -59,8 +59,8 @@ static Trap trap_from_json(const json_t *json) {
             json_object_get(json, "deepest") ? (uint32_t)number_in(json, "deepest") : UINT32_MAX,
         .after = (uint32_t)number_in(json, "after"),
         .before = (uint32_t)number_in(json, "before"),
-        .earliest = {element_of(pace, 0), element_of(pace, 1)},
-        .condition = expression_in(json, "condition"),
+        .earliest = {element_of(progress, 0), element_of(progress, 1)},
+        .predicate = expression_in(json, "condition"),
         .address = number_in(json, "address"),
         .size = number_in(json, "size"),
         .kinds = (flag_in(json, "reads") ? 1U << ACCESS_READ : 0) |
@@ -74,79 +74,82 @@ static Trap trap_from_json(const json_t *json) {
     };
 }
 
-static void trap_clear(void *data) {
-    Trap *trap = data;
-    g_clear_pointer(&trap->condition, expression_free);
-    g_clear_pointer(&trap->watched, expression_free);
+static void condition_clear(void *data) {
+    StopCondition *condition = data;
+    g_clear_pointer(&condition->predicate, expression_free);
+    g_clear_pointer(&condition->watched, expression_free);
 }
 
-Traps *traps_new(json_t *list, json_t *allocations) {
-    Traps *traps = g_new(Traps, 1);
-    *traps = (Traps){g_array_new(false, false, sizeof(Trap)), json_incref(list),
-                     .allocations = json_incref(allocations)};
-    g_array_set_clear_func(traps->all, trap_clear);
+StopConditions *stop_conditions_new(json_t *list, json_t *allocations) {
+    StopConditions *conditions = g_new(StopConditions, 1);
+    *conditions = (StopConditions){g_array_new(false, false, sizeof(StopCondition)),
+                                   json_incref(list), .allocations = json_incref(allocations)};
+    g_array_set_clear_func(conditions->all, condition_clear);
     for (size_t i = 0; i < json_array_size(list); i++) {
-        const Trap trap = trap_from_json(json_array_get(list, i));
-        g_array_append_val(traps->all, trap);
+        const StopCondition condition = condition_from_json(json_array_get(list, i));
+        g_array_append_val(conditions->all, condition);
     }
-    return traps;
+    return conditions;
 }
 
-void traps_free(Traps *traps) {
-    g_array_unref(traps->all);
-    json_decref(traps->list);
-    json_decref(traps->allocations);
-    g_free(traps);
+void stop_conditions_free(StopConditions *conditions) {
+    g_array_unref(conditions->all);
+    json_decref(conditions->list);
+    json_decref(conditions->allocations);
+    g_free(conditions);
 }
 
-#define FOR_TRAPS(trap, traps)                                \
-    for (const Trap *trap = (const Trap *)(traps)->all->data; \
-         (trap) < (const Trap *)(traps)->all->data + (traps)->all->len; (trap)++)
+#define FOR_CONDITIONS(condition, conditions)                                                   \
+    for (const StopCondition *condition = (const StopCondition *)(conditions)->all->data;       \
+         (condition) < (const StopCondition *)(conditions)->all->data + (conditions)->all->len; \
+         (condition)++)
 
-bool traps_may_spring(const Traps *traps, const Checkpoint *next) {
-    FOR_TRAPS(trap, traps) {
+bool stop_conditions_may_match(const StopConditions *conditions, const Checkpoint *next) {
+    FOR_CONDITIONS(condition, conditions) {
         const bool is_still_ahead =
-            trap->company >= COMPANY_BLOCK && trap->event != TRAP_ELSEWHERE && next &&
-            next->grid == trap->who.grid && next->blocks_seen <= trap->block_rank;
+            condition->scope >= COMPANY_BLOCK && condition->event != TRAP_ELSEWHERE && next &&
+            next->grid == condition->anchor.grid && next->blocks_seen <= condition->block_rank;
         if (!is_still_ahead)
             return true;
     }
     return false;
 }
 
-bool traps_need_every_step(const Traps *traps) {
-    FOR_TRAPS(trap, traps)
-    if (trap->event == TRAP_INSTRUCTION || trap->event == TRAP_OWN_INSTRUCTION ||
-        trap->event == TRAP_BARRIER)
+bool stop_conditions_need_every_step(const StopConditions *conditions) {
+    FOR_CONDITIONS(condition, conditions)
+    if (condition->event == TRAP_INSTRUCTION || condition->event == TRAP_OWN_INSTRUCTION ||
+        condition->event == TRAP_BARRIER)
         return true;
-    return traps->pending_warp;
+    return conditions->pending_warp;
 }
 
-// The lanes of the warp that the trap is set for.
-static LaneMask company_in(const Trap *trap, const Warp *warp) {
-    const ThreadId *who = &trap->who;
-    if ((trap->company >= COMPANY_GRID && warp->block->grid->serial != who->grid) ||
-        (trap->company >= COMPANY_BLOCK && !block_is(warp->block, who->grid, who->block)) ||
-        (trap->company >= COMPANY_WARP && warp->index != who->thread / WARP_SIZE))
+// The lanes of the warp that the condition applies to.
+static LaneMask lanes_in_scope(const StopCondition *condition, const Warp *warp) {
+    const ReplayThread *anchor = &condition->anchor;
+    if ((condition->scope >= COMPANY_GRID && warp->block->grid->serial != anchor->grid) ||
+        (condition->scope >= COMPANY_BLOCK &&
+         !block_is(warp->block, anchor->grid, anchor->block)) ||
+        (condition->scope >= COMPANY_WARP && warp->index != anchor->thread / WARP_SIZE))
         return 0;
-    return trap->company == COMPANY_THREAD ? LANE_BITS[who->thread % WARP_SIZE] : ALL_LANES;
+    return condition->scope == COMPANY_THREAD ? LANE_BITS[anchor->thread % WARP_SIZE] : ALL_LANES;
 }
 
-// Whether those whom a step follows have yet to begin, or have finished. A block that keeps in step
-// is there until no warp has more lines to show.
-static bool is_absent(const Trap *trap, const Step *step) {
-    if (trap->company == COMPANY_GRID)
-        return step->warp->block->grid->serial != trap->who.grid;
-    const BlockTrack *block = tracker_block(trap->who.grid, trap->who.block);
+// Whether the threads in scope have yet to begin, or have finished. A block that is shown in
+// lockstep has not finished until no warp has more lines to show.
+static bool is_scope_inactive(const StopCondition *condition, const ReplayStep *step) {
+    if (condition->scope == COMPANY_GRID)
+        return step->warp->block->grid->serial != condition->anchor.grid;
+    const BlockTrack *block = tracker_block(condition->anchor.grid, condition->anchor.block);
     if (!block)
         return true;
-    const uint32_t index = trap->who.thread / WARP_SIZE;
-    const LaneMask lanes =
-        trap->company == COMPANY_THREAD ? LANE_BITS[trap->who.thread % WARP_SIZE] : ALL_LANES;
+    const uint32_t index = condition->anchor.thread / WARP_SIZE;
+    const LaneMask lanes = condition->scope == COMPANY_THREAD
+                               ? LANE_BITS[condition->anchor.thread % WARP_SIZE]
+                               : ALL_LANES;
     const bool is_alive = block->block->warps[index].alive & lanes;
-    if (trap->company != COMPANY_BLOCK)
+    if (condition->scope != COMPANY_BLOCK)
         return !is_alive || !(block->warps[index].begun & lanes);
-    return !is_alive && pace_compare(step->track->pace, block->warps[index].pace) > 0;
+    return !is_alive && progress_compare(step->track->progress, block->warps[index].progress) > 0;
 }
 
 static bool starts_ptx(const Path *path) {
@@ -158,24 +161,25 @@ static bool is_barrier(const char *opcode) {
     return g_str_has_prefix(opcode, "bar") && !g_str_has_prefix(opcode, "bar.warp");
 }
 
-static LaneMask lanes_at_event(const Trap *trap, const Step *step) {
+static LaneMask lanes_at_event(const StopCondition *condition, const ReplayStep *step) {
     const Path *path = step->path;
-    switch (trap->event) {
+    switch (condition->event) {
     case TRAP_LINE:
     case TRAP_CHANGE:
-        return step->entering ? step->entering & company_in(trap, step->warp) : 0;
+        return step->entering ? step->entering & lanes_in_scope(condition, step->warp) : 0;
     case TRAP_OPENING:
-        return step->opening ? step->opening & company_in(trap, step->warp) : 0;
+        return step->opening ? step->opening & lanes_in_scope(condition, step->warp) : 0;
     case TRAP_ELSEWHERE:
-        return step->entering && is_absent(trap, step) ? step->entering : 0;
+        return step->entering && is_scope_inactive(condition, step) ? step->entering : 0;
     case TRAP_INSTRUCTION:
-        return starts_ptx(path) ? path->lanes & company_in(trap, step->warp) : 0;
+        return starts_ptx(path) ? path->lanes & lanes_in_scope(condition, step->warp) : 0;
     case TRAP_OWN_INSTRUCTION:
-        return step->track->key && starts_ptx(path) ? path->lanes & company_in(trap, step->warp)
-                                                    : 0;
+        return step->track->key && starts_ptx(path)
+                   ? path->lanes & lanes_in_scope(condition, step->warp)
+                   : 0;
     case TRAP_BARRIER:
         return is_barrier(path->next->ptx->opcode) && starts_ptx(path)
-                   ? path->lanes & company_in(trap, step->warp)
+                   ? path->lanes & lanes_in_scope(condition, step->warp)
                    : 0;
     case TRAP_ACCESS:
         break;
@@ -183,148 +187,160 @@ static LaneMask lanes_at_event(const Trap *trap, const Step *step) {
     return 0;
 }
 
-static bool is_in_place(const Trap *trap, const Step *step) {
-    if (step->track->level > trap->deepest || pace_compare(step->track->pace, trap->earliest) < 0)
+static bool is_in_place(const StopCondition *condition, const ReplayStep *step) {
+    if (step->track->level > condition->deepest ||
+        progress_compare(step->track->progress, condition->earliest) < 0)
         return false;
-    const bool has_bound = (trap->after || trap->before) && step->track->level == trap->deepest;
-    if (trap->line == 0 && !has_bound)
+    const bool has_bound =
+        (condition->after || condition->before) && step->track->level == condition->deepest;
+    if (condition->line == 0 && !has_bound)
         return true;
     const SourcePlace place = frame_place(step->path->frame, step->path->next);
     if (has_bound)
-        return trap->after ? place.line > trap->after : place.line < trap->before;
-    if (place.line != trap->line)
+        return condition->after ? place.line > condition->after : place.line < condition->before;
+    if (place.line != condition->line)
         return false;
     g_autofree char *path = g_utf8_make_valid(place.file, -1);
-    return g_strcmp0(path, trap->file) == 0;
+    return g_strcmp0(path, condition->file) == 0;
 }
 
-// A variable that is out of scope has not changed, and its namesake in another call is not it.
-static bool has_changed(const Trap *trap, const Standpoint *standpoint) {
-    if (source_level_of(standpoint->frame, standpoint->instruction) != trap->level)
+// A variable that is out of scope has not changed, and one of the same name in another call is a
+// different variable.
+static bool has_changed(const StopCondition *condition, const StoppedThread *stopped) {
+    if (source_level_of(stopped->frame, stopped->instruction) != condition->level)
         return false;
-    g_autofree char *value = expression_text(trap->watched, standpoint, NULL);
-    if (!value || g_strcmp0(value, trap->value) == 0 || (trap->needs_value && *value == '<'))
+    g_autofree char *value = expression_text(condition->watched, stopped, NULL);
+    if (!value || g_strcmp0(value, condition->value) == 0 ||
+        (condition->needs_value && *value == '<'))
         return false;
-    g_autofree char *function = source_function_of(standpoint->frame, standpoint->instruction);
-    return g_strcmp0(function, trap->function) == 0;
+    g_autofree char *function = source_function_of(stopped->frame, stopped->instruction);
+    return g_strcmp0(function, condition->function) == 0;
 }
 
-static bool catches_lane(const Trap *trap, const Standpoint *standpoint, Catch *caught) {
+static bool matches_lane(const StopCondition *condition, const StoppedThread *stopped,
+                         StopHit *hit) {
     g_autoptr(GError) error = NULL;
-    if ((trap->watched && !has_changed(trap, standpoint)) ||
-        (trap->condition && !expression_holds(trap->condition, standpoint, &error) && !error))
+    if ((condition->watched && !has_changed(condition, stopped)) ||
+        (condition->predicate && !expression_holds(condition->predicate, stopped, &error) &&
+         !error))
         return false;
-    *caught = (Catch){trap->json, thread_of(standpoint->warp, standpoint->lane),
-                      .error = error ? g_strdup(error->message) : NULL};
+    *hit = (StopHit){condition->json, thread_of(stopped->warp, stopped->lane),
+                     .error = error ? g_strdup(error->message) : NULL};
     return true;
 }
 
 // The focus stays where it is if it can, and otherwise goes to the first lane that will do.
-static Catch try_lanes(const Trap *trap, Standpoint standpoint, LaneMask lanes) {
-    const ThreadId *who = &trap->who;
-    Catch caught = {0};
-    standpoint.lane = who->thread % WARP_SIZE;
-    if (lanes_have(lanes, standpoint.lane) && standpoint.warp->index == who->thread / WARP_SIZE &&
-        block_is(standpoint.warp->block, who->grid, who->block) &&
-        catches_lane(trap, &standpoint, &caught))
-        return caught;
+static StopHit match_lanes(const StopCondition *condition, StoppedThread stopped, LaneMask lanes) {
+    const ReplayThread *anchor = &condition->anchor;
+    StopHit hit = {0};
+    stopped.lane = anchor->thread % WARP_SIZE;
+    if (lanes_have(lanes, stopped.lane) && stopped.warp->index == anchor->thread / WARP_SIZE &&
+        block_is(stopped.warp->block, anchor->grid, anchor->block) &&
+        matches_lane(condition, &stopped, &hit))
+        return hit;
     FOR_ACTIVE_LANES(lane, lanes) {
-        standpoint.lane = lane;
-        if (catches_lane(trap, &standpoint, &caught))
+        stopped.lane = lane;
+        if (matches_lane(condition, &stopped, &hit))
             break;
     }
-    return caught;
+    return hit;
 }
 
-static Standpoint standpoint_at(const Traps *traps, const Step *step) {
-    return (Standpoint){step->warp, step->path->frame, step->path->next, 0, traps->allocations};
+static StoppedThread stopped_thread_at(const StopConditions *conditions, const ReplayStep *step) {
+    return (StoppedThread){step->warp, step->path->frame, step->path->next, 0,
+                           conditions->allocations};
 }
 
-Catch traps_try_step(Traps *traps, const Step *step) {
-    FOR_TRAPS(trap, traps) {
-        const LaneMask lanes = lanes_at_event(trap, step);
-        if (lanes == 0 || !is_in_place(trap, step))
+StopHit stop_conditions_match_step(StopConditions *conditions, const ReplayStep *step) {
+    FOR_CONDITIONS(condition, conditions) {
+        const LaneMask lanes = lanes_at_event(condition, step);
+        if (lanes == 0 || !is_in_place(condition, step))
             continue;
-        const Catch caught = try_lanes(trap, standpoint_at(traps, step), lanes);
-        if (caught.trap)
-            return caught;
+        const StopHit hit = match_lanes(condition, stopped_thread_at(conditions, step), lanes);
+        if (hit.condition)
+            return hit;
     }
-    return (Catch){0};
+    return (StopHit){0};
 }
 
-static bool overlaps(const Trap *trap, uint64_t address, uint64_t size) {
-    return address < trap->address + trap->size && trap->address < address + size;
+static bool overlaps(const StopCondition *condition, uint64_t address, uint64_t size) {
+    return address < condition->address + condition->size && condition->address < address + size;
 }
 
-static bool is_set_for(const Trap *trap, AccessKind kind) {
-    return trap->event == TRAP_ACCESS && (trap->kinds & 1U << kind);
+static bool watches_kind(const StopCondition *condition, AccessKind kind) {
+    return condition->event == TRAP_ACCESS && (condition->kinds & 1U << kind);
 }
 
 // Of several lanes that store to one place, the last prevails.
-static LaneMask lanes_touching(const Trap *trap, const Warp *warp, const Touch *touch) {
-    LaneMask touching = 0;
-    FOR_ACTIVE_LANES(lane, touch->lanes & company_in(trap, warp))
-        if (overlaps(trap, touch->addresses[lane], touch->size))
-            touching = trap->prefers_last ? LANE_BITS[lane] : touching | LANE_BITS[lane];
-    return touching;
+static LaneMask lanes_accessing(const StopCondition *condition, const Warp *warp,
+                                const RecordedAccess *access) {
+    LaneMask accessing = 0;
+    FOR_ACTIVE_LANES(lane, access->lanes & lanes_in_scope(condition, warp))
+        if (overlaps(condition, access->addresses[lane], access->size))
+            accessing = condition->prefers_last ? LANE_BITS[lane] : accessing | LANE_BITS[lane];
+    return accessing;
 }
 
-static Catch try_touch(const Trap *trap, Standpoint standpoint, const Touch *touch) {
-    Catch caught = try_lanes(trap, standpoint, lanes_touching(trap, standpoint.warp, touch));
-    if (caught.trap) {
-        caught.address = MAX(touch->addresses[caught.thread.thread % WARP_SIZE], trap->address);
-        caught.kind = touch->kind;
+static StopHit match_access(const StopCondition *condition, StoppedThread stopped,
+                            const RecordedAccess *access) {
+    StopHit hit = match_lanes(condition, stopped, lanes_accessing(condition, stopped.warp, access));
+    if (hit.condition) {
+        hit.address = MAX(access->addresses[hit.thread.thread % WARP_SIZE], condition->address);
+        hit.kind = access->kind;
     }
-    return caught;
+    return hit;
 }
 
-Catch traps_try_touch(Traps *traps, const Warp *warp, const Touch *touch) {
-    FOR_TRAPS(trap, traps) {
-        if (!is_set_for(trap, touch->kind) || lanes_touching(trap, warp, touch) == 0)
+StopHit stop_conditions_match_access(StopConditions *conditions, const Warp *warp,
+                                     const RecordedAccess *access) {
+    FOR_CONDITIONS(condition, conditions) {
+        if (!watches_kind(condition, access->kind) || lanes_accessing(condition, warp, access) == 0)
             continue;
-        if (!trap->condition)
-            return try_touch(trap, (Standpoint){.warp = warp}, touch);
-        traps->pending_warp = warp;
-        traps->pending_touch = *touch;
+        if (!condition->predicate)
+            return match_access(condition, (StoppedThread){.warp = warp}, access);
+        conditions->pending_warp = warp;
+        conditions->pending_access = *access;
     }
-    return (Catch){0};
+    return (StopHit){0};
 }
 
-Catch traps_try_pending(Traps *traps, const Step *step) {
-    const Warp *warp = g_steal_pointer(&traps->pending_warp);
+StopHit stop_conditions_match_pending(StopConditions *conditions, const ReplayStep *step) {
+    const Warp *warp = g_steal_pointer(&conditions->pending_warp);
     if (!warp || warp != step->warp)
-        return (Catch){0};
-    FOR_TRAPS(trap, traps) {
-        const Catch caught =
-            is_set_for(trap, traps->pending_touch.kind)
-                ? try_touch(trap, standpoint_at(traps, step), &traps->pending_touch)
-                : (Catch){0};
-        if (caught.trap)
-            return caught;
+        return (StopHit){0};
+    FOR_CONDITIONS(condition, conditions) {
+        const StopHit hit = watches_kind(condition, conditions->pending_access.kind)
+                                ? match_access(condition, stopped_thread_at(conditions, step),
+                                               &conditions->pending_access)
+                                : (StopHit){0};
+        if (hit.condition)
+            return hit;
     }
-    return (Catch){0};
+    return (StopHit){0};
 }
 
-Catch traps_try_deed(const Traps *traps, const Deed *deed) {
-    const Sweep *sweep = &deed->sweep;
-    FOR_TRAPS(trap, traps) {
-        if (!is_set_for(trap, sweep->kind) || trap->company > COMPANY_ALL || trap->condition)
+StopHit stop_conditions_match_transfer(const StopConditions *conditions,
+                                       const TransferRecord *transfer) {
+    const MemoryRange *range = &transfer->range;
+    FOR_CONDITIONS(condition, conditions) {
+        if (!watches_kind(condition, range->kind) || condition->scope > COMPANY_ALL ||
+            condition->predicate)
             continue;
-        for (uint64_t row = 0; row < sweep->height; row++) {
-            const uint64_t start = sweep->address + row * sweep->pitch;
-            if (overlaps(trap, start, sweep->width))
-                return (Catch){trap->json, .address = MAX(start, trap->address),
-                               .kind = sweep->kind, .deed = deed};
+        for (uint64_t row = 0; row < range->height; row++) {
+            const uint64_t start = range->address + row * range->pitch;
+            if (overlaps(condition, start, range->width))
+                return (StopHit){condition->json, .address = MAX(start, condition->address),
+                                 .kind = range->kind, .transfer = transfer};
         }
     }
-    return (Catch){0};
+    return (StopHit){0};
 }
 
-json_t *catch_to_json(const Catch *caught, Instant instant) {
-    const Deed *deed = caught->deed;
-    return json_pack("{sI sI so sI sb ss* ss* si}", "instant", (json_int_t)instant, "tag",
-                     (json_int_t)number_in(caught->trap, "tag"), "thread",
-                     thread_to_json(caught->thread), "address", (json_int_t)caught->address,
-                     "writes", caught->kind != ACCESS_READ, "complaint", caught->error, "api",
-                     deed ? deed->api : NULL, "site", deed ? (int)deed->site : 0);
+json_t *stop_hit_to_json(const StopHit *hit, ReplayTime time) {
+    const TransferRecord *transfer = hit->transfer;
+    return json_pack("{sI sI so sI sb ss* ss* si}", "instant", (json_int_t)time, "tag",
+                     (json_int_t)number_in(hit->condition, "tag"), "thread",
+                     thread_to_json(hit->thread), "address", (json_int_t)hit->address, "writes",
+                     hit->kind != ACCESS_READ, "complaint", hit->error, "api",
+                     transfer ? transfer->api : NULL, "site", transfer ? (int)transfer->site : 0);
 }

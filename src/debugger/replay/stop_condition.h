@@ -1,36 +1,39 @@
-// What a search of the history looks for. A step, a breakpoint and a watchpoint are each one trap
-// or a few; docs/debug-protocol.md lists their fields.
+// Stop conditions are what a search of the history looks for. A step, a breakpoint and a watchpoint
+// are each one or a few of them; docs/debug-protocol.md lists their fields.
 #pragma once
 
 #include "debugger/replay/shared_state.h"
 
-typedef struct Traps Traps;
+typedef struct StopConditions StopConditions;
 
-// The traps keep references to the two values; `allocations` is as in a Scene, or NULL.
-Traps *traps_new(json_t *list, json_t *allocations);
-void traps_free(Traps *traps);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Traps, traps_free)
+// Keeps references to both values. `allocations` is as in a StopState, or NULL.
+StopConditions *stop_conditions_new(json_t *list, json_t *allocations);
+void stop_conditions_free(StopConditions *conditions);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StopConditions, stop_conditions_free)
 
-// What has sprung a trap.
+// A match of a stop condition.
 typedef struct {
-    const json_t *trap; // NULL if nothing has
-    ThreadId thread;
-    uint64_t address; // of an access: the first of the trap's bytes that it touches
+    const json_t *condition; // NULL if nothing has matched
+    ReplayThread thread;
+    uint64_t address; // of an access: the first of the watched bytes that it covers
     AccessKind kind;
-    const Deed *deed;
+    const TransferRecord *transfer;
     char *error; // from a condition that could not be evaluated, which counts as met
-} Catch;
+} StopHit;
 
-// Each tries the traps in order.
-Catch traps_try_step(Traps *traps, const Step *step);
-Catch traps_try_touch(Traps *traps, const Warp *warp, const Touch *touch);
-Catch traps_try_pending(Traps *traps, const Step *step); // the access of the step before
-Catch traps_try_deed(const Traps *traps, const Deed *deed);
+// Each tries the conditions in order, and returns the first hit.
+StopHit stop_conditions_match_step(StopConditions *conditions, const ReplayStep *step);
+StopHit stop_conditions_match_access(StopConditions *conditions, const Warp *warp,
+                                     const RecordedAccess *access);
+StopHit stop_conditions_match_pending(StopConditions *conditions,
+                                      const ReplayStep *step); // the access of the step before
+StopHit stop_conditions_match_transfer(const StopConditions *conditions,
+                                       const TransferRecord *transfer);
 
 // Whether the next step has to be tried even if it begins no line.
-bool traps_need_every_step(const Traps *traps);
+bool stop_conditions_need_every_step(const StopConditions *conditions);
 
-// Whether any could be sprung in the stretch of a kernel before a checkpoint, which may be NULL.
-bool traps_may_spring(const Traps *traps, const Checkpoint *next);
+// Whether any could match in the part of a kernel before the checkpoint `next`, which may be NULL.
+bool stop_conditions_may_match(const StopConditions *conditions, const Checkpoint *next);
 
-json_t *catch_to_json(const Catch *caught, Instant instant);
+json_t *stop_hit_to_json(const StopHit *hit, ReplayTime time);

@@ -6,7 +6,7 @@
 #include "sim/core/access.h"
 #include "sim/core/worker_context.h"
 
-TrackerUser tracker;
+TrackerClient tracker;
 
 static struct {
     GHashTable *residents; // Block to BlockTrack
@@ -53,24 +53,24 @@ static void on_barrier(Listener *self G_GNUC_UNUSED, Block *block, uint32_t numb
     blocks.running->interval = NEVER;
     for (WarpTrack *track = blocks.running->warps;
          track < blocks.running->warps + block->warp_count; track++)
-        track->pace = (Pace){track->pace.barriers + 1, 0};
+        track->progress = (WarpProgress){track->progress.barriers + 1, 0};
 }
 
-static inline void take(Step *step) {
-    step->instant = (*tracker.clock)++;
-    if (step->instant >= tracker.alarm || (step->entering && tracker.hears_lines))
+static inline void take_step(ReplayStep *step) {
+    step->time = (*tracker.clock)++;
+    if (step->time >= tracker.notify_from || (step->entering && tracker.notify_lines))
         tracker.stepped(step);
 }
 
 void tracker_step_on_host(void) {
-    take(&(Step){0});
+    take_step(&(ReplayStep){0});
 }
 
 static void on_round_starting(Listener *self G_GNUC_UNUSED, Block *block G_GNUC_UNUSED) {
     if (blocks.running->interval != NEVER)
         return;
     blocks.running->interval = *tracker.clock;
-    take(&(Step){.block = blocks.running});
+    take_step(&(ReplayStep){.block = blocks.running});
 }
 
 static uint32_t *keys_at(const WarpTrack *track, uint32_t level) {
@@ -86,15 +86,15 @@ bool tracker_would_enter(const WarpTrack *track, const Path *path, uint32_t lane
 
 static void begin_line(WarpTrack *track, LaneMask lanes, SourcePlace place) {
     track->begun |= lanes;
-    track->pace.lines++;
-    track->present ^= 1;
-    track->trails[track->present].count = 0;
-    track->trails[track->present].place = place;
+    track->progress.lines++;
+    track->current ^= 1;
+    track->line_accesses[track->current].count = 0;
+    track->line_accesses[track->current].place = place;
 }
 
 // A lane that comes back from a call is still on the caller's line, and its next call starts
 // afresh.
-static void change_line(Step *step, SourceLine line) {
+static void change_line(ReplayStep *step, SourceLine line) {
     WarpTrack *track = step->track;
     const Path *path = step->path;
     track->frame = path->frame;
@@ -123,65 +123,66 @@ static void change_line(Step *step, SourceLine line) {
 static void on_stepping(Listener *self G_GNUC_UNUSED, Warp *warp, const Path *path) {
     WarpTrack *track = &blocks.running->warps[warp->index];
     const SourceLine *line = source_line_of(path->frame->function, path->next);
-    Step step = {.block = blocks.running, .warp = warp, .track = track, .path = path};
+    ReplayStep step = {.block = blocks.running, .warp = warp, .track = track, .path = path};
     track->steps++;
     if (line->key != track->key || path->lanes != track->lanes || path->frame != track->frame ||
         line->inlined != track->inlined)
         change_line(&step, *line);
-    take(&step);
+    take_step(&step);
 }
 
-// The parts of one instruction's access that are announced apart go together again.
-static Touch *touch_for(const Warp *warp, AccessKind kind, uint32_t size) {
+// Merges the parts of one instruction's access, which the simulator reports separately.
+static RecordedAccess *access_record_for(const Warp *warp, AccessKind kind, uint32_t size) {
     WarpTrack *track = &blocks.running->warps[warp->index];
-    Trail *trail = &track->trails[track->present];
-    if (trail->count > 0 && track->touched_at == track->steps &&
-        trail->touches[trail->count - 1].kind == kind)
-        return &trail->touches[trail->count - 1];
-    track->touched_at = track->steps;
-    if (trail->count == MOST_TOUCHES)
-        memmove(trail->touches, trail->touches + 1, --trail->count * sizeof(Touch));
-    Touch *touch = &trail->touches[trail->count++];
-    touch->lanes = touch->strays = 0;
-    touch->kind = kind;
-    touch->size = size;
-    return touch;
+    LineAccesses *accesses = &track->line_accesses[track->current];
+    if (accesses->count > 0 && track->accessed_at == track->steps &&
+        accesses->items[accesses->count - 1].kind == kind)
+        return &accesses->items[accesses->count - 1];
+    track->accessed_at = track->steps;
+    if (accesses->count == MOST_LINE_ACCESSES)
+        memmove(accesses->items, accesses->items + 1, --accesses->count * sizeof(RecordedAccess));
+    RecordedAccess *recorded = &accesses->items[accesses->count++];
+    recorded->lanes = recorded->out_of_bounds = 0;
+    recorded->kind = kind;
+    recorded->size = size;
+    return recorded;
 }
 
 static void on_access(Listener *self G_GNUC_UNUSED, const Access *access) {
     if (access->region->kind == REGION_INTERNAL)
         return;
-    Touch *touch = touch_for(access->warp, access->kind, access->size);
+    RecordedAccess *recorded = access_record_for(access->warp, access->kind, access->size);
     const uint64_t start = access->region->address + access->start;
-    if (touch->lanes == 0) {
+    if (recorded->lanes == 0) {
         FOR_LANES(lane)
-            touch->addresses[lane] = start + access->offsets[lane];
+            recorded->addresses[lane] = start + access->offsets[lane];
     } else {
         FOR_ACTIVE_LANES(lane, access->lanes)
-            touch->addresses[lane] = start + access->offsets[lane];
+            recorded->addresses[lane] = start + access->offsets[lane];
     }
-    touch->lanes |= access->lanes;
-    if (tracker.touched)
-        tracker.touched(access->warp, touch);
+    recorded->lanes |= access->lanes;
+    if (tracker.accessed)
+        tracker.accessed(access->warp, recorded);
 }
 
 static void on_invalid_access(Listener *self G_GNUC_UNUSED, const InvalidAccess *invalid) {
     if (!invalid->warp)
         return;
-    Touch *touch = touch_for(invalid->warp, invalid->kind, (uint32_t)invalid->size);
-    touch->addresses[invalid->lane] = invalid->address;
-    touch->lanes |= LANE_BITS[invalid->lane];
-    touch->strays |= LANE_BITS[invalid->lane];
+    RecordedAccess *recorded =
+        access_record_for(invalid->warp, invalid->kind, (uint32_t)invalid->size);
+    recorded->addresses[invalid->lane] = invalid->address;
+    recorded->lanes |= LANE_BITS[invalid->lane];
+    recorded->out_of_bounds |= LANE_BITS[invalid->lane];
     Warp *warp = &blocks.running->block->warps[invalid->warp->index];
     FOR_ACTIVE_LANES(lane, invalid->fault ? invalid->remaining_lanes : 0) {
-        const uint64_t address = touch->addresses[lane] = access_address(warp, lane);
+        const uint64_t address = recorded->addresses[lane] = access_address(warp, lane);
         const Region *region = access_region_near(warp, address);
-        touch->lanes |= LANE_BITS[lane];
-        touch->strays |=
+        recorded->lanes |= LANE_BITS[lane];
+        recorded->out_of_bounds |=
             region && region_holds(region, address, invalid->size) ? 0 : LANE_BITS[lane];
     }
-    if (tracker.touched)
-        tracker.touched(invalid->warp, touch);
+    if (tracker.accessed)
+        tracker.accessed(invalid->warp, recorded);
 }
 
 void tracker_attach(void) {

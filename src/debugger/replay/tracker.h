@@ -1,31 +1,31 @@
-// Numbers the instants of a run, and keeps track of the line that each thread is on. The simulator
-// is deterministic, so a replay comes to the same instants under the same numbers.
+// Numbers the steps of a run, and keeps track of the line that each thread is on. A step's number
+// is its time. The simulator is deterministic, so a replay reaches each step at the same time.
 #pragma once
 
 #include "debugger/frames/stop_state.h"
 
-typedef uint64_t Instant;
+typedef uint64_t ReplayTime;
 #define NEVER UINT64_MAX
 
 // How far a warp has come in its block: the barriers passed, and the lines begun since the last.
 typedef struct {
     uint64_t barriers;
     uint64_t lines;
-} Pace;
+} WarpProgress;
 
-static inline int pace_compare(Pace a, Pace b) {
+static inline int progress_compare(WarpProgress a, WarpProgress b) {
     if (a.barriers != b.barriers)
         return a.barriers < b.barriers ? -1 : 1;
     return (a.lines > b.lines) - (a.lines < b.lines);
 }
 
 typedef struct {
-    Pace pace;
+    WarpProgress progress;
     uint64_t steps;
     LaneMask begun; // the lanes that have come to a line
-    Trail trails[2];
-    uint8_t present;     // which of the two is of this line
-    uint64_t touched_at; // `steps`, at its last access
+    LineAccesses line_accesses[2];
+    uint8_t current;      // which of the two is of this line
+    uint64_t accessed_at; // `steps`, at its last access
 
     // Of the last instruction, so that a run of like ones costs one comparison each.
     const Frame *frame;
@@ -39,35 +39,35 @@ typedef struct {
 
 typedef struct {
     Block *block;
-    Instant interval; // that of the first round after its start or its last barrier
+    ReplayTime interval; // that of the first round after its start or its last barrier
     WarpTrack warps[];
 } BlockTrack;
 
-// An instant: on the host, before a block's round, or before lanes run an instruction.
+// One step of the run: on the host, before a block's round, or before lanes run an instruction.
 typedef struct {
-    Instant instant;
+    ReplayTime time;
     BlockTrack *block; // NULL on the host
     Warp *warp;        // NULL before a round, and likewise the rest
     WarpTrack *track;
     const Path *path;
     LaneMask entering; // the lanes for which it begins a line
     LaneMask opening;  // those for which that is the first of a call
-} Step;
+} ReplayStep;
 
 typedef struct {
-    Instant *clock;   // where the count of instants is kept
-    Instant alarm;    // `stepped` hears of the steps from this one on
-    bool hears_lines; // and before then of those that begin a line
-    void (*stepped)(const Step *step);
-    void (*touched)(const Warp *warp, const Touch *touch); // may be NULL
-} TrackerUser;
+    ReplayTime *clock;      // where the count of steps is kept
+    ReplayTime notify_from; // `stepped` is called for every step from this time on
+    bool notify_lines;      // and before then, for each step that begins a line
+    void (*stepped)(const ReplayStep *step);
+    void (*accessed)(const Warp *warp, const RecordedAccess *access); // may be NULL
+} TrackerClient;
 
-// Its user may change this at any time.
-extern TrackerUser tracker;
+// The recorder or the worker may change this at any time.
+extern TrackerClient tracker;
 
 void tracker_attach(void);
 
-// Adds an instant on the host.
+// Adds a step on the host.
 void tracker_step_on_host(void);
 
 // The block, if it has started and not ended.

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     Action *action;
     guint index;             // in its graph
-    GPtrArray *dependencies; // of Node, like `dependents`
+    GPtrArray *dependencies; // of GraphNode, like `dependents`
     GPtrArray *dependents;
 } GraphNode;
 

@@ -6,7 +6,7 @@
 #include "checks/checks.h"
 #include "checks/counters/counter.h"
 #include "checks/warp/run_limit.h"
-#include "debugger/replay/record.h"
+#include "debugger/replay/recorder.h"
 #include "shim/core/image.h"
 #include "shim/core/progress.h"
 #include "shim/core/queue.h"
@@ -71,9 +71,9 @@ static void on_crash(void) {
 // A call that returns while another thread is inside the simulator gets no point of its own in the
 // debugger's history.
 static void on_reported(uint64_t call) {
-    if (!debug_is_attached() || !shim_try_enter())
+    if (!recorder_is_attached() || !shim_try_enter())
         return;
-    debug_note_call(call);
+    recorder_note_call(call);
     g_rec_mutex_unlock(&shim.lock);
 }
 
@@ -99,7 +99,7 @@ static void set_up_device(const WireSettings *settings) {
         perturb_attach();
     // After perturb_attach, whose listener writes to the pages that this one protects.
     listener_register(watch_listener(poll_streams));
-    debug_attach(settings->unchecked ? NULL : checks_attach());
+    recorder_attach(settings->unchecked ? NULL : checks_attach());
     if (!settings->unchecked)
         device.attach_checks = attach_checks;
     if (settings->counting)

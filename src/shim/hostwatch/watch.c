@@ -14,7 +14,7 @@ enum {
     INSTRUCTION_SLOTS = 4093, // those that share a slot share their steps
     MAX_ACCESSES = 1 << 15,
     RECENT_ACCESSES = 16, // among which a repeat is recognised
-    REPEATS_OF_POLL = 64, // reads in a row that touch nothing new
+    REPEATS_OF_POLL = 64, // reads in a row of nothing new
     PAGES_PER_STEP = 4,   // a copy's two ends may each cross a boundary
     SAMPLES_PER_BUFFER = 64,
 

@@ -1,40 +1,41 @@
-#include "debugger/replay/record.h"
+#include "debugger/replay/recorder.h"
 
 #include <pthread.h>
 
+#include "debugger/frames/source.h"
 #include "debugger/protocol/protocol.h"
 #include "debugger/queries/inspect.h"
 #include "debugger/replay/checkpoint.h"
 #include "debugger/replay/message.h"
-#include "debugger/replay/replay.h"
 #include "debugger/replay/server.h"
+#include "debugger/replay/worker.h"
 #include "sim/core/device.h"
 #include "sim/launch/stream.h"
 #include "wire/report.h"
 #include "wire/site.h"
 
-// Within a kernel, checkpoints lie this many instants apart at first, and twice as far after each
-// so many, which keeps a short run's steps quick and a long run's history small.
+// Within a kernel, checkpoints lie this many steps apart at first, and twice as far after each so
+// many, which keeps a short run's steps quick and a long run's history small.
 enum { FIRST_SPACING = 1 << 20, CHECKPOINTS_PER_SPACING = 32 };
 
-typedef enum { NOT_YET, RECORDING, OVER } Phase;
+typedef enum { NOT_YET, RECORDING, OVER } RecorderPhase;
 
 static struct {
-    Phase phase;
-    bool is_program;       // and no fork of it
-    Instant private_clock; // outside the history
+    RecorderPhase phase;
+    bool is_program;          // and no fork of it
+    ReplayTime private_clock; // outside the history
     uint64_t first_call;
     uint64_t calls;
     bool is_at_call;
-    uint32_t told_deeds; // those that belong to some instant already
+    uint32_t assigned_transfers; // those that already belong to a checkpoint
     uint32_t kernel_checkpoints;
     bool must_checkpoint; // host code has run since the last, and no replay can cross that
 
-    Checkpoint *twin;      // the last on the host, while memory is as it was then
-    uint64_t host_regions; // which host code can change unseen
+    Checkpoint *equivalent; // the last on the host, while memory is as it was then
+    uint64_t host_regions;  // which host code can change unseen
 
     uint64_t submission;     // of the task at hand
-    GHashTable *launches;    // a child Grid to the instant of its launch
+    GHashTable *launches;    // a child Grid to the time of its launch
     GHashTable *blocks_seen; // a grid's serial to its count for a Checkpoint
     guint functions_seen;
     GHashTable *modules_seen;
@@ -44,43 +45,43 @@ static void stop_recording(void) {
     recorder.phase = OVER;
     recorder.private_clock = *tracker.clock;
     tracker.clock = &recorder.private_clock;
-    tracker.alarm = NEVER;
+    tracker.notify_from = NEVER;
 }
 
-static Checkpoint checkpoint_for(const Step *step) {
-    Checkpoint checkpoint = {step->instant, .first_deed = recorder.told_deeds};
+static Checkpoint checkpoint_for(const ReplayStep *step) {
+    Checkpoint checkpoint = {step->time, .first_transfer = recorder.assigned_transfers};
     if (step->block) {
         checkpoint.grid = step->block->block->grid->serial;
         checkpoint.blocks_seen = GPOINTER_TO_SIZE(
             g_hash_table_lookup(recorder.blocks_seen, GSIZE_TO_POINTER(checkpoint.grid)));
     } else {
-        checkpoint.twin = recorder.host_regions == 0 ? recorder.twin : NULL;
+        checkpoint.equivalent = recorder.host_regions == 0 ? recorder.equivalent : NULL;
         checkpoint.calls = recorder.calls;
         checkpoint.is_call = recorder.is_at_call;
         checkpoint.submitted = device.tasks_submitted;
-        checkpoint.deed_count = board->deed_count - recorder.told_deeds;
-        recorder.told_deeds = board->deed_count;
+        checkpoint.transfer_count = shared_state->transfer_count - recorder.assigned_transfers;
+        recorder.assigned_transfers = shared_state->transfer_count;
     }
     return checkpoint;
 }
 
-static void on_step(const Step *step) {
+static void on_step(const ReplayStep *step) {
     const bool is_needed = recorder.must_checkpoint;
     recorder.must_checkpoint = false;
     recorder.kernel_checkpoints += !is_needed;
-    tracker.alarm = step->instant + ((Instant)FIRST_SPACING
-                                     << recorder.kernel_checkpoints / CHECKPOINTS_PER_SPACING);
+    tracker.notify_from = step->time + ((ReplayTime)FIRST_SPACING
+                                        << recorder.kernel_checkpoints / CHECKPOINTS_PER_SPACING);
 
-    const Fork fork = checkpoint_record(checkpoint_for(step));
+    const ForkResult fork = checkpoint_record(checkpoint_for(step));
     if (fork == FORK_WORKER) {
-        recorder.private_clock = step->instant + 1;
-        replay_begin(step);
+        recorder.private_clock = step->time + 1;
+        replay_worker_begin(step);
     } else if (fork == FORK_REFUSED && is_needed) {
         stop_recording();
-        board->end = step->instant;
-        board->is_full = true;
-    } else if (!step->block && !recorder.twin && recorder.is_at_call) {
-        recorder.twin = &board->checkpoints[board->checkpoint_count - 1];
+        shared_state->end = step->time;
+        shared_state->is_full = true;
+    } else if (!step->block && !recorder.equivalent && recorder.is_at_call) {
+        recorder.equivalent = &shared_state->checkpoints[shared_state->checkpoint_count - 1];
     }
 }
 
@@ -88,7 +89,7 @@ static void need_checkpoint(void) {
     if (recorder.phase != RECORDING)
         return;
     recorder.must_checkpoint = true;
-    tracker.alarm = 0;
+    tracker.notify_from = 0;
 }
 
 static void step_on_host(bool is_call) {
@@ -101,14 +102,14 @@ static void await_first_call(void) {
     if (recorder.phase != NOT_YET || recorder.calls + 1 < recorder.first_call)
         return;
     recorder.phase = RECORDING;
-    tracker.clock = &board->end;
+    tracker.clock = &shared_state->end;
 }
 
-bool debug_is_attached(void) {
-    return board;
+bool recorder_is_attached(void) {
+    return shared_state;
 }
 
-void debug_note_call(uint64_t call) {
+void recorder_note_call(uint64_t call) {
     recorder.calls = call;
     step_on_host(true);
     await_first_call();
@@ -119,9 +120,9 @@ static void on_decoding(Listener *self G_GNUC_UNUSED, Decoder *decoder) {
 }
 
 static void on_task_started(Listener *self G_GNUC_UNUSED, const Task *task) {
-    if (recorder.phase == RECORDING && board->deed_count > recorder.told_deeds)
+    if (recorder.phase == RECORDING && shared_state->transfer_count > recorder.assigned_transfers)
         step_on_host(false);
-    recorder.twin = NULL;
+    recorder.equivalent = NULL;
     recorder.submission = task->submission;
 
     g_hash_table_remove_all(recorder.blocks_seen);
@@ -129,7 +130,7 @@ static void on_task_started(Listener *self G_GNUC_UNUSED, const Task *task) {
 }
 
 static void on_task_ended(Listener *self G_GNUC_UNUSED, const Stream *stream G_GNUC_UNUSED) {
-    replay_end_task();
+    replay_worker_end_task();
 }
 
 static void report_files(void) {
@@ -147,24 +148,24 @@ static void report_files(void) {
 
 static void on_child_launched(Listener *self G_GNUC_UNUSED, Grid *child) {
     if (recorder.phase == RECORDING)
-        g_hash_table_insert(recorder.launches, child, GSIZE_TO_POINTER(board->end - 1));
+        g_hash_table_insert(recorder.launches, child, GSIZE_TO_POINTER(shared_state->end - 1));
 }
 
 static void on_grid_started(Listener *self G_GNUC_UNUSED, Grid *grid) {
     void *launched = NULL;
     g_hash_table_steal_extended(recorder.launches, grid, NULL, &launched);
-    if (recorder.phase != RECORDING || board->grid_count == MOST_GRIDS)
+    if (recorder.phase != RECORDING || shared_state->grid_count == MOST_GRIDS)
         return;
-    if (board->checkpoint_count == 0) { // a history starts on the host
+    if (shared_state->checkpoint_count == 0) { // a history starts on the host
         step_on_host(false);
         need_checkpoint();
     }
     report_files();
     g_autofree char *name = wire_demangle(grid->kernel->function->ptx->name);
-    board->grids[board->grid_count] =
-        (GridMark){grid->serial, board_keep(name), recorder.submission, board->end,
-                   GPOINTER_TO_SIZE(launched)};
-    board->grid_count++;
+    shared_state->grids[shared_state->grid_count] =
+        (GridRecord){grid->serial, shared_state_intern(name), recorder.submission,
+                     shared_state->end, GPOINTER_TO_SIZE(launched)};
+    shared_state->grid_count++;
 }
 
 static void on_block_started(Listener *self G_GNUC_UNUSED, Block *block) {
@@ -174,12 +175,12 @@ static void on_block_started(Listener *self G_GNUC_UNUSED, Block *block) {
 }
 
 static void on_region_created(Listener *self G_GNUC_UNUSED, Region *region) {
-    recorder.twin = NULL;
+    recorder.equivalent = NULL;
     recorder.host_regions += region_is_host_visible(region);
 }
 
 static void on_region_ending(Listener *self G_GNUC_UNUSED, Region *region) {
-    recorder.twin = NULL;
+    recorder.equivalent = NULL;
     recorder.host_regions -= region_is_host_visible(region);
 }
 
@@ -189,56 +190,61 @@ static void on_region_handed_out(Listener *self G_GNUC_UNUSED, const Region *reg
         wire_report_allocation(region->address, region->allocated.site, wire_holder_of(variable));
 }
 
-static void note_deed(const Extent *extent, AccessKind kind, Caller caller) {
-    if (recorder.phase != RECORDING || !extent->region || board->deed_count == MOST_DEEDS)
+static void record_transfer(const Extent *extent, AccessKind kind, Caller caller) {
+    if (recorder.phase != RECORDING || !extent->region ||
+        shared_state->transfer_count == MOST_TRANSFERS)
         return;
-    board->deeds[board->deed_count] = (Deed){{extent->region->address + extent->offset,
-                                              extent->width, extent->pitch, extent->height, kind},
-                                             board_keep(caller.api),
-                                             caller.site};
-    board->deed_count++;
+    shared_state->transfers[shared_state->transfer_count] =
+        (TransferRecord){{extent->region->address + extent->offset, extent->width, extent->pitch,
+                          extent->height, kind},
+                         shared_state_intern(caller.api),
+                         caller.site};
+    shared_state->transfer_count++;
 }
 
 static void on_transfer(Listener *self G_GNUC_UNUSED, const Transfer *transfer) {
-    recorder.twin = NULL;
-    note_deed(&transfer->read, ACCESS_READ, transfer->caller);
-    note_deed(&transfer->written, ACCESS_WRITE, transfer->caller);
+    recorder.equivalent = NULL;
+    record_transfer(&transfer->read, ACCESS_READ, transfer->caller);
+    record_transfer(&transfer->written, ACCESS_WRITE, transfer->caller);
 }
 
 // Work that nothing has waited for runs after the last call.
 static void on_program_ending(Listener *self G_GNUC_UNUSED, bool cleanly G_GNUC_UNUSED) {
-    const uint32_t count = board->checkpoint_count;
+    const uint32_t count = shared_state->checkpoint_count;
     if (recorder.phase == RECORDING && count > 0 &&
-        (board->checkpoints[count - 1].grid != 0 || board->deed_count > recorder.told_deeds))
+        (shared_state->checkpoints[count - 1].grid != 0 ||
+         shared_state->transfer_count > recorder.assigned_transfers))
         step_on_host(false);
 }
 
 // A repeat that gives a finding a new message moves it, too.
-static Sighting *sighting_numbered(uint32_t number) {
-    for (uint32_t i = 0; i < board->sighting_count; i++)
-        if (board->sightings[i].number == number)
-            return &board->sightings[i];
-    return board->sighting_count < MOST_SIGHTINGS ? &board->sightings[board->sighting_count++]
-                                                  : NULL;
+static FindingRecord *finding_record_for(uint32_t number) {
+    for (uint32_t i = 0; i < shared_state->finding_count; i++)
+        if (shared_state->findings[i].number == number)
+            return &shared_state->findings[i];
+    return shared_state->finding_count < MOST_FINDINGS
+               ? &shared_state->findings[shared_state->finding_count++]
+               : NULL;
 }
 
-// What a call does is seen at the host's next instant.
+// A finding in a host call is placed at the host's next stop.
 static void on_finding(const CheckFinding *finding, uint32_t number) {
-    Sighting *sighting = recorder.is_program ? sighting_numbered(number) : NULL;
-    if (!sighting)
+    FindingRecord *record = recorder.is_program ? finding_record_for(number) : NULL;
+    if (!record)
         return;
     const Warp *warp = finding->warp;
-    *sighting =
-        (Sighting){number, recorder.phase == RECORDING ? board->end - (warp != NULL) : NEVER,
-                   .calls = recorder.calls};
+    *record = (FindingRecord){
+        number, recorder.phase == RECORDING ? shared_state->end - (warp != NULL) : NEVER,
+        .calls = recorder.calls};
     if (warp)
-        sighting->thread = thread_of(warp, finding->lane);
+        record->thread = thread_of(warp, finding->lane);
     const ConcurrentAccess *concurrent = finding->concurrent;
     if (concurrent) {
-        sighting->is_race = true;
-        sighting->concurrent = (ThreadId){concurrent->grid, concurrent->block, concurrent->thread};
-        sighting->rival_kind = concurrent->kind;
-        sighting->address = concurrent->address;
+        record->is_race = true;
+        record->concurrent =
+            (ReplayThread){concurrent->grid, concurrent->block, concurrent->thread};
+        record->concurrent_kind = concurrent->kind;
+        record->address = concurrent->address;
     }
 }
 
@@ -248,7 +254,11 @@ static void on_forked(void) {
     stop_recording();
 }
 
-void debug_attach(Findings *findings) {
+static json_t *read_sources(void) {
+    return mailbox_read(&shared_state->sources);
+}
+
+void recorder_attach(Findings *findings) {
     static Listener listener = {.region_created = on_region_created,
                                 .region_ending = on_region_ending,
                                 .region_handed_out = on_region_handed_out,
@@ -263,18 +273,19 @@ void debug_attach(Findings *findings) {
     if (!g_getenv(WIRE_CONTROL_VARIABLE))
         return;
     g_unsetenv(WIRE_CONTROL_VARIABLE);
-    board = board_share(sizeof *board);
-    recorder.first_call = archivist_start();
+    shared_state = shared_memory_new(sizeof *shared_state);
+    recorder.first_call = replay_server_start();
     recorder.phase = NOT_YET;
     recorder.is_program = true;
     recorder.blocks_seen = g_hash_table_new(NULL, NULL);
     recorder.modules_seen = g_hash_table_new(NULL, NULL);
     recorder.launches = g_hash_table_new(NULL, NULL);
-    tracker = (TrackerUser){&recorder.private_clock, NEVER, .stepped = on_step};
+    tracker = (TrackerClient){&recorder.private_clock, NEVER, .stepped = on_step};
     pthread_atfork(NULL, NULL, on_forked);
     await_first_call();
 
     device.threads = 1;
+    source_set_loader(read_sources);
     tracker_attach();
     listener_register(&listener);
     if (findings)

@@ -1,7 +1,7 @@
-// Where a breakpoint can go.
+// Lists the lines on which a breakpoint can be set.
 #pragma once
 
 #include <jansson.h>
 
 // The student's functions in the device code that has been loaded, each with its lines.
-json_t *listing_of_code(void);
+json_t *code_lines_to_json(void);

@@ -1,5 +1,5 @@
-// What lies at an address, and what the source calls it: an allocation, a shared array or a
-// variable.
+// A memory object is an allocation, a shared array or a variable. This finds the one at an address,
+// with its name and type in the source.
 #pragma once
 
 #include "debugger/frames/eval_context.h"
@@ -13,22 +13,24 @@ typedef struct {
     const DebugType *type; // a variable's, or an array of an allocation's elements; or NULL
     bool is_variable;
     bool is_hidden; // it is the compiler's or a library's
-} Area;
+} MemoryObject;
 
-// The one that the address is in or near, which may be freed.
-Area area_at(const Viewpoint *viewpoint, uint64_t address);
-Area area_of(const Viewpoint *viewpoint, const Region *region);
-void area_clear(Area *area);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Area, area_clear)
+// The object that the address is in or near, which may have been freed.
+MemoryObject memory_object_at(const EvalContext *context, uint64_t address);
+MemoryObject memory_object_of(const EvalContext *context, const Region *region);
+void memory_object_clear(MemoryObject *object);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MemoryObject, memory_object_clear)
 
-// The area's region alone, which is quicker to find; or NULL.
-const Region *area_region_near(const Viewpoint *viewpoint, uint64_t address);
+// The object's region alone, which is quicker to find; or NULL.
+const Region *eval_region_near(const EvalContext *context, uint64_t address);
 
 // "shared", "device", "constant", "managed", "pinned", "heap" or "local"
-const char *area_space(const Area *area);
+const char *memory_object_space(const MemoryObject *object);
 
-// Copies bytes as the viewpoint's thread would see them. They are in doubt only if all are.
-Doubt area_peek(const Viewpoint *viewpoint, uint64_t address, void *bytes, uint64_t size);
+// Copies bytes as the context's thread would see them. They count as unwritten only if all of them
+// are.
+ValueProblem eval_read_memory(const EvalContext *context, uint64_t address, void *bytes,
+                              uint64_t size);
 
 // How many of a region's bytes have been written.
 uint64_t region_written(const Region *region);

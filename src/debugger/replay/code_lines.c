@@ -1,4 +1,4 @@
-#include "debugger/replay/listing.h"
+#include "debugger/replay/code_lines.h"
 
 #include "debugger/frames/eval_context.h"
 #include "debugger/frames/source_line.h"
@@ -44,7 +44,7 @@ static void add_inlined(json_t *functions, const Function *function) {
     }
 }
 
-json_t *listing_of_code(void) {
+json_t *code_lines_to_json(void) {
     json_t *functions = json_array();
     for (guint i = 0; i < device.functions->len; i++) {
         const Function *function = device.functions->pdata[i];
