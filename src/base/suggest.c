@@ -7,7 +7,9 @@
 
 enum { MOST_CHOICES_TO_LIST = 12, SHORTEST_FRAGMENT = 3 };
 
-size_t edit_distance(const char *a, const char *b) {
+size_t edit_distance(const char *from, const char *to) {
+    g_autofree char *a = g_ascii_strdown(from, -1);
+    g_autofree char *b = g_ascii_strdown(to, -1);
     size_t columns = strlen(b) + 1;
     g_autofree size_t *rows = g_new0(size_t, 3 * columns);
     size_t *row = rows;

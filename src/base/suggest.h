@@ -3,8 +3,9 @@
 
 #include <stddef.h>
 
-// The fewest insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
-size_t edit_distance(const char *a, const char *b);
+// The fewest insertions, deletions, replacements and swaps of neighbours that turn `from` into
+// `to`, whatever the case of their letters.
+size_t edit_distance(const char *from, const char *to);
 
 // The choice that `typed` was most likely meant to be, or NULL if none is near. `choices` ends in
 // NULL.

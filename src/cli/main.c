@@ -79,11 +79,11 @@ static ExitStatus perform(Arguments *arguments, GError **error) {
     const Command *command = take_command(arguments);
     if (option_in(arguments->given, OPTION_HELP)) {
         print_help(command);
-        return EXIT_WELL;
+        return EXIT_OK;
     }
     if (option_in(arguments->given, OPTION_VERSION)) {
         puts("cudalab " CUDALAB_VERSION);
-        return EXIT_WELL;
+        return EXIT_OK;
     }
 
     if (command == &LAB_COMMAND && !check_first_word(arguments, error))
@@ -103,6 +103,6 @@ int main(int argc, char **argv) {
     ExitStatus status = arguments ? perform(arguments, &error) : EXIT_TROUBLE;
     if (!error && console_flush(&error))
         return (int)status;
-    console_complain(error->message);
+    console_error(error->message);
     return EXIT_TROUBLE;
 }

@@ -9,7 +9,7 @@ cudalab_sources(sources supervisor)
 add_executable(supervisor ${sources} process/scratch.c result/error.c)
 target_link_libraries(supervisor PRIVATE PkgConfig::GLIB PkgConfig::SECCOMP)
 set_target_properties(supervisor PROPERTIES
-  OUTPUT_NAME cudalab-keeper
+  OUTPUT_NAME cudalab-supervisor
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CUDALAB_RUNTIME_DIR})
 install(TARGETS supervisor RUNTIME DESTINATION ${CUDALAB_RUNTIME_DIR})
 

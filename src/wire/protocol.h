@@ -10,18 +10,18 @@
 #define WIRE_DESCRIPTOR_VARIABLE "CUDALAB_WIRE_FD"
 
 // Stands in a finding's message where its allocation's name goes, which only the tool can look up.
-#define WIRE_NAME_MARK "\x1a"
+#define WIRE_NAME_PLACEHOLDER "\x1a"
 
 // The location of a host variable, from which the tool can find its name and type. All zeros means
 // that it is neither static nor on the stack.
 typedef struct {
     uint32_t instruction; // its function's current address in the executable; 0 if static
     int32_t offset; // from that function's frame pointer; if static, its address in the executable
-} WireHolder;
+} WireVariable;
 
 // What PTX says of a kernel's parameter. Pointers are integers, and bits may be integers or reals.
 typedef enum {
-    WIRE_VALUE_WHOLE,
+    WIRE_VALUE_INTEGER,
     WIRE_VALUE_REAL,
     WIRE_VALUE_BITS,
     WIRE_VALUE_STRUCT

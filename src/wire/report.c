@@ -43,7 +43,7 @@ static void add_place(WireEvent *event, WirePlace place) {
         wire_event_number(event, "site", place.site);
 }
 
-static void add_holder(WireEvent *event, const char *key, WireHolder holder) {
+static void add_holder(WireEvent *event, const char *key, WireVariable holder) {
     if (holder.instruction || holder.offset)
         wire_event_numbers(event, key,
                            (const uint32_t[]){holder.instruction, (uint32_t)holder.offset}, 2);
@@ -135,7 +135,7 @@ _Noreturn void wire_report_deadlock(void) {
     _exit(EXIT_FAILURE);
 }
 
-void wire_report_spent(void) {
+void wire_report_instruction_limit(void) {
     report_end("spent", NULL, (WirePlace){.site = wire_current_site()});
 }
 
@@ -195,8 +195,8 @@ void wire_report_argument(const WireArgument *argument) {
     wire_event_send(&event);
 }
 
-void wire_report_host_end(const char *api, WireSite site, WireHolder holder, uint64_t size,
-                          bool write) {
+void wire_report_host_buffer(const char *api, WireSite site, WireVariable holder, uint64_t size,
+                             bool write) {
     WireEvent event;
     wire_event_begin(&event, "host_end");
     wire_event_string(&event, "api", api);
@@ -207,7 +207,7 @@ void wire_report_host_end(const char *api, WireSite site, WireHolder holder, uin
     wire_event_send(&event);
 }
 
-void wire_report_allocation(uint64_t address, WireSite site, WireHolder holder) {
+void wire_report_allocation(uint64_t address, WireSite site, WireVariable holder) {
     WireEvent event;
     wire_event_begin(&event, "allocation");
     add_count(&event, "address", address);

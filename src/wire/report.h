@@ -36,9 +36,9 @@ typedef struct {
     const WireRelated *related;
     size_t related_count;
 
-    // What is known of the name that replaces WIRE_NAME_MARK.
+    // What is known of the name that replaces WIRE_NAME_PLACEHOLDER.
     WireSite allocated;
-    WireHolder holder;     // the variable that the allocation's address was stored in
+    WireVariable holder;   // the variable that the allocation's address was stored in
     const char *parameter; // the kernel's, that points into it; may be NULL
 } WireFinding;
 
@@ -51,8 +51,8 @@ typedef struct {
     uint32_t count;
     uint64_t size;
     WireValueClass value_class;
-    WireHolder slots; // the pointers to all the arguments
-    WireHolder holder;
+    WireVariable slots; // the pointers to all the arguments
+    WireVariable holder;
 } WireArgument;
 
 // The site of the CUDA call that this thread is inside.
@@ -69,12 +69,12 @@ void wire_report_repeats(uint32_t finding, uint64_t count, const char *message);
 void wire_report_argument(const WireArgument *argument);
 
 // The tool makes a finding if a copy of `size` bytes overruns the host's variable.
-void wire_report_host_end(const char *api, WireSite site, WireHolder holder, uint64_t size,
-                          bool write);
+void wire_report_host_buffer(const char *api, WireSite site, WireVariable holder, uint64_t size,
+                             bool write);
 
 // For the debugger: the variable that received an allocation's address, and a source file that its
 // replies may name.
-void wire_report_allocation(uint64_t address, WireSite site, WireHolder holder);
+void wire_report_allocation(uint64_t address, WireSite site, WireVariable holder);
 void wire_report_file(const char *path);
 
 // Says where a kernel was when a limit stopped the program.
@@ -82,7 +82,7 @@ void wire_report_running(const char *kernel, const char *thread, WirePlace place
                          uint64_t blocks_done, uint64_t blocks);
 
 // Says that the kernels have run all the instructions that the settings allow.
-void wire_report_spent(void);
+void wire_report_instruction_limit(void);
 
 // Sends a remark on how to read the result, such as that event times are not a GPU's.
 void wire_report_note(const char *text);

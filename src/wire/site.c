@@ -130,17 +130,17 @@ WireSite wire_site_of_frame(const WireFrame *frame) {
 }
 
 // A function's variables lie between its own frame pointer and that of the function that it calls.
-WireHolder wire_holder_of(const void *variable) {
+WireVariable wire_locate_variable(const void *variable) {
     const uintptr_t address = (uintptr_t)variable;
     if (range_holds(program.image, address, 1))
-        return (WireHolder){0, (int32_t)(address - program.bias)};
+        return (WireVariable){0, (int32_t)(address - program.bias)};
     const WireCall *call = wire_current_call();
     for (const WireFrame *frame = call ? call->frame : NULL; frame && (uintptr_t)frame < address;) {
         const WireFrame link = read_frame(frame);
         if (address < (uintptr_t)link.caller && wire_is_in_program(link.return_address))
-            return (WireHolder){(uint32_t)(link.return_address - 1 - program.bias),
-                                (int32_t)(address - (uintptr_t)link.caller)};
+            return (WireVariable){(uint32_t)(link.return_address - 1 - program.bias),
+                                  (int32_t)(address - (uintptr_t)link.caller)};
         frame = link.caller;
     }
-    return (WireHolder){0};
+    return (WireVariable){0};
 }

@@ -23,4 +23,4 @@ WireSite wire_site_of_addresses(const uintptr_t *addresses, size_t count);
 WireSite wire_site_of_frame(const WireFrame *frame);
 
 // Where a variable lies, among the static ones or those of the current call's callers.
-WireHolder wire_holder_of(const void *variable);
+WireVariable wire_locate_variable(const void *variable);

@@ -202,8 +202,8 @@ TEST(the_answer_is_hidden_until_it_is_reached_or_asked_for) {
     g_autoptr(Invocation) solution = cudalab_in(scratch, "hint", "--solution");
     assert_contains(solution->out, "+     cudaFree(device);");
     assert_reads(scratch, "Count in bytes.", "so it is covered");
-    g_autoptr(Invocation) uncovered = cudalab_in(scratch, "check");
-    assert_contains(uncovered->out, "Usual repair: Free");
+    g_autoptr(Invocation) solution_shown = cudalab_in(scratch, "check");
+    assert_contains(solution_shown->out, "Usual repair: Free");
 }
 
 TEST(an_attempt_is_named_by_any_path_to_it) {

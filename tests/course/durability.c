@@ -46,8 +46,8 @@ static void assert_passed(Workspace *workspace, const char *prefix, unsigned cou
 _Noreturn static void work_until_killed(Workspace *workspace, const Lesson *lesson,
                                         const char *prefix, int reports) {
     for (unsigned number = 0;; number++) {
-        g_auto(Swap) away = {0};
-        g_auto(Swap) back = {0};
+        g_auto(ResetFiles) away = {0};
+        g_auto(ResetFiles) back = {0};
         if (!pass(workspace, prefix, number) || write(reports, "", 1) != 1 ||
             !workspace_reset(workspace, lesson, &away, NULL) ||
             !workspace_undo_reset(workspace, lesson, &back, NULL))
@@ -95,7 +95,7 @@ TEST(kill_9_at_any_moment) {
         assert_passed(workspace, prefix, saves);
 
         // The edit is in its place, or one undo away.
-        g_auto(Swap) swap = {0};
+        g_auto(ResetFiles) swap = {0};
         g_autofree char *left = read_file(scratch_path(scratch, ATTEMPT));
         if (g_str_equal(left, broken))
             assert_true(workspace_undo_reset(workspace, lesson, &swap, NULL));
@@ -146,10 +146,10 @@ TEST(a_full_disk) {
 
     // First there is no room to keep the attempt, and then none for the broken program.
     for (rlim_t room = 5; room < 100; room += 50) {
-        g_auto(Swap) swap = {0};
+        g_auto(ResetFiles) swap = {0};
         g_autoptr(GError) error = NULL;
         leave_room_for(room);
-        workspace_uncover(workspace, lesson);
+        workspace_show_solution(workspace, lesson);
         workspace_reset(workspace, lesson, &swap, &error);
         leave_room_for(RLIM_INFINITY);
 
@@ -164,7 +164,7 @@ TEST(a_full_disk) {
 
     workspace_take_hint(workspace, lesson, 1);
     g_autoptr(Workspace) later = open_workspace(scratch);
-    assert_true(workspace_record(later, lesson)->uncovered);
+    assert_true(workspace_record(later, lesson)->solution_shown);
     assert_int_equal(workspace_hints_seen(later, lesson, 1), 2);
 }
 

@@ -107,8 +107,8 @@ TEST(a_covered_step_stays_covered) {
     assert_lacks(attempt->out, "repair");
 
     invocation_free(cudalab_in(scratch, "hint", "squares", "--solution"));
-    g_autoptr(Invocation) uncovered = cudalab_in(scratch, "debug", "squares", "--step", "2");
-    assert_status(uncovered, 0);
+    g_autoptr(Invocation) solution_shown = cudalab_in(scratch, "debug", "squares", "--step", "2");
+    assert_status(solution_shown, 0);
 }
 
 TEST(a_program_that_does_not_build_fails_with_the_message) {

@@ -106,9 +106,9 @@ TEST(a_program_that_was_built_elsewhere_runs_without_its_sources) {
         invoke((Launch){.program = "cp"}, WORDS(descriptor, scratch_path(scratch, "theirs")));
 
     g_autoptr(BuiltProgram) program = built_program_open(scratch_path(scratch, "theirs"), NULL);
-    g_autoptr(RunRequest) request = run_request_new();
-    request->backend = BACKEND_SIM;
-    g_autoptr(RunResult) result = execute(program, request, &(RunMonitor){0}, NULL);
+    RunSettings settings = RUN_DEFAULT_SETTINGS;
+    settings.backend = BACKEND_SIM;
+    g_autoptr(RunResult) result = execute(program, &settings, &(RunMonitor){0}, NULL);
     assert_int_equal(result->code, 3);
     assert_string_equal(call_at(result, 1)->kernel, "set");
     assert_int_equal(call_at(result, 1)->place.line, 5);
@@ -122,7 +122,7 @@ TEST(a_program_that_was_built_elsewhere_runs_without_its_sources) {
 
 TEST(a_build_has_a_time_limit) {
     g_autoptr(RunRequest) request = request_source("slow.cu", "int main() {}\n");
-    request->limits.build_seconds = 1e-6;
+    request->settings.limits.build_seconds = 1e-6;
     g_autoptr(RunResult) result = run_request(request);
     assert_int_equal(result->outcome, OUTCOME_TIMED_OUT);
     assert_int_equal(result->limit, LIMIT_BUILD_TIME);

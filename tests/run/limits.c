@@ -39,10 +39,10 @@ static RunResult *run_to_limit(const RunRequest *request, Outcome outcome, Limit
 // On a busy machine, a short limit may come before the program has got going.
 static RunResult *time_out_once_ready(const char *scene, bool in_kernel) {
     g_autoptr(RunRequest) request = request_scene(TROUBLES, scene);
-    request->sim.threads = 2;
+    request->settings.sim.threads = 2;
     for (int tenths = 3;; tenths *= 2) {
         assert_true(tenths < TIMEOUT_SECONDS * 10);
-        request->limits.seconds = tenths / 10.0;
+        request->settings.limits.seconds = tenths / 10.0;
         g_autoptr(RunResult) result = run_to_limit(request, OUTCOME_TIMED_OUT, LIMIT_TIME);
         if (g_bytes_get_size(result->output) > 0 && (result->stopped_kernel.kernel || !in_kernel))
             return g_steal_pointer(&result);
@@ -74,13 +74,13 @@ TEST(a_grid_that_is_only_too_large_says_how_far_it_came) {
 
 TEST(a_program_that_ignores_the_request_to_stop_is_killed) {
     g_autoptr(RunRequest) request = request_scene(TROUBLES, "deaf");
-    request->limits.seconds = 0.3;
+    request->settings.limits.seconds = 0.3;
     run_result_unref(run_to_limit(request, OUTCOME_TIMED_OUT, LIMIT_TIME));
 }
 
 TEST(a_flood_is_cut_at_the_limit_for_both_outputs_together) {
     g_autoptr(RunRequest) request = request_scene(TROUBLES, "flood");
-    request->limits.output_bytes = 100 << 10;
+    request->settings.limits.output_bytes = 100 << 10;
     g_autoptr(RunResult) result = run_to_limit(request, OUTCOME_OVER_LIMIT, LIMIT_OUTPUT);
     assert_int_equal(g_bytes_get_size(result->output) + g_bytes_get_size(result->errors),
                      100 << 10);
@@ -98,32 +98,32 @@ TEST(input_comes_back_byte_for_byte_up_to_exactly_the_limit) {
     g_autoptr(GBytes) sent = g_bytes_new_static(bytes, sizeof bytes - 1);
     g_auto(Descriptor) input = memfd_create("input", MFD_CLOEXEC);
     assert_int_equal(pwrite(input, bytes, sizeof bytes - 1, 0), sizeof bytes - 1);
-    request->input_fd = input;
-    request->limits.output_bytes = sizeof bytes - 1;
+    request->settings.input_fd = input;
+    request->settings.limits.output_bytes = sizeof bytes - 1;
     g_autoptr(RunResult) with = run_request(request);
     assert_true(g_bytes_equal(with->output, sent));
     assert_prints(with, "a\uFFFDb\uFFFD\033[2J");
 
-    request->limits.output_bytes--;
+    request->settings.limits.output_bytes--;
     lseek(input, 0, SEEK_SET);
     run_result_unref(run_to_limit(request, OUTCOME_OVER_LIMIT, LIMIT_OUTPUT));
 }
 
 TEST(memory_counts_when_it_is_used_and_not_when_it_is_reserved) {
     g_autoptr(RunRequest) user = request_scene(TROUBLES, "memory");
-    user->limits.memory_bytes = 150 << 20;
+    user->settings.limits.memory_bytes = 150 << 20;
     g_autoptr(RunResult) used = run_to_limit(user, OUTCOME_OVER_LIMIT, LIMIT_MEMORY);
-    assert_true(used->peak_memory_bytes > user->limits.memory_bytes);
+    assert_true(used->peak_memory_bytes > user->settings.limits.memory_bytes);
 
     g_autoptr(RunRequest) reserver = request_scene(TROUBLES, "reserve");
-    reserver->limits = user->limits;
+    reserver->settings.limits = user->settings.limits;
     g_autoptr(RunResult) reserved = run_request(reserver);
     assert_prints(reserved, "");
 }
 
 TEST(daemons_count_as_processes_and_are_all_ended) {
     g_autoptr(RunRequest) request = request_scene(TROUBLES, "forks");
-    request->limits.processes = 10;
+    request->settings.limits.processes = 10;
     g_autoptr(RunResult) result = run_to_limit(request, OUTCOME_OVER_LIMIT, LIMIT_PROCESSES);
     g_autofree char *pids = run_output_text(result->output);
     assert_int_equal(survivors(pids), 0);
@@ -153,8 +153,8 @@ TEST(cancelling_ends_every_process_before_the_callback) {
     g_autoptr(Scratch) scratch = scratch_new();
     const char *path = scratch_path(scratch, "pids");
     g_autoptr(RunRequest) request = request_scene(TROUBLES, "tell");
-    g_strfreev(request->args);
-    request->args = g_strdupv((char **)WORDS("tell", path));
+    g_strfreev(request->settings.args);
+    request->settings.args = g_strdupv((char **)WORDS("tell", path));
 
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     g_autoptr(GAsyncResult) async = NULL;

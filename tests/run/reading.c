@@ -31,7 +31,7 @@ static char *translate(const char *text, G_GNUC_UNUSED void *unused) {
     return g_strdup(text);
 }
 
-static HostVariable *find_variable(G_GNUC_UNUSED WireHolder holder, G_GNUC_UNUSED void *unused) {
+static HostVariable *find_variable(G_GNUC_UNUSED WireVariable holder, G_GNUC_UNUSED void *unused) {
     return NULL;
 }
 

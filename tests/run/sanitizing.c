@@ -19,8 +19,8 @@ static RunResult *replay(const char *name) {
         scene ? g_strdup(RECORDS "kinds.cu")
               : g_strdup_printf(SOURCE_DIR "/tests/sim/corpus/faults/%s.cu", name);
     g_autoptr(RunRequest) request = request_source(source, NULL);
-    request->args = g_strdupv((char **)WORDS(scene));
-    request->sim.unchecked = true;
+    request->settings.args = g_strdupv((char **)WORDS(scene));
+    request->settings.sim.unchecked = true;
     RunResult *result = run_request(request);
 
     g_autofree char *path = g_strconcat(RECORDS, name, ".log", NULL);

@@ -3,7 +3,7 @@
 
 static GStrv lines_printed(bool perturbed) {
     g_autoptr(RunRequest) request = request_source(SOURCE_DIR "/tests/shim/results.cu", NULL);
-    request->sim = (WireSettings){.counting = true, .perturbed = perturbed};
+    request->settings.sim = (WireSettings){.counting = true, .perturbed = perturbed};
     g_autoptr(RunResult) result = run_request(request);
     assert_true(run_result_succeeded(result));
     g_autofree char *output = run_output_text(result->output);

@@ -6,8 +6,8 @@ enum { SMALL = 1 << 20, LARGE = 16 << 20 };
 static uint64_t peak_for(uint32_t size) {
     g_autoptr(RunRequest) request = request_source(SOURCE_DIR "/tests/sim/memory.cu", NULL);
     g_autofree char *argument = g_strdup_printf("%u", size);
-    request->args = g_strsplit(argument, " ", -1);
-    request->sim.threads = 1;
+    request->settings.args = g_strsplit(argument, " ", -1);
+    request->settings.sim.threads = 1;
     g_autoptr(RunResult) result = run_request(request);
     assert_true(run_result_succeeded(result));
     return result->peak_memory_bytes;

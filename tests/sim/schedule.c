@@ -22,8 +22,8 @@ static const char *const FINDINGS[] = {NULL,
 
 static RunRequest *request_for(WireSettings settings, const char *arguments) {
     RunRequest *request = request_source(SOURCE_DIR "/tests/sim/schedule.cu", NULL);
-    request->sim = settings;
-    request->args = g_strsplit(arguments, " ", -1);
+    request->settings.sim = settings;
+    request->settings.args = g_strsplit(arguments, " ", -1);
     return request;
 }
 

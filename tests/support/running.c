@@ -15,7 +15,7 @@ static char *read_program(const char *program) {
 
 RunRequest *request_source(const char *name, const char *text) {
     RunRequest *request = run_request_new();
-    request->backend = BACKEND_SIM;
+    request->settings.backend = BACKEND_SIM;
     if (text)
         run_request_add_text(request, name, text);
     else
@@ -26,7 +26,7 @@ RunRequest *request_source(const char *name, const char *text) {
 RunRequest *request_scene(const char *program, const char *scene) {
     g_autofree char *text = read_program(program);
     RunRequest *request = request_source(program, text);
-    request->args = g_strdupv((char **)WORDS(scene));
+    request->settings.args = g_strdupv((char **)WORDS(scene));
     return request;
 }
 

@@ -60,7 +60,7 @@ static void alignment_is_complete_and_best(void **state G_GNUC_UNUSED) {
 
 static Page *source_diff(int width, DiffLayout layout, const char *before, const char *after) {
     Page *page = page_new(width);
-    const Source sources[SIDE_COUNT] = {{"old", "a.cu", before}, {"new", "a.cu", after}};
+    const SourceText sources[SIDE_COUNT] = {{"old", "a.cu", before}, {"new", "a.cu", after}};
     g_autoptr(GError) error = NULL;
     show_source_diff(page, sources, layout, &error);
     assert_no_error(error);

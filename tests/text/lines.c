@@ -82,7 +82,7 @@ static void printed_untrusted_text_has_no_controls(void **state G_GNUC_UNUSED) {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     for (int round = 0; round < 2000; round++) {
         g_autoptr(GString) text = random_text(random, ODD_PIECES, 40);
-        const Printer printer = {.unicode = round % 2 == 0};
+        const PagePrinter printer = {.unicode = round % 2 == 0};
         g_autofree char *printed = print_untrusted(&printer, text->str, text->len);
         assert_true(printer.unicode ? g_utf8_validate(printed, -1, NULL) : g_str_is_ascii(printed));
         for (const char *at = printed; *at != '\0'; at = g_utf8_next_char(at))
@@ -92,7 +92,8 @@ static void printed_untrusted_text_has_no_controls(void **state G_GNUC_UNUSED) {
 
 static void line_endings_make_no_difference(void **state G_GNUC_UNUSED) {
     const char saved[] = "\xEF\xBB\xBFone\r\n\r\ntwo";
-    g_autofree char *printed = print_untrusted(&(Printer){.unicode = true}, saved, strlen(saved));
+    g_autofree char *printed =
+        print_untrusted(&(PagePrinter){.unicode = true}, saved, strlen(saved));
     assert_string_equal(printed, "one\n\ntwo\n");
 }
 
@@ -100,7 +101,7 @@ static void ascii_keeps_a_diagram_in_shape(void **state G_GNUC_UNUSED) {
     g_autoptr(Page) page = page_new(20);
     line_add(page_add(page), FG_PLAIN, "┌──┐ → é");
     line_add(page_add(page), FG_PLAIN, "│漢│ × e\u0301");
-    g_autofree char *printed = print_page(&(Printer){0}, page);
+    g_autofree char *printed = print_page(&(PagePrinter){0}, page);
     assert_string_equal(printed, "+--+ > e\n|??| x e\n");
 }
 
@@ -109,17 +110,17 @@ static void colour_is_switched_off_at_each_line_end(void **state G_GNUC_UNUSED) 
     Line *line = page_add(page);
     line_add(line, FG_PLAIN, "a ");
     line_add(line, FG_BAD_STRONG, "b  ");
-    g_autofree char *printed = print_page(&(Printer){.colour = true}, page);
+    g_autofree char *printed = print_page(&(PagePrinter){.colour = true}, page);
     assert_string_equal(printed, "a \033[0;1;31mb\033[0m\n");
 }
 
 static void marks_do_not_rest_on_colour(void **state G_GNUC_UNUSED) {
     for (Background background = 0; background < BG_COUNT; background++) {
         for (Foreground foreground = 0; foreground < FG_COUNT; foreground++) {
-            const Look look = style_look(PALETTE_MONO, foreground, background);
+            const TextStyle look = style_for(PALETTE_MONO, foreground, background);
             assert_true(look.foreground == COLOUR_DEFAULT && look.background == COLOUR_DEFAULT);
             assert_true(background < BG_CURSOR || look.attributes != 0);
-            const Look basic = style_look(PALETTE_BASIC, foreground, background);
+            const TextStyle basic = style_for(PALETTE_BASIC, foreground, background);
             assert_true(basic.foreground < 8 && basic.background == COLOUR_DEFAULT);
         }
     }

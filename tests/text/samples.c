@@ -5,7 +5,7 @@
 #include "text/layout/print.h"
 
 char *page_text(const Page *page) {
-    return print_page(&(Printer){.unicode = true}, page);
+    return print_page(&(PagePrinter){.unicode = true}, page);
 }
 
 void check_page(const Page *page, const char *text, bool whole, const char *file, int line) {

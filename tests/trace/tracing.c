@@ -142,7 +142,8 @@ TEST(the_tracer_works_over_the_real_runtime) {
     g_autoptr(Toolkit) toolkit = toolkit_find(NULL);
     g_autoptr(Scratch) scratch = scratch_new();
     g_autofree char *built = backend_runtime_folder(NULL);
-    for (const char *const *file = WORDS("cudalab-keeper", TRACER_LIBRARY, "libcudalab-wire.so");
+    for (const char *const *file =
+             WORDS("cudalab-supervisor", TRACER_LIBRARY, "libcudalab-wire.so");
          *file; file++)
         link_into(scratch, *file, built, *file);
     g_autofree char *shim = g_strdup_printf("sim/libcudart.so.%u", toolkit->major);

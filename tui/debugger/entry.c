@@ -108,7 +108,7 @@ void debug_here(App *app, int unused G_GNUC_UNUSED) {
         return;
     }
     if (app->context->options->limits.seconds == 0)
-        request->limits.seconds = DEBUG_SECONDS;
+        request->settings.limits.seconds = DEBUG_SECONDS;
 
     g_autoptr(GString) title = g_string_new(state->lesson->id);
     g_string_append_printf(title, ", %s", lesson_state_step_name(state, target.step));

@@ -117,7 +117,7 @@ void add_pane_row(Line *row, const App *app, ViewId view, int y, int margin) {
         search_mark(&app->search, row);
         for (size_t i = 0; selected && focused && i < line_length(row); i++) {
             if (line_cell(row, i)->background < BG_CURSOR)
-                line_mark(row, i, i + 1, BG_CURSOR);
+                line_highlight(row, i, i + 1, BG_CURSOR);
         }
     }
     line_pad(row, 2 * margin + width - 1);

@@ -51,7 +51,7 @@ static void lay_out_title(ScreenFrame *frame, const App *app) {
     if (tracked)
         add_track(frame, bar, &debugger->now->stop);
     line_pad(bar, frame->screen->width);
-    line_wash(bar, BG_BAR);
+    line_fill_background(bar, BG_BAR);
 }
 
 static void lay_out_stop_location(ScreenFrame *frame, const Stop *stop) {
@@ -99,10 +99,10 @@ static void lay_out_tabs(ScreenFrame *frame, const App *app) {
         frame_add_hotspot(frame, (int)start, row->width, choose_pane, (int)pane);
         line_add(row, FG_KEY, open ? "]" : "");
         if (app->view == view_of_pane(pane))
-            line_mark(row, start - 1, line_length(row), BG_CURSOR);
+            line_highlight(row, start - 1, line_length(row), BG_CURSOR);
     }
     line_pad(row, width);
-    line_wash(row, BG_BAR);
+    line_fill_background(row, BG_BAR);
 }
 
 // The notes
@@ -130,7 +130,7 @@ static void lay_out_notes(ScreenFrame *frame, const Page *notes) {
         line_append(row, page_line(notes, i));
         line_clip(row, frame->screen->width);
         line_pad(row, frame->screen->width);
-        line_wash(row, BG_BLOCK);
+        line_fill_background(row, BG_BLOCK);
     }
 }
 

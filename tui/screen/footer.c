@@ -65,5 +65,5 @@ void lay_out_footer(ScreenFrame *frame, const App *app) {
         lay_out_prompts(frame, row, app);
     }
     line_pad(row, frame->screen->width);
-    line_wash(row, BG_BAR);
+    line_fill_background(row, BG_BAR);
 }

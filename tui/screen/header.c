@@ -31,7 +31,7 @@ static void lay_out_title(ScreenFrame *frame, const App *app) {
     }
     line_justify(bar, tail, right_edge(frame));
     line_pad(bar, frame->screen->width);
-    line_wash(bar, BG_BAR);
+    line_fill_background(bar, BG_BAR);
 }
 
 static void go_to_step(App *app, int step) {
@@ -140,7 +140,7 @@ static Line *tab_of(const App *app, ViewId tab, bool badged) {
     if (badged && view->badge != NULL && app_comparison(app) != NULL)
         view->badge(app, line);
     line_add(line, FG_KEY, open ? "]" : " ");
-    line_wash(line, open ? BG_CURSOR : BG_NONE);
+    line_fill_background(line, open ? BG_CURSOR : BG_NONE);
     return line;
 }
 

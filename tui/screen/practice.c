@@ -46,7 +46,7 @@ void make_workspace(App *app, UNUSED) {
     if (!first) {
         workspace_load_manifest(app_workspace(app), NULL, NULL);
         app_tell(app, "The workspace is up to date: %u added, %u updated, no edit overwritten.",
-                 handout->names[HANDED_ADDED]->len, handout->names[HANDED_UPDATED]->len);
+                 handout->names[HANDOUT_ADDED]->len, handout->names[HANDOUT_UPDATED]->len);
         return;
     }
 
@@ -98,7 +98,7 @@ void edit(App *app, UNUSED) {
 // The watcher sees the file change, and has it run again.
 void reset_attempt(App *app, int undo) {
     g_autoptr(GError) error = NULL;
-    g_auto(Swap) swap = {0};
+    g_auto(ResetFiles) swap = {0};
     Workspace *workspace = app_workspace(app);
     if (!(undo ? workspace_undo_reset : workspace_reset)(workspace, app->lesson_state->lesson,
                                                          &swap, &error))
@@ -133,7 +133,7 @@ bool can_uncover(const App *app, UNUSED) {
 }
 
 void uncover(App *app, UNUSED) {
-    workspace_uncover(app_workspace(app), app->lesson_state->lesson);
+    workspace_show_solution(app_workspace(app), app->lesson_state->lesson);
     app->source = (SourceChoice){.layout = app->source.layout};
     app->hinting = false;
     app->panes[VIEW_SOURCE].state = PANE_NEW;

@@ -86,7 +86,7 @@ void lesson_state_free(LessonState *state) {
     g_free(state);
 }
 
-static void on_progress(SideStage broken, SideStage fixed, void *user_data) {
+static void on_progress(ProgramStage broken, ProgramStage fixed, void *user_data) {
     const LessonState *state = ((const LessonJob *)user_data)->lesson_state;
     if (state == NULL)
         return;
@@ -140,7 +140,7 @@ static void on_checked(GObject *source G_GNUC_UNUSED, GAsyncResult *async, void 
     if (state == NULL)
         return;
     if (check_run != NULL) {
-        workspace_note_examination(state->context->workspace, check_run);
+        workspace_note_check(state->context->workspace, check_run);
         g_clear_pointer(&state->fixed, case_results_unref);
         state->fixed = case_results_ref(check_run->fixed);
         state->case_number = MAX(check_run->verdict->case_number, 1);
@@ -245,7 +245,7 @@ const Step *lesson_state_step(const LessonState *state) {
 
 unsigned lesson_state_last_visible_step(const LessonState *state) {
     const Workspace *workspace = state->context->workspace;
-    return workspace != NULL ? workspace_horizon(workspace, state->lesson)
+    return workspace != NULL ? workspace_last_visible_step(workspace, state->lesson)
                              : lesson_fixed_step(state->lesson);
 }
 

@@ -20,10 +20,10 @@ typedef enum {
 // One step against the fixed program, on one case.
 typedef struct {
     StepRunStatus status;
-    SideStage stages[SIDE_COUNT]; // while it runs
-    gint64 started;               // on the monotonic clock
-    GError *error;                // if it failed: why the programs could not be run
-    Comparison *comparison;       // if it is done
+    ProgramStage stages[SIDE_COUNT]; // while it runs
+    gint64 started;                  // on the monotonic clock
+    GError *error;                   // if it failed: why the programs could not be run
+    Comparison *comparison;          // if it is done
 } StepRun;
 
 typedef struct LessonJob LessonJob;

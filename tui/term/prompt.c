@@ -87,7 +87,7 @@ void add_prompt_row(Line *row, const Prompt *prompt, int edge) {
 
     const size_t caret = line_length(row);
     line_addf(row, FG_STRONG, "%s ", prompt->text->str + prompt->caret);
-    line_mark(row, caret, caret + 1, BG_MATCH);
+    line_highlight(row, caret, caret + 1, BG_MATCH);
     if (prompt->text->len == 0)
         line_add(row, FG_FAINT, prompt->example);
 

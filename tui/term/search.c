@@ -85,7 +85,7 @@ void search_again(PageSearch *search, Pager *pager, int direction) {
 void search_mark(const PageSearch *search, Line *line) {
     const size_t length = (size_t)g_utf8_strlen(search->pattern->str, -1);
     for (size_t at = 0; (at = find(search, line, at)) < line_length(line); at += length)
-        line_mark(line, at, at + length, BG_MATCH);
+        line_highlight(line, at, at + length, BG_MATCH);
 }
 
 void search_add_count(Line *line, const PageSearch *search, const Pager *pager) {

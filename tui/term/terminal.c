@@ -34,7 +34,7 @@ static const char *capability(const char *name) {
 }
 
 static Palette choose_palette(void) {
-    if (colour_declined() || !has_colors() || start_color() == ERR || use_default_colors() == ERR)
+    if (no_color_is_set() || !has_colors() || start_color() == ERR || use_default_colors() == ERR)
         return PALETTE_MONO;
     // A terminal of direct colours takes their numbers for red, green and blue.
     const char *theme = COLORS == 256 ? g_getenv("CUDALAB_THEME") : "basic";
@@ -197,12 +197,12 @@ bool terminal_read(Terminal *terminal, InputEvent *event) {
     return true;
 }
 
-static void apply_look(Look look) {
-    attr_t attributes = (look.attributes & LOOK_BOLD ? A_BOLD : 0) |
-                        (look.attributes & LOOK_DIM ? A_DIM : 0) |
-                        (look.attributes & LOOK_ITALIC ? A_ITALIC : 0) |
-                        (look.attributes & LOOK_UNDERLINE ? A_UNDERLINE : 0) |
-                        (look.attributes & LOOK_REVERSE ? A_REVERSE : 0);
+static void apply_look(TextStyle look) {
+    attr_t attributes = (look.attributes & ATTRIBUTE_BOLD ? A_BOLD : 0) |
+                        (look.attributes & ATTRIBUTE_DIM ? A_DIM : 0) |
+                        (look.attributes & ATTRIBUTE_ITALIC ? A_ITALIC : 0) |
+                        (look.attributes & ATTRIBUTE_UNDERLINE ? A_UNDERLINE : 0) |
+                        (look.attributes & ATTRIBUTE_REVERSE ? A_REVERSE : 0);
     const bool coloured = look.foreground != COLOUR_DEFAULT || look.background != COLOUR_DEFAULT;
     const int pair = coloured ? alloc_pair(look.foreground, look.background) : 0;
     wattr_set(stdscr, attributes, (short)MAX(pair, 0), NULL);
@@ -216,14 +216,14 @@ static void draw_line(const Terminal *terminal, int row, const Line *line) {
         const Cell *cell = line_cell(line, i);
         if (column + cell->width > COLS)
             return;
-        apply_look(style_look(terminal->palette, cell->foreground, cell->background));
+        apply_look(style_for(terminal->palette, cell->foreground, cell->background));
         if (cell->width > 0)
             wmove(stdscr, row, column);
         if (terminal->unicode) {
             waddnwstr(stdscr, (const wchar_t[]){(wchar_t)cell->character}, 1);
         } else {
             for (int part = 0; part < cell->width; part++)
-                waddch(stdscr, (chtype)ascii_stand_in(cell->character));
+                waddch(stdscr, (chtype)ascii_fallback(cell->character));
         }
         column += cell->width;
     }

@@ -28,7 +28,8 @@ void add_progress(Line *line, const StepRun *step_run) {
     switch (step_run->status) {
     case STEP_RUN_RUNNING:
         add_activity(
-            line, side_stage_name(MIN(step_run->stages[SIDE_LEFT], step_run->stages[SIDE_RIGHT])),
+            line,
+            program_stage_name(MIN(step_run->stages[SIDE_LEFT], step_run->stages[SIDE_RIGHT])),
             step_run->started);
         break;
     case STEP_RUN_NOT_STARTED:
@@ -50,11 +51,11 @@ static void show_stage(Page *page, const StepRun *step_run, Side side, const cha
     Line *line = page_add(page);
     line_add(line, FG_STRONG, name);
     line_pad(line, NAME_WIDTH);
-    if (step_run->stages[side] == SIDE_DONE)
+    if (step_run->stages[side] == PROGRAM_DONE)
         line_add(line, FG_GOOD, " ✓ ");
     else
         add_spinner(line, step_run->started);
-    line_addf(line, FG_PLAIN, " %s", side_stage_name(step_run->stages[side]));
+    line_addf(line, FG_PLAIN, " %s", program_stage_name(step_run->stages[side]));
 }
 
 void show_progress(Page *page, const LessonState *state) {

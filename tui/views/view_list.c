@@ -140,7 +140,7 @@ static void annotate(const App *app, const Line *selected, Page *notes) {
     page_gap(notes);
     if (workspace != NULL)
         show_steps(notes, lesson, workspace_step(workspace, lesson),
-                   workspace_horizon(workspace, lesson));
+                   workspace_last_visible_step(workspace, lesson));
     else
         show_steps(notes, lesson, state != NULL ? state->step : 0, lesson_fixed_step(lesson));
 }

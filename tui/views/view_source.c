@@ -25,8 +25,8 @@ static void show_program(const App *app, Page *page, unsigned step, GError **err
     g_autofree char *text = lesson_state_source(app->lesson_state, step, error);
     if (text != NULL)
         show_source(page, SIDE_LEFT,
-                    &(Source){lesson_state_step_name(app->lesson_state, step),
-                              app->lesson_state->lesson->file_name, text});
+                    &(SourceText){lesson_state_step_name(app->lesson_state, step),
+                                  app->lesson_state->lesson->file_name, text});
 }
 
 static void show_change(const App *app, Page *page, GError **error) {
@@ -36,7 +36,7 @@ static void show_change(const App *app, Page *page, GError **error) {
                                : lesson_fixed_step(state->lesson);
     g_autofree char *before = lesson_state_source(state, state->step, error);
     g_autofree char *after = before != NULL ? lesson_state_source(state, other, error) : NULL;
-    const Source sources[SIDE_COUNT] = {
+    const SourceText sources[SIDE_COUNT] = {
         {lesson_state_step_name(state, state->step), state->lesson->file_name, before},
         {lesson_state_step_name(state, other), state->lesson->file_name, after}};
     const DiffLayout layout = source_is_side_by_side(app, page) ? DIFF_SIDE_BY_SIDE : DIFF_UNIFIED;
@@ -50,7 +50,7 @@ static void fill(const App *app, Page *page) {
     g_autoptr(GError) error = NULL;
     if (showing >= SHOW_EXTRA && showing - SHOW_EXTRA < state->extras->len) {
         const ExtraFile *extra = g_ptr_array_index(state->extras, showing - SHOW_EXTRA);
-        show_source(page, SIDE_LEFT, &(Source){extra->name, extra->name, extra->text});
+        show_source(page, SIDE_LEFT, &(SourceText){extra->name, extra->name, extra->text});
     } else if (source_shows_diff(app)) {
         show_change(app, page, &error);
     } else {

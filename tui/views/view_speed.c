@@ -13,7 +13,7 @@ static void show_rung(Page *page, const char *root, const char *file) {
         return;
     page_gap(page);
     const size_t head = page_length(page);
-    show_source(page, SIDE_LEFT, &(Source){file, file, text});
+    show_source(page, SIDE_LEFT, &(SourceText){file, file, text});
     page_line(page, head)->landmark = true;
 }
 

@@ -18,7 +18,7 @@ static WireValueClass class_of(const PtxVariable *parameter) {
     case PTX_CLASS_BITS:
         return parameter->type == PTX_B8 ? WIRE_VALUE_STRUCT : WIRE_VALUE_BITS;
     default:
-        return WIRE_VALUE_WHOLE;
+        return WIRE_VALUE_INTEGER;
     }
 }
 
@@ -35,8 +35,8 @@ static void send_arguments(const KernelArguments *arguments) {
             .count = kernel->parameters->len,
             .size = parameter->size,
             .value_class = class_of(parameter),
-            .slots = wire_holder_of(arguments->pointers),
-            .holder = wire_holder_of(arguments->pointers[i]),
+            .slots = wire_locate_variable(arguments->pointers),
+            .holder = wire_locate_variable(arguments->pointers[i]),
         });
     }
 }

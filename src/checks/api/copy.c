@@ -18,7 +18,7 @@ static void report_range(Findings *findings, const CheckFinding *finding, const 
 }
 
 static bool holds_device_pointer(uint64_t address) {
-    const WireHolder holder = wire_holder_of((const void *)address);
+    const WireVariable holder = wire_locate_variable((const void *)address);
     return (holder.instruction || holder.offset) && address % sizeof address == 0 &&
            memory_find(*(const uint64_t *)address, 1);
 }

@@ -93,8 +93,8 @@ static const char *article_for(uint64_t number) {
 
 char *describe_region(const Region *region) {
     if (!region->symbol)
-        return g_strdup_printf(WIRE_NAME_MARK "%s %" PRIu64 "-byte %s", article_for(region->size),
-                               region->size, noun_for(region));
+        return g_strdup_printf(WIRE_NAME_PLACEHOLDER "%s %" PRIu64 "-byte %s",
+                               article_for(region->size), region->size, noun_for(region));
     g_autofree char *name = variable_name(region->symbol);
     return g_strdup_printf("the %" PRIu64 "-byte %s %s", region->size, noun_for(region), name);
 }

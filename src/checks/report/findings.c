@@ -28,7 +28,7 @@ typedef struct {
 struct Findings {
     Listener listener;
     GHashTable *tallies;      // a set of FindingTally
-    GHashTable *holders;      // a WireHolder for each Region that was handed to the program
+    GHashTable *holders;      // a WireVariable for each Region that was handed to the program
     FindingObserver observer; // may be NULL
     bool counts_changed;
     bool overflowed;
@@ -133,7 +133,7 @@ static uint32_t send(const Findings *findings, const CheckFinding *finding, Sour
         count = relate(related, count, launched, "launched here");
 
     g_autofree char *name = kernel ? wire_demangle(kernel->function->ptx->name) : NULL;
-    const WireHolder *holder = g_hash_table_lookup(findings->holders, region);
+    const WireVariable *holder = g_hash_table_lookup(findings->holders, region);
     return wire_report_finding(&(WireFinding){
         .kind = finding->kind,
         .severity = finding->severity,
@@ -147,7 +147,7 @@ static uint32_t send(const Findings *findings, const CheckFinding *finding, Sour
         .related = related,
         .related_count = count,
         .allocated = holder ? region->allocated.site : 0,
-        .holder = holder ? *holder : (WireHolder){0},
+        .holder = holder ? *holder : (WireVariable){0},
         .parameter = grid && region && !region->symbol ? parameter_for(grid, region) : NULL,
     });
 }
@@ -211,7 +211,7 @@ static void on_region_created(Listener *self, Region *region) {
 }
 
 static void on_region_handed_out(Listener *self, const Region *region, const void *variable) {
-    const WireHolder holder = wire_holder_of(variable);
+    const WireVariable holder = wire_locate_variable(variable);
     g_hash_table_insert(((Findings *)self)->holders, (void *)region,
                         g_memdup2(&holder, sizeof holder));
 }

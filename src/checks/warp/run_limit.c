@@ -42,7 +42,7 @@ static void count_instructions(Listener *self G_GNUC_UNUSED, const Warp *warp G_
         run_limit.instructions_left -= count;
     } else if (!run_limit.is_spent) {
         run_limit.is_spent = true;
-        wire_report_spent();
+        wire_report_instruction_limit();
         run_limit_interrupt();
     }
 }

@@ -7,7 +7,7 @@
 #include "cli/core/options.h"
 
 typedef enum {
-    EXIT_WELL = 0,
+    EXIT_OK = 0,
     EXIT_FAILED = 1,  // the program or the check failed
     EXIT_TROUBLE = 2, // wrong usage, or cudalab could not do its job
 } ExitStatus;

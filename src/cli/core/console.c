@@ -11,14 +11,14 @@ Page *console_page(void) {
 }
 
 void console_print(const Page *page) {
-    const Printer printer = printer_for(STDOUT_FILENO);
+    const PagePrinter printer = printer_for(STDOUT_FILENO);
     g_autofree char *text = print_page(&printer, page);
     fputs(text, stdout);
     fflush(stdout);
 }
 
-void console_print_foreign(GBytes *bytes) {
-    const Printer printer = printer_for(STDOUT_FILENO);
+void console_print_untrusted(GBytes *bytes) {
+    const PagePrinter printer = printer_for(STDOUT_FILENO);
     size_t size = 0;
     const char *data = g_bytes_get_data(bytes, &size);
     g_autofree char *text = print_untrusted(&printer, size > 0 ? data : "", size);
@@ -50,13 +50,13 @@ bool console_flush(GError **error) {
 }
 
 void console_print_stderr(const Page *page) {
-    const Printer printer = printer_for(STDERR_FILENO);
+    const PagePrinter printer = printer_for(STDERR_FILENO);
     g_autofree char *text = print_page(&printer, page);
     fputs(text, stderr);
 }
 
-void console_complain(const char *message) {
-    const Printer printer = printer_for(STDERR_FILENO);
+void console_error(const char *message) {
+    const PagePrinter printer = printer_for(STDERR_FILENO);
     g_autofree char *text = print_untrusted(&printer, message, strlen(message));
     fflush(stdout);
     fprintf(stderr, "cudalab: %s", text);

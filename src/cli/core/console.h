@@ -11,7 +11,7 @@ Page *console_page(void);
 
 // These write to standard output.
 void console_print(const Page *page);
-void console_print_foreign(GBytes *bytes);
+void console_print_untrusted(GBytes *bytes);
 void console_print_json(json_t *object);      // takes ownership of the reference
 void console_print_json_line(json_t *object); // the same on one line, and at once
 
@@ -20,7 +20,7 @@ bool console_flush(GError **error);
 
 // These write to standard error; the second as "cudalab: MESSAGE".
 void console_print_stderr(const Page *page);
-void console_complain(const char *message);
+void console_error(const char *message);
 
 // A new JSON string, with U+FFFD for what is not UTF-8.
 json_t *json_text(const char *text);

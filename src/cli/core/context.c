@@ -59,15 +59,15 @@ CommandContext *context_open(const Arguments *arguments, WorkspaceNeed need, GEr
 
 void print_notices(Workspace *workspace) {
     for (char *notice = NULL; (notice = workspace_take_notice(workspace)); g_free(notice))
-        console_complain(notice);
+        console_error(notice);
 }
 
 ExitStatus report_malformed(const Course *course) {
-    ExitStatus status = EXIT_WELL;
+    ExitStatus status = EXIT_OK;
     for (guint i = 0; i < course->entries->len; i++) {
         const GError *problem = course_entry_at(course, i)->problem;
         if (problem) {
-            console_complain(problem->message);
+            console_error(problem->message);
             status = EXIT_TROUBLE;
         }
     }
@@ -129,13 +129,14 @@ const Lesson *context_lesson(const CommandContext *context, const Arguments *arg
 }
 
 const Lesson *context_unsolved(const CommandContext *context, const Lesson *lesson) {
-    const bool unsolved = context->workspace &&
-                          workspace_horizon(context->workspace, lesson) < lesson_fixed_step(lesson);
+    const bool unsolved =
+        context->workspace &&
+        workspace_last_visible_step(context->workspace, lesson) < lesson_fixed_step(lesson);
     return unsolved ? lesson : NULL;
 }
 
-static void on_progress(SideStage attempt, SideStage fixed, void *wait) {
-    wait_say(wait, "Checking: %s...", side_stage_name(MIN(attempt, fixed)));
+static void on_progress(ProgramStage attempt, ProgramStage fixed, void *wait) {
+    wait_say(wait, "Checking: %s...", program_stage_name(MIN(attempt, fixed)));
 }
 
 CheckRun *context_check_attempt(CommandContext *context, const Lesson *lesson,
@@ -148,7 +149,7 @@ CheckRun *context_check_attempt(CommandContext *context, const Lesson *lesson,
                     on_progress, wait_done, wait);
     CheckRun *check_run = check_run_finish(wait_for_result(wait), error);
     if (check_run)
-        workspace_note_examination(context->workspace, check_run);
+        workspace_note_check(context->workspace, check_run);
     return check_run;
 }
 

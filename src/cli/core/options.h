@@ -58,7 +58,7 @@ typedef uint64_t OptionSet;
 #define WITH(name) ((OptionSet)1 << OPTION_##name)
 
 // The options that say where the workspace and the course are.
-#define WITH_DESK_OPTIONS (WITH(WORKSPACE) | WITH(COURSE))
+#define WITH_CONTEXT_OPTIONS (WITH(WORKSPACE) | WITH(COURSE))
 
 // The options that go wherever a program runs.
 #define WITH_RUN_OPTIONS                                                         \

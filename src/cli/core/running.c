@@ -34,12 +34,13 @@ RunRequest *request_for_files(const Arguments *arguments, GError **error) {
     for (guint i = 0; i < arguments->nvcc_flags->len; i++)
         request->flags[i] = g_strdup(arguments->nvcc_flags->pdata[i]);
     request->optimize = option_in(arguments->given, OPTION_OPTIMIZE);
-    request->sim = (WireSettings){.seed = arguments->seed,
-                                  .threads = arguments->threads,
-                                  .unchecked = option_in(arguments->given, OPTION_NO_CHECKS)};
-    request->sanitize = option_in(arguments->given, OPTION_SANITIZE);
-    request->args = g_strdupv(arguments->program_args);
-    request->input_fd = input_is_redirected() ? STDIN_FILENO : -1;
+    request->settings.sim =
+        (WireSettings){.seed = arguments->seed,
+                       .threads = arguments->threads,
+                       .unchecked = option_in(arguments->given, OPTION_NO_CHECKS)};
+    request->settings.sanitize = option_in(arguments->given, OPTION_SANITIZE);
+    request->settings.args = g_strdupv(arguments->program_args);
+    request->settings.input_fd = input_is_redirected() ? STDIN_FILENO : -1;
     run_options_apply(&arguments->run, request);
     return g_steal_pointer(&request);
 }
@@ -56,7 +57,7 @@ const char *read_source(const char *file, const void *user_data) {
 ExitStatus exit_status_of(const RunResult *run) {
     if (run->outcome == OUTCOME_UNSUPPORTED)
         return EXIT_TROUBLE;
-    return run_result_succeeded(run) ? EXIT_WELL : EXIT_FAILED;
+    return run_result_succeeded(run) ? EXIT_OK : EXIT_FAILED;
 }
 
 void say_run_stage(RunStage stage, const char *activity, void *wait) {
@@ -81,7 +82,7 @@ void show_title(Page *page, const Line *title, Backend backend) {
     line_justify(line, tail, page->width);
 }
 
-void show_way_out(Page *page, const RunResult *run) {
+void show_limit_advice(Page *page, const RunResult *run) {
     static const Option options[] = {
         [LIMIT_TIME] = OPTION_TIME_LIMIT,         [LIMIT_BUILD_TIME] = OPTION_BUILD_LIMIT,
         [LIMIT_OUTPUT] = OPTION_OUTPUT_LIMIT,     [LIMIT_MEMORY] = OPTION_MEMORY_LIMIT,

@@ -26,7 +26,7 @@ RunResult *run_and_wait(const RunRequest *request, GError **error);
 void show_title(Page *page, const Line *title, Backend backend);
 
 // What to type next, if a limit or the simulator is what ended the run.
-void show_way_out(Page *page, const RunResult *run);
+void show_limit_advice(Page *page, const RunResult *run);
 
 // A program's calls beside the fixed program's, or alone where a student pack has none of those.
 void show_calls_in_lesson(Page *page, const Lesson *lesson, const RunPair *pair);

@@ -30,7 +30,7 @@ static Attempt *take_step(TargetProgram *target, const Workspace *workspace, uns
                           GError **error) {
     const Lesson *lesson = target->lesson;
     const bool exists = step <= lesson_fixed_step(lesson);
-    if (workspace && exists && step > workspace_horizon(workspace, lesson)) {
+    if (workspace && exists && step > workspace_last_visible_step(workspace, lesson)) {
         usage_error(error,
                     "Step %u would give a repair away, so it is covered until you come to it.",
                     step);
@@ -82,8 +82,8 @@ static bool take_lesson(TargetProgram *target, const Arguments *arguments, bool 
                                      : arguments->case_number;
     target->request = attempt_request(lesson, attempt, case_number, &arguments->run);
     if (arguments->program_args[0]) {
-        g_strfreev(target->request->args);
-        target->request->args = g_strdupv(arguments->program_args);
+        g_strfreev(target->request->settings.args);
+        target->request->settings.args = g_strdupv(arguments->program_args);
     } else if (guide && guide->case_number == case_number) {
         target->guide = guide;
     }

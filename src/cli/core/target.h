@@ -22,6 +22,6 @@ void target_free(TargetProgram *target);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TargetProgram, target_free)
 
 // The lesson while its solution is hidden; otherwise NULL.
-static inline const Lesson *target_covered(const TargetProgram *target) {
+static inline const Lesson *target_unsolved(const TargetProgram *target) {
     return target->solution_hidden ? target->lesson : NULL;
 }

@@ -151,7 +151,7 @@ static ExitStatus perform_assign(const Arguments *arguments, GError **error) {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     const ExitStatus verified =
         assignment ? verify_assignment(assignment, arguments, warnings, error) : EXIT_TROUBLE;
-    if (verified != EXIT_WELL)
+    if (verified != EXIT_OK)
         return verified;
     g_autoptr(Packs) packs = make_packs(assignment, arguments, error);
     if (!packs)
@@ -161,7 +161,7 @@ static ExitStatus perform_assign(const Arguments *arguments, GError **error) {
         print_json(assignment, packs, arguments->out);
     else
         print_packs(assignment, packs, arguments->out);
-    return EXIT_WELL;
+    return EXIT_OK;
 }
 
 const Command ASSIGN_COMMAND = {

@@ -256,7 +256,7 @@ static ExitStatus perform_grade(const Arguments *arguments, GError **error) {
                       choose_backend(&grading, error) && read_class(&grading, error) &&
                       gather_batch(&grading, error) && mark_class(&grading, error) &&
                       (arguments->share || write_results(&grading, error));
-    return done ? EXIT_WELL : EXIT_TROUBLE;
+    return done ? EXIT_OK : EXIT_TROUBLE;
 }
 
 const Command GRADE_COMMAND = {

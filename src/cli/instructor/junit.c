@@ -10,7 +10,7 @@ enum { MOST_OUTPUT_BYTES = 8192 };
 
 // XML cannot hold most control characters even escaped, so they are spelt out as for a terminal.
 static char *xml_bytes(const char *bytes, size_t size) {
-    static const Printer plain = {.unicode = true};
+    static const PagePrinter plain = {.unicode = true};
     g_autofree char *text = print_untrusted(&plain, size > 0 ? bytes : "", size);
     return g_markup_escape_text(g_strchomp(text), -1);
 }
@@ -24,7 +24,7 @@ static void add_counts(GString *xml, const char *name, TestCounts counts, double
     g_string_append_printf(xml,
                            " name=\"%s\" tests=\"%u\" failures=\"%u\" errors=\"%u\" "
                            "skipped=\"%u\" time=\"%.3f\">\n",
-                           safe_name, counts.checks + counts.skipped + counts.malformed,
+                           safe_name, counts.tests + counts.skipped + counts.malformed,
                            counts.failed, counts.malformed, counts.skipped, seconds);
 }
 
@@ -97,8 +97,8 @@ static void add_suite(GString *xml, const LessonReport *report, Backend backend)
         add_message(xml, "error", report->entry->problem->message);
         close_case(xml);
     }
-    for (guint i = 0; i < report->checks->len; i++)
-        add_check(xml, report, report->checks->pdata[i]);
+    for (guint i = 0; i < report->tests->len; i++)
+        add_check(xml, report, report->tests->pdata[i]);
     g_string_append(xml, "  </testsuite>\n");
 }
 
@@ -117,8 +117,8 @@ bool junit_write(const Verification *verification, const char *path, GError **er
     g_autoptr(GString) xml =
         g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites");
     add_counts(xml, "cudalab verify", verification_counts(verification), verification->seconds);
-    for (guint i = 0; i < verification->proofs->len; i++)
-        add_suite(xml, verification->proofs->pdata[i], verification->backend);
+    for (guint i = 0; i < verification->reports->len; i++)
+        add_suite(xml, verification->reports->pdata[i], verification->backend);
     g_string_append(xml, "</testsuites>\n");
 
     if (write_report(path, xml->str))

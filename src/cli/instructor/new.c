@@ -52,7 +52,7 @@ static ExitStatus lesson_from_programs(const Arguments *arguments, FileSet **ver
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     g_ptr_array_add(entries, &entry);
     const ExitStatus status = verify_before_writing(entries, arguments, report->warnings, error);
-    if (status == EXIT_WELL) {
+    if (status == EXIT_OK) {
         *verified = g_steal_pointer(&files);
         report->symptom = g_strdup(lesson->steps[0].symptom);
     }
@@ -127,7 +127,7 @@ static ExitStatus perform_new(const Arguments *arguments, GError **error) {
         print_json(id, course, &report);
     else
         print_report(id, course, &report, arguments);
-    return EXIT_WELL;
+    return EXIT_OK;
 }
 
 const Command NEW_COMMAND = {

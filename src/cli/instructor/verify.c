@@ -26,8 +26,8 @@ static json_t *check_to_json(const LessonReport *report, const TestResult *check
 static json_t *lesson_report_to_json(const LessonReport *report) {
     const GError *problem = report->entry->problem;
     json_t *checks = json_array();
-    for (guint i = 0; i < report->checks->len; i++)
-        json_array_append_new(checks, check_to_json(report, report->checks->pdata[i]));
+    for (guint i = 0; i < report->tests->len; i++)
+        json_array_append_new(checks, check_to_json(report, report->tests->pdata[i]));
 
     json_t *object = json_object();
     json_object_set_new(object, "id", json_text(report->entry->id));
@@ -42,14 +42,14 @@ static json_t *lesson_report_to_json(const LessonReport *report) {
 static void print_json(const Verification *verification) {
     const TestCounts counts = verification_counts(verification);
     json_t *lessons = json_array();
-    for (guint i = 0; i < verification->proofs->len; i++)
-        json_array_append_new(lessons, lesson_report_to_json(verification->proofs->pdata[i]));
+    for (guint i = 0; i < verification->reports->len; i++)
+        json_array_append_new(lessons, lesson_report_to_json(verification->reports->pdata[i]));
 
     json_t *object = json_pack("{s:i}", "format", 1);
     json_object_set_new(object, "backend", json_string(backend_name(verification->backend)));
     json_object_set_new(object, "passed", json_boolean(test_counts_passed(counts)));
     json_object_set_new(object, "totals",
-                        json_pack("{s:i, s:i, s:i, s:i}", "checks", counts.checks, "failed",
+                        json_pack("{s:i, s:i, s:i, s:i}", "checks", counts.tests, "failed",
                                   counts.failed, "skipped", counts.skipped, "malformed",
                                   counts.malformed));
     json_object_set_new(object, "seconds", json_real(verification->seconds));
@@ -108,7 +108,7 @@ static ExitStatus perform_verify(const Arguments *arguments, GError **error) {
     const TestCounts counts = verification_counts(verification);
     if (!reported || counts.malformed > 0)
         return EXIT_TROUBLE;
-    return counts.failed > 0 ? EXIT_FAILED : EXIT_WELL;
+    return counts.failed > 0 ? EXIT_FAILED : EXIT_OK;
 }
 
 const Command VERIFY_COMMAND = {

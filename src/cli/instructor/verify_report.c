@@ -143,9 +143,9 @@ void show_lesson_report(Page *page, const LessonReport *report, const char *opti
         return;
     }
 
-    const TestResult *const *checks = (const TestResult *const *)report->checks->pdata;
-    for (guint first = 0, end = 0; first < report->checks->len; first = end) {
-        while (end < report->checks->len && checks[end]->step == checks[first]->step)
+    const TestResult *const *checks = (const TestResult *const *)report->tests->pdata;
+    for (guint first = 0, end = 0; first < report->tests->len; first = end) {
+        while (end < report->tests->len && checks[end]->step == checks[first]->step)
             end++;
         show_step(page, (StepResults){report, lesson, checks + first, end - first}, options);
     }
@@ -154,14 +154,14 @@ void show_lesson_report(Page *page, const LessonReport *report, const char *opti
 
 void show_verification_summary(Page *page, const Verification *verification) {
     const TestCounts counts = verification_counts(verification);
-    const guint lessons = verification->proofs->len;
+    const guint lessons = verification->reports->len;
     g_autoptr(Line) line = line_new();
     if (counts.failed > 0)
-        line_addf(line, FG_BAD_STRONG, "✗ %u of %u checks failed", counts.failed, counts.checks);
+        line_addf(line, FG_BAD_STRONG, "✗ %u of %u checks failed", counts.failed, counts.tests);
     else if (counts.malformed > 0)
-        line_addf(line, FG_BAD_STRONG, "✗ %u checks passed", counts.checks);
+        line_addf(line, FG_BAD_STRONG, "✗ %u checks passed", counts.tests);
     else
-        line_addf(line, FG_GOOD_STRONG, "✓ All %u checks passed", counts.checks);
+        line_addf(line, FG_GOOD_STRONG, "✓ All %u checks passed", counts.tests);
     line_addf(line, FG_PLAIN, " in %u lesson%s, on %s, in %.1f s.", lessons, plural(lessons),
               backend_name(verification->backend), verification->seconds);
     if (counts.malformed > 0)

@@ -33,7 +33,7 @@ static void print_lesson_report(const LessonReport *report, void *data) {
         console_print(page);
     }
     if (report->entry->problem)
-        console_complain(report->entry->problem->message);
+        console_error(report->entry->problem->message);
 }
 
 static void print_failed_report(const LessonReport *report, void *data) {
@@ -69,15 +69,15 @@ ExitStatus verify_before_writing(const GPtrArray *entries, const Arguments *argu
         verify_and_wait(entries, arguments, BACKEND_SIM, print_failed_report, error);
     if (!verification)
         return EXIT_TROUBLE;
-    for (guint i = 0; i < verification->proofs->len; i++) {
-        const LessonReport *report = verification->proofs->pdata[i];
+    for (guint i = 0; i < verification->reports->len; i++) {
+        const LessonReport *report = verification->reports->pdata[i];
         for (guint j = 0; j < report->warnings->len; j++)
             g_ptr_array_add(warnings,
                             g_strjoin(": ", report->entry->id, report->warnings->pdata[j], NULL));
     }
     if (test_counts_passed(verification_counts(verification)))
-        return EXIT_WELL;
-    console_complain("Nothing was written. Mend that, and type the command again.");
+        return EXIT_OK;
+    console_error("Nothing was written. Mend that, and type the command again.");
     return EXIT_FAILED;
 }
 

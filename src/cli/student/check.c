@@ -38,7 +38,7 @@ static void print_briefly(const CheckRun *check_run) {
 static ExitStatus check_all(CommandContext *context, const Arguments *arguments) {
     const bool as_json = option_in(arguments->given, OPTION_JSON);
     json_auto_t *results = json_array();
-    ExitStatus worst = EXIT_WELL;
+    ExitStatus worst = EXIT_OK;
     for (guint i = 0; i < context->course->entries->len; i++) {
         const Lesson *lesson = course_entry_at(context->course, i)->lesson;
         if (!lesson || !workspace_is_edited(context->workspace, lesson))
@@ -48,7 +48,7 @@ static ExitStatus check_all(CommandContext *context, const Arguments *arguments)
             context_check_attempt(context, lesson, &arguments->run, &error);
         worst = MAX(worst, check_run ? report_exit_status(check_run) : EXIT_TROUBLE);
         if (!check_run)
-            console_complain(error->message);
+            console_error(error->message);
         else if (as_json)
             json_array_append_new(results, report_to_json(context, check_run, arguments));
         else
@@ -88,7 +88,7 @@ const Command CHECK_COMMAND = {
         "comes from the GPU. The exit status is then 0. It is 1 if the attempt does not pass, and "
         "2 if it needs something that the simulator lacks.",
     .options =
-        WITH(CASE) | WITH(ALL) | WITH(SEED) | WITH_DESK_OPTIONS | WITH(JSON) | WITH_RUN_OPTIONS,
+        WITH(CASE) | WITH(ALL) | WITH(SEED) | WITH_CONTEXT_OPTIONS | WITH(JSON) | WITH_RUN_OPTIONS,
     .most_words = 1,
     .build_seconds = JUDGED_BUILD_SECONDS,
     .perform = perform_check,

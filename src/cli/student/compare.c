@@ -58,12 +58,12 @@ static void show_introduction(Page *page, const Comparison *comparison) {
 
 // The lesson's other files are named but not quoted.
 static const char *quote_source(const char *file, const void *user_data) {
-    const Source *source = user_data;
+    const SourceText *source = user_data;
     return g_str_equal(file, source->file) ? source->text : NULL;
 }
 
-static void show_diagnosis(Page *page, Side which, const Source *source, const ComparisonSide *side,
-                           const Lesson *unsolved) {
+static void show_diagnosis(Page *page, Side which, const SourceText *source,
+                           const ComparisonSide *side, const Lesson *unsolved) {
     const RunResult *run = side->run;
     g_autoptr(Line) head = line_of(FG_STRONG, source->title);
     line_add(head, FG_FAINT, ": what happened");
@@ -72,7 +72,7 @@ static void show_diagnosis(Page *page, Side which, const Source *source, const C
 
     show_build_log(page, which, run);
     show_outcome(page, which, run);
-    show_way_out(page, run);
+    show_limit_advice(page, run);
     show_first_failure(page, which, run);
     page_gap(page);
     show_findings(page, which, side->simulated, unsolved, quote_source, source);
@@ -114,8 +114,8 @@ static bool print_comparison(const Comparison *comparison, const Mismatches *fix
     g_autofree char *step = g_strdup_printf("step %u", comparison->step);
     const char *file = comparison->lesson->file_name;
     const RunPair pair = {{step, "fixed"}, {comparison->broken.run, comparison->fixed.run}};
-    const Source sources[SIDE_COUNT] = {{step, file, comparison->broken.source},
-                                        {"fixed", file, comparison->fixed.source}};
+    const SourceText sources[SIDE_COUNT] = {{step, file, comparison->broken.source},
+                                            {"fixed", file, comparison->fixed.source}};
 
     g_autoptr(Page) page = console_page();
     show_introduction(page, comparison);
@@ -142,8 +142,8 @@ static bool print_comparison(const Comparison *comparison, const Mismatches *fix
 
 // The command
 
-static void on_progress(SideStage broken, SideStage fixed, void *wait) {
-    wait_say(wait, "Broken: %s. Fixed: %s.", side_stage_name(broken), side_stage_name(fixed));
+static void on_progress(ProgramStage broken, ProgramStage fixed, void *wait) {
+    wait_say(wait, "Broken: %s. Fixed: %s.", program_stage_name(broken), program_stage_name(fixed));
 }
 
 static Comparison *compare_and_wait(const Lesson *lesson, const Arguments *arguments,
@@ -169,9 +169,10 @@ static ExitStatus perform_compare(const Arguments *arguments, GError **error) {
     const RunResult *fixed = comparison->fixed.run;
     g_autoptr(Mismatches) mismatches =
         expectation_match(fixed, &case_of(comparison)->fixed, fixed, lesson->tolerance);
-    const bool unsolved = lesson_is_sealed(lesson) ||
-                          (context->workspace && !with_source &&
-                           workspace_horizon(context->workspace, lesson) <= arguments->step);
+    const bool unsolved =
+        lesson_is_sealed(lesson) ||
+        (context->workspace && !with_source &&
+         workspace_last_visible_step(context->workspace, lesson) <= arguments->step);
     if (option_in(arguments->given, OPTION_JSON))
         print_json(comparison);
     else if (!print_comparison(comparison, mismatches, with_source, unsolved, error))
@@ -180,7 +181,7 @@ static ExitStatus perform_compare(const Arguments *arguments, GError **error) {
     if (comparison->broken.run->outcome == OUTCOME_UNSUPPORTED ||
         fixed->outcome == OUTCOME_UNSUPPORTED)
         return EXIT_TROUBLE;
-    return mismatches->failures->len == 0 ? EXIT_WELL : EXIT_FAILED;
+    return mismatches->failures->len == 0 ? EXIT_OK : EXIT_FAILED;
 }
 
 const Command COMPARE_COMMAND = {
@@ -192,7 +193,7 @@ const Command COMPARE_COMMAND = {
         "by side, the difference between their outputs, and the simulator's findings.\n"
         "The broken program is meant to fail, so the exit status is 0 when it does. It is 1 if "
         "the fixed program is not right.",
-    .options = WITH(STEP) | WITH(CASE) | WITH(SOURCE) | WITH(SEED) | WITH_DESK_OPTIONS |
+    .options = WITH(STEP) | WITH(CASE) | WITH(SOURCE) | WITH(SEED) | WITH_CONTEXT_OPTIONS |
                WITH(JSON) | WITH_RUN_OPTIONS,
     .fewest_words = 1,
     .most_words = 1,

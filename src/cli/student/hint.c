@@ -73,7 +73,7 @@ static ExitStatus give_hint(CommandContext *context, const Lesson *lesson,
         console_print_json(hints_to_json(lesson, step, seen));
     else
         print_hints(lesson, step, seen);
-    return EXIT_WELL;
+    return EXIT_OK;
 }
 
 static ExitStatus give_solution(CommandContext *context, const Lesson *lesson,
@@ -83,23 +83,23 @@ static ExitStatus give_solution(CommandContext *context, const Lesson *lesson,
         attempt ? lesson_source(lesson, lesson_fixed_step(lesson), error) : NULL;
     if (!fixed)
         return EXIT_TROUBLE;
-    workspace_uncover(context->workspace, lesson);
+    workspace_show_solution(context->workspace, lesson);
     if (option_in(arguments->given, OPTION_JSON)) {
         console_print_json(
             json_pack("{s:i, s:s, s:s}", "format", 1, "lesson", lesson->id, "solution", fixed));
-        return EXIT_WELL;
+        return EXIT_OK;
     }
 
     g_autoptr(Page) page = console_page();
-    const Source sources[SIDE_COUNT] = {{"yours", lesson->file_name, attempt->source},
-                                        {"fixed", lesson->file_name, fixed}};
+    const SourceText sources[SIDE_COUNT] = {{"yours", lesson->file_name, attempt->source},
+                                            {"fixed", lesson->file_name, fixed}};
     if (!show_source_diff(page, sources, DIFF_CHANGES_ONLY, error))
         return EXIT_TROUBLE;
     page_gap(page);
     page_sayf(page, FG_FAINT, "The whole lesson is now open, and says why: `cudalab read %s`",
               lesson->id);
     console_print(page);
-    return EXIT_WELL;
+    return EXIT_OK;
 }
 
 static ExitStatus perform_hint(const Arguments *arguments, GError **error) {
@@ -120,7 +120,7 @@ const Command HINT_COMMAND = {
         "Gives the next hint for the step that your attempt is at, from a nudge to the line that "
         "needs changing. An edit that has not been checked is checked first. With no lesson "
         "named, it takes the one that you are on.",
-    .options = WITH(SOLUTION) | WITH_DESK_OPTIONS | WITH(JSON) | WITH_RUN_OPTIONS,
+    .options = WITH(SOLUTION) | WITH_CONTEXT_OPTIONS | WITH(JSON) | WITH_RUN_OPTIONS,
     .most_words = 1,
     .perform = perform_hint,
 };

@@ -6,7 +6,7 @@
 static void print_json(const Handout *handout) {
     json_t *object = json_pack("{s:i, s:o}", "format", 1, "workspace",
                                json_text(handout->workspace->store.root));
-    for (HandoutStatus status = 0; status < HANDED_COUNT; status++) {
+    for (HandoutStatus status = 0; status < HANDOUT_COUNT; status++) {
         const GPtrArray *names = handout->names[status];
         json_object_set_new(object, handout_status_name(status), json_list(names));
     }
@@ -25,12 +25,12 @@ static void show_changes(Page *page, const Handout *handout) {
     GPtrArray *const *names = handout->names;
     line_addf(page_add(page), FG_STRONG, "The workspace in %s is up to date.",
               handout->workspace->store.root);
-    show_names(page, names[HANDED_ADDED], "Added:");
-    show_names(page, names[HANDED_UPDATED], "Updated, as you had not edited them:");
-    show_names(page, names[HANDED_KEPT], "Kept, with your edits:");
-    show_names(page, names[HANDED_OUTDATED],
+    show_names(page, names[HANDOUT_ADDED], "Added:");
+    show_names(page, names[HANDOUT_UPDATED], "Updated, as you had not edited them:");
+    show_names(page, names[HANDOUT_KEPT], "Kept, with your edits:");
+    show_names(page, names[HANDOUT_OUTDATED],
                "Kept, with your edits, though the lesson has changed:");
-    if (names[HANDED_OUTDATED]->len > 0)
+    if (names[HANDOUT_OUTDATED]->len > 0)
         page_say(page, FG_FAINT, "`cudalab reset LESSON` gets the new program, and keeps yours.");
 }
 
@@ -81,7 +81,7 @@ static ExitStatus perform_init(const Arguments *arguments, GError **error) {
     g_autoptr(Page) page = console_page();
     if (option_in(arguments->given, OPTION_JSON))
         print_json(handout);
-    else if (is_new && handout->names[HANDED_KEPT]->len == 0)
+    else if (is_new && handout->names[HANDOUT_KEPT]->len == 0)
         show_welcome(page, handout, course, root);
     else
         show_changes(page, handout);

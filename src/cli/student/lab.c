@@ -47,7 +47,7 @@ static ExitStatus perform_lab(const Arguments *arguments, GError **error) {
         return EXIT_TROUBLE;
     const TuiStart start = {context->course, own_course,     context->workspace, root,
                             lesson,          &arguments->run};
-    return tui_run(&start, error) ? EXIT_WELL : EXIT_TROUBLE;
+    return tui_run(&start, error) ? EXIT_OK : EXIT_TROUBLE;
 }
 
 const Command LAB_COMMAND = {
@@ -57,7 +57,7 @@ const Command LAB_COMMAND = {
         "fixed twin, and runs both on a GPU or, where there is none, on a simulator.\n"
         "With no command it opens the full-screen lab, at LESSON if one is named, and offers you a "
         "workspace in which to repair the programs. Each command has a `--help` of its own.",
-    .options = WITH_DESK_OPTIONS | WITH_RUN_OPTIONS,
+    .options = WITH_CONTEXT_OPTIONS | WITH_RUN_OPTIONS,
     .most_words = 1,
     .perform = perform_lab,
 };

@@ -26,7 +26,7 @@ static json_t *progress_to_json(const Workspace *workspace, const Lesson *lesson
     return json_pack("{s:b, s:b, s:i, s:i, s:b}", "passed", record->passed, "edited",
                      workspace_is_edited(workspace, lesson), "reached",
                      MIN(record->reached, lesson->step_count), "hints", hints, "uncovered",
-                     record->uncovered);
+                     record->solution_shown);
 }
 
 static json_t *lesson_to_json(const LessonList *list, const CourseEntry *entry) {
@@ -185,9 +185,9 @@ static ExitStatus perform_list(const Arguments *arguments, GError **error) {
         print_ids(&list);
     else
         print_chapters(&list);
-    if (report_malformed(context->course) != EXIT_WELL)
+    if (report_malformed(context->course) != EXIT_OK)
         return EXIT_TROUBLE;
-    return entries->len > 0 ? EXIT_WELL : EXIT_FAILED;
+    return entries->len > 0 ? EXIT_OK : EXIT_FAILED;
 }
 
 const Command LIST_COMMAND = {
@@ -199,7 +199,7 @@ const Command LIST_COMMAND = {
         "is next. With words, such as a status's name or number or a symptom, it lists the lessons "
         "that have them all; the exit status is 1 if none has.\n"
         "A malformed lesson is reported, makes the exit status 2, and hides no other.",
-    .options = WITH(IDS) | WITH_DESK_OPTIONS | WITH(JSON),
+    .options = WITH(IDS) | WITH_CONTEXT_OPTIONS | WITH(JSON),
     .most_words = ANY_NUMBER,
     .perform = perform_list,
 };

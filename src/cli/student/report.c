@@ -31,7 +31,7 @@ static Backend backend_of(const CheckRun *check_run) {
 
 ExitStatus report_exit_status(const CheckRun *check_run) {
     const VerdictStatus status = check_run->verdict->status;
-    return status == VERDICT_PASSED   ? EXIT_WELL
+    return status == VERDICT_PASSED   ? EXIT_OK
            : status == VERDICT_FAILED ? EXIT_FAILED
                                       : EXIT_TROUBLE;
 }

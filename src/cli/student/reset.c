@@ -4,7 +4,7 @@
 #include "cli/core/console.h"
 #include "cli/core/context.h"
 
-static void print_swap(const Lesson *lesson, const Swap *swap) {
+static void print_swap(const Lesson *lesson, const ResetFiles *swap) {
     g_autoptr(Page) page = console_page();
     if (swap->restored)
         page_sayf(page, FG_PLAIN, "`%s` is your attempt from `%s` again.", lesson->file_name,
@@ -31,7 +31,7 @@ static ExitStatus perform_reset(const Arguments *arguments, GError **error) {
     g_autoptr(CommandContext) context = context_open(arguments, WORKSPACE_REQUIRED, error);
     const Lesson *lesson =
         context ? (undo ? lesson_to_undo : context_lesson)(context, arguments, error) : NULL;
-    g_auto(Swap) swap = {0};
+    g_auto(ResetFiles) swap = {0};
     if (!lesson ||
         !(undo ? workspace_undo_reset : workspace_reset)(context->workspace, lesson, &swap, error))
         return EXIT_TROUBLE;
@@ -41,7 +41,7 @@ static ExitStatus perform_reset(const Arguments *arguments, GError **error) {
                                      "kept", swap.kept, "restored", swap.restored));
     else
         print_swap(lesson, &swap);
-    return EXIT_WELL;
+    return EXIT_OK;
 }
 
 const Command RESET_COMMAND = {
@@ -52,7 +52,7 @@ const Command RESET_COMMAND = {
         "Puts the broken program back in the place of your attempt, which is kept as a plain file "
         "in the workspace's folder `old`. A pass stays a pass. With no lesson named, it takes the "
         "one that you are on.",
-    .options = WITH(UNDO) | WITH_DESK_OPTIONS | WITH(JSON),
+    .options = WITH(UNDO) | WITH_CONTEXT_OPTIONS | WITH(JSON),
     .most_words = 1,
     .perform = perform_reset,
 };

@@ -107,7 +107,7 @@ static ExitStatus perform_submit(const Arguments *arguments, GError **error) {
         print_json(context->workspace, lessons, files, path);
     else
         print_receipt(context->workspace, lessons, files, path);
-    return EXIT_WELL;
+    return EXIT_OK;
 }
 
 const Command SUBMIT_COMMAND = {
@@ -120,7 +120,7 @@ const Command SUBMIT_COMMAND = {
         "names it. Nothing is sent anywhere.\n"
         "With no lesson named, it takes all of an assignment's, or else those that you have "
         "edited.",
-    .options = WITH(OUT) | WITH_DESK_OPTIONS | WITH(JSON),
+    .options = WITH(OUT) | WITH_CONTEXT_OPTIONS | WITH(JSON),
     .most_words = ANY_NUMBER,
     .perform = perform_submit,
 };

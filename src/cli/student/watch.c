@@ -43,17 +43,17 @@ static void on_checked(G_GNUC_UNUSED GObject *source, GAsyncResult *async, void 
     if (check_run) {
         g_clear_pointer(&watch->fixed, case_results_unref);
         watch->fixed = case_results_ref(check_run->fixed);
-        workspace_note_examination(watch->context->workspace, check_run);
+        workspace_note_check(watch->context->workspace, check_run);
         print_report(watch, check_run);
     } else if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
-        console_complain(error->message);
+        console_error(error->message);
     }
     print_notices(watch->context->workspace);
 }
 
-static void on_progress(SideStage attempt, SideStage fixed, void *data) {
+static void on_progress(ProgramStage attempt, ProgramStage fixed, void *data) {
     const WatchState *watch = data;
-    wait_say(watch->wait, "Checking: %s...", side_stage_name(MIN(attempt, fixed)));
+    wait_say(watch->wait, "Checking: %s...", program_stage_name(MIN(attempt, fixed)));
 }
 
 static void check_pending(WatchState *watch) {
@@ -65,7 +65,7 @@ static void check_pending(WatchState *watch) {
     g_autoptr(Attempt) attempt =
         workspace_attempt(watch->context->workspace, watch->lesson, &error);
     if (!attempt) {
-        console_complain(error->message);
+        console_error(error->message);
         return;
     }
     watch->running = g_cancellable_new();
@@ -108,7 +108,7 @@ static ExitStatus perform_watch(const Arguments *arguments, GError **error) {
     print_notices(context->workspace);
     g_autoptr(Wait) wait = wait_begin();
     watch_until_stopped(&(WatchState){arguments, context, wait, .pending = lesson});
-    return EXIT_WELL;
+    return EXIT_OK;
 }
 
 const Command WATCH_COMMAND = {
@@ -119,7 +119,7 @@ const Command WATCH_COMMAND = {
         "Checks the lesson that you are on, and then whichever file of the workspace you save, in "
         "any editor, until you press Ctrl-C. With a lesson named, it keeps to that one.\n"
         "With `--json`, each result is an object on a line of its own.",
-    .options = WITH(SEED) | WITH_DESK_OPTIONS | WITH(JSON) | WITH_RUN_OPTIONS,
+    .options = WITH(SEED) | WITH_CONTEXT_OPTIONS | WITH(JSON) | WITH_RUN_OPTIONS,
     .most_words = 1,
     .build_seconds = JUDGED_BUILD_SECONDS,
     .perform = perform_watch,

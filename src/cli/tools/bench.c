@@ -53,7 +53,7 @@ static void print_json(const GPtrArray *benchmarks, Backend backend) {
 // A rung that runs and is wrong has failed. One that cannot be built or run is cudalab's own error.
 static ExitStatus status_of(const Benchmark *benchmark) {
     if (!benchmark->failure)
-        return EXIT_WELL;
+        return EXIT_OK;
     const Outcome outcome = benchmark->failure->outcome;
     return outcome == OUTCOME_BUILD_FAILED || outcome == OUTCOME_UNSUPPORTED ? EXIT_TROUBLE
                                                                              : EXIT_FAILED;
@@ -116,7 +116,7 @@ static ExitStatus perform_bench(const Arguments *arguments, GError **error) {
         return EXIT_TROUBLE;
     if (plan.json)
         print_json(benchmarks, plan.options.backend);
-    ExitStatus status = EXIT_WELL;
+    ExitStatus status = EXIT_OK;
     for (guint i = 0; i < benchmarks->len; i++)
         status = MAX(status, status_of(benchmarks->pdata[i]));
     return status;

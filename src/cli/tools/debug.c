@@ -49,7 +49,7 @@ static void print_no_history(const TargetProgram *target, const RunResult *run) 
     g_autoptr(Line) title = line_of(FG_HEADING, target->title);
     show_title(page, title, run->backend);
     show_no_history(page, run);
-    show_way_out(page, run);
+    show_limit_advice(page, run);
     console_print(page);
 }
 
@@ -71,7 +71,7 @@ static bool follow_guide(DebugSession *session, const TargetProgram *target) {
     show_stop_report(page, session, reached ? guide : NULL, reached ? &problem : NULL);
     console_print(page);
     if (problem)
-        console_complain(problem->message);
+        console_error(problem->message);
     return problem == NULL;
 }
 
@@ -82,10 +82,10 @@ static void print_prompt(const char *prompt) {
 
 static ExitStatus run_script(DebugSession *session, const TargetProgram *target, const char *path,
                              bool guided, GError **error) {
-    static const ScriptOutput console = {console_page, console_print, console_print_foreign,
-                                         console_complain, print_prompt};
+    static const ScriptOutput console = {console_page, console_print, console_print_untrusted,
+                                         console_error, print_prompt};
     const bool arrived = !guided || follow_guide(session, target);
-    return script_run(session, path, &console, error) && arrived ? EXIT_WELL : EXIT_FAILED;
+    return script_run(session, path, &console, error) && arrived ? EXIT_OK : EXIT_FAILED;
 }
 
 // The command
@@ -103,9 +103,9 @@ static ExitStatus perform_debug(const Arguments *arguments, GError **error) {
     if (!target)
         return EXIT_TROUBLE;
     if (arguments->run.limits.seconds == 0)
-        target->request->limits.seconds = DEBUG_SECONDS;
+        target->request->settings.limits.seconds = DEBUG_SECONDS;
     if (g_strcmp0(script, "-") == 0)
-        target->request->input_fd = -1;
+        target->request->settings.input_fd = -1;
 
     g_autoptr(DebugSession) session = open_and_wait(target, arguments, error);
     if (!session)
@@ -118,10 +118,10 @@ static ExitStatus perform_debug(const Arguments *arguments, GError **error) {
         return run_script(session, target, script, guided, error);
     const DebugStart start = {.title = target->title,
                               .request = target->request,
-                              .covered = target_covered(target),
+                              .covered = target_unsolved(target),
                               .guide = target->guide,
                               .seeks_finding = guided || target->lesson};
-    return tui_debug(&start, g_steal_pointer(&session), error) ? EXIT_WELL : EXIT_TROUBLE;
+    return tui_debug(&start, g_steal_pointer(&session), error) ? EXIT_OK : EXIT_TROUBLE;
 }
 
 const Command DEBUG_COMMAND = {
@@ -136,7 +136,7 @@ const Command DEBUG_COMMAND = {
         "`help` lists them. A script starts at the first kernel's first line. The exit status is 1 "
         "if a command or the build failed. The time limit is 10 seconds unless you set one.",
     .options = WITH(STEP) | WITH(CASE) | WITH(NVCC) | WITH(SEED) | WITH(SCRIPT) | WITH(GUIDED) |
-               WITH(HISTORY) | WITH(FROM_CALL) | WITH_DESK_OPTIONS | WITH_RUN_OPTIONS,
+               WITH(HISTORY) | WITH(FROM_CALL) | WITH_CONTEXT_OPTIONS | WITH_RUN_OPTIONS,
     .most_words = ANY_NUMBER,
     .takes_program_args = true,
     .perform = perform_debug,

@@ -163,7 +163,7 @@ static void check_sandbox(Diagnosis *diagnosis) {
 static void try_backend(Diagnosis *diagnosis, const char *name, Backend backend) {
     g_autoptr(RunRequest) request = run_request_new();
     run_request_add_text(request, "trial.cu", TEST_PROGRAM);
-    request->backend = backend;
+    request->settings.backend = backend;
     g_autoptr(GError) error = NULL;
     g_autoptr(RunResult) run = run_and_wait(request, &error);
     if (!run) {

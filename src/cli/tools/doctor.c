@@ -60,7 +60,7 @@ static ExitStatus perform_doctor(const Arguments *arguments, G_GNUC_UNUSED GErro
         print_json(diagnosis);
     else
         print_diagnosis(diagnosis);
-    return diagnosis_passed(diagnosis) ? EXIT_WELL : EXIT_FAILED;
+    return diagnosis_passed(diagnosis) ? EXIT_OK : EXIT_FAILED;
 }
 
 const Command DOCTOR_COMMAND = {

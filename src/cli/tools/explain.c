@@ -140,7 +140,7 @@ static ExitStatus perform_explain(const Arguments *arguments, GError **error) {
     else
         show_index(page, topics);
     console_print(page);
-    return EXIT_WELL;
+    return EXIT_OK;
 }
 
 const Command EXPLAIN_COMMAND = {
@@ -151,7 +151,7 @@ const Command EXPLAIN_COMMAND = {
         "Says what a status of the runtime, the driver or cuBLAS means, or a kind of finding, and "
         "names the lessons that teach it. Give its name, its number, or the message that "
         "`cudaGetErrorString` printed. With none, it lists those that the course teaches.",
-    .options = WITH_DESK_OPTIONS | WITH(JSON),
+    .options = WITH_CONTEXT_OPTIONS | WITH(JSON),
     .most_words = ANY_NUMBER,
     .perform = perform_explain,
 };

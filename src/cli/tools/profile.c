@@ -13,7 +13,7 @@ static void show_failure(Page *page, const RunResult *run) {
     show_build_log(page, SIDE_LEFT, run);
     show_outcome(page, SIDE_LEFT, run);
     if (run->outcome != OUTCOME_UNSUPPORTED)
-        show_way_out(page, run);
+        show_limit_advice(page, run);
     show_first_failure(page, SIDE_LEFT, run);
 }
 
@@ -23,7 +23,7 @@ static void print_profile(const TargetProgram *target, const RunResult *run) {
     g_autoptr(Line) title = line_of(FG_HEADING, target->title);
     show_title(page, title, run->backend);
     if (run->profile->kernels->len > 0)
-        show_profile(page, run->profile, main_file, target_covered(target), read_source,
+        show_profile(page, run->profile, main_file, target_unsolved(target), read_source,
                      target->texts);
     else if (run->outcome == OUTCOME_EXITED)
         page_say(page, FG_PLAIN,
@@ -37,7 +37,8 @@ static void print_profile(const TargetProgram *target, const RunResult *run) {
         page_say(page, FG_WARNING_STRONG, "The program is not right yet, and that comes first.");
         show_failure(page, run);
         if (run->findings->len > 0)
-            show_findings(page, SIDE_LEFT, run, target_covered(target), read_source, target->texts);
+            show_findings(page, SIDE_LEFT, run, target_unsolved(target), read_source,
+                          target->texts);
     }
     console_print(page);
 }
@@ -59,10 +60,10 @@ static ExitStatus perform_profile(const Arguments *arguments, GError **error) {
     g_autoptr(TargetProgram) target = target_choose(arguments, false, error);
     if (!target)
         return EXIT_TROUBLE;
-    target->request->backend = BACKEND_SIM;
+    target->request->settings.backend = BACKEND_SIM;
     target->request->optimize = true;
-    target->request->sim.counting = true;
-    target->request->sim.unchecked = option_in(arguments->given, OPTION_NO_CHECKS);
+    target->request->settings.sim.counting = true;
+    target->request->settings.sim.unchecked = option_in(arguments->given, OPTION_NO_CHECKS);
     g_autoptr(RunResult) run = run_and_wait(target->request, error);
     if (!run)
         return EXIT_TROUBLE;

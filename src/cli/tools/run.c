@@ -30,7 +30,7 @@ static void print_stream(const char *heading, GBytes *stream) {
     g_autoptr(Page) page = console_page();
     show_section(page, heading);
     console_print(page);
-    console_print_foreign(stream);
+    console_print_untrusted(stream);
 }
 
 static void print_report(const RunResult *run) {
@@ -41,7 +41,7 @@ static void print_report(const RunResult *run) {
     }
     show_section(page, "result");
     show_outcome(page, SIDE_LEFT, run);
-    show_way_out(page, run);
+    show_limit_advice(page, run);
     show_first_failure(page, SIDE_LEFT, run);
     if (run->findings->len > 0)
         page_gap(page);

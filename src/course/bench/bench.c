@@ -154,14 +154,14 @@ static RunRequest *request_for(const BenchJob *job, Backend backend, unsigned ru
     g_autofree char *program = program_path(job->root, job->problem);
     run_request_add_path(request, program);
     request->optimize = true;
-    request->limits.seconds = SECONDS_ALLOWED;
+    request->settings.limits.seconds = SECONDS_ALLOWED;
     run_options_apply(&job->options, request);
-    request->backend = backend;
+    request->settings.backend = backend;
     if (backend == BACKEND_SIM) {
         request->flags = g_strsplit("-arch=compute_90 -O0", " ", 0);
-        request->args = g_new0(char *, 2);
-        request->args[0] = g_strdup_printf("%u", rung);
-        request->sim.counting = true;
+        request->settings.args = g_new0(char *, 2);
+        request->settings.args[0] = g_strdup_printf("%u", rung);
+        request->settings.sim.counting = true;
     }
     return request;
 }

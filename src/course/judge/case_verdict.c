@@ -17,7 +17,7 @@ const char *failure_kind_name(FailureKind failure) {
         [FAILURE_ENDING] = "ending",
         [FAILURE_OUTPUT] = "output",
         [FAILURE_BUDGET] = "budget",
-        [FAILURE_UNTRIED] = "untried",
+        [FAILURE_SKIPPED] = "untried",
         [FAILURE_IDLE_DEVICE] = "idle-device",
         [FAILURE_IGNORED_DEVICE] = "ignored-device",
         [FAILURE_NO_CHECK] = "no-check",

@@ -11,7 +11,7 @@ typedef enum {
     FAILURE_ENDING,
     FAILURE_OUTPUT,
     FAILURE_BUDGET,
-    FAILURE_UNTRIED,        // the case was skipped, because others ran out of time
+    FAILURE_SKIPPED,        // the case was skipped, because others ran out of time
     FAILURE_IDLE_DEVICE,    // the device does none of the work, or next to none
     FAILURE_IGNORED_DEVICE, // the output does not come from the device's results
     FAILURE_NO_CHECK,       // the program does not notice wrong results

@@ -140,8 +140,8 @@ static bool exited_with_zero(const RunResult *run) {
 static CaseVerdict judge_perturbation(const Lesson *lesson, const CaseResults *attempt,
                                       const CaseResults *fixed) {
     const Tolerance tolerance = lesson->tolerance;
-    const RunResult *plain = case_results_at(attempt, lesson_probed_case(lesson))->simulated;
-    const RunResult *right = case_results_at(fixed, lesson_probed_case(lesson))->simulated;
+    const RunResult *plain = case_results_at(attempt, lesson_perturbed_case(lesson))->simulated;
+    const RunResult *right = case_results_at(fixed, lesson_perturbed_case(lesson))->simulated;
     if (!fixed->perturbed || !output_was_perturbed(right, fixed->perturbed, tolerance))
         return CASE_PASSED;
     if (!attempt->perturbed || !output_was_perturbed(plain, attempt->perturbed, tolerance))

@@ -36,7 +36,7 @@ json_t *stored_results_to_json(const Lesson *lesson, const CaseResults *fixed,
         json_object_set_new(run, "args", args_to_json(&lesson->cases[i]));
         json_array_append_new(cases, run);
     }
-    const bool has_perturbed = fixed->perturbed && lesson_probed_case(lesson) <= case_count;
+    const bool has_perturbed = fixed->perturbed && lesson_perturbed_case(lesson) <= case_count;
     return json_pack("{s:i, s:o, s:o?}", "format", STORED_FORMAT, "cases", cases, "perturbed",
                      has_perturbed ? run_to_json(fixed->perturbed) : NULL);
 }

@@ -173,7 +173,7 @@ CaseVerdict judge_case(const Lesson *lesson, unsigned number, const CaseResults 
     const CaseRuns *runs = case_results_at(attempt, number);
     const CaseRuns *right = case_results_at(fixed, number);
     if (!runs->run)
-        return case_verdict_new(FAILURE_UNTRIED, NOWHERE,
+        return case_verdict_new(FAILURE_SKIPPED, NOWHERE,
                                 "It was not run, as another ran out of time.");
     const CaseVerdict case_verdict =
         judge_against_fixed(&(JudgedRun){lesson, given, runs->run, right->run});
@@ -193,7 +193,7 @@ static VerdictStatus status_of(FailureKind failure) {
     if (failure == FAILURE_NONE)
         return VERDICT_PASSED;
     const bool undecided =
-        failure == FAILURE_UNTRIED || failure == FAILURE_UNSUPPORTED || failure == FAILURE_LESSON;
+        failure == FAILURE_SKIPPED || failure == FAILURE_UNSUPPORTED || failure == FAILURE_LESSON;
     return undecided ? VERDICT_UNDECIDED : VERDICT_FAILED;
 }
 
@@ -213,7 +213,7 @@ static void apply_device_use_verdict(Verdict *verdict, const Lesson *lesson,
     if (case_verdict.failure == FAILURE_NONE)
         return;
     verdict->status = VERDICT_FAILED;
-    verdict->case_number = lesson_probed_case(lesson);
+    verdict->case_number = lesson_perturbed_case(lesson);
     verdict->cases[verdict->case_number - 1] = case_verdict;
     verdict->cases_passed = 0;
 }

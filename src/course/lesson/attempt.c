@@ -26,7 +26,7 @@ static char *read_source(const char *path, GError **error) {
     if (!sources)
         return NULL;
     gsize size = 0;
-    const char *text = g_bytes_get_data(((const Source *)sources->pdata[0])->contents, &size);
+    const char *text = g_bytes_get_data(((const SourceFile *)sources->pdata[0])->contents, &size);
     return g_strndup(size > 0 ? text : "", size);
 }
 
@@ -104,18 +104,19 @@ RunRequest *attempt_request(const Lesson *lesson, const Attempt *attempt, unsign
     run_request_add_text(request, lesson->file_name, attempt->source);
     for (GStrv path = attempt->files; *path; path++)
         run_request_add_extra(request, *path, NULL);
-    request->args = g_strdupv(lesson->cases[case_number - 1].args);
+    request->settings.args = g_strdupv(lesson->cases[case_number - 1].args);
     request->optimize = lesson->optimize;
-    request->sim.seed = lesson->cases[case_number - 1].schedule;
-    request->sim.counting = budget_is_set(&lesson->budget);
-    request->limits = lesson->limits;
+    request->settings.sim.seed = lesson->cases[case_number - 1].schedule;
+    request->settings.sim.counting = budget_is_set(&lesson->budget);
+    request->settings.limits = lesson->limits;
     run_options_apply(options, request);
     return request;
 }
 
 void request_perturb(RunRequest *request, const RunResult *plain) {
-    request->backend = BACKEND_SIM;
-    request->sim = (WireSettings){.unchecked = true, .perturbed = true};
-    request->limits.seconds = MIN(
-        request->limits.seconds, PERTURBED_GRACE_SECONDS + PERTURBED_SLOWDOWN * plain->run_seconds);
+    request->settings.backend = BACKEND_SIM;
+    request->settings.sim = (WireSettings){.unchecked = true, .perturbed = true};
+    request->settings.limits.seconds =
+        MIN(request->settings.limits.seconds,
+            PERTURBED_GRACE_SECONDS + PERTURBED_SLOWDOWN * plain->run_seconds);
 }

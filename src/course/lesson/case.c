@@ -23,7 +23,7 @@ static ArgumentChoices read_argument(YamlValue value) {
         return read_range(value);
     value_allow_keys(value, NAMES("one_of"));
     if (value_length(choices) == 0)
-        value_refuse(choices, "\"one_of\" needs at least one entry.");
+        value_error(choices, "\"one_of\" needs at least one entry.");
     return (ArgumentChoices){.choices = value_texts(choices), .step = 1};
 }
 
@@ -39,14 +39,14 @@ Case case_read(YamlValue entry, unsigned number) {
         one.seeded |= value_is_mapping(argument);
     }
     if (one.seeded && number == 1)
-        value_refuse(args, "The first case shows the symptom, so its arguments cannot be drawn.");
+        value_error(args, "The first case shows the symptom, so its arguments cannot be drawn.");
 
     one.fixed =
         expectation_of_fixed(number, value_integer(value_optional(entry, "code"), 0, 255, 0));
     YamlValue or_prints = value_optional(entry, "or_prints");
     one.or_prints = value_texts(or_prints);
     if (one.or_prints && !case_is_refused(&one))
-        value_refuse(or_prints, "\"or_prints\" goes with a \"code\" that is not 0.");
+        value_error(or_prints, "\"or_prints\" goes with a \"code\" that is not 0.");
     return one;
 }
 

@@ -143,9 +143,9 @@ static void read_chapter(Course *course, YamlValue chapter, const char *path,
         if (!id)
             return;
         if (!is_lesson_id(id))
-            value_refuse(item, "\"%s\" cannot be a lesson's id: use letters, digits and -.", id);
+            value_error(item, "\"%s\" cannot be a lesson's id: use letters, digits and -.", id);
         if (find_entry(course, id))
-            value_refuse(item, "\"%s\" is listed twice.", id);
+            value_error(item, "\"%s\" is listed twice.", id);
 
         CourseEntry *entry = add_entry(course, id, title);
         if (!g_strv_contains(folders, id)) {

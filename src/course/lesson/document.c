@@ -17,7 +17,7 @@ struct Document {
     GError *error;
 };
 
-void value_refuse(YamlValue value, const char *format, ...) {
+void value_error(YamlValue value, const char *format, ...) {
     Document *document = value.document;
     if (document->error)
         return;
@@ -28,12 +28,12 @@ void value_refuse(YamlValue value, const char *format, ...) {
     g_prefix_error(&document->error, "%s:%zu: ", document->path, value.line);
 }
 
-void value_refuse_choice(YamlValue value, const char *thing, const char *const *choices) {
+void value_error_not_one_of(YamlValue value, const char *thing, const char *const *choices) {
     const char *text = value_text(value);
     if (!text)
         return;
     g_autofree char *help = suggestion(text, choices);
-    value_refuse(value, "There is no %s \"%s\".%s", thing, text, help);
+    value_error(value, "There is no %s \"%s\".%s", thing, text, help);
 }
 
 // Nodes
@@ -59,8 +59,8 @@ static const yaml_node_t *node_of_type(YamlValue value, yaml_node_type_t type) {
         advice = " Start each entry with \"- \".";
     else if (type == YAML_SCALAR_NODE && node->type == YAML_MAPPING_NODE)
         advice = " Put quotes around a text that has a colon in it.";
-    value_refuse(value, "Expected %s in \"%s\", but found %s.%s", descriptions[type], value.name,
-                 descriptions[node->type], advice);
+    value_error(value, "Expected %s in \"%s\", but found %s.%s", descriptions[type], value.name,
+                descriptions[node->type], advice);
     return NULL;
 }
 
@@ -73,7 +73,7 @@ static YamlValue child_of(YamlValue parent, int number, const char *name) {
 
     document->bytes_read += sizeof *node + (scalar ? node->data.scalar.length : 0);
     if (document->bytes_read > MOST_BYTES_READ)
-        value_refuse(parent, "The file holds too many values, or its aliases repeat too many.");
+        value_error(parent, "The file holds too many values, or its aliases repeat too many.");
     return (YamlValue){document, blank ? 0 : number, node->start_mark.line + 1, name};
 }
 
@@ -111,11 +111,11 @@ void value_allow_keys(YamlValue mapping, const char *const *keys) {
         YamlValue key = key_of(mapping, pair);
         const char *name = value_text(key);
         if (!name)
-            value_refuse(key, "A key is missing before the colon.");
+            value_error(key, "A key is missing before the colon.");
         else if (!g_strv_contains(keys, name))
-            value_refuse_choice(key, "key", keys);
+            value_error_not_one_of(key, "key", keys);
         else if (find_pair(mapping, name) != pair)
-            value_refuse(key, "\"%s\" is given twice.", name);
+            value_error(key, "\"%s\" is given twice.", name);
     }
 }
 
@@ -128,7 +128,7 @@ YamlValue value_optional(YamlValue mapping, const char *key) {
 YamlValue value_required(YamlValue mapping, const char *key) {
     YamlValue value = value_optional(mapping, key);
     if (!value_present(value))
-        value_refuse(value, "\"%s\" is missing.", key);
+        value_error(value, "\"%s\" is missing.", key);
     return value;
 }
 
@@ -145,7 +145,7 @@ unsigned value_length(YamlValue list) {
 unsigned value_nonzero_length(YamlValue list) {
     unsigned length = value_length(list);
     if (length == 0)
-        value_refuse(list, "\"%s\" needs at least one entry.", list.name);
+        value_error(list, "\"%s\" needs at least one entry.", list.name);
     return length;
 }
 
@@ -155,7 +155,7 @@ YamlValue value_item(YamlValue list, unsigned index) {
         return list;
     YamlValue item = child_of(list, node->data.sequence.items.start[index], list.name);
     if (!value_present(item))
-        value_refuse(item, "An entry of \"%s\" is empty.", list.name);
+        value_error(item, "An entry of \"%s\" is empty.", list.name);
     return item;
 }
 
@@ -185,7 +185,7 @@ int value_choice(YamlValue value, const char *thing, const char *const *choices,
     for (int i = 0; text && choices[i]; i++)
         if (g_ascii_strcasecmp(text, choices[i]) == 0)
             return i;
-    value_refuse_choice(value, thing, choices);
+    value_error_not_one_of(value, thing, choices);
     return fallback;
 }
 
@@ -198,8 +198,8 @@ int value_integer(YamlValue value, int least, int most, int fallback) {
     gint64 number = fallback;
     if (!text || g_ascii_string_to_signed(text, 10, least, most, &number, NULL))
         return (int)number;
-    value_refuse(value, "\"%s\" must be a whole number from %d to %d, not \"%s\".", value.name,
-                 least, most, text);
+    value_error(value, "\"%s\" must be a whole number from %d to %d, not \"%s\".", value.name,
+                least, most, text);
     return fallback;
 }
 
@@ -211,8 +211,8 @@ double value_number(YamlValue value, double least, double most, double fallback)
     double number = g_ascii_strtod(text, &end);
     if (end > text && !*end && number >= least && number <= most)
         return number;
-    value_refuse(value, "\"%s\" must be a number from %g to %g, not \"%s\".", value.name, least,
-                 most, text);
+    value_error(value, "\"%s\" must be a number from %g to %g, not \"%s\".", value.name, least,
+                most, text);
     return fallback;
 }
 
@@ -220,8 +220,8 @@ uint64_t value_seed(YamlValue value, uint64_t fallback) {
     const char *text = value_text(value);
     uint64_t seed = fallback;
     if (text && !g_ascii_string_to_unsigned(text, 10, 1, G_MAXUINT64, &seed, NULL))
-        value_refuse(value, "\"%s\" must be a whole number, from 1 and below 2^64, not \"%s\".",
-                     value.name, text);
+        value_error(value, "\"%s\" must be a whole number, from 1 and below 2^64, not \"%s\".",
+                    value.name, text);
     return seed;
 }
 
@@ -277,7 +277,7 @@ static void refuse_syntax(YamlValue root, const yaml_parser_t *parser, const cha
     if (parser->error == YAML_READER_ERROR) {
         for (size_t i = 0; i < parser->problem_offset; i++)
             root.line += bytes[i] == '\n';
-        value_refuse(root, "This is not text (%s). Save the file as UTF-8.", parser->problem);
+        value_error(root, "This is not text (%s). Save the file as UTF-8.", parser->problem);
         return;
     }
 
@@ -285,10 +285,10 @@ static void refuse_syntax(YamlValue root, const yaml_parser_t *parser, const cha
     const char *advice = syntax_advice(bytes, root.line);
     // An open quote or bracket is noticed long after the line that is wrong.
     if (!*advice && parser->context && parser->context_mark.line + 1 != root.line)
-        value_refuse(root, "This is not valid YAML: %s, %s that starts on line %zu.",
-                     parser->problem, parser->context, parser->context_mark.line + 1);
+        value_error(root, "This is not valid YAML: %s, %s that starts on line %zu.",
+                    parser->problem, parser->context, parser->context_mark.line + 1);
     else
-        value_refuse(root, "This is not valid YAML: %s.%s", parser->problem, advice);
+        value_error(root, "This is not valid YAML: %s.%s", parser->problem, advice);
 }
 
 // libyaml itself takes CRLF and byte-order marks.
@@ -301,10 +301,10 @@ static void parse(YamlValue root, const char *bytes, size_t size) {
     if (!yaml_parser_load(&parser, &root.document->tree) || !yaml_parser_load(&parser, &second)) {
         refuse_syntax(root, &parser, bytes);
     } else if (!yaml_document_get_root_node(&root.document->tree)) {
-        value_refuse(root, "The file is empty.");
+        value_error(root, "The file is empty.");
     } else if (second.nodes.top - second.nodes.start > 1) {
         root.line = second.start_mark.line + 1;
-        value_refuse(root, "A second document starts here. Remove the \"---\".");
+        value_error(root, "A second document starts here. Remove the \"---\".");
     }
     yaml_document_delete(&second);
     yaml_parser_delete(&parser);
@@ -314,10 +314,10 @@ static void check_format(YamlValue root, int newest) {
     YamlValue value = value_required(root, "format");
     int format = value_integer(value, 1, 999, 1);
     if (format > newest)
-        value_refuse(value,
-                     "The file has format %d, and this cudalab reads up to format %d. "
-                     "Upgrade cudalab.",
-                     format, newest);
+        value_error(value,
+                    "The file has format %d, and this cudalab reads up to format %d. "
+                    "Upgrade cudalab.",
+                    format, newest);
 }
 
 YamlValue document_open(const char *path, int newest_format) {
@@ -330,7 +330,7 @@ YamlValue document_open(const char *path, int newest_format) {
     g_autofree char *bytes = NULL;
     size_t size = 0;
     if (g_stat(path, &status) == 0 && status.st_size / 1024 >= LARGEST_FILE_KB)
-        value_refuse(root, "The file is over the limit of %d KB.", LARGEST_FILE_KB);
+        value_error(root, "The file is over the limit of %d KB.", LARGEST_FILE_KB);
     else if (g_file_get_contents(path, &bytes, &size, &document->error))
         parse(root, bytes, size);
 

@@ -30,10 +30,10 @@ YamlValue document_open(const char *path, int newest_format);
 bool document_close(YamlValue root, GError **error);
 
 // Records an error at a value's line. The message is whole sentences.
-void value_refuse(YamlValue value, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void value_error(YamlValue value, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // Records that a value is not one of `choices`, which are a kind of `thing`, and names the nearest.
-void value_refuse_choice(YamlValue value, const char *thing, const char *const *choices);
+void value_error_not_one_of(YamlValue value, const char *thing, const char *const *choices);
 
 static inline bool value_present(YamlValue value) {
     return value.node != 0;

@@ -46,8 +46,8 @@ static YamlValue key_for(Outcome outcome, const Expectation *expectation, YamlVa
                          const char *key) {
     YamlValue value = value_optional(entry, key);
     if (value_present(value) && expectation->outcome != outcome)
-        value_refuse(value, "\"%s\" goes with the outcome \"%s\", not \"%s\".", key,
-                     outcome_name(outcome), outcome_name(expectation->outcome));
+        value_error(value, "\"%s\" goes with the outcome \"%s\", not \"%s\".", key,
+                    outcome_name(outcome), outcome_name(expectation->outcome));
     return value;
 }
 
@@ -55,14 +55,14 @@ static YamlValue key_for(Outcome outcome, const Expectation *expectation, YamlVa
 static YamlValue key_for_run(const Expectation *expectation, YamlValue entry, const char *key) {
     YamlValue value = value_optional(entry, key);
     if (value_present(value) && expectation->outcome == OUTCOME_BUILD_FAILED)
-        value_refuse(value, "A program that does not build has no \"%s\".", key);
+        value_error(value, "A program that does not build has no \"%s\".", key);
     return value;
 }
 
 static unsigned read_case(YamlValue value, unsigned case_count) {
     unsigned number = (unsigned)value_integer(value, 1, 9999, 1);
     if (number > case_count)
-        value_refuse(value, "There is no case %u: \"cases\" has only %u.", number, case_count);
+        value_error(value, "There is no case %u: \"cases\" has only %u.", number, case_count);
     return number;
 }
 
@@ -84,9 +84,9 @@ static void check_failing_status(YamlValue value) {
     int status = 0;
     if (!name || !status_parse(name, &family, &status)) {
         g_auto(GStrv) names = status_names();
-        value_refuse_choice(value, "status", (const char *const *)names);
+        value_error_not_one_of(value, "status", (const char *const *)names);
     } else if (status == 0) {
-        value_refuse(value, "%s is not a failure.", name);
+        value_error(value, "%s is not a failure.", name);
     }
 }
 

@@ -16,11 +16,11 @@ static StartLocation read_start_location(YamlValue guide) {
     const YamlValue time = value_optional(guide, "time");
     const YamlValue condition = value_optional(guide, "if");
     if (value_present(finding) + value_present(call) + value_present(line) != 1)
-        value_refuse(guide, "A guide needs just one of \"finding\", \"call\" and \"line\".");
+        value_error(guide, "A guide needs just one of \"finding\", \"call\" and \"line\".");
     if (value_present(time) && !value_present(call))
-        value_refuse(time, "\"time\" goes with \"call\".");
+        value_error(time, "\"time\" goes with \"call\".");
     if (value_present(condition) && !value_present(line))
-        value_refuse(condition, "\"if\" goes with \"line\".");
+        value_error(condition, "\"if\" goes with \"line\".");
 
     if (value_present(call))
         return (StartLocation){START_AT_CALL, .api = read_text(call),

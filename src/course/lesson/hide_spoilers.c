@@ -15,7 +15,7 @@ static bool has_marker(const char *text) {
                                 G_REGEX_CASELESS | G_REGEX_MULTILINE, 0);
 }
 
-bool lesson_has_marker(const Lesson *lesson) {
+bool lesson_has_repair_marker(const Lesson *lesson) {
     g_autofree char *text = lesson_text(lesson, NULL);
     return text && has_marker(text);
 }

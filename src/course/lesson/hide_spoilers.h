@@ -4,7 +4,7 @@
 #include "course/lesson/lesson.h"
 
 // Whether lesson.md has a line "<!-- repair -->".
-bool lesson_has_marker(const Lesson *lesson);
+bool lesson_has_repair_marker(const Lesson *lesson);
 
 // Returns the text that comes before any repair, with no mark of what is left out. The caller frees
 // it.

@@ -11,7 +11,7 @@ static GStrv read_list(YamlValue list) {
 // Returns `path`. A missing file is an error at `source`, the value that needs it.
 static char *require_file(YamlValue source, char *path) {
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        value_refuse(source, "The lesson needs %s, and there is no such file.", path);
+        value_error(source, "The lesson needs %s, and there is no such file.", path);
     return path;
 }
 
@@ -21,7 +21,7 @@ static char *read_file_name(YamlValue value, const char *folder) {
         return NULL;
     g_auto(GStrv) parts = g_strsplit(name, "/", -1);
     if (g_path_is_absolute(name) || g_strv_contains((const char *const *)parts, ".."))
-        value_refuse(value, "\"%s\" must name a file inside %s.", name, folder);
+        value_error(value, "\"%s\" must name a file inside %s.", name, folder);
     return require_file(value, g_build_filename(folder, name, NULL));
 }
 
@@ -68,7 +68,7 @@ static char *read_patch(YamlValue entry, unsigned step, const char *folder) {
         return read_file_name(value_required(entry, "patch"), folder);
     YamlValue patch = value_optional(entry, "patch");
     if (value_present(patch))
-        value_refuse(patch, "The first step is the broken program itself, and has no \"patch\".");
+        value_error(patch, "The first step is the broken program itself, and has no \"patch\".");
     return NULL;
 }
 
@@ -76,12 +76,12 @@ static Expectation read_expectation(const Lesson *lesson, YamlValue entry) {
     Expectation expectation = expectation_read(entry, lesson->case_count);
     unsigned number = MIN(expectation.case_number, lesson->case_count);
     if (lesson->cases[number - 1].seeded)
-        value_refuse(entry, "Case %u changes with the seed, so no step can expect anything of it.",
-                     number);
+        value_error(entry, "Case %u changes with the seed, so no step can expect anything of it.",
+                    number);
     expectation.budget = lesson->budget;
     for (Cost cost = 0; cost < COST_COUNT; cost++)
         if (expectation.over_budget[cost] && lesson->budget.most[cost] == 0)
-            value_refuse(entry, "The lesson's \"budget\" has no \"%s\".", cost_name(cost));
+            value_error(entry, "The lesson's \"budget\" has no \"%s\".", cost_name(cost));
     return expectation;
 }
 
@@ -137,7 +137,7 @@ static void read_topic(Lesson *lesson, YamlValue value) {
     } else if (name) {
         g_auto(GStrv) names =
             g_ascii_strncasecmp(name, "cu", 2) == 0 ? status_names() : finding_names();
-        value_refuse_choice(value, "status or kind of finding", (const char *const *)names);
+        value_error_not_one_of(value, "status or kind of finding", (const char *const *)names);
     }
 }
 
@@ -234,7 +234,7 @@ bool lesson_withholds_hints(const Lesson *lesson) {
     return lesson_is_sealed(lesson);
 }
 
-unsigned lesson_probed_case(const Lesson *lesson) {
+unsigned lesson_perturbed_case(const Lesson *lesson) {
     unsigned number = 1;
     while (number < lesson->case_count && case_is_refused(&lesson->cases[number - 1]))
         number++;

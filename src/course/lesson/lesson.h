@@ -92,7 +92,7 @@ const Guide *lesson_guide(const Lesson *lesson, unsigned step);
 unsigned lesson_guided_step(const Lesson *lesson);
 
 // The case that is run again with the device's results perturbed: the first that is not refused.
-unsigned lesson_probed_case(const Lesson *lesson);
+unsigned lesson_perturbed_case(const Lesson *lesson);
 
 // Each fails with a message that names the last number that there is.
 bool lesson_has_step(const Lesson *lesson, unsigned step, GError **error);

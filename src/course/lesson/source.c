@@ -98,8 +98,8 @@ char *lesson_source(const Lesson *lesson, unsigned step, GError **error) {
 
 void run_options_apply(const RunOptions *options, RunRequest *request) {
     const RunLimits *given = &options->limits;
-    RunLimits *limits = &request->limits;
-    request->backend = options->backend;
+    RunLimits *limits = &request->settings.limits;
+    request->settings.backend = options->backend;
     if (given->seconds > 0)
         limits->seconds = given->seconds;
     if (given->build_seconds > 0)

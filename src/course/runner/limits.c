@@ -29,11 +29,11 @@ static void limit_instructions(RunLimits *limits, const Lesson *lesson, const Ru
 
 void limit_judged_run(RunRequest *request, const Lesson *lesson, const RunOptions *options,
                       const RunResult *fixed) {
-    request->sim.counting = true;
-    request->limits.clock_factor = CLOCK_FACTOR;
-    request->limits.disk_bytes = DISK_BYTES;
+    request->settings.sim.counting = true;
+    request->settings.limits.clock_factor = CLOCK_FACTOR;
+    request->settings.limits.disk_bytes = DISK_BYTES;
     if (options->limits.build_seconds == 0)
-        request->limits.build_seconds = JUDGED_BUILD_SECONDS;
+        request->settings.limits.build_seconds = JUDGED_BUILD_SECONDS;
     if (fixed)
-        limit_instructions(&request->limits, lesson, fixed);
+        limit_instructions(&request->settings.limits, lesson, fixed);
 }

@@ -10,7 +10,7 @@ typedef struct {
     ProgramPair *pair;
     ComparisonProgress progress;
     void *user_data;
-    SideStage stages[PAIR_SIDES]; // the latest that have reached the main loop
+    ProgramStage stages[PAIR_SIDES]; // the latest that have reached the main loop
 } PairTask;
 
 // One of the two programs, while it is built and run.
@@ -33,7 +33,7 @@ static void pair_side_clear(PairSide *side) {
 typedef struct {
     PairTask *task;
     unsigned side;
-    SideStage stage;
+    ProgramStage stage;
 } SideUpdate;
 
 static gboolean deliver_update(void *data) {
@@ -45,7 +45,7 @@ static gboolean deliver_update(void *data) {
     return G_SOURCE_REMOVE;
 }
 
-static void post_update(SideStage stage, void *data) {
+static void post_update(ProgramStage stage, void *data) {
     const PairSide *side = data;
     const SideUpdate update = {side->task, side->index, stage};
     background_notify(deliver_update, g_memdup2(&update, sizeof update));
@@ -80,7 +80,7 @@ static bool start_side(unsigned index, void *data, GError **error) {
     PairSide *side = (PairSide *)data + index;
     ProgramPair *pair = side->task->pair;
     if (!side->attempt) {
-        post_update(SIDE_DONE, side);
+        post_update(PROGRAM_DONE, side);
         return true;
     }
     side->program = lesson_program_build(&side->policy, side->attempt, error);

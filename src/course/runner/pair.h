@@ -5,7 +5,7 @@
 #include "course/runner/run_cases.h"
 
 // Called from the main loop whenever either program's stage changes.
-typedef void (*ComparisonProgress)(SideStage broken, SideStage fixed, void *user_data);
+typedef void (*ComparisonProgress)(ProgramStage broken, ProgramStage fixed, void *user_data);
 
 // Owns everything in it.
 typedef struct {

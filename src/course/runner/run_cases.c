@@ -17,15 +17,16 @@ struct LessonProgram {
     unsigned build_count;
 };
 
-const char *side_stage_name(SideStage stage) {
+const char *program_stage_name(ProgramStage stage) {
     static const char *const names[] = {
-        [SIDE_PREPARING] = "preparing",   [SIDE_BUILDING] = "building", [SIDE_RUNNING] = "running",
-        [SIDE_SIMULATING] = "simulating", [SIDE_DONE] = "done",
+        [PROGRAM_PREPARING] = "preparing", [PROGRAM_BUILDING] = "building",
+        [PROGRAM_RUNNING] = "running",     [PROGRAM_SIMULATING] = "simulating",
+        [PROGRAM_DONE] = "done",
     };
     return names[stage];
 }
 
-static void notify(const RunPolicy *policy, SideStage stage) {
+static void notify(const RunPolicy *policy, ProgramStage stage) {
     if (policy->progress)
         policy->progress(stage, policy->user_data);
 }
@@ -35,9 +36,9 @@ static RunRequest *request_for(const LessonProgram *program, unsigned build, uns
     const RunPolicy *policy = &program->policy;
     RunRequest *request =
         attempt_request(policy->lesson, program->attempt, case_number, &policy->options);
-    request->confinement = policy->confinement;
+    request->settings.confinement = policy->confinement;
     if (build > 0)
-        request->backend = BACKEND_SIM;
+        request->settings.backend = BACKEND_SIM;
     if (policy->judged)
         limit_judged_run(request, policy->lesson, &policy->options,
                          fixed ? case_results_at(fixed, case_number)->simulated : NULL);
@@ -48,7 +49,7 @@ static RunRequest *request_for(const LessonProgram *program, unsigned build, uns
 
 static void on_building(G_GNUC_UNUSED RunStage stage, G_GNUC_UNUSED const char *activity,
                         void *policy) {
-    notify(policy, SIDE_BUILDING);
+    notify(policy, PROGRAM_BUILDING);
 }
 
 static bool make_build(unsigned build, void *data, GError **error) {
@@ -110,7 +111,7 @@ static bool run_in_batch(unsigned index, void *data, GError **error) {
     CaseResults *results = batch->results;
     if (index == batch->case_count * program->build_count) {
         results->perturbed = run_case_perturbed(
-            program, results, lesson_probed_case(program->policy.lesson), batch->fixed, error);
+            program, results, lesson_perturbed_case(program->policy.lesson), batch->fixed, error);
         return results->perturbed != NULL;
     }
 
@@ -125,7 +126,7 @@ static bool run_in_batch(unsigned index, void *data, GError **error) {
     if (build == program->build_count - 1)
         results->cases[number - 1].simulated = run_result_ref(run);
     else if (!program->policy.judged)
-        notify(&program->policy, SIDE_SIMULATING);
+        notify(&program->policy, PROGRAM_SIMULATING);
     return true;
 }
 
@@ -160,7 +161,7 @@ static unsigned apply_hang_rule(CaseResults *results, const unsigned *numbers, u
 
 static bool needs_perturbed_run(const RunPolicy *policy, const CaseResults *results) {
     const RunResult *plain =
-        case_results_at(results, lesson_probed_case(policy->lesson))->simulated;
+        case_results_at(results, lesson_perturbed_case(policy->lesson))->simulated;
     return policy->judged && !results->perturbed && plain && run_result_succeeded(plain);
 }
 
@@ -174,7 +175,7 @@ CaseResults *run_cases(LessonProgram *program, const bool *wanted, const CaseRes
         if (!wanted || wanted[i])
             numbers[count++] = i + 1;
 
-    notify(policy, SIDE_RUNNING);
+    notify(policy, PROGRAM_RUNNING);
     // Judged cases run in batches, with the hang rule applied after each. The perturbed run needs
     // its case's plain result, so it joins the first batch that starts after that case has passed.
     for (unsigned done = 0; done < count || needs_perturbed_run(policy, results);) {
@@ -189,6 +190,6 @@ CaseResults *run_cases(LessonProgram *program, const bool *wanted, const CaseRes
         if (policy->judged && size > 0)
             count = apply_hang_rule(results, numbers, done, count);
     }
-    notify(policy, SIDE_DONE);
+    notify(policy, PROGRAM_DONE);
     return g_steal_pointer(&results);
 }

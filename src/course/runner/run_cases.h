@@ -10,15 +10,15 @@
 
 // How far one program has come.
 typedef enum {
-    SIDE_PREPARING,
-    SIDE_BUILDING,
-    SIDE_RUNNING,
-    SIDE_SIMULATING, // the GPU has finished, and the simulator is still looking for findings
-    SIDE_DONE,
-} SideStage;
+    PROGRAM_PREPARING,
+    PROGRAM_BUILDING,
+    PROGRAM_RUNNING,
+    PROGRAM_SIMULATING, // the GPU has finished, and the simulator is still looking for findings
+    PROGRAM_DONE,
+} ProgramStage;
 
 // "preparing", "building" and so on. The string is static.
-const char *side_stage_name(SideStage stage);
+const char *program_stage_name(ProgramStage stage);
 
 typedef struct {
     const Lesson *lesson;
@@ -30,7 +30,7 @@ typedef struct {
     const Confinement *confinement; // may be NULL
     unsigned jobs;                  // how many runs at a time; at least 1
     GCancellable *cancellable;      // may be NULL
-    void (*progress)(SideStage stage, void *user_data); // from any thread; may be NULL
+    void (*progress)(ProgramStage stage, void *user_data); // from any thread; may be NULL
     void *user_data;
 } RunPolicy;
 

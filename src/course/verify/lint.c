@@ -78,8 +78,8 @@ static void lint_runs(const Lesson *lesson, const TestResult *test) {
 // Collects the report's runs of one step's program.
 static CaseResults *case_results_of(const LessonReport *report, unsigned step) {
     CaseResults *results = case_results_new(report->entry->lesson, "");
-    for (guint i = 0; i < report->checks->len; i++) {
-        const TestResult *test = report->checks->pdata[i];
+    for (guint i = 0; i < report->tests->len; i++) {
+        const TestResult *test = report->tests->pdata[i];
         CaseRuns *runs = &results->cases[test->case_number - 1];
         if (test->step == step && !runs->run)
             *runs = (CaseRuns){run_result_ref(test->run), run_result_ref(test->run)};
@@ -91,7 +91,7 @@ static bool fails_a_case(const Lesson *lesson, const CaseResults *step, const Ca
     for (unsigned number = 1; number <= lesson->case_count; number++) {
         const CaseVerdict case_verdict = judge_case(lesson, number, step, fixed);
         g_free(case_verdict.reason);
-        if (case_verdict.failure != FAILURE_NONE && case_verdict.failure != FAILURE_UNTRIED)
+        if (case_verdict.failure != FAILURE_NONE && case_verdict.failure != FAILURE_SKIPPED)
             return true;
     }
     return false;
@@ -118,8 +118,8 @@ static void lint_steps(const LessonReport *report) {
     const unsigned fixed_step = lesson_fixed_step(report->entry->lesson);
     g_autoptr(CaseResults) fixed = case_results_of(report, fixed_step);
     unsigned last = 0;
-    for (guint i = 0; i < report->checks->len; i++) {
-        const TestResult *test = report->checks->pdata[i];
+    for (guint i = 0; i < report->tests->len; i++) {
+        const TestResult *test = report->tests->pdata[i];
         if (test->step != last && test->step != fixed_step)
             lint_step(report, test, fixed);
         last = test->step;
@@ -163,7 +163,7 @@ static void lint_text(const Lesson *lesson, GPtrArray *warnings) {
         g_ptr_array_add(warnings, g_strdup_printf("lesson.md gives \"%s\" away. Put a line "
                                                   "\"<!-- repair -->\" before that.",
                                                   quoted));
-    else if (strstr(g_strchomp(opening), "\n\n") && !lesson_has_marker(lesson))
+    else if (strstr(g_strchomp(opening), "\n\n") && !lesson_has_repair_marker(lesson))
         g_ptr_array_add(warnings, g_strdup("lesson.md has no line \"<!-- repair -->\", so students "
                                            "may read the whole of it."));
     char *remark = spoiling_comment(spoilers);
@@ -174,8 +174,8 @@ static void lint_text(const Lesson *lesson, GPtrArray *warnings) {
 void lint_lesson(const LessonReport *report) {
     const Lesson *lesson = report->entry->lesson;
     bool simulated = true;
-    for (guint i = 0; i < report->checks->len; i++) {
-        const TestResult *test = report->checks->pdata[i];
+    for (guint i = 0; i < report->tests->len; i++) {
+        const TestResult *test = report->tests->pdata[i];
         if (test->run)
             lint_runs(lesson, test);
         simulated &= test->run && test->run->backend == BACKEND_SIM;

@@ -40,13 +40,13 @@ static void test_result_free(void *data) {
 
 static void lesson_report_free(void *data) {
     LessonReport *report = data;
-    g_ptr_array_unref(report->checks);
+    g_ptr_array_unref(report->tests);
     g_ptr_array_unref(report->warnings);
     g_free(report);
 }
 
 void verification_free(Verification *verification) {
-    g_ptr_array_unref(verification->proofs);
+    g_ptr_array_unref(verification->reports);
     g_free(verification);
 }
 
@@ -56,7 +56,7 @@ static void add_test(LessonReport *report, unsigned step, const Expectation *exp
     TestResult *test = g_new(TestResult, 1);
     *test = (TestResult){
         .step = step, .case_number = expectation->case_number, .expectation = expectation};
-    g_ptr_array_add(report->checks, test);
+    g_ptr_array_add(report->tests, test);
 }
 
 static void add_tests(LessonReport *report, const Lesson *lesson) {
@@ -91,9 +91,9 @@ static bool plan_lesson(VerifySchedule *schedule, LessonReport *report, GError *
     if (!lesson_has_solution(lesson, error))
         return false;
     add_tests(report, lesson);
-    TestResult **tests = (TestResult **)report->checks->pdata;
-    for (unsigned first = 0, end = 0; first < report->checks->len; first = end) {
-        while (end < report->checks->len && tests[end]->step == tests[first]->step)
+    TestResult **tests = (TestResult **)report->tests->pdata;
+    for (unsigned first = 0, end = 0; first < report->tests->len; first = end) {
+        while (end < report->tests->len && tests[end]->step == tests[first]->step)
             end++;
         const StepTests step = {
             .report = report, .tests = tests + first, .test_count = end - first};
@@ -110,13 +110,13 @@ static void step_tests_clear(void *step) {
 // Judging, in the main loop
 
 static const TestResult *fixed_test(const LessonReport *report, unsigned case_number) {
-    guint first = report->checks->len - report->entry->lesson->case_count;
-    return g_ptr_array_index(report->checks, first + case_number - 1);
+    guint first = report->tests->len - report->entry->lesson->case_count;
+    return g_ptr_array_index(report->tests, first + case_number - 1);
 }
 
 static void judge_report(const LessonReport *report) {
-    for (guint i = 0; i < report->checks->len; i++) {
-        TestResult *test = g_ptr_array_index(report->checks, i);
+    for (guint i = 0; i < report->tests->len; i++) {
+        TestResult *test = g_ptr_array_index(report->tests, i);
         if (test->run)
             test->mismatches = expectation_match(test->run, test->expectation,
                                                  fixed_test(report, test->case_number)->run,
@@ -146,10 +146,10 @@ static gboolean report_progress(void *data) {
             break;
         if (report->entry->lesson)
             judge_report(report);
-        listener->proved(report, listener->user_data);
+        listener->lesson_done(report, listener->user_data);
     }
     if (unfinished)
-        listener->ran(done, total, listener->user_data);
+        listener->progress(done, total, listener->user_data);
     return G_SOURCE_REMOVE;
 }
 
@@ -191,7 +191,7 @@ static bool run_step(unsigned index, void *data, GError **error) {
         TestResult *test = step->tests[i];
         test->run = run_result_ref(case_results_at(results, test->case_number)->run);
         const bool runs_again = test->step == lesson_fixed_step(lesson) &&
-                                test->case_number == lesson_probed_case(lesson);
+                                test->case_number == lesson_perturbed_case(lesson);
         if (runs_again && !run_fixed_again(program, lesson, results, test, error))
             return false;
     }
@@ -226,7 +226,7 @@ Verification *verify_lessons(const GPtrArray *entries, const RunOptions *options
                              GError **error) {
     g_autoptr(GTimer) timer = g_timer_new();
     g_autoptr(Verification) verification = g_new0(Verification, 1);
-    verification->proofs = g_ptr_array_new_with_free_func(lesson_report_free);
+    verification->reports = g_ptr_array_new_with_free_func(lesson_report_free);
     if (!backend_resolve(options->backend, &verification->backend, error))
         return NULL;
 
@@ -239,14 +239,14 @@ Verification *verify_lessons(const GPtrArray *entries, const RunOptions *options
         .steps = steps,
         .jobs = jobs,
         .listener = listener,
-        .reports = verification->proofs,
+        .reports = verification->reports,
     };
     for (guint i = 0; i < entries->len; i++) {
         LessonReport *report = g_new(LessonReport, 1);
         *report =
             (LessonReport){entries->pdata[i], g_ptr_array_new_with_free_func(test_result_free),
                            g_ptr_array_new_with_free_func(g_free)};
-        g_ptr_array_add(verification->proofs, report);
+        g_ptr_array_add(verification->reports, report);
         if (report->entry->lesson && !plan_lesson(&schedule, report, error))
             return NULL;
     }
@@ -279,9 +279,9 @@ char *test_name(const LessonReport *report, const TestResult *test) {
 
 static void add_counts(TestCounts *counts, const LessonReport *report) {
     counts->malformed += report->entry->problem != NULL;
-    for (guint i = 0; i < report->checks->len; i++) {
-        const TestResult *test = g_ptr_array_index(report->checks, i);
-        counts->checks++;
+    for (guint i = 0; i < report->tests->len; i++) {
+        const TestResult *test = g_ptr_array_index(report->tests, i);
+        counts->tests++;
         counts->failed += !test_passed(test);
         counts->skipped += test->mismatches->skipped->len;
         counts->seconds += test_seconds(test);
@@ -296,7 +296,7 @@ TestCounts lesson_report_counts(const LessonReport *report) {
 
 TestCounts verification_counts(const Verification *verification) {
     TestCounts counts = {0};
-    for (guint i = 0; i < verification->proofs->len; i++)
-        add_counts(&counts, g_ptr_array_index(verification->proofs, i));
+    for (guint i = 0; i < verification->reports->len; i++)
+        add_counts(&counts, g_ptr_array_index(verification->reports, i));
     return counts;
 }

@@ -23,21 +23,21 @@ typedef struct {
 // A lesson's tests: the steps in order, and then the fixed program. A malformed lesson has none.
 typedef struct {
     const CourseEntry *entry;
-    GPtrArray *checks;   // of TestResult
+    GPtrArray *tests;    // of TestResult
     GPtrArray *warnings; // of char *: what the author should know, though it fails nothing
 } LessonReport;
 
 // Owns everything in it but the course's entries.
 typedef struct {
     Backend backend;
-    GPtrArray *proofs; // of LessonReport, in the order asked for
+    GPtrArray *reports; // of LessonReport, in the order asked for
     double seconds;
 } Verification;
 
 // Neither function may be NULL.
 typedef struct {
-    void (*ran)(unsigned done, unsigned total, void *user_data); // counts tests
-    void (*proved)(const LessonReport *report, void *user_data); // for each lesson, in order
+    void (*progress)(unsigned done, unsigned total, void *user_data); // counts tests
+    void (*lesson_done)(const LessonReport *report, void *user_data); // for each lesson, in order
     void *user_data;
 } VerificationListener;
 
@@ -67,7 +67,7 @@ char *test_observed(const LessonReport *report, const TestResult *test);
 char *test_name(const LessonReport *report, const TestResult *test);
 
 typedef struct {
-    unsigned checks;
+    unsigned tests;
     unsigned failed;    // tests
     unsigned skipped;   // claims within tests
     unsigned malformed; // lessons

@@ -26,7 +26,7 @@ static const char PLACEHOLDER[] =
 
 static char *flags_for_toolkit(void) {
     g_autoptr(Toolkit) toolkit = toolkit_find(NULL);
-    if (!toolkit || toolkit_is_systems(toolkit))
+    if (!toolkit || toolkit_is_system_package(toolkit))
         return g_strdup(FLAGS);
     return g_strdup_printf("%s-isystem%s\n-isystem%s/cccl\n", FLAGS, toolkit->include_folder,
                            toolkit->include_folder);

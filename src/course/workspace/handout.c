@@ -41,14 +41,14 @@ void handout_note(Workspace *workspace, const char *name, GBytes *contents) {
 
 static HandoutStatus status_of(const Workspace *workspace, const char *name, GBytes *fresh) {
     if (!store_has(&workspace->store, name))
-        return HANDED_ADDED;
+        return HANDOUT_ADDED;
     g_autoptr(GBytes) present = store_read(&workspace->store, name, NULL);
     if (present && g_bytes_equal(present, fresh))
-        return HANDED_UNCHANGED;
+        return HANDOUT_UNCHANGED;
     if (present && was_given(workspace, name, present))
-        return HANDED_UPDATED;
+        return HANDOUT_UPDATED;
     const bool known = json_object_get(workspace->given, name) != NULL;
-    return known && !was_given(workspace, name, fresh) ? HANDED_OUTDATED : HANDED_KEPT;
+    return known && !was_given(workspace, name, fresh) ? HANDOUT_OUTDATED : HANDOUT_KEPT;
 }
 
 typedef struct {
@@ -66,10 +66,10 @@ static bool hand_out_file(const HandoutPass *pass, const char *name, GBytes *con
 
     Workspace *workspace = pass->handout->workspace;
     const HandoutStatus status = status_of(workspace, name, fresh);
-    if ((status == HANDED_ADDED || status == HANDED_UPDATED) &&
+    if ((status == HANDOUT_ADDED || status == HANDOUT_UPDATED) &&
         !store_write(pass->lock, name, fresh, error))
         return false;
-    if (status != HANDED_KEPT && status != HANDED_OUTDATED)
+    if (status != HANDOUT_KEPT && status != HANDOUT_OUTDATED)
         handout_note(workspace, name, fresh);
     if (listed)
         g_ptr_array_add(pass->handout->names[status], g_strdup(name));
@@ -133,7 +133,7 @@ Handout *hand_out(const char *root, const Course *course, bool own_course, GErro
         return NULL;
     }
     g_autoptr(Handout) handout = g_new(Handout, 1);
-    for (HandoutStatus handed = 0; handed < HANDED_COUNT; handed++)
+    for (HandoutStatus handed = 0; handed < HANDOUT_COUNT; handed++)
         handout->names[handed] = g_ptr_array_new_with_free_func(g_free);
     handout->workspace = workspace_open(root, error);
     const bool handed = handout->workspace && hand_out_all(handout, course, own_course, error);
@@ -142,15 +142,16 @@ Handout *hand_out(const char *root, const Course *course, bool own_course, GErro
 
 void handout_free(Handout *handout) {
     g_clear_pointer(&handout->workspace, workspace_free);
-    for (HandoutStatus handed = 0; handed < HANDED_COUNT; handed++)
+    for (HandoutStatus handed = 0; handed < HANDOUT_COUNT; handed++)
         g_ptr_array_unref(handout->names[handed]);
     g_free(handout);
 }
 
 const char *handout_status_name(HandoutStatus handed) {
-    static const char *const names[HANDED_COUNT] = {
-        [HANDED_ADDED] = "added", [HANDED_UPDATED] = "updated",   [HANDED_UNCHANGED] = "unchanged",
-        [HANDED_KEPT] = "kept",   [HANDED_OUTDATED] = "outdated",
+    static const char *const names[HANDOUT_COUNT] = {
+        [HANDOUT_ADDED] = "added",         [HANDOUT_UPDATED] = "updated",
+        [HANDOUT_UNCHANGED] = "unchanged", [HANDOUT_KEPT] = "kept",
+        [HANDOUT_OUTDATED] = "outdated",
     };
     return names[handed];
 }

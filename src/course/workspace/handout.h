@@ -4,18 +4,18 @@
 #include "course/workspace/workspace.h"
 
 typedef enum {
-    HANDED_ADDED,
-    HANDED_UPDATED,   // the course has a new version, and the student had not edited the old one
-    HANDED_UNCHANGED, // it is as the course has it
-    HANDED_KEPT,      // the student has edited it
-    HANDED_OUTDATED,  // likewise, and the course has a new version
-    HANDED_COUNT
+    HANDOUT_ADDED,
+    HANDOUT_UPDATED,   // the course has a new version, and the student had not edited the old one
+    HANDOUT_UNCHANGED, // it is as the course has it
+    HANDOUT_KEPT,      // the student has edited it
+    HANDOUT_OUTDATED,  // likewise, and the course has a new version
+    HANDOUT_COUNT
 } HandoutStatus;
 
 // The names of the lessons' files, by what became of them. It owns everything in it.
 typedef struct {
     Workspace *workspace;
-    GPtrArray *names[HANDED_COUNT]; // of char *
+    GPtrArray *names[HANDOUT_COUNT]; // of char *
 } Handout;
 
 // `own_course` says that the course is cudalab's own, which the workspace then finds wherever

@@ -44,7 +44,7 @@ unsigned *record_hints(LessonRecord *record, unsigned step) {
 // A record as the file has it. Its pointers are the file's.
 typedef struct {
     int passed;
-    int uncovered;
+    int solution_shown;
     json_t *reached;
     json_t *hints;
     const char *checked;
@@ -60,7 +60,7 @@ static bool unpack_record(json_t *object, StoredRecord *stored) {
     *stored = (StoredRecord){0};
     bool valid =
         json_unpack(object, "{s:b, s:b, s:o, s:o, s?s, s:o !}", "passed", &stored->passed,
-                    "uncovered", &stored->uncovered, "reached", &stored->reached, "hints",
+                    "uncovered", &stored->solution_shown, "reached", &stored->reached, "hints",
                     &stored->hints, "checked", &stored->checked, "step", &stored->step) == 0 &&
         is_count(stored->reached) && is_count(stored->step) && json_is_array(stored->hints);
     for (size_t i = 0; valid && i < json_array_size(stored->hints); i++)
@@ -97,7 +97,7 @@ static void replace_text(char **text, const char *replacement) {
 
 static void merge_record(LessonRecord *record, const StoredRecord *stored) {
     record->passed |= stored->passed;
-    record->uncovered |= stored->uncovered;
+    record->solution_shown |= stored->solution_shown;
     merge_count(&record->reached, stored->reached);
     for (unsigned i = 0; i < json_array_size(stored->hints); i++)
         merge_count(record_hints(record, i + 1), json_array_get(stored->hints, i));
@@ -134,7 +134,8 @@ bool progress_load(StudentProgress *progress, const Store *store, GError **error
 static void add_record(void *id, void *data, void *lessons) {
     const LessonRecord *record = data;
     json_auto_t *hints = json_array();
-    bool blank = !record->passed && !record->uncovered && !record->checked && record->reached == 0;
+    bool blank =
+        !record->passed && !record->solution_shown && !record->checked && record->reached == 0;
     for (guint i = 0; i < record->hints->len; i++) {
         const unsigned count = g_array_index(record->hints, unsigned, i);
         json_array_append_new(hints, json_integer(count));
@@ -143,9 +144,9 @@ static void add_record(void *id, void *data, void *lessons) {
     if (!blank)
         json_object_set_new(lessons, id,
                             json_pack("{s:b, s:b, s:i, s:O, s:s*, s:i}", "passed", record->passed,
-                                      "uncovered", record->uncovered, "reached", record->reached,
-                                      "hints", hints, "checked", record->checked, "step",
-                                      record->step));
+                                      "uncovered", record->solution_shown, "reached",
+                                      record->reached, "hints", hints, "checked", record->checked,
+                                      "step", record->step));
 }
 
 static void mark_saved(G_GNUC_UNUSED void *id, void *record, G_GNUC_UNUSED void *unused) {

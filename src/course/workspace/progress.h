@@ -6,9 +6,9 @@
 
 typedef struct {
     bool passed;
-    bool uncovered;   // the student has asked for the solution
-    unsigned reached; // the furthest step so far that is no detour; 0 before any check
-    GArray *hints;    // of unsigned: how many have been shown, for each step from 1
+    bool solution_shown; // the student has asked for the solution
+    unsigned reached;    // the furthest step so far that is no detour; 0 before any check
+    GArray *hints;       // of unsigned: how many have been shown, for each step from 1
 
     // The latest check, which the next one replaces.
     char *checked; // the digest of the source; NULL if there has been none

@@ -6,7 +6,7 @@
 
 #define OLD_FOLDER "old"
 
-void swap_clear(Swap *swap) {
+void reset_files_clear(ResetFiles *swap) {
     g_free(swap->kept);
     g_free(swap->restored);
 }
@@ -36,7 +36,7 @@ static guint64 last_old_number(const Store *store, const Lesson *lesson) {
 
 // The attempt is copied before it is replaced, so it is in one place or the other at any moment.
 static bool replace_attempt(const Store *store, const StoreLock *lock, const Lesson *lesson,
-                            GBytes *broken, GBytes *replacement, Swap *swap, GError **error) {
+                            GBytes *broken, GBytes *replacement, ResetFiles *swap, GError **error) {
     if (store_has(store, lesson->file_name)) {
         g_autoptr(GBytes) attempt = store_read(store, lesson->file_name, error);
         if (!attempt)
@@ -50,7 +50,7 @@ static bool replace_attempt(const Store *store, const StoreLock *lock, const Les
     return store_write(lock, lesson->file_name, replacement, error);
 }
 
-static bool reset(Workspace *workspace, const Lesson *lesson, Swap *swap, GError **error) {
+static bool reset(Workspace *workspace, const Lesson *lesson, ResetFiles *swap, GError **error) {
     g_autoptr(GBytes) broken = handout_program(lesson, error);
     g_autoptr(StoreLock) lock = broken ? store_lock(&workspace->store, error) : NULL;
     if (!lock || !workspace_load_manifest(workspace, lock, error) ||
@@ -63,7 +63,7 @@ static bool reset(Workspace *workspace, const Lesson *lesson, Swap *swap, GError
     return true;
 }
 
-static bool undo(Workspace *workspace, const Lesson *lesson, Swap *swap, GError **error) {
+static bool undo(Workspace *workspace, const Lesson *lesson, ResetFiles *swap, GError **error) {
     const Store *store = &workspace->store;
     g_autoptr(GBytes) broken = handout_program(lesson, error);
     g_autoptr(StoreLock) lock = broken ? store_lock(store, error) : NULL;
@@ -87,14 +87,15 @@ static bool undo(Workspace *workspace, const Lesson *lesson, Swap *swap, GError 
 }
 
 // Saving progress takes the lock again, so it waits until the files are done with.
-bool workspace_reset(Workspace *workspace, const Lesson *lesson, Swap *swap, GError **error) {
+bool workspace_reset(Workspace *workspace, const Lesson *lesson, ResetFiles *swap, GError **error) {
     if (!reset(workspace, lesson, swap, error))
         return false;
     workspace_note_reset(workspace, lesson);
     return true;
 }
 
-bool workspace_undo_reset(Workspace *workspace, const Lesson *lesson, Swap *swap, GError **error) {
+bool workspace_undo_reset(Workspace *workspace, const Lesson *lesson, ResetFiles *swap,
+                          GError **error) {
     if (!undo(workspace, lesson, swap, error))
         return false;
     workspace_note_reset(workspace, lesson);

@@ -8,13 +8,14 @@
 typedef struct {
     char *kept;     // where the replaced attempt was saved, unless it was the broken program
     char *restored; // after an undo, the file in old/ that was restored
-} Swap;
+} ResetFiles;
 
-void swap_clear(Swap *swap);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Swap, swap_clear)
+void reset_files_clear(ResetFiles *swap);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ResetFiles, reset_files_clear)
 
 // Puts the broken program in the attempt's place.
-bool workspace_reset(Workspace *workspace, const Lesson *lesson, Swap *swap, GError **error);
+bool workspace_reset(Workspace *workspace, const Lesson *lesson, ResetFiles *swap, GError **error);
 
 // Puts back the attempt that was kept last.
-bool workspace_undo_reset(Workspace *workspace, const Lesson *lesson, Swap *swap, GError **error);
+bool workspace_undo_reset(Workspace *workspace, const Lesson *lesson, ResetFiles *swap,
+                          GError **error);

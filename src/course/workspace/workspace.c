@@ -199,9 +199,9 @@ unsigned workspace_step(const Workspace *workspace, const Lesson *lesson) {
     return within_steps(lesson, record->step > 0 ? record->step : record->reached);
 }
 
-unsigned workspace_horizon(const Workspace *workspace, const Lesson *lesson) {
+unsigned workspace_last_visible_step(const Workspace *workspace, const Lesson *lesson) {
     const LessonRecord *record = workspace_record(workspace, lesson);
-    if (record->passed || record->uncovered)
+    if (record->passed || record->solution_shown)
         return lesson_is_sealed(lesson) ? lesson->step_count : lesson_fixed_step(lesson);
     return within_steps(lesson, MAX(record->step, record->reached));
 }
@@ -228,7 +228,7 @@ static void note_check(Workspace *workspace, const Lesson *lesson, const char *s
     workspace_note_visit(workspace, lesson);
 }
 
-void workspace_note_examination(Workspace *workspace, const CheckRun *check_run) {
+void workspace_note_check(Workspace *workspace, const CheckRun *check_run) {
     const Verdict *verdict = check_run->verdict;
     LessonRecord *record = workspace_record(workspace, check_run->lesson);
     record->passed |= verdict->status == VERDICT_PASSED;
@@ -240,8 +240,8 @@ void workspace_note_reset(Workspace *workspace, const Lesson *lesson) {
     note_check(workspace, lesson, NULL, 1);
 }
 
-void workspace_uncover(Workspace *workspace, const Lesson *lesson) {
-    workspace_record(workspace, lesson)->uncovered = true;
+void workspace_show_solution(Workspace *workspace, const Lesson *lesson) {
+    workspace_record(workspace, lesson)->solution_shown = true;
     workspace_note_visit(workspace, lesson);
 }
 

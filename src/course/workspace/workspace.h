@@ -63,15 +63,15 @@ unsigned workspace_step(const Workspace *workspace, const Lesson *lesson);
 
 // The last step that the student may be shown. It is lesson_fixed_step once they have passed or
 // asked for the solution, except in a student pack, which has no solution.
-unsigned workspace_horizon(const Workspace *workspace, const Lesson *lesson);
+unsigned workspace_last_visible_step(const Workspace *workspace, const Lesson *lesson);
 
 // Whether the latest check was of this source.
 bool workspace_has_checked(const Workspace *workspace, const Lesson *lesson, const char *source);
 
-void workspace_note_examination(Workspace *workspace, const CheckRun *check_run);
+void workspace_note_check(Workspace *workspace, const CheckRun *check_run);
 void workspace_note_visit(Workspace *workspace, const Lesson *lesson);
 void workspace_note_reset(Workspace *workspace, const Lesson *lesson);
-void workspace_uncover(Workspace *workspace, const Lesson *lesson);
+void workspace_show_solution(Workspace *workspace, const Lesson *lesson);
 
 // How many of a step's hints have been shown; and showing one more, if there is one.
 unsigned workspace_hints_seen(const Workspace *workspace, const Lesson *lesson, unsigned step);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/json_fields.h"
+#include "base/suggest.h"
 #include "debugger/expr/names.h"
 #include "debugger/frames/constants.h"
 
@@ -46,25 +47,6 @@ static void explain_by_scope(EvalContext *context, const char *name) {
     }
 }
 
-// Ignores case. Unlike edit_distance in base/suggest.h, it counts a swap of neighbours as two
-// edits.
-static size_t levenshtein_distance(const char *from, const char *to) {
-    const size_t width = strlen(to);
-    g_autofree size_t *row = g_new(size_t, width + 1);
-    for (size_t k = 0; k <= width; k++)
-        row[k] = k;
-    for (size_t i = 0; from[i]; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t k = 1; k <= width; k++) {
-            const size_t changed =
-                diagonal + (g_ascii_tolower(from[i]) != g_ascii_tolower(to[k - 1]));
-            diagonal = row[k];
-            row[k] = MIN(changed, MIN(row[k], row[k - 1]) + 1);
-        }
-    }
-    return row[width];
-}
-
 static GPtrArray *known_names(const EvalContext *context) {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     const Activation call = eval_activation(context);
@@ -91,7 +73,7 @@ static char *nearest_name(const EvalContext *context, const char *name) {
     const char *nearest = NULL;
     size_t least = MIN(strlen(name) / 3 + (strlen(name) > 1), 3) + 1;
     for (guint i = 0; i < names->len; i++) {
-        const size_t distance = levenshtein_distance(name, names->pdata[i]);
+        const size_t distance = edit_distance(name, names->pdata[i]);
         if (distance < least) {
             least = distance;
             nearest = names->pdata[i];

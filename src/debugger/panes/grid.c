@@ -71,7 +71,7 @@ static Line *value_of(const ArrayCell *cell) {
     Line *value = line_new();
     add_brief_value(value, foreground, cell != NULL ? cell->text : "", WIDEST_VALUE);
     line_addf(value, foreground, "%c", touched ? mark->sign : ' ');
-    line_wash(value, touched ? mark->background : BG_NONE);
+    line_fill_background(value, touched ? mark->background : BG_NONE);
     return value;
 }
 

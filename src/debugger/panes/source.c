@@ -81,7 +81,7 @@ static void show_line(Page *page, const MarkedSource *source, Place place, Line 
         line_justify(last, note, page->width);
     for (size_t i = start; present && i < page_length(page); i++) {
         line_pad(page_line(page, i), page->width);
-        line_wash(page_line(page, i), BG_BAR);
+        line_fill_background(page_line(page, i), BG_BAR);
     }
 }
 

@@ -108,7 +108,7 @@ void show_threads(Page *page, const ThreadsReply *reply, int64_t cursor, const c
             line_pad(row, column_of(reply, rank - first));
             line_add(row, focused ? FG_KEY : state->foreground, focused ? "◉" : state->sign);
             if ((int64_t)rank == cursor)
-                line_mark(row, line_length(row) - 1, line_length(row), BG_MATCH);
+                line_highlight(row, line_length(row) - 1, line_length(row), BG_MATCH);
         }
 
         // A warp is named beside the row in which it starts.

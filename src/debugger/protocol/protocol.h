@@ -38,26 +38,27 @@ typedef enum {
 
 typedef enum { POINT_BREAK, POINT_WRITE, POINT_READ, POINT_ACCESS } PointKind;
 
-typedef enum { REQUEST_CATALOGUE, REQUEST_CODE, REQUEST_SEARCH, REQUEST_LOOK } DebugRequest;
+typedef enum { REQUEST_CATALOGUE, REQUEST_CODE, REQUEST_SEARCH, REQUEST_INSPECT } DebugRequest;
 
 // What a search can look for.
 typedef enum {
-    TRAP_LINE,      // lanes begin a line
-    TRAP_OPENING,   // lanes begin the first line of a call
-    TRAP_ELSEWHERE, // any begin a line while the threads in scope have not begun, or have finished
-    TRAP_INSTRUCTION,     // of PTX
-    TRAP_OWN_INSTRUCTION, // likewise, on a line of the user's
-    TRAP_BARRIER,
-    TRAP_ACCESS,
-    TRAP_CHANGE, // lanes begin a line while an expression differs from a given value
-} TrapEvent;
+    STOP_EVENT_LINE,           // lanes begin a line
+    STOP_EVENT_FUNCTION_ENTRY, // lanes begin the first line of a call
+    STOP_EVENT_OUTSIDE_SCOPE, // any begin a line while the threads in scope have not begun, or have
+                              // finished
+    STOP_EVENT_INSTRUCTION,   // of PTX
+    STOP_EVENT_USER_INSTRUCTION, // likewise, on a line of the user's
+    STOP_EVENT_BARRIER,
+    STOP_EVENT_ACCESS,
+    STOP_EVENT_CHANGE, // lanes begin a line while an expression differs from a given value
+} StopEvent;
 
 // The threads that a stop condition applies to, around one thread. Each scope lies within the one
 // before.
 typedef enum {
-    COMPANY_ALL,
-    COMPANY_GRID,
-    COMPANY_BLOCK,
-    COMPANY_WARP,
-    COMPANY_THREAD,
-} Company;
+    THREAD_SCOPE_ALL,
+    THREAD_SCOPE_GRID,
+    THREAD_SCOPE_BLOCK,
+    THREAD_SCOPE_WARP,
+    THREAD_SCOPE_THREAD,
+} ThreadScope;

@@ -187,7 +187,8 @@ static void on_region_ending(Listener *self G_GNUC_UNUSED, Region *region) {
 static void on_region_handed_out(Listener *self G_GNUC_UNUSED, const Region *region,
                                  const void *variable) {
     if (recorder.phase != OVER)
-        wire_report_allocation(region->address, region->allocated.site, wire_holder_of(variable));
+        wire_report_allocation(region->address, region->allocated.site,
+                               wire_locate_variable(variable));
 }
 
 static void record_transfer(const Extent *extent, AccessKind kind, Caller caller) {

@@ -189,7 +189,7 @@ static _Noreturn void serve(FILE *socket) {
     static json_t *(*const handlers[])(json_t *) = {[REQUEST_CATALOGUE] = catalogue,
                                                     [REQUEST_CODE] = list_code,
                                                     [REQUEST_SEARCH] = search,
-                                                    [REQUEST_LOOK] = inspect};
+                                                    [REQUEST_INSPECT] = inspect};
     for (json_t *request = NULL; (request = receive(socket)); json_decref(request))
         send_new(handlers[number_in(request, "request")](request));
     _exit(0);

@@ -7,8 +7,8 @@
 
 typedef struct {
     const json_t *json;
-    TrapEvent event;
-    Company scope;
+    StopEvent event;
+    ThreadScope scope;
     ReplayThread anchor;
     uint64_t block_rank;
 
@@ -49,8 +49,8 @@ static StopCondition condition_from_json(const json_t *json) {
     const json_t *progress = json_object_get(json, "pace");
     return (StopCondition){
         .json = json,
-        .event = (TrapEvent)number_in(json, "event"),
-        .scope = (Company)number_in(json, "company"),
+        .event = (StopEvent)number_in(json, "event"),
+        .scope = (ThreadScope)number_in(json, "company"),
         .anchor = thread_from_json(json_object_get(json, "who")),
         .block_rank = number_in(json, "block_rank"),
         .file = string_in(json, "path"),
@@ -106,9 +106,10 @@ void stop_conditions_free(StopConditions *conditions) {
 
 bool stop_conditions_may_match(const StopConditions *conditions, const Checkpoint *next) {
     FOR_CONDITIONS(condition, conditions) {
-        const bool is_still_ahead =
-            condition->scope >= COMPANY_BLOCK && condition->event != TRAP_ELSEWHERE && next &&
-            next->grid == condition->anchor.grid && next->blocks_seen <= condition->block_rank;
+        const bool is_still_ahead = condition->scope >= THREAD_SCOPE_BLOCK &&
+                                    condition->event != STOP_EVENT_OUTSIDE_SCOPE && next &&
+                                    next->grid == condition->anchor.grid &&
+                                    next->blocks_seen <= condition->block_rank;
         if (!is_still_ahead)
             return true;
     }
@@ -117,8 +118,8 @@ bool stop_conditions_may_match(const StopConditions *conditions, const Checkpoin
 
 bool stop_conditions_need_every_step(const StopConditions *conditions) {
     FOR_CONDITIONS(condition, conditions)
-    if (condition->event == TRAP_INSTRUCTION || condition->event == TRAP_OWN_INSTRUCTION ||
-        condition->event == TRAP_BARRIER)
+    if (condition->event == STOP_EVENT_INSTRUCTION ||
+        condition->event == STOP_EVENT_USER_INSTRUCTION || condition->event == STOP_EVENT_BARRIER)
         return true;
     return conditions->pending_warp;
 }
@@ -126,28 +127,29 @@ bool stop_conditions_need_every_step(const StopConditions *conditions) {
 // The lanes of the warp that the condition applies to.
 static LaneMask lanes_in_scope(const StopCondition *condition, const Warp *warp) {
     const ReplayThread *anchor = &condition->anchor;
-    if ((condition->scope >= COMPANY_GRID && warp->block->grid->serial != anchor->grid) ||
-        (condition->scope >= COMPANY_BLOCK &&
+    if ((condition->scope >= THREAD_SCOPE_GRID && warp->block->grid->serial != anchor->grid) ||
+        (condition->scope >= THREAD_SCOPE_BLOCK &&
          !block_is(warp->block, anchor->grid, anchor->block)) ||
-        (condition->scope >= COMPANY_WARP && warp->index != anchor->thread / WARP_SIZE))
+        (condition->scope >= THREAD_SCOPE_WARP && warp->index != anchor->thread / WARP_SIZE))
         return 0;
-    return condition->scope == COMPANY_THREAD ? LANE_BITS[anchor->thread % WARP_SIZE] : ALL_LANES;
+    return condition->scope == THREAD_SCOPE_THREAD ? LANE_BITS[anchor->thread % WARP_SIZE]
+                                                   : ALL_LANES;
 }
 
 // Whether the threads in scope have yet to begin, or have finished. A block that is shown in
 // lockstep has not finished until no warp has more lines to show.
 static bool is_scope_inactive(const StopCondition *condition, const ReplayStep *step) {
-    if (condition->scope == COMPANY_GRID)
+    if (condition->scope == THREAD_SCOPE_GRID)
         return step->warp->block->grid->serial != condition->anchor.grid;
     const BlockTrack *block = tracker_block(condition->anchor.grid, condition->anchor.block);
     if (!block)
         return true;
     const uint32_t index = condition->anchor.thread / WARP_SIZE;
-    const LaneMask lanes = condition->scope == COMPANY_THREAD
+    const LaneMask lanes = condition->scope == THREAD_SCOPE_THREAD
                                ? LANE_BITS[condition->anchor.thread % WARP_SIZE]
                                : ALL_LANES;
     const bool is_alive = block->block->warps[index].alive & lanes;
-    if (condition->scope != COMPANY_BLOCK)
+    if (condition->scope != THREAD_SCOPE_BLOCK)
         return !is_alive || !(block->warps[index].begun & lanes);
     return !is_alive && progress_compare(step->track->progress, block->warps[index].progress) > 0;
 }
@@ -164,24 +166,24 @@ static bool is_barrier(const char *opcode) {
 static LaneMask lanes_at_event(const StopCondition *condition, const ReplayStep *step) {
     const Path *path = step->path;
     switch (condition->event) {
-    case TRAP_LINE:
-    case TRAP_CHANGE:
+    case STOP_EVENT_LINE:
+    case STOP_EVENT_CHANGE:
         return step->entering ? step->entering & lanes_in_scope(condition, step->warp) : 0;
-    case TRAP_OPENING:
+    case STOP_EVENT_FUNCTION_ENTRY:
         return step->opening ? step->opening & lanes_in_scope(condition, step->warp) : 0;
-    case TRAP_ELSEWHERE:
+    case STOP_EVENT_OUTSIDE_SCOPE:
         return step->entering && is_scope_inactive(condition, step) ? step->entering : 0;
-    case TRAP_INSTRUCTION:
+    case STOP_EVENT_INSTRUCTION:
         return starts_ptx(path) ? path->lanes & lanes_in_scope(condition, step->warp) : 0;
-    case TRAP_OWN_INSTRUCTION:
+    case STOP_EVENT_USER_INSTRUCTION:
         return step->track->key && starts_ptx(path)
                    ? path->lanes & lanes_in_scope(condition, step->warp)
                    : 0;
-    case TRAP_BARRIER:
+    case STOP_EVENT_BARRIER:
         return is_barrier(path->next->ptx->opcode) && starts_ptx(path)
                    ? path->lanes & lanes_in_scope(condition, step->warp)
                    : 0;
-    case TRAP_ACCESS:
+    case STOP_EVENT_ACCESS:
         break;
     }
     return 0;
@@ -268,7 +270,7 @@ static bool overlaps(const StopCondition *condition, uint64_t address, uint64_t 
 }
 
 static bool watches_kind(const StopCondition *condition, AccessKind kind) {
-    return condition->event == TRAP_ACCESS && (condition->kinds & 1U << kind);
+    return condition->event == STOP_EVENT_ACCESS && (condition->kinds & 1U << kind);
 }
 
 // Of several lanes that store to one place, the last prevails.
@@ -323,7 +325,7 @@ StopHit stop_conditions_match_transfer(const StopConditions *conditions,
                                        const TransferRecord *transfer) {
     const MemoryRange *range = &transfer->range;
     FOR_CONDITIONS(condition, conditions) {
-        if (!watches_kind(condition, range->kind) || condition->scope > COMPANY_ALL ||
+        if (!watches_kind(condition, range->kind) || condition->scope > THREAD_SCOPE_ALL ||
             condition->predicate)
             continue;
         for (uint64_t row = 0; row < range->height; row++) {

@@ -87,7 +87,8 @@ bool ends_go(DebugSession *session, Direction direction, GError **error) {
     SearchHit last = {.time = direction == FORWARDS ? timeline->end - 1 : 0};
     if (!timeline_host_at(timeline, last.time) &&
         !search(session,
-                stop_condition_new(session, TRAP_INSTRUCTION, COMPANY_ALL, session->position.focus),
+                stop_condition_new(session, STOP_EVENT_INSTRUCTION, THREAD_SCOPE_ALL,
+                                   session->position.focus),
                 time_range(0, timeline->end, BACKWARDS), &last, error))
         return false;
     if (!position_go(session, last.time, last.thread, error))

@@ -7,9 +7,9 @@
 #include "debugger/session/position.h"
 
 // Tries lines and then instructions, since a library's kernel has no line of the user's.
-static bool find_first(DebugSession *session, Company scope, GridThread who, uint64_t from,
+static bool find_first(DebugSession *session, ThreadScope scope, GridThread who, uint64_t from,
                        SearchHit *hit, GError **error) {
-    static const TrapEvent EVENTS[] = {TRAP_LINE, TRAP_INSTRUCTION};
+    static const StopEvent EVENTS[] = {STOP_EVENT_LINE, STOP_EVENT_INSTRUCTION};
     const TimeRange range = time_range(from, end_of_work(session, from), FORWARDS);
     hit->tag = TAG_NONE;
     for (size_t i = 0; i < G_N_ELEMENTS(EVENTS) && hit->tag == TAG_NONE; i++)
@@ -27,7 +27,8 @@ bool debug_go_to_time(DebugSession *session, uint64_t time, GError **error) {
     SearchHit hit = {.time = time};
     if (!timeline_host_at(timeline, time) &&
         !search(session,
-                stop_condition_new(session, TRAP_INSTRUCTION, COMPANY_ALL, session->position.focus),
+                stop_condition_new(session, STOP_EVENT_INSTRUCTION, THREAD_SCOPE_ALL,
+                                   session->position.focus),
                 time_range(time, work_end, FORWARDS), &hit, error))
         return false;
     if (hit.tag == TAG_NONE && work_end == timeline->end)
@@ -38,8 +39,8 @@ bool debug_go_to_time(DebugSession *session, uint64_t time, GError **error) {
 bool debug_go_to_grid(DebugSession *session, uint64_t number, GError **error) {
     const GridEntry *grid = timeline_grid(session->timeline, number);
     SearchHit first = {.tag = TAG_NONE};
-    if (grid && !find_first(session, COMPANY_GRID, (GridThread){.grid = number}, grid->first_time,
-                            &first, error))
+    if (grid && !find_first(session, THREAD_SCOPE_GRID, (GridThread){.grid = number},
+                            grid->first_time, &first, error))
         return false;
     if (first.tag == TAG_NONE)
         return debug_refuse(error, "The history has no grid numbered %" PRIu64 ".", number);
@@ -90,9 +91,9 @@ static bool go_to_thread_of(DebugSession *session, const Finding *finding,
     const GridEntry *grid = timeline_grid(session->timeline, record->thread.grid);
     if (grid && position.followed.path && !place_equal(position.stop.place, finding->place) &&
         !search(session,
-                stop_condition_at(
-                    stop_condition_new(session, TRAP_LINE, COMPANY_THREAD, record->thread),
-                    position.followed.path, finding->place.line),
+                stop_condition_at(stop_condition_new(session, STOP_EVENT_LINE, THREAD_SCOPE_THREAD,
+                                                     record->thread),
+                                  position.followed.path, finding->place.line),
                 time_range(grid->first_time, record->time, BACKWARDS), &hit, error))
         return false;
     return position_go(session, hit.tag == TAG_NONE ? record->time : hit.time, record->thread,
@@ -164,8 +165,8 @@ bool debug_flip(DebugSession *session, GError **error) {
     const TimelineFinding *record = timeline_finding(session->timeline, race);
     const bool is_thread = record->earlier.grid != 0;
     json_t *stop_condition = stop_condition_on(
-        stop_condition_new(session, TRAP_ACCESS, is_thread ? COMPANY_THREAD : COMPANY_ALL,
-                           record->earlier),
+        stop_condition_new(session, STOP_EVENT_ACCESS,
+                           is_thread ? THREAD_SCOPE_THREAD : THREAD_SCOPE_ALL, record->earlier),
         record->address, 1, record->earlier_writes ? POINT_WRITE : POINT_READ);
     SearchHit hit;
     if (!search(session, stop_condition, time_range(0, record->time + is_thread, BACKWARDS), &hit,
@@ -187,8 +188,8 @@ bool debug_go_to_writer(DebugSession *session, const char *expression, unsigned 
         return false;
     json_object_set_new(stop_condition, "last_lane", json_true());
     const Stop *stop = &session->position.stop;
-    const bool is_private = number_in(stop_condition, "event") == TRAP_CHANGE;
-    const GridEntry *grid = number_in(stop_condition, "company") != COMPANY_ALL
+    const bool is_private = number_in(stop_condition, "event") == STOP_EVENT_CHANGE;
+    const GridEntry *grid = number_in(stop_condition, "company") != THREAD_SCOPE_ALL
                                 ? timeline_grid(session->timeline, stop->grid)
                                 : NULL;
     SearchHit hit;
@@ -215,7 +216,8 @@ static bool seek_at_line(DebugSession *session, GridThread thread, TimeRange lif
     hit->tag = TAG_NONE;
     for (size_t i = 0; here->path && i < G_N_ELEMENTS(progress) && hit->tag == TAG_NONE; i++) {
         json_t *stop_condition = stop_condition_at(
-            stop_condition_new(session, TRAP_LINE, COMPANY_THREAD, thread), here->path, here->line);
+            stop_condition_new(session, STOP_EVENT_LINE, THREAD_SCOPE_THREAD, thread), here->path,
+            here->line);
         json_object_set_new(
             stop_condition, "pace",
             json_pack("[II]", (json_int_t)progress[i][0], (json_int_t)progress[i][1]));
@@ -231,7 +233,7 @@ static bool seek_thread(DebugSession *session, GridThread thread, GError **error
         timeline_host_after(session->timeline, left.stop.time, BACKWARDS)->time + 1;
     const GridEntry *grid = timeline_grid(session->timeline, thread.grid);
     SearchHit first;
-    if (!find_first(session, COMPANY_THREAD, thread, grid ? grid->first_time : start, &first,
+    if (!find_first(session, THREAD_SCOPE_THREAD, thread, grid ? grid->first_time : start, &first,
                     error))
         return false;
     const char *name = position_name_thread(session, &left, thread);
@@ -241,7 +243,8 @@ static bool seek_thread(DebugSession *session, GridThread thread, GError **error
     TimeRange lifetime = time_range(first.time, end_of_work(session, first.time), FORWARDS);
     SearchHit gone;
     SearchHit there;
-    if (!search(session, stop_condition_new(session, TRAP_ELSEWHERE, COMPANY_THREAD, thread),
+    if (!search(session,
+                stop_condition_new(session, STOP_EVENT_OUTSIDE_SCOPE, THREAD_SCOPE_THREAD, thread),
                 lifetime, &gone, error))
         return false;
     lifetime.until = gone.tag == TAG_NONE ? lifetime.until : gone.time;

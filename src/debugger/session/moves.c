@@ -15,14 +15,14 @@ typedef enum {
 typedef struct {
     Direction direction;
     json_t *stop_conditions; // an array, of which run_plan takes ownership
-    Company scope;           // that breakpoints apply to
+    ThreadScope scope;       // that breakpoints apply to
     HostStops host_stop;
     Place place;
     uint64_t from;
     bool includes_from; // the time `from` counts too
 } MovePlan;
 
-static MovePlan plan_new(const DebugSession *session, Direction direction, Company scope,
+static MovePlan plan_new(const DebugSession *session, Direction direction, ThreadScope scope,
                          HostStops host_stop) {
     return (MovePlan){direction, json_array(), scope, host_stop,
                       .from = session->position.stop.time};
@@ -66,11 +66,12 @@ static bool arrive(DebugSession *session, const MovePlan *plan, const SearchHit 
                    GError **error) {
     const Position left = session->position;
     const bool has_left = hit->tag == TAG_ELSEWHERE;
-    const bool keeps_focus = plan->scope >= COMPANY_WARP && same_block(hit->thread, left.focus) &&
+    const bool keeps_focus = plan->scope >= THREAD_SCOPE_WARP &&
+                             same_block(hit->thread, left.focus) &&
                              (!has_left || left.stop.follow == FOLLOW_BLOCK);
     if (!position_go(session, hit->time, keeps_focus ? left.focus : hit->thread, error))
         return false;
-    if (has_left && !keeps_focus && plan->scope >= COMPANY_WARP)
+    if (has_left && !keeps_focus && plan->scope >= THREAD_SCOPE_WARP)
         position_note(session,
                       plan->direction == FORWARDS ? "The kernel %s has finished for %s."
                                                   : "This is before the kernel %s began for %s.",
@@ -116,16 +117,18 @@ static bool run_plan(DebugSession *session, MovePlan plan, GError **error) {
                      : ends_go(session, plan.direction, error);
 }
 
-static Company scope_followed(const DebugSession *session) {
+static ThreadScope scope_followed(const DebugSession *session) {
     const Stop *stop = &session->position.stop;
-    return !stop->kernel                   ? COMPANY_ALL
-           : stop->follow == FOLLOW_THREAD ? COMPANY_THREAD
-                                           : COMPANY_WARP;
+    return !stop->kernel                   ? THREAD_SCOPE_ALL
+           : stop->follow == FOLLOW_THREAD ? THREAD_SCOPE_THREAD
+                                           : THREAD_SCOPE_WARP;
 }
 
-static json_t *stop_condition_followed(const DebugSession *session, TrapEvent event) {
-    const bool is_block = event == TRAP_ELSEWHERE && session->position.stop.follow == FOLLOW_BLOCK;
-    return stop_condition_new(session, event, is_block ? COMPANY_BLOCK : scope_followed(session),
+static json_t *stop_condition_followed(const DebugSession *session, StopEvent event) {
+    const bool is_block =
+        event == STOP_EVENT_OUTSIDE_SCOPE && session->position.stop.follow == FOLLOW_BLOCK;
+    return stop_condition_new(session, event,
+                              is_block ? THREAD_SCOPE_BLOCK : scope_followed(session),
                               session->position.followed.thread);
 }
 
@@ -134,14 +137,14 @@ static json_t *stop_condition_followed(const DebugSession *session, TrapEvent ev
 static bool await_turn(DebugSession *session, MovePlan *plan, GError **error) {
     SearchHit turn = {.tag = TAG_NONE};
     if (session->position.followed.awaits_turn && plan->direction == FORWARDS &&
-        !search(session, stop_condition_followed(session, TRAP_LINE),
+        !search(session, stop_condition_followed(session, STOP_EVENT_LINE),
                 time_range(plan->from, end_of_work(session, plan->from), FORWARDS), &turn, error))
         return false;
     plan->from = turn.tag == TAG_NONE ? plan->from : turn.time;
     return true;
 }
 
-static json_t *goal_within(const DebugSession *session, TrapEvent event, uint32_t deepest) {
+static json_t *goal_within(const DebugSession *session, StopEvent event, uint32_t deepest) {
     json_t *goal = stop_condition_followed(session, event);
     set_number(goal, "deepest", deepest);
     return goal;
@@ -150,28 +153,28 @@ static json_t *goal_within(const DebugSession *session, TrapEvent event, uint32_
 // Takes ownership of `goal`, which is a stop condition.
 static bool step_to(DebugSession *session, json_t *goal, Direction direction, GError **error) {
     const bool in_kernel = session->position.stop.kernel;
-    const TrapEvent event = (TrapEvent)number_in(goal, "event");
+    const StopEvent event = (StopEvent)number_in(goal, "event");
     MovePlan plan =
         plan_new(session, direction, scope_followed(session),
-                 in_kernel || event != TRAP_BARRIER ? HOST_STOP_ALWAYS : HOST_STOP_NEVER);
+                 in_kernel || event != STOP_EVENT_BARRIER ? HOST_STOP_ALWAYS : HOST_STOP_NEVER);
     json_array_append_new(plan.stop_conditions, goal);
     if (in_kernel)
         json_array_append_new(plan.stop_conditions,
-                              stop_condition_followed(session, TRAP_ELSEWHERE));
+                              stop_condition_followed(session, STOP_EVENT_OUTSIDE_SCOPE));
     if (await_turn(session, &plan, error))
         return run_plan(session, plan, error);
     json_decref(plan.stop_conditions);
     return false;
 }
 
-static bool step(DebugSession *session, TrapEvent event, uint32_t deepest, Direction direction,
+static bool step(DebugSession *session, StopEvent event, uint32_t deepest, Direction direction,
                  GError **error) {
     return step_to(session, goal_within(session, event, deepest), direction, error);
 }
 
 static bool step_past(DebugSession *session, Direction direction, GError **error) {
     const LanesLocation *here = &session->position.followed;
-    json_t *goal = goal_within(session, TRAP_LINE, here->level);
+    json_t *goal = goal_within(session, STOP_EVENT_LINE, here->level);
     set_number(goal, direction == FORWARDS ? "after" : "before", here->line);
     return step_to(session, goal, direction, error);
 }
@@ -185,9 +188,10 @@ static bool leave_grid(DebugSession *session, Direction direction, GError **erro
         return debug_go_to_call(session,
                                 (size_t)(grid->launch - (const Call *)session->run->calls->data),
                                 false, error);
-    const MovePlan plan = plan_new(session, direction, COMPANY_ALL, HOST_STOP_ALWAYS);
-    json_array_append_new(plan.stop_conditions, stop_condition_new(session, TRAP_ELSEWHERE,
-                                                                   COMPANY_GRID, position->focus));
+    const MovePlan plan = plan_new(session, direction, THREAD_SCOPE_ALL, HOST_STOP_ALWAYS);
+    json_array_append_new(
+        plan.stop_conditions,
+        stop_condition_new(session, STOP_EVENT_OUTSIDE_SCOPE, THREAD_SCOPE_GRID, position->focus));
     return run_plan(session, plan, error);
 }
 
@@ -197,7 +201,8 @@ static void note_result(DebugSession *session, const Position *left) {
     SearchHit last;
     Position position;
     if (!search(session,
-                stop_condition_new(session, TRAP_OWN_INSTRUCTION, COMPANY_THREAD, left->focus),
+                stop_condition_new(session, STOP_EVENT_USER_INSTRUCTION, THREAD_SCOPE_THREAD,
+                                   left->focus),
                 time_range(left->stop.time, stop->time, BACKWARDS), &last, NULL) ||
         last.tag == TAG_NONE ||
         !position_find(session, last.time, last.thread, FOLLOW_THREAD, &position, NULL) ||
@@ -207,8 +212,8 @@ static void note_result(DebugSession *session, const Position *left) {
     const ValueReply result = debug_query_result(queries);
     if (!*result.text)
         return;
-    stop->returned = run_result_keep(session->run, result.text);
-    stop->returned_type = run_result_keep(session->run, result.type);
+    stop->returned = run_result_intern(session->run, result.text);
+    stop->returned_type = run_result_intern(session->run, result.type);
 }
 
 // As in gdb, a function returns into the middle of the line that called it.
@@ -218,7 +223,7 @@ static bool step_out(DebugSession *session, Direction direction, GError **error)
         return debug_refuse(error, "There is nothing to step out of, since no kernel is running.");
     if (left.followed.level == 0)
         return leave_grid(session, direction, error);
-    if (!step(session, direction == FORWARDS ? TRAP_OWN_INSTRUCTION : TRAP_LINE,
+    if (!step(session, direction == FORWARDS ? STOP_EVENT_USER_INSTRUCTION : STOP_EVENT_LINE,
               left.followed.level - 1, direction, error))
         return false;
     if (direction == FORWARDS && session->position.stop.reason == STOP_ARRIVED)
@@ -242,7 +247,7 @@ static bool change_grid(DebugSession *session, Direction direction, GError **err
 }
 
 static bool resume(DebugSession *session, Direction direction, GError **error) {
-    MovePlan plan = plan_new(session, direction, COMPANY_ALL, HOST_STOP_NEVER);
+    MovePlan plan = plan_new(session, direction, THREAD_SCOPE_ALL, HOST_STOP_NEVER);
     if (!session->has_moved && direction == FORWARDS) {
         plan.from = 0;
         plan.includes_from = true;
@@ -255,19 +260,19 @@ bool debug_move(DebugSession *session, Move move, Direction direction, GError **
     const bool goes_over = move == MOVE_OVER || move == MOVE_PAST;
     switch (goes_over && !position->stop.kernel ? MOVE_CALL : move) {
     case MOVE_INTO:
-        return step(session, TRAP_LINE, UINT32_MAX, direction, error);
+        return step(session, STOP_EVENT_LINE, UINT32_MAX, direction, error);
     case MOVE_OVER:
-        return step(session, TRAP_LINE, position->followed.level, direction, error);
+        return step(session, STOP_EVENT_LINE, position->followed.level, direction, error);
     case MOVE_PAST:
         return step_past(session, direction, error);
     case MOVE_OUT:
         return step_out(session, direction, error);
     case MOVE_INSTRUCTION:
-        return step(session, TRAP_INSTRUCTION, UINT32_MAX, direction, error);
+        return step(session, STOP_EVENT_INSTRUCTION, UINT32_MAX, direction, error);
     case MOVE_BARRIER:
-        return step(session, TRAP_BARRIER, UINT32_MAX, direction, error);
+        return step(session, STOP_EVENT_BARRIER, UINT32_MAX, direction, error);
     case MOVE_CALL:
-        return run_plan(session, plan_new(session, direction, COMPANY_ALL, HOST_STOP_AT_CALLS),
+        return run_plan(session, plan_new(session, direction, THREAD_SCOPE_ALL, HOST_STOP_AT_CALLS),
                         error);
     case MOVE_GRID:
         return change_grid(session, direction, error);
@@ -287,7 +292,7 @@ bool debug_rerun(DebugSession *session, GError **error) {
 }
 
 static json_t *stop_conditions_for(const DebugSession *session, const BreakTarget *target,
-                                   Company scope) {
+                                   ThreadScope scope) {
     json_t *stop_conditions = json_deep_copy(target->stop_conditions);
     for (size_t i = 0; i < json_array_size(stop_conditions); i++)
         stop_condition_set_scope(session, json_array_get(stop_conditions, i), scope,
@@ -306,11 +311,12 @@ static bool run_to(DebugSession *session, const BreakTarget *target, Direction d
     SearchHit own = {.tag = TAG_NONE};
     if (session->position.stop.kernel) {
         json_t *stop_conditions = stop_conditions_for(session, target, scope_followed(session));
-        json_array_append_new(stop_conditions, stop_condition_followed(session, TRAP_ELSEWHERE));
+        json_array_append_new(stop_conditions,
+                              stop_condition_followed(session, STOP_EVENT_OUTSIDE_SCOPE));
         if (!search(session, stop_conditions, rest_of_work(session, direction), &own, error))
             return false;
     }
-    const Company scope = own.tag == TAG_GOAL ? scope_followed(session) : COMPANY_ALL;
+    const ThreadScope scope = own.tag == TAG_GOAL ? scope_followed(session) : THREAD_SCOPE_ALL;
     const Position left = session->position;
     const MovePlan plan = {direction,     stop_conditions_for(session, target, scope),
                            scope,         HOST_STOP_AT_PLACE,

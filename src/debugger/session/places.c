@@ -21,10 +21,10 @@ static Place place_in(const DebugSession *session, const json_t *line) {
                    (uint32_t)number_in(line, "line")};
 }
 
-static void add_stop_condition(DebugSession *session, BreakTarget *target, TrapEvent event,
+static void add_stop_condition(DebugSession *session, BreakTarget *target, StopEvent event,
                                const json_t *line) {
     json_auto_t *stop_condition =
-        stop_condition_at(stop_condition_new(session, event, COMPANY_ALL, (GridThread){0}),
+        stop_condition_at(stop_condition_new(session, event, THREAD_SCOPE_ALL, (GridThread){0}),
                           string_in(line, "path"), (uint32_t)number_in(line, "line"));
     target->place = place_in(session, line);
     for (size_t i = 0; i < json_array_size(target->stop_conditions); i++)
@@ -34,7 +34,9 @@ static void add_stop_condition(DebugSession *session, BreakTarget *target, TrapE
 }
 
 static void add_opening(DebugSession *session, BreakTarget *target, const json_t *function) {
-    add_stop_condition(session, target, flag_in(function, "is_inlined") ? TRAP_LINE : TRAP_OPENING,
+    add_stop_condition(session, target,
+                       flag_in(function, "is_inlined") ? STOP_EVENT_LINE
+                                                       : STOP_EVENT_FUNCTION_ENTRY,
                        json_array_get(json_object_get(function, "lines"), 0));
 }
 
@@ -75,7 +77,7 @@ static bool find_target(DebugSession *session, Place place, BreakTarget *target,
         const json_t *lines = json_object_get(json_array_get(functions, i), "lines");
         for (size_t j = 0; j < json_array_size(lines); j++)
             if (consider(place_in(session, json_array_get(lines, j)), place, &nearest))
-                add_stop_condition(session, target, TRAP_LINE, json_array_get(lines, j));
+                add_stop_condition(session, target, STOP_EVENT_LINE, json_array_get(lines, j));
     }
     const bool has_code = target->place.file;
     for (size_t i = 0; !has_code && i < json_array_size(functions); i++) {

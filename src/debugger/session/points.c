@@ -64,8 +64,8 @@ static const Point *add(DebugSession *session, PointEntry model, GError **error)
     *entry = model;
     json_incref(entry->stop_conditions);
     entry->point.number = ++session->points_made;
-    entry->point.expression = run_result_keep(session->run, model.point.expression);
-    entry->point.condition = run_result_keep(session->run, model.point.condition);
+    entry->point.expression = run_result_intern(session->run, model.point.expression);
+    entry->point.condition = run_result_intern(session->run, model.point.condition);
     entry->point.is_enabled = true;
     g_ptr_array_add(session->points, entry);
     return &entry->point;
@@ -107,8 +107,8 @@ static json_t *stop_condition_for_change(DebugSession *session, const char *expr
                                          unsigned frame) {
     g_autoptr(DebugQueries) queries = debug_queries_new(session);
     const BacktraceReply backtrace = debug_query_backtrace(queries);
-    json_t *stop_condition =
-        stop_condition_new(session, TRAP_CHANGE, COMPANY_THREAD, session->position.focus);
+    json_t *stop_condition = stop_condition_new(session, STOP_EVENT_CHANGE, THREAD_SCOPE_THREAD,
+                                                session->position.focus);
     json_object_set_new(stop_condition, "expression", json_string(expression));
     json_object_set_new(stop_condition, "function", json_string(function_of(&backtrace, frame)));
     set_number(stop_condition, "level", backtrace.count - 1 - frame);
@@ -125,12 +125,13 @@ static json_t *stop_condition_for(DebugSession *session, const char *expression,
     if (!debug_reply_ok(found.error, error))
         return NULL;
     *memory = found;
-    memory->element = run_result_keep(session->run, found.element);
+    memory->element = run_result_intern(session->run, found.element);
     if (found.is_shared || found.is_global)
-        return stop_condition_on(stop_condition_new(session, TRAP_ACCESS,
-                                                    found.is_shared ? COMPANY_BLOCK : COMPANY_ALL,
-                                                    session->position.focus),
-                                 found.address, found.size, kind);
+        return stop_condition_on(
+            stop_condition_new(session, STOP_EVENT_ACCESS,
+                               found.is_shared ? THREAD_SCOPE_BLOCK : THREAD_SCOPE_ALL,
+                               session->position.focus),
+            found.address, found.size, kind);
     if (kind != POINT_WRITE) {
         debug_refuse(error,
                      "%s belongs to one thread, and only its changes can be watched. Reads can be "
@@ -160,7 +161,7 @@ bool debug_point_set_condition(DebugSession *session, unsigned number, const cha
     PointEntry *entry = entry_numbered(session, number, error);
     if (!entry || !check_condition(session, entry->stop_conditions, condition, error))
         return false;
-    entry->point.condition = run_result_keep(session->run, condition);
+    entry->point.condition = run_result_intern(session->run, condition);
     return true;
 }
 
@@ -176,14 +177,14 @@ bool debug_point_delete(DebugSession *session, unsigned number, GError **error) 
     return entry && g_ptr_array_remove(session->points, entry);
 }
 
-json_t *points_stop_conditions(DebugSession *session, Company scope, Direction direction) {
+json_t *points_stop_conditions(DebugSession *session, ThreadScope scope, Direction direction) {
     json_t *stop_conditions = json_array();
     for (guint i = 0; i < session->points->len; i++) {
         const PointEntry *entry = session->points->pdata[i];
         for (size_t j = 0; entry->point.is_enabled && j < json_array_size(entry->stop_conditions);
              j++) {
             json_t *model = json_array_get(entry->stop_conditions, j);
-            if (number_in(model, "event") == TRAP_CHANGE)
+            if (number_in(model, "event") == STOP_EVENT_CHANGE)
                 note_value(session, model);
             json_t *stop_condition = json_copy(model);
             set_number(stop_condition, "tag", entry->point.number);
@@ -193,8 +194,9 @@ json_t *points_stop_conditions(DebugSession *session, Company scope, Direction d
                                     json_string(entry->point.condition));
             if (entry->point.kind == POINT_BREAK)
                 stop_condition_set_scope(session, stop_condition, scope,
-                                         scope == COMPANY_ALL ? session->position.focus
-                                                              : session->position.followed.thread);
+                                         scope == THREAD_SCOPE_ALL
+                                             ? session->position.focus
+                                             : session->position.followed.thread);
             json_array_append_new(stop_conditions, stop_condition);
         }
     }
@@ -215,7 +217,7 @@ static const char *value_at(DebugSession *session, const Position *position,
                             const char *expression) {
     g_autoptr(DebugQueries) queries = position_queries(session, position);
     const ValueReply value = debug_query_value(queries, (QueryExpression){.text = expression});
-    return value.error ? "<not available>" : run_result_keep(session->run, value.text);
+    return value.error ? "<not available>" : run_result_intern(session->run, value.text);
 }
 
 // As gdb does, a stop on the way forwards comes after the access, and on the way back before it.
@@ -268,12 +270,12 @@ bool points_arrive(DebugSession *session, const SearchHit *hit, Direction direct
     const PointEntry *entry = entry_numbered(session, (unsigned)hit->tag, error);
     if (!entry)
         return false;
-    const TrapEvent event =
-        (TrapEvent)number_in(json_array_get(entry->stop_conditions, 0), "event");
+    const StopEvent event =
+        (StopEvent)number_in(json_array_get(entry->stop_conditions, 0), "event");
     const bool has_arrived =
-        event == TRAP_ACCESS   ? arrive_at_access(session, entry, hit, direction, error)
-        : event == TRAP_CHANGE ? arrive_at_change(session, entry, hit, direction, error)
-                               : position_go(session, hit->time, hit->thread, error);
+        event == STOP_EVENT_ACCESS   ? arrive_at_access(session, entry, hit, direction, error)
+        : event == STOP_EVENT_CHANGE ? arrive_at_change(session, entry, hit, direction, error)
+                                     : position_go(session, hit->time, hit->thread, error);
     if (!has_arrived)
         return false;
     session->position.stop.reason = STOP_BREAKPOINT;

@@ -7,7 +7,7 @@ GPtrArray *points_new(void);
 
 // A new array of the enabled points' stop conditions. Breakpoints apply only to the threads in
 // `scope`, so that other warps do not cut a step short.
-json_t *points_stop_conditions(DebugSession *session, Company scope, Direction direction);
+json_t *points_stop_conditions(DebugSession *session, ThreadScope scope, Direction direction);
 
 // The number of an enabled breakpoint at the call's line, or 0.
 unsigned points_at_call(const DebugSession *session, const Call *call);

@@ -4,7 +4,7 @@
 
 static json_t *look(DebugSession *session, const Position *position, json_t *queries,
                     GError **error) {
-    json_t *request = json_pack("{si sI so so*}", "request", REQUEST_LOOK, "instant",
+    json_t *request = json_pack("{si sI so so*}", "request", REQUEST_INSPECT, "instant",
                                 (json_int_t)position->stop.time, "focus",
                                 thread_to_json(position->focus), "questions", queries);
     if (position->interval != NEVER)
@@ -17,9 +17,9 @@ static LanesLocation location_in(DebugSession *session, const json_t *reply, con
     const json_t *progress = json_object_get(json, "pace");
     return (LanesLocation){
         .thread = thread_from_json(json_object_get(json, "thread")),
-        .path = run_result_keep(session->run, string_in(json, "path")),
+        .path = run_result_intern(session->run, string_in(json, "path")),
         .line = (uint32_t)number_in(json, "line"),
-        .function = run_result_keep(session->run, string_in(json, "function")),
+        .function = run_result_intern(session->run, string_in(json, "function")),
         .level = (uint32_t)number_in(json, "level"),
         .barriers = (uint64_t)json_integer_value(json_array_get(progress, 0)),
         .lines = (uint64_t)json_integer_value(json_array_get(progress, 1)),
@@ -52,7 +52,7 @@ static void read_position(DebugSession *session, const json_t *reply, Position *
     const GridEntry *grid = timeline_grid(session->timeline, runner.thread.grid);
     stop->call = grid ? grid->launch : NULL;
     stop->place = (Place){name_of_path(session, shown.path), shown.line};
-    stop->kernel = run_result_keep(session->run, string_in(reply, "kernel"));
+    stop->kernel = run_result_intern(session->run, string_in(reply, "kernel"));
     stop->function = shown.function;
     stop->grid = runner.thread.grid;
     stop->is_child = flag_in(reply, "is_child");

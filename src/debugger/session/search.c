@@ -1,8 +1,8 @@
 #include "debugger/session/search.h"
 
 // With the block's rank, the part of its grid before it need not be replayed.
-void stop_condition_set_scope(const DebugSession *session, json_t *stop_condition, Company scope,
-                              GridThread who) {
+void stop_condition_set_scope(const DebugSession *session, json_t *stop_condition,
+                              ThreadScope scope, GridThread who) {
     const Stop *stop = &session->position.stop;
     const uint64_t rank = rank_of_index(who.block, stop->grid_size);
     set_number(stop_condition, "company", scope);
@@ -10,10 +10,11 @@ void stop_condition_set_scope(const DebugSession *session, json_t *stop_conditio
     set_number(stop_condition, "block_rank", who.grid == stop->grid ? rank : 0);
 }
 
-json_t *stop_condition_new(const DebugSession *session, TrapEvent event, Company scope,
+json_t *stop_condition_new(const DebugSession *session, StopEvent event, ThreadScope scope,
                            GridThread who) {
-    json_t *stop_condition = json_pack("{si si}", "event", event, "tag",
-                                       event == TRAP_ELSEWHERE ? TAG_ELSEWHERE : TAG_GOAL);
+    json_t *stop_condition =
+        json_pack("{si si}", "event", event, "tag",
+                  event == STOP_EVENT_OUTSIDE_SCOPE ? TAG_ELSEWHERE : TAG_GOAL);
     stop_condition_set_scope(session, stop_condition, scope, who);
     return stop_condition;
 }
@@ -46,10 +47,10 @@ bool search(DebugSession *session, json_t *stop_conditions, TimeRange range, Sea
         .tag = json ? (int)number_in(json, "tag") : TAG_NONE,
         .time = number_in(json, "instant"),
         .thread = thread_from_json(json_object_get(json, "thread")),
-        .condition_error = run_result_keep(session->run, string_in(json, "complaint")),
+        .condition_error = run_result_intern(session->run, string_in(json, "complaint")),
         .address = number_in(json, "address"),
         .writes = flag_in(json, "writes"),
-        .api = run_result_keep(session->run, string_in(json, "api")),
+        .api = run_result_intern(session->run, string_in(json, "api")),
         .place = site_from_json(session->run, json),
     };
     return reply;

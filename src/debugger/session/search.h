@@ -22,10 +22,10 @@ typedef struct {
 } SearchHit;
 
 // A new stop condition. Its tag is TAG_ELSEWHERE for the event of that name, or else TAG_GOAL.
-json_t *stop_condition_new(const DebugSession *session, TrapEvent event, Company scope,
+json_t *stop_condition_new(const DebugSession *session, StopEvent event, ThreadScope scope,
                            GridThread who);
-void stop_condition_set_scope(const DebugSession *session, json_t *stop_condition, Company scope,
-                              GridThread who);
+void stop_condition_set_scope(const DebugSession *session, json_t *stop_condition,
+                              ThreadScope scope, GridThread who);
 
 // These narrow a stop condition to a line or to some memory, and return it.
 json_t *stop_condition_at(json_t *stop_condition, const char *path, uint32_t line);

@@ -27,12 +27,12 @@ const char *session_format(const DebugSession *session, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return run_result_keep(session->run, text);
+    return run_result_intern(session->run, text);
 }
 
 const char *name_of_path(const DebugSession *session, const char *path) {
     const char *name = path ? g_hash_table_lookup(session->run->source_map->files, path) : NULL;
-    return name ? name : run_result_keep(session->run, path);
+    return name ? name : run_result_intern(session->run, path);
 }
 
 static GBytes *contents_of(const RunFile *file) {
@@ -76,7 +76,8 @@ const char *debug_source(DebugSession *session, const char *file) {
 static json_t *allocations_to_json(const SourceMap *source_map) {
     json_t *list = json_array();
     for (guint i = 0; i < source_map->allocations->len; i++) {
-        const Allocation *allocation = &g_array_index(source_map->allocations, Allocation, i);
+        const NamedAllocation *allocation =
+            &g_array_index(source_map->allocations, NamedAllocation, i);
         json_array_append_new(list,
                               json_pack("{sI ss* ss*}", "address", (json_int_t)allocation->address,
                                         "name", allocation->name, "element", allocation->element));
@@ -154,9 +155,9 @@ DebugSession *debug_session_open(const RunRequest *request, DebugHistory history
     session->channel = channel_new(history, &programs_end, error);
     if (!session->channel)
         return NULL;
-    session->request->backend = BACKEND_SIM;
-    session->request->optimize = session->request->sanitize = false;
-    session->request->control_fd = programs_end;
+    session->request->settings.backend = BACKEND_SIM;
+    session->request->optimize = session->request->settings.sanitize = false;
+    session->request->settings.control_fd = programs_end;
     session->run = run_sync(session->request, cancellable, progress, user_data, error);
     if (!session->run)
         return NULL;

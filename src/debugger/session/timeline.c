@@ -42,7 +42,7 @@ static void read_host(Timeline *timeline, const json_t *list, RunResult *run) {
                                 is_listed ? &g_array_index(run->calls, Call, number - 1) : NULL,
                                 number,
                                 number_in(entry, "submitted"),
-                                run_result_keep(run, string_in(entry, "api")),
+                                run_result_intern(run, string_in(entry, "api")),
                                 site_from_json(run, entry)};
         g_array_append_val(timeline->host, host);
     }
@@ -67,7 +67,7 @@ static void read_grids(Timeline *timeline, const json_t *list, RunResult *run) {
             timeline_host_after(timeline, number_in(entry, "instant"), BACKWARDS);
         const GridEntry grid = {
             .number = number_in(entry, "number"),
-            .kernel = run_result_keep(run, string_in(entry, "kernel")),
+            .kernel = run_result_intern(run, string_in(entry, "kernel")),
             .is_child = number_in(entry, "launched") != 0,
             .launch = call_with_ticket(timeline, number_in(entry, "ticket")),
             .calls_before = before ? before->calls : 0,

@@ -48,7 +48,7 @@ static Course *load_course(YamlValue blamed, const char *folder) {
     g_autoptr(GError) error = NULL;
     Course *course = course_load(folder, &error);
     if (!course)
-        value_refuse(blamed, "%s", error->message);
+        value_error(blamed, "%s", error->message);
     return course;
 }
 
@@ -77,9 +77,9 @@ static void refuse_unknown_lesson(YamlValue id, const LessonSources *sources) {
     }
     g_auto(GStrv) ids = g_strv_builder_end(builder);
     g_autofree char *help = suggestion(value_text(id), (const char *const *)ids);
-    value_refuse(id, "There is no lesson \"%s\".%s%s", value_text(id),
-                 *help ? help : " \"cudalab list\" shows cudalab's own.",
-                 sources->own ? "" : " For one of yours, name your course with --course DIR.");
+    value_error(id, "There is no lesson \"%s\".%s%s", value_text(id),
+                *help ? help : " \"cudalab list\" shows cudalab's own.",
+                sources->own ? "" : " For one of yours, name your course with --course DIR.");
 }
 
 // An instructor may have copied a lesson of cudalab's, and its solution is no less public for that.
@@ -103,9 +103,9 @@ static Lesson *find_lesson(YamlValue id, const LessonSources *sources) {
     if (!entry)
         refuse_unknown_lesson(id, sources);
     else if (entry->problem)
-        value_refuse(id, "The lesson \"%s\" cannot be used. %s", name, entry->problem->message);
+        value_error(id, "The lesson \"%s\" cannot be used. %s", name, entry->problem->message);
     else if (lesson_is_sealed(entry->lesson))
-        value_refuse(id, "\"%s\" is from a student pack, which has no fixed program.", name);
+        value_error(id, "\"%s\" is from a student pack, which has no fixed program.", name);
     else
         return lesson_ref(entry->lesson);
     return NULL;
@@ -127,14 +127,14 @@ static void read_hidden_cases(Lesson *lesson, YamlValue list, int draws, uint64_
     for (unsigned i = 0; i < value_length(list) && lesson->case_count <= MOST_CASES; i++) {
         YamlValue entry = value_item(list, i);
         if (!value_is_mapping(entry))
-            value_refuse(entry, "A hidden case is written \"- args: [100, 7]\". To draw the "
-                                "lesson's own seeded cases 3 times each, say \"draws: 3\".");
+            value_error(entry, "A hidden case is written \"- args: [100, 7]\". To draw the "
+                               "lesson's own seeded cases 3 times each, say \"draws: 3\".");
         lesson_add_case(lesson, case_read(entry, lesson->case_count + 1), seed);
         if (lesson->cases[lesson->case_count - 1].seeded)
             add_draws(lesson, lesson->case_count, draws - 1, seed);
     }
     if (lesson->case_count > MOST_CASES)
-        value_refuse(list, "%s has over %d cases, which is the limit.", lesson->id, MOST_CASES);
+        value_error(list, "%s has over %d cases, which is the limit.", lesson->id, MOST_CASES);
 }
 
 // The assignment
@@ -142,7 +142,7 @@ static void read_hidden_cases(Lesson *lesson, YamlValue list, int draws, uint64_
 static double read_points(YamlValue value) {
     const double points = value_number(value, 0, MOST_POINTS, 1);
     if (points < 0.01)
-        value_refuse(value, "\"points\" must be at least 0.01.");
+        value_error(value, "\"points\" must be at least 0.01.");
     return points;
 }
 
@@ -156,15 +156,15 @@ static bool has_lesson(const Assignment *assignment, const Lesson *lesson) {
 static void read_exercise(Assignment *assignment, YamlValue entry, const LessonSources *sources,
                           ExerciseSettings usual) {
     if (!value_is_mapping(entry) && value_text(entry))
-        value_refuse(entry, "A lesson needs its points: \"- {id: %s, points: 10}\".",
-                     value_text(entry));
+        value_error(entry, "A lesson needs its points: \"- {id: %s, points: 10}\".",
+                    value_text(entry));
     value_allow_keys(entry, NAMES("id", "points", "hints", "draws", "hidden"));
     YamlValue id = value_required(entry, "id");
     g_autoptr(Lesson) lesson = find_lesson(id, sources);
     if (!lesson)
         return;
     if (has_lesson(assignment, lesson))
-        value_refuse(id, "\"%s\" is listed twice.", lesson->id);
+        value_error(id, "\"%s\" is listed twice.", lesson->id);
 
     const ExerciseSettings settings = read_settings(entry, usual);
     Exercise *exercise = &assignment->exercises[assignment->exercise_count++];

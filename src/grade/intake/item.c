@@ -139,5 +139,5 @@ char *item_text(const Item *item, GError **error) {
         g_set_error(error, GRADE_ERROR, GRADE_ERROR_INVALID, "is not text.");
         return NULL;
     }
-    return with_plain_newlines(((const Source *)sources->pdata[0])->contents);
+    return with_plain_newlines(((const SourceFile *)sources->pdata[0])->contents);
 }

@@ -133,7 +133,7 @@ static bool prints_right_output(const Marker *marker, const CaseResults *attempt
 
 static RunResult *perturbed_on(const Marker *marker, LessonProgram *program,
                                const CaseResults *runs, unsigned number, GError **error) {
-    return runs->perturbed && number == lesson_probed_case(marker->policy.lesson)
+    return runs->perturbed && number == lesson_perturbed_case(marker->policy.lesson)
                ? run_result_ref(runs->perturbed)
                : run_case_perturbed(program, runs, number, marker->reference->fixed_runs, error);
 }

@@ -64,7 +64,7 @@ const char *failure_phrase(FailureKind failure) {
         return "prints a wrong result";
     case FAILURE_BUDGET:
         return "does more work than the lesson allows";
-    case FAILURE_UNTRIED:
+    case FAILURE_SKIPPED:
         return "was not run, since another case ran out of time";
     case FAILURE_IDLE_DEVICE:
         return "leaves the GPU idle";

@@ -25,7 +25,7 @@ static const char *const ALLOWED[] = {
 GStrv flags_asked_for(const char *name, const char *source, GError **error) {
     g_autoptr(GBytes) contents = g_bytes_new_static(source, strlen(source));
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
-    const Source text = {(char *)name, contents, .on_disk = false};
+    const SourceFile text = {(char *)name, contents, .on_disk = false};
     return source_add_flags(&text, flags, error) ? g_strv_builder_end(flags) : NULL;
 }
 

@@ -22,13 +22,13 @@ static bool job_prepare(BuildJob *job, GError **error) {
     if (!job->toolkit)
         return false;
     for (guint i = 0; i < job->sources->len; i++)
-        job->on_disk |= ((const Source *)job->sources->pdata[i])->on_disk;
-    return backend_resolve(job->request->backend, &job->backend, error);
+        job->on_disk |= ((const SourceFile *)job->sources->pdata[i])->on_disk;
+    return backend_resolve(job->request->settings.backend, &job->backend, error);
 }
 
 // A program goes by its first source's name, as "./vector-add" for "week1/vector-add.cu".
 static char *program_name(const BuildJob *job) {
-    const Source *first = job->sources->pdata[0];
+    const SourceFile *first = job->sources->pdata[0];
     g_autofree char *base = g_path_get_basename(first->name);
     char *suffix = strrchr(base, '.');
     if (suffix && suffix != base)

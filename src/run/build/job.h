@@ -11,7 +11,7 @@ typedef struct {
     Backend backend; // never BACKEND_AUTO
     Toolkit *toolkit;
     char *runtime_folder;
-    GPtrArray *sources; // of Source
-    GPtrArray *extras;  // of Source
+    GPtrArray *sources; // of SourceFile
+    GPtrArray *extras;  // of SourceFile
     bool on_disk;       // some source is a file on disk, so nvcc runs in the current folder
 } BuildJob;

@@ -52,7 +52,7 @@ static void add_text(GChecksum *key, const char *text) {
 static void add_files(GChecksum *key, const GPtrArray *files, bool by_whole_name) {
     add_part(key, &files->len, sizeof files->len);
     for (guint i = 0; i < files->len; i++) {
-        const Source *file = files->pdata[i];
+        const SourceFile *file = files->pdata[i];
         g_autofree char *base = g_path_get_basename(file->name);
         add_text(key, by_whole_name ? file->name : base);
         add_part(key, g_bytes_get_data(file->contents, NULL), g_bytes_get_size(file->contents));
@@ -69,8 +69,9 @@ static char *key_of(const BuildJob *job, GStrv flags) {
     add_text(key, folder);
     const Gpu *gpu = job->backend == BACKEND_GPU ? gpu_find(NULL) : NULL;
     add_text(key, gpu ? gpu->name : ""); // what -arch=native means
-    if (job->request->confinement)       // a build that saw other files may have come out otherwise
-        add_text(key, job->request->confinement->wrap ? "walled in" : "unprivileged");
+    if (job->request->settings
+            .confinement) // a build that saw other files may have come out otherwise
+        add_text(key, job->request->settings.confinement->wrap ? "walled in" : "unprivileged");
     for (char **flag = flags; *flag; flag++)
         add_text(key, *flag);
     return g_strdup(g_checksum_get_string(key));
@@ -171,12 +172,13 @@ static ChildResult *run_nvcc(const BuildJob *job, const char *scratch, GStrv fla
         .scratch = scratch,
         .input = -1,
         .limits = RUN_DEFAULT_LIMITS,
-        .confinement = job->request->confinement,
+        .confinement = job->request->settings.confinement,
     };
     plan.limits.disk_bytes = plan.confinement ? BUILD_DISK_BYTES : 0;
-    plan.limits.clock_factor = job->request->limits.clock_factor;
-    plan.limits.seconds = job->request->limits.build_seconds;
-    plan.limits.memory_bytes = MAX(plan.limits.memory_bytes, job->request->limits.memory_bytes);
+    plan.limits.clock_factor = job->request->settings.limits.clock_factor;
+    plan.limits.seconds = job->request->settings.limits.build_seconds;
+    plan.limits.memory_bytes =
+        MAX(plan.limits.memory_bytes, job->request->settings.limits.memory_bytes);
     return child_run(&plan, job->monitor->cancellable, error);
 }
 
@@ -186,7 +188,7 @@ static char *make_output_folder(const BuildJob *job, const char *scratch, const 
     char *folder = g_build_filename(scratch, "out", NULL);
     if (entry)
         clear_entry(entry);
-    if (!entry || job->request->confinement || symlink(entry->folder, folder) < 0)
+    if (!entry || job->request->settings.confinement || symlink(entry->folder, folder) < 0)
         mkdir(folder, S_IRWXU);
     return folder;
 }
@@ -236,7 +238,7 @@ static NvccOutput *compile(const BuildJob *job, GStrv flags, const CacheEntry *e
     }
 
     const bool cacheable = entry && is_cacheable(job, output);
-    if (cacheable && job->request->confinement) {
+    if (cacheable && job->request->settings.confinement) {
         cache_confined(entry, output);
     } else if (cacheable) {
         g_autoptr(GVariant) inputs = inputs_collect(job, scratch, flags, start);
@@ -258,8 +260,8 @@ NvccOutput *nvcc_build(const BuildJob *job, GError **error) {
     const bool shared = g_error_matches(lock_error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT);
     if (shared) {
         monitor_notify(job->monitor, RUN_BUILDING, NULL);
-        entry = cache_entry_lock(key, job->request->limits.build_seconds, job->monitor->cancellable,
-                                 NULL);
+        entry = cache_entry_lock(key, job->request->settings.limits.build_seconds,
+                                 job->monitor->cancellable, NULL);
     }
     NvccOutput *output = entry ? read_cached(entry) : NULL;
     if (output)

@@ -9,12 +9,12 @@ typedef struct {
     Descriptor executable; // it stays good whatever happens to the file, or to the cache
     char *name;            // its argv[0]
     Toolkit *toolkit;      // whose libraries it runs with
-    // Of Source: what is put into the folder of its own that it runs in. NULL to run in the current
-    // folder.
+    // Of SourceFile: what is put into the folder of its own that it runs in. NULL to run in the
+    // current folder.
     GPtrArray *files;
 
     // For a program that cudalab has built: what from, and where nvcc saw those sources.
-    GPtrArray *sources; // of Source; otherwise empty
+    GPtrArray *sources; // of SourceFile; otherwise empty
     char *stage;        // otherwise NULL
 } BuiltProgram;
 

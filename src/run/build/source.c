@@ -9,7 +9,7 @@
 #include "run/result/error.h"
 
 static void source_free(void *data) {
-    Source *source = data;
+    SourceFile *source = data;
     g_free(source->name);
     g_bytes_unref(source->contents);
     g_free(source);
@@ -47,8 +47,8 @@ GPtrArray *extras_read(const GPtrArray *files, GError **error) {
             file->contents ? g_bytes_ref(file->contents) : read_file(file->name, error);
         if (!contents)
             return NULL;
-        Source *source = g_new(Source, 1);
-        *source = (Source){g_strdup(file->name), contents, .on_disk = !file->contents};
+        SourceFile *source = g_new(SourceFile, 1);
+        *source = (SourceFile){g_strdup(file->name), contents, .on_disk = !file->contents};
         g_ptr_array_add(sources, source);
     }
     return g_steal_pointer(&sources);
@@ -71,7 +71,7 @@ static GBytes *decode(GBytes *bytes) {
 GPtrArray *sources_read(const GPtrArray *files, GError **error) {
     g_autoptr(GPtrArray) sources = extras_read(files, error);
     for (guint i = 0; sources && i < sources->len; i++) {
-        Source *source = sources->pdata[i];
+        SourceFile *source = sources->pdata[i];
         g_autoptr(GBytes) raw = source->contents;
         source->contents = decode(raw);
         if (!source->contents) {
@@ -84,7 +84,7 @@ GPtrArray *sources_read(const GPtrArray *files, GError **error) {
     return g_steal_pointer(&sources);
 }
 
-bool source_add_flags(const Source *source, GStrvBuilder *flags, GError **error) {
+bool source_add_flags(const SourceFile *source, GStrvBuilder *flags, GError **error) {
     gsize size = 0;
     const char *text = g_bytes_get_data(source->contents, &size);
     g_autoptr(GRegex) line = g_regex_new("\\A[ \\t]*//[ \\t]*nvcc[ \\t]*:[ \\t]*(\\S[^\\r\\n]*)",
@@ -110,7 +110,7 @@ bool source_add_flags(const Source *source, GStrvBuilder *flags, GError **error)
 
 bool extras_write(const GPtrArray *extras, const char *folder, GError **error) {
     for (guint i = 0; i < extras->len; i++) {
-        const Source *extra = extras->pdata[i];
+        const SourceFile *extra = extras->pdata[i];
         g_autofree char *name = g_path_get_basename(extra->name);
         g_autofree char *path = g_build_filename(folder, name, NULL);
         if (!scratch_put_file(path, extra->contents, error))

@@ -10,15 +10,15 @@ typedef struct {
     char *name;
     GBytes *contents;
     bool on_disk;
-} Source;
+} SourceFile;
 
-// Each returns an array of Source. A source's text loses its byte-order mark, and becomes UTF-8 if
-// it was UTF-16; an extra may be data, and stays as it is.
+// Each returns an array of SourceFile. A source's text loses its byte-order mark, and becomes UTF-8
+// if it was UTF-16; an extra may be data, and stays as it is.
 GPtrArray *sources_read(const GPtrArray *files, GError **error);
 GPtrArray *extras_read(const GPtrArray *files, GError **error);
 
 // Adds the words of a first line "// nvcc: FLAGS", if there is one.
-bool source_add_flags(const Source *source, GStrvBuilder *flags, GError **error);
+bool source_add_flags(const SourceFile *source, GStrvBuilder *flags, GError **error);
 
 // Writes each extra into `folder`.
 bool extras_write(const GPtrArray *extras, const char *folder, GError **error);

@@ -33,7 +33,7 @@ static const char *added_suffix(const char *name) {
 }
 
 static StagedNames names_of(const GPtrArray *sources, const char *scratch, guint index) {
-    const Source *source = sources->pdata[index];
+    const SourceFile *source = sources->pdata[index];
     const char *slash = strrchr(source->name, '/');
     const char *base = slash ? slash + 1 : source->name;
     g_autofree char *plain = g_strcanon(g_strdup(base), PLAIN_CHARACTERS, '_');
@@ -98,7 +98,7 @@ static void link_user_folder(const BuildJob *job, const StagedNames *names, GStr
     add_host_flag(host_flags, link);
 }
 
-static bool lay_out_source(const BuildJob *job, const Source *source, const StagedNames *names,
+static bool lay_out_source(const BuildJob *job, const SourceFile *source, const StagedNames *names,
                            GString *host_flags, GError **error) {
     mkdir(names->copy_folder, S_IRWXU);
     if (!extras_write(job->extras, names->copy_folder, error) ||
@@ -135,7 +135,7 @@ static void link_wheel_libraries(const Toolkit *toolkit, const char *folder) {
 
 static void lay_out_libraries(const BuildJob *job, const char *folder) {
     mkdir(folder, S_IRWXU);
-    if (!toolkit_is_systems(job->toolkit))
+    if (!toolkit_is_system_package(job->toolkit))
         link_wheel_libraries(job->toolkit, folder);
     // -lcuda needs only the driver's names, and our shim has them all.
     if (!toolkit_has(job->toolkit, "stubs/libcuda.so")) {

@@ -190,7 +190,7 @@ Toolkit *toolkit_find(GError **error) {
     return NULL;
 }
 
-bool toolkit_is_systems(const Toolkit *toolkit) {
+bool toolkit_is_system_package(const Toolkit *toolkit) {
     return strcmp(toolkit->include_folder, "/usr/include") == 0;
 }
 

@@ -24,7 +24,7 @@ typedef struct {
 Toolkit *toolkit_find(GError **error);
 
 // Whether it is a distribution's package, whose libraries lie among the system's.
-bool toolkit_is_systems(const Toolkit *toolkit);
+bool toolkit_is_system_package(const Toolkit *toolkit);
 
 // Whether a file is the toolkit's, the host compiler's or the system's, and so none of the user's.
 bool toolkit_provides(const Toolkit *toolkit, const char *path);

@@ -57,7 +57,7 @@ static const char *intern_text(EventReader *reader, const json_t *event, const c
     if (!*text)
         return NULL;
     g_autofree char *translated = reader->symbols.translate(text, reader->symbols.user_data);
-    return run_result_keep(reader->result, translated);
+    return run_result_intern(reader->result, translated);
 }
 
 static const char *or_empty(const char *text) {
@@ -133,12 +133,12 @@ static void read_launch(EventReader *reader, const json_t *event, Call *call) {
         g_string_append_printf(shape, ", %" PRIu64, call->shared_bytes);
     if (call->stream)
         g_string_append_printf(shape, ", %s", call->stream);
-    call->shape = run_result_keep(reader->result, shape->str);
+    call->shape = run_result_intern(reader->result, shape->str);
 
     // cuLaunchKernel and its like take as arguments what <<<>>> has in its name.
     if (g_strcmp0(call->api, "launch") != 0) {
         g_autofree char *launch = g_strdup_printf("%s<<<%s>>>", call->kernel, call->shape);
-        call->arguments = run_result_keep(reader->result, launch);
+        call->arguments = run_result_intern(reader->result, launch);
     }
 }
 
@@ -176,7 +176,7 @@ static void read_call(EventReader *reader, const json_t *event) {
     call.status_name = status_name(call.family, call.status);
     if (!call.status_name) {
         g_autofree char *name = g_strdup_printf("status %d", call.status);
-        call.status_name = run_result_keep(reader->result, name);
+        call.status_name = run_result_intern(reader->result, name);
     }
     g_array_append_val(reader->result->calls, call);
 }
@@ -236,7 +236,7 @@ static void read_progress(EventReader *reader, const json_t *event) {
 
 static HostVariable *variable_at(const EventReader *reader, const json_t *event, const char *key) {
     const json_t *numbers = json_object_get(event, key);
-    const WireHolder holder = {element_at(numbers, 0), (int32_t)element_at(numbers, 1)};
+    const WireVariable holder = {element_at(numbers, 0), (int32_t)element_at(numbers, 1)};
     return numbers ? reader->symbols.find_variable(holder, reader->symbols.user_data) : NULL;
 }
 
@@ -244,19 +244,19 @@ static HostVariable *variable_at(const EventReader *reader, const json_t *event,
 static const char *subject_of(EventReader *reader, const json_t *event) {
     g_autoptr(HostVariable) variable = variable_at(reader, event, "holder");
     if (variable && !variable->is_temporary)
-        return run_result_keep(reader->result, variable->name);
+        return run_result_intern(reader->result, variable->name);
     const Place place = site_at(reader, event, "allocation_site");
     g_autofree char *name = place.file && !variable
                                 ? reader->symbols.allocated_at(place, reader->symbols.user_data)
                                 : NULL;
-    return name ? run_result_keep(reader->result, name) : intern_text(reader, event, "parameter");
+    return name ? run_result_intern(reader->result, name) : intern_text(reader, event, "parameter");
 }
 
 static const char *message_of(EventReader *reader, const json_t *event, const char *subject) {
     g_autoptr(GString) message = g_string_new(intern_text(reader, event, "message"));
     g_autofree char *name = subject ? g_strdup_printf("`%s`, ", subject) : g_strdup("");
-    g_string_replace(message, WIRE_NAME_MARK, name, 0);
-    return run_result_keep(reader->result, message->str);
+    g_string_replace(message, WIRE_NAME_PLACEHOLDER, name, 0);
+    return run_result_intern(reader->result, message->str);
 }
 
 static void read_argument(EventReader *reader, const json_t *event) {
@@ -269,7 +269,7 @@ static void read_argument(EventReader *reader, const json_t *event) {
     Finding finding = {FINDING_BAD_ARGUMENT, .place = place_of(reader, event),
                        .kernel = intern_text(reader, event, "kernel"), .count = 1};
     g_autofree char *mismatch = argument_mismatch(&parameter, slots, argument, &finding.severity);
-    finding.message = run_result_keep(reader->result, mismatch);
+    finding.message = run_result_intern(reader->result, mismatch);
     if (mismatch && reader->result->findings->len < MOST_FINDINGS)
         g_array_append_val(reader->result->findings, finding);
 }
@@ -286,7 +286,7 @@ static void read_host_end(EventReader *reader, const json_t *event) {
         variable->name, variable->remaining);
     run_result_merge_finding(reader->result,
                              &(Finding){FINDING_BAD_COPY, .place = place_of(reader, event),
-                                        .message = run_result_keep(reader->result, message),
+                                        .message = run_result_intern(reader->result, message),
                                         .count = 1});
 }
 
@@ -346,9 +346,9 @@ static void read_allocation(EventReader *reader, const json_t *event) {
     if (allocations->len >= MOST_CALLS)
         return;
     g_autoptr(HostVariable) variable = variable_at(reader, event, "holder");
-    const Allocation allocation = {
+    const NamedAllocation allocation = {
         (uint64_t)integer_in(event, "address"), subject_of(reader, event),
-        run_result_keep(reader->result, variable ? variable->pointee : NULL)};
+        run_result_intern(reader->result, variable ? variable->pointee : NULL)};
     g_array_append_val(allocations, allocation);
 }
 
@@ -356,7 +356,7 @@ static void read_file(EventReader *reader, const json_t *event) {
     GHashTable *files = reader->result->source_map->files;
     if (g_hash_table_size(files) < MOST_SITES)
         g_hash_table_insert(files,
-                            (void *)run_result_keep(reader->result, string_at(event, "path")),
+                            (void *)run_result_intern(reader->result, string_at(event, "path")),
                             (void *)or_empty(intern_text(reader, event, "path")));
 }
 

@@ -16,7 +16,7 @@ typedef struct {
     void *user_data;
 
     // Each may return NULL, and the reader frees what it does return.
-    HostVariable *(*find_variable)(WireHolder holder, void *user_data);
+    HostVariable *(*find_variable)(WireVariable holder, void *user_data);
     char *(*allocated_at)(Place place, void *user_data);
 } EventSymbols;
 

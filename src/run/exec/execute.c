@@ -36,7 +36,7 @@ static bool is_in_function(uint32_t address, const char *name, void *data) {
     return lines_is_in_function(symbols->lines, address, name);
 }
 
-static HostVariable *find_variable(WireHolder holder, void *data) {
+static HostVariable *find_variable(WireVariable holder, void *data) {
     const SymbolContext *symbols = data;
     return variables_find(symbols->lines, holder);
 }
@@ -72,15 +72,15 @@ static bool exceeds_disk_limit(const char *folder, RunLimits limits) {
 
 static ChildResult *run_program(const Execution *execution, const Linkage *linkage,
                                 EventReader *reader, GError **error) {
-    const RunRequest *request = execution->request;
+    const RunSettings *settings = execution->settings;
     g_autoptr(ScratchFolder) scratch = NULL;
     if (!execution_make_folder(execution, &scratch, error))
         return NULL;
 
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     g_strv_builder_add(arguments, execution->program->name);
-    if (request->args)
-        g_strv_builder_addv(arguments, (const char **)request->args);
+    if (settings->args)
+        g_strv_builder_addv(arguments, (const char **)settings->args);
     g_auto(GStrv) argv = g_strv_builder_end(arguments);
     g_auto(GStrv) variables = execution_traced_variables(execution, linkage);
     const ChildPlan plan = {
@@ -90,16 +90,16 @@ static ChildResult *run_program(const Execution *execution, const Linkage *linka
         .variables = (const char *const *)variables,
         .folder = scratch,
         .scratch = scratch ? scratch : "",
-        .input = request->input_fd,
-        .control = request->control_fd >= 0 ? &request->control_fd : NULL,
-        .limits = request->limits,
-        .confinement = request->confinement,
+        .input = settings->input_fd,
+        .control = settings->control_fd >= 0 ? &settings->control_fd : NULL,
+        .limits = settings->limits,
+        .confinement = settings->confinement,
         .listener = feed_reader,
         .user_data = reader,
     };
     monitor_notify(execution->monitor, RUN_RUNNING, NULL);
     ChildResult *child = child_run(&plan, execution->monitor->cancellable, error);
-    if (child && child->report.limit == LIMIT_NONE && exceeds_disk_limit(scratch, request->limits))
+    if (child && child->report.limit == LIMIT_NONE && exceeds_disk_limit(scratch, settings->limits))
         child->report.limit = LIMIT_DISK;
     return child;
 }
@@ -126,7 +126,7 @@ static void add_notes(RunResult *result, const Linkage *linkage, const Superviso
     if (linkage->static_runtime)
         g_ptr_array_add(result->notes, "The program has a statically linked CUDA runtime, so its "
                                        "runtime calls cannot be listed. Leave out -cudart static.");
-    if (report->strays > 0)
+    if (report->leftover_processes > 0)
         g_ptr_array_add(result->notes,
                         "The program left other processes running, and they were ended.");
 }
@@ -142,7 +142,7 @@ static bool run_traced(const Execution *execution, RunResult *result, GError **e
         execution->backend == BACKEND_SIM ? unsupported_library(execution, &linkage) : NULL;
     if (lacking) {
         result->outcome = OUTCOME_UNSUPPORTED;
-        result->unsupported = run_result_keep(result, lacking);
+        result->unsupported = run_result_intern(result, lacking);
         return true;
     }
 
@@ -162,7 +162,7 @@ static bool run_traced(const Execution *execution, RunResult *result, GError **e
     result->own_seconds = child->report.own_seconds;
     set_outcome(result, &child->report);
     add_notes(result, &linkage, &child->report);
-    if (execution->backend == BACKEND_SIM && execution->request->sim.unchecked)
+    if (execution->backend == BACKEND_SIM && execution->settings->sim.unchecked)
         g_ptr_array_add(result->notes,
                         "The simulator's checks were off, so there are no findings.");
 
@@ -177,20 +177,20 @@ static bool run_traced(const Execution *execution, RunResult *result, GError **e
     return true;
 }
 
-RunResult *execute(const BuiltProgram *program, const RunRequest *request,
+RunResult *execute(const BuiltProgram *program, const RunSettings *settings,
                    const RunMonitor *monitor, GError **error) {
     g_autofree char *runtime_folder = backend_runtime_folder(error);
-    Execution execution = {program, request, monitor, .runtime_folder = runtime_folder};
-    if (!runtime_folder || !backend_resolve(request->backend, &execution.backend, error))
+    Execution execution = {program, settings, monitor, .runtime_folder = runtime_folder};
+    if (!runtime_folder || !backend_resolve(settings->backend, &execution.backend, error))
         return NULL;
     g_autofree char *sanitizer =
-        request->sanitize ? sanitizer_find(execution.backend, program->toolkit, error) : NULL;
-    if (request->sanitize && !sanitizer)
+        settings->sanitize ? sanitizer_find(execution.backend, program->toolkit, error) : NULL;
+    if (settings->sanitize && !sanitizer)
         return NULL;
 
     g_autoptr(RunResult) result = run_result_new(execution.backend);
-    result->limits = request->limits;
-    const off_t input_start = lseek(request->input_fd, 0, SEEK_CUR);
+    result->limits = settings->limits;
+    const off_t input_start = lseek(settings->input_fd, 0, SEEK_CUR);
     g_autoptr(GTimer) timer = g_timer_new();
     if (!run_traced(&execution, result, error))
         return NULL;

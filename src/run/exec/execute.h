@@ -7,5 +7,5 @@
 
 // Blocks, and fails only if the program cannot be started or the run is cancelled. The caller owns
 // the result, which says nothing of a build.
-RunResult *execute(const BuiltProgram *program, const RunRequest *request,
+RunResult *execute(const BuiltProgram *program, const RunSettings *settings,
                    const RunMonitor *monitor, GError **error);

@@ -33,7 +33,7 @@ static const char *sanitizer_library(void) {
 // The user's own entries stay, after ours.
 static void add_to_list(const Execution *execution, GStrvBuilder *variables, const char *name,
                         const char *ours) {
-    const Confinement *confinement = execution->request->confinement;
+    const Confinement *confinement = execution->settings->confinement;
     const char *theirs =
         confinement ? g_environ_getenv(confinement->environment, name) : g_getenv(name);
     g_autofree char *variable =
@@ -42,7 +42,7 @@ static void add_to_list(const Execution *execution, GStrvBuilder *variables, con
 }
 
 static void add_toolkit_libraries(const Execution *execution, GStrvBuilder *variables) {
-    if (!toolkit_is_systems(execution->program->toolkit))
+    if (!toolkit_is_system_package(execution->program->toolkit))
         add_to_list(execution, variables, "LD_LIBRARY_PATH",
                     execution->program->toolkit->library_folder);
 }
@@ -68,11 +68,11 @@ GStrv execution_traced_variables(const Execution *execution, const Linkage *link
     g_string_append_printf(preload, "%s" TRACER_LIBRARY, runtime);
 
     if (execution->backend == BACKEND_SIM) {
-        WireSettings sim = execution->request->sim;
-        sim.instructions = execution->request->limits.instructions;
+        WireSettings sim = execution->settings->sim;
+        sim.instructions = execution->settings->limits.instructions;
         g_autofree char *settings = wire_settings_variable(sim);
         g_strv_builder_add(variables, settings);
-        if (execution->request->control_fd >= 0)
+        if (execution->settings->control_fd >= 0)
             g_strv_builder_add(variables, WIRE_CONTROL_VARIABLE "=1");
         g_autofree char *shims = g_strconcat(runtime, SHIM_FOLDER, NULL);
         for (char **soname = linkage->libraries; *soname; soname++) {
@@ -82,7 +82,7 @@ GStrv execution_traced_variables(const Execution *execution, const Linkage *link
                                        is_curand ? "libcudalab-curand.so" : *soname);
         }
         g_autofree char *folders = g_strjoin(":", shims,
-                                             toolkit_is_systems(execution->program->toolkit)
+                                             toolkit_is_system_package(execution->program->toolkit)
                                                  ? NULL
                                                  : execution->program->toolkit->library_folder,
                                              NULL);

@@ -9,7 +9,7 @@
 
 typedef struct {
     const BuiltProgram *program;
-    const RunRequest *request;
+    const RunSettings *settings;
     const RunMonitor *monitor;
     Backend backend; // never BACKEND_AUTO
     const char *runtime_folder;

@@ -14,7 +14,7 @@ static void note_missing_library(RunResult *result, const char *names, const cha
         return;
     g_autofree char *note = g_strdup_printf(
         "The program needs a library. Name it on the source's first line: `// nvcc: %s`", flag);
-    g_ptr_array_add(result->notes, (void *)run_result_keep(result, note));
+    g_ptr_array_add(result->notes, (void *)run_result_intern(result, note));
 }
 
 static void describe_failed_build(RunResult *result, const Build *build) {
@@ -29,12 +29,12 @@ static void describe_failed_build(RunResult *result, const Build *build) {
 
 RunResult *run_build(const Build *build, bool reused, const RunRequest *request,
                      const RunMonitor *monitor, GError **error) {
-    RunResult *result = build->program ? execute(build->program, request, monitor, error)
+    RunResult *result = build->program ? execute(build->program, &request->settings, monitor, error)
                                        : run_result_new(build->backend);
     if (!result)
         return NULL;
-    result->limits = request->limits;
-    result->build_log = run_result_keep(result, build->log);
+    result->limits = request->settings.limits;
+    result->build_log = run_result_intern(result, build->log);
     result->build_cached = build->cached || reused;
     result->build_seconds = reused ? 0 : build->seconds;
     if (!build->program)
@@ -46,7 +46,7 @@ RunResult *run_build(const Build *build, bool reused, const RunRequest *request,
 static bool can_sanitize(const RunRequest *request, GError **error) {
     g_autoptr(Toolkit) toolkit = toolkit_find(error);
     Backend backend = BACKEND_AUTO;
-    if (!toolkit || !backend_resolve(request->backend, &backend, error))
+    if (!toolkit || !backend_resolve(request->settings.backend, &backend, error))
         return false;
     g_autofree char *sanitizer = sanitizer_find(backend, toolkit, error);
     return sanitizer != NULL;
@@ -54,7 +54,7 @@ static bool can_sanitize(const RunRequest *request, GError **error) {
 
 RunResult *run_sync(const RunRequest *request, GCancellable *cancellable, RunProgress progress,
                     void *user_data, GError **error) {
-    if (request->sanitize && !can_sanitize(request, error))
+    if (request->settings.sanitize && !can_sanitize(request, error))
         return NULL;
     const RunMonitor monitor = {cancellable, progress, user_data};
     g_autoptr(Build) build = build_program(request, &monitor, error);

@@ -74,7 +74,7 @@ static void add_note(const SanitizerRun *run, const char *format, ...) {
 static ChildResult *start(const SanitizerRun *run, const char *const *argv, const char *folder,
                           GError **error) {
     const Execution *execution = run->execution;
-    const int input = execution->request->input_fd;
+    const int input = execution->settings->input_fd;
     const bool rewound = run->input_start >= 0 && lseek(input, run->input_start, SEEK_SET) >= 0;
     g_auto(GStrv) variables = execution_plain_variables(execution);
     const ChildPlan plan = {
@@ -85,7 +85,7 @@ static ChildResult *start(const SanitizerRun *run, const char *const *argv, cons
         .folder = folder,
         .scratch = run->scratch,
         .input = rewound ? input : -1,
-        .limits = execution->request->limits,
+        .limits = execution->settings->limits,
     };
     return child_run(&plan, execution->monitor->cancellable, error);
 }
@@ -98,8 +98,8 @@ static GStrv command_for(const SanitizerRun *run, const SanitizerTool *tool, con
     if (run->strips_paths)
         g_strv_builder_add_many(command, "--strip-paths", "no", NULL);
     g_strv_builder_add(command, run->program);
-    if (run->execution->request->args)
-        g_strv_builder_addv(command, (const char **)run->execution->request->args);
+    if (run->execution->settings->args)
+        g_strv_builder_addv(command, (const char **)run->execution->settings->args);
     return g_strv_builder_end(command);
 }
 
@@ -176,7 +176,7 @@ bool sanitizer_run(const Execution *execution, const char *sanitizer, off_t inpu
         return true;
     }
     struct stat input;
-    if (fstat(execution->request->input_fd, &input) == 0 && S_ISFIFO(input.st_mode))
+    if (fstat(execution->settings->input_fd, &input) == 0 && S_ISFIFO(input.st_mode))
         add_note(&run, "A pipe cannot be read twice, so under " SANITIZER " the program had no "
                        "input. If it needs some, redirect that from a file.");
 

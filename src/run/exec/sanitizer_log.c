@@ -56,7 +56,7 @@ static uint64_t number_in(const char *digits) {
 static Place place_in(const SanitizerReader *reader, const char *line) {
     g_auto(GStrv) found = match(reader, "(?: in |Frame: ?)(/[^:]+):(\\d+)", line);
     g_autofree char *name = found ? reader->user_file_name(found[1], reader->user_data) : NULL;
-    return name ? (Place){run_result_keep(reader->result, name), (uint32_t)number_in(found[2])}
+    return name ? (Place){run_result_intern(reader->result, name), (uint32_t)number_in(found[2])}
                 : (Place){0};
 }
 
@@ -109,7 +109,7 @@ static char *thread_of(const SanitizerReader *reader, const SanitizerReport *rep
 }
 
 static guint add_finding(const SanitizerReader *reader, Finding finding, const char *message) {
-    finding.message = run_result_keep(reader->result, message);
+    finding.message = run_result_intern(reader->result, message);
     finding.count = MAX(finding.count, 1);
     return run_result_merge_finding(reader->result, &finding);
 }
@@ -339,7 +339,7 @@ static void read_hazard(SanitizerReader *reader, const SanitizerReport *report) 
                                                    own[2], report->headline[1], verb_for(own[1]),
                                                    other[2], verb_for(other[1]));
         const Call launch = host_call(reader, report->lines);
-        race->message = run_result_keep(reader->result, message);
+        race->message = run_result_intern(reader->result, message);
         race->kernel = launch.kernel;
         race->launch = launch.place;
         finding_relate(race, (Related){launch.place, "launched here"});

@@ -39,7 +39,7 @@ static void child_clear(Child *child) {
     for (int i = OUTPUT; i <= ERRORS; i++)
         g_clear_pointer(&child->kept[i], g_byte_array_unref);
     if (child->supervisor && child->plan->control)
-        g_thread_unref(g_thread_new("keeper", reap, GINT_TO_POINTER(child->supervisor)));
+        g_thread_unref(g_thread_new("supervisor", reap, GINT_TO_POINTER(child->supervisor)));
     else if (child->supervisor)
         reap(GINT_TO_POINTER(child->supervisor));
 }
@@ -69,7 +69,7 @@ static bool cannot_start(const ChildPlan *plan, int number, GError **error) {
 // /dev/stdout if it stayed ours.
 static void send_config(const Child *child) {
     const ChildPlan *plan = child->plan;
-    SupervisorOrders config = {.limits = plan->limits, .confined = plan->confinement != NULL};
+    SupervisorConfig config = {.limits = plan->limits, .confined = plan->confinement != NULL};
     if (plan->confinement && plan->confinement->user != 0) {
         config.user = plan->confinement->user;
         config.group = plan->confinement->group;
@@ -108,7 +108,7 @@ static bool start_supervisor(Child *child, GError **error) {
         G_SPAWN_DO_NOT_REAP_CHILD | (inherits ? G_SPAWN_CHILD_INHERITS_STDIN : 0);
     const Confinement *confinement = plan->confinement;
     if (confinement && confinement->user != 0)
-        scratch_give(plan->scratch, confinement->user, confinement->group);
+        scratch_chown(plan->scratch, confinement->user, confinement->group);
     const char *const *environment =
         confinement ? (const char *const *)confinement->environment : NULL;
     g_auto(GStrv) command = supervisor_command(plan);

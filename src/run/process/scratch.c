@@ -41,12 +41,12 @@ void scratch_remove(const char *folder) {
 }
 
 // From the inside out, so that the user can change nothing until we are done.
-void scratch_give(const char *path, uid_t user, gid_t group) {
+void scratch_chown(const char *path, uid_t user, gid_t group) {
     g_autoptr(GDir) files =
         g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open(path, 0, NULL);
     for (const char *name; files && (name = g_dir_read_name(files));) {
         g_autofree char *inner = g_build_filename(path, name, NULL);
-        scratch_give(inner, user, group);
+        scratch_chown(inner, user, group);
     }
     G_GNUC_UNUSED const int ignored = lchown(path, user, group);
 }

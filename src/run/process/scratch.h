@@ -19,7 +19,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScratchFolder, scratch_folder_free)
 void scratch_remove(const char *folder);
 
 // Changes the owner of a folder and what is in it, following no link. It needs root.
-void scratch_give(const char *path, uid_t user, gid_t group);
+void scratch_chown(const char *path, uid_t user, gid_t group);
 
 // Writes a file that need not outlast a crash.
 bool scratch_put_file(const char *path, GBytes *contents, GError **error);

@@ -1,6 +1,6 @@
 // The supervisor is a small program that stands between the tool and each child:
 //
-//     cudalab-keeper RUNTIME SCRATCH [NAME=VALUE...] -- FILE ARGV0 [ARG...]
+//     cudalab-supervisor RUNTIME SCRATCH [NAME=VALUE...] -- FILE ARGV0 [ARG...]
 //
 // It runs FILE with those variables set, applies the limits to it and all its descendants, and
 // kills any that are left before it sends its report. Being a process of its own, it can adopt a
@@ -22,7 +22,7 @@
 
 #include "run/result/result.h"
 
-#define SUPERVISOR_PROGRAM "cudalab-keeper"
+#define SUPERVISOR_PROGRAM "cudalab-supervisor"
 
 enum { SUPERVISOR_SOCKET = 3 };
 
@@ -34,14 +34,14 @@ typedef struct {
     bool confined;
     uid_t user; // as in a Confinement
     gid_t group;
-} SupervisorOrders;
+} SupervisorConfig;
 
 // What the supervisor sends when the program has ended.
 typedef struct {
     int start_error; // an errno, if FILE could not be run
     int wait_status;
     Limit limit;
-    uint32_t strays; // processes that were still running when the program exited
+    uint32_t leftover_processes; // processes that were still running when the program exited
     uint64_t peak_memory_bytes;
     double own_seconds;
 } SupervisorReport;

@@ -47,10 +47,7 @@ RunRequest *run_request_new(void) {
     *request = (RunRequest){
         .sources = g_ptr_array_new_with_free_func(run_file_free),
         .extras = g_ptr_array_new_with_free_func(run_file_free),
-        .backend = BACKEND_AUTO,
-        .limits = RUN_DEFAULT_LIMITS,
-        .input_fd = -1,
-        .control_fd = -1,
+        .settings = RUN_DEFAULT_SETTINGS,
     };
     return request;
 }
@@ -60,7 +57,7 @@ RunRequest *run_request_copy(const RunRequest *request) {
     copy->sources = g_ptr_array_copy(request->sources, run_file_copy, NULL);
     copy->extras = g_ptr_array_copy(request->extras, run_file_copy, NULL);
     copy->flags = g_strdupv(request->flags);
-    copy->args = g_strdupv(request->args);
+    copy->settings.args = g_strdupv(request->settings.args);
     return copy;
 }
 
@@ -68,7 +65,7 @@ void run_request_free(RunRequest *request) {
     g_ptr_array_unref(request->sources);
     g_ptr_array_unref(request->extras);
     g_strfreev(request->flags);
-    g_strfreev(request->args);
+    g_strfreev(request->settings.args);
     g_free(request);
 }
 

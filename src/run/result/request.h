@@ -45,12 +45,9 @@ typedef struct {
     GBytes *contents; // NULL for a file on disk, of which `name` is the path
 } RunFile;
 
+// How to run a program.
 typedef struct {
-    GPtrArray *sources; // of RunFile, to compile
-    GPtrArray *extras;  // of RunFile, put beside the sources for them to include
-    GStrv flags;        // for nvcc, after those of each source's "// nvcc:" line; may be NULL
-    bool optimize;      // -O2 -lineinfo in place of -G
-    GStrv args;         // the program's arguments, without its name; may be NULL
+    GStrv args; // the program's arguments, without its name; may be NULL
     Backend backend;
     WireSettings sim; // has no effect on a GPU
     bool sanitize;    // on a GPU, run under compute-sanitizer
@@ -63,6 +60,17 @@ typedef struct {
 
     // NULL for none. It must outlive the run, whose sources must not be on disk.
     const Confinement *confinement;
+} RunSettings;
+
+#define RUN_DEFAULT_SETTINGS \
+    ((RunSettings){.limits = RUN_DEFAULT_LIMITS, .input_fd = -1, .control_fd = -1})
+
+typedef struct {
+    GPtrArray *sources; // of RunFile, to compile
+    GPtrArray *extras;  // of RunFile, put beside the sources for them to include
+    GStrv flags;        // for nvcc, after those of each source's "// nvcc:" line; may be NULL
+    bool optimize;      // -O2 -lineinfo in place of -G
+    RunSettings settings;
 } RunRequest;
 
 // No sources yet, the backend `auto` and the default limits.

@@ -51,7 +51,7 @@ void run_result_unref(RunResult *result) {
     g_atomic_rc_box_release_full(result, run_result_clear);
 }
 
-const char *run_result_keep(RunResult *result, const char *text) {
+const char *run_result_intern(RunResult *result, const char *text) {
     if (!text)
         return NULL;
     g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -59,7 +59,7 @@ const char *run_result_keep(RunResult *result, const char *text) {
 }
 
 void run_result_add_note(RunResult *result, const char *note) {
-    const char *kept = run_result_keep(result, note);
+    const char *kept = run_result_intern(result, note);
     if (!g_ptr_array_find(result->notes, kept, NULL))
         g_ptr_array_add(result->notes, (void *)kept);
 }

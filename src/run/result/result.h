@@ -128,14 +128,14 @@ typedef struct {
 } RunResult;
 
 // An empty result of a program that exited with 0. What is added to it takes its strings from
-// run_result_keep, and `related` and `stopped_in` from g_malloc.
+// run_result_intern, and `related` and `stopped_in` from g_malloc.
 RunResult *run_result_new(Backend backend);
 RunResult *run_result_ref(RunResult *result);
 void run_result_unref(RunResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunResult, run_result_unref)
 
 // Returns a valid UTF-8 copy of `text` that lives as long as the result; NULL for NULL.
-const char *run_result_keep(RunResult *result, const char *text);
+const char *run_result_intern(RunResult *result, const char *text);
 
 // Adds a copy of the note, unless the result has it already.
 void run_result_add_note(RunResult *result, const char *note);

@@ -41,16 +41,16 @@ static void set_limit(int resource, rlim_t most) {
     setrlimit(resource, &(struct rlimit){most, most}); // it fails if ours is lower still
 }
 
-bool confine_self(const SupervisorOrders *orders) {
-    if (orders->limits.disk_bytes > 0)
-        set_limit(RLIMIT_FSIZE, orders->limits.disk_bytes);
+bool confine_self(const SupervisorConfig *config) {
+    if (config->limits.disk_bytes > 0)
+        set_limit(RLIMIT_FSIZE, config->limits.disk_bytes);
     set_limit(RLIMIT_NOFILE, MOST_DESCRIPTORS);
     // With the same stack and addresses in every run, a wild pointer reads the same values.
     set_limit(RLIMIT_STACK, STACK_BYTES);
     personality(ADDR_NO_RANDOMIZE);
 
-    if (orders->user != 0 &&
-        (setgroups(0, NULL) < 0 || setgid(orders->group) < 0 || setuid(orders->user) < 0))
+    if (config->user != 0 &&
+        (setgroups(0, NULL) < 0 || setgid(config->group) < 0 || setuid(config->user) < 0))
         return false;
     return filter_install();
 }

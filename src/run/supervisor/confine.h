@@ -9,7 +9,7 @@
 bool confine_prepare(const char *runtime_folder);
 
 // Called in the child, just before exec. Drops its privileges for good.
-bool confine_self(const SupervisorOrders *orders);
+bool confine_self(const SupervisorConfig *config);
 
 // What the files in the program's folder take up, if that is a file system of its own; or else 0.
 uint64_t confine_disk_bytes(void);

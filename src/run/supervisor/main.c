@@ -32,7 +32,7 @@ enum {
 };
 
 typedef struct {
-    SupervisorOrders orders;
+    SupervisorConfig config;
     const char *runtime_folder;
     const char *scratch;
     char **command;     // the variables, "--", the file and its arguments
@@ -64,8 +64,8 @@ static void protect_machine(RunLimits limits) {
 // Returns only on failure.
 static void exec_program(const Supervisor *supervisor) {
     setsid(); // so that it can neither take the terminal nor signal us as its group
-    protect_machine(supervisor->orders.limits);
-    if (supervisor->orders.confined && !confine_self(&supervisor->orders))
+    protect_machine(supervisor->config.limits);
+    if (supervisor->config.confined && !confine_self(&supervisor->config))
         return;
     prctl(PR_SET_PDEATHSIG, SIGKILL); // after that, as a change of user would undo it
 
@@ -83,7 +83,7 @@ static void exec_program(const Supervisor *supervisor) {
 
 // Returns 0 or an errno. The pipe closes, with nothing in it, as the program starts.
 static int start_program(Supervisor *supervisor) {
-    if (supervisor->orders.confined && !confine_prepare(supervisor->runtime_folder))
+    if (supervisor->config.confined && !confine_prepare(supervisor->runtime_folder))
         return errno;
     int failure[2];
     if (pipe2(failure, O_CLOEXEC) < 0 || (supervisor->program = fork()) < 0)
@@ -115,7 +115,7 @@ static void sample_usage(Supervisor *supervisor) {
     const ProcessUsage before = supervisor->usage;
     const ProcessUsage usage = supervisor->debugging
                                    ? process_usage(supervisor->program)
-                                   : process_tree_usage(supervisor->orders.limits.processes);
+                                   : process_tree_usage(supervisor->config.limits.processes);
     const gint64 now = g_get_monotonic_time();
     if (!before.awake && !usage.awake && usage.core_seconds <= before.core_seconds)
         supervisor->seconds_asleep += (double)(now - supervisor->sample_time) / G_USEC_PER_SEC;
@@ -128,22 +128,22 @@ static void sample_usage(Supervisor *supervisor) {
 }
 
 static bool disk_is_full(const Supervisor *supervisor) {
-    const uint64_t most = supervisor->orders.limits.disk_bytes;
+    const uint64_t most = supervisor->config.limits.disk_bytes;
     return most > 0 && confine_disk_bytes() > most;
 }
 
 // The limit, if any, for which the program must be killed at once, with no time to report.
 static Limit urgent_limit(const Supervisor *supervisor) {
-    const uint64_t most = supervisor->orders.limits.processes;
+    const uint64_t most = supervisor->config.limits.processes;
     if (supervisor->usage.processes > most ||
-        (supervisor->orders.confined && supervisor->usage.threads > most * THREADS_PER_PROCESS))
+        (supervisor->config.confined && supervisor->usage.threads > most * THREADS_PER_PROCESS))
         return LIMIT_PROCESSES;
     return disk_is_full(supervisor) ? LIMIT_DISK : LIMIT_NONE;
 }
 
 // Says whether the program may go on, if only to report where it is.
 static bool enforce_limits(Supervisor *supervisor) {
-    const RunLimits *limits = &supervisor->orders.limits;
+    const RunLimits *limits = &supervisor->config.limits;
     sample_usage(supervisor);
     const Limit urgent = urgent_limit(supervisor);
     if (urgent != LIMIT_NONE) {
@@ -165,10 +165,10 @@ static bool enforce_limits(Supervisor *supervisor) {
 static void sample_at_exit(Supervisor *supervisor) {
     SupervisorReport *report = &supervisor->report;
     sample_usage(supervisor);
-    report->strays = supervisor->usage.processes;
+    report->leftover_processes = supervisor->usage.processes;
     const bool wrote_too_much =
         WIFSIGNALED(report->wait_status) && WTERMSIG(report->wait_status) == SIGXFSZ;
-    if (supervisor->orders.limits.disk_bytes > 0 && (wrote_too_much || disk_is_full(supervisor)))
+    if (supervisor->config.limits.disk_bytes > 0 && (wrote_too_much || disk_is_full(supervisor)))
         report->limit = LIMIT_DISK;
 }
 
@@ -252,22 +252,22 @@ static void wait_for_debugger(Supervisor *supervisor) {
 }
 
 int main(int argc, char **argv) {
-    SupervisorOrders orders;
+    SupervisorConfig config;
     if (argc < 6 || fcntl(SUPERVISOR_SOCKET, F_SETFD, FD_CLOEXEC) < 0 ||
-        recv(SUPERVISOR_SOCKET, &orders, sizeof orders, MSG_WAITALL) != sizeof orders) {
+        recv(SUPERVISOR_SOCKET, &config, sizeof config, MSG_WAITALL) != sizeof config) {
         g_printerr(SUPERVISOR_PROGRAM
                    " is a part of cudalab, which starts it when it is needed.\n");
         return 2;
     }
-    const double factor = orders.limits.clock_factor > 0 ? orders.limits.clock_factor : 1;
+    const double factor = config.limits.clock_factor > 0 ? config.limits.clock_factor : 1;
     Supervisor supervisor = {
-        .orders = orders,
+        .config = config,
         .runtime_folder = argv[1],
         .scratch = argv[2],
         .command = argv + 3,
         .signals = become_subreaper(),
         .deadline = g_get_monotonic_time() +
-                    (gint64)(MIN(factor * orders.limits.seconds, G_MAXINT) * G_USEC_PER_SEC),
+                    (gint64)(MIN(factor * config.limits.seconds, G_MAXINT) * G_USEC_PER_SEC),
         .usage.awake = true,
         .debugging = fcntl(WIRE_CONTROL_FD, F_GETFD) >= 0,
         .report.wait_status = SIGKILL, // unless it is seen to end otherwise

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 static const char *const NOUNS[] = {
-    [WIRE_VALUE_WHOLE] = "an integer or a pointer",
+    [WIRE_VALUE_INTEGER] = "an integer or a pointer",
     [WIRE_VALUE_REAL] = "a floating-point number",
     [WIRE_VALUE_BITS] = "a value",
     [WIRE_VALUE_STRUCT] = "a struct",
@@ -20,7 +20,7 @@ static bool fits(const KernelParameter *parameter, const HostVariable *argument,
         parameter->value_class != argument->value_class)
         return false;
     // The first bytes of a small integer are its value.
-    if (argument->value_class == WIRE_VALUE_WHOLE && argument->type &&
+    if (argument->value_class == WIRE_VALUE_INTEGER && argument->type &&
         argument->size > parameter->size)
         *severity = SEVERITY_WARNING;
     return argument->size == parameter->size;

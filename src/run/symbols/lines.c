@@ -100,7 +100,7 @@ static GArray *functions_at(const LineTable *lines, uint32_t address) {
 static Place user_place(LineTable *lines, const char *path, uint32_t line) {
     if (path && !g_hash_table_contains(lines->files, path)) {
         g_autofree char *name = built_program_user_file(lines->program, path);
-        const char *kept = run_result_keep(lines->result, name);
+        const char *kept = run_result_intern(lines->result, name);
         g_hash_table_insert(lines->files, (void *)path, (void *)kept);
     }
     const char *name = g_hash_table_lookup(lines->files, path);

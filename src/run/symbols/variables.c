@@ -107,7 +107,7 @@ static WireValueClass class_of(Dwarf_Die *type) {
     Dwarf_Word encoding = 0;
     return number_of(type, DW_AT_encoding, &encoding) && encoding == DW_ATE_float
                ? WIRE_VALUE_REAL
-               : WIRE_VALUE_WHOLE;
+               : WIRE_VALUE_INTEGER;
 }
 
 static char *pointee_of(Dwarf_Die *pointer) {
@@ -147,7 +147,7 @@ static bool covers(LineTable *lines, Dwarf_Die *entry, uint64_t offset, HostVari
 }
 
 // `frame_base` is how far the function's frame base lies above its frame pointer.
-static bool find_local(LineTable *lines, Dwarf_Die *scope, WireHolder holder, int64_t frame_base,
+static bool find_local(LineTable *lines, Dwarf_Die *scope, WireVariable holder, int64_t frame_base,
                        HostVariable **part) {
     Dwarf_Die entry;
     bool found = false;
@@ -168,7 +168,7 @@ static bool returns_pointer(Dwarf_Die *function) {
     return type_of(function, &type) && dwarf_tag(&type) == DW_TAG_pointer_type;
 }
 
-static HostVariable *find_on_stack(LineTable *lines, WireHolder holder) {
+static HostVariable *find_on_stack(LineTable *lines, WireVariable holder) {
     g_autoptr(GArray) scopes = lines_scopes_at(lines, holder.instruction);
     Dwarf_Die *function = scopes->len ? &g_array_index(scopes, Dwarf_Die, 0) : NULL;
     const Dwarf_Op *base =
@@ -204,7 +204,7 @@ static HostVariable *find_static(LineTable *lines, Dwarf_Die *scope, uint64_t ad
     return found;
 }
 
-HostVariable *variables_find(LineTable *lines, WireHolder holder) {
+HostVariable *variables_find(LineTable *lines, WireVariable holder) {
     if (holder.instruction != 0)
         return find_on_stack(lines, holder);
     HostVariable *found = NULL;
@@ -218,7 +218,7 @@ HostVariable *variables_find(LineTable *lines, WireHolder holder) {
 
 static char *source_line(const BuiltProgram *program, Place place) {
     for (guint i = 0; place.file && place.line > 0 && i < program->sources->len; i++) {
-        const Source *source = program->sources->pdata[i];
+        const SourceFile *source = program->sources->pdata[i];
         if (!g_str_equal(source->name, place.file))
             continue;
         g_autofree char *text = run_output_text(source->contents);

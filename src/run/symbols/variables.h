@@ -5,7 +5,7 @@
 #include "run/symbols/lines.h"
 
 // NULL if no variable of the user's starts there, or has a member or an element that does.
-HostVariable *variables_find(LineTable *lines, WireHolder holder);
+HostVariable *variables_find(LineTable *lines, WireVariable holder);
 
 // What the source calls the pointer that a line's one allocation is stored in, as in "rows[i]"; or
 // NULL. It serves for those on the heap. The caller frees it.

@@ -48,8 +48,8 @@ static bool is_reversed(Rows for_device, Rows for_host) {
 // first copy from each call site, and any that is markedly longer.
 static void report_host_buffer(Rows rows, AccessKind role) {
     static GHashTable *longest;
-    const WireHolder holder =
-        is_pageable(rows) ? wire_holder_of((const void *)rows.address) : (WireHolder){0};
+    const WireVariable holder =
+        is_pageable(rows) ? wire_locate_variable((const void *)rows.address) : (WireVariable){0};
     if ((!holder.instruction && !holder.offset) || wire_settings()->unchecked)
         return;
     if (!longest)
@@ -59,8 +59,8 @@ static void report_host_buffer(Rows rows, AccessKind role) {
     if (rows_span(rows) - rows_span(rows) / 8 >
         GPOINTER_TO_SIZE(g_hash_table_lookup(longest, key))) {
         g_hash_table_insert(longest, key, GSIZE_TO_POINTER(rows_span(rows)));
-        wire_report_host_end(caller.api, caller.site, holder, rows_span(rows),
-                             role == ACCESS_WRITE);
+        wire_report_host_buffer(caller.api, caller.site, holder, rows_span(rows),
+                                role == ACCESS_WRITE);
     }
 }
 

@@ -13,7 +13,7 @@ static const struct {
 
 enum { BOX_DRAWING_FIRST = 0x2500, BOX_DRAWING_LAST = 0x257F, ASCII_LAST = 0x7F };
 
-char ascii_stand_in(gunichar character) {
+char ascii_fallback(gunichar character) {
     if (character <= ASCII_LAST)
         return (char)character;
     for (size_t i = 0; i < G_N_ELEMENTS(fallbacks); i++) {

@@ -5,4 +5,4 @@
 #include <glib.h>
 
 // The nearest ASCII character: '-' for a rule, '+' for a corner, 'e' for é, and '?' for none.
-char ascii_stand_in(gunichar character);
+char ascii_fallback(gunichar character);

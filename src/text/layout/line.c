@@ -146,12 +146,12 @@ void line_justify(Line *line, const Line *tail, int width) {
     line_clip(line, width);
 }
 
-void line_mark(Line *line, size_t start, size_t end, Background background) {
+void line_highlight(Line *line, size_t start, size_t end, Background background) {
     for (size_t i = start; i < MIN(end, line_length(line)); i++)
         line_cell(line, i)->background = (uint8_t)background;
 }
 
-void line_wash(Line *line, Background background) {
+void line_fill_background(Line *line, Background background) {
     for (size_t i = 0; i < line_length(line); i++) {
         if (line_cell(line, i)->background == BG_NONE)
             line_cell(line, i)->background = (uint8_t)background;

@@ -76,8 +76,8 @@ void line_clip(Line *line, int width);
 void line_justify(Line *line, const Line *tail, int width);
 
 // Sets the background of the cells from `start` up to `end`, or of all that have none yet.
-void line_mark(Line *line, size_t start, size_t end, Background background);
-void line_wash(Line *line, Background background);
+void line_highlight(Line *line, size_t start, size_t end, Background background);
+void line_fill_background(Line *line, Background background);
 
 // The number of spaces that the line starts with.
 size_t line_indentation(const Line *line);

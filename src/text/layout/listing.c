@@ -22,7 +22,7 @@ int listing_margin(size_t last_number) {
     return digits + SIGN_WIDTH;
 }
 
-static void show_change(Page *page, int margin, Entry entry, const ChangeStyle *change) {
+static void show_change(Page *page, int margin, ListingLine entry, const ChangeStyle *change) {
     if (entry.text == NULL)
         return;
     g_autoptr(Line) first = line_new();
@@ -44,11 +44,11 @@ static void show_change(Page *page, int margin, Entry entry, const ChangeStyle *
     page_nest(page, first, rest, text);
     for (size_t i = start; i < page_length(page) && change->background != BG_NONE; i++) {
         line_pad(page_line(page, i), page->width);
-        line_wash(page_line(page, i), change->background);
+        line_fill_background(page_line(page, i), change->background);
     }
 }
 
-void show_entry(Page *page, int margin, Entry entry) {
+void show_entry(Page *page, int margin, ListingLine entry) {
     show_change(page, margin, entry, &UNCHANGED);
 }
 
@@ -74,8 +74,8 @@ void show_rows_side_by_side(Page *page, int margin, int left_width, const GArray
 
 // A line that both sides have is shown once, with the left's number and both links.
 static void show_shared(Page *page, int margin, const DiffRow *row) {
-    const Entry left = row->entries[SIDE_LEFT];
-    const Entry right = row->entries[SIDE_RIGHT];
+    const ListingLine left = row->entries[SIDE_LEFT];
+    const ListingLine right = row->entries[SIDE_RIGHT];
     const size_t start = page_length(page);
     show_entry(page, margin, left.text != NULL ? left : right);
     for (size_t i = start; i < page_length(page) && right.text != NULL; i++)

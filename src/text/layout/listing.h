@@ -7,10 +7,10 @@
 typedef struct {
     const Line *text; // NULL where a side has no line
     size_t number;
-} Entry;
+} ListingLine;
 
 typedef struct {
-    Entry entries[SIDE_COUNT];
+    ListingLine entries[SIDE_COUNT];
     bool changed;
 } DiffRow;
 
@@ -18,7 +18,7 @@ typedef struct {
 int listing_margin(size_t last_number);
 
 // Adds one entry. What does not fit goes on below, indented.
-void show_entry(Page *page, int margin, Entry entry);
+void show_entry(Page *page, int margin, ListingLine entry);
 
 // `rows` is an array of DiffRow. Each change is a landmark.
 void show_rows_side_by_side(Page *page, int margin, int left_width, const GArray *rows);

@@ -139,7 +139,7 @@ static void end_code(MarkdownRenderer *renderer, const MD_BLOCK_CODE_DETAIL *det
         line_pad(line, indent);
         line_append(line, page_line(lines, i));
         line_pad(line, page->width);
-        line_wash(line, BG_BLOCK);
+        line_fill_background(line, BG_BLOCK);
     }
     g_string_free(g_steal_pointer(&renderer->code), TRUE);
 }

@@ -8,7 +8,7 @@
 
 enum { PIPE_WIDTH = 100, MIN_WIDTH = 40, MAX_WIDTH = 1000 };
 
-bool colour_declined(void) {
+bool no_color_is_set(void) {
     const char *value = g_getenv("NO_COLOR");
     return value != NULL && *value != '\0';
 }
@@ -24,25 +24,25 @@ static int width_of(int descriptor) {
     return PIPE_WIDTH;
 }
 
-Printer printer_for(int descriptor) {
+PagePrinter printer_for(int descriptor) {
     const bool capable = isatty(descriptor) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     const int width = width_of(descriptor);
-    return (Printer){.colour = capable && !colour_declined(),
-                     .unicode = g_get_charset(NULL),
-                     .width = MAX(width, MIN_WIDTH)};
+    return (PagePrinter){.colour = capable && !no_color_is_set(),
+                         .unicode = g_get_charset(NULL),
+                         .width = MAX(width, MIN_WIDTH)};
 }
 
-static const Look PLAIN = {COLOUR_DEFAULT, COLOUR_DEFAULT, 0};
+static const TextStyle PLAIN = {COLOUR_DEFAULT, COLOUR_DEFAULT, 0};
 
-static void change_style(GString *out, Look *current, Look next) {
+static void change_style(GString *out, TextStyle *current, TextStyle next) {
     static const struct {
         uint8_t attribute;
         const char *code;
-    } codes[] = {{LOOK_BOLD, ";1"},
-                 {LOOK_DIM, ";2"},
-                 {LOOK_ITALIC, ";3"},
-                 {LOOK_UNDERLINE, ";4"},
-                 {LOOK_REVERSE, ";7"}};
+    } codes[] = {{ATTRIBUTE_BOLD, ";1"},
+                 {ATTRIBUTE_DIM, ";2"},
+                 {ATTRIBUTE_ITALIC, ";3"},
+                 {ATTRIBUTE_UNDERLINE, ";4"},
+                 {ATTRIBUTE_REVERSE, ";7"}};
 
     if (current->foreground == next.foreground && current->attributes == next.attributes)
         return;
@@ -57,18 +57,17 @@ static void change_style(GString *out, Look *current, Look next) {
     g_string_append_c(out, 'm');
 }
 
-static void print_cells(GString *out, const Printer *printer, const Line *line, size_t length) {
-    Look style = PLAIN;
+static void print_cells(GString *out, const PagePrinter *printer, const Line *line, size_t length) {
+    TextStyle style = PLAIN;
     for (size_t i = 0; i < length; i++) {
         const Cell *cell = line_cell(line, i);
         if (printer->colour)
-            change_style(out, &style,
-                         style_look(PALETTE_BASIC, cell->foreground, cell->background));
+            change_style(out, &style, style_for(PALETTE_BASIC, cell->foreground, cell->background));
         if (printer->unicode) {
             g_string_append_unichar(out, cell->character);
         } else {
             for (int column = 0; column < cell->width; column++)
-                g_string_append_c(out, ascii_stand_in(cell->character));
+                g_string_append_c(out, ascii_fallback(cell->character));
         }
     }
     change_style(out, &style, PLAIN);
@@ -87,7 +86,7 @@ static void point_at_wrong_values(GString *out, const Line *line) {
         g_string_append_c(out, '\n');
 }
 
-char *print_page(const Printer *printer, const Page *page) {
+char *print_page(const PagePrinter *printer, const Page *page) {
     GString *out = g_string_new(NULL);
     for (size_t i = 0; i < page_length(page); i++) {
         const Line *line = page_line(page, i);
@@ -101,7 +100,7 @@ char *print_page(const Printer *printer, const Page *page) {
     return g_string_free(out, FALSE);
 }
 
-char *print_untrusted(const Printer *printer, const char *bytes, size_t size) {
+char *print_untrusted(const PagePrinter *printer, const char *bytes, size_t size) {
     GString *out = g_string_sized_new(size);
     for (Splitter lines = split_lines(bytes, size); split_next(&lines);) {
         g_autoptr(Line) line = line_new();

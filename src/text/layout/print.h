@@ -8,15 +8,15 @@ typedef struct {
     bool colour;  // without it, a row of ^ points at each wrong value
     bool unicode; // without it, everything is ASCII
     int width;
-} Printer;
+} PagePrinter;
 
 // What suits a descriptor, given the locale, NO_COLOR, TERM and COLUMNS. Call setlocale first.
-Printer printer_for(int descriptor);
+PagePrinter printer_for(int descriptor);
 
 // Whether the user has asked for no colour, with NO_COLOR.
-bool colour_declined(void);
+bool no_color_is_set(void);
 
-char *print_page(const Printer *printer, const Page *page);
+char *print_page(const PagePrinter *printer, const Page *page);
 
 // Untrusted text of any size, such as a program's whole output: safe, and otherwise as it was.
-char *print_untrusted(const Printer *printer, const char *bytes, size_t size);
+char *print_untrusted(const PagePrinter *printer, const char *bytes, size_t size);

@@ -2,11 +2,11 @@
 
 enum { NONE = COLOUR_DEFAULT, RED = 1, GREEN, YELLOW, BLUE, MAGENTA, CYAN };
 enum {
-    BOLD = LOOK_BOLD,
-    DIM = LOOK_DIM,
-    ITALIC = LOOK_ITALIC,
-    UNDER = LOOK_UNDERLINE,
-    REVERSE = LOOK_REVERSE
+    BOLD = ATTRIBUTE_BOLD,
+    DIM = ATTRIBUTE_DIM,
+    ITALIC = ATTRIBUTE_ITALIC,
+    UNDER = ATTRIBUTE_UNDERLINE,
+    REVERSE = ATTRIBUTE_REVERSE
 };
 
 typedef struct {
@@ -60,14 +60,14 @@ static const PaletteEntry backgrounds[BG_COUNT][PALETTE_COUNT] = {
 };
 // clang-format on
 
-Look style_look(Palette palette, Foreground foreground, Background background) {
+TextStyle style_for(Palette palette, Foreground foreground, Background background) {
     const PaletteEntry letters = foregrounds[foreground][palette];
     const PaletteEntry behind = backgrounds[background][palette];
-    Look style = {letters.colour, behind.colour, letters.attributes | behind.attributes};
+    TextStyle style = {letters.colour, behind.colour, letters.attributes | behind.attributes};
     if (palette == PALETTE_BASIC && behind.colour != NONE) {
         // None of eight colours is soft enough to write on, so the background's colour goes to the
         // letters.
-        style = (Look){behind.colour, NONE, behind.attributes};
+        style = (TextStyle){behind.colour, NONE, behind.attributes};
     }
     if (style.attributes & BOLD)
         style.attributes &= ~DIM;

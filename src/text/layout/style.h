@@ -56,13 +56,19 @@ typedef enum {
     PALETTE_COUNT
 } Palette;
 
-enum { LOOK_BOLD = 1, LOOK_DIM = 2, LOOK_ITALIC = 4, LOOK_UNDERLINE = 8, LOOK_REVERSE = 16 };
+enum {
+    ATTRIBUTE_BOLD = 1,
+    ATTRIBUTE_DIM = 2,
+    ATTRIBUTE_ITALIC = 4,
+    ATTRIBUTE_UNDERLINE = 8,
+    ATTRIBUTE_REVERSE = 16
+};
 enum { COLOUR_DEFAULT = -1 };
 
 typedef struct {
     int16_t foreground; // a terminal's colour number, or COLOUR_DEFAULT
     int16_t background;
-    uint8_t attributes; // LOOK_ flags
-} Look;
+    uint8_t attributes; // ATTRIBUTE_ flags
+} TextStyle;
 
-Look style_look(Palette palette, Foreground foreground, Background background);
+TextStyle style_for(Palette palette, Foreground foreground, Background background);

@@ -59,7 +59,7 @@ static uint32_t same_word(size_t left, size_t right, const void *user_data) {
 static void mark_word(Line *line, const GArray *words, size_t index, Background background) {
     const LineWord *word = &g_array_index(words, LineWord, index);
     const bool joins = index > 0 && line_cell(line, word[-1].start)->background == background;
-    line_mark(line, joins ? word[-1].end : word->start, word->end, background);
+    line_highlight(line, joins ? word[-1].end : word->start, word->end, background);
 }
 
 void words_mark_changes(Line *before, Line *after) {

@@ -78,7 +78,8 @@ static size_t last_number(const GArray *excerpt) {
 }
 
 // Adds the line to `store`, which owns it, with one side of `differences` marked.
-static Entry entry_of(Page *store, const OutputLine *item, const GArray *differences, Side side) {
+static ListingLine entry_of(Page *store, const OutputLine *item, const GArray *differences,
+                            Side side) {
     Line *line = page_add(store);
     size_t done = 0;
     for (size_t i = 0; differences != NULL && i < differences->len; i++) {
@@ -89,7 +90,7 @@ static Entry entry_of(Page *store, const OutputLine *item, const GArray *differe
         line_add_bytes(line, FG_PLAIN, item->bytes + done, span.start - done);
         const size_t start = line_length(line);
         line_add_bytes(line, FG_PLAIN, item->bytes + span.start, span.length);
-        line_mark(line, start, SIZE_MAX, side == SIDE_LEFT ? BG_WRONG_VALUE : BG_RIGHT_VALUE);
+        line_highlight(line, start, SIZE_MAX, side == SIDE_LEFT ? BG_WRONG_VALUE : BG_RIGHT_VALUE);
         done = span.start + span.length;
     }
     if (item->number > 0)
@@ -99,7 +100,7 @@ static Entry entry_of(Page *store, const OutputLine *item, const GArray *differe
         line_add_count(line, FG_FAINT, item->cut);
         line_add(line, FG_FAINT, item->number > 0 ? " more bytes" : " lines not shown");
     }
-    return (Entry){line, item->number};
+    return (ListingLine){line, item->number};
 }
 
 void show_output(Page *page, GBytes *stream) {

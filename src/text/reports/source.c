@@ -18,7 +18,7 @@ DiffLayout diff_layout_for(const Page *page) {
     return page->width >= SIDE_BY_SIDE_WIDTH ? DIFF_SIDE_BY_SIDE : DIFF_UNIFIED;
 }
 
-static Page *linked_lines(Side side, const Source *source) {
+static Page *linked_lines(Side side, const SourceText *source) {
     Page *lines = page_new(0);
     show_cuda(lines, source->text);
     for (size_t i = 0; i < page_length(lines); i++)
@@ -26,11 +26,11 @@ static Page *linked_lines(Side side, const Source *source) {
     return lines;
 }
 
-static Entry entry_at(const Page *lines, size_t index) {
-    return (Entry){page_line(lines, index), index + 1};
+static ListingLine entry_at(const Page *lines, size_t index) {
+    return (ListingLine){page_line(lines, index), index + 1};
 }
 
-void show_source(Page *page, Side side, const Source *source) {
+void show_source(Page *page, Side side, const SourceText *source) {
     g_autoptr(Line) head = line_of(FG_STRONG, source->title);
     show_head(page, head);
     g_autoptr(Page) lines = linked_lines(side, source);
@@ -150,7 +150,7 @@ static void keep_changes(GArray *rows, const Line *gap) {
     g_array_set_size(rows, kept);
 }
 
-bool show_source_diff(Page *page, const Source sources[SIDE_COUNT], DiffLayout layout,
+bool show_source_diff(Page *page, const SourceText sources[SIDE_COUNT], DiffLayout layout,
                       GError **error) {
     g_autoptr(Page) left = linked_lines(SIDE_LEFT, &sources[SIDE_LEFT]);
     g_autoptr(Page) right = linked_lines(SIDE_RIGHT, &sources[SIDE_RIGHT]);

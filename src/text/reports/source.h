@@ -7,7 +7,7 @@ typedef struct {
     const char *title; // "step 2"
     const char *file;  // the name that its lines link to
     const char *text;
-} Source;
+} SourceText;
 
 typedef enum {
     DIFF_SIDE_BY_SIDE,
@@ -18,8 +18,8 @@ typedef enum {
 // Side by side if the page has room for it.
 DiffLayout diff_layout_for(const Page *page);
 
-void show_source(Page *page, Side side, const Source *source);
+void show_source(Page *page, Side side, const SourceText *source);
 
 // Runs GNU diff, and fails only if that does.
-bool show_source_diff(Page *page, const Source sources[SIDE_COUNT], DiffLayout layout,
+bool show_source_diff(Page *page, const SourceText sources[SIDE_COUNT], DiffLayout layout,
                       GError **error);

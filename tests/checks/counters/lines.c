@@ -9,9 +9,9 @@ static const char SOURCE[] = "tests/checks/counters/lines.cu";
 static RunResult *run(bool optimize, bool counting) {
     g_autoptr(RunRequest) request = run_request_new();
     run_request_add_path(request, SOURCE);
-    request->backend = BACKEND_SIM;
+    request->settings.backend = BACKEND_SIM;
     request->optimize = optimize;
-    request->sim.counting = counting;
+    request->settings.sim.counting = counting;
     g_autoptr(GError) error = NULL;
     RunResult *result = run_sync(request, NULL, NULL, NULL, &error);
     assert_no_error(error);

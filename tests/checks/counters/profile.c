@@ -73,8 +73,8 @@ TEST(a_speed_lessons_repair_is_not_advised_while_it_is_covered) {
     assert_contains(covered->out, "Bank conflicts: a warp's shared loads");
     assert_lacks(covered->out, "32 banks");
     invocation_free(cudalab("hint", "quarter-turn", "--solution", "--workspace", home->path));
-    g_autoptr(Invocation) uncovered = invoke((Launch){0}, profile);
-    assert_contains(uncovered->out, "32 banks");
+    g_autoptr(Invocation) solution_shown = invoke((Launch){0}, profile);
+    assert_contains(solution_shown->out, "32 banks");
 }
 
 TEST(wrong_usage_is_explained) {

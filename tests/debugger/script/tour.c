@@ -71,7 +71,7 @@ DebugSession *open_tour(const char *const *arguments) {
     g_setenv("CUDALAB_RUNTIME_DIR", RUNTIME_FOLDER, true);
     g_autoptr(RunRequest) request = run_request_new();
     run_request_add_path(request, TOUR);
-    request->args = g_strdupv((char **)arguments);
+    request->settings.args = g_strdupv((char **)arguments);
     g_autoptr(GError) error = NULL;
     DebugSession *session =
         debug_session_open(request, (DebugHistory){0}, NULL, NULL, NULL, &error);

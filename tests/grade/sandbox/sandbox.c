@@ -57,9 +57,9 @@ static int tear_down(void **state) {
 static RunRequest *request_of(const Confinement *confinement, const char *source) {
     RunRequest *request = run_request_new();
     run_request_add_text(request, "escapes.cu", source);
-    request->backend = BACKEND_SIM;
-    request->confinement = confinement;
-    request->limits.clock_factor = 1000;
+    request->settings.backend = BACKEND_SIM;
+    request->settings.confinement = confinement;
+    request->settings.limits.clock_factor = 1000;
     return request;
 }
 
@@ -67,7 +67,7 @@ static RunRequest *scenario(const Confinement *confinement, const char *name, co
     g_autofree char *source = read_file(SOURCE_DIR "/tests/grade/sandbox/escapes.cu");
     RunRequest *request = request_of(confinement, source);
     run_request_add_extra(request, "given.txt", "data");
-    request->args = g_strdupv((GStrv)WORDS(name, target));
+    request->settings.args = g_strdupv((GStrv)WORDS(name, target));
     return request;
 }
 
@@ -189,11 +189,12 @@ static void each_limit_holds(void **state) {
     const bool counts_all_files = ((const Fixture *)*state)->in_bubblewrap;
     for (size_t i = 0; i < G_N_ELEMENTS(trials) - !counts_all_files; i++) {
         g_autoptr(RunRequest) request = scenario(confinement_of(state), trials[i].scenario, "");
-        request->limits.seconds = g_str_equal(trials[i].limit, "time") ? 0.1 : 30;
-        request->limits.memory_bytes = (g_str_equal(trials[i].limit, "memory") ? 100 : 1000) << 20;
-        request->limits.processes = 8;
-        request->limits.output_bytes = 1000;
-        request->limits.disk_bytes = 4 << 20;
+        request->settings.limits.seconds = g_str_equal(trials[i].limit, "time") ? 0.1 : 30;
+        request->settings.limits.memory_bytes =
+            (g_str_equal(trials[i].limit, "memory") ? 100 : 1000) << 20;
+        request->settings.limits.processes = 8;
+        request->settings.limits.output_bytes = 1000;
+        request->settings.limits.disk_bytes = 4 << 20;
         g_autoptr(RunResult) result = run(request);
         assert_string_equal(limit_name(result->limit), trials[i].limit);
     }
@@ -201,9 +202,9 @@ static void each_limit_holds(void **state) {
 
 static void the_clock_is_told_from_the_programs_own_time(void **state) {
     g_autoptr(RunRequest) request = scenario(confinement_of(state), "sleep", "");
-    request->limits.build_seconds = 1e6;
-    request->limits.seconds = 100;
-    request->limits.clock_factor = 0.001;
+    request->settings.limits.build_seconds = 1e6;
+    request->settings.limits.seconds = 100;
+    request->settings.limits.clock_factor = 0.001;
     g_autoptr(RunResult) result = run(request);
     assert_int_equal(result->outcome, OUTCOME_TIMED_OUT);
     assert_int_equal(result->limit, LIMIT_CLOCK);
@@ -211,7 +212,7 @@ static void the_clock_is_told_from_the_programs_own_time(void **state) {
 
 static void an_endless_kernel_is_stopped_by_count(void **state) {
     g_autoptr(RunRequest) request = scenario(confinement_of(state), "kernel", "");
-    request->limits.instructions = 100000;
+    request->settings.limits.instructions = 100000;
     g_autoptr(RunResult) result = run(request);
     assert_int_equal(result->outcome, OUTCOME_TIMED_OUT);
     assert_int_equal(result->limit, LIMIT_INSTRUCTIONS);
@@ -261,7 +262,7 @@ TEST(all_that_holds_for_an_ordinary_user) {
     if (!is_open_to_all(self) || !is_open_to_all(SOURCE_DIR))
         skip();
     g_autoptr(ScratchFolder) cache = scratch_folder_new(NULL);
-    scratch_give(cache, NOBODY, NOBODY);
+    scratch_chown(cache, NOBODY, NOBODY);
     g_autofree char *setting = g_strconcat("XDG_CACHE_HOME=", cache, NULL);
     g_autoptr(Invocation) test =
         invoke((Launch){.program = "setpriv", .environment = WORDS(setting)},

@@ -1,0 +1,1 @@
+cudalab_tests(layout NAMES includes USES support)
