@@ -7,6 +7,12 @@ bool ptx_is_branch(const PtxInstruction *instruction) {
            g_str_has_prefix(instruction->opcode, "brx");
 }
 
+bool ptx_is_partial_barrier(const PtxInstruction *instruction) {
+    const char *opcode = instruction->opcode;
+    return g_str_has_prefix(opcode, "bar") && !strstr(opcode, ".warp") &&
+           instruction->operand_count > (strstr(opcode, ".red") ? 3 : 1);
+}
+
 uint32_t ptx_copied_register(const PtxInstruction *instruction) {
     return instruction->operand_count == 2 &&
                    instruction->operands[0].kind == PTX_OPERAND_REGISTER &&

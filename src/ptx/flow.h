@@ -31,5 +31,8 @@ uint32_t ptx_copied_register(const PtxInstruction *instruction);
 
 bool ptx_is_branch(const PtxInstruction *instruction);
 
+// Whether it is a barrier with a count of threads, which need not be all of the block's.
+bool ptx_is_partial_barrier(const PtxInstruction *instruction);
+
 // Sets `is_synthetic` for the code that joins branches, which has some other statement's line.
 void ptx_mark_joins(PtxFunction *function);

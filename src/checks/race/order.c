@@ -95,8 +95,8 @@ static BlockOrder *order_of_block(const Ordering *order, const Block *block) {
     return shadow_get(&order->listener, &block->shadows);
 }
 
-static void on_child_launched(Listener *self, Grid *child) {
-    shadow_set(self, &child->shadows, GUINT_TO_POINTER(tick((Ordering *)self)));
+static void on_child_launched(Listener *self, const ChildLaunch *launch) {
+    shadow_set(self, &launch->child->shadows, GUINT_TO_POINTER(tick((Ordering *)self)));
 }
 
 static void on_grid_started(Listener *self, Grid *grid) {
@@ -177,16 +177,16 @@ static void release(Ordering *order, const Warp *warp, ReleaseScope scope) {
     block->released[scope] = block->barrier;
 }
 
-static void on_fence(Listener *self, Warp *warp, MemoryScope scope) {
+static void on_fence(Listener *self, Warp *warp, LaneMask lanes G_GNUC_UNUSED) {
     release((Ordering *)self, warp, RELEASED_TO_BLOCK);
-    if (scope == SCOPE_DEVICE)
+    if (warp->instruction->memory.scope == SCOPE_DEVICE)
         release((Ordering *)self, warp, RELEASED_TO_DEVICE);
 }
 
 void order_note_strong(Ordering *order, const Access *access) {
     const MemoryOperand *memory = &access->warp->instruction->memory;
     if (memory->order == ORDER_RELEASE || memory->order == ORDER_ACQUIRE_RELEASE)
-        on_fence(&order->listener, access->warp, memory->scope);
+        on_fence(&order->listener, access->warp, access->lanes);
     if (access->kind == ACCESS_ATOMIC && memory->operation >= ATOMIC_EXCHANGE)
         release(order, access->warp, RELEASED_WITHOUT_FENCE);
     if (access->kind != ACCESS_WRITE)

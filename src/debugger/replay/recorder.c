@@ -146,9 +146,10 @@ static void report_files(void) {
     }
 }
 
-static void on_child_launched(Listener *self G_GNUC_UNUSED, Grid *child) {
+static void on_child_launched(Listener *self G_GNUC_UNUSED, const ChildLaunch *launch) {
     if (recorder.phase == RECORDING)
-        g_hash_table_insert(recorder.launches, child, GSIZE_TO_POINTER(shared_state->end - 1));
+        g_hash_table_insert(recorder.launches, launch->child,
+                            GSIZE_TO_POINTER(shared_state->end - 1));
 }
 
 static void on_grid_started(Listener *self G_GNUC_UNUSED, Grid *grid) {

@@ -6,7 +6,7 @@
 #include "sim/core/block.h"
 #include "sim/core/device.h"
 
-enum { STREAM_TAIL_LAUNCH = 3, FIRST_HANDLE = 0x100 };
+enum { STREAM_PER_THREAD = 2, STREAM_TAIL_LAUNCH, STREAM_FIRE_AND_FORGET, FIRST_HANDLE = 0x100 };
 
 static uint64_t note_status(const BuiltinCall *call, uint32_t status) {
     if (status != SUCCESS)
@@ -43,6 +43,19 @@ uint64_t builtin_parameter_buffer(const BuiltinCall *call) {
     return buffer->address;
 }
 
+static ChildStream stream_of(uint64_t handle) {
+    switch (handle) {
+    case STREAM_PER_THREAD:
+        return CHILD_STREAM_OF_THREAD;
+    case STREAM_TAIL_LAUNCH:
+        return CHILD_TAIL_LAUNCH;
+    case STREAM_FIRE_AND_FORGET:
+        return CHILD_FIRE_AND_FORGET;
+    default:
+        return handle >= FIRST_HANDLE ? CHILD_STREAM_NAMED : CHILD_STREAM_OF_BLOCK;
+    }
+}
+
 // (buffer, stream)
 uint64_t builtin_launch(const BuiltinCall *call) {
     Grid *parent = call->warp->block->grid;
@@ -55,9 +68,11 @@ uint64_t builtin_launch(const BuiltinCall *call) {
     Grid *child = found;
     memcpy(child->parameters.data, buffer->data, buffer->size);
     memory_free(buffer, child->launched);
-    const bool tail = builtin_integer_argument(call, 1) == STREAM_TAIL_LAUNCH;
+    const uint64_t handle = builtin_integer_argument(call, 1);
+    const bool tail = handle == STREAM_TAIL_LAUNCH;
     child->concurrent_parent = tail ? 0 : parent->serial;
-    NOTIFY(child_launched, child);
+    NOTIFY(child_launched,
+           &(ChildLaunch){child, call->warp, call->lane, stream_of(handle), handle});
     g_queue_push_tail(tail ? &parent->tail_launches : &parent->children, child);
     return SUCCESS;
 }
@@ -116,4 +131,9 @@ uint64_t builtin_create_handle(const BuiltinCall *call) {
 // for.
 uint64_t builtin_order_children(const BuiltinCall *call G_GNUC_UNUSED) {
     return SUCCESS;
+}
+
+uint64_t builtin_wait_for_event(const BuiltinCall *call) {
+    call->warp->block->grid->waits_for_events = true;
+    return builtin_order_children(call);
 }

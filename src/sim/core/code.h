@@ -37,6 +37,7 @@ typedef enum {
     ATOMIC_XOR,
     ATOMIC_EXCHANGE,
     ATOMIC_COMPARE_AND_SWAP,
+    ATOMIC_BARRIER, // any operation on an mbarrier
 } AtomicOperation;
 
 typedef struct {
@@ -49,6 +50,7 @@ typedef struct {
     uint8_t element_size;
     uint8_t elements;
     uint8_t operation; // an AtomicOperation
+    bool is_async;     // the write of a cp.async
 } MemoryOperand;
 
 // One of `execute`, `compute` and `target` says what it does, the first that is set.

@@ -13,6 +13,7 @@ typedef struct {
     GPtrArray *streams;   // those with work queued
 
     uint64_t seed;               // see schedule.h
+    bool reversed;               // likewise
     uint32_t threads;            // that may run blocks
     void (*attach_checks)(void); // to a speculative worker; may be NULL
 

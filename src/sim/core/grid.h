@@ -22,6 +22,7 @@ struct Grid {
     GQueue children;   // of Grid
     GQueue tail_launches;
     uint64_t handles;       // streams and events that its threads have made
+    bool waits_for_events;  // it has made one of those streams wait for one of those events
     GHashTable *unlaunched; // parameter buffer to the Grid that it is for
 };
 

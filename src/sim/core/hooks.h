@@ -4,7 +4,7 @@
 #pragma once
 
 #include "sim/base/access_pattern.h"
-#include "sim/core/memory.h"
+#include "sim/core/faults.h"
 
 typedef struct Block Block;
 typedef struct Decoder Decoder;
@@ -14,30 +14,9 @@ typedef struct Stream Stream;
 typedef struct Task Task;
 typedef struct Grid Grid;
 typedef struct Instruction Instruction;
-typedef struct Warp Warp;
-
-// What stops the device, and makes every later call fail.
-typedef enum {
-    FAULT_NONE,
-    FAULT_ILLEGAL_ADDRESS,
-    FAULT_MISALIGNED,
-    FAULT_ADDRESS_SPACE,
-    FAULT_ASSERT,
-    FAULT_LAUNCH_FAILURE,
-    FAULT_HANG, // hardware would wait for ever
-} Fault;
-
-// A call in host code that has asked for some work.
-typedef struct {
-    const char *api;
-    HostSite site;
-    const char *operand; // of a routine, in the event at hand: "a vector of 8 elements"; or NULL
-} Caller;
 
 // Who sees an atomic or a fence.
 typedef enum { SCOPE_BLOCK, SCOPE_DEVICE } MemoryScope;
-
-typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ATOMIC } AccessKind;
 
 // Lanes of one warp touch `size` bytes each, all inside one region. Listeners are notified before
 // it happens.
@@ -69,30 +48,6 @@ static inline Access access_at(Warp *warp, AccessKind kind, const AccessPattern 
                     .kind = kind};
 }
 
-typedef enum {
-    INVALID_ACCESS_OUTSIDE,     // near `region`, but not inside it
-    INVALID_ACCESS_FREED,       // `region` has been freed
-    INVALID_ACCESS_UNMAPPED,    // near no region
-    INVALID_ACCESS_STACK,       // outside the thread's local memory
-    INVALID_ACCESS_MISALIGNED,  // `region` may be NULL
-    INVALID_ACCESS_WRONG_SPACE, // the instruction does not work on that kind of memory
-    INVALID_ACCESS_HOST,        // host code follows a pointer to device memory
-} InvalidAccessCause;
-
-// A thread touches memory that it should not. With no warp, it is a library's kernel or the host.
-typedef struct {
-    InvalidAccessCause cause;
-    Fault fault; // FAULT_NONE where hardware lets it pass
-    const Warp *warp;
-    uint32_t lane;
-    Caller caller;
-    AccessKind kind;
-    uint64_t address;
-    uint64_t size;
-    const Region *region;
-    LaneMask remaining_lanes; // the instruction's other lanes; after a fault they get no event
-} InvalidAccess;
-
 // `height` rows of `width` bytes. In pageable host memory, `region` is NULL.
 typedef struct {
     Region *region;
@@ -115,46 +70,6 @@ typedef struct {
     Caller caller;
 } Transfer;
 
-typedef enum {
-    DEVICE_ERROR_ASSERT,
-    DEVICE_ERROR_TRAP,
-    DEVICE_ERROR_STACK_OVERFLOW,
-    DEVICE_ERROR_BAD_CALL,  // through a pointer that is no function's
-    DEVICE_ERROR_BAD_FREE,  // of `address`
-    DEVICE_ERROR_WARP_MASK, // `lanes` of the mask never come
-    DEVICE_ERROR_DEADLOCK,
-    DEVICE_ERROR_ENDLESS_LOOP,
-    DEVICE_ERROR_LOST_OUTPUT,
-} DeviceErrorKind;
-
-// An error other than an invalid access, at the instruction that `warp` is on.
-typedef struct {
-    DeviceErrorKind kind;
-    Fault fault;
-    const Warp *warp;
-    uint32_t lane;
-    LaneMask lanes;
-    uint64_t address;
-    const char *text; // of an assertion
-} DeviceError;
-
-typedef enum {
-    MISUSE_FREE,      // `address` is not the start of an allocation that this call frees
-    MISUSE_RANGE,     // `size` bytes from `address` are not all in one allocation
-    MISUSE_DIRECTION, // `address` is not on the side that the copy's kind says
-    MISUSE_REVERSED,  // likewise, and the other end is where this one should be
-    MISUSE_SYMBOL,    // `address` is not the host's symbol for a device variable
-} ApiMisuseKind;
-
-// A call is refused because of a pointer that it was given.
-typedef struct {
-    ApiMisuseKind kind;
-    Caller caller;
-    AccessKind role; // whether the call would have read or written there
-    uint64_t address;
-    uint64_t size;
-} ApiMisuse;
-
 // The program hands a kernel its arguments: a pointer to each, or else all of them in a buffer.
 typedef struct {
     Caller caller;
@@ -175,13 +90,28 @@ typedef struct {
     bool after_sleep;   // its thread has slept since that was submitted
 } HostAccess;
 
-// A call returns a status other than success.
+typedef enum {
+    CHILD_STREAM_OF_BLOCK, // the default
+    CHILD_STREAM_OF_THREAD,
+    CHILD_STREAM_NAMED,
+    CHILD_FIRE_AND_FORGET,
+    CHILD_TAIL_LAUNCH,
+} ChildStream;
+
+// A thread launches a grid.
 typedef struct {
-    Caller caller;
-    const char *status;
-    const char *reason; // NULL if the status says all that is known
-    bool is_explained;  // an earlier event has given the cause
-} ApiFailure;
+    Grid *child;
+    const Warp *warp;
+    uint32_t lane;
+    ChildStream stream;
+    uint64_t handle; // of a named stream
+} ChildLaunch;
+
+// What has come of an atomicCAS, or of an operation on an mbarrier.
+typedef struct {
+    LaneMask failed;     // their swap has not happened, or the phase that they test is not over
+    LaneMask completing; // their arrival has completed a phase
+} AtomicOutcome;
 
 // Any callback may be NULL. A listener with state of its own has this as its first member.
 typedef struct Listener Listener;
@@ -208,7 +138,8 @@ struct Listener {
     void (*task_started)(Listener *self, const Task *task);
     void (*task_ended)(Listener *self, const Stream *stream);
     void (*grid_started)(Listener *self, Grid *grid);
-    void (*child_launched)(Listener *self, Grid *child);
+    void (*grid_ended)(Listener *self, Grid *grid); // its own threads have; its children may not
+    void (*child_launched)(Listener *self, const ChildLaunch *launch);
     void (*block_started)(Listener *self, Block *block);
     void (*block_running)(Listener *self, Block *block);  // from its start, or again after a stall
     void (*round_starting)(Listener *self, Block *block); // each warp gets a time slice
@@ -217,7 +148,9 @@ struct Listener {
     // Threads are about to pass one of their block's barriers; lanes pass __syncwarp, or a fence.
     void (*barrier)(Listener *self, Block *block, uint32_t number);
     void (*warp_synced)(Listener *self, Warp *warp, LaneMask lanes);
-    void (*fence)(Listener *self, Warp *warp, MemoryScope scope);
+    void (*fence)(Listener *self, Warp *warp, LaneMask lanes);
+    // Lanes count towards a barrier, by bar.arrive, and do not wait for it.
+    void (*barrier_arrived)(Listener *self, Warp *warp, LaneMask lanes, uint32_t number);
 
     // A path, which is out of its warp's list meanwhile, is about to run its next instruction. This
     // slows the simulator, and only one listener may have this callback.
@@ -229,6 +162,9 @@ struct Listener {
                 LaneMask lanes);
 
     void (*access)(Listener *self, const Access *access);
+    void (*atomic_done)(Listener *self, const Access *access, AtomicOutcome outcome);
+    // A cp.async starts to write shared memory. The `access` event comes later, when it lands.
+    void (*copy_issued)(Listener *self, const Access *access);
     void (*invalid_access)(Listener *self, const InvalidAccess *invalid);
     void (*device_error)(Listener *self, const DeviceError *error);
 

@@ -30,13 +30,14 @@ static void shuffle(uint8_t *order, uint32_t count, uint64_t state) {
 }
 
 uint64_t schedule_block(const Grid *grid, uint64_t position) {
-    if (device.seed == 0)
-        return position;
     const uint64_t start = position - position % BLOCK_WINDOW;
+    const uint32_t count = (uint32_t)MIN(dim3_volume(grid->shape.grid) - start, BLOCK_WINDOW);
+    const uint64_t turn = device.reversed ? count - 1 - (position - start) : position - start;
+    if (device.seed == 0)
+        return start + turn;
     uint8_t order[BLOCK_WINDOW] = {0};
-    shuffle(order, (uint32_t)MIN(dim3_volume(grid->shape.grid) - start, BLOCK_WINDOW),
-            state_for(grid->serial, start));
-    return start + order[position - start];
+    shuffle(order, count, state_for(grid->serial, start));
+    return start + order[turn];
 }
 
 void schedule_warps(Block *block, uint8_t order[WARP_SIZE]) {
@@ -45,6 +46,8 @@ void schedule_warps(Block *block, uint8_t order[WARP_SIZE]) {
     if (device.seed != 0)
         shuffle(order, block->warp_count,
                 state_for(block->grid->serial, block->rank << 32 | block->rounds++));
+    for (uint32_t turn = 0; device.reversed && turn < block->warp_count; turn++)
+        order[turn] = (uint8_t)(block->warp_count - 1 - order[turn]);
 }
 
 uint32_t schedule_stream(uint32_t count) {

@@ -11,6 +11,7 @@ LaneMask execute_barrier(Warp *warp, const Instruction *instruction, LaneMask la
         (uint32_t)warp_read(warp, instruction->sources[BARRIER_THREADS], false, first);
     if (instruction->number == BARRIER_ARRIVE) {
         barrier->arrived_warps += lanes_have(lanes, lanes_first(warp->alive));
+        NOTIFY(barrier_arrived, warp, lanes, number);
         return 0;
     }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ptx/flow.h"
 #include "sim/core/device.h"
 #include "sim/core/warp.h"
 
@@ -31,6 +32,7 @@ static void mark_can_speculate(Decoder *decoder, guint start) {
     bool can_speculate = g_strv_contains(MNEMONICS, decoder->mnemonic);
     for (size_t i = 0; i < G_N_ELEMENTS(ORDERINGS); i++)
         can_speculate &= !strstr(decoder->ptx->opcode, ORDERINGS[i]);
+    can_speculate &= !ptx_is_partial_barrier(decoder->ptx); // an access log has no room for who met
     for (guint i = start; i < decoder->instructions->len; i++)
         g_array_index(decoder->instructions, Instruction, i).can_speculate = can_speculate;
 }

@@ -83,6 +83,7 @@ static void move_atomically(const Access *access, uint8_t *data) {
     const Instruction *instruction = warp->instruction;
     const uint64_t mask = UINT64_MAX >> (64 - 8 * access->size);
     bool changed = false;
+    LaneMask unequal = 0;
     FOR_ACTIVE_LANES(lane, access->lanes) {
         uint64_t old = 0;
         memcpy(&old, data + access->offsets[lane], access->size);
@@ -92,7 +93,10 @@ static void move_atomically(const Access *access, uint8_t *data) {
         memcpy(data + access->offsets[lane], &value, access->size);
         warp_write(warp, instruction->result, instruction->wide, lane, old);
         changed |= value != old;
+        unequal |= old != (b & mask) ? LANE_BITS[lane] : 0;
     }
+    if (instruction->memory.operation == ATOMIC_COMPARE_AND_SWAP)
+        NOTIFY(atomic_done, access, (AtomicOutcome){.failed = unequal});
     if (changed)
         device.changes++;
     else
@@ -149,9 +153,9 @@ void decode_atomic(Decoder *decoder) {
     }
 }
 
-static LaneMask execute_fence(Warp *warp, const Instruction *instruction,
-                              LaneMask lanes G_GNUC_UNUSED) {
-    NOTIFY(fence, warp, instruction->memory.scope);
+static LaneMask execute_fence(Warp *warp, const Instruction *instruction G_GNUC_UNUSED,
+                              LaneMask lanes) {
+    NOTIFY(fence, warp, lanes);
     return 0;
 }
 

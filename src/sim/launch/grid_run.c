@@ -73,6 +73,7 @@ static void run_one_grid(Grid *grid) {
         grid->workspace = memory_allocate(REGION_INTERNAL, WORKSPACE_SIZE, grid->launched);
     NOTIFY(grid_started, grid);
     run_blocks(grid);
+    NOTIFY(grid_ended, grid);
     device.nanoseconds += LAUNCH_NANOSECONDS + grid->instructions / INSTRUCTIONS_PER_NANOSECOND;
 }
 

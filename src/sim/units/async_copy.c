@@ -79,6 +79,7 @@ static LaneMask complete_copy(Warp *warp, const Instruction *completing, const P
         .kind = ACCESS_WRITE,
         .element_size = sizeof(uint32_t),
         .elements = (uint8_t)pending->word_count,
+        .is_async = true,
     });
     store.ptx = pending->site->ptx;
     store.serial = pending->site->serial;
@@ -116,6 +117,37 @@ static LaneMask complete_older(Warp *warp, const Instruction *completing, LaneMa
     return stopped;
 }
 
+// An address that is no good is left for the landing to report.
+static void notify_issue(Warp *warp, const PendingCopy *pending) {
+    const Instruction *instruction = warp->instruction;
+    const uint32_t size = pending->word_count * sizeof(uint32_t);
+    Instruction store = *instruction;
+    store.memory = ((const AsyncCopy *)instruction->detail)->target;
+    warp->instruction = &store;
+    for (LaneMask rest = pending->lanes; rest != 0;) {
+        const uint32_t first = lanes_first(rest);
+        Region *region = access_region_near(warp, SHARED_WINDOW + pending->addresses[first]);
+        LaneAddresses inside = {pending->addresses, .size = size};
+        FOR_ACTIVE_LANES(lane, region ? rest : 0)
+            if (pending->addresses[lane] % size == 0 &&
+                region_holds(region, SHARED_WINDOW + pending->addresses[lane], size))
+                inside.lanes |= LANE_BITS[lane];
+        rest &= ~(inside.lanes | LANE_BITS[first]);
+        if (inside.lanes == 0)
+            continue;
+        // The source's pattern is cached under the instruction's own serial.
+        AccessPattern scratch;
+        const AccessPattern *pattern =
+            pattern_measure(&worker->patterns, ~store.serial, &inside, &scratch);
+        const uint32_t lane = lanes_first(inside.lanes);
+        const uint64_t lowest = SHARED_WINDOW + pending->addresses[lane] - pattern->offsets[lane];
+        const Access access =
+            access_at(warp, ACCESS_WRITE, pattern, region, lowest - region->address, NULL);
+        NOTIFY(copy_issued, &access);
+    }
+    warp->instruction = instruction;
+}
+
 static LaneMask execute_copy(Warp *warp, const Instruction *instruction, LaneMask lanes) {
     const AsyncCopy *copy = instruction->detail;
     if (!warp->pending_copies)
@@ -138,6 +170,7 @@ static LaneMask execute_copy(Warp *warp, const Instruction *instruction, LaneMas
         if (stopped)
             return stopped;
     }
+    notify_issue(warp, &pending);
     g_array_append_val(warp->pending_copies, pending);
     return warp->pending_copies->len < MAX_PENDING ? 0
                                                    : complete_older(warp, instruction, lanes, 0);
@@ -202,6 +235,7 @@ static void decode_copy(Decoder *decoder) {
     AsyncCopy *copy = g_new(AsyncCopy, 1);
     copy->target = take_end(decoder, 0, ACCESS_WRITE, PTX_SHARED);
     copy->target.elements = (uint8_t)(size / sizeof(uint32_t));
+    copy->target.is_async = true;
     copy->source = take_end(decoder, 1, ACCESS_READ, PTX_GLOBAL);
     copy->source_size = decoder_constant(decoder, size, PTX_U32);
     if (count == 4)

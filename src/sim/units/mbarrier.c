@@ -37,6 +37,7 @@ static void move_first_value(const Access *access, uint8_t *data) {
 }
 
 static void move_update(const Access *access, uint8_t *data) {
+    AtomicOutcome outcome = {0};
     FOR_ACTIVE_LANES(lane, access->lanes) {
         MbarrierWord word;
         memcpy(&word, data + access->offsets[lane], sizeof word);
@@ -47,25 +48,28 @@ static void move_update(const Access *access, uint8_t *data) {
         if (word.pending == 0 && word.bytes == 0) {
             word.phase ^= 1;
             word.pending = word.expected;
+            outcome.completing |= LANE_BITS[lane];
         }
         memcpy(data + access->offsets[lane], &word, sizeof word);
         warp_write(access->warp, access->warp->instruction->result, true, lane, token);
     }
+    NOTIFY(atomic_done, access, outcome);
     device.changes++;
 }
 
 // The source is a token or a parity, whose lowest bit is the phase that is waited for.
 static void move_test(const Access *access, uint8_t *data) {
-    bool all_passed = true;
+    AtomicOutcome outcome = {0};
     FOR_ACTIVE_LANES(lane, access->lanes) {
         MbarrierWord word;
         memcpy(&word, data + access->offsets[lane], sizeof word);
         const bool passed = word.phase != (source_of(access, 0, lane) & 1);
         warp_write(access->warp, access->warp->instruction->result, false, lane,
                    passed ? UINT32_MAX : 0);
-        all_passed &= passed;
+        outcome.failed |= passed ? 0 : LANE_BITS[lane];
     }
-    if (!all_passed)
+    NOTIFY(atomic_done, access, outcome);
+    if (outcome.failed != 0)
         warp_poll(access->warp);
 }
 
@@ -85,6 +89,7 @@ static void emit(Decoder *decoder, Instruction instruction, const PtxOperand *ad
     const PtxOperand *base = memory_operand_base(decoder, address);
     instruction.type = PTX_B64;
     instruction.memory.scope = SCOPE_BLOCK;
+    instruction.memory.operation = ATOMIC_BARRIER;
     instruction.memory.element_size = sizeof(MbarrierWord);
     instruction.memory.elements = 1;
     if (base)

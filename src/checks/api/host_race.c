@@ -119,7 +119,7 @@ static void on_access(Listener *self, const Access *access) {
     }
 }
 
-static void on_fence(Listener *self, Warp *warp, MemoryScope scope G_GNUC_UNUSED) {
+static void on_fence(Listener *self, Warp *warp, LaneMask lanes G_GNUC_UNUSED) {
     HostRaceCheck *check = (HostRaceCheck *)self;
     if (check->may_race && has_system_scope(warp))
         check->shares_with_host = true;
