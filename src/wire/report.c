@@ -157,6 +157,7 @@ uint32_t wire_report_finding(const WireFinding *finding) {
     wire_event_string(&event, "severity", severity_name(finding->severity));
     add_place(&event, finding->place);
     wire_event_string(&event, "message", finding->message);
+    wire_event_string(&event, "repair", finding->repair);
     wire_event_string(&event, "kernel", finding->kernel);
     wire_event_number(&event, "launch_site", finding->launch);
     if (finding->allocated)
@@ -171,12 +172,14 @@ uint32_t wire_report_finding(const WireFinding *finding) {
     return number;
 }
 
-void wire_report_repeats(uint32_t finding, uint64_t count, const char *message) {
+void wire_report_repeats(uint32_t finding, uint64_t count, const char *message,
+                         const char *repair) {
     WireEvent event;
     wire_event_begin(&event, "repeats");
     wire_event_number(&event, "finding", finding);
     add_count(&event, "count", count);
     wire_event_string(&event, "message", message);
+    wire_event_string(&event, "repair", repair);
     wire_event_send(&event);
 }
 

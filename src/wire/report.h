@@ -30,6 +30,7 @@ typedef struct {
     Severity severity;
     WirePlace place;
     const char *message;
+    const char *repair; // NULL for the kind's usual one
     const char *kernel; // as the source spells it; NULL outside a kernel
     WireSite launch;    // the host call that started the device work, if any
     bool fatal;         // this is the fault that later calls report as a sticky error
@@ -61,9 +62,9 @@ WireSite wire_current_site(void);
 // Sends a finding at once, so that a later crash cannot lose it, and returns its number.
 uint32_t wire_report_finding(const WireFinding *finding);
 
-// Says that a finding has now happened `count` times in all. A new `message` replaces the first
-// one; NULL keeps it.
-void wire_report_repeats(uint32_t finding, uint64_t count, const char *message);
+// Says that a finding has now happened `count` times in all. A new `message` and its `repair`
+// replace the first ones; a NULL message keeps both.
+void wire_report_repeats(uint32_t finding, uint64_t count, const char *message, const char *repair);
 
 // The tool makes a finding if the argument's type does not fit the parameter's.
 void wire_report_argument(const WireArgument *argument);

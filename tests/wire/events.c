@@ -44,7 +44,7 @@ TEST(a_finding_is_followed_by_its_related_lines_and_its_repeats) {
         .related = &related,
         .related_count = 1,
     });
-    wire_report_repeats(number, UINT64_MAX, NULL);
+    wire_report_repeats(number, UINT64_MAX, NULL, NULL);
 
     json_t *events = stop_listening(channel);
     assert_int_equal(json_array_size(events), 3);

@@ -42,8 +42,8 @@ static guint tally_hash(const void *data) {
 static gboolean tally_equal(const void *left, const void *right) {
     const FindingTally *a = left;
     const FindingTally *b = right;
-    return a->kind == b->kind && (a->kind == FINDING_RACE || a->severity == b->severity) &&
-           a->fatal == b->fatal && a->symbol == b->symbol && place_equal(a->place, b->place) &&
+    return a->kind == b->kind && a->severity == b->severity && a->fatal == b->fatal &&
+           a->symbol == b->symbol && place_equal(a->place, b->place) &&
            place_equal(a->origin, b->origin) && place_equal(a->related, b->related);
 }
 
@@ -70,6 +70,12 @@ static FindingTally tally_for(const CheckFinding *finding) {
         .count = MAX(finding->count, 1),
         .count_sent = 1,
     };
+}
+
+bool findings_has(Findings *findings, const CheckFinding *finding) {
+    worker_require_main();
+    const FindingTally key = tally_for(finding);
+    return g_hash_table_contains(findings->tallies, &key);
 }
 
 bool findings_repeat(Findings *findings, const CheckFinding *finding) {
@@ -139,6 +145,7 @@ static uint32_t send(const Findings *findings, const CheckFinding *finding, Sour
         .severity = finding->severity,
         .place = on_wire(place),
         .message = message,
+        .repair = finding->repair,
         .kernel = name,
         .launch = grid             ? grid->host_site
                   : finding->fatal ? place.site
@@ -174,7 +181,7 @@ void findings_report(Findings *findings, const CheckFinding *finding, const char
     if (outranked) {
         outranked->rank = tally.rank;
         outranked->count_sent = outranked->count += tally.count;
-        wire_report_repeats(outranked->number, outranked->count, message);
+        wire_report_repeats(outranked->number, outranked->count, message, finding->repair);
         tell_observer(findings, finding, outranked->number);
         return;
     }
@@ -198,7 +205,7 @@ static void send_counts(Findings *findings, bool exactly) {
     for (void *key = NULL; g_hash_table_iter_next(&iterator, &key, NULL);) {
         FindingTally *tally = key;
         if (tally->count > tally->count_sent + (exactly ? 0 : tally->count_sent / 64)) {
-            wire_report_repeats(tally->number, tally->count, NULL);
+            wire_report_repeats(tally->number, tally->count, NULL, NULL);
             tally->count_sent = tally->count;
         }
     }

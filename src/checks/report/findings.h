@@ -23,8 +23,8 @@ typedef struct {
     uint64_t address;
 } ConcurrentAccess;
 
-// Findings repeat each other if they agree in kind, in being fatal, in all their places and,
-// but for races, in severity.
+// Findings repeat each other if they agree in kind, in severity, in being fatal and in all their
+// places.
 typedef struct {
     FindingKind kind;
     Severity severity;
@@ -39,6 +39,7 @@ typedef struct {
     RelatedPlace related; // one more place, if it has a note
     uint32_t lane;        // the lane that the message names
     const ConcurrentAccess *concurrent; // of a race
+    const char *repair; // whole sentences on what to do, where the kind's usual ones would mislead
 } CheckFinding;
 
 Findings *findings_new(void);
@@ -47,6 +48,9 @@ Listener *findings_listener(Findings *findings);
 // Tells an observer of each finding that is sent, or given a new message, and of its number.
 typedef void (*FindingObserver)(const CheckFinding *finding, uint32_t number);
 void findings_observe(Findings *findings, FindingObserver observer);
+
+// Whether the finding has been reported. It is not counted.
+bool findings_has(Findings *findings, const CheckFinding *finding);
 
 // Counts the finding and returns true if it has been reported already, which spares the caller
 // from describing it.

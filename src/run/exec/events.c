@@ -311,6 +311,7 @@ static void read_finding(EventReader *reader, const json_t *event) {
     finding.place = place_of(reader, event);
     finding.subject = subject_of(reader, event);
     finding.message = message_of(reader, event, finding.subject);
+    finding.repair = intern_text(reader, event, "repair");
     finding.kernel = intern_text(reader, event, "kernel");
     finding.launch = site_at(reader, event, "launch_site");
     finding.number = (uint32_t)integer_in(event, "finding");
@@ -337,8 +338,10 @@ static void read_repeats(EventReader *reader, const json_t *event) {
     if (!finding)
         return;
     finding->count = (uint64_t)MAX(integer_in(event, "count"), 1);
-    if (*string_at(event, "message"))
+    if (*string_at(event, "message")) {
         finding->message = message_of(reader, event, finding->subject);
+        finding->repair = intern_text(reader, event, "repair");
+    }
 }
 
 static void read_allocation(EventReader *reader, const json_t *event) {

@@ -52,11 +52,11 @@ static json_t *finding_to_json(const Finding *finding) {
     json_t *object = joined(json_pack("{s:s, s:s}", "kind", finding_kind_name(finding->kind),
                                       "severity", severity_name(finding->severity)),
                             place_to_json(finding->place));
-    return joined(object, json_pack("{s:s, s:o, s:I, s:s?, s:o?, s:b}", "message", finding->message,
-                                    "related", related, "count", count(finding->count), "kernel",
-                                    finding->kernel, "launch",
+    return joined(object, json_pack("{s:s, s:o, s:I, s:s?, s:o?, s:b, s:s}", "message",
+                                    finding->message, "related", related, "count",
+                                    count(finding->count), "kernel", finding->kernel, "launch",
                                     finding->launch.file ? place_to_json(finding->launch) : NULL,
-                                    "fatal", finding->fatal));
+                                    "fatal", finding->fatal, "repair", finding_repair(finding)));
 }
 
 static json_t *first_failure_to_json(const RunResult *result) {

@@ -94,8 +94,29 @@ static bool is_duplicate(const Finding *later, const Finding *first) {
            (later->subject || later->message == first->message);
 }
 
+static bool is_race_between(const Finding *finding, Place first, Place second) {
+    return finding->kind == FINDING_RACE && finding->related_count > 0 &&
+           place_equal(finding->place, first) && place_equal(finding->related[0].place, second);
+}
+
+static bool is_superseded(const RunResult *result, const Finding *race) {
+    if (race->kind != FINDING_RACE || race->severity != SEVERITY_WARNING || !race->related_count)
+        return false;
+    const Place here = race->place, there = race->related[0].place;
+    for (guint i = 0; i < result->findings->len; i++) {
+        const Finding *other = &g_array_index(result->findings, Finding, i);
+        if (other->severity == SEVERITY_ERROR &&
+            (is_race_between(other, here, there) || is_race_between(other, there, here)))
+            return true;
+    }
+    return false;
+}
+
 // A result's strings are interned, so is_duplicate compares them by address.
 void run_result_merge_duplicates(RunResult *result) {
+    for (guint i = result->findings->len; i-- > 0;)
+        if (is_superseded(result, &g_array_index(result->findings, Finding, i)))
+            g_array_remove_index(result->findings, i);
     for (guint i = 0; i < result->findings->len; i++) {
         Finding *first = &g_array_index(result->findings, Finding, i);
         for (guint j = result->findings->len - 1; j > i; j--) {
@@ -114,6 +135,10 @@ static int fatal_first(const void *left, const void *right) {
 // The sort is stable.
 void run_result_put_fault_first(RunResult *result) {
     g_array_sort(result->findings, fatal_first);
+}
+
+const char *finding_repair(const Finding *finding) {
+    return finding->repair ? finding->repair : finding_kind_repair(finding->kind);
 }
 
 void finding_relate(Finding *finding, Related related) {

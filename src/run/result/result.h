@@ -79,6 +79,7 @@ typedef struct {
     uint32_t number;     // on the wire; 0 for one that the tool has made
     Related *related;
     size_t related_count;
+    const char *repair; // NULL for the kind's usual one
 } Finding;
 
 typedef struct SourceMap SourceMap;
@@ -145,11 +146,14 @@ void run_result_add_note(RunResult *result, const char *note);
 guint run_result_merge_finding(RunResult *result, const Finding *finding);
 
 // Merges into each finding the later ones with the same places and the same subject or, if it has
-// no subject, the same message.
+// no subject, the same message. Drops a race's warning if the same two lines have an error.
 void run_result_merge_duplicates(RunResult *result);
 
 // Moves the finding that stopped the device to the front of the rest.
 void run_result_put_fault_first(RunResult *result);
+
+// What to do about the finding: its own advice, or else its kind's.
+const char *finding_repair(const Finding *finding);
 
 void finding_relate(Finding *finding, Related related);
 

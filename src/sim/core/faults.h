@@ -61,7 +61,19 @@ typedef enum {
     DEVICE_ERROR_DEADLOCK,
     DEVICE_ERROR_ENDLESS_LOOP,
     DEVICE_ERROR_LOST_OUTPUT,
+    DEVICE_ERROR_TEXTURE, // a fetch that does not fit its texture or surface, as `misfit` says
 } DeviceErrorKind;
+
+typedef enum {
+    MISFIT_NONE,
+    MISFIT_HANDLE,         // there is no such object
+    MISFIT_NEEDS_INDEX,    // linear memory is sampled
+    MISFIT_NEEDS_SAMPLE,   // an array or pitched memory is indexed
+    MISFIT_SHAPE,          // in dimensions, layers or being a cube
+    MISFIT_GIVES_INTEGERS, // of 8 or 16 bits, and floats are asked for
+    MISFIT_GIVES_FLOATS,   // converted from 8 or 16 bits, and integers are asked for
+    MISFIT_REINTERPRETS,   // 32-bit integers as floats, or the reverse
+} TextureMisfit;
 
 // An error other than an invalid access, at the instruction that `warp` is on.
 typedef struct {
@@ -71,7 +83,8 @@ typedef struct {
     uint32_t lane;
     LaneMask lanes;
     uint64_t address;
-    const char *text; // of an assertion
+    const char *text;     // of an assertion
+    TextureMisfit misfit; // the object's handle is `address`
 } DeviceError;
 
 typedef enum {

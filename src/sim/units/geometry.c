@@ -13,6 +13,8 @@ bool geometry_take(Decoder *decoder, Geometry *geometry, const PtxOperand *place
     }
     const PtxOperand *given = place->items[1].items;
     const Slot zero = decoder_constant(decoder, 0, PTX_U32);
+    geometry->axes = AXES[shape];
+    geometry->is_layered = layered;
     geometry->is_cube = g_str_has_suffix(SHAPES[shape], "cube");
     geometry->handle = decoder_source(decoder, &place->items[0], PTX_U64);
     geometry->layer = layered ? decoder_source(decoder, given++, PTX_U32) : zero;

@@ -8,6 +8,8 @@ typedef struct {
     Slot handle;
     Slot coordinates[3]; // those that the shape lacks are 0, as is the layer
     Slot layer;
+    uint32_t axes;
+    bool is_layered;
     bool is_cube;
 } Geometry;
 

@@ -13,6 +13,7 @@ typedef struct {
     Slot address; // scratch
     Slot results[TEXEL_CHANNELS];
     bool is_indexed;
+    bool wants_floats;
     int gathered; // the channel, or -1 for a sample
 } TextureSample;
 
@@ -69,18 +70,49 @@ static Footprint footprint_of(const Warp *warp, const TextureSample *sample, con
     return sample->gathered >= 0 ? texture_gather(texture, point) : texture_sample(texture, point);
 }
 
+// An axis or a layer that the fetch leaves out does no harm if the texture has only one texel
+// there.
+static bool has_shape(const Texels *texels, const Geometry *geometry) {
+    if (texels->is_cube || geometry->is_cube)
+        return texels->is_cube == geometry->is_cube;
+    if (geometry->axes == 1 && texels->size[1] > 1)
+        return false;
+    return geometry->is_layered  ? texels->is_layered
+           : geometry->axes == 3 ? texels->is_volume
+                                 : texels->size[2] == 1;
+}
+
+static TextureMisfit misfit_of(const TextureSample *sample, const Texture *texture) {
+    if (!texture)
+        return MISFIT_HANDLE;
+    if (texture->is_indexed != sample->is_indexed)
+        return texture->is_indexed ? MISFIT_NEEDS_INDEX : MISFIT_NEEDS_SAMPLE;
+    const Texels *texels = &texture->texels;
+    if (!has_shape(texels, &sample->geometry))
+        return MISFIT_SHAPE;
+    const bool gives_floats = texels->kind == CHANNEL_FLOAT || texture->normalises_values;
+    if (gives_floats == sample->wants_floats)
+        return MISFIT_NONE;
+    if (texels->channel_size == sizeof(float))
+        return MISFIT_REINTERPRETS;
+    return gives_floats ? MISFIT_GIVES_FLOATS : MISFIT_GIVES_INTEGERS;
+}
+
 static LaneMask sample_texture(Warp *warp, const TextureSample *sample, uint64_t handle,
                                LaneMask lanes) {
     const Texture *texture = texture_find(handle);
-    if (!texture)
-        device_unsupported(warp_place(warp), "a texture object that was destroyed or never made");
-    if (texture->is_indexed != sample->is_indexed)
-        device_unsupported(warp_place(warp), "%s",
-                           texture->is_indexed ? "tex1D, tex2D and the like on linear memory"
-                                               : "tex1Dfetch on an array or on pitched memory");
-    if (texture->texels.is_cube != sample->geometry.is_cube)
-        device_unsupported(warp_place(warp),
-                           "a cube map that is sampled as another texture, or the reverse");
+    const TextureMisfit misfit = misfit_of(sample, texture);
+    if (misfit)
+        device_raise_error(&(DeviceError){DEVICE_ERROR_TEXTURE, FAULT_NONE, warp,
+                                          lanes_first(lanes), lanes, handle, .misfit = misfit});
+    // The result is undefined. An H100 gives zeros when linear memory is sampled, and no fault.
+    if (!texture || texture->is_indexed != sample->is_indexed ||
+        texture->texels.is_cube != sample->geometry.is_cube) {
+        FOR_ACTIVE_LANES(lane, lanes)
+            for (uint32_t i = 0; i < TEXEL_CHANNELS; i++)
+                warp_write(warp, sample->results[i], false, lane, 0);
+        return 0;
+    }
     Footprint footprints[WARP_SIZE];
     FOR_ACTIVE_LANES(lane, lanes)
         footprints[lane] = footprint_of(warp, sample, texture, lane);
@@ -119,6 +151,7 @@ void decode_sample(Decoder *decoder) {
     const PtxType type = decoder_take_type(decoder);
     TextureSample sample = {.address = decoder_scratch(decoder),
                             .is_indexed = decoder_take_type(decoder) != PTX_F32,
+                            .wants_floats = type == PTX_F32,
                             .gathered = decoder_take_one_of(decoder, CHANNELS, -1)};
     const PtxOperand *results = decoder_operand(decoder, 0);
     decoder_expect_operands(decoder, decoder_take(decoder, "level") ? 3 : 2);

@@ -47,16 +47,18 @@ static LaneMask execute_surface(Warp *warp, const Instruction *instruction, Lane
     const Instruction *transfer = &access->transfer;
     const MemoryOperand *memory = &transfer->memory;
     LaneMask outside = 0;
+    LaneMask missing = 0; // their handle is no surface's
     FOR_ACTIVE_LANES(lane, lanes) {
         const Texture *surface = texture_find(warp_read(warp, access->geometry.handle, true, lane));
-        if (!surface)
-            device_unsupported(warp_place(warp),
-                               "a surface object that was destroyed or never made");
-        const uint64_t address = address_of(access, &surface->texels, warp, lane);
+        const uint64_t address = surface ? address_of(access, &surface->texels, warp, lane) : 0;
         warp_write(warp, memory->address, true, lane, address);
         outside |= address == 0 ? LANE_BITS[lane] : 0;
+        missing |= surface ? 0 : LANE_BITS[lane];
     }
-    if (outside != 0 && access->outside == TRAP)
+    if (missing != 0)
+        device_raise_error(&(DeviceError){DEVICE_ERROR_TEXTURE, FAULT_NONE, warp,
+                                          lanes_first(missing), missing, .misfit = MISFIT_HANDLE});
+    else if (outside != 0 && access->outside == TRAP)
         return trap(warp, lanes, lanes_first(outside));
     for (uint32_t i = 0; memory->kind == ACCESS_READ && i < memory->elements; i++)
         FOR_ACTIVE_LANES(lane, outside)

@@ -119,10 +119,10 @@ static void show_finding(Page *page, const SourceQuoter *quoter, const Finding *
         page_line(page, i)->subjects[quoter->side] = finding;
 }
 
-static void show_usual_repair(Page *page, FindingKind kind) {
+static void show_repair(Page *page, const Finding *finding) {
     g_autoptr(Line) indent = line_of(FG_PLAIN, "  ");
-    g_autoptr(Line) repair = line_of(FG_GOOD, "Usual repair: ");
-    line_add_prose(repair, FG_PLAIN, finding_kind_repair(kind));
+    g_autoptr(Line) repair = line_of(FG_GOOD, finding->repair ? "Repair: " : "Usual repair: ");
+    line_add_prose(repair, FG_PLAIN, finding_repair(finding));
     page_wrap(page, indent, repair);
 }
 
@@ -144,7 +144,7 @@ void show_findings(Page *page, Side side, const RunResult *run, const Lesson *un
         page_gap(page);
         show_finding(page, &(SourceQuoter){side, lookup, user_data, finding->place.file}, finding);
         if (unsolved == NULL || !unsolved->taught_findings[finding->kind])
-            show_usual_repair(page, finding->kind);
+            show_repair(page, finding);
     }
     if (count > MAX_FINDINGS) {
         page_gap(page);

@@ -4,7 +4,7 @@
 __global__ void fetch(cudaTextureObject_t texture, int *out) {
     // texture_past_allocation: error out-of-bounds reads 4 bytes
     // texture_unwritten: error uninitialised nothing has written
-    // texture_destroyed: unsupported a texture object that was destroyed or never made
+    // texture_destroyed: error bad-fetch object that was destroyed or never made
     out[threadIdx.x] = tex1Dfetch<int>(texture, threadIdx.x) + 1;
 }
 
