@@ -31,7 +31,7 @@ typedef struct {
 static const char HEADER_MAGIC[] = "\x50\xED\x55\xBA";
 static const char WRAPPER_MAGIC[] = "\xB1\x43\x62\x46";
 // Only fatbin_link writes ENTRY_LINKED_PTX.
-enum { ENTRY_PTX = 1, ENTRY_LINKED_PTX = 0x8001, WRAPPER_LINKED = 2 };
+enum { ENTRY_PTX = 1, ENTRY_CUBIN = 2, ENTRY_LINKED_PTX = 0x8001, WRAPPER_LINKED = 2 };
 
 bool fatbin_recognise(const void *image) {
     return strncmp(image, HEADER_MAGIC, 4) == 0 || strncmp(image, WRAPPER_MAGIC, 4) == 0;
@@ -42,27 +42,34 @@ static void append_text(GArray *texts, const char *payload, uint64_t size) {
     g_array_append_val(texts, text);
 }
 
-static FatbinContents find_in_fatbin(const char *fatbin, unsigned architecture, GArray *texts) {
+// Moves `at`, which starts at 0, past the next entry, and returns its payload; or NULL at the end.
+static const char *next_entry(const char *fatbin, uint64_t *at, FatbinEntry *entry) {
     FatbinHeader header;
     memcpy(&header, fatbin, sizeof header);
+    if (sizeof *entry > header.entries_size - *at)
+        return NULL;
+    memcpy(entry, fatbin + header.header_size + *at, sizeof *entry);
+    const uint64_t start = *at + entry->header_size;
+    if (entry->header_size < sizeof *entry || start > header.entries_size ||
+        entry->payload_size > header.entries_size - start)
+        return NULL;
+    *at = start + entry->payload_size;
+    return fatbin + header.header_size + start;
+}
+
+static FatbinContents find_in_fatbin(const char *fatbin, unsigned architecture, GArray *texts) {
     const guint known = texts->len;
-    FatbinEntry best = {0};
+    FatbinEntry entry, best = {0};
     const char *payload = NULL;
-    for (uint64_t at = 0; sizeof(FatbinEntry) <= header.entries_size - at;) {
-        FatbinEntry entry;
-        memcpy(&entry, fatbin + header.header_size + at, sizeof entry);
-        at += entry.header_size;
-        if (entry.header_size < sizeof entry || at > header.entries_size ||
-            entry.payload_size > header.entries_size - at)
-            break;
+    uint64_t at = 0;
+    for (const char *next; (next = next_entry(fatbin, &at, &entry));) {
         if (entry.kind == ENTRY_LINKED_PTX) {
-            append_text(texts, fatbin + header.header_size + at, entry.payload_size);
+            append_text(texts, next, entry.payload_size);
         } else if (entry.kind == ENTRY_PTX && entry.architecture <= architecture &&
                    entry.architecture >= best.architecture) {
             best = entry;
-            payload = fatbin + header.header_size + at;
+            payload = next;
         }
-        at += entry.payload_size;
     }
 
     if (best.compressed_size != 0)
@@ -86,6 +93,19 @@ FatbinContents fatbin_find_ptx(const void *image, unsigned architecture, GArray 
         contents = MIN(contents, found);
     }
     return contents;
+}
+
+// A linked wrapper's own fatbin has the cubin that nvlink made of all the files.
+Cubin *fatbin_read_cubin(const void *image, unsigned architecture) {
+    const char *fatbin =
+        strncmp(image, WRAPPER_MAGIC, 4) == 0 ? ((const FatbinWrapper *)image)->fatbin : image;
+    FatbinEntry entry;
+    uint64_t at = 0;
+    for (const char *payload; fatbin && (payload = next_entry(fatbin, &at, &entry));)
+        if (entry.kind == ENTRY_CUBIN && entry.architecture == architecture &&
+            entry.compressed_size == 0)
+            return cubin_read(payload, entry.payload_size);
+    return NULL;
 }
 
 void fatbin_link(GByteArray *fatbin, PtxText text) {

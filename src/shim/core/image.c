@@ -23,6 +23,7 @@ DeviceProgram *image_load_built_in(const void *fatbin) {
         shim_unsupported("device code without PTX for sm_90 or older (build it with -arch=sm_90)");
 
     DeviceProgram *program = program_new();
+    program_set_cubin(program, fatbin_read_cubin(fatbin, H100_ARCHITECTURE));
     for (guint i = 0; i < texts->len; i++) {
         const PtxText text = g_array_index(texts, PtxText, i);
         g_autoptr(GError) error = NULL;

@@ -37,6 +37,12 @@ static Status check_shape(const Launch *launch) {
                             "a grid of %u x %u x %u blocks; each is at least 1, x is below 2^31, "
                             "and y and z are at most %d",
                             grid.x, grid.y, grid.z, H100_GRID_HEIGHT);
+    const uint64_t bound = launch->kernel->function->ptx->max_threads;
+    if (dim3_volume(block) > kernel_max_threads(launch->kernel) &&
+        (bound == 0 || dim3_volume(block) <= bound))
+        return shim_explain(cudaErrorLaunchOutOfResources,
+                            "each thread needs %u registers, so a block may have %u threads",
+                            launch->kernel->registers, kernel_max_threads(launch->kernel));
     if (!kernel_accepts_block(launch->kernel, block))
         return shim_explain(
             cudaErrorInvalidValue,

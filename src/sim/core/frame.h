@@ -11,6 +11,7 @@ typedef struct Frame {
     uint32_t depth;
     uint32_t stack_start; // the function's part of local memory
     uint32_t stack_end;
+    uint32_t machine_stack; // bytes that the calls up to this one take on an H100; 0 in a kernel
     _Alignas(64) uint8_t registers[];
 } Frame;
 

@@ -153,13 +153,25 @@ Kernel *kernel_of(Function *function) {
     };
     lay_out_parameters(kernel);
     lay_out_shared(kernel);
+    if (function->machine_code) {
+        kernel->registers = function->machine_code->registers;
+        kernel->local_size = function->machine_code->stack_size;
+    }
     function->kernel = kernel;
     return kernel;
 }
 
+// Each quarter of a multiprocessor has its own registers, and gives a warp whole granules of them.
+static uint32_t warps_by_registers(uint32_t registers) {
+    const uint64_t per_warp = round_up(MAX(registers, 1) * WARP_SIZE, H100_REGISTER_GRANULE);
+    return (uint32_t)(H100_REGISTERS / H100_SUB_PARTITIONS / per_warp) * H100_SUB_PARTITIONS;
+}
+
 uint32_t kernel_max_threads(const Kernel *kernel) {
     const uint64_t bound = kernel->function->ptx->max_threads;
-    return bound > 0 && bound < H100_THREADS_PER_BLOCK ? (uint32_t)bound : H100_THREADS_PER_BLOCK;
+    const uint32_t by_registers = warps_by_registers(kernel->registers) * WARP_SIZE;
+    const uint32_t most = MIN(H100_THREADS_PER_BLOCK, by_registers);
+    return bound > 0 && bound < most ? (uint32_t)bound : most;
 }
 
 bool kernel_accepts_block(const Kernel *kernel, Dim3 block) {
@@ -190,8 +202,24 @@ uint32_t kernel_occupancy(const Kernel *kernel, uint64_t threads, uint64_t dynam
         return 0;
     const uint64_t shared = H100_SHARED_RESERVED +
                             round_up(kernel->static_shared + dynamic_shared, H100_SHARED_GRANULE);
-    const uint64_t by_threads = H100_THREADS_PER_MULTIPROCESSOR / round_up(threads, WARP_SIZE);
+    const uint64_t by_registers = warps_by_registers(kernel->registers) * WARP_SIZE;
+    const uint64_t by_threads =
+        MIN(H100_THREADS_PER_MULTIPROCESSOR, by_registers) / round_up(threads, WARP_SIZE);
     const uint64_t by_shared = H100_SHARED_PER_MULTIPROCESSOR / shared;
     const uint64_t fewer = MIN(by_threads, by_shared);
     return (uint32_t)MIN(fewer, H100_BLOCKS_PER_MULTIPROCESSOR);
+}
+
+uint32_t kernel_frame_size(const Kernel *kernel, const Function *function) {
+    const CubinFunction *own = kernel->function->machine_code;
+    const CubinFunction *copy =
+        own && own->callees ? g_hash_table_lookup(own->callees, function->ptx->name) : NULL;
+    const CubinFunction *code = copy ? copy : function->machine_code;
+    return code ? code->frame_size : 0;
+}
+
+// The driver enlarges the stack for a kernel that is known to need more.
+uint64_t kernel_stack_room(const Kernel *kernel) {
+    const CubinFunction *own = kernel->function->machine_code;
+    return MAX(device.stack_limit, kernel->local_size) - (own ? own->frame_size : 0);
 }

@@ -30,7 +30,8 @@ struct Kernel {
     uint32_t parameters_size;
     GArray *shared_arrays;    // of SharedArray
     GArray *shared_addresses; // of uint32_t, by variable_shared_index; 0 where not reachable
-    uint64_t local_size;      // the most that any one of its functions has
+    uint32_t registers;  // for each thread, from ptxas; 0 if the program has no sm_90 machine code
+    uint64_t local_size; // bytes for each thread, from ptxas; else its largest local variable's
     uint32_t static_shared;
     uint32_t max_dynamic_shared; // cudaFuncSetAttribute changes it
 };
@@ -45,9 +46,14 @@ bool kernel_accepts_shared(const Kernel *kernel, uint64_t dynamic_shared);
 // Whether an H100 has blocks and grids of these sizes at all.
 bool shape_is_valid(Shape shape);
 
-// How many blocks fit on one multiprocessor at once. Registers are not counted, as PTX does not say
-// how many the machine code will use.
+// How many blocks fit on one multiprocessor at once.
 uint32_t kernel_occupancy(const Kernel *kernel, uint64_t threads, uint64_t dynamic_shared);
+
+// The bytes of stack that one call of the function takes in this kernel; 0 without machine code.
+uint32_t kernel_frame_size(const Kernel *kernel, const Function *function);
+
+// The bytes of a thread's stack that the kernel's own frame leaves for calls.
+uint64_t kernel_stack_room(const Kernel *kernel);
 
 static inline uint64_t dim3_volume(Dim3 size) {
     return (uint64_t)size.x * size.y * size.z;

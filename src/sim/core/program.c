@@ -13,6 +13,7 @@ typedef struct {
 
 struct DeviceProgram {
     GPtrArray *units;
+    Cubin *cubin;
     GHashTable *exported;       // name to Definition
     GHashTable *storage;        // PtxVariable to VariableStorage
     GHashTable *shared_indices; // PtxVariable to its index
@@ -29,6 +30,14 @@ DeviceProgram *program_new(void) {
     return program;
 }
 
+void program_set_cubin(DeviceProgram *program, Cubin *cubin) {
+    program->cubin = cubin;
+}
+
+const Cubin *program_cubin(const DeviceProgram *program) {
+    return program->cubin;
+}
+
 static void define(CompileUnit *unit, const char *name, PtxLinkage linkage, Definition definition) {
     GHashTable *exported = unit->program->exported;
     if (linkage == PTX_EXTERN || (linkage == PTX_WEAK && g_hash_table_contains(exported, name)))
@@ -43,6 +52,7 @@ static Function *function_new(const CompileUnit *unit, const PtxFunction *ptx) {
         .ptx = ptx,
         .unit = unit,
         .address = CODE_WINDOW + (uint64_t)device.functions->len * FUNCTION_SPACING,
+        .machine_code = cubin_find(unit->program->cubin, ptx->name),
     };
     g_ptr_array_add(device.functions, function);
     return function;

@@ -2,6 +2,7 @@
 // long as the process, as findings and function pointers may refer to it at any time.
 #pragma once
 
+#include "ptx/cubin.h"
 #include "ptx/module.h"
 #include "sim/core/memory.h"
 
@@ -20,8 +21,9 @@ typedef struct {
     const PtxFunction *ptx;
     const CompileUnit *unit;
     uint64_t address;
-    Code *code;     // decoded when first called
-    Kernel *kernel; // laid out when first launched
+    const CubinFunction *machine_code; // NULL if the program has none for it
+    Code *code;                        // decoded when first called
+    Kernel *kernel;                    // laid out when first launched
 } Function;
 
 // What a name stands for: a function or a variable.
@@ -32,6 +34,10 @@ typedef struct {
 } Definition;
 
 DeviceProgram *program_new(void);
+
+// Takes ownership of the cubin, which may be NULL. It must come before the modules.
+void program_set_cubin(DeviceProgram *program, Cubin *cubin);
+const Cubin *program_cubin(const DeviceProgram *program);
 
 // Takes ownership of the module.
 void program_add(DeviceProgram *program, PtxModule *module);

@@ -3,10 +3,7 @@
 #include "sim/builtins/builtin.h"
 #include "sim/core/device.h"
 #include "sim/isa/rules.h"
-
-// PTX does not say how large a frame will be in machine code, so this lets through any recursion
-// that might fit: a frame holds at least its return address.
-enum { MIN_FRAME_SIZE = 8, MIN_DEPTH_LIMIT = 1024, MAX_STACK_SIZE = 1 << 20 };
+#include "sim/isa/stack_limit.h"
 
 typedef struct {
     Function *callee; // NULL through a pointer, or for a builtin
@@ -35,12 +32,14 @@ static void fail(Warp *warp, DeviceErrorKind kind, Fault fault, LaneMask lanes, 
 static void enter(Warp *warp, const Instruction *instruction, Function *callee, LaneMask lanes) {
     const DeviceCall *call = instruction->detail;
     Frame *caller = warp->frame;
-    if (caller->depth >= MAX(device.stack_limit / MIN_FRAME_SIZE, MIN_DEPTH_LIMIT) ||
-        caller->stack_end > MAX_STACK_SIZE) {
-        fail(warp, DEVICE_ERROR_STACK_OVERFLOW, FAULT_LAUNCH_FAILURE, lanes, 0);
+    uint32_t machine_stack = 0;
+    const Fault overflow = stack_limit_check(warp, callee, &machine_stack);
+    if (overflow) {
+        fail(warp, DEVICE_ERROR_STACK_OVERFLOW, overflow, lanes, 0);
         return;
     }
     Frame *frame = frame_enter(callee, caller, instruction, lanes);
+    frame->machine_stack = machine_stack;
     stack_reserve(&warp->stack, frame->stack_end);
     pass(warp, frame, callee->code->parameters, caller, call->arguments, lanes);
     warp_add_path(warp, (Path){lanes, PATH_READY, frame, .next = callee->code->instructions});
