@@ -1,6 +1,7 @@
 #include "tui/debugger/debugger.h"
 
 #include "debugger/session/start_location.h"
+#include "run/process/threads.h"
 #include "tui/views/progress.h"
 
 enum { SLOW_MS = 300 };
@@ -90,8 +91,9 @@ static bool run_command(PendingCommand *pending) {
 }
 
 // The snapshot is never cancelled, or the screen would show a different stop from the session's.
-static void run_in_thread(GTask *task, void *source G_GNUC_UNUSED, void *data,
-                          GCancellable *cancellable G_GNUC_UNUSED) {
+// The command keeps its own error, so to background_start this never fails.
+static void *run_in_thread(void *data, GCancellable *cancellable G_GNUC_UNUSED,
+                           GError **error G_GNUC_UNUSED) {
     PendingCommand *pending = data;
     const bool arrived = pending->is_first ? begin(pending) : run_command(pending);
     if (pending->session != NULL && debug_session_has_history(pending->session))
@@ -102,7 +104,7 @@ static void run_in_thread(GTask *task, void *source G_GNUC_UNUSED, void *data,
     if (arrived)
         pending->snapshot = snapshot_take(pending->session, &pending->view_state,
                                           debug_command_moves(&pending->command) && !on_cell);
-    g_task_return_boolean(task, TRUE);
+    return pending;
 }
 
 // In the main thread
@@ -226,9 +228,8 @@ static PendingCommand *pending_new(Debugger *debugger, DebugCommand command) {
 
 static void start_thread(PendingCommand *pending) {
     pending->debugger->pending = pending;
-    g_autoptr(GTask) task = g_task_new(NULL, NULL, on_command_done, pending);
-    g_task_set_task_data(task, pending, NULL);
-    g_task_run_in_thread(task, run_in_thread);
+    background_start((BackgroundWork){run_in_thread, pending, NULL}, NULL, on_command_done,
+                     pending);
 }
 
 void debugger_send(Debugger *debugger, DebugCommand command) {

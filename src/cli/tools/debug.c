@@ -10,6 +10,7 @@
 #include "debugger/panes/stop.h"
 #include "debugger/script/script.h"
 #include "debugger/session/start_location.h"
+#include "run/process/threads.h"
 #include "tui/screen/tui.h"
 
 // Opening
@@ -20,16 +21,10 @@ typedef struct {
     Wait *wait;
 } Opening;
 
-static void open_in_thread(GTask *task, G_GNUC_UNUSED void *source, void *data,
-                           GCancellable *cancellable) {
+static void *open_in_thread(void *data, GCancellable *cancellable, GError **error) {
     const Opening *opening = data;
-    GError *error = NULL;
-    DebugSession *session = debug_session_open(opening->request, opening->history, cancellable,
-                                               say_run_stage, opening->wait, &error);
-    if (session)
-        g_task_return_pointer(task, session, (GDestroyNotify)debug_session_free);
-    else
-        g_task_return_error(task, error);
+    return debug_session_open(opening->request, opening->history, cancellable, say_run_stage,
+                              opening->wait, error);
 }
 
 // The main loop turns meanwhile, to hear of an interruption.
@@ -38,9 +33,8 @@ static DebugSession *open_and_wait(const TargetProgram *target, const Arguments 
     g_autoptr(Wait) wait = wait_begin();
     Opening opening = {
         target->request, {(uint64_t)arguments->history_mb << 20, arguments->from_call}, wait};
-    g_autoptr(GTask) task = g_task_new(NULL, wait_cancellable(wait), wait_done, wait);
-    g_task_set_task_data(task, &opening, NULL);
-    g_task_run_in_thread(task, open_in_thread);
+    background_start((BackgroundWork){open_in_thread, &opening, (GDestroyNotify)debug_session_free},
+                     wait_cancellable(wait), wait_done, wait);
     return g_task_propagate_pointer(G_TASK(wait_for_result(wait)), error);
 }
 

@@ -5,6 +5,7 @@
 #include "base/suggest.h"
 #include "run/build/backend.h"
 #include "run/exec/run.h"
+#include "run/process/threads.h"
 
 enum { SECONDS_ALLOWED = 600 }; // a laptop's GPU takes long over the first rungs
 
@@ -141,12 +142,6 @@ typedef struct {
     RunOptions options;
 } BenchJob;
 
-static void job_free(void *data) {
-    BenchJob *job = data;
-    g_free(job->root);
-    g_free(job);
-}
-
 // `rung` is the one to count on the simulator. That needs only PTX, and no quick host code, which
 // is all that -O0 slows; both shorten the build.
 static RunRequest *request_for(const BenchJob *job, Backend backend, unsigned rung) {
@@ -192,23 +187,19 @@ static Benchmark *measure(const BenchJob *job, GCancellable *cancellable, GError
     return g_steal_pointer(&benchmark);
 }
 
-static void measure_in_thread(GTask *task, void *source G_GNUC_UNUSED, void *job,
-                              GCancellable *cancellable) {
-    GError *error = NULL;
-    Benchmark *benchmark = measure(job, cancellable, &error);
-    if (benchmark)
-        g_task_return_pointer(task, benchmark, (GDestroyNotify)benchmark_free);
-    else
-        g_task_return_error(task, error);
+static void *measure_in_thread(void *data, GCancellable *cancellable, GError **error) {
+    g_autofree BenchJob *job = data;
+    Benchmark *benchmark = measure(job, cancellable, error);
+    g_free(job->root);
+    return benchmark;
 }
 
 void benchmark_async(const char *root, const BenchProblem *problem, const RunOptions *options,
                      GCancellable *cancellable, GAsyncReadyCallback done, void *user_data) {
     BenchJob *job = g_new(BenchJob, 1);
     *job = (BenchJob){g_strdup(root), problem, *options};
-    g_autoptr(GTask) task = g_task_new(NULL, cancellable, done, user_data);
-    g_task_set_task_data(task, job, job_free);
-    g_task_run_in_thread(task, measure_in_thread);
+    background_start((BackgroundWork){measure_in_thread, job, (GDestroyNotify)benchmark_free},
+                     cancellable, done, user_data);
 }
 
 Benchmark *benchmark_finish(GAsyncResult *async, GError **error) {
