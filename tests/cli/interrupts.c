@@ -7,10 +7,10 @@
 
 static const char MISBEHAVE[] = SOURCE_DIR "/tests/cli/misbehave.cu";
 
-enum { PROCESSES = 8, PATIENCE_SECONDS = 120 }; // "fork" makes that many, and each writes its id
+enum { PROCESSES = 8, TIMEOUT_SECONDS = 120 }; // "fork" makes that many, and each writes its id
 
 static GStrv wait_for_processes(const char *path, unsigned count) {
-    for (int tick = 0; tick < PATIENCE_SECONDS * 100; tick++) {
+    for (int tick = 0; tick < TIMEOUT_SECONDS * 100; tick++) {
         g_autofree char *text = read_file(path);
         g_auto(GStrv) ids = g_strsplit(g_strchomp(text), "\n", -1);
         if (g_strv_length(ids) >= count)

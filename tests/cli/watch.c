@@ -5,7 +5,7 @@
 #include "support/check.h"
 #include "support/scratch.h"
 
-enum { PATIENCE_SECONDS = 300 };
+enum { TIMEOUT_SECONDS = 300 };
 
 // A save may be seen half made, or twice, so results before the wanted one are passed over.
 static void await_result(GDataInputStream *results, const char *lesson, bool passed) {
@@ -39,7 +39,7 @@ TEST(every_kind_of_save_is_checked) {
     const char *outside = scratch_path(scratch, "outside");
     assert_int_equal(link(greeting, outside), 0);
 
-    alarm(PATIENCE_SECONDS);
+    alarm(TIMEOUT_SECONDS);
     g_autoptr(GSubprocess) watch =
         invocation_start(IN_WORKSPACE(scratch), WORDS("watch", "--json"));
     g_autoptr(GDataInputStream) results =

@@ -1,6 +1,6 @@
 // A pretend machine for the set-up scripts: a scratch folder with a copy of scripts/, a home of its
-// own, and stand-ins first on the PATH for whatever would install or download something. Each
-// stand-in appends its command line to the file `log`.
+// own, and fakes first on the PATH for whatever would install or download something. Each
+// fake appends its command line to the file `log`.
 #pragma once
 
 #include "support/check.h"
@@ -20,5 +20,5 @@ const char *machine_nvcc(Scratch *machine, const char *name, const char *release
 Invocation *machine_run(Scratch *machine, const char *script, const char *setting,
                         const char *const *arguments);
 
-// Returns what the stand-ins have logged since the last call. The machine owns it.
+// Returns what the fakes have logged since the last call. The machine owns it.
 const char *machine_log(Scratch *machine);

@@ -49,7 +49,7 @@ static void assert_stands_alone(Scratch *scratch, const char *prefix, const char
 }
 
 // The test `verify` proves the whole course. Here it is enough that every file of it has come
-// along, and that lessons run which between them need each stand-in and the kernels' folder.
+// along, and that lessons run which between them need each shim and the kernels' folder.
 static void assert_verifies(Scratch *scratch, const char *prefix, const char *executable) {
     assert_stands_alone(scratch, prefix, executable);
     for (const char *const *part = WORDS("lessons", "broken", "fixed"); *part; part++) {

@@ -29,7 +29,7 @@ typedef struct {
 Invocation *invoke(Launch launch, const char *const *arguments);
 
 // The two halves of invoke, for a test that acts on the program while it runs. The second takes
-// over the process.
+// ownership of the process.
 GSubprocess *invocation_start(Launch launch, const char *const *arguments);
 Invocation *invocation_finish(GSubprocess *process, const char *input);
 

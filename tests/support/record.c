@@ -3,7 +3,7 @@
 #include "run/build/toolkit.h"
 #include "support/check.h"
 
-// CUDA 12 has another status for a launch of a shape that no GPU takes, and so has its stand-in.
+// CUDA 12 has another status for a launch of a shape that no GPU takes, and so has its shim.
 void assert_matches_record(const char *actual, const char *record) {
     g_autoptr(Toolkit) toolkit = toolkit_find(NULL);
     assert_non_null(toolkit);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PAUSE_MS = 15, PATIENCE_ROUNDS = 3000, MOUSE_OFFSET = 32 };
+enum { PAUSE_MS = 15, TIMEOUT_ROUNDS = 3000, MOUSE_OFFSET = 32 };
 
 int screen_new(void **state) {
     Screen *screen = g_new(Screen, 1);
@@ -127,7 +127,7 @@ void resize(const Screen *screen, int width, int height) {
 
 bool keep_waiting(int round) {
     g_usleep(PAUSE_MS * G_TIME_SPAN_MILLISECOND);
-    return round < PATIENCE_ROUNDS;
+    return round < TIMEOUT_ROUNDS;
 }
 
 void await(const Screen *screen, const char *pattern, bool wanted, bool codes, const char *file,

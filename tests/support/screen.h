@@ -58,7 +58,7 @@ void resize(const Screen *screen, int width, int height);
 void await(const Screen *screen, const char *pattern, bool wanted, bool codes, const char *file,
            int line);
 
-// Counts the rounds of a wait, with a pause between them, and is false once all patience is spent.
+// Counts the rounds of a wait, with a pause between them, and is false once the wait has timed out.
 //     for (int round = 0; !done(); round++)
 //         assert_true(keep_waiting(round));
 bool keep_waiting(int round);

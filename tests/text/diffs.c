@@ -77,8 +77,8 @@ static void a_changed_line_stands_beside_what_it_became(void **state G_GNUC_UNUS
                             "                            │  2+ dim3 block;\n"
                             " 2- fill<<<1, N>>>(m);      │  3+ fill<<<1, block>>>(m);\n"
                             " 3  end();                  │  4  end();\n");
-    g_autofree char *removed = washed_text(page, BG_REMOVED_WORD);
-    g_autofree char *added = washed_text(page, BG_ADDED_WORD);
+    g_autofree char *removed = text_with_background(page, BG_REMOVED_WORD);
+    g_autofree char *added = text_with_background(page, BG_ADDED_WORD);
     assert_string_equal(removed, "N");
     assert_string_equal(added, "block");
     assert_true(line_with(page, "dim3")->landmark);

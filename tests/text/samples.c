@@ -15,7 +15,7 @@ void check_page(const Page *page, const char *text, bool whole, const char *file
     check_contains(printed, text, true, file, line);
 }
 
-char *washed_text(const Page *page, Background background) {
+char *text_with_background(const Page *page, Background background) {
     GString *text = g_string_new(NULL);
     for (size_t row = 0; row < page_length(page); row++) {
         const Line *line = page_line(page, row);

@@ -14,7 +14,7 @@ void check_page(const Page *page, const char *text, bool whole, const char *file
 char *page_text(const Page *page);
 
 // The runs of cells that have a background, joined by |.
-char *washed_text(const Page *page, Background background);
+char *text_with_background(const Page *page, Background background);
 
 // The first line that has `part`, which must exist.
 const Line *line_with(const Page *page, const char *part);

@@ -48,7 +48,7 @@ typedef struct {
     bool is_full;     // the run went on beyond it
     GArray *host;     // of HostEvent, in order
     GArray *grids;    // of GridEntry, likewise
-    GArray *findings; // of Sighting
+    GArray *findings; // of TimelineFinding
 } Timeline;
 
 // The timeline points into the run.
