@@ -2,7 +2,7 @@
 
 install(PROGRAMS scripts/toolkit DESTINATION bin RENAME cudalab-toolkit)
 install(FILES LICENSE DESTINATION share/doc/cudalab RENAME copyright)
-install(FILES README.md DESTINATION share/doc/cudalab)
+install(FILES README.md CONTRIBUTING.md CHANGELOG.md DESTINATION share/doc/cudalab)
 install(DIRECTORY docs DESTINATION share/doc/cudalab)
 
 set(CPACK_GENERATOR DEB TGZ)

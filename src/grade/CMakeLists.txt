@@ -11,7 +11,7 @@ list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 list(TRANSFORM patterns APPEND /*)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${patterns})
 list(FILTER sources EXCLUDE REGEX "/[.#][^/]*$|~$") # what editors leave
-list(APPEND sources CMakeLists.txt LICENSE README.md)
+list(APPEND sources CHANGELOG.md CMakeLists.txt CONTRIBUTING.md LICENSE README.md)
 list(JOIN sources "\n" listing)
 file(CONFIGURE OUTPUT sources.txt CONTENT "${listing}\n")
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
