@@ -1,1 +1,1 @@
-cudalab_tests(layout NAMES includes USES support)
+cudalab_tests(layout NAMES includes links USES support)

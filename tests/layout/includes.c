@@ -70,18 +70,6 @@ static GArray *read_source(void) {
     return files;
 }
 
-// The first group of each match. The caller frees the vector.
-static GStrv matches(const char *pattern, const char *text) {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    GPtrArray *found = g_ptr_array_new();
-    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL))
-        g_ptr_array_add(found, g_match_info_fetch(match, 1));
-    g_ptr_array_add(found, NULL);
-    return (GStrv)g_ptr_array_free(found, false);
-}
-
 TEST(the_rule_tells_the_two_directions_apart) {
     assert_true(may_include("checks/race", "sim/core"));
     assert_false(may_include("sim/core", "checks/race"));
@@ -95,7 +83,7 @@ TEST(no_include_points_backwards) {
     g_autoptr(GString) faults = g_string_new(NULL);
     for (guint i = 0; i < files->len; i++) {
         const CodeFile *file = &g_array_index(files, CodeFile, i);
-        g_auto(GStrv) headers = matches("^#\\s*include \"([^\"]+)\"", file->text);
+        g_auto(GStrv) headers = regex_captures("^#\\s*include \"([^\"]+)\"", file->text);
         for (GStrv header = headers; *header; header++) {
             g_autofree char *folder = g_path_get_dirname(*header);
             if (!may_include(file->folder, folder))
@@ -125,7 +113,7 @@ TEST(no_two_types_share_a_name) {
     for (guint i = 0; i < files->len; i++) {
         const CodeFile *file = &g_array_index(files, CodeFile, i);
         g_auto(GStrv) types =
-            matches("(?|^(?:typedef .*)?\\} ([A-Z]\\w*);|^struct (\\w+) \\{)", file->text);
+            regex_captures("(?|^(?:typedef .*)?\\} ([A-Z]\\w*);|^struct (\\w+) \\{)", file->text);
         for (GStrv type = types; *type; type++) {
             const char *home = g_hash_table_lookup(homes, *type);
             if (home)

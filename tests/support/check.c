@@ -72,3 +72,14 @@ bool json_bool_at(json_t *root, const char *path) {
 size_t json_size_at(json_t *root, const char *path) {
     return json_array_size(require(root, path, json_is_array(json_at(root, path)), "an array"));
 }
+
+GStrv regex_captures(const char *pattern, const char *text) {
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    GPtrArray *found = g_ptr_array_new();
+    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL))
+        g_ptr_array_add(found, g_match_info_fetch(match, 1));
+    g_ptr_array_add(found, NULL);
+    return (GStrv)g_ptr_array_free(found, false);
+}

@@ -32,6 +32,9 @@ json_int_t json_int_at(json_t *root, const char *path);
 bool json_bool_at(json_t *root, const char *path);
 size_t json_size_at(json_t *root, const char *path);
 
+// The first group of each match, where ^ and $ match at each line. The caller frees the vector.
+GStrv regex_captures(const char *pattern, const char *text);
+
 void check_contains(const char *text, const char *part, bool wanted, const char *file, int line);
 void check_same_lines(const char *actual, const char *expected, const char *file, int line);
 void check_status(const Invocation *invocation, int status, const char *file, int line);
