@@ -1,8 +1,8 @@
-// Lets the simulator hear what host code does between its CUDA calls: the faults, system calls and
-// sleeps that the tracer intercepts. On a real GPU nothing listens.
+// Lets the simulator hear what host code does between its CUDA calls: the faults, system calls,
+// frees and sleeps that the tracer intercepts. On a real GPU nothing listens.
 #pragma once
 
-#include "wire/report.h"
+#include "wire/site.h"
 
 // Host code reads or writes memory, by itself or through the operating system.
 typedef struct {
@@ -36,6 +36,9 @@ typedef struct {
 
     // The tool has been told of a call, which is about to return. They count from 1.
     void (*reported)(uint64_t call);
+
+    // Code of any kind, the simulator's included, is about to free a block of the heap.
+    void (*freeing)(void *block, const WireFrame *frame);
 } WireHostListener;
 
 // The listener must last as long as the process.

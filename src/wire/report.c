@@ -210,6 +210,16 @@ void wire_report_host_buffer(const char *api, WireSite site, WireVariable holder
     wire_event_send(&event);
 }
 
+void wire_report_fill(const char *api, WireSite site, WireVariable holder, uint8_t byte) {
+    WireEvent event;
+    wire_event_begin(&event, "fill");
+    wire_event_string(&event, "api", api);
+    wire_event_number(&event, "site", site);
+    add_holder(&event, "holder", holder);
+    wire_event_number(&event, "byte", byte);
+    wire_event_send(&event);
+}
+
 void wire_report_allocation(uint64_t address, WireSite site, WireVariable holder) {
     WireEvent event;
     wire_event_begin(&event, "allocation");

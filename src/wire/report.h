@@ -39,7 +39,8 @@ typedef struct {
 
     // What is known of the name that replaces WIRE_NAME_PLACEHOLDER.
     WireSite allocated;
-    WireVariable holder;   // the variable that the allocation's address was stored in
+    WireVariable holder;   // the variable that the allocation's address was stored in; with no
+                           // allocation, the one that the finding is about
     const char *parameter; // the kernel's, that points into it; may be NULL
 } WireFinding;
 
@@ -72,6 +73,9 @@ void wire_report_argument(const WireArgument *argument);
 // The tool makes a finding if a copy of `size` bytes overruns the host's variable.
 void wire_report_host_buffer(const char *api, WireSite site, WireVariable holder, uint64_t size,
                              bool write);
+
+// The tool makes a finding if the holder points to numbers that are wider than the fill's byte.
+void wire_report_fill(const char *api, WireSite site, WireVariable holder, uint8_t byte);
 
 // For the debugger: the variable that received an allocation's address, and a source file that its
 // replies may name.

@@ -130,17 +130,41 @@ WireSite wire_site_of_frame(const WireFrame *frame) {
 }
 
 // A function's variables lie between its own frame pointer and that of the function that it calls.
-WireVariable wire_locate_variable(const void *variable) {
-    const uintptr_t address = (uintptr_t)variable;
-    if (range_holds(program.image, address, 1))
-        return (WireVariable){0, (int32_t)(address - program.bias)};
+// Returns what that callee saved, or zeros.
+static WireFrame link_to_owner(uintptr_t address) {
     const WireCall *call = wire_current_call();
     for (const WireFrame *frame = call ? call->frame : NULL; frame && (uintptr_t)frame < address;) {
         const WireFrame link = read_frame(frame);
         if (address < (uintptr_t)link.caller && wire_is_in_program(link.return_address))
-            return (WireVariable){(uint32_t)(link.return_address - 1 - program.bias),
-                                  (int32_t)(address - (uintptr_t)link.caller)};
+            return link;
         frame = link.caller;
     }
-    return (WireVariable){0};
+    return (WireFrame){0};
+}
+
+WireVariable wire_locate_variable(const void *variable) {
+    const uintptr_t address = (uintptr_t)variable;
+    if (range_holds(program.image, address, 1))
+        return (WireVariable){0, (int32_t)(address - program.bias)};
+    const WireFrame link = link_to_owner(address);
+    if (!link.caller)
+        return (WireVariable){0};
+    return (WireVariable){(uint32_t)(link.return_address - 1 - program.bias),
+                          (int32_t)(address - (uintptr_t)link.caller)};
+}
+
+WireActivation wire_locate_activation(const void *variable) {
+    const WireFrame *frame = link_to_owner((uintptr_t)variable).caller;
+    return frame ? (WireActivation){frame, read_frame(frame)} : (WireActivation){0};
+}
+
+// A live frame lies above the current call's, and what it saved never changes.
+bool wire_activation_has_ended(const WireActivation *activation) {
+    const WireCall *call = wire_current_call();
+    const WireFrame *frame = activation->frame;
+    if (!call || !range_holds(this_threads_stack(), (uintptr_t)frame, sizeof *frame))
+        return false;
+    const WireFrame saved = read_frame(frame);
+    return frame <= call->frame || saved.caller != activation->saved.caller ||
+           saved.return_address != activation->saved.return_address;
 }

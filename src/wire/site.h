@@ -24,3 +24,15 @@ WireSite wire_site_of_frame(const WireFrame *frame);
 
 // Where a variable lies, among the static ones or those of the current call's callers.
 WireVariable wire_locate_variable(const void *variable);
+
+// One call of a host function, and what it saved in its frame. `frame` is NULL if there is none.
+typedef struct {
+    const WireFrame *frame;
+    WireFrame saved;
+} WireActivation;
+
+// The one among the current call's callers whose local variable this is.
+WireActivation wire_locate_activation(const void *variable);
+
+// Whether the function has surely returned, which only a call in its own thread can tell.
+bool wire_activation_has_ended(const WireActivation *activation);

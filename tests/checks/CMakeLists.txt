@@ -7,3 +7,10 @@ add_dependencies(test-checks-scenarios product)
 
 cudalab_test_programs(checks test-checks-scenarios scenarios/*.cu)
 cudalab_test_programs(checks test-checks-scenarios scenarios/*.cu OPTIMIZE)
+
+add_executable(test-checks-reported reported.c)
+target_link_libraries(test-checks-reported PRIVATE running)
+add_dependencies(test-checks-reported product)
+
+cudalab_test_programs(checks test-checks-reported reported/all.cu)
+cudalab_test_programs(checks test-checks-reported reported/all.cu OPTIMIZE)

@@ -1,6 +1,7 @@
 // Finds accesses outside the array that they were meant for, whether or not hardware notices.
 #include <inttypes.h>
 
+#include "checks/memory/overflow.h"
 #include "checks/report/check.h"
 
 static char *describe_overrun(const InvalidAccess *invalid) {
@@ -20,7 +21,8 @@ static void on_invalid_access(Listener *self, const InvalidAccess *invalid) {
     if (invalid->cause != INVALID_ACCESS_OUTSIDE && invalid->cause != INVALID_ACCESS_STACK)
         return;
     const CheckFinding finding = finding_for_invalid_access(FINDING_OUT_OF_BOUNDS, invalid);
-    if (findings_repeat(findings_of(self), &finding))
+    if (findings_repeat(findings_of(self), &finding) ||
+        overflow_report(findings_of(self), finding, invalid))
         return;
     g_autofree char *access = describe_invalid_access(invalid);
     g_autofree char *where = invalid->cause == INVALID_ACCESS_STACK

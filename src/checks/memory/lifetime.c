@@ -1,12 +1,38 @@
 // Finds memory that is used after it is freed, freed twice, or freed in the wrong way.
+#include "checks/memory/lifetime.h"
+
 #include <inttypes.h>
 
 #include "checks/report/check.h"
+#include "sim/launch/effect.h"
+
+typedef struct {
+    Check check;
+    GHashTable *async_frees; // the sites of the calls that free in a stream's order
+} LifetimeCheck;
+
+const char ASYNC_FREE_REPAIR[] =
+    "cudaFreeAsync waits only for the earlier work of its own stream. Call it after the last use, "
+    "in that use's stream, or first make its stream wait, with cudaEventRecord and "
+    "cudaStreamWaitEvent.";
+
+static void on_effect_queued(Listener *self, Effect *effect) {
+    if (effect->kind == EFFECT_FREE)
+        g_hash_table_add(((LifetimeCheck *)self)->async_frees,
+                         GUINT_TO_POINTER(effect->caller.site));
+}
+
+static const char *repair_for(const Listener *self, const Region *freed) {
+    const bool was_queued = g_hash_table_contains(((const LifetimeCheck *)self)->async_frees,
+                                                  GUINT_TO_POINTER(freed->freed.site));
+    return was_queued ? ASYNC_FREE_REPAIR : NULL;
+}
 
 static void on_invalid_access(Listener *self, const InvalidAccess *invalid) {
-    const CheckFinding finding = finding_for_invalid_access(FINDING_USE_AFTER_FREE, invalid);
+    CheckFinding finding = finding_for_invalid_access(FINDING_USE_AFTER_FREE, invalid);
     if (invalid->cause != INVALID_ACCESS_FREED || findings_repeat(findings_of(self), &finding))
         return;
+    finding.repair = repair_for(self, invalid->region);
     g_autofree char *access = invalid->warp || invalid->caller.api
                                   ? describe_invalid_access(invalid)
                                   : g_strdup("host code uses part");
@@ -57,7 +83,8 @@ static void on_misuse(Listener *self, const ApiMisuse *misuse) {
     } else if (region && !region->data) {
         g_autofree char *what = describe_region(region);
         findings_report(findings_of(self),
-                        &(CheckFinding){FINDING_USE_AFTER_FREE, .place = place, .region = region},
+                        &(CheckFinding){FINDING_USE_AFTER_FREE, .place = place, .region = region,
+                                        .repair = repair_for(self, region)},
                         "%s is given %s that has been freed", misuse->caller.api, what);
     }
 }
@@ -72,6 +99,11 @@ static void on_device_error(Listener *self, const DeviceError *error) {
 }
 
 DEFINE_CHECK(lifetime) {
-    return check_new((Listener){
-        .misuse = on_misuse, .invalid_access = on_invalid_access, .device_error = on_device_error});
+    LifetimeCheck *check = g_new0(LifetimeCheck, 1);
+    check->check.listener = (Listener){.misuse = on_misuse,
+                                       .effect_queued = on_effect_queued,
+                                       .invalid_access = on_invalid_access,
+                                       .device_error = on_device_error};
+    check->async_frees = g_hash_table_new(NULL, NULL);
+    return &check->check;
 }

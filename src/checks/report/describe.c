@@ -51,7 +51,7 @@ char *describe_invalid_access(const InvalidAccess *invalid) {
 }
 
 // A variable that is declared inside a function has the function's name before its own.
-static char *variable_name(const char *symbol) {
+char *describe_variable(const char *symbol) {
     g_autofree char *name = wire_demangle(symbol);
     const char *colon = strrchr(name, ':');
     return g_strdup(colon ? colon + 1 : name);
@@ -95,7 +95,7 @@ char *describe_region(const Region *region) {
     if (!region->symbol)
         return g_strdup_printf(WIRE_NAME_PLACEHOLDER "%s %" PRIu64 "-byte %s",
                                article_for(region->size), region->size, noun_for(region));
-    g_autofree char *name = variable_name(region->symbol);
+    g_autofree char *name = describe_variable(region->symbol);
     return g_strdup_printf("the %" PRIu64 "-byte %s %s", region->size, noun_for(region), name);
 }
 

@@ -18,6 +18,9 @@ char *describe_invalid_access(const InvalidAccess *invalid);
 // finding's allocation before the first.
 char *describe_region(const Region *region);
 
+// What the source calls the variable with this symbol.
+char *describe_variable(const char *symbol);
+
 // What the source calls a kernel's parameter; NULL without -G. The kernel owns it.
 const char *describe_parameter(const Kernel *kernel, uint32_t index);
 

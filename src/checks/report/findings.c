@@ -154,9 +154,14 @@ static uint32_t send(const Findings *findings, const CheckFinding *finding, Sour
         .related = related,
         .related_count = count,
         .allocated = holder ? region->allocated.site : 0,
-        .holder = holder ? *holder : (WireVariable){0},
+        .holder = holder ? *holder : finding->variable,
         .parameter = grid && region && !region->symbol ? parameter_for(grid, region) : NULL,
     });
+}
+
+WireVariable findings_holder_of(const Findings *findings, const Region *region) {
+    const WireVariable *holder = g_hash_table_lookup(findings->holders, region);
+    return holder ? *holder : (WireVariable){0};
 }
 
 void findings_observe(Findings *findings, FindingObserver observer) {

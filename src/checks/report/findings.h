@@ -4,6 +4,7 @@
 #include "sim/core/hooks.h"
 #include "sim/core/kernel.h"
 #include "wire/finding.h"
+#include "wire/protocol.h"
 
 typedef struct Findings Findings;
 
@@ -40,6 +41,7 @@ typedef struct {
     uint32_t lane;        // the lane that the message names
     const ConcurrentAccess *concurrent; // of a race
     const char *repair; // whole sentences on what to do, where the kind's usual ones would mislead
+    WireVariable variable; // with no region, the host's variable that the message names
 } CheckFinding;
 
 Findings *findings_new(void);
@@ -48,6 +50,9 @@ Listener *findings_listener(Findings *findings);
 // Tells an observer of each finding that is sent, or given a new message, and of its number.
 typedef void (*FindingObserver)(const CheckFinding *finding, uint32_t number);
 void findings_observe(Findings *findings, FindingObserver observer);
+
+// The host's variable that the region's address was stored in; all zeros if that is not known.
+WireVariable findings_holder_of(const Findings *findings, const Region *region);
 
 // Whether the finding has been reported. It is not counted.
 bool findings_has(Findings *findings, const CheckFinding *finding);

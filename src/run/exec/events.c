@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/json_fields.h"
+#include "run/result/fill.h"
 #include "run/result/profile.h"
 #include "run/result/source_map.h"
 #include "run/symbols/arguments.h"
@@ -243,7 +244,11 @@ static HostVariable *variable_at(const EventReader *reader, const json_t *event,
 // The host's name for the allocation is best, unless it is only a helper's; then the kernel's.
 static const char *subject_of(EventReader *reader, const json_t *event) {
     g_autoptr(HostVariable) variable = variable_at(reader, event, "holder");
-    if (variable && !variable->is_temporary)
+    // With no allocation, the variable itself is the subject, and an array is named as a whole.
+    const bool is_subject = variable && !integer_in(event, "allocation_site");
+    while (is_subject && g_str_has_suffix(variable->name, "[0]"))
+        *strrchr(variable->name, '[') = '\0';
+    if (is_subject || (variable && !variable->is_temporary))
         return run_result_intern(reader->result, variable->name);
     const Place place = site_at(reader, event, "allocation_site");
     g_autofree char *name = place.file && !variable
@@ -288,6 +293,18 @@ static void read_host_end(EventReader *reader, const json_t *event) {
                              &(Finding){FINDING_BAD_COPY, .place = place_of(reader, event),
                                         .message = run_result_intern(reader->result, message),
                                         .count = 1});
+}
+
+static void read_fill(EventReader *reader, const json_t *event) {
+    g_autoptr(HostVariable) pointer = variable_at(reader, event, "holder");
+    g_autofree char *message = pointer ? fill_mismatch(string_at(event, "api"), pointer,
+                                                       (uint8_t)integer_in(event, "byte"))
+                                       : NULL;
+    if (message && reader->result->findings->len < MOST_FINDINGS)
+        run_result_merge_finding(
+            reader->result,
+            &(Finding){FINDING_FILL_VALUE, SEVERITY_WARNING, place_of(reader, event),
+                       run_result_intern(reader->result, message), .count = 1});
 }
 
 static void read_running(EventReader *reader, const json_t *event) {
@@ -386,6 +403,7 @@ static const struct {
     {"progress", read_progress}, {"kernel", read_kernel},
     {"counts", read_counts},     {"allocation", read_allocation},
     {"file", read_file},         {"spent", read_instruction_limit},
+    {"fill", read_fill},
 };
 
 static void read_line(EventReader *reader) {

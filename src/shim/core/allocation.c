@@ -4,6 +4,7 @@
 
 #include "shim/core/capture.h"
 #include "sim/base/h100.h"
+#include "sim/launch/effect.h"
 
 static Status refuse_size(uint64_t size, uint64_t in_use) {
     if (size > INT64_MAX)
@@ -46,7 +47,11 @@ Status allocation_new_in_order(void **pointer, size_t size, const Queue *queue) 
     // Frees that are still queued may release enough memory.
     if (size > H100_MEMORY - MIN(device.memory.device_bytes, H100_MEMORY))
         streams_finish();
-    return allocation_new(pointer, REGION_DEVICE, size);
+    const Status status = allocation_new(pointer, REGION_DEVICE, size);
+    if (status == cudaSuccess && *pointer)
+        effect_queue(queue->stream, EFFECT_ALLOCATION, rows_flat((uint64_t)*pointer, size),
+                     shim_caller());
+    return status;
 }
 
 Status allocation_new_managed(void **pointer, size_t size, uint32_t flags) {
@@ -112,8 +117,11 @@ Status allocation_free_in_order(void *pointer, const Queue *queue) {
         return cudaErrorInvalidResourceHandle;
     if (!pointer)
         return cudaSuccess;
-    if (!find_allocation((uint64_t)pointer, REGION_DEVICE))
+    const Region *region = find_allocation((uint64_t)pointer, REGION_DEVICE);
+    if (!region)
         return refuse_free(pointer);
+    effect_queue(queue->stream, EFFECT_FREE, rows_flat(region->address, region->size),
+                 shim_caller());
     // It is a misuse only if something else has freed the memory by the time that its turn comes.
     const ApiMisuse request = {MISUSE_FREE, shim_caller(), .address = (uint64_t)pointer};
     stream_submit(queue->stream,

@@ -7,6 +7,7 @@ typedef struct {
     const Stream *origin;
     Graph *graph;
     GHashTable *frontiers; // for each stream in it, the nodes that its next one will follow
+    HostSite site;
     bool holds_blocking_stream;
     bool invalidated;
 } Capture;
@@ -40,6 +41,14 @@ bool capture_is_under_way(void) {
 
 bool capture_includes(const Queue *queue) {
     return capture_of(queue) != NULL;
+}
+
+void capture_note_other_work(void) {
+    for (const GSList *link = captures.open; link; link = link->next) {
+        const Capture *capture = link->data;
+        if (capture->thread == g_thread_self() && !capture->invalidated)
+            NOTIFY(hazard, &(ApiHazard){HAZARD_UNCAPTURED, shim_caller(), .other = capture->site});
+    }
 }
 
 static Status invalidate(Capture *capture, Status status) {
@@ -119,7 +128,8 @@ Status capture_begin(const Queue *queue, CaptureMode mode) {
         g_thread_self(),
         queue->stream,
         graph_new(),
-        .frontiers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref)};
+        .frontiers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .site = shim_caller().site};
     include(capture, queue);
     captures.open = g_slist_prepend(captures.open, capture);
     return cudaSuccess;

@@ -15,6 +15,10 @@ Status capture_state(const Queue *queue, CaptureState *state);
 bool capture_is_under_way(void);
 bool capture_includes(const Queue *queue);
 
+// The current call queues work that is in no capture. Notifies the listeners if its thread has one
+// under way.
+void capture_note_other_work(void);
+
 // For a queue that is captured. Takes ownership of the work, even on failure.
 Status capture_add(const Queue *queue, StreamWork work);
 

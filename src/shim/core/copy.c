@@ -3,6 +3,9 @@
 #include <string.h>
 
 #include "shim/core/capture.h"
+#include "shim/core/host_buffer.h"
+#include "sim/launch/effect.h"
+#include "wire/call.h"
 #include "wire/settings.h"
 #include "wire/site.h"
 
@@ -12,7 +15,9 @@ typedef struct {
     uint32_t value; // of a fill
     uint32_t element_size;
     Caller caller;
-    void *staged; // the source's bytes, if they had to be taken at once
+    void *staged;       // the source's bytes, if they had to be taken at once
+    HostBuffer *target; // in a graph, each end that is pageable
+    HostBuffer *source;
 } CopyTask;
 
 static bool is_pageable(Rows rows) {
@@ -74,9 +79,15 @@ static bool is_still_there(Rows rows, AccessKind role, Caller caller) {
 
 static void run_copy(void *data) {
     const CopyTask *task = data;
-    if (is_still_there(task->to, ACCESS_WRITE, task->caller) &&
-        is_still_there(task->from, ACCESS_READ, task->caller))
+    if (!is_still_there(task->to, ACCESS_WRITE, task->caller) ||
+        !is_still_there(task->from, ACCESS_READ, task->caller) ||
+        !host_buffer_check(task->target, ACCESS_WRITE, task->caller))
+        return;
+    // A GPU copies whatever has taken a dead source's place, which here may be unmapped.
+    if (host_buffer_check(task->source, ACCESS_READ, task->caller))
         transfer_copy(task->to, task->from, task->caller);
+    else
+        transfer_fill(task->to, 0, 1, task->caller);
 }
 
 static void run_fill(void *data) {
@@ -88,18 +99,20 @@ static void run_fill(void *data) {
 static void task_free(void *data) {
     CopyTask *task = data;
     g_free(task->staged);
+    g_clear_pointer(&task->target, host_buffer_free);
+    g_clear_pointer(&task->source, host_buffer_free);
     g_free(task);
 }
 
 static Status submit(void (*run)(void *), CopyTask task, SyncMode mode, bool wait) {
+    task.caller = shim_caller();
+    const StreamWork work = {WORK_DEVICE, run, task_free, g_memdup2(&task, sizeof task)};
     Status status = mode.asynchronous ? cudaSuccess : capture_refuse_in(mode.queue);
     if (status != cudaSuccess) {
-        g_free(task.staged);
+        task_free(work.data);
         return status;
     }
-    task.caller = shim_caller();
-    status = queue_submit(mode.queue,
-                          (StreamWork){WORK_DEVICE, run, task_free, g_memdup2(&task, sizeof task)});
+    status = queue_submit(mode.queue, work);
     return wait && status == cudaSuccess ? queue_finish(mode.queue) : status;
 }
 
@@ -111,6 +124,15 @@ static void stage(CopyTask *task) {
         memcpy(staged + row * from.width, rows_data(from) + row * from.pitch, from.width);
     task->staged = staged;
     task->from = (Rows){(uint64_t)staged, from.width, from.width, from.height};
+}
+
+// By NVIDIA's "API synchronization behavior", a blocking copy from pageable memory to the device's
+// waits for its stream and takes the bytes, but may return before they have arrived. cuBLAS
+// documents no such rule for its own copies.
+static bool may_arrive_late(Rows to, Rows from, SyncMode mode) {
+    const WireCall *call = wire_current_call();
+    return !mode.asynchronous && is_pageable(from) && !is_on_host(to) &&
+           !(call && call->family == STATUS_CUBLAS);
 }
 
 Status copy_rows(Rows to, Rows from, CopyKind kind, SyncMode mode) {
@@ -137,14 +159,20 @@ Status copy_rows(Rows to, Rows from, CopyKind kind, SyncMode mode) {
     report_host_buffer(to, ACCESS_WRITE);
     report_host_buffer(from, ACCESS_READ);
     CopyTask task = {.to = to, .from = from};
-    if (queue_feeds_graph(mode.queue))
+    if (queue_feeds_graph(mode.queue)) {
+        task.target = is_pageable(to) ? host_buffer_new(to.address) : NULL;
+        task.source = is_pageable(from) ? host_buffer_new(from.address) : NULL;
         return submit(run_copy, task, mode, false);
+    }
     const bool within_host = is_host_allocated(to) && is_host_allocated(from);
     const bool wait =
         mode.asynchronous ? is_pageable(to) || within_host : is_on_host(to) || is_on_host(from);
     if (!wait && is_pageable(from))
         stage(&task);
-    return submit(run_copy, task, mode, wait);
+    status = submit(run_copy, task, mode, wait);
+    if (status == cudaSuccess && may_arrive_late(to, from, mode) && memory_find(to.address, 1))
+        effect_queue(mode.queue->stream, EFFECT_UPLOAD, to, shim_caller());
+    return status;
 }
 
 Status copy_bytes(const void *to, const void *from, size_t size, CopyKind kind, SyncMode mode) {
@@ -153,6 +181,9 @@ Status copy_bytes(const void *to, const void *from, size_t size, CopyKind kind, 
 
 // Even cudaMemset makes the host wait only where the host can see the memory.
 Status copy_fill(Rows to, uint32_t value, uint32_t element_size, SyncMode mode) {
+    if (element_size == 1 && value != 0)
+        NOTIFY(hazard, &(ApiHazard){HAZARD_FILL, shim_caller(), .address = to.address,
+                                    .size = rows_span(to), .value = (int32_t)value});
     if (rows_span(to) == 0)
         return cudaSuccess;
     if (to.width > to.pitch || to.address % element_size != 0)

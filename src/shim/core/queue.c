@@ -95,10 +95,12 @@ Status queue_submit(const Queue *queue, StreamWork work) {
     if (capture_includes(queue))
         return capture_add(queue, work);
     const Status status = capture_refuse_implicit(queue);
-    if (status == cudaSuccess)
+    if (status == cudaSuccess) {
+        capture_note_other_work();
         stream_submit(queue->stream, work);
-    else if (work.release)
+    } else if (work.release) {
         work.release(work.data);
+    }
     return status;
 }
 

@@ -7,6 +7,7 @@
 #include "checks/counters/counter.h"
 #include "checks/warp/run_limit.h"
 #include "debugger/replay/recorder.h"
+#include "shim/core/host_buffer.h"
 #include "shim/core/image.h"
 #include "shim/core/progress.h"
 #include "shim/core/queue.h"
@@ -113,8 +114,9 @@ static void start(void) {
                                 .grid_started = run_limit_note_grid,
                                 .call_returning = run_limit_note_return};
     static const WireHostListener host_listener = {
-        on_host_fault,        watch_stepped,       on_crash,       run_limit_interrupt,
-        watch_before_syscall, watch_after_syscall, watch_sleeping, on_reported};
+        on_host_fault,       watch_stepped,        on_crash,
+        run_limit_interrupt, watch_before_syscall, watch_after_syscall,
+        watch_sleeping,      on_reported,          host_buffers_note_free};
     shim.owner = getpid();
     simulator_init();
     listener_register(&listener);

@@ -3,10 +3,16 @@
 #include "sim/core/access.h"
 #include "sim/core/device.h"
 
-uint64_t builtin_malloc(const BuiltinCall *call) {
-    const Region *region =
-        memory_allocate(REGION_HEAP, builtin_integer_argument(call, 0), warp_place(call->warp));
+static uint64_t allocate(const BuiltinCall *call, uint64_t size) {
+    const Region *region = memory_allocate(REGION_HEAP, size, warp_place(call->warp));
+    if (!region)
+        device_raise_error(&(DeviceError){DEVICE_ERROR_HEAP_FULL, FAULT_NONE, call->warp,
+                                          call->lane, .size = size});
     return region ? region->address : 0;
+}
+
+uint64_t builtin_malloc(const BuiltinCall *call) {
+    return allocate(call, builtin_integer_argument(call, 0));
 }
 
 uint64_t builtin_free(const BuiltinCall *call) {
@@ -22,10 +28,8 @@ uint64_t builtin_free(const BuiltinCall *call) {
 
 // The device runtime's cudaMalloc and cudaFree use the same heap.
 uint64_t builtin_cuda_malloc(const BuiltinCall *call) {
-    const Region *region =
-        memory_allocate(REGION_HEAP, builtin_integer_argument(call, 1), warp_place(call->warp));
-    uint64_t address = region ? region->address : 0;
+    uint64_t address = allocate(call, builtin_integer_argument(call, 1));
     access_bytes(call->warp, call->lane, ACCESS_WRITE, builtin_integer_argument(call, 0), &address,
                  sizeof address);
-    return region ? SUCCESS : (call->warp->last_error[call->lane] = OUT_OF_MEMORY);
+    return address ? SUCCESS : (call->warp->last_error[call->lane] = OUT_OF_MEMORY);
 }

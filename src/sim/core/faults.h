@@ -4,6 +4,7 @@
 
 #include "sim/base/lanes.h"
 #include "sim/core/memory.h"
+#include "wire/protocol.h"
 
 typedef struct Warp Warp;
 
@@ -61,7 +62,8 @@ typedef enum {
     DEVICE_ERROR_DEADLOCK,
     DEVICE_ERROR_ENDLESS_LOOP,
     DEVICE_ERROR_LOST_OUTPUT,
-    DEVICE_ERROR_TEXTURE, // a fetch that does not fit its texture or surface, as `misfit` says
+    DEVICE_ERROR_HEAP_FULL, // malloc gives null for `size` bytes
+    DEVICE_ERROR_TEXTURE,   // a fetch that does not fit its texture or surface, as `misfit` says
 } DeviceErrorKind;
 
 typedef enum {
@@ -85,6 +87,7 @@ typedef struct {
     uint64_t address;
     const char *text;     // of an assertion
     TextureMisfit misfit; // the object's handle is `address`
+    uint64_t size;
 } DeviceError;
 
 typedef enum {
@@ -103,6 +106,25 @@ typedef struct {
     uint64_t address;
     uint64_t size;
 } ApiMisuse;
+
+typedef enum {
+    HAZARD_FILL,            // each of `size` bytes from `address` is set to the int `value`
+    HAZARD_UNCAPTURED,      // work runs outside the capture that was begun at `other`
+    HAZARD_RETURNED_BUFFER, // a graph copies a local `variable` of a function that has returned
+    HAZARD_FREED_BUFFER,    // a graph copies part of the host's heap that was freed at `other`
+} ApiHazardKind;
+
+// A call that CUDA accepts may not do what the program means.
+typedef struct {
+    ApiHazardKind kind;
+    Caller caller;
+    HostSite other;
+    AccessKind role;
+    uint64_t address;
+    uint64_t size;
+    int32_t value;
+    WireVariable variable;
+} ApiHazard;
 
 // A call returns a status other than success.
 typedef struct {

@@ -8,6 +8,7 @@
 
 typedef struct Block Block;
 typedef struct Decoder Decoder;
+typedef struct Effect Effect;
 typedef struct Kernel Kernel;
 typedef struct Path Path;
 typedef struct Stream Stream;
@@ -122,6 +123,8 @@ struct Listener {
     void (*region_ending)(Listener *self, Region *region);
     void (*transfer)(Listener *self, const Transfer *transfer);
     void (*misuse)(Listener *self, const ApiMisuse *misuse);
+    void (*hazard)(Listener *self, const ApiHazard *hazard);
+    void (*effect_queued)(Listener *self, Effect *effect);
     void (*passing_arguments)(Listener *self, const KernelArguments *arguments);
     void (*host_accessed)(Listener *self, const HostAccess *touch);
 
