@@ -162,7 +162,9 @@ WireActivation wire_locate_activation(const void *variable) {
 bool wire_activation_has_ended(const WireActivation *activation) {
     const WireCall *call = wire_current_call();
     const WireFrame *frame = activation->frame;
-    if (!call || !range_holds(this_threads_stack(), (uintptr_t)frame, sizeof *frame))
+    const AddressRange stack = this_threads_stack();
+    if (!call || !range_holds(stack, (uintptr_t)call->frame, sizeof *frame) ||
+        !range_holds(stack, (uintptr_t)frame, sizeof *frame))
         return false;
     const WireFrame saved = read_frame(frame);
     return frame <= call->frame || saved.caller != activation->saved.caller ||

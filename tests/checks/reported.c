@@ -38,6 +38,7 @@ static void expect_claimed_finding(const ReportedProgram *program, json_t *findi
     g_autofree char *source = read_part(program, ".cu");
     g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
     assert_true(g_str_has_prefix(lines[1], "// Finding: "));
+    assert_true(g_str_has_prefix(lines[2], "// Repair: "));
     g_auto(GStrv) claim = g_strsplit(lines[1] + strlen("// Finding: "), " ", 3);
     size_t index = 0;
     json_t *finding = NULL;
@@ -47,7 +48,8 @@ static void expect_claimed_finding(const ReportedProgram *program, json_t *findi
                               (program->optimize && g_str_equal(claim[1], "shared-alias"));
         if (has_line && g_str_equal(json_text_at(finding, "severity"), claim[0]) &&
             g_str_equal(json_text_at(finding, "kind"), claim[1]) &&
-            strstr(json_text_at(finding, "message"), claim[2]))
+            strstr(json_text_at(finding, "message"), claim[2]) &&
+            strstr(json_text_at(finding, "repair"), lines[2] + strlen("// Repair: ")))
             return;
     }
     fail_msg("no such finding shows the marked line: %s", json_dumps(findings, JSON_INDENT(1)));

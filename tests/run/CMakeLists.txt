@@ -1,5 +1,5 @@
 cudalab_tests(run
-  NAMES backends builds caching crashes explanations findings limits reading sanitizing toolkits
+  NAMES backends builds caching crashes explanations findings limits merging reading sanitizing toolkits
   USES running)
 
 # A driver with a GPU of the test's choosing, as far as finding one goes.

@@ -5,6 +5,10 @@
 #include "sim/core/warp.h"
 #include "sim/launch/effect.h"
 
+// Work that nothing ever waits for keeps every later effect pending. Beyond this many, the oldest
+// are forgotten once they have happened.
+enum { MAX_PENDING = 256 };
+
 // The latest use of a region in one stream, since its free was queued.
 typedef struct {
     StreamPoint end; // of the task
@@ -139,10 +143,11 @@ static void on_transfer(Listener *self, const Transfer *transfer) {
 static void on_task_started(Listener *self, const Task *task) {
     StreamOrderCheck *check = (StreamOrderCheck *)self;
     check->task = *task;
-    for (guint i = check->pending->len; i-- > 0;) {
+    for (guint i = 0; i < check->pending->len; i++) {
         const Effect *effect = pending_at(check, i)->effect;
-        if (effect->kind != EFFECT_FREE && task->retired > effect->tasks_started)
-            g_array_remove_index_fast(check->pending, i);
+        const uint64_t horizon = check->pending->len > MAX_PENDING ? UINT64_MAX : task->retired;
+        if (effect->kind != EFFECT_FREE && effect->tasks_started < horizon)
+            g_array_remove_index(check->pending, i--);
         else if (concerns_task(task, effect))
             listener_subscribe(self, effect->extent.region, true);
     }
@@ -172,7 +177,7 @@ static void on_region_ending(Listener *self, Region *region) {
     for (guint i = check->pending->len; i-- > 0;) {
         if (pending_at(check, i)->effect->extent.region == region) {
             check_free(findings_of(self), pending_at(check, i));
-            g_array_remove_index_fast(check->pending, i);
+            g_array_remove_index(check->pending, i);
         }
     }
 }

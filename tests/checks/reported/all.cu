@@ -2,8 +2,8 @@
 // Every program of this folder, faulty and fixed, in one build. Usage: all NAME faulty|fixed
 //
 // The programs have faults of kinds that people have reported in public. `// FAULT` marks the line,
-// `// Finding: SEVERITY KIND TEXT` says what the simulator must make of it, and NAME.fixed.out is
-// what an H100 printed for the form that -DFIXED gives.
+// `// Finding: SEVERITY KIND TEXT` and `// Repair: TEXT` say what the simulator must make of it, and
+// NAME.fixed.out is what an H100 printed for the form that -DFIXED gives.
 #include <map>
 #include <stdio.h>
 #include <string>

@@ -1,5 +1,6 @@
 // Captures "add five, then double" as a graph, and replays it three times.
 // Finding: warning uncaptured will not be in the graph
+// Repair: the stream that is being captured
 #include <stdio.h>
 
 __global__ void add_five(int *v) { *v += 5; }

@@ -1,5 +1,6 @@
 // Gives each of 256 threads a 64 KiB work area from the device heap.
 // Finding: error bad-address the device heap's limit of 8388608 bytes
+// Repair: cudaLimitMallocHeapSize
 #include <stdio.h>
 
 #define WORDS 16384

@@ -1,5 +1,6 @@
 // Works out the profit on each item from prices and costs staged in dynamic shared memory.
 // Finding: warning shared-alias overwrites a value of `s_price`
+// Repair: Declare one extern __shared__ array
 #include <stdio.h>
 
 #define N 64

@@ -1,5 +1,6 @@
 // Fills a scratch buffer on one stream, and sums it on another.
 // Finding: error use-after-free which uses it in another stream
+// Repair: cudaStreamWaitEvent
 #include <stdio.h>
 
 __global__ void fill(int *scratch) { scratch[threadIdx.x] = threadIdx.x; }

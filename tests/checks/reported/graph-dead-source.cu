@@ -1,5 +1,6 @@
 // Captures "upload four gains, then apply them" as a graph in a helper, and replays it from main.
 // Finding: error use-after-free `gain`, a local variable of a function that has returned
+// Repair: keeps the address, not the bytes
 #include <stdio.h>
 
 __global__ void apply(const int *gain, int *out) { out[threadIdx.x] = 10 * gain[threadIdx.x]; }

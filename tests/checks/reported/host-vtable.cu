@@ -1,5 +1,6 @@
 // Prices tickets through a virtual function of a tariff object.
 // Finding: error host-pointer OffPeak that was built on the host
+// Repair: Construct it in a kernel
 #include <new>
 #include <stdio.h>
 

@@ -1,5 +1,6 @@
 // Stamps the first byte of a few rows of a 3 GB map, and reads one stamp back.
 // Finding: error bad-address it should be 2150000000
+// Repair: (size_t)row * width
 #include <stdio.h>
 
 #define ROWS 60000

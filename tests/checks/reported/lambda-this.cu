@@ -1,5 +1,6 @@
 // A class that owns a device array and fills it with multiples through a device lambda.
 // Finding: error host-pointer that the lambda has captured: `this`
+// Repair: Capture [*this]
 #include <stdio.h>
 
 template <class F> __global__ void each(F f) { f(threadIdx.x); }

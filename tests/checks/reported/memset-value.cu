@@ -1,5 +1,6 @@
 // Starts every account's growth factor at one, and compounds three years of interest.
 // Finding: warning fill-value each float in `d_factor` becomes 2.36943e-38
+// Repair: write a kernel that fills the array
 #include <stdio.h>
 
 #define N 64

@@ -1,5 +1,6 @@
 // Uploads a megabyte of prices with a plain copy and adds tax on a non-blocking stream.
 // Finding: error race may return before its data is on the device
+// Repair: cudaStreamSynchronize(0)
 #include <stdio.h>
 #include <vector>
 

@@ -1,5 +1,6 @@
 // Looks up postage rates through a texture that is bound to ordinary device memory.
 // Finding: error bad-fetch which only tex1Dfetch can read
+// Repair: Use tex1Dfetch
 #include <stdio.h>
 
 __global__ void postage(cudaTextureObject_t rates, float *out)
