@@ -12,6 +12,11 @@ typedef enum {
 
 typedef enum { SEVERITY_ERROR, SEVERITY_WARNING } Severity;
 
+// Both processes make findings about a graph's dead host memory.
+#define GRAPH_BUFFER_REPAIR                                                                       \
+    "A graph keeps the address, not the bytes, and copies at every launch. Use host memory that " \
+    "lasts until the last launch has finished, best from cudaMallocHost."
+
 // The strings are static.
 const char *finding_kind_name(FindingKind kind);
 const char *finding_kind_title(FindingKind kind);

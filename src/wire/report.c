@@ -220,6 +220,16 @@ void wire_report_fill(const char *api, WireSite site, WireVariable holder, uint8
     wire_event_send(&event);
 }
 
+void wire_report_scope(const char *api, WireSite site, WireVariable holder, uint32_t instruction) {
+    WireEvent event;
+    wire_event_begin(&event, "scope");
+    wire_event_string(&event, "api", api);
+    wire_event_number(&event, "site", site);
+    add_holder(&event, "holder", holder);
+    add_holder(&event, "later", (WireVariable){instruction, holder.offset});
+    wire_event_send(&event);
+}
+
 void wire_report_allocation(uint64_t address, WireSite site, WireVariable holder) {
     WireEvent event;
     wire_event_begin(&event, "allocation");

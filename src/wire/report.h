@@ -77,6 +77,10 @@ void wire_report_host_buffer(const char *api, WireSite site, WireVariable holder
 // The tool makes a finding if the holder points to numbers that are wider than the fill's byte.
 void wire_report_fill(const char *api, WireSite site, WireVariable holder, uint8_t byte);
 
+// A graph copies a local variable, whose function has come to that instruction. The tool makes a
+// finding if the variable is out of scope there.
+void wire_report_scope(const char *api, WireSite site, WireVariable holder, uint32_t instruction);
+
 // For the debugger: the variable that received an allocation's address, and a source file that its
 // replies may name.
 void wire_report_allocation(uint64_t address, WireSite site, WireVariable holder);

@@ -14,6 +14,14 @@ typedef struct {
     SourcePlace overwriting; // its latest store over another's values
 } ExternArray;
 
+enum { MAX_PARAMETERS = 32 };
+
+// What a register's value is worked out from.
+typedef struct {
+    uint8_t array;
+    uint32_t parameters; // a bit for each of its function's
+} Origin;
+
 // One byte of dynamic shared memory.
 typedef struct {
     uint8_t writer;
@@ -24,7 +32,7 @@ typedef struct {
 typedef struct {
     Check check;
     GArray *arrays;      // of ExternArray
-    GHashTable *origins; // for a Function, the array that each register points into
+    GHashTable *origins; // for a Function, the Origin of each register
     GHashTable *cells;   // for a Region, an AliasCell for each byte
 } AliasCheck;
 
@@ -47,21 +55,31 @@ static uint8_t number_of(AliasCheck *check, PtxModule *module, const PtxVariable
     return (uint8_t)check->arrays->len;
 }
 
-static uint8_t origin_of(AliasCheck *check, const Function *function, const uint8_t *origins,
-                         const PtxOperand *operand) {
-    if (operand->kind == PTX_OPERAND_REGISTER)
-        return origins[operand->index];
-    const bool is_extern = operand->kind == PTX_OPERAND_VARIABLE &&
-                           operand->variable->space == PTX_SHARED && operand->variable->size == 0;
-    return is_extern ? number_of(check, function->unit->module, operand->variable) : NO_ARRAY;
+static uint8_t either_array(uint8_t a, uint8_t b) {
+    return a == NO_ARRAY || a == b ? b : b == NO_ARRAY ? a : SEVERAL_ARRAYS;
 }
 
-// Follows each array's address through the function's registers, but not through memory or calls.
-static const uint8_t *origins_in(AliasCheck *check, const Function *function) {
-    uint8_t *origins = g_hash_table_lookup(check->origins, function);
+static Origin origin_of(AliasCheck *check, const Function *function, const Origin *origins,
+                        const PtxOperand *operand) {
+    if (operand->kind == PTX_OPERAND_REGISTER)
+        return origins[operand->index];
+    guint index = 0;
+    if (operand->kind == PTX_OPERAND_ADDRESS && operand->items->kind == PTX_OPERAND_VARIABLE &&
+        g_ptr_array_find(function->ptx->parameters, operand->items->variable, &index) &&
+        index < MAX_PARAMETERS)
+        return (Origin){.parameters = 1U << index};
+    const bool is_extern = operand->kind == PTX_OPERAND_VARIABLE &&
+                           operand->variable->space == PTX_SHARED && operand->variable->size == 0;
+    return (Origin){.array = is_extern ? number_of(check, function->unit->module, operand->variable)
+                                       : NO_ARRAY};
+}
+
+// Follows each array's address through the function's registers, but not through memory.
+static const Origin *origins_in(AliasCheck *check, const Function *function) {
+    Origin *origins = g_hash_table_lookup(check->origins, function);
     if (origins)
         return origins;
-    origins = g_malloc0(function->ptx->registers->len + 1);
+    origins = g_new0(Origin, function->ptx->registers->len + 1);
     g_hash_table_insert(check->origins, (void *)function, origins);
     for (bool changed = true; changed;) {
         changed = false;
@@ -70,25 +88,55 @@ static const uint8_t *origins_in(AliasCheck *check, const Function *function) {
             const PtxOperand *operands = instruction->operands;
             for (uint32_t j = 1;
                  j < instruction->operand_count && operands[0].kind == PTX_OPERAND_REGISTER; j++) {
-                uint8_t *result = &origins[operands[0].index];
-                const uint8_t source = origin_of(check, function, origins, &operands[j]);
-                if (source != NO_ARRAY && source != *result && *result != SEVERAL_ARRAYS) {
-                    *result = *result == NO_ARRAY ? source : SEVERAL_ARRAYS;
-                    changed = true;
-                }
+                Origin *result = &origins[operands[0].index];
+                const Origin source = origin_of(check, function, origins, &operands[j]);
+                const Origin both = {either_array(result->array, source.array),
+                                     result->parameters | source.parameters};
+                changed |= both.array != result->array || both.parameters != result->parameters;
+                *result = both;
             }
         }
     }
     return origins;
 }
 
+// The value that the frame's caller stored as an argument, or NULL. A call's last list has them.
+static const PtxOperand *argument_of(const Frame *frame, uint32_t index) {
+    const PtxFunction *caller = frame->caller->function->ptx;
+    const PtxInstruction *call = frame->call->ptx;
+    const PtxOperand *list = &call->operands[call->operand_count - 1];
+    while (list > call->operands && list->kind != PTX_OPERAND_LIST)
+        list--;
+    if (index >= list->item_count || list->items[index].kind != PTX_OPERAND_VARIABLE)
+        return NULL;
+    for (uint32_t position = position_in(caller, call); position-- > 0;) {
+        const PtxInstruction *store = ptx_instruction_at(caller, position);
+        const PtxOperand *place = store->operands;
+        if (store->operand_count == 2 && place->kind == PTX_OPERAND_ADDRESS &&
+            place->items->kind == PTX_OPERAND_VARIABLE &&
+            place->items->variable == list->items[index].variable)
+            return &store->operands[1];
+    }
+    return NULL;
+}
+
+static uint8_t array_of(AliasCheck *check, const Frame *frame, const PtxOperand *pointer) {
+    const Function *function = frame->function;
+    const Origin origin = origin_of(check, function, origins_in(check, function), pointer);
+    uint8_t array = origin.array;
+    for (uint32_t i = 0; origin.array == NO_ARRAY && frame->caller && i < MAX_PARAMETERS; i++) {
+        const PtxOperand *argument = origin.parameters >> i & 1 ? argument_of(frame, i) : NULL;
+        if (argument)
+            array = either_array(array, array_of(check, frame->caller, argument));
+    }
+    return array;
+}
+
 static uint8_t array_accessed(AliasCheck *check, const Warp *warp) {
-    const Function *function = warp->frame->function;
     const PtxInstruction *instruction = warp->instruction->ptx;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         if (instruction->operands[i].kind == PTX_OPERAND_ADDRESS) {
-            const uint8_t array = origin_of(check, function, origins_in(check, function),
-                                            instruction->operands[i].items);
+            const uint8_t array = array_of(check, warp->frame, instruction->operands[i].items);
             return array == SEVERAL_ARRAYS ? NO_ARRAY : array;
         }
     }

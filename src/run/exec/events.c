@@ -244,10 +244,10 @@ static HostVariable *variable_at(const EventReader *reader, const json_t *event,
 // The host's name for the allocation is best, unless it is only a helper's; then the kernel's.
 static const char *subject_of(EventReader *reader, const json_t *event) {
     g_autoptr(HostVariable) variable = variable_at(reader, event, "holder");
-    // With no allocation, the variable itself is the subject, and an array is named as a whole.
+    // With no allocation, the variable itself is the subject.
     const bool is_subject = variable && !integer_in(event, "allocation_site");
-    while (is_subject && g_str_has_suffix(variable->name, "[0]"))
-        *strrchr(variable->name, '[') = '\0';
+    if (is_subject)
+        variable_name_whole(variable);
     if (is_subject || (variable && !variable->is_temporary))
         return run_result_intern(reader->result, variable->name);
     const Place place = site_at(reader, event, "allocation_site");
@@ -305,6 +305,23 @@ static void read_fill(EventReader *reader, const json_t *event) {
             reader->result,
             &(Finding){FINDING_FILL_VALUE, SEVERITY_WARNING, place_of(reader, event),
                        run_result_intern(reader->result, message), .count = 1});
+}
+
+// It is a warning, since an optimiser blurs where a scope ends.
+static void read_scope(EventReader *reader, const json_t *event) {
+    g_autoptr(HostVariable) variable = variable_at(reader, event, "holder");
+    g_autoptr(HostVariable) later = variable_at(reader, event, "later");
+    if (!variable || (later && g_str_equal(later->name, variable->name)) ||
+        reader->result->findings->len >= MOST_FINDINGS)
+        return;
+    variable_name_whole(variable);
+    g_autofree char *message = g_strdup_printf(
+        "when the graph runs, this %s uses `%s`, a local variable whose scope has ended",
+        string_at(event, "api"), variable->name);
+    run_result_merge_finding(reader->result, &(Finding){FINDING_USE_AFTER_FREE, SEVERITY_WARNING,
+                                                        place_of(reader, event),
+                                                        run_result_intern(reader->result, message),
+                                                        .count = 1, .repair = GRAPH_BUFFER_REPAIR});
 }
 
 static void read_running(EventReader *reader, const json_t *event) {
@@ -403,7 +420,7 @@ static const struct {
     {"progress", read_progress}, {"kernel", read_kernel},
     {"counts", read_counts},     {"allocation", read_allocation},
     {"file", read_file},         {"spent", read_instruction_limit},
-    {"fill", read_fill},
+    {"fill", read_fill},         {"scope", read_scope},
 };
 
 static void read_line(EventReader *reader) {

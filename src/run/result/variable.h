@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 #include "wire/protocol.h"
 
@@ -15,6 +16,12 @@ typedef struct {
     uint64_t remaining; // bytes from it to the end of the whole variable
     bool is_temporary;  // it is local to a function that returns a pointer, likely this one
 } HostVariable;
+
+// Renames "rows[0][0]" to "rows".
+static inline void variable_name_whole(HostVariable *variable) {
+    while (g_str_has_suffix(variable->name, "[0]"))
+        *strrchr(variable->name, '[') = '\0';
+}
 
 static inline void variable_free(HostVariable *variable) {
     g_free(variable->name);

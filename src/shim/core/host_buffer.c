@@ -16,6 +16,7 @@ typedef struct {
 } HeapWatch;
 
 struct HostBuffer {
+    uint64_t address;
     WireVariable variable;
     WireActivation activation; // of a local variable
     HeapWatch *watch;          // of what may be on the heap; or NULL
@@ -38,7 +39,7 @@ static HeapWatch *watch_heap(uint64_t address) {
 
 HostBuffer *host_buffer_new(uint64_t address) {
     const WireVariable variable = wire_locate_variable((const void *)address);
-    const HostBuffer buffer = {variable, wire_locate_activation((const void *)address),
+    const HostBuffer buffer = {address, variable, wire_locate_activation((const void *)address),
                                variable.instruction || variable.offset ? NULL
                                                                        : watch_heap(address)};
     return g_memdup2(&buffer, sizeof buffer);
@@ -65,6 +66,10 @@ bool host_buffer_check(const HostBuffer *buffer, AccessKind role, Caller caller)
                                     .variable = buffer->variable});
         return false;
     }
+    const WireVariable now = wire_locate_variable((const void *)buffer->address);
+    if (now.instruction && now.offset == buffer->variable.offset)
+        NOTIFY(hazard, &(ApiHazard){HAZARD_LOCAL_BUFFER, caller, .role = role,
+                                    .variable = buffer->variable, .resumes_at = now.instruction});
     return true;
 }
 

@@ -111,7 +111,8 @@ typedef enum {
     HAZARD_FILL,            // each of `size` bytes from `address` is set to the int `value`
     HAZARD_UNCAPTURED,      // work runs outside the capture that was begun at `other`
     HAZARD_RETURNED_BUFFER, // a graph copies a local `variable` of a function that has returned
-    HAZARD_FREED_BUFFER,    // a graph copies part of the host's heap that was freed at `other`
+    HAZARD_LOCAL_BUFFER, // likewise of one that has not, and has come to instruction `resumes_at`
+    HAZARD_FREED_BUFFER, // a graph copies part of the host's heap that was freed at `other`
 } ApiHazardKind;
 
 // A call that CUDA accepts may not do what the program means.
@@ -124,6 +125,7 @@ typedef struct {
     uint64_t size;
     int32_t value;
     WireVariable variable;
+    uint32_t resumes_at;
 } ApiHazard;
 
 // A call returns a status other than success.

@@ -190,6 +190,18 @@ __global__ void average(float *out, int counts_at) {
     out[threadIdx.x] = sums[31 - threadIdx.x] / counts[counts_at + threadIdx.x];
 }
 
+__device__ __noinline__ void stage(int *tile, int at, int value) {
+    // arrays_overlap_in_helper: warning shared-alias `right` overwrites a value of `left`
+    tile[at] = value;
+}
+
+__global__ void subtract_tiles(int *out) {
+    extern __shared__ int left[], right[];
+    stage(left, threadIdx.x, 5);
+    stage(right, threadIdx.x, 3);
+    out[threadIdx.x] = left[threadIdx.x] - right[threadIdx.x];
+}
+
 __global__ void take_turns(float *out) {
     sums[threadIdx.x] = out[threadIdx.x];
     __syncthreads();
@@ -210,6 +222,10 @@ __global__ void clear_sign_bits(float *out) {
 
 SCENARIO(arrays_overlap, cudaSuccess) {
     average<<<1, 32, 256>>>(zeros<float>(32), 0);
+}
+
+SCENARIO(arrays_overlap_in_helper, cudaSuccess) {
+    subtract_tiles<<<1, 32, 256>>>(zeros<int>(32));
 }
 
 SCENARIO(arrays_share_on_purpose, cudaSuccess) {

@@ -206,6 +206,7 @@ static cudaGraphExec_t graph_of_copy(void *to, const void *from) {
     cudaStream_t stream = capturing();
     // graph_reads_returned: error use-after-free reads `values`, a local variable of a function
     // graph_writes_returned: error use-after-free writes `results`, a local variable of a function
+    // graph_reads_out_of_scope: warning use-after-free `gains`, a local variable whose scope has
     // graph_reads_freed: error use-after-free reads host memory that has been freed
     cudaMemcpyAsync(to, from, BYTES, cudaMemcpyDefault, stream);
     return captured(stream);
@@ -227,6 +228,15 @@ SCENARIO(graph_reads_returned, cudaSuccess) {
 
 SCENARIO(graph_writes_returned, cudaSuccess) {
     run(graph_to_local(settled()));
+}
+
+SCENARIO(graph_reads_out_of_scope, cudaSuccess) {
+    cudaGraphExec_t executable;
+    {
+        int gains[COUNT] = {1};
+        executable = graph_of_copy(settled(), gains);
+    }
+    run(executable);
 }
 
 SCENARIO(graph_reads_freed, cudaSuccess) {
