@@ -11,7 +11,8 @@ enum { WORD = sizeof(uint64_t), MAX_VIRTUAL_BASES = 4, MAX_OBJECT_SIZE = 1 << 16
 static uint64_t loaded_word(uint64_t address) {
     Dl_info info;
     uint64_t word = 0;
-    if (dladdr((const void *)address, &info) && dladdr((const char *)address + WORD - 1, &info))
+    if (address && dladdr((const void *)address, &info) &&
+        dladdr((const char *)address + WORD - 1, &info))
         memcpy(&word, (const void *)address, WORD);
     return word;
 }
@@ -33,11 +34,11 @@ char *host_vtable_class(uint64_t address, uint64_t *vtable) {
            loaded_word(slot) + MAX_OBJECT_SIZE < 2 * MAX_OBJECT_SIZE)
         slot += WORD;
     const uint64_t type_info = loaded_word(slot);
-    if (!is_type_info(type_info))
+    const char *name = is_type_info(type_info) ? (const char *)loaded_word(type_info + WORD) : NULL;
+    if (!name)
         return NULL;
     *vtable = slot + WORD;
     // The name is a type's, so it is demangled as the symbol that has it as its whole name.
-    const char *name = (const char *)loaded_word(type_info + WORD);
     g_autofree char *symbol = g_strconcat("_Z", name + (*name == '*'), NULL);
     return wire_demangle(symbol);
 }

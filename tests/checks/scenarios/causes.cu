@@ -45,10 +45,14 @@ struct Shape {
 namespace plane {
 struct Square : Shape {
     int side = 3;
-    __host__ __device__ int corners() const override { return 4; }
-    __host__ __device__ int area() const override { return side * side; }
+    __host__ __device__ int corners() const override {
+        return 4;
+    }
+    __host__ __device__ int area() const override {
+        return side * side;
+    }
 };
-}
+} // namespace plane
 
 __global__ void build_square(void *where) {
     new (where) plane::Square;
