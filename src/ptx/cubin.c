@@ -106,9 +106,8 @@ static void read_function_attribute(CubinReader *reader, uint8_t attribute, Cubi
         function->registers = pair.value;
     if (attribute == EIATTR_FRAME_SIZE)
         function->frame_size = pair.value;
-    if ((attribute == EIATTR_FRAME_SIZE || attribute == EIATTR_MIN_STACK_SIZE) &&
-        pair.value != UINT32_MAX)
-        function->stack_size = MAX(function->stack_size, pair.value);
+    if (attribute == EIATTR_MIN_STACK_SIZE && pair.value != UINT32_MAX)
+        function->stack_size = pair.value;
 }
 
 // The section .nv.info is about all functions, and .nv.info.NAME about the function `owner`.

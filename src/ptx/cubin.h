@@ -12,7 +12,7 @@ typedef struct {
     // Of a kernel, with all that it calls.
     uint32_t registers;  // for each thread
     uint32_t barriers;   // how many of the block's named barriers it uses
-    uint32_t stack_size; // bytes for each thread; recursion, whose depth is not known, adds to it
+    uint32_t stack_size; // bytes for each thread; with recursion, too few or 0
     GHashTable *callees; // name to CubinFunction, of the copies made for this kernel; or NULL
 } CubinFunction;
 

@@ -112,6 +112,7 @@ typedef struct DebugInfo DebugInfo;
 typedef struct {
     uint32_t version;      // 84 for PTX ISA 8.4
     uint32_t architecture; // 90 for sm_90
+    bool is_debug;         // built with -G
     GPtrArray *variables;  // of PtxVariable
     GPtrArray *functions;  // of PtxFunction, prototypes included
     GHashTable *files;     // file number to path

@@ -59,6 +59,7 @@ static void parse_target(PtxParser *parser) {
         const char *name = parse_name(parser);
         if (g_str_has_prefix(name, "sm_"))
             parser->module->architecture = (uint32_t)g_ascii_strtoull(name + 3, NULL, 10);
+        parser->module->is_debug |= g_str_equal(name, "debug");
     } while (lexer_accept(parser->lexer, ","));
 }
 

@@ -12,3 +12,4 @@ cudalab_test_programs(sim test-sim-corpus corpus/*/*.cu EXCEPT thrust)
 cudalab_test_programs(sim test-sim-corpus corpus/programs/*.cu OPTIMIZE
                       EXCEPT "shared-barriers|random-numbers|volumes-and-surfaces")
 cudalab_test_programs(sim test-sim-corpus instructions/*.cu)
+cudalab_test_programs(sim test-sim-corpus corpus/status/optimized/*.cu OPTIMIZE)

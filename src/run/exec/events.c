@@ -279,6 +279,17 @@ static void read_argument(EventReader *reader, const json_t *event) {
         g_array_append_val(reader->result->findings, finding);
 }
 
+static void read_register_doubt(EventReader *reader, const json_t *event) {
+    const RegisterDoubt doubt = {or_empty(intern_text(reader, event, "symbol")),
+                                 or_empty(intern_text(reader, event, "kernel")),
+                                 place_of(reader, event),
+                                 (uint32_t)integer_in(event, "threads"),
+                                 (uint32_t)integer_in(event, "allowed"),
+                                 integer_in(event, "refused") != 0};
+    if (reader->result->register_doubts->len < MOST_FINDINGS)
+        g_array_append_val(reader->result->register_doubts, doubt);
+}
+
 static void read_host_end(EventReader *reader, const json_t *event) {
     g_autoptr(HostVariable) variable = variable_at(reader, event, "holder");
     const uint64_t size = (uint64_t)integer_in(event, "size");
@@ -410,17 +421,29 @@ static const struct {
     const char *name;
     void (*read)(EventReader *reader, const json_t *event);
 } kinds[] = {
-    {"call", read_call},         {"site", read_site},
-    {"finding", read_finding},   {"related", read_related},
-    {"repeats", read_repeats},   {"note", read_note},
-    {"start", read_start},       {"total", read_total},
-    {"stop", read_stop},         {"unsupported", read_unsupported},
-    {"deadlock", read_deadlock}, {"argument", read_argument},
-    {"running", read_running},   {"host_end", read_host_end},
-    {"progress", read_progress}, {"kernel", read_kernel},
-    {"counts", read_counts},     {"allocation", read_allocation},
-    {"file", read_file},         {"spent", read_instruction_limit},
-    {"fill", read_fill},         {"scope", read_scope},
+    {"call", read_call},
+    {"site", read_site},
+    {"finding", read_finding},
+    {"related", read_related},
+    {"repeats", read_repeats},
+    {"note", read_note},
+    {"start", read_start},
+    {"total", read_total},
+    {"stop", read_stop},
+    {"unsupported", read_unsupported},
+    {"deadlock", read_deadlock},
+    {"argument", read_argument},
+    {"running", read_running},
+    {"host_end", read_host_end},
+    {"progress", read_progress},
+    {"kernel", read_kernel},
+    {"counts", read_counts},
+    {"allocation", read_allocation},
+    {"file", read_file},
+    {"spent", read_instruction_limit},
+    {"fill", read_fill},
+    {"scope", read_scope},
+    {"registers", read_register_doubt},
 };
 
 static void read_line(EventReader *reader) {

@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "run/build/backend.h"
+#include "run/exec/build_warnings.h"
 #include "run/exec/execute.h"
+#include "run/exec/registers.h"
 #include "run/exec/sanitizer.h"
 #include "run/process/threads.h"
 
@@ -39,6 +41,8 @@ RunResult *run_build(const Build *build, bool reused, const RunRequest *request,
     result->build_seconds = reused ? 0 : build->seconds;
     if (!build->program)
         describe_failed_build(result, build);
+    else if (result->backend != BACKEND_SIM || !request->settings.sim.unchecked)
+        build_warnings_add_findings(result);
     return result;
 }
 
@@ -58,7 +62,10 @@ RunResult *run_sync(const RunRequest *request, GCancellable *cancellable, RunPro
         return NULL;
     const RunMonitor monitor = {cancellable, progress, user_data};
     g_autoptr(Build) build = build_program(request, &monitor, error);
-    return build ? run_build(build, false, request, &monitor, error) : NULL;
+    RunResult *result = build ? run_build(build, false, request, &monitor, error) : NULL;
+    if (result)
+        registers_settle_doubts(result, request, &monitor);
+    return result;
 }
 
 // In the background

@@ -16,6 +16,7 @@ static void run_result_clear(void *data) {
     g_bytes_unref(result->errors);
     g_array_unref(result->calls);
     g_array_unref(result->findings);
+    g_array_unref(result->register_doubts);
     g_ptr_array_unref(result->notes);
     profile_free(result->profile);
     source_map_free(result->source_map);
@@ -32,6 +33,7 @@ RunResult *run_result_new(Backend backend) {
         .errors = g_bytes_new_static("", 0),
         .calls = g_array_new(false, false, sizeof(Call)),
         .findings = g_array_new(false, false, sizeof(Finding)),
+        .register_doubts = g_array_new(false, false, sizeof(RegisterDoubt)),
         .notes = g_ptr_array_new(),
         .profile = profile_new(),
         .source_map = source_map_new(),

@@ -82,6 +82,16 @@ typedef struct {
     const char *repair; // NULL for the kind's usual one
 } Finding;
 
+// A launch in a -G build that may fare otherwise in an optimised one: see run/exec/registers.h.
+typedef struct {
+    const char *symbol;
+    const char *kernel;
+    Place place;
+    uint32_t threads; // in a block
+    uint32_t allowed; // the most registers that each can have
+    bool refused;     // this build needs more
+} RegisterDoubt;
+
 typedef struct SourceMap SourceMap;
 typedef struct Profile Profile;
 
@@ -101,13 +111,14 @@ typedef struct {
     GBytes *output; // standard output; never NULL
     GBytes *errors; // standard error; never NULL
 
-    GArray *calls;          // of Call, in the order in which they returned
-    uint64_t omitted_calls; // left out of a very long run; the first failure never is
-    GArray *findings;       // of Finding
-    bool sanitized;         // on a GPU, compute-sanitizer has looked for them
-    GPtrArray *notes;       // of const char *: remarks on how to read the result
-    Profile *profile;       // the simulator's counts; never NULL
-    SourceMap *source_map;  // for the debugger; never NULL
+    GArray *calls;           // of Call, in the order in which they returned
+    uint64_t omitted_calls;  // left out of a very long run; the first failure never is
+    GArray *findings;        // of Finding
+    bool sanitized;          // on a GPU, compute-sanitizer has looked for them
+    GArray *register_doubts; // of RegisterDoubt
+    GPtrArray *notes;        // of const char *: remarks on how to read the result
+    Profile *profile;        // the simulator's counts; never NULL
+    SourceMap *source_map;   // for the debugger; never NULL
 
     // Where a run that did not exit stopped: the crash, the line that a program over a limit had
     // reached, or the use of something unsupported.

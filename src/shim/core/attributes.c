@@ -61,25 +61,43 @@ Status attribute_set_limit(int limit, size_t value) {
         limit == LIMIT_STACK ? H100_MULTIPROCESSORS * H100_THREADS_PER_MULTIPROCESSOR : 1;
     if (value > H100_MEMORY / copies)
         return cudaErrorMemoryAllocation;
+    if (limit == LIMIT_STACK) {
+        shim_synchronise(); // queued kernels keep the stack that they were launched with
+        value = round_up(value, H100_STACK_GRANULE);
+    }
     *kept = value;
     return cudaSuccess;
 }
 
-// Registers are given as the most that never limit occupancy, which is how the simulator counts
-// them.
+// Without machine code, the registers are given as the most that never limit occupancy.
 KernelAttributes attributes_of_kernel(const Kernel *kernel) {
+    const Cubin *cubin = program_cubin(kernel->function->unit->program);
     return (KernelAttributes){
         .shared_size = kernel->static_shared,
+        .constant_size = cubin ? cubin->constant_size : 0,
+        .local_size = kernel->local_size,
         .max_threads = kernel_max_threads(kernel),
-        .registers = 32,
+        .registers = kernel->registers ? kernel->registers
+                                       : registers_allowed(H100_THREADS_PER_MULTIPROCESSOR),
         .ptx_architecture = kernel->function->unit->module->architecture,
         .binary_architecture = H100_ARCHITECTURE,
         .max_dynamic_shared = kernel->max_dynamic_shared,
-        .shared_carveout = -1,
+        .shared_carveout = kernel->carveout,
     };
 }
 
 Status attribute_get_occupancy(uint32_t *blocks, const Kernel *kernel, int threads, size_t shared) {
     return threads > 0 ? SET_RESULT(blocks, kernel_occupancy(kernel, (uint64_t)threads, shared))
                        : cudaErrorInvalidValue;
+}
+
+// Like the driver, this leaves out the shared memory that is reserved for each block.
+Status attribute_get_spare_shared(size_t *size, const Kernel *kernel, int blocks, int threads) {
+    if (blocks <= 0 || threads <= 0 ||
+        (uint32_t)blocks > kernel_occupancy(kernel, (uint64_t)threads, 0))
+        return cudaErrorInvalidValue;
+    const uint32_t capacity =
+        blocks == 1 ? H100_SHARED_PER_MULTIPROCESSOR : kernel_shared_capacity(kernel);
+    const uint32_t share = capacity / (uint32_t)blocks / H100_SHARED_GRANULE * H100_SHARED_GRANULE;
+    return SET_RESULT(size, MIN(share - kernel->static_shared, kernel->max_dynamic_shared));
 }

@@ -43,6 +43,9 @@ KernelAttributes attributes_of_kernel(const Kernel *kernel);
 // How many of the kernel's blocks a multiprocessor holds.
 Status attribute_get_occupancy(uint32_t *blocks, const Kernel *kernel, int threads, size_t shared);
 
+// The dynamic shared memory that each block may have, if a multiprocessor is to hold `blocks`.
+Status attribute_get_spare_shared(size_t *size, const Kernel *kernel, int blocks, int threads);
+
 static inline Status attribute_check_device(int ordinal) {
     return ordinal == 0 ? cudaSuccess : cudaErrorInvalidDevice;
 }

@@ -1,10 +1,12 @@
 #include "shim/core/launch.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "shim/core/capture.h"
 #include "sim/base/h100.h"
 #include "sim/launch/grid_run.h"
+#include "wire/registers.h"
 #include "wire/report.h"
 
 enum { ATTRIBUTE_MAX_DYNAMIC_SHARED = 8, ATTRIBUTE_SHARED_CARVEOUT = 9 };
@@ -23,6 +25,54 @@ static Status check_local_memory(const Kernel *kernel) {
                         size, share);
 }
 
+static Status check_registers(const Kernel *kernel, Dim3 block) {
+    const uint64_t threads = dim3_volume(block);
+    if (threads <= kernel_max_threads(kernel))
+        return cudaSuccess;
+    g_autofree char *name = wire_demangle(kernel->function->ptx->name);
+    return shim_explain(
+        cudaErrorLaunchOutOfResources,
+        "each thread of %s needs %u registers%s, and a block has %d to share, which "
+        "is enough for %u threads but not for %" PRIu64 "; use smaller blocks, or "
+        "give the kernel __launch_bounds__(%" PRIu64 ") so that it uses fewer",
+        name, kernel->registers,
+        kernel->function->unit->module->is_debug ? " in this -G build" : "", H100_REGISTERS,
+        kernel_max_threads(kernel), threads, threads);
+}
+
+// An optimised build may need fewer registers than -G, or more, as it moves local arrays into them.
+// The tool is told of each kernel's largest block for which that could change the outcome.
+static void report_register_doubt(Kernel *kernel, Dim3 block) {
+    const PtxFunction *ptx = kernel->function->ptx;
+    const uint32_t threads = (uint32_t)dim3_volume(block);
+    const uint32_t allowed = registers_allowed(threads);
+    if (!kernel->function->unit->module->is_debug || kernel->registers == 0 ||
+        ptx->max_threads > 0 || threads <= kernel->doubted_threads ||
+        allowed == H100_REGISTERS_PER_THREAD ||
+        kernel->registers + kernel->local_size / sizeof(uint32_t) <= allowed)
+        return;
+    kernel->doubted_threads = threads;
+    wire_report_register_doubt(shim_caller().site, ptx->name, threads, allowed,
+                               kernel->registers > allowed);
+}
+
+// The blocks of a cooperative launch all run at once.
+static Status check_residence(const Launch *launch) {
+    const Shape shape = launch->shape;
+    const Kernel *kernel = launch->kernel;
+    const uint32_t resident =
+        H100_MULTIPROCESSORS *
+        kernel_occupancy(kernel, dim3_volume(shape.block), shape.dynamic_shared);
+    if (dim3_volume(shape.grid) <= resident)
+        return cudaSuccess;
+    if (check_registers(kernel, shape.block) != cudaSuccess)
+        return cudaErrorCooperativeLaunchTooLarge;
+    return shim_explain(cudaErrorCooperativeLaunchTooLarge,
+                        "the grid's %" PRIu64 " blocks must all run at once, and there is room for "
+                        "%u; cudaOccupancyMaxActiveBlocksPerMultiprocessor says how many fit",
+                        dim3_volume(shape.grid), resident);
+}
+
 static Status check_shape(const Launch *launch) {
     const Shape shape = launch->shape;
     const Dim3 block = shape.block;
@@ -37,28 +87,22 @@ static Status check_shape(const Launch *launch) {
                             "a grid of %u x %u x %u blocks; each is at least 1, x is below 2^31, "
                             "and y and z are at most %d",
                             grid.x, grid.y, grid.z, H100_GRID_HEIGHT);
-    const uint64_t bound = launch->kernel->function->ptx->max_threads;
-    if (dim3_volume(block) > kernel_max_threads(launch->kernel) &&
-        (bound == 0 || dim3_volume(block) <= bound))
-        return shim_explain(cudaErrorLaunchOutOfResources,
-                            "each thread needs %u registers, so a block may have %u threads",
-                            launch->kernel->registers, kernel_max_threads(launch->kernel));
     if (!kernel_accepts_block(launch->kernel, block))
         return shim_explain(
             cudaErrorInvalidValue,
             "a block of %u x %u x %u threads, which the kernel's __launch_bounds__ rule out",
             block.x, block.y, block.z);
+    report_register_doubt(launch->kernel, block);
+    const Status residence = launch->cooperative ? check_residence(launch) : cudaSuccess;
+    if (residence != cudaSuccess)
+        return residence;
     if (!kernel_accepts_shared(launch->kernel, shape.dynamic_shared))
         return shim_explain(cudaErrorInvalidValue,
                             "%" G_GUINT64_FORMAT " bytes of dynamic shared memory; this kernel may "
                             "have %u, unless cudaFuncSetAttribute allows more",
                             shape.dynamic_shared, launch->kernel->max_dynamic_shared);
-    const uint64_t resident =
-        (uint64_t)H100_MULTIPROCESSORS *
-        kernel_occupancy(launch->kernel, dim3_volume(shape.block), shape.dynamic_shared);
-    return launch->cooperative && dim3_volume(shape.grid) > resident
-               ? cudaErrorCooperativeLaunchTooLarge
-               : check_local_memory(launch->kernel);
+    const Status registers = check_registers(launch->kernel, block);
+    return registers == cudaSuccess ? check_local_memory(launch->kernel) : registers;
 }
 
 static Status fill_parameters(const Launch *launch, uint8_t *buffer) {
@@ -130,6 +174,11 @@ Status launch_submit(const Launch *launch) {
         return status;
     }
 
+    // The driver enlarges the stack for a kernel that is known to need more, and leaves it so.
+    if (launch->kernel->function->machine_code)
+        device.stack_limit =
+            MAX(device.stack_limit, round_up(launch->kernel->local_size, H100_STACK_GRANULE));
+
     Grid *grid = grid_new(launch->kernel, launch->shape, (SourcePlace){.site = shim_caller().site});
     grid->cooperative = launch->cooperative;
     status = fill_parameters(launch, grid->parameters.data);
@@ -141,12 +190,20 @@ Status launch_submit(const Launch *launch) {
 
 Status launch_set_attribute(Kernel *kernel, int attribute, int value) {
     if (attribute == ATTRIBUTE_SHARED_CARVEOUT)
-        return value >= -1 && value <= 100 ? cudaSuccess : cudaErrorInvalidValue;
+        return value >= NO_CARVEOUT && value <= 100 ? (kernel->carveout = value, cudaSuccess)
+                                                    : cudaErrorInvalidValue;
     if (attribute > ATTRIBUTE_SHARED_CARVEOUT)
         shim_unsupported("thread block clusters");
     if (attribute != ATTRIBUTE_MAX_DYNAMIC_SHARED || value < 0 ||
         (uint32_t)value + kernel->static_shared > H100_SHARED_OPT_IN)
         return cudaErrorInvalidValue;
     kernel->max_dynamic_shared = (uint32_t)value;
+    return cudaSuccess;
+}
+
+Status launch_set_cache_preference(Kernel *kernel, uint32_t preference) {
+    if (preference > PREFER_EQUAL)
+        return cudaErrorInvalidValue;
+    kernel->cache_preference = preference;
     return cudaSuccess;
 }

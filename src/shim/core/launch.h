@@ -22,3 +22,4 @@ Status launch_submit(const Launch *launch);
 
 // The attributes have the same numbers in both APIs.
 Status launch_set_attribute(Kernel *kernel, int attribute, int value);
+Status launch_set_cache_preference(Kernel *kernel, uint32_t preference);

@@ -59,10 +59,10 @@ Status cuKernelGetFunction(void **function, void *handle) {
     FUNCTION_CALL(handle, SET_RESULT(function, handle));
 }
 
-// In the order of CUfunction_attribute.
+// In the order of CUfunction_attribute. The last six are about clusters, and are 0.
 static Status get_attribute(int *value, uint32_t attribute, const Kernel *kernel) {
     const KernelAttributes all = attributes_of_kernel(kernel);
-    const size_t values[] = {
+    const size_t values[16] = {
         all.max_threads,         all.shared_size,
         all.constant_size,       all.local_size,
         all.registers,           all.ptx_architecture,
@@ -78,12 +78,22 @@ Status cuFuncGetAttribute(int *value, uint32_t attribute, void *handle) {
 }
 
 Status cuFuncSetCacheConfig(void *handle, uint32_t preference) {
-    FUNCTION_CALL(handle, preference <= 3 ? cudaSuccess : cudaErrorInvalidValue);
+    FUNCTION_CALL(handle, launch_set_cache_preference(kernel, preference));
 }
 
 Status cuOccupancyMaxActiveBlocksPerMultiprocessor(uint32_t *blocks, void *handle, int threads,
                                                    size_t shared) {
     FUNCTION_CALL(handle, attribute_get_occupancy(blocks, kernel, threads, shared));
+}
+
+Status cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(uint32_t *blocks, void *handle,
+                                                            int threads, size_t shared) {
+    return cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, handle, threads, shared);
+}
+
+Status cuOccupancyAvailableDynamicSMemPerBlock(size_t *size, void *handle, int blocks,
+                                               int threads) {
+    FUNCTION_CALL(handle, attribute_get_spare_shared(size, kernel, blocks, threads));
 }
 
 typedef size_t (*SharedSizer)(int threads);
@@ -111,6 +121,11 @@ static Status suggest_shape(uint32_t *blocks, uint32_t *threads, const Kernel *k
 Status cuOccupancyMaxPotentialBlockSize(uint32_t *blocks, uint32_t *threads, void *handle,
                                         SharedSizer sizer, size_t shared, uint32_t limit) {
     FUNCTION_CALL(handle, suggest_shape(blocks, threads, kernel, sizer, shared, limit));
+}
+
+Status cuOccupancyMaxPotentialBlockSizeWithFlags(uint32_t *blocks, uint32_t *threads, void *handle,
+                                                 SharedSizer sizer, size_t shared, uint32_t limit) {
+    return cuOccupancyMaxPotentialBlockSize(blocks, threads, handle, sizer, shared, limit);
 }
 
 Status cuLaunchCooperativeKernel(void *handle, uint32_t grid_x, uint32_t grid_y, uint32_t grid_z,

@@ -136,7 +136,7 @@ Status cudaFuncSetAttribute(const void *function, int attribute, int value) {
 }
 
 Status cudaFuncSetCacheConfig(const void *function, uint32_t preference) {
-    KERNEL_CALL(function, preference <= 3 ? cudaSuccess : cudaErrorInvalidValue);
+    KERNEL_CALL(function, launch_set_cache_preference(kernel, preference));
 }
 
 Status cudaFuncSetSharedMemConfig(const void *function, uint32_t bank_size) {
@@ -164,4 +164,9 @@ Status cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(uint32_t *blocks,
                                                               const void *function, int threads,
                                                               size_t shared) {
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, threads, shared);
+}
+
+Status cudaOccupancyAvailableDynamicSMemPerBlock(size_t *size, const void *function, int blocks,
+                                                 int threads) {
+    KERNEL_CALL(function, attribute_get_spare_shared(size, kernel, blocks, threads));
 }

@@ -19,6 +19,7 @@ static uint32_t check_launch(Function *function, Shape shape) {
         return INVALID_DEVICE_FUNCTION;
     const Kernel *kernel = kernel_of(function);
     const bool fits = shape_is_valid(shape) && kernel_accepts_block(kernel, shape.block) &&
+                      dim3_volume(shape.block) <= kernel_max_threads(kernel) &&
                       kernel_accepts_shared(kernel, shape.dynamic_shared);
     return fits ? SUCCESS : INVALID_CONFIGURATION;
 }

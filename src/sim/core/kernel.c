@@ -11,7 +11,7 @@ typedef struct {
     GHashTable *seen;
     GArray *pending; // of Definition
     GArray *shared;  // of Definition
-    uint64_t *local_size;
+    Kernel *kernel;
 } ReachabilityWalk;
 
 static void reach(ReachabilityWalk *walk, const Definition *definition) {
@@ -34,6 +34,8 @@ static void reach_operands(ReachabilityWalk *walk, const CompileUnit *unit,
             const Definition *callee = unit_find(unit, operand->name);
             if (callee && callee->function && !callee->function->ptx->is_kernel)
                 reach(walk, callee);
+        } else if (operand->kind == PTX_OPERAND_SPECIAL) {
+            walk->kernel->reads_grid_workspace |= g_str_has_suffix(operand->name, "envreg2");
         } else if (operand->item_count > 0) {
             reach_operands(walk, unit, operand->items, operand->item_count);
         }
@@ -51,7 +53,7 @@ static void visit(ReachabilityWalk *walk, Definition definition) {
     } else if (definition.variable->space == PTX_SHARED) {
         g_array_append_val(walk->shared, definition);
     } else if (definition.variable->space == PTX_LOCAL) {
-        *walk->local_size = MAX(*walk->local_size, definition.variable->size);
+        walk->kernel->local_size = MAX(walk->kernel->local_size, definition.variable->size);
     } else {
         const GArray *relocations = definition.variable->relocations;
         for (guint i = 0; i < relocations->len; i++)
@@ -75,8 +77,7 @@ static GArray *find_variables(Kernel *kernel) {
     Function *function = kernel->function;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Definition));
-    ReachabilityWalk walk = {seen, pending, g_array_new(FALSE, FALSE, sizeof(Definition)),
-                             &kernel->local_size};
+    ReachabilityWalk walk = {seen, pending, g_array_new(FALSE, FALSE, sizeof(Definition)), kernel};
     reach(&walk, &(Definition){function->unit, .function = function});
     for (guint i = 0; i < pending->len; i++)
         visit(&walk, g_array_index(pending, Definition, i));
@@ -147,6 +148,7 @@ Kernel *kernel_of(Function *function) {
     Kernel *kernel = g_new(Kernel, 1);
     *kernel = (Kernel){
         .function = function,
+        .carveout = NO_CARVEOUT,
         .parameter_offsets = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
         .shared_arrays = g_array_new(FALSE, FALSE, sizeof(SharedArray)),
         .shared_addresses = g_array_new(FALSE, TRUE, sizeof(uint32_t)),
@@ -178,7 +180,14 @@ bool kernel_accepts_block(const Kernel *kernel, Dim3 block) {
     const uint32_t *required = kernel->function->ptx->required_block;
     if (required[0] > 0)
         return block.x == required[0] && block.y == required[1] && block.z == required[2];
-    return dim3_volume(block) <= kernel_max_threads(kernel);
+    const uint64_t bound = kernel->function->ptx->max_threads;
+    return bound == 0 || dim3_volume(block) <= bound;
+}
+
+uint32_t registers_allowed(uint64_t threads) {
+    const uint64_t warps = round_up(threads, WARP_SIZE * H100_SUB_PARTITIONS) / WARP_SIZE;
+    const uint64_t granules = H100_REGISTERS / warps / H100_REGISTER_GRANULE;
+    return (uint32_t)MIN(granules * H100_REGISTER_GRANULE / WARP_SIZE, H100_REGISTERS_PER_THREAD);
 }
 
 bool kernel_accepts_shared(const Kernel *kernel, uint64_t dynamic_shared) {
@@ -196,18 +205,52 @@ bool shape_is_valid(Shape shape) {
            dim3_volume(shape.block) <= H100_THREADS_PER_BLOCK;
 }
 
-uint32_t kernel_occupancy(const Kernel *kernel, uint64_t threads, uint64_t dynamic_shared) {
-    if (threads == 0 || threads > kernel_max_threads(kernel) ||
-        !kernel_accepts_shared(kernel, dynamic_shared))
-        return 0;
+// Shared memory and the L1 cache are one store, which can be divided only at these sizes.
+static uint32_t shared_capacity_for(uint64_t bytes) {
+    static const uint32_t KILOBYTES[] = {8, 16, 32, 64, 100, 132, 164, 196};
+    for (size_t i = 0; i < G_N_ELEMENTS(KILOBYTES); i++)
+        if (bytes <= KILOBYTES[i] * 1024)
+            return KILOBYTES[i] * 1024;
+    return H100_SHARED_PER_MULTIPROCESSOR;
+}
+
+uint32_t kernel_shared_capacity(const Kernel *kernel) {
+    static const uint32_t PERCENTAGES[] = {
+        [PREFER_NONE] = 100, [PREFER_SHARED] = 100, [PREFER_L1] = 0, [PREFER_EQUAL] = 50};
+    const uint32_t percentage = kernel->carveout == NO_CARVEOUT
+                                    ? PERCENTAGES[kernel->cache_preference]
+                                    : (uint32_t)kernel->carveout;
+    return shared_capacity_for(H100_SHARED_PER_MULTIPROCESSOR * percentage / 100);
+}
+
+static uint64_t blocks_by_shared(const Kernel *kernel, uint64_t dynamic_shared) {
     const uint64_t shared = H100_SHARED_RESERVED +
                             round_up(kernel->static_shared + dynamic_shared, H100_SHARED_GRANULE);
+    return MAX(kernel_shared_capacity(kernel), shared_capacity_for(shared)) / shared;
+}
+
+static uint64_t blocks_by_warps(const Kernel *kernel, uint64_t threads) {
     const uint64_t by_registers = warps_by_registers(kernel->registers) * WARP_SIZE;
-    const uint64_t by_threads =
-        MIN(H100_THREADS_PER_MULTIPROCESSOR, by_registers) / round_up(threads, WARP_SIZE);
-    const uint64_t by_shared = H100_SHARED_PER_MULTIPROCESSOR / shared;
-    const uint64_t fewer = MIN(by_threads, by_shared);
-    return (uint32_t)MIN(fewer, H100_BLOCKS_PER_MULTIPROCESSOR);
+    return MIN(H100_THREADS_PER_MULTIPROCESSOR, by_registers) / round_up(threads, WARP_SIZE);
+}
+
+static uint64_t blocks_by_barriers(const Kernel *kernel) {
+    const CubinFunction *code = kernel->function->machine_code;
+    return H100_BARRIERS_PER_MULTIPROCESSOR / MAX(code ? code->barriers : 0, 1);
+}
+
+// Like the driver, this takes no notice of __launch_bounds__.
+uint32_t kernel_occupancy(const Kernel *kernel, uint64_t threads, uint64_t dynamic_shared) {
+    if (threads == 0 || threads > H100_THREADS_PER_BLOCK ||
+        !kernel_accepts_shared(kernel, dynamic_shared))
+        return 0;
+    const uint64_t limits[] = {blocks_by_warps(kernel, threads),
+                               blocks_by_shared(kernel, dynamic_shared),
+                               blocks_by_barriers(kernel)};
+    uint64_t blocks = H100_BLOCKS_PER_MULTIPROCESSOR;
+    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
+        blocks = MIN(blocks, limits[i]);
+    return (uint32_t)blocks;
 }
 
 uint32_t kernel_frame_size(const Kernel *kernel, const Function *function) {
@@ -221,5 +264,6 @@ uint32_t kernel_frame_size(const Kernel *kernel, const Function *function) {
 // The driver enlarges the stack for a kernel that is known to need more.
 uint64_t kernel_stack_room(const Kernel *kernel) {
     const CubinFunction *own = kernel->function->machine_code;
-    return MAX(device.stack_limit, kernel->local_size) - (own ? own->frame_size : 0);
+    const uint64_t stack = MAX(device.stack_limit, kernel->local_size);
+    return stack - MIN(stack, own ? own->frame_size : 0);
 }

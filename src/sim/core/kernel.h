@@ -24,6 +24,11 @@ typedef struct {
     uint32_t size;   // 0 for the dynamic array, which is the last
 } SharedArray;
 
+// cudaFuncCache.
+typedef enum { PREFER_NONE, PREFER_SHARED, PREFER_L1, PREFER_EQUAL } CachePreference;
+
+enum { NO_CARVEOUT = -1 };
+
 struct Kernel {
     Function *function;
     GArray *parameter_offsets; // of uint32_t
@@ -34,13 +39,24 @@ struct Kernel {
     uint64_t local_size; // bytes for each thread, from ptxas; else its largest local variable's
     uint32_t static_shared;
     uint32_t max_dynamic_shared; // cudaFuncSetAttribute changes it
+    int32_t carveout;            // the percentage of shared memory that it prefers, or NO_CARVEOUT
+    CachePreference cache_preference;
+    uint32_t doubted_threads;  // the largest block that wire/registers.h has been told of
+    bool reads_grid_workspace; // as grid.sync() does, which needs a cooperative launch
 };
 
 // The function owns its kernel.
 Kernel *kernel_of(Function *function);
 
+// The largest block that its registers and its __launch_bounds__ allow.
 uint32_t kernel_max_threads(const Kernel *kernel);
+
+// Whether its __launch_bounds__ allow the block.
 bool kernel_accepts_block(const Kernel *kernel, Dim3 block);
+
+// The most registers that each thread of such a block can have.
+uint32_t registers_allowed(uint64_t threads);
+
 bool kernel_accepts_shared(const Kernel *kernel, uint64_t dynamic_shared);
 
 // Whether an H100 has blocks and grids of these sizes at all.
@@ -48,6 +64,10 @@ bool shape_is_valid(Shape shape);
 
 // How many blocks fit on one multiprocessor at once.
 uint32_t kernel_occupancy(const Kernel *kernel, uint64_t threads, uint64_t dynamic_shared);
+
+// The bytes of a multiprocessor that are set up as shared memory, and not as L1 cache, for blocks
+// that need no more than the kernel's preference gives.
+uint32_t kernel_shared_capacity(const Kernel *kernel);
 
 // The bytes of stack that one call of the function takes in this kernel; 0 without machine code.
 uint32_t kernel_frame_size(const Kernel *kernel, const Function *function);

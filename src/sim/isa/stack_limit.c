@@ -15,5 +15,8 @@ Fault stack_limit_check(const Warp *warp, const Function *callee, uint32_t *mach
         *machine_stack > kernel_stack_room(kernel) ||
         caller->depth >= MAX(device.stack_limit / MIN_FRAME_SIZE, MIN_DEPTH_LIMIT) ||
         caller->stack_end > MAX_STACK_SIZE;
-    return overflows ? FAULT_ILLEGAL_ADDRESS : FAULT_NONE;
+    if (!overflows)
+        return FAULT_NONE;
+    // Under -G each function checks the stack and traps. Otherwise its first store goes astray.
+    return callee->unit->module->is_debug ? FAULT_LAUNCH_FAILURE : FAULT_ILLEGAL_ADDRESS;
 }

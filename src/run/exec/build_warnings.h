@@ -1,0 +1,8 @@
+// Makes findings of the compilers' warnings about variables that are used before they are set.
+#pragma once
+
+#include "run/result/result.h"
+
+// Reads the result's build log. A warning about a variable that already has a finding becomes one
+// of that finding's related places.
+void build_warnings_add_findings(RunResult *result);

@@ -1,0 +1,3 @@
+// nvcc: -lcuda
+// The same probe, whose figures differ with --optimize.
+#include "../resources.cu"

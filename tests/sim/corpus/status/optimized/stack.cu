@@ -1,0 +1,2 @@
+// The same probe, whose figures differ with --optimize.
+#include "../stack.cu"
