@@ -11,15 +11,17 @@
 // Code without line information is given the benefit of the doubt.
 static bool is_in_cooperative_groups(const Warp *warp) {
     const Instruction *instruction = warp->instruction;
+    bool has_lines = false;
     for (const Frame *frame = warp->frame; frame;
          instruction = frame->call, frame = frame->caller) {
         for (const PtxLocation *at = instruction->ptx->location; at; at = at->inlined_at) {
             const char *path = ptx_file_path(frame->function->unit->module, at);
+            has_lines = true;
             if (path && strstr(path, "/cooperative_groups"))
                 return true;
         }
     }
-    return !warp->instruction->ptx->location;
+    return !has_lines;
 }
 
 // grid.sync() traps when the launch has given it no workspace.
