@@ -17,7 +17,8 @@ static const char *const CHAINS[] = {
     // In the student's process.
     SHARED "trace",
     SHARED "ptx sim/base sim/alu sim/core sim/decode sim/builtins sim/isa sim/units sim/launch "
-           "checks/report checks/warp checks/memory checks/api checks/race checks/counters checks "
+           "checks/report checks/flow checks/order checks/warp checks/memory checks/api "
+           "checks/race checks/counters checks "
            "debugger/frames debugger/expr debugger/queries debugger/replay "
            "shim/hostwatch shim/perturb shim/core shim "
            "shim/cudart shim/cuda shim/cublas shim/cublasLt shim/curand",

@@ -29,14 +29,41 @@ void bulk_check_access(RaceCheck *check, const ShadowMemory *shadow, const Acces
             if (!extent_contains(&bulk->extent, offset))
                 continue;
             const RaceAccess thread = {access->kind, .block = check->order->current.block,
-                                       .thread = access->warp->index * WARP_SIZE + lane};
+                                       .epoch.thread =
+                                           (uint16_t)(access->warp->index * WARP_SIZE + lane)};
             const Race race = {
-                CONCURRENT_IN_STREAMS,     SEVERITY_ERROR, access->region, offset, access->warp,
-                race_access_of_bulk(bulk), thread};
-            race_report(check->check.findings, &race);
+                CONCURRENT_IN_STREAMS, HAZARD_UNORDERED,          access->region, offset,
+                access->warp,          race_access_of_bulk(bulk), .later = thread};
+            race_report(check->check.findings, &check->sites, &race);
             return;
         }
     }
+}
+
+typedef struct {
+    const RaceCheck *check;
+    uint32_t lane;
+    Epoch found;
+} StreamSearch;
+
+static bool is_in_other_stream(void *data, uint32_t lane, Epoch earlier) {
+    StreamSearch *search = data;
+    *search = (StreamSearch){search->check, lane, earlier};
+    return order_is_in_concurrent_task(search->check->order, earlier.time);
+}
+
+// Reads that another stream's have displaced from their cells. A byte stands for a lane here.
+static bool find_in_overflow(const RaceCheck *check, const ShadowPage *page, uint64_t start,
+                             uint64_t end, uint64_t *position, Epoch *epoch) {
+    const OrderBounds bounds = {.horizon = check->order->task_horizon, .segment = UINT32_MAX};
+    const PageRun run = {start,
+                         .count = (uint32_t)MIN(end - start, PAGE_BYTES - start % PAGE_BYTES)};
+    StreamSearch search = {.check = check};
+    if (!overflow_visit(page->overflow, run, bounds, 0, is_in_other_stream, &search))
+        return false;
+    *position = start + search.lane;
+    *epoch = search.found;
+    return true;
 }
 
 static bool find_epoch_in(const RaceCheck *check, const ShadowMemory *shadow, ShadowKind kind,
@@ -46,8 +73,12 @@ static bool find_epoch_in(const RaceCheck *check, const ShadowMemory *shadow, Sh
         for (uint64_t at = start; at < start + extent->width;) {
             const ShadowPage *page = shadow_page(shadow, kind, at);
             const bool is_recent = page && page->newest >= check->order->task_horizon;
-            const Epoch epoch = is_recent ? page_epoch(page, at) : (Epoch){0};
-            if (order_is_in_concurrent_task(check->order, epoch.time)) {
+            Epoch epoch = is_recent ? page_epoch(page, at) : (Epoch){0};
+            const bool has_list =
+                is_recent && page->overflow && (at == start || at % PAGE_BYTES == 0);
+            if (order_is_in_concurrent_task(check->order, epoch.time) ||
+                (has_list &&
+                 find_in_overflow(check, page, at, start + extent->width, &at, &epoch))) {
                 race->offset = at - shadow->skew;
                 race->earlier = race_access_of(check, epoch, kind);
                 return true;
@@ -83,14 +114,15 @@ static void check_extent(RaceCheck *check, const Extent *extent, AccessKind kind
         return;
 
     const BulkAccess bulk = {*extent, kind, order->now, caller};
-    Race race = {CONCURRENT_IN_STREAMS, SEVERITY_ERROR, extent->region,
+    Race race = {CONCURRENT_IN_STREAMS, HAZARD_UNORDERED, extent->region,
                  .later = race_access_of_bulk(&bulk)};
-    if (has_concurrent &&
-        (find_bulk_in(check, shadow, &bulk, &race) ||
-         find_epoch_in(check, shadow, SHADOW_WRITES, extent, &race) ||
-         find_epoch_in(check, shadow, SHADOW_ATOMICS, extent, &race) ||
-         (kind != ACCESS_READ && find_epoch_in(check, shadow, SHADOW_READS, extent, &race))))
-        race_report(check->check.findings, &race);
+    bool found = has_concurrent && find_bulk_in(check, shadow, &bulk, &race);
+    const ShadowKind end = kind == ACCESS_READ ? SHADOW_READS : SHADOW_KIND_COUNT;
+    for (ShadowKind other = 0; has_concurrent && other < end && !found; other++)
+        found = shadow->newest[other] >= order->task_horizon &&
+                find_epoch_in(check, shadow, other, extent, &race);
+    if (found)
+        race_report(check->check.findings, &check->sites, &race);
     if (!will_have_concurrent)
         return;
     if (!shadow->bulk)

@@ -1,190 +1,114 @@
-// Finds data races: two accesses to one place, not both reads and not both atomic, that nothing
-// orders. It goes by which accesses must happen before which, and not by the order in which they
-// ran, so it needs no unlucky schedule.
-#include <string.h>
-
+// Finds data races: two accesses to one place, not both reads, that nothing orders. It goes by what
+// must happen, not by what did, so it needs no unlucky schedule.
 #include "checks/memory/written.h"
-#include "checks/race/state.h"
-#include "sim/core/device.h"
+#include "checks/order/sync.h"
+#include "checks/race/conflicts.h"
+#include "checks/race/history.h"
+#include "checks/race/reversed.h"
+#include "checks/race/strong.h"
+#include "sim/core/worker_context.h"
 
 enum { MAX_DEFERRED = 4096 };
 
-// One lane's part of an access.
-typedef struct {
-    const Access *access;
-    uint32_t lane;
-    Epoch epoch;
-} CurrentAccess;
+#define KIND(name) (1U << SHADOW_##name)
 
-static void on_region_ending(Listener *self, Region *region) {
-    ShadowMemory *shadow = shadow_get(self, &region->shadows);
-    shadow_set(self, &region->shadows, NULL);
-    if (shadow)
-        shadow_free(shadow);
+// What each kind of access can race with.
+static const uint32_t CONFLICTS[SHADOW_KIND_COUNT] = {
+    [SHADOW_WRITES] =
+        KIND(WRITES) | KIND(ATOMICS) | KIND(WEAK_ATOMICS) | KIND(READS) | KIND(STRONG_READS),
+    [SHADOW_ATOMICS] = KIND(WRITES) | KIND(WEAK_ATOMICS) | KIND(READS) | KIND(STRONG_READS),
+    [SHADOW_WEAK_ATOMICS] =
+        KIND(WRITES) | KIND(ATOMICS) | KIND(WEAK_ATOMICS) | KIND(READS) | KIND(STRONG_READS),
+    [SHADOW_READS] = KIND(WRITES) | KIND(ATOMICS) | KIND(WEAK_ATOMICS),
+    [SHADOW_STRONG_READS] = KIND(WRITES) | KIND(ATOMICS) | KIND(WEAK_ATOMICS),
+};
+
+static void record(ShadowMemory *shadow, ShadowKind kind, AccessSlice slice, const Ordering *order,
+                   const OrderBounds *bounds) {
+    slice.lanes = shadow_record(shadow, kind, &slice, order, bounds);
+    if (slice.lanes != 0)
+        shadow_overflow(shadow, kind, &slice, order);
 }
 
-// Many threads may store one value, such as a flag, and the order does not matter.
-static bool stores_same_value(const CurrentAccess *current, Epoch earlier) {
-    const Access *access = current->access;
-    const uint32_t other = earlier.thread % WARP_SIZE;
-    const bool together = earlier.time == current->epoch.time &&
-                          earlier.site == current->epoch.site &&
-                          earlier.thread / WARP_SIZE == access->warp->index &&
-                          other < current->lane && lanes_have(access->lanes, other) &&
-                          access->offsets[other] == access->offsets[current->lane];
-    const size_t size = access->size;
-    const uint8_t *old = access->region->data + access->start + access->offsets[current->lane];
-    return access->stored && memcmp(access->stored + current->lane * size,
-                                    together ? access->stored + other * size : old, size) == 0;
-}
-
-// Sets `severity`, or returns false for a race that is an accepted idiom.
-static bool classify_race(const RaceCheck *check, const CurrentAccess *current, Epoch earlier,
-                          ShadowKind kind, Race *race) {
-    const Access *access = current->access;
-    const AccessSite *later_site = sites_at(&check->sites, current->epoch.site);
-    const AccessSite *earlier_site = sites_at(&check->sites, earlier.site);
-    const bool is_read = access->kind == ACCESS_READ;
-    if (later_site->in_library && earlier_site->in_library &&
-        race->relation != CONCURRENT_IN_STREAMS)
-        return false;
-    if (access->kind == ACCESS_WRITE && kind == SHADOW_WRITES &&
-        earlier_site->strength != STRENGTH_ATOMIC && stores_same_value(current, earlier))
-        return false;
-
-    // A lock that is released with no fence, or by a plain store, works on today's hardware.
-    bool is_warning = race->relation == CONCURRENT_WITHOUT_FENCE ||
-                      (later_site->sets_flag && earlier_site->swaps) ||
-                      (later_site->swaps && earlier_site->sets_flag);
-    if (is_read || kind == SHADOW_READS) {
-        if ((is_read ? later_site : earlier_site)->precedes_atomic &&
-            (is_read ? earlier_site : later_site)->strength == STRENGTH_ATOMIC)
-            return false;
-        is_warning |= (is_read ? earlier_site : later_site)->sets_flag &&
-                      access->region->kind != REGION_SHARED && race->relation <= CONCURRENT_IN_GRID;
-    }
-    // Volatile accesses are meant to race, but within a warp they usually stand for a __syncwarp.
-    if (earlier_site->strength != STRENGTH_PLAIN && later_site->strength != STRENGTH_PLAIN) {
-        if (race->relation != CONCURRENT_IN_WARP || access->region->kind != REGION_SHARED ||
-            earlier_site->strength == STRENGTH_ATOMIC || later_site->strength == STRENGTH_ATOMIC)
-            return false;
-        is_warning = true;
-    }
-    race->severity = is_warning ? SEVERITY_WARNING : SEVERITY_ERROR;
-    return true;
-}
-
-static Race race_at(const RaceCheck *check, const CurrentAccess *current, Relation relation) {
-    const Access *access = current->access;
-    return (Race){relation,
-                  SEVERITY_ERROR,
-                  access->region,
-                  access->start + access->offsets[current->lane],
-                  access->warp,
-                  .later = {access->kind, .block = check->order->current.block,
-                            .thread = current->epoch.thread}};
-}
-
-// Returns whether it has reported a race.
-static bool examine(RaceCheck *check, const CurrentAccess *current, Epoch earlier,
-                    ShadowKind kind) {
-    const bool was_atomic = sites_at(&check->sites, earlier.site)->strength == STRENGTH_ATOMIC;
-    if (was_atomic && sites_at(&check->sites, current->epoch.site)->strength == STRENGTH_ATOMIC)
-        return false;
-    Race race = race_at(
-        check, current,
-        order_relate(check->order, earlier, was_atomic, current->access->warp, current->lane));
-    if (race.relation == ORDERED || !classify_race(check, current, earlier, kind, &race))
-        return false;
-    race.earlier = race_access_of(check, earlier, kind);
-    race_report(check->check.findings, &race);
-    return true;
-}
-
-// Returns whether it has reported a race.
-G_GNUC_NO_INLINE static bool examine_lanes(RaceCheck *check, const ShadowMemory *shadow,
-                                           ShadowKind kind, const Access *access, Epoch epoch,
-                                           LaneMask lanes) {
-    const OrderBounds bounds = order_bounds(check->order, access->region);
-    FOR_ACTIVE_LANES(lane, lanes) {
-        CurrentAccess current = {access, lane, epoch};
-        current.epoch.thread += lane;
-        const uint64_t start = shadow->skew + access->start + access->offsets[lane];
-        const ShadowPage *page = shadow_page(shadow, kind, start);
-        for (uint64_t at = start; at < start + access->size; at += 1U << page->cell_bits) {
-            const Epoch earlier = page_epoch(page, at);
-            if (!order_is_trivial(bounds, earlier, current.epoch.thread) &&
-                examine(check, &current, earlier, kind))
-                return true;
-        }
-    }
-    return false;
-}
-
-// Returns whether it has reported a race. Nearly always, everything is trivially ordered.
-static inline bool check_against(RaceCheck *check, const ShadowMemory *shadow, ShadowKind kind,
-                                 const Access *access, const AccessSlice *slice) {
-    const OrderBounds bounds = order_bounds(check->order, access->region);
-    if (shadow->newest[kind] < bounds.horizon)
-        return false;
-    const LaneMask unordered = shadow_unordered_lanes(shadow, kind, slice, &bounds);
-    return unordered != 0 && examine_lanes(check, shadow, kind, access, slice->epoch, unordered);
-}
-
-static void note_read(ShadowMemory *shadow, OrderBounds bounds, const AccessPattern *pattern,
-                      uint64_t start, Epoch epoch) {
-    shadow_record(shadow, SHADOW_READS,
-                  &(AccessSlice){pattern, start, pattern->lanes & ~pattern->duplicate_lanes, epoch},
-                  &bounds);
-}
+// Reads that are put off
 
 static void drop_deferred_if_ordered(ShadowMemory *shadow, OrderBounds bounds) {
     if (shadow->deferred_count > 0 && shadow->deferred[0].epoch.time < bounds.barrier)
         shadow->deferred_count = 0;
 }
 
-static void flush_deferred(ShadowMemory *shadow, OrderBounds bounds) {
-    drop_deferred_if_ordered(shadow, bounds);
+static void settle_deferred(const CheckedAccess *checked, ShadowMemory *shadow) {
+    const Ordering *order = checked->check->order;
+    drop_deferred_if_ordered(shadow, checked->bounds);
     for (const DeferredRead *read = shadow->deferred; shadow->deferred_count > 0;
-         shadow->deferred_count--, read++)
-        note_read(shadow, bounds, read->pattern, read->start, read->epoch);
+         shadow->deferred_count--, read++) {
+        const AccessSlice slice = {read->pattern, read->start, read->lanes, read->epoch};
+        if (checked->access->region->kind == REGION_SHARED)
+            record(shadow, SHADOW_READS, slice, order, &checked->bounds);
+        else
+            shadow_overflow(shadow, SHADOW_READS, &slice, order);
+    }
 }
 
-static inline void defer(ShadowMemory *shadow, OrderBounds bounds, DeferredRead read) {
-    drop_deferred_if_ordered(shadow, bounds);
+static inline void defer(const CheckedAccess *checked, ShadowMemory *shadow, LaneMask lanes) {
+    drop_deferred_if_ordered(shadow, checked->bounds);
     if (shadow->deferred_count == MAX_DEFERRED)
-        flush_deferred(shadow, bounds);
+        settle_deferred(checked, shadow);
     if (shadow->deferred_count == shadow->deferred_capacity) {
         shadow->deferred_capacity = MAX(4 * shadow->deferred_capacity, 16);
         shadow->deferred = g_renew(DeferredRead, shadow->deferred, shadow->deferred_capacity);
     }
-    shadow->deferred[shadow->deferred_count++] = read;
+    shadow->deferred[shadow->deferred_count++] = (DeferredRead){
+        checked->access->pattern, (uint32_t)checked->access->start, lanes, checked->epoch};
 }
 
-static inline void note_load(RaceCheck *check, const Access *access, Epoch epoch) {
-    check->recent[check->loads++ % RECENT_LOADS] =
-        (RecentLoad){access->region->address + access->start, (uint32_t)access->pattern->span,
-                     epoch.thread, epoch.site};
+// Accesses
+
+static inline bool is_in_flight(const ShadowMemory *shadow, const Access *access) {
+    return shadow->in_flight &&
+           byte_set_find_in_pattern(shadow->in_flight, access->pattern, access->start, true);
 }
 
-// A loop round atomicCAS starts with a plain read, as does a test before atomicMin.
-static void note_atomic(RaceCheck *check, const Access *access, Epoch epoch) {
-    const uint64_t address = access->region->address + access->start;
-    sites_at(&check->sites, epoch.site)->swaps =
-        access->warp->instruction->memory.operation >= ATOMIC_EXCHANGE;
-    for (const RecentLoad *load = check->recent; load < check->recent + RECENT_LOADS; load++)
-        if (load->thread == epoch.thread && load->address < address + access->pattern->span &&
-            address < load->address + load->span)
-            sites_at(&check->sites, load->site)->precedes_atomic = true;
+// An atomic read is safe against ordinary atomics, unless its own scope is too narrow.
+static uint32_t conflicts_of_read(const CheckedAccess *checked) {
+    const MemoryOperand *memory = &checked->access->warp->instruction->memory;
+    const bool is_safe =
+        memory->order >= ORDER_RELAXED &&
+        (memory->scope == SCOPE_DEVICE || checked->access->region->kind == REGION_SHARED);
+    return CONFLICTS[checked->kind] & ~(is_safe ? KIND(ATOMICS) : 0);
 }
 
-// The lanes whose store changes nothing, as when Floyd-Warshall keeps a distance. No order matters.
-// A constant still counts, as does a first store, or zeroing fresh memory would never race.
-static LaneMask lanes_with_silent_store(const Access *access, const AccessSite *site) {
+static inline void check_read(const CheckedAccess *checked, ShadowMemory *shadow) {
+    const Access *access = checked->access;
+    const Ordering *order = checked->check->order;
+    const bool follows_write = shadow->newest_change >= checked->bounds.horizon;
+    if (!(is_in_flight(shadow, access) && conflicts_report_in_flight(checked)) && follows_write)
+        conflicts_report(checked, access->lanes, conflicts_of_read(checked));
+
+    AccessSlice slice = {access->pattern, access->start, access->lanes, checked->epoch};
+    const bool can_defer = checked->kind == SHADOW_READS && access->pattern->is_cached;
+    if (access->region->kind == REGION_SHARED && can_defer) {
+        defer(checked, shadow, access->lanes);
+        shadow->deferring_since = follows_write ? 0 : checked->bounds.barrier;
+        return;
+    }
+    if (access->region->kind == REGION_SHARED)
+        settle_deferred(checked, shadow);
+    slice.lanes = shadow_record(shadow, checked->kind, &slice, order, &checked->bounds);
+    if (slice.lanes != 0 && can_defer && order_is_simple(order) && access->start <= UINT32_MAX)
+        defer(checked, shadow, slice.lanes);
+    else if (slice.lanes != 0)
+        shadow_overflow(shadow, checked->kind, &slice, order);
+}
+
+// The lanes whose store changes nothing, as when Floyd-Warshall keeps a distance. Like a read, such
+// a store races only with one that changes the value. A constant still counts as a change, as does
+// a first store, or zeroing fresh memory would never race.
+static LaneMask silent_lanes(const Access *access, const AccessSite *site) {
     const Region *region = access->region;
     const ByteSet *written = written_bytes(region);
     const uint32_t size = access->size;
-    if (!access->stored || region->kind == REGION_SHARED || site->sets_flag ||
+    if (!access->stored || region->kind == REGION_SHARED || site->stores_constant ||
         size < sizeof(uint32_t) || access->warp->instruction->memory.elements > 1 ||
         (written && !byte_set_has(written, access->start)))
         return 0;
@@ -202,72 +126,93 @@ static LaneMask lanes_with_silent_store(const Access *access, const AccessSite *
     return lanes;
 }
 
-static void check_write(RaceCheck *check, ShadowMemory *shadow, const Access *access, Epoch epoch) {
-    const OrderBounds bounds = order_bounds(check->order, access->region);
-    const LaneMask lanes =
-        access->lanes & ~lanes_with_silent_store(access, sites_at(&check->sites, epoch.site));
-    const ShadowKind kind = access->kind == ACCESS_ATOMIC ? SHADOW_ATOMICS : SHADOW_WRITES;
-    bool reported = false;
-    flush_deferred(shadow, bounds);
+// `others` are the kinds of access to look for races with.
+static void check_change(const CheckedAccess *checked, ShadowMemory *shadow, uint32_t others) {
+    const Access *access = checked->access;
+    const Ordering *order = checked->check->order;
+    const ShadowKind kind = checked->kind;
+    const LaneMask silent =
+        kind == SHADOW_WRITES
+            ? access->lanes &
+                  silent_lanes(access, sites_at(&checked->check->sites, checked->epoch.site))
+            : 0;
+    settle_deferred(checked, shadow);
     shadow->deferring_since = 0;
+    if (silent != 0)
+        record(shadow, SHADOW_READS,
+               (AccessSlice){access->pattern, access->start, silent, checked->epoch}, order,
+               &checked->bounds);
+
     // Lanes of one store may race with each other, so those that could meet are taken in turn.
-    for (LaneMask rest = lanes; rest != 0;) {
-        const LaneMask later = kind == SHADOW_ATOMICS || access->pattern->is_rising
-                                   ? 0
-                                   : pattern_first_run(access->pattern, rest).rest;
-        const AccessSlice slice = {access->pattern, access->start, rest & ~later, epoch};
-        for (ShadowKind other = 0; other < SHADOW_KIND_COUNT && !reported; other++)
-            if (other != SHADOW_ATOMICS || kind != SHADOW_ATOMICS)
-                reported = check_against(check, shadow, other, access, &slice);
-        shadow_record(shadow, kind, &slice, &bounds);
-        shadow_drop_reads(shadow, &slice);
+    const bool together = access->pattern->is_rising ||
+                          (kind != SHADOW_WRITES &&
+                           !sites_at(&checked->check->sites, checked->epoch.site)->ends_update);
+    for (LaneMask rest = access->lanes & ~silent; rest != 0;) {
+        const LaneMask later = together ? 0 : pattern_first_run(access->pattern, rest).rest;
+        const AccessSlice slice = {access->pattern, access->start, rest & ~later, checked->epoch};
+        if (others != 0 && conflicts_report(checked, slice.lanes, others))
+            others = 0;
+        if (kind == SHADOW_WRITES)
+            shadow_record_write(shadow, &slice, order, &checked->bounds);
+        else
+            record(shadow, kind, slice, order, &checked->bounds);
+        shadow->newest_change = checked->epoch.time;
         rest = later;
     }
 }
 
-static inline void check_read(RaceCheck *check, ShadowMemory *shadow, const Access *access,
-                              Epoch epoch) {
-    const OrderBounds bounds = order_bounds(check->order, access->region);
-    const bool follows_write =
-        MAX(shadow->newest[SHADOW_WRITES], shadow->newest[SHADOW_ATOMICS]) >= bounds.horizon;
-    note_load(check, access, epoch);
-    const AccessSlice slice = {access->pattern, access->start, access->lanes, epoch};
-    if (follows_write && !check_against(check, shadow, SHADOW_WRITES, access, &slice))
-        check_against(check, shadow, SHADOW_ATOMICS, access, &slice);
-    if (access->region->kind == REGION_SHARED && access->pattern->is_cached) {
-        defer(shadow, bounds, (DeferredRead){access->pattern, (uint32_t)access->start, epoch});
-        shadow->deferring_since = follows_write ? 0 : bounds.barrier;
-    } else {
-        flush_deferred(shadow, bounds);
-        note_read(shadow, bounds, access->pattern, access->start, epoch);
+// A cp.async writes at some time between its issue and its thread's wait. So it is checked when it
+// is issued, is recorded both then and when it lands, and races with any other access in between.
+static void check_write(const CheckedAccess *checked, ShadowMemory *shadow) {
+    const Access *access = checked->access;
+    const bool lands = access->warp->instruction->memory.is_async;
+    const bool is_settled =
+        lands || (is_in_flight(shadow, access) && conflicts_report_in_flight(checked));
+    check_change(checked, shadow, is_settled ? 0 : CONFLICTS[checked->kind]);
+    FOR_RUNS(run, access->pattern, shadow->in_flight ? access->lanes : 0) {
+        const uint64_t start = access->start + access->offsets[run.lane];
+        byte_set_remove(shadow->in_flight, start, start + run.count * access->size);
     }
 }
 
-G_GNUC_NO_INLINE static void check_access(RaceCheck *check, const Access *access) {
+// Returns false if the access cannot be followed.
+static inline bool begin_check(RaceCheck *check, const Access *access, CheckedAccess *checked) {
     Ordering *order = check->order;
     if (order->exhausted || access->is_builtin)
-        return;
-    if (access->warp->instruction->memory.order != ORDER_WEAK)
-        order_note_strong(order, access);
-    ShadowMemory *shadow = shadow_of(check, access->region);
-    if (!shadow)
-        return;
+        return false;
     const Epoch epoch = {order->now, (uint16_t)(access->warp->index * WARP_SIZE),
                          (uint16_t)sites_number(&check->sites, access->warp)};
     if (epoch.site == 0)
         order_exhaust(order);
-
-    if (access->kind == ACCESS_ATOMIC)
-        note_atomic(check, access, epoch);
-    if (access->kind == ACCESS_READ)
-        check_read(check, shadow, access, epoch);
-    else
-        check_write(check, shadow, access, epoch);
-    if (shadow->bulk)
-        bulk_check_access(check, shadow, access);
+    *checked = (CheckedAccess){check,  shadow_of(check, access->region),
+                               access, access->kind == ACCESS_READ ? SHADOW_READS : SHADOW_WRITES,
+                               epoch,  order_bounds(order, access->region)};
+    return epoch.site != 0;
 }
 
-// A fast path for the commonest access of all: a plain read of a shared array that nothing has
+G_GNUC_NO_INLINE static void check_access(RaceCheck *check, const Access *access) {
+    CheckedAccess checked;
+    if (!begin_check(check, access, &checked))
+        return;
+    ShadowMemory *shadow = checked.shadow;
+    const bool is_strong = access->warp->instruction->memory.order != ORDER_WEAK;
+    if (is_strong)
+        checked.kind = strong_shadow_kind(check, access, checked.epoch.site);
+    if (shadow && checked.kind >= SHADOW_READS)
+        check_read(&checked, shadow);
+    else if (shadow)
+        check_write(&checked, shadow);
+    if (shadow && shadow->bulk)
+        bulk_check_access(check, shadow, access);
+
+    if (is_strong && !has_outcome(access))
+        strong_synchronise(check, access, checked.epoch.site, (AtomicOutcome){0});
+    else if (!is_strong && shadow && access->kind == ACCESS_WRITE &&
+             sync_may_matter(check->order, access))
+        plain_store_synchronise(check, shadow, access, checked.epoch.site);
+}
+
+// Takes the commonest access of all by itself: a plain read of a shared array that nothing has
 // written since the last barrier, by an instruction that has come before.
 static void on_access(Listener *self, const Access *access) {
     RaceCheck *check = (RaceCheck *)self;
@@ -275,31 +220,81 @@ static void on_access(Listener *self, const Access *access) {
     const uint32_t site = sites_plain_read(&check->sites, access);
     if (site == 0 || !shadow || shadow->deferred_count == shadow->deferred_capacity ||
         shadow->deferring_since != check->order->current.block->barrier ||
-        !access->pattern->is_cached) {
+        !access->pattern->is_cached || is_in_flight(shadow, access)) {
         check_access(check, access);
         return;
     }
     const Epoch epoch = {check->order->now, (uint16_t)(access->warp->index * WARP_SIZE),
                          (uint16_t)site};
-    note_load(check, access, epoch);
     shadow->deferred[shadow->deferred_count++] =
-        (DeferredRead){access->pattern, (uint32_t)access->start, epoch};
+        (DeferredRead){access->pattern, (uint32_t)access->start, access->lanes, epoch};
 }
 
-static void on_block_started(Listener *self, Block *block G_GNUC_UNUSED) {
+// A replay does not tell the check of accesses, so it must not follow their outcomes either.
+static bool is_listening(const Listener *self) {
+    return (worker->access_bits & self->access_bit) != 0 &&
+           !((const RaceCheck *)self)->order->exhausted;
+}
+
+static void on_atomic_done(Listener *self, const Access *access, AtomicOutcome outcome) {
     RaceCheck *check = (RaceCheck *)self;
-    memset(check->recent, 0, sizeof check->recent);
+    if (is_listening(self) && access->region)
+        strong_synchronise(check, access, sites_number(&check->sites, access->warp), outcome);
 }
 
-DEFINE_CHECK(race) {
+// Copies that bring the same data to the same place are common, so two copies never race.
+static void on_copy_issued(Listener *self, const Access *access) {
+    CheckedAccess checked;
+    if (!is_listening(self) || !begin_check((RaceCheck *)self, access, &checked) || !checked.shadow)
+        return;
+    ShadowMemory *shadow = checked.shadow;
+    const bool meets_copy = is_in_flight(shadow, access) || !access->pattern->is_rising;
+    check_change(&checked, shadow, CONFLICTS[SHADOW_WRITES] & ~(meets_copy ? KIND(WRITES) : 0));
+    if (!shadow->in_flight)
+        shadow->in_flight = byte_set_new(access->region->size);
+    if (shadow->in_flight)
+        byte_set_add_pattern(shadow->in_flight, access->pattern, access->start);
+}
+
+static void on_fence(Listener *self, Warp *warp, LaneMask lanes G_GNUC_UNUSED) {
+    RaceCheck *check = (RaceCheck *)self;
+    const SyncEvent fence = {.time = check->order->now,
+                             .site = (uint16_t)sites_number(&check->sites, warp)};
+    history_note(check->order->current.block, warp, SYNC_FENCE, fence);
+}
+
+static void on_block_ending(Listener *self, Block *block G_GNUC_UNUSED) {
+    BlockOrder *ending = ((RaceCheck *)self)->order->current.block;
+    if (ending) // a speculative block may be abandoned before it runs
+        history_end_block(ending);
+}
+
+static void on_region_ending(Listener *self, Region *region) {
+    ShadowMemory *shadow = shadow_get(self, &region->shadows);
+    shadow_set(self, &region->shadows, NULL);
+    if (shadow)
+        shadow_free(shadow);
+}
+
+RaceCheck *race_check_create(void) {
     RaceCheck *check = g_new0(RaceCheck, 1);
     check->check.listener = (Listener){.region_ending = on_region_ending,
                                        .transfer = bulk_on_transfer,
-                                       .block_started = on_block_started,
+                                       .block_ending = on_block_ending,
+                                       .fence = on_fence,
                                        .access = on_access,
+                                       .atomic_done = on_atomic_done,
+                                       .copy_issued = on_copy_issued,
                                        .shadow_name = "race"};
     check->order = order_new();
     sites_init(&check->sites);
     listener_register(&check->order->listener);
+    return check;
+}
+
+DEFINE_CHECK(race) {
+    RaceCheck *check = race_check_create();
+    if (!worker->speculator)
+        reversed_runs_attach(check);
     return &check->check;
 }

@@ -2,19 +2,8 @@
 
 #include <string.h>
 
-// A page has at most PAGE_BYTES epochs in use, so half of a full list can always be dropped.
-enum { MAX_EPOCHS = 1 << (16 - LANE_FIELD_BITS) };
-
-// Up to this many cells for each epoch, a full list grows without being searched for dead ones.
-enum { CELLS_PER_CHEAP_EPOCH = 16 };
-
-// Neighbouring lanes' bytes, all on one page.
-typedef struct {
-    uint64_t start;     // a position
-    uint32_t size_bits; // each lane has 2^size_bits
-    uint32_t lane;      // the first
-    uint32_t count;
-} PageRun;
+// A region's overflow lists may take four times its own size, and a megabyte besides.
+enum { BYTES_PER_OVERFLOW_ENTRY = 4, SPARE_OVERFLOW_ENTRIES = 1 << 16 };
 
 // Takes the first run out of `lanes`, of which there must be some.
 static inline PageRun take_page_run(const ShadowMemory *shadow, const AccessSlice *slice,
@@ -34,69 +23,27 @@ ShadowMemory *shadow_new(const Region *region) {
     ShadowMemory *shadow =
         g_try_malloc0(sizeof *shadow + ((size >> PAGE_BITS) + 1) * sizeof *shadow->pages);
     if (shadow)
-        *shadow = (ShadowMemory){.size = size, .skew = skew};
+        *shadow = (ShadowMemory){.size = size,
+                                 .skew = skew,
+                                 .overflow_budget = SPARE_OVERFLOW_ENTRIES +
+                                                    (int64_t)(size / BYTES_PER_OVERFLOW_ENTRY)};
     return shadow;
+}
+
+static void page_free(ShadowMemory *shadow, ShadowPage **page) {
+    if (*page)
+        overflow_free(&(*page)->overflow, &shadow->overflow_budget);
+    g_clear_pointer(page, g_free);
 }
 
 void shadow_free(ShadowMemory *shadow) {
     for (uint64_t i = 0; i < shadow->pages_used; i++)
         for (ShadowKind kind = 0; kind < SHADOW_KIND_COUNT; kind++)
-            g_free(shadow->pages[i][kind]);
+            page_free(shadow, &shadow->pages[i][kind]);
+    g_free(shadow->in_flight);
     g_free(shadow->deferred);
     g_clear_pointer(&shadow->bulk, g_array_unref);
     g_free(shadow);
-}
-
-static ShadowPage *page_new(uint32_t cell_count, uint32_t cell_bits, uint32_t epoch_capacity) {
-    const size_t size =
-        round_up(sizeof(ShadowPage) + cell_count * sizeof(ShadowCell), sizeof(Epoch));
-    ShadowPage *page = g_malloc0(size + epoch_capacity * sizeof(Epoch));
-    page->epochs = (Epoch *)((uint8_t *)page + size);
-    page->epoch_count = 1;
-    page->epoch_capacity = (uint16_t)epoch_capacity;
-    page->cell_count = (uint16_t)cell_count;
-    page->cell_bits = (uint16_t)cell_bits;
-    return page;
-}
-
-// Frees the page, and returns the same with finer cells or with room for more epochs.
-static ShadowPage *page_remake(ShadowPage *old, uint32_t cell_bits, uint32_t epoch_capacity) {
-    const uint32_t finer = old->cell_bits - cell_bits;
-    ShadowPage *page = page_new((uint32_t)old->cell_count << finer, cell_bits, epoch_capacity);
-    page->newest = old->newest;
-    page->epoch_count = old->epoch_count;
-    memcpy(page->epochs, old->epochs, old->epoch_count * sizeof(Epoch));
-    for (uint32_t i = 0; i < page->cell_count; i++)
-        page->cells[i] = old->cells[i >> finer];
-    g_free(old);
-    return page;
-}
-
-static void drop_dead_epochs(ShadowPage *page) {
-    uint16_t places[MAX_EPOCHS];
-    memset(places, 0, page->epoch_count * sizeof *places);
-    for (uint32_t i = 0; i < page->cell_count; i++)
-        places[page->cells[i] >> LANE_FIELD_BITS] = true;
-    uint16_t kept = 1;
-    places[0] = 0;
-    for (uint32_t i = 1; i < page->epoch_count; i++) {
-        if (places[i]) {
-            page->epochs[kept] = page->epochs[i];
-            places[i] = kept++;
-        }
-    }
-    page->epoch_count = kept;
-    for (ShadowCell *cell = page->cells; cell < page->cells + page->cell_count; cell++)
-        *cell =
-            (ShadowCell)(places[*cell >> LANE_FIELD_BITS] << LANE_FIELD_BITS | *cell % WARP_SIZE);
-}
-
-static ShadowPage *make_room(ShadowPage *page) {
-    if (page->epoch_capacity * CELLS_PER_CHEAP_EPOCH > page->cell_count)
-        drop_dead_epochs(page);
-    if (page->epoch_count <= page->epoch_capacity / 2 || page->epoch_capacity == MAX_EPOCHS)
-        return page;
-    return page_remake(page, page->cell_bits, MIN(2U * page->epoch_capacity, MAX_EPOCHS));
 }
 
 G_GNUC_NO_INLINE static ShadowPage *prepare_page_slowly(ShadowMemory *shadow, ShadowKind kind,
@@ -111,12 +58,9 @@ G_GNUC_NO_INLINE static ShadowPage *prepare_page_slowly(ShadowMemory *shadow, Sh
     } else if (page->newest < retired) {
         memset(page->cells, 0, page->cell_count * sizeof(ShadowCell));
         page->epoch_count = 1;
+        overflow_free(&page->overflow, &shadow->overflow_budget);
     }
-    if (page->cell_bits > page_run.size_bits)
-        page = page_remake(page, page_run.size_bits, page->epoch_capacity);
-    if (page->epoch_count == page->epoch_capacity)
-        page = make_room(page);
-    return shadow->pages[index][kind] = page;
+    return shadow->pages[index][kind] = page_make_room(page, page_run.size_bits);
 }
 
 // The run's page, with fine enough cells and with room for an epoch.
@@ -137,6 +81,8 @@ static inline ShadowCell add_epoch(ShadowPage *page, Epoch epoch) {
     return (ShadowCell)((page->epoch_count - 1) << LANE_FIELD_BITS);
 }
 
+// Searching
+
 // Whether the cells all have one epoch.
 static inline bool share_epoch(const ShadowCell *cells, uint32_t count) {
     ShadowCell difference = 0;
@@ -155,70 +101,202 @@ static inline bool cells_match_lanes(const ShadowCell *cells, PageRun page_run) 
 // Whether what is true of the first lane is true of them all, as after one earlier access of the
 // same shape.
 static inline bool is_uniform(const ShadowPage *page, PageRun page_run) {
-    const ShadowCell *cells = page->cells + (page_run.start % PAGE_BYTES >> page->cell_bits);
+    const ShadowCell *cells = page_cells(page, page_run.start);
     return page->cell_bits == page_run.size_bits && share_epoch(cells, page_run.count) &&
            (cells[0] == 0 || cells_match_lanes(cells, page_run));
 }
 
-static inline LaneMask unordered_in(const ShadowPage *page, PageRun page_run, OrderBounds bounds,
-                                    uint32_t thread) {
+static inline bool visit_cells(const ShadowPage *page, PageRun page_run, OrderBounds bounds,
+                               uint32_t thread, EpochVisitor visitor, void *data) {
     if (order_is_trivial(bounds, page_epoch(page, page_run.start), thread + page_run.lane) &&
-        is_uniform(page, page_run))
-        return 0;
+        (page_run.count << page_run.size_bits == 1U << page->cell_bits ||
+         is_uniform(page, page_run)))
+        return false;
     const uint32_t step = 1U << MIN(page->cell_bits, page_run.size_bits);
-    LaneMask unordered = 0;
     for (uint32_t at = 0; at < page_run.count << page_run.size_bits; at += step) {
         const uint32_t lane = page_run.lane + (at >> page_run.size_bits);
-        if (!order_is_trivial(bounds, page_epoch(page, page_run.start + at), thread + lane))
-            unordered |= LANE_BITS[lane];
+        const Epoch earlier = page_epoch(page, page_run.start + at);
+        if (!order_is_trivial(bounds, earlier, thread + lane) && visitor(data, lane, earlier))
+            return true;
     }
-    return unordered;
+    return false;
 }
 
-LaneMask shadow_unordered_lanes(const ShadowMemory *shadow, ShadowKind kind,
-                                const AccessSlice *slice, const OrderBounds *bounds) {
-    LaneMask unordered = 0;
+// Of neighbouring lanes with the same bytes, one is enough to search a list for.
+bool shadow_visit(const ShadowMemory *shadow, ShadowKind kind, const AccessSlice *slice,
+                  const OrderBounds *bounds, EpochVisitor visitor, void *data) {
+    const uint32_t thread = slice->epoch.thread;
+    const LaneMask repeats = slice->pattern->duplicate_lanes & slice->lanes >> 1;
     for (LaneMask rest = slice->lanes; rest != 0;) {
         const PageRun page_run = take_page_run(shadow, slice, &rest);
         const ShadowPage *page = shadow_page(shadow, kind, page_run.start);
-        if (page && page->newest >= bounds->horizon)
-            unordered |= unordered_in(page, page_run, *bounds, slice->epoch.thread);
+        if (!page || page->newest < bounds->horizon)
+            continue;
+        if (visit_cells(page, page_run, *bounds, thread, visitor, data) ||
+            (page->overflow && (page_run_lanes(page_run) & ~repeats) != 0 &&
+             overflow_visit(page->overflow, page_run, *bounds, thread / WARP_SIZE, visitor, data)))
+            return true;
     }
-    return unordered;
+    return false;
 }
 
-// Of two reads, the one that a later write is less likely to be ordered after stays.
-static inline bool is_replaced_by(OrderBounds bounds, const ShadowPage *page, ShadowCell cell,
-                                  Epoch read) {
-    const Epoch kept = page->epochs[cell >> LANE_FIELD_BITS];
-    return kept.time < bounds.horizon ||
-           (kept.time >= bounds.segment &&
-            (kept.time < bounds.barrier || kept.thread == read.thread));
+// Recording
+
+static inline void fill_cells(ShadowPage *page, PageRun page_run, Epoch epoch) {
+    const uint32_t finer = page_run.size_bits - page->cell_bits;
+    const uint32_t first = add_epoch(page, epoch) + page_run.lane;
+    ShadowCell *cells = page_cells(page, page_run.start);
+    for (uint32_t i = 0; i < page_run.count << finer; i++)
+        cells[i] = (ShadowCell)(first + (i >> finer));
 }
 
-__attribute__((always_inline)) static inline void record_run(ShadowMemory *shadow, ShadowKind kind,
-                                                             PageRun page_run, OrderBounds bounds,
-                                                             Epoch epoch) {
+// The reads of an array that is updated in place are costly on pages of single bytes, so those go.
+static void drop_overwritten(ShadowMemory *shadow, PageRun page_run, const Ordering *order) {
+    ShadowPage **pages = shadow->pages[page_run.start >> PAGE_BITS];
+    for (ShadowKind kind = 0; kind < SHADOW_KIND_COUNT; kind++)
+        if (pages[kind] && pages[kind]->overflow)
+            overflow_overwrite(&pages[kind]->overflow, page_run, order, &shadow->overflow_budget);
+
+    ShadowPage *reads = pages[SHADOW_READS];
+    if (page_run.size_bits != 0 || !reads || reads->cell_bits != 0 || reads->overflow)
+        return;
+    const uint32_t start = page_run.start % PAGE_BYTES;
+    memset(reads->cells + start, 0, page_run.count * sizeof(ShadowCell));
+    if (start + page_run.count == PAGE_BYTES && share_epoch(reads->cells, PAGE_BYTES))
+        page_free(shadow, &pages[SHADOW_READS]);
+}
+
+void shadow_record_write(ShadowMemory *shadow, const AccessSlice *slice, const Ordering *order,
+                         const OrderBounds *bounds) {
+    const AccessSlice own = *slice;
+    const bool may_drop = shadow->has_overflowed || own.pattern->size == 1;
+    shadow->newest[SHADOW_WRITES] = shadow->newest_change = own.epoch.time;
+    for (LaneMask rest = own.lanes; rest != 0;) {
+        const PageRun page_run = take_page_run(shadow, &own, &rest);
+        fill_cells(prepare_page(shadow, SHADOW_WRITES, page_run, bounds->retired), page_run,
+                   own.epoch);
+        if (may_drop)
+            drop_overwritten(shadow, page_run, order);
+    }
+}
+
+static void add_overflow(ShadowMemory *shadow, ShadowPage *page, OverflowEntry entry,
+                         const Ordering *order) {
+    shadow->has_overflowed = true;
+    page->newest = MAX(page->newest, entry.epoch.time);
+    overflow_add(&page->overflow, entry, order, &shadow->overflow_budget);
+}
+
+// What to do when a read or an atomic comes to a cell that has one already.
+typedef enum {
+    KEEP_NEW,  // it follows the old one, so whatever races with the old one races with it
+    KEEP_OLD,  // whatever races with the new one races with the old one too
+    KEEP_BOTH, // the old one stays in the cell
+    MOVE_OLD,  // it is another grid's, and makes way by going to the overflow list
+} Retention;
+
+static Retention retention_in_block(const Ordering *order, Epoch old, Epoch new) {
+    const uint32_t index = old.thread / WARP_SIZE;
+    if (index == new.thread / WARP_SIZE) {
+        const Tick synced = order->current.block->warps[index].synced;
+        return old.time < synced && (synced <= new.time || order_is_simple(order)) ? KEEP_NEW
+                                                                                   : KEEP_BOTH;
+    }
+    // A warp that has exited or waits at __syncthreads is ordered before no other until that
+    // barrier.
+    const Warp *warp = &order->running->warps[index];
+    return order_is_simple(order) && warp->at_barrier[0] == warp->alive ? KEEP_OLD : KEEP_BOTH;
+}
+
+// In a simple grid, a block that has ended is ordered before no other.
+static inline Retention retention_of(const Ordering *order, OrderBounds bounds, Epoch old,
+                                     Epoch new) {
+    if (old.time < bounds.horizon)
+        return KEEP_NEW;
+    if (old.time >= bounds.segment)
+        return old.time < bounds.barrier || old.thread == new.thread
+                   ? KEEP_NEW
+                   : retention_in_block(order, old, new);
+    if (old.time >= order->simple_since)
+        return KEEP_OLD;
+    if (old.time >= order->current.block->grid->start)
+        return KEEP_BOTH;
+    return order_precedes_grid(order, old.time) ? KEEP_NEW : MOVE_OLD;
+}
+
+// Cells from `start` that have one epoch, and either lanes that follow each other or only one cell.
+G_GNUC_NO_INLINE static void move_to_overflow(ShadowMemory *shadow, ShadowPage *page,
+                                              uint64_t start, uint32_t count,
+                                              const Ordering *order) {
+    const ShadowCell cell = *page_cells(page, start);
+    const uint32_t lane = cell % WARP_SIZE;
+    const OverflowEntry entry = {
+        .epoch = page->epochs[cell >> LANE_FIELD_BITS],
+        .lanes = page_run_lanes((PageRun){.lane = lane, .count = count}),
+        .origin = (int16_t)(start % PAGE_BYTES - (lane << page->cell_bits)),
+        .size_bits = (uint8_t)page->cell_bits,
+    };
+    add_overflow(shadow, page, entry, order);
+}
+
+// What has become of the lanes of an access.
+typedef struct {
+    LaneMask left_over;
+    LaneMask needless;
+} Recording;
+
+static inline void note_retention(Recording *recording, Retention retention, LaneMask lanes) {
+    recording->left_over |= retention == KEEP_BOTH ? lanes : 0;
+    recording->needless |= retention == KEEP_OLD ? lanes : 0;
+}
+
+__attribute__((always_inline)) static inline void
+record_run(ShadowMemory *shadow, ShadowKind kind, PageRun page_run, const Ordering *order,
+           OrderBounds bounds, Epoch epoch, Recording *recording) {
     ShadowPage *page = prepare_page(shadow, kind, page_run, bounds.retired);
     const uint32_t finer = page_run.size_bits - page->cell_bits;
     const uint32_t count = page_run.count << finer;
-    ShadowCell *cells = page->cells + (page_run.start % PAGE_BYTES >> page->cell_bits);
-    if (count == 1 || (kind == SHADOW_READS && !share_epoch(cells, count))) {
-        for (uint32_t i = 0; i < count; i++)
-            if (kind != SHADOW_READS || is_replaced_by(bounds, page, cells[i], epoch))
-                cells[i] = (ShadowCell)(add_epoch(page, epoch) + page_run.lane + (i >> finer));
-    } else if (kind != SHADOW_READS || is_replaced_by(bounds, page, cells[0], epoch)) {
-        const uint32_t first = add_epoch(page, epoch) + page_run.lane;
-        for (uint32_t i = 0; i < count; i++)
-            cells[i] = (ShadowCell)(first + (i >> finer));
+    ShadowCell *cells = page_cells(page, page_run.start);
+
+    // Mostly one earlier access has all the cells. Which of its lanes have which matters only
+    // within a warp, and when it is moved.
+    if (count > 1 && share_epoch(cells, count)) {
+        Epoch old = page->epochs[cells[0] >> LANE_FIELD_BITS];
+        const bool is_own_warp = old.time >= bounds.barrier && old.thread == epoch.thread;
+        if (is_own_warp && (finer != 0 || !cells_match_lanes(cells, page_run)))
+            old.thread++;
+        const Retention retention = retention_of(order, bounds, old, epoch);
+        if (retention == MOVE_OLD && is_uniform(page, page_run))
+            move_to_overflow(shadow, page, page_run.start, count, order);
+        else if (retention == MOVE_OLD)
+            for (uint32_t i = 0; i < count; i++)
+                move_to_overflow(shadow, page, page_run.start + (i << page->cell_bits), 1, order);
+        if (retention == KEEP_NEW || retention == MOVE_OLD)
+            fill_cells(page, page_run, epoch);
+        note_retention(recording, retention, page_run_lanes(page_run));
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t lane = page_run.lane + (i >> finer);
+        const Epoch new = {epoch.time, (uint16_t)(epoch.thread + lane), epoch.site};
+        const Retention retention = retention_of(order, bounds, cell_epoch(page, cells[i]), new);
+        if (retention == MOVE_OLD)
+            move_to_overflow(shadow, page, page_run.start + (i << page->cell_bits), 1, order);
+        if (retention == KEEP_NEW || retention == MOVE_OLD)
+            cells[i] = (ShadowCell)(add_epoch(page, epoch) + lane);
+        else
+            note_retention(recording, retention, LANE_BITS[lane]);
     }
 }
 
-void shadow_record(ShadowMemory *shadow, ShadowKind kind, const AccessSlice *slice,
-                   const OrderBounds *bounds) {
-    const AccessSlice own = *slice;
+LaneMask shadow_record(ShadowMemory *shadow, ShadowKind kind, const AccessSlice *slice,
+                       const Ordering *order, const OrderBounds *bounds) {
+    AccessSlice own = *slice;
+    const LaneMask repeats = own.pattern->duplicate_lanes & own.lanes & own.lanes >> 1;
+    own.lanes &= ~repeats;
     const OrderBounds times = *bounds;
     const uint32_t size_bits = (uint32_t)__builtin_ctz(own.pattern->size);
+    Recording recording = {0};
     shadow->newest[kind] = MAX(shadow->newest[kind], own.epoch.time);
     // Lanes that lie apart are common enough for a loop of their own, which the compiler
     // simplifies.
@@ -226,23 +304,34 @@ void shadow_record(ShadowMemory *shadow, ShadowKind kind, const AccessSlice *sli
         const uint64_t start = shadow->skew + own.start;
         FOR_ACTIVE_LANES(lane, own.lanes)
             record_run(shadow, kind,
-                       (PageRun){start + own.pattern->offsets[lane], size_bits, lane, 1}, times,
-                       own.epoch);
-        return;
+                       (PageRun){start + own.pattern->offsets[lane], size_bits, lane, 1}, order,
+                       times, own.epoch, &recording);
+    } else {
+        for (LaneMask rest = own.lanes; rest != 0;)
+            record_run(shadow, kind, take_page_run(shadow, &own, &rest), order, times, own.epoch,
+                       &recording);
     }
-    for (LaneMask rest = own.lanes; rest != 0;)
-        record_run(shadow, kind, take_page_run(shadow, &own, &rest), times, own.epoch);
+    return recording.left_over | (recording.needless == own.lanes ? 0 : repeats);
 }
 
-void shadow_drop_reads(ShadowMemory *shadow, const AccessSlice *written) {
-    for (LaneMask rest = written->pattern->size == 1 ? written->lanes : 0; rest != 0;) {
-        const PageRun page_run = take_page_run(shadow, written, &rest);
-        ShadowPage **page = &shadow->pages[page_run.start >> PAGE_BITS][SHADOW_READS];
-        if (!*page || (*page)->cell_bits != 0)
-            continue;
-        const uint32_t start = page_run.start % PAGE_BYTES;
-        memset((*page)->cells + start, 0, page_run.count * sizeof(ShadowCell));
-        if (start + page_run.count == PAGE_BYTES && share_epoch((*page)->cells, PAGE_BYTES))
-            g_clear_pointer(page, g_free);
+void shadow_overflow(ShadowMemory *shadow, ShadowKind kind, const AccessSlice *slice,
+                     const Ordering *order) {
+    for (LaneMask rest = slice->lanes; rest != 0;) {
+        const LaneMask repeats = slice->pattern->duplicate_lanes & rest & rest >> 1;
+        PageRun page_run = take_page_run(shadow, slice, &rest);
+        const bool is_broadcast = page_run.count == 1;
+        if (is_broadcast)
+            page_run.count += lanes_first(~(repeats >> page_run.lane));
+        rest &= ~page_run_lanes(page_run);
+        const uint32_t before = is_broadcast ? 0 : page_run.lane << page_run.size_bits;
+        const OverflowEntry entry = {slice->epoch,
+                                     page_run_lanes(page_run),
+                                     (int16_t)(page_run.start % PAGE_BYTES - before),
+                                     (uint8_t)page_run.size_bits,
+                                     is_broadcast,
+                                     order_is_simple(order)};
+        ShadowPage *page = shadow->pages[page_run.start >> PAGE_BITS][kind];
+        if (page)
+            add_overflow(shadow, page, entry, order);
     }
 }

@@ -1,34 +1,27 @@
-// The race check's shadow memory for a region: for each element, the epochs of its last write, its
-// last atomic and one earlier read.
-//
-// A warp's lanes share all of an epoch but the thread, so a page lists each epoch once, and a cell
-// takes two bytes: the epoch's index in that list, and the lane.
+// The race check's shadow memory for a region. For each element it has the last write, and the
+// reads and atomics that a later access might not be ordered after.
 #pragma once
 
-#include "checks/race/order.h"
+#include "checks/race/overflow.h"
+#include "sim/base/byte_set.h"
 
-enum { PAGE_BITS = 10, PAGE_BYTES = 1 << PAGE_BITS, LANE_FIELD_BITS = 5 };
+typedef enum {
+    SHADOW_WRITES, // plain and volatile stores
+    SHADOW_ATOMICS,
+    // Atomics that may race even with other atomics: those of block scope, and those that store
+    // what an earlier atomic has read.
+    SHADOW_WEAK_ATOMICS,
+    SHADOW_READS, // plain loads, and stores that change nothing
+    SHADOW_STRONG_READS,
+    SHADOW_KIND_COUNT
+} ShadowKind;
 
-typedef uint16_t ShadowCell; // 0 is never
-
-typedef enum { SHADOW_WRITES, SHADOW_READS, SHADOW_ATOMICS, SHADOW_KIND_COUNT } ShadowKind;
-
-// A page is made when it is first touched, with cells as large as the smallest access to it.
-typedef struct {
-    Epoch *epochs; // of lane 0; they lie after the cells
-    Tick newest;
-    uint16_t epoch_count;
-    uint16_t epoch_capacity;
-    uint16_t cell_count;
-    uint16_t cell_bits; // a cell stands for 2^cell_bits bytes
-    ShadowCell cells[];
-} ShadowPage;
-
-// A warp's read of shared memory, whose recording is put off. Most are never needed, as a barrier
-// comes before the next write.
+// A warp's plain read, whose recording is put off. Most are never needed, as a barrier comes before
+// the next write. In global memory only the lanes that the cells have no room for are put off.
 typedef struct {
     const AccessPattern *pattern;
     uint32_t start;
+    LaneMask lanes;
     Epoch epoch; // of lane 0
 } DeferredRead;
 
@@ -45,11 +38,16 @@ typedef struct {
     uint64_t skew; // added to an offset, so that an aligned access never straddles cells or pages
     uint64_t pages_used; // none from here on has been made
     Tick newest[SHADOW_KIND_COUNT];
+    Tick newest_change;   // the latest of those for writes and atomics
     Tick deferring_since; // the barrier after which only reads have come; or 0
     DeferredRead *deferred;
     uint32_t deferred_count;
     uint32_t deferred_capacity;
-    GArray *bulk; // of BulkAccess; may be NULL
+    int64_t overflow_budget; // how many more entries its pages' lists may have room for
+    bool has_overflowed;
+    bool has_releases;  // see sync.h
+    ByteSet *in_flight; // what cp.async has begun to write; may be NULL
+    GArray *bulk;       // of BulkAccess; may be NULL
     ShadowPage *pages[][SHADOW_KIND_COUNT];
 } ShadowMemory;
 
@@ -65,27 +63,25 @@ typedef struct {
 ShadowMemory *shadow_new(const Region *region);
 void shadow_free(ShadowMemory *shadow);
 
-// The lanes whose bytes have an epoch that is not trivially ordered before them.
-LaneMask shadow_unordered_lanes(const ShadowMemory *shadow, ShadowKind kind,
-                                const AccessSlice *slice, const OrderBounds *bounds);
+// Visits the accesses of one kind to the slice's bytes that are not trivially ordered before it.
+// Returns true if the visitor has ended the search.
+bool shadow_visit(const ShadowMemory *shadow, ShadowKind kind, const AccessSlice *slice,
+                  const OrderBounds *bounds, EpochVisitor visitor, void *data);
 
-void shadow_record(ShadowMemory *shadow, ShadowKind kind, const AccessSlice *slice,
-                   const OrderBounds *bounds);
+// Records a store, once it has been checked, and drops what it makes needless.
+void shadow_record_write(ShadowMemory *shadow, const AccessSlice *slice, const Ordering *order,
+                         const OrderBounds *bounds);
 
-// Whatever races with a read that a write has followed races with that write too. So the reads of
-// an array that is updated in place can go, where they are costly: on pages of single bytes.
-void shadow_drop_reads(ShadowMemory *shadow, const AccessSlice *written);
+// Records any other kind of access in the cells. Returns the lanes that must be kept too, and that
+// the cells have no room for.
+LaneMask shadow_record(ShadowMemory *shadow, ShadowKind kind, const AccessSlice *slice,
+                       const Ordering *order, const OrderBounds *bounds);
 
-// Pages and cells go by a byte's position: its offset in the region, plus the skew.
+// Keeps those lanes.
+void shadow_overflow(ShadowMemory *shadow, ShadowKind kind, const AccessSlice *slice,
+                     const Ordering *order);
+
 static inline const ShadowPage *shadow_page(const ShadowMemory *shadow, ShadowKind kind,
                                             uint64_t position) {
     return shadow->pages[position >> PAGE_BITS][kind];
-}
-
-// The epoch of a byte, which must lie in this page.
-static inline Epoch page_epoch(const ShadowPage *page, uint64_t position) {
-    const ShadowCell cell = page->cells[position % PAGE_BYTES >> page->cell_bits];
-    Epoch epoch = page->epochs[cell >> LANE_FIELD_BITS];
-    epoch.thread += cell % WARP_SIZE;
-    return epoch;
 }

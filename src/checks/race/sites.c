@@ -1,47 +1,15 @@
 #include "checks/race/sites.h"
 
-enum { MAX_TRACED_STEPS = 8 };
+#include "checks/flow/operands.h"
+
+enum { MAX_DEPTH = 24 };
 
 void sites_init(Sites *sites) {
     sites->sites = g_array_new(FALSE, TRUE, sizeof(AccessSite));
     sites->numbers = g_array_new(FALSE, TRUE, sizeof(uint32_t));
+    sites->chains = g_hash_table_new(NULL, NULL);
+    sites->analysis = taint_analysis_new();
     g_array_set_size(sites->sites, 1); // so that no site is number 0
-}
-
-static bool is_same_everywhere(const PtxFunction *function, const PtxOperand *operand, int steps);
-
-static bool gives_same_everywhere(const PtxFunction *function, const PtxInstruction *instruction,
-                                  int steps) {
-    if (g_str_has_prefix(instruction->opcode, "ld.param"))
-        return function->is_kernel && instruction->operand_count == 2 &&
-               instruction->operands[1].item_count == 1 &&
-               instruction->operands[1].items[0].kind == PTX_OPERAND_VARIABLE &&
-               g_ptr_array_find(function->parameters, instruction->operands[1].items[0].variable,
-                                NULL);
-    bool same = !instruction->guard && instruction->operand_count > 1;
-    for (uint32_t i = 1; same && i < instruction->operand_count; i++)
-        same = is_same_everywhere(function, &instruction->operands[i], steps);
-    return same;
-}
-
-// True of constants, the kernel's parameters, and what is computed from those alone.
-static bool is_same_everywhere(const PtxFunction *function, const PtxOperand *operand, int steps) {
-    if (operand->kind != PTX_OPERAND_REGISTER)
-        return operand->kind == PTX_OPERAND_INTEGER || operand->kind == PTX_OPERAND_FLOAT ||
-               operand->kind == PTX_OPERAND_DOUBLE;
-    const PtxInstruction *definition = NULL;
-    for (guint i = 0; i < function->instructions->len && steps > 0; i++) {
-        const PtxInstruction *instruction =
-            &g_array_index(function->instructions, PtxInstruction, i);
-        if (instruction->operand_count == 0 ||
-            instruction->operands[0].kind != PTX_OPERAND_REGISTER ||
-            instruction->operands[0].index != operand->index)
-            continue;
-        if (definition)
-            return false;
-        definition = instruction;
-    }
-    return definition && gives_same_everywhere(function, definition, steps - 1);
 }
 
 static Strength strength_of(MemoryOrder order) {
@@ -50,33 +18,82 @@ static Strength strength_of(MemoryOrder order) {
     return order == ORDER_VOLATILE ? STRENGTH_VOLATILE : STRENGTH_ATOMIC;
 }
 
-static uint32_t number_of(Sites *sites, const Frame *frame, const Instruction *instruction,
-                          MemoryOrder order) {
-    const guint index = sites_index(instruction, order);
+// Recursion would make chains without end, so a chain stops where a function has called itself.
+static bool chain_goes_on(const Frame *frame, uint32_t depth) {
+    return frame->caller && frame->caller->function != frame->function && depth < MAX_DEPTH;
+}
+
+static bool stores_constant(Sites *sites, const Function *function, const PtxInstruction *ptx) {
+    return opcode_is(ptx, "st.") && ptx->operand_count > 1 &&
+           is_same_in_every_thread(taint_flow_of(sites->analysis, function), &ptx->operands[1]);
+}
+
+static uint32_t add_site(Sites *sites, const Warp *warp) {
+    if (sites->sites->len > UINT16_MAX)
+        return 0;
+    const Instruction *instruction = warp->instruction;
+    const MemoryOperand *memory = &instruction->memory;
+    const Frame *frame = warp->frame;
+    AccessSite site = {
+        frame_place(frame, instruction),
+        strength_of(memory->order),
+        memory->kind,
+        memory->scope,
+        memory->operation,
+        .in_library = !instruction->ptx->location || frame_is_in_library(frame, instruction),
+        .stores_constant =
+            !memory->is_async && stores_constant(sites, frame->function, instruction->ptx),
+    };
+    CodePoint stack[MAX_DEPTH] = {{frame->function, instruction->ptx}};
+    for (site.depth = 1; chain_goes_on(frame, site.depth); frame = frame->caller)
+        stack[site.depth++] = (CodePoint){frame->caller->function, frame->call->ptx};
+    site.stack = g_memdup2(stack, site.depth * sizeof *stack);
+    g_array_append_val(sites->sites, site);
+    return sites->sites->len - 1;
+}
+
+static uint32_t number_by_chain(Sites *sites, const Warp *warp) {
+    gsize hash = sites_index(warp->instruction);
+    uint32_t depth = 1;
+    for (const Frame *frame = warp->frame; chain_goes_on(frame, depth++); frame = frame->caller)
+        hash = hash * UINT64_C(0x9E3779B97F4A7C15) + frame->call->serial;
+    uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(sites->chains, GSIZE_TO_POINTER(hash)));
+    if (number == 0) {
+        number = add_site(sites, warp);
+        g_hash_table_insert(sites->chains, GSIZE_TO_POINTER(hash), GUINT_TO_POINTER(number));
+    }
+    return number;
+}
+
+uint32_t sites_number(Sites *sites, const Warp *warp) {
+    const MemoryOperand *memory = &warp->instruction->memory;
+    if (warp->frame->caller && (memory->order != ORDER_WEAK || memory->is_async))
+        return number_by_chain(sites, warp);
+    const guint index = sites_index(warp->instruction);
     if (index >= sites->numbers->len)
         g_array_set_size(sites->numbers, index + 1);
     uint32_t *number = &g_array_index(sites->numbers, uint32_t, index);
-    if (*number != 0 || sites->sites->len > UINT16_MAX)
-        return *number;
-
-    const PtxInstruction *ptx = instruction->ptx;
-    AccessSite site = {frame_place(frame, instruction), strength_of(order),
-                       .in_library = !ptx->location || frame_is_in_library(frame, instruction)};
-    site.sets_flag = !site.in_library && g_str_has_prefix(ptx->opcode, "st.") &&
-                     is_same_everywhere(frame->function->ptx, &ptx->operands[1], MAX_TRACED_STEPS);
-    *number = sites->sites->len;
-    g_array_append_val(sites->sites, site);
+    if (*number == 0)
+        *number = add_site(sites, warp);
     return *number;
 }
 
-// In a debug build every atomicAdd runs the same instruction, in a function of CUDA's own, so an
-// atomic goes by the student's call that led to it.
-uint32_t sites_number(Sites *sites, const Warp *warp) {
-    const Frame *frame = warp->frame;
-    uint32_t number = number_of(sites, frame, warp->instruction, warp->instruction->memory.order);
-    if (warp->instruction->memory.kind != ACCESS_ATOMIC)
-        return number;
-    for (; frame->caller && sites_at(sites, number)->in_library; frame = frame->caller)
-        number = number_of(sites, frame->caller, frame->call, ORDER_RELAXED);
-    return number;
+const AccessSite *sites_with_uses(const Sites *sites, uint32_t number) {
+    AccessSite *site = sites_at(sites, number);
+    const PtxInstruction *ptx = site->stack[0].instruction;
+    if (!site->uses_are_known && site->kind != ACCESS_WRITE)
+        site->uses = opcode_is(ptx, "ld.") || opcode_is(ptx, "atom.") || opcode_is(ptx, "red.")
+                         ? uses_of_read(sites->analysis, site->stack, site->depth)
+                         : (ValueUses){.kinds = site->strength == STRENGTH_PLAIN ? USE_DATA : 0};
+    site->uses_are_known = true;
+    return site;
+}
+
+bool sites_share_address(const Sites *sites, const AccessSite *load, const AccessSite *store) {
+    const CodePoint from = load->stack[0];
+    const CodePoint to = store->stack[0];
+    return from.function == to.function && opcode_is(from.instruction, "ld.") &&
+           opcode_is(to.instruction, "st.") &&
+           are_computed_alike(taint_flow_of(sites->analysis, from.function),
+                              &from.instruction->operands[1], &to.instruction->operands[0]);
 }

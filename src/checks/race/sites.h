@@ -1,7 +1,8 @@
 // Numbers the instructions that touch memory, so that an epoch can say which one it came from, and
-// knows the idioms in which a race does no harm.
+// keeps what the race check needs to know of each.
 #pragma once
 
+#include "checks/flow/uses.h"
 #include "sim/core/warp.h"
 
 typedef enum { STRENGTH_PLAIN, STRENGTH_VOLATILE, STRENGTH_ATOMIC } Strength;
@@ -9,20 +10,33 @@ typedef enum { STRENGTH_PLAIN, STRENGTH_VOLATILE, STRENGTH_ATOMIC } Strength;
 typedef struct {
     SourcePlace place;
     Strength strength;
-    bool in_library;      // the instruction is one of CUDA's headers', whose races are deliberate
-    bool sets_flag;       // a store of a value that is the same for every thread of the grid
-    bool swaps;           // an atomic exchange or compare-and-swap, as takes a lock
-    bool precedes_atomic; // a load that an atomic on the same address has been seen to follow
+    AccessKind kind;
+    MemoryScope scope;
+    AtomicOperation operation; // with ACCESS_ATOMIC
+    bool in_library;           // the instruction is in one of CUDA's headers
+    bool stores_constant;      // a value that is the same for every thread of the grid
+    bool ends_update; // an atomic that has been seen to store what an atomic read before it
+
+    // The instruction and the calls that led to it, when it was first run.
+    CodePoint *stack;
+    uint32_t depth;
+    bool uses_are_known;
+    ValueUses uses;
 } AccessSite;
 
 typedef struct {
-    GArray *sites;   // of Site
+    GArray *sites;   // of AccessSite
     GArray *numbers; // of uint32_t, by sites_index; 0 if it has no site yet
+    // In a debug build every atomicAdd runs the same instruction, in a function of CUDA's own. So
+    // what is not plain has a site for each chain of calls. This has their numbers, by a hash of
+    // the chain.
+    GHashTable *chains;
+    TaintAnalysis *analysis;
 } Sites;
 
-// One call into CUDA's headers may stand for both a cp.async and an atomic, which are two sites.
-static inline guint sites_index(const Instruction *instruction, MemoryOrder order) {
-    return 2 * instruction->serial + (order != ORDER_WEAK);
+// One cp.async both reads and writes, and so is two sites.
+static inline guint sites_index(const Instruction *instruction) {
+    return 2 * instruction->serial + (instruction->memory.kind != ACCESS_READ);
 }
 
 void sites_init(Sites *sites);
@@ -30,10 +44,10 @@ void sites_init(Sites *sites);
 // The site of the instruction that the warp is on; 0 if there are too many to number.
 uint32_t sites_number(Sites *sites, const Warp *warp);
 
-// Like sites_number but quicker, for a plain read whose site has a number already; otherwise 0.
+// The same, quickly, for a plain read whose site has a number already; otherwise 0.
 static inline uint32_t sites_plain_read(const Sites *sites, const Access *access) {
     const Instruction *instruction = access->warp->instruction;
-    const guint index = sites_index(instruction, ORDER_WEAK);
+    const guint index = 2 * instruction->serial;
     if (access->kind != ACCESS_READ || access->is_builtin ||
         instruction->memory.order != ORDER_WEAK || index >= sites->numbers->len)
         return 0;
@@ -44,3 +58,9 @@ static inline uint32_t sites_plain_read(const Sites *sites, const Access *access
 static inline AccessSite *sites_at(const Sites *sites, uint32_t number) {
     return &g_array_index(sites->sites, AccessSite, number);
 }
+
+// The same, with its `uses` worked out.
+const AccessSite *sites_with_uses(const Sites *sites, uint32_t number);
+
+// Whether a load and a store are in one function, and compute their address in the same way.
+bool sites_share_address(const Sites *sites, const AccessSite *load, const AccessSite *store);

@@ -23,7 +23,7 @@ bool region_is_host_visible(const Region *region) {
            region->kind == REGION_PINNED || region->kind == REGION_REGISTERED;
 }
 
-static uint64_t backing_size(const Region *region) {
+uint64_t region_backing_size(const Region *region) {
     return round_up(MAX(region->size, 1),
                     region_is_host_visible(region) ? H100_PAGE : H100_ALLOCATION_GRANULE);
 }
@@ -34,10 +34,10 @@ static bool is_mapped(const Region *region) {
 
 static uint8_t *obtain_backing(const Region *region) {
     if (!is_mapped(region))
-        return g_malloc0(backing_size(region));
+        return g_malloc0(region_backing_size(region));
     const bool fixed = region_is_host_visible(region);
     void *data = mmap(
-        fixed ? (void *)region->address : NULL, backing_size(region), PROT_READ | PROT_WRITE,
+        fixed ? (void *)region->address : NULL, region_backing_size(region), PROT_READ | PROT_WRITE,
         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (fixed ? MAP_FIXED_NOREPLACE : 0), -1, 0);
     if (data == MAP_FAILED)
         device_unsupported(region->allocated, "more memory mappings than this computer allows");
@@ -141,7 +141,7 @@ void memory_free(Region *region, SourcePlace place) {
     if (account)
         *account -= charge_for(region->kind, region->size);
     if (is_mapped(region))
-        munmap(region->data, backing_size(region));
+        munmap(region->data, region_backing_size(region));
     else
         g_free(region->data);
     region->data = NULL;
@@ -194,5 +194,5 @@ bool region_access_goes_unnoticed(const Region *region, int64_t offset) {
 
 bool region_has_backing(const Region *region, int64_t offset, uint64_t size) {
     return region->data && region->kind != REGION_REGISTERED && offset >= 0 &&
-           (uint64_t)offset + size <= backing_size(region);
+           (uint64_t)offset + size <= region_backing_size(region);
 }

@@ -79,6 +79,9 @@ GPtrArray *memory_live_regions(void);
 // Whether a kernel's access at this offset from the region would pass unnoticed on an H100.
 bool region_access_goes_unnoticed(const Region *region, int64_t offset);
 
+// How many bytes its `data` has, which is more than its size.
+uint64_t region_backing_size(const Region *region);
+
 // Whether the bytes past its end, up to this offset, keep what is written to them.
 bool region_has_backing(const Region *region, int64_t offset, uint64_t size);
 

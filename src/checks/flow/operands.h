@@ -1,0 +1,22 @@
+// What a PTX function's text shows of an operand's value, by following each register to the one
+// instruction that writes it. A register with several such instructions is not followed.
+#pragma once
+
+#include "ptx/flow.h"
+
+static inline bool opcode_is(const PtxInstruction *instruction, const char *prefix) {
+    return g_str_has_prefix(instruction->opcode, prefix);
+}
+
+// True of constants, the kernel's parameters, and what is computed from those alone.
+bool is_same_in_every_thread(const PtxFlow *flow, const PtxOperand *operand);
+
+// Whether two operands, such as two addresses, are computed in the same way.
+bool are_computed_alike(const PtxFlow *flow, const PtxOperand *a, const PtxOperand *b);
+
+// The shared variable that an address leads into, if no index is added to it; or NULL.
+const PtxVariable *shared_scalar_of(const PtxFlow *flow, const PtxOperand *address);
+
+// Where an address or a pointer lies among the function's local variables, leaving out any index
+// that is not a constant; or -1 if it is not known to lie there.
+int64_t stack_offset_of(const PtxFlow *flow, const PtxOperand *operand);

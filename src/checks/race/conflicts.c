@@ -1,0 +1,171 @@
+#include "checks/race/conflicts.h"
+
+#include <string.h>
+
+#include "checks/race/cause.h"
+#include "checks/race/history.h"
+
+typedef struct {
+    const CheckedAccess *checked;
+    ShadowKind kind; // that is being searched
+    // The worst so far.
+    Hazard hazard;
+    Relation relation;
+    uint32_t lane;
+    Epoch earlier;
+    ShadowKind earlier_kind;
+} ConflictSearch;
+
+// A store that changes nothing is kept with the reads, and is a write all the same.
+static bool is_write(const AccessSite *site, ShadowKind kind) {
+    return kind < SHADOW_READS || site->kind == ACCESS_WRITE;
+}
+
+RaceAccess race_access_of(const RaceCheck *check, Epoch epoch, ShadowKind kind) {
+    const Segment *segment = order_segment(check->order, epoch.time);
+    const AccessSite *site = sites_at(&check->sites, epoch.site);
+    return (RaceAccess){is_write(site, kind) ? site->kind : ACCESS_READ,
+                        site->place.file ? site->place : (SourcePlace){.site = segment->site},
+                        segment->block, .epoch = epoch};
+}
+
+static Epoch epoch_of(const CheckedAccess *checked, uint32_t lane) {
+    Epoch epoch = checked->epoch;
+    epoch.thread += lane;
+    return epoch;
+}
+
+static uint64_t offset_of(const Access *access, uint32_t lane) {
+    return access->start + access->offsets[lane];
+}
+
+// The earlier store is still in memory, unless it is another lane's part of this same one.
+static bool stores_same_value(const CheckedAccess *checked, uint32_t lane, Epoch earlier) {
+    const Access *access = checked->access;
+    const uint32_t other = earlier.thread % WARP_SIZE;
+    const bool together =
+        earlier.time == checked->epoch.time && earlier.site == checked->epoch.site &&
+        earlier.thread / WARP_SIZE == access->warp->index && other < lane &&
+        lanes_have(access->lanes, other) && access->offsets[other] == access->offsets[lane];
+    const size_t size = access->size;
+    const uint8_t *old = access->region->data + offset_of(access, lane);
+    return access->stored && memcmp(access->stored + lane * size,
+                                    together ? access->stored + other * size : old, size) == 0;
+}
+
+static bool is_observed(const ConflictSearch *search, const Conflict *conflict, Epoch earlier,
+                        uint32_t lane) {
+    const CheckedAccess *checked = search->checked;
+    const AccessSite *site = conflict->earlier.site;
+    const bool in_scope =
+        conflict->relation < CONCURRENT_IN_GRID ||
+        (site->scope == SCOPE_DEVICE && conflict->later.site->scope == SCOPE_DEVICE);
+    // The read in `*flag += 1` comes before its own write, and so before whoever observes that.
+    const bool is_written = search->kind < SHADOW_READS || site->uses.stored_by;
+    return is_written && site->strength != STRENGTH_PLAIN && in_scope &&
+           history_has_observed(checked->check->order->current.block, checked->epoch.thread + lane,
+                                checked->access->region->address + offset_of(checked->access, lane),
+                                earlier.time);
+}
+
+static Hazard hazard_against(const ConflictSearch *search, uint32_t lane, Epoch earlier,
+                             Relation relation) {
+    const CheckedAccess *checked = search->checked;
+    const RaceCheck *check = checked->check;
+    const Access *access = checked->access;
+    const AccessSite *theirs = sites_with_uses(&check->sites, earlier.site);
+    const AccessSite *ours = sites_with_uses(&check->sites, checked->epoch.site);
+    Conflict conflict = {
+        {theirs, is_write(theirs, search->kind)},
+        {ours, is_write(ours, checked->kind)},
+        relation,
+        access->region->kind == REGION_SHARED,
+        .stores_same_value =
+            search->kind == SHADOW_WRITES && stores_same_value(checked, lane, earlier),
+    };
+    // Polling comes here very often, and is harmless whatever else is true.
+    conflict.is_handed_over = true;
+    if (hazard_of(&check->sites, &conflict) == HAZARD_NONE ||
+        is_observed(search, &conflict, earlier, lane))
+        return HAZARD_NONE;
+
+    const RaceAccess first = race_access_of(check, earlier, search->kind);
+    const RaceAccess second = race_access_of(check, epoch_of(checked, lane), checked->kind);
+    conflict.is_handed_over =
+        is_handed_over(&first, &second, access->region->address + offset_of(access, lane));
+    conflict.lacks_only_acquire =
+        order_lacks_only_acquire(check->order, earlier, second.epoch.thread);
+    return hazard_of(&check->sites, &conflict);
+}
+
+static bool is_error(Hazard hazard) {
+    return hazard_severity(hazard) == SEVERITY_ERROR;
+}
+
+static bool examine(void *data, uint32_t lane, Epoch earlier) {
+    ConflictSearch *search = data;
+    const CheckedAccess *checked = search->checked;
+    const Relation relation =
+        order_relate(checked->check->order, earlier, checked->epoch.thread + lane);
+    const Hazard hazard =
+        relation == ORDERED ? HAZARD_NONE : hazard_against(search, lane, earlier, relation);
+    if (hazard > search->hazard)
+        *search =
+            (ConflictSearch){checked, search->kind, hazard, relation, lane, earlier, search->kind};
+    return is_error(hazard);
+}
+
+static void report(const ConflictSearch *search, bool is_in_flight) {
+    const CheckedAccess *checked = search->checked;
+    const RaceCheck *check = checked->check;
+    const Access *access = checked->access;
+    Race race = {search->relation,
+                 search->hazard,
+                 access->region,
+                 offset_of(access, search->lane),
+                 access->warp,
+                 race_access_of(check, search->earlier, search->earlier_kind),
+                 race_access_of(check, epoch_of(checked, search->lane), checked->kind),
+                 is_in_flight,
+                 check->is_reversed};
+    // A plain access has one site for all who call its function.
+    race.later.place = warp_place(access->warp).file ? warp_place(access->warp) : race.later.place;
+    race_report(check->check.findings, &check->sites, &race);
+}
+
+bool conflicts_report(const CheckedAccess *checked, LaneMask lanes, uint32_t others) {
+    const AccessSlice slice = {checked->access->pattern, checked->access->start, lanes,
+                               checked->epoch};
+    ConflictSearch search = {.checked = checked};
+    FOR_ACTIVE_LANES(kind, others) {
+        search.kind = kind;
+        if (checked->shadow->newest[kind] >= checked->bounds.horizon &&
+            shadow_visit(checked->shadow, kind, &slice, &checked->bounds, examine, &search))
+            break;
+    }
+    if (search.hazard != HAZARD_NONE)
+        report(&search, false);
+    return is_error(search.hazard);
+}
+
+// The copy's issue is the last write that the shadow memory has.
+bool conflicts_report_in_flight(const CheckedAccess *checked) {
+    const ShadowMemory *shadow = checked->shadow;
+    const Access *access = checked->access;
+    FOR_ACTIVE_LANES(lane, access->lanes) {
+        const uint64_t start = offset_of(access, lane);
+        const uint64_t byte = byte_set_find(shadow->in_flight, start, start + access->size, true);
+        if (byte == start + access->size)
+            continue;
+        const uint64_t position = shadow->skew + byte;
+        const Epoch issue = page_epoch(shadow_page(shadow, SHADOW_WRITES, position), position);
+        if (issue.time < checked->check->order->retired)
+            continue;
+        report(&(ConflictSearch){checked, .hazard = HAZARD_UNORDERED,
+                                 .relation = CONCURRENT_IN_BLOCK, .lane = lane, .earlier = issue,
+                                 .earlier_kind = SHADOW_WRITES},
+               true);
+        return true;
+    }
+    return false;
+}

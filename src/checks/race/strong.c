@@ -1,0 +1,103 @@
+#include "checks/race/strong.h"
+
+#include "checks/order/sync.h"
+#include "checks/race/history.h"
+
+static uint64_t first_address(const Access *access) {
+    return access->region->address + access->start + access->offsets[lanes_first(access->lanes)];
+}
+
+// atomicAdd(p, 0) is the usual way to read atomically.
+static bool only_reads(const Access *access) {
+    const Instruction *instruction = access->warp->instruction;
+    const AtomicOperation operation = instruction->memory.operation;
+    if (access->kind != ACCESS_ATOMIC || (operation != ATOMIC_ADD && operation != ATOMIC_OR))
+        return access->kind == ACCESS_READ;
+    FOR_ACTIVE_LANES(lane, access->lanes)
+        if (warp_read(access->warp, instruction->sources[0], instruction->wide, lane) != 0)
+            return false;
+    return true;
+}
+
+// Whether it replaces a value that the warp has just read atomically, with one made from that.
+static bool ends_update(const RaceCheck *check, const Access *access, const AccessSite *site) {
+    if (site->kind == ACCESS_ATOMIC && site->operation != ATOMIC_EXCHANGE &&
+        site->operation != ATOMIC_COMPARE_AND_SWAP)
+        return false;
+    const SyncEvent read =
+        history_latest(check->order->current.block, access->warp->index, SYNC_READ, 0);
+    return read.time != 0 && read.address == first_address(access) &&
+           begins_unsafe_update(sites_at(&check->sites, read.site)->uses.kinds);
+}
+
+ShadowKind strong_shadow_kind(RaceCheck *check, const Access *access, uint32_t site) {
+    AccessSite *own = sites_at(&check->sites, site);
+    if (only_reads(access))
+        return SHADOW_STRONG_READS;
+    if (own->strength == STRENGTH_VOLATILE)
+        return SHADOW_WRITES;
+    own->ends_update |= ends_update(check, access, own);
+    const bool is_narrow = own->scope == SCOPE_BLOCK && access->region->kind != REGION_SHARED;
+    return is_narrow || own->ends_update ? SHADOW_WEAK_ATOMICS : SHADOW_ATOMICS;
+}
+
+// Lanes take their turns in order, so each picks up what those before it have released. An atomic
+// whose result is not used reads nothing, as PTX's `red` does not.
+static bool exchange_clocks(Ordering *order, const Access *access, const AccessSite *site,
+                            AtomicOutcome outcome) {
+    const bool is_barrier = site->operation == ATOMIC_BARRIER;
+    const bool reads =
+        access->kind != ACCESS_WRITE && (is_acquire(access->warp->instruction->memory.order) ||
+                                         (site->uses.kinds & ~USE_REREAD) != 0);
+    if (only_reads(access)) {
+        sync_read(order, access, !reads ? 0 : access->lanes & ~(is_barrier ? outcome.failed : 0));
+        return false;
+    }
+    bool released = false;
+    FOR_ACTIVE_LANES(lane, access->lanes) {
+        if (reads && !is_barrier)
+            sync_read(order, access, LANE_BITS[lane]);
+        released |= sync_write(order, access, LANE_BITS[lane] & ~outcome.failed);
+        if (lanes_have(outcome.completing, lane))
+            sync_complete_phase(order, access, lane);
+    }
+    return released;
+}
+
+void strong_synchronise(RaceCheck *check, const Access *access, uint32_t site,
+                        AtomicOutcome outcome) {
+    Ordering *order = check->order;
+    const AccessSite *own = sites_with_uses(&check->sites, site);
+    if (sync_may_matter(order, access) && exchange_clocks(order, access, own, outcome)) {
+        ShadowMemory *shadow = shadow_of(check, access->region);
+        if (shadow)
+            shadow->has_releases = true;
+    }
+
+    BlockOrder *block = order->current.block;
+    const bool is_read = only_reads(access);
+    const SyncEvent event = {first_address(access), order->now, (uint16_t)site};
+    history_note(block, access->warp, is_read ? SYNC_READ : SYNC_SIGNAL, event);
+    if (own->uses.kinds & USE_DECIDES)
+        history_note(block, access->warp, SYNC_WAIT, event);
+    // A read that merely tests a value has seen what it has by luck, and one that waits has not.
+    if (own->uses.kinds & (is_read ? USE_WAITS : USE_DECIDES))
+        history_observe(block, access, order->now + 1);
+    // What comes next is after this access, in the eyes of history.c too.
+    order_tick(order);
+}
+
+// Setting a flag or opening a lock with a plain store is a race, but after a fence it does publish
+// the data on any GPU. So the first store of a constant after one counts as strong here, and only
+// the flag itself is reported.
+void plain_store_synchronise(RaceCheck *check, ShadowMemory *shadow, const Access *access,
+                             uint32_t site) {
+    const BlockOrder *block = check->order->current.block;
+    const uint32_t warp = access->warp->index;
+    if (sites_at(&check->sites, site)->stores_constant && access->pattern->span == access->size &&
+        history_latest(block, warp, SYNC_SIGNAL, 0).time <
+            history_latest(block, warp, SYNC_FENCE, 1).time)
+        strong_synchronise(check, access, site, (AtomicOutcome){0});
+    else if (shadow->has_releases)
+        sync_overwrite(check->order, access);
+}

@@ -1,0 +1,389 @@
+// Synchronisation through memory: fences, flags, locks, scopes and barriers for part of a block. Most
+// kernels are right with MISTAKE == 0, and lack one piece with each other value.
+#include <cuda_pipeline.h>
+
+#include "scenario.cuh"
+
+#define T threadIdx.x
+#define B blockIdx.x
+#define KERNEL(name) template <int MISTAKE> __global__ void name(int *m)
+
+static void run(void (*kernel)(int *), int blocks, int threads) {
+    kernel<<<blocks, threads>>>(zeros<int>(4096));
+}
+
+__device__ void await(int *flag, int value = 1) {
+    while (atomicAdd(flag, 0) != value) {}
+}
+
+__device__ void lock(int *word) {
+    while (atomicCAS(word, 0, 1) != 0) {}
+    __threadfence();
+}
+
+__device__ void unlock(int *word) {
+    __threadfence();
+    atomicExch(word, 0);
+}
+
+// Flags
+
+KERNEL(message) {
+    if (B == 0) {
+        if (MISTAKE != 3) m[1] = 7;
+        if (MISTAKE == 2) __threadfence_block();
+        else if (MISTAKE != 1) __threadfence();
+        if (MISTAKE == 3) m[1] = 8;
+        if (MISTAKE == 4) atomicExch_block(m + 3, 1);
+        else atomicExch(m + 3, 1);
+        return;
+    }
+    while (atomicAdd(m + 3, 0) == 0) {}
+    if (MISTAKE == 6) __threadfence_block();
+    else if (MISTAKE != 5) __threadfence();
+    // no_release: error race a __threadfence is missing between that access, at line 33, and the write to the flag or lock at line 38
+    // narrow_release: error race the fence at line 34 is for its own block only
+    // written_after_fence: error race a __threadfence is missing between that access, at line 36
+    // no_acquire: warning race no __threadfence follows the wait at line 41
+    // narrow_acquire: warning race the fence at line 42 is for its own block only
+    m[2] = m[1];
+}
+SCENARIO(fenced_message, cudaSuccess) { run(message<0>, 2, 1); }
+SCENARIO(no_release, cudaSuccess) { run(message<1>, 2, 1); }
+SCENARIO(narrow_release, cudaSuccess) { run(message<2>, 2, 1); }
+SCENARIO(written_after_fence, cudaSuccess) { run(message<3>, 2, 1); }
+SCENARIO(no_acquire, cudaSuccess) { run(message<5>, 2, 1); }
+SCENARIO(narrow_acquire, cudaSuccess) { run(message<6>, 2, 1); }
+
+KERNEL(volatile_message) {
+    volatile int *flag = m, *data = m + 1;
+    if (B == 0) {
+        *data = 7;
+        if (MISTAKE != 1) __threadfence();
+        *flag = 1;
+        return;
+    }
+    while (*flag == 0) {}
+    __threadfence();
+    // volatile_data: error race a __threadfence is missing
+    m[2] = *data;
+}
+SCENARIO(polled_flag, cudaSuccess) { run(volatile_message<0>, 2, 1); }
+SCENARIO(volatile_data, cudaSuccess) { run(volatile_message<1>, 2, 1); }
+
+__global__ void plain_flag_store(int *m) {
+    if (B == 0) {
+        m[1] = 7;
+        __threadfence();
+        m[0] = 1;
+        return;
+    }
+    // plain_flag: warning race should be volatile or atomic
+    while (atomicAdd(m, 0) == 0) {}
+    __threadfence();
+    m[2] = m[1];
+}
+SCENARIO(plain_flag, cudaSuccess) { run(plain_flag_store, 2, 1); }
+
+KERNEL(one_lane_fences) {
+    if (B == 0) {
+        m[10 + T] = T + 1;
+        if (MISTAKE == 0) __syncwarp();
+        if (T == 0) __threadfence(), atomicExch(m, 1);
+    } else if (T == 0) {
+        await(m);
+        __threadfence();
+        // other_lanes_fence: error race is another thread's
+        m[1] = m[11];
+    }
+}
+SCENARIO(warp_then_fence, cudaSuccess) { run(one_lane_fences<0>, 2, 32); }
+SCENARIO(other_lanes_fence, cudaSuccess) { run(one_lane_fences<1>, 2, 32); }
+
+KERNEL(many_readers) {
+    if (B < 40) {
+        m[200 + B] = m[100];
+        __threadfence();
+        atomicExch(m + B, 1);
+        return;
+    }
+    for (int other = 0; other < 40; other++)
+        if (MISTAKE == 0 || other != 17) await(m + other);
+    __threadfence();
+    // one_reader_forgotten: error race of block (17,0,0) reads
+    m[100] = 5;
+}
+SCENARIO(all_readers_awaited, cudaSuccess) { run(many_readers<0>, 41, 1); }
+SCENARIO(one_reader_forgotten, cudaSuccess) { run(many_readers<1>, 41, 1); }
+
+// Every thread fences before the barrier, and after the next; only one of them counts the block.
+KERNEL(last_block) {
+    __shared__ bool is_last;
+    m[64 + B * 64 + T] = T + 1;
+    __threadfence();
+    if (MISTAKE != 1) __syncthreads();
+    if (T == 0) is_last = atomicAdd(m, 1) == gridDim.x - 1;
+    __syncthreads();
+    if (!is_last) return;
+    __threadfence();
+    int sum = 0;
+    // counted_too_soon: error race blocks run in no set order
+    for (int block = 0; block < gridDim.x; block++) sum += m[64 + block * 64 + T];
+    m[2048 + T] = sum;
+    if (T == 0) m[0] = 0;
+}
+SCENARIO(last_block_sums, cudaSuccess) { run(last_block<0>, 8, 64); }
+SCENARIO(counted_too_soon, cudaSuccess) { run(last_block<1>, 8, 64); }
+
+__global__ void last_by_index(int *m) {
+    atomicAdd(m, 1);
+    __threadfence();
+    // not_the_last_block: error race blocks run in no set order
+    if (B == gridDim.x - 1) m[1] = m[0];
+}
+SCENARIO(not_the_last_block, cudaSuccess) { run(last_by_index, 4, 1); }
+
+__global__ void relayed_wait(int *m) {
+    __shared__ int is_set;
+    if (B == 0) {
+        m[64 + T] = T + 1;
+        __syncthreads();
+        if (T == 0) __threadfence(), *(volatile int *)m = 1;
+        return;
+    }
+    do {
+        __syncthreads();
+        if (T == 0) is_set = *(volatile int *)m;
+        __syncthreads();
+    } while (!is_set);
+    __threadfence();
+    m[128 + T] = m[64 + T];
+}
+SCENARIO(one_thread_polls_for_all, cudaSuccess) { run(relayed_wait, 2, 64); }
+
+__global__ void take_turns(int *m) {
+    volatile int *turn = m;
+    while (*turn != B) {}
+    __threadfence();
+    m[1] = 3 * m[1] + B;
+    __threadfence();
+    *turn = B + 1;
+}
+SCENARIO(turns, cudaSuccess) { run(take_turns, 6, 1); }
+
+// A barrier for the whole grid, written by hand and used several times.
+__global__ void smooth(int *m) {
+    const int i = B * blockDim.x + T, n = gridDim.x * blockDim.x;
+    int *from = m + 1024, *to = m + 2048;
+    for (int round = 1; round <= 4; round++) {
+        to[i] = from[(i + 1) % n] + from[(i + n - 1) % n] + from[0] + i;
+        __syncthreads();
+        if (T == 0) {
+            __threadfence();
+            atomicAdd(m, 1);
+            while (*(volatile int *)m < round * gridDim.x) {}
+            __threadfence();
+        }
+        __syncthreads();
+        int *old = from;
+        from = to, to = old;
+    }
+}
+SCENARIO(grid_barrier, cudaSuccess) { run(smooth, 8, 64); }
+
+// Locks
+
+KERNEL(locked_sum) {
+    int *word = m + (MISTAKE == 1 ? B : 0);
+    if (MISTAKE != 2 || B == 0) lock(word);
+    // two_locks: error race hold different locks
+    // one_forgets_the_lock: error race only one of the two holds the lock
+    m[10] += B + 1;
+    if (MISTAKE != 2 || B == 0) unlock(word);
+}
+SCENARIO(one_lock, cudaSuccess) { run(locked_sum<0>, 6, 64); }
+SCENARIO(two_locks, cudaSuccess) { run(locked_sum<1>, 2, 1); }
+SCENARIO(one_forgets_the_lock, cudaSuccess) { run(locked_sum<2>, 2, 1); }
+
+// The block that makes the mistake takes the lock last, which hides it.
+KERNEL(second_holder) {
+    if (B == 0) {
+        lock(m);
+        // last_has_no_release: error race if the threads come in another order
+        // read_after_unlock: error race comes after the unlock
+        m[10] = 1;
+        unlock(m);
+        return;
+    }
+    lock(m);
+    if (MISTAKE == 1) m[10] = 2, atomicExch(m, 0);
+    else unlock(m);
+    if (MISTAKE == 2) m[11] = m[10];
+}
+SCENARIO(last_has_no_release, cudaSuccess) { run(second_holder<1>, 2, 1); }
+SCENARIO(read_after_unlock, cudaSuccess) { run(second_holder<2>, 2, 1); }
+
+__global__ void block_lock(int *m) {
+    __shared__ int word, sum;
+    if (T == 0) word = sum = 0;
+    __syncthreads();
+    for (bool done = false; !done;) {
+        if (atomicCAS_block(&word, 0, 1) != 0) continue;
+        __threadfence_block();
+        sum += T;
+        __threadfence_block();
+        atomicExch_block(&word, 0);
+        done = true;
+    }
+    __syncthreads();
+    if (T == 0) m[B] = sum;
+}
+SCENARIO(lock_in_shared_memory, cudaSuccess) { run(block_lock, 2, 64); }
+
+__global__ void ticket_lock(int *m) {
+    volatile int *serving = m + 1;
+    const int ticket = atomicAdd(m, 1);
+    while (*serving != ticket) {}
+    __threadfence();
+    m[10] += B + 1;
+    __threadfence();
+    *serving += 1;
+}
+SCENARIO(tickets, cudaSuccess) { run(ticket_lock, 5, 1); }
+
+// Updates that can be lost
+
+KERNEL(add) {
+    volatile int *same = m;
+    // volatile_sum: error race volatile does not prevent
+    // volatile_sum_in_warp: error race one update can undo the other
+    if (MISTAKE == 1) *same += 1;
+    // block_atomic: error race atomic only within its own block
+    if (MISTAKE == 2) atomicAdd_block(m, 1);
+    if (MISTAKE == 3) {
+        // swap_without_loop: error race try it again in a loop
+        const int old = *m; atomicCAS(m, old, old + 1);
+    }
+    // read_then_exchange: error race reading and then storing is two steps
+    if (MISTAKE == 4) atomicExch(m, *m + 1);
+    // atomic_read_then_exchange: error race reading and then storing is two steps
+    if (MISTAKE == 5) atomicExch(m, atomicAdd(m, 0) + 1);
+    // volatile_maximum: error race one update can undo the other
+    if (MISTAKE == 6 && 9 - (int)B > *same) *same = 9 - B;
+    if (MISTAKE == 0) {
+        int old = *m, expected;
+        do {
+            expected = old;
+            old = atomicCAS(m, expected, __float_as_int(__int_as_float(expected) + 1));
+        } while (old != expected);
+    }
+}
+SCENARIO(swap_loop, cudaSuccess) { run(add<0>, 4, 64); }
+SCENARIO(volatile_sum, cudaSuccess) { run(add<1>, 4, 1); }
+SCENARIO(volatile_sum_in_warp, cudaSuccess) { run(add<1>, 1, 32); }
+SCENARIO(block_atomic, cudaSuccess) { run(add<2>, 4, 64); }
+SCENARIO(block_atomic_in_one_block, cudaSuccess) { run(add<2>, 1, 64); }
+SCENARIO(swap_without_loop, cudaSuccess) { run(add<3>, 4, 1); }
+SCENARIO(read_then_exchange, cudaSuccess) { run(add<4>, 4, 1); }
+SCENARIO(atomic_read_then_exchange, cudaSuccess) { run(add<5>, 4, 1); }
+SCENARIO(volatile_maximum, cudaSuccess) { run(add<6>, 4, 1); }
+
+__global__ void guarded_maximum(int *m) {
+    // plain_guard: warning race the value that it tests may be out of date
+    if ((int)B + 1 > m[0]) atomicMax(m, B + 1);
+}
+SCENARIO(plain_guard, cudaSuccess) { run(guarded_maximum, 4, 1); }
+
+__global__ void count_once(int *m) {
+    // tested_then_set: error race blocks run in no set order
+    if (m[1] == 0) m[1] = 1, atomicAdd(m, 1);
+}
+SCENARIO(tested_then_set, cudaSuccess) { run(count_once, 4, 1); }
+
+// The first block stores what is there already.
+__global__ void store_index(int *m) {
+    // first_store_changes_nothing: error race also writes
+    m[0] = B;
+}
+SCENARIO(first_store_changes_nothing, cudaSuccess) { run(store_index, 2, 1); }
+
+// Within a block
+
+KERNEL(scan_in_place) {
+    __shared__ int s[32];
+    s[T] = T + 1;
+    __syncwarp();
+    for (int d = 1; d < 32; d *= 2) {
+        const int left = T >= d ? s[T - d] : 0;
+        if (MISTAKE == 0) __syncwarp();
+        // overwritten_while_read: error race with no __syncwarp between them
+        s[T] += left;
+        __syncwarp();
+    }
+    m[T] = s[T];
+}
+SCENARIO(warp_scan, cudaSuccess) { run(scan_in_place<0>, 1, 32); }
+SCENARIO(overwritten_while_read, cudaSuccess) { run(scan_in_place<1>, 1, 32); }
+
+KERNEL(named_barriers) {
+    __shared__ int s[128];
+    s[T] = T + 1;
+    asm volatile("bar.sync %0, 64;" ::"r"(1 + T / 64) : "memory");
+    // other_barrier: error race take part in no barrier together
+    m[T] = s[T ^ (MISTAKE ? 64 : 32)];
+}
+SCENARIO(same_barrier, cudaSuccess) { run(named_barriers<0>, 1, 128); }
+SCENARIO(other_barrier, cudaSuccess) { run(named_barriers<1>, 1, 128); }
+
+KERNEL(producer) {
+    __shared__ int s[32];
+    if (T < 32) {
+        if (MISTAKE == 0) s[T] = T + 1;
+        asm volatile("bar.arrive 1, 64;" ::: "memory");
+        if (MISTAKE == 1) s[T] = T + 2;
+    } else {
+        asm volatile("bar.sync 1, 64;" ::: "memory");
+        // written_after_arriving: error race take part in no barrier together
+        m[T] = s[T - 32];
+    }
+}
+SCENARIO(arrives, cudaSuccess) { run(producer<0>, 1, 64); }
+SCENARIO(written_after_arriving, cudaSuccess) { run(producer<1>, 1, 64); }
+
+KERNEL(staged) {
+    __shared__ int s[64];
+    s[T] = 0;
+    __syncthreads();
+    for (int round = 0; round < 2; round++) {
+        // issued_too_soon: error race with no __syncthreads
+        __pipeline_memcpy_async(s + T, m + 1024 + 64 * round + T, sizeof(int));
+        __pipeline_commit();
+        if (MISTAKE != 2) __pipeline_wait_prior(0);
+        __syncthreads();
+        // issued_too_soon: error race with no __syncthreads
+        // never_waited_for: error race may not have finished
+        m[64 * round + T] = s[63 - T];
+        if (MISTAKE == 2) return;
+        if (MISTAKE == 0) __syncthreads();
+    }
+}
+SCENARIO(copies_in_stages, cudaSuccess) { run(staged<0>, 1, 64); }
+SCENARIO(issued_too_soon, cudaSuccess) { run(staged<1>, 1, 64); }
+SCENARIO(never_waited_for, cudaSuccess) { run(staged<2>, 1, 64); }
+
+// Streams
+
+__global__ void copy_first(const int *from, int *to) { to[T] = from[T] + 1; }
+__global__ void overwrite(int *m) {
+    // second_reader_in_other_stream: error race in another stream
+    m[T] = T + 1;
+}
+SCENARIO(second_reader_in_other_stream, cudaSuccess) {
+    int *m = zeros<int>(96);
+    cudaStream_t first, second;
+    cudaStreamCreate(&first);
+    cudaStreamCreate(&second);
+    copy_first<<<1, 32, 0, first>>>(m, m + 32);
+    copy_first<<<1, 32, 0, second>>>(m, m + 64);
+    overwrite<<<1, 32, 0, first>>>(m);
+}
