@@ -1,4 +1,6 @@
 cudalab_tests(checks NAMES counters/requests USES device support)
+cudalab_sources(sources race)
+cudalab_test(checks-race-model SOURCES ${sources} USES device support)
 cudalab_tests(checks NAMES counters/lines counters/profile USES running)
 
 add_executable(test-checks-scenarios scenarios.c)

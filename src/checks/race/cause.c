@@ -18,11 +18,16 @@ static SyncEvent latest(const RaceAccess *side, SyncEventKind kind, Tick since) 
                        : (SyncEvent){0};
 }
 
-bool is_handed_over(const RaceAccess *earlier, const RaceAccess *later, uint64_t address) {
+static bool saw_signal(const RaceAccess *earlier, const RaceAccess *later, uint64_t address) {
     const SyncEvent signal = latest(earlier, SYNC_SIGNAL, earlier->epoch.time);
     const SyncEvent wait = latest(later, SYNC_WAIT, earlier->epoch.time);
     return signal.time >= earlier->epoch.time && wait.time >= earlier->epoch.time &&
            signal.address == wait.address && wait.address != address;
+}
+
+bool is_handed_over(const RaceAccess *earlier, const RaceAccess *later, uint64_t address) {
+    return saw_signal(earlier, later, address) &&
+           latest(later, SYNC_WAIT, earlier->epoch.time).polls;
 }
 
 static const AccessSite *site_of(const Handover *handover, SyncEvent event) {
@@ -68,10 +73,7 @@ static const char *fence_needed(const Handover *handover) {
 }
 
 static bool is_lock(const Handover *handover, SyncEvent wait) {
-    const AccessSite *site = site_of(handover, wait);
-    return wait.time != 0 && site->kind == ACCESS_ATOMIC && (site->uses.kinds & USE_REREAD) &&
-           !(site->uses.kinds & USE_RETRIED) &&
-           (site->operation == ATOMIC_EXCHANGE || site->operation == ATOMIC_COMPARE_AND_SWAP);
+    return wait.polls && site_swaps(site_of(handover, wait));
 }
 
 static char *missing_acquire(const Handover *handover) {
@@ -98,31 +100,31 @@ static char *missing_release(const Handover *handover) {
             "and the atomic at %s, which should order the two, is for its own block only; use one "
             "without _block",
             is_too_narrow(handover, signal) ? line : line_of(handover, handover->our_wait));
-    if (fence.time <= handover->race->earlier.epoch.time || fence.time > signal.time)
-        return g_strdup_printf("and a %s is missing between that access, at %s, and the write to "
-                               "the flag or lock at %s",
-                               fence_needed(handover), access, line);
-    if (is_too_narrow(handover, fence))
+    const Epoch earlier = handover->race->earlier.epoch;
+    if (fence.time > earlier.time && fence.time <= signal.time && is_too_narrow(handover, fence))
         return g_strdup_printf(
             "and the fence at %s is for its own block only; before %s, use __threadfence",
             line_of(handover, fence), line);
+    if (signal.thread != earlier.thread && fence.time > earlier.time)
+        return g_strdup_printf("and another thread writes the flag or lock, at %s; both a barrier "
+                               "and a %s must come between %s and that write",
+                               line, fence_needed(handover), access);
     return g_strdup_printf(
-        "and the fence at %s is another thread's; a barrier must come between %s and that fence",
-        line_of(handover, fence), access);
+        "and a %s is missing between that access, at %s, and the write to the flag or lock at %s",
+        fence_needed(handover), access, line);
 }
 
 // NULL if neither thread has used a flag or a lock in a way that explains the race.
 static char *misused_flag_or_lock(const Handover *handover) {
     const Race *race = handover->race;
     const uint64_t address = race->region->address + race->offset;
-    if (is_handed_over(&race->earlier, &race->later, address))
+    if (saw_signal(&race->earlier, &race->later, address))
         return missing_release(handover);
 
     const SyncEvent signal = handover->their_signal;
     const SyncEvent wait = handover->our_wait;
     const bool they_signalled = signal.time != 0 && signal.address != address;
-    const bool we_waited = wait.time != 0 && wait.address != address &&
-                           (site_of(handover, wait)->uses.kinds & USE_WAITS);
+    const bool we_waited = wait.polls && wait.address != address;
     const bool they_locked = they_signalled && is_lock(handover, handover->their_wait) &&
                              handover->their_wait.address == signal.address;
     if (they_signalled && we_waited && signal.address == wait.address)
@@ -160,7 +162,8 @@ static const char *missing_barrier(const Race *race) {
     case CONCURRENT_IN_GRID:
         return "and blocks run in no set order";
     case CONCURRENT_WITH_PARENT:
-        return "in the parent grid, and not before the launch; a child may start at any time, and "
+        return "in the parent grid, after the launch or in another thread; a child may start at "
+               "any time, and "
                "follows only what its launching thread has seen";
     case CONCURRENT_WITH_SIBLING:
         return "in another child grid; children run in order only if they are launched into one "

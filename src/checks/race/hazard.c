@@ -8,14 +8,9 @@ static bool is_atomic(const AccessSite *site) {
     return site->strength == STRENGTH_ATOMIC;
 }
 
-static bool is_swap(const AccessSite *site) {
-    return site->kind == ACCESS_ATOMIC &&
-           (site->operation == ATOMIC_EXCHANGE || site->operation == ATOMIC_COMPARE_AND_SWAP);
-}
-
 // An atomic that waits for a flag, or tries for a lock.
 static bool polls(const AccessSite *site) {
-    return is_used(site, USE_WAITS) || (is_swap(site) && is_used(site, USE_DECIDES));
+    return is_used(site, USE_WAITS) || (site_swaps(site) && is_used(site, USE_DECIDES));
 }
 
 // Atomics are safe against each other if each one's scope includes the other's thread.
@@ -69,7 +64,7 @@ static Hazard volatile_read_against(const Sites *sites, const Conflict *conflict
         return HAZARD_LOST_UPDATE; // as in `if (x > *most) *most = x`
     if (conflict->relation == CONCURRENT_IN_WARP && !is_atomic(write) && !only_decides(read))
         return HAZARD_VOLATILE_IN_WARP;
-    if (conflict->is_handed_over || !is_used(read, USE_DECIDES | USE_BOUND))
+    if ((conflict->is_handed_over && !is_atomic(write)) || !is_used(read, USE_DECIDES | USE_BOUND))
         return HAZARD_UNORDERED;
     if (!is_used(read, USE_DATA))
         return HAZARD_NONE;
@@ -80,14 +75,14 @@ static Hazard volatile_read_against(const Sites *sites, const Conflict *conflict
 // decides, and where a flag only saves work.
 static Hazard plain_read_against(const Conflict *conflict, const AccessSite *read,
                                  const AccessSite *write) {
-    if (conflict->is_handed_over || conflict->relation > CONCURRENT_IN_GRID)
+    if ((conflict->is_handed_over && !is_atomic(write)) || conflict->relation > CONCURRENT_IN_GRID)
         return HAZARD_UNORDERED;
     if (read->strength == STRENGTH_PLAIN && is_used(read, USE_SPINS))
         return HAZARD_PLAIN_SPIN;
     if (is_atomic(write) && is_used(read, USE_GUARDS_ATOMIC | USE_BOUND) &&
         !is_used(read, USE_DATA))
         return HAZARD_STALE_GUARD;
-    const bool is_flag = (write->stores_constant || is_swap(write)) && only_decides(read) &&
+    const bool is_flag = (write->stores_constant || site_swaps(write)) && only_decides(read) &&
                          (!is_used(read, USE_GUARDS_ATOMIC) || is_used(read, USE_WAITS));
     const bool may_lack_barrier = conflict->in_shared_memory && !is_used(read, USE_WAITS);
     return is_flag && !may_lack_barrier ? HAZARD_PLAIN_FLAG : HAZARD_UNORDERED;

@@ -8,6 +8,8 @@ typedef struct {
     uint64_t address; // of its first lane
     Tick time;        // 0 if there has been none
     uint16_t site;
+    uint16_t thread; // of its first lane
+    bool polls;      // it waits for a flag or a lock, and does not merely count
 } SyncEvent;
 
 typedef enum {

@@ -24,6 +24,11 @@ typedef struct {
     ValueUses uses;
 } AccessSite;
 
+static inline bool site_swaps(const AccessSite *site) {
+    return site->kind == ACCESS_ATOMIC &&
+           (site->operation == ATOMIC_EXCHANGE || site->operation == ATOMIC_COMPARE_AND_SWAP);
+}
+
 typedef struct {
     GArray *sites;   // of AccessSite
     GArray *numbers; // of uint32_t, by sites_index; 0 if it has no site yet

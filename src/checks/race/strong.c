@@ -21,8 +21,7 @@ static bool only_reads(const Access *access) {
 
 // Whether it replaces a value that the warp has just read atomically, with one made from that.
 static bool ends_update(const RaceCheck *check, const Access *access, const AccessSite *site) {
-    if (site->kind == ACCESS_ATOMIC && site->operation != ATOMIC_EXCHANGE &&
-        site->operation != ATOMIC_COMPARE_AND_SWAP)
+    if (site->kind == ACCESS_ATOMIC && !site_swaps(site))
         return false;
     const SyncEvent read =
         history_latest(check->order->current.block, access->warp->index, SYNC_READ, 0);
@@ -76,12 +75,17 @@ void strong_synchronise(RaceCheck *check, const Access *access, uint32_t site,
 
     BlockOrder *block = order->current.block;
     const bool is_read = only_reads(access);
-    const SyncEvent event = {first_address(access), order->now, (uint16_t)site};
+    const uint32_t uses = own->uses.kinds;
+    const SyncEvent event = {
+        first_address(access), order->now, (uint16_t)site,
+        (uint16_t)(access->warp->index * WARP_SIZE + lanes_first(access->lanes)),
+        .polls = (is_read || site_swaps(own)) && (uses & USE_REREAD)};
     history_note(block, access->warp, is_read ? SYNC_READ : SYNC_SIGNAL, event);
-    if (own->uses.kinds & USE_DECIDES)
+    // A loop round atomicCAS updates a value, and waits for no one.
+    if ((uses & USE_DECIDES) && !(uses & USE_RETRIED))
         history_note(block, access->warp, SYNC_WAIT, event);
     // A read that merely tests a value has seen what it has by luck, and one that waits has not.
-    if (own->uses.kinds & (is_read ? USE_WAITS : USE_DECIDES))
+    if (uses & (is_read ? USE_WAITS : USE_DECIDES))
         history_observe(block, access, order->now + 1);
     // What comes next is after this access, in the eyes of history.c too.
     order_tick(order);

@@ -52,7 +52,7 @@ template <class Int> __global__ void swap_in_warp(int *out, unsigned even, unsig
         __syncwarp(threadIdx.x < 16 ? even : odd);
     // lockstep: error race with no __syncwarp between them
     // volatile_lockstep: warning race with no __syncwarp between them
-    // halves_synced_apart: error race with no __syncwarp between them
+    // halves_synced_apart: error race no __syncwarp between them has both lanes in its mask
     out[threadIdx.x] = tile[threadIdx.x ^ out[32]];
 }
 

@@ -28,16 +28,23 @@ SCENARIO(same_value, cudaSuccess) {
     raise_flag<<<4, 64>>>(zeros<int>(1));
 }
 
-__global__ void watch_flag(int *flag) {
+template <bool copies> __global__ void watch_flag(int *flag) {
     if (blockIdx.x == 0)
         flag[0] = 1;
-    else
-        // flag_read_meanwhile: warning race blocks run in no set order
+    else if (copies)
+        // value_read_meanwhile: error race blocks run in no set order
         flag[1] = flag[0];
+    // flag_read_meanwhile: warning race blocks run in no set order
+    else if (flag[0])
+        flag[1] = 1;
 }
 
 SCENARIO(flag_read_meanwhile, cudaSuccess) {
-    watch_flag<<<2, 1>>>(zeros<int>(2));
+    watch_flag<false><<<2, 1>>>(zeros<int>(2));
+}
+
+SCENARIO(value_read_meanwhile, cudaSuccess) {
+    watch_flag<true><<<2, 1>>>(zeros<int>(2));
 }
 
 __global__ void last_one_wins(int *out) {
@@ -55,7 +62,9 @@ __global__ void multiply(int *product, int *least) {
         assumed = seen;
         seen = atomicCAS(product, assumed, assumed * 3 + 1);
     } while (seen != assumed);
+    // read_before_an_atomic: warning race may be out of date
     if (-(int)blockIdx.x < *least)
+        // read_before_an_atomic: warning race may be out of date
         atomicMin(least, -(int)blockIdx.x);
 }
 
@@ -66,7 +75,8 @@ SCENARIO(read_before_an_atomic, cudaSuccess) {
 __global__ void under_lock(int *lock, int *total, bool fence) {
     while (atomicCAS(lock, 0, 1) != 0)
         continue;
-    // lock_without_fence: warning race only if there is a __threadfence
+    // lock: warning race no __threadfence follows the wait
+    // lock_without_fence: error race a __threadfence is missing
     *total += 1;
     if (fence)
         __threadfence();
@@ -86,7 +96,8 @@ __global__ void last_block_sums(int *parts, unsigned *finished, bool fence) {
     if (fence)
         __threadfence();
     if (atomicAdd(finished, 1) == gridDim.x - 1)
-        // counter_without_fence: error race blocks run in no set order
+        // counter: warning race no __threadfence follows the wait
+        // counter_without_fence: error race a __threadfence is missing
         parts[gridDim.x] = parts[0];
 }
 
@@ -105,6 +116,8 @@ __global__ void produce(int *data) {
 
 __global__ void consume(int *data) {
     // streams_apart: error race in another stream
+    // children_of_two_blocks: error race in another child grid
+    // launch_without_barrier: error race in the parent grid
     data[2] = data[0];
 }
 
@@ -278,4 +291,36 @@ __global__ void read_then_wait_for_child(const int *data, int *flag, int *out) {
 
 SCENARIO(reads_outlast_a_child, cudaSuccess) {
     read_then_wait_for_child<<<1, 32>>>(zeros<int>(200 * 32), zeros<int>(1), zeros<int>(32));
+}
+
+__global__ void siblings(int *data) {
+    if (blockIdx.x == 0)
+        produce<<<1, 1>>>(data);
+    if (blockIdx.x == gridDim.x - 1)
+        consume<<<1, 1>>>(data);
+}
+
+SCENARIO(children_of_one_block, cudaSuccess) {
+    siblings<<<1, 1>>>(zeros<int>(3));
+}
+
+SCENARIO(children_of_two_blocks, cudaSuccess) {
+    siblings<<<2, 1>>>(zeros<int>(3));
+}
+
+__global__ void launch_for_block(int *data, bool waits) {
+    if (threadIdx.x == 63)
+        data[0] = 7;
+    if (waits)
+        __syncthreads();
+    if (threadIdx.x == 0)
+        consume<<<1, 1>>>(data);
+}
+
+SCENARIO(launch_after_barrier, cudaSuccess) {
+    launch_for_block<<<1, 64>>>(zeros<int>(3), true);
+}
+
+SCENARIO(launch_without_barrier, cudaSuccess) {
+    launch_for_block<<<1, 64>>>(zeros<int>(3), false);
 }

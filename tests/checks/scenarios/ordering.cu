@@ -93,7 +93,7 @@ KERNEL(one_lane_fences) {
     } else if (T == 0) {
         await(m);
         __threadfence();
-        // other_lanes_fence: error race is another thread's
+        // other_lanes_fence: error race another thread writes the flag
         m[1] = m[11];
     }
 }
@@ -127,7 +127,7 @@ KERNEL(last_block) {
     if (!is_last) return;
     __threadfence();
     int sum = 0;
-    // counted_too_soon: error race blocks run in no set order
+    // counted_too_soon: error race both a barrier and a __threadfence must come between
     for (int block = 0; block < gridDim.x; block++) sum += m[64 + block * 64 + T];
     m[2048 + T] = sum;
     if (T == 0) m[0] = 0;
@@ -294,6 +294,14 @@ __global__ void guarded_maximum(int *m) {
 }
 SCENARIO(plain_guard, cudaSuccess) { run(guarded_maximum, 4, 1); }
 
+// Taking work from a counter hands nothing over.
+__global__ void search(int *m) {
+    volatile int *found = m + 1;
+    for (int item; (item = atomicAdd(m, 1)) < 500 && !*found;)
+        if (item % 7 == 6) *found = 1;
+}
+SCENARIO(work_queue_with_flag, cudaSuccess) { run(search, 4, 32); }
+
 __global__ void count_once(int *m) {
     // tested_then_set: error race blocks run in no set order
     if (m[1] == 0) m[1] = 1, atomicAdd(m, 1);
@@ -378,12 +386,18 @@ __global__ void overwrite(int *m) {
     // second_reader_in_other_stream: error race in another stream
     m[T] = T + 1;
 }
+
+// The writer follows the first and the last reader, and not the one between.
 SCENARIO(second_reader_in_other_stream, cudaSuccess) {
-    int *m = zeros<int>(96);
-    cudaStream_t first, second;
-    cudaStreamCreate(&first);
-    cudaStreamCreate(&second);
-    copy_first<<<1, 32, 0, first>>>(m, m + 32);
-    copy_first<<<1, 32, 0, second>>>(m, m + 64);
-    overwrite<<<1, 32, 0, first>>>(m);
+    int *m = zeros<int>(128);
+    cudaStream_t streams[3];
+    for (int i = 0; i < 3; i++) {
+        cudaStreamCreate(&streams[i]);
+        copy_first<<<1, 32, 0, streams[i]>>>(m, m + 32 * (i + 1));
+    }
+    cudaEvent_t done;
+    cudaEventCreate(&done);
+    cudaEventRecord(done, streams[0]);
+    cudaStreamWaitEvent(streams[2], done);
+    overwrite<<<1, 32, 0, streams[2]>>>(m);
 }

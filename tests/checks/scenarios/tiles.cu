@@ -23,6 +23,9 @@ __global__ void stage(const int *in, int *out, Slip slip, int from = 0, int to =
     if (slip != NO_BARRIER)
         __syncthreads();
     if (threadIdx.x == 0)
+        // copy_without_wait: error race may not have finished
+        // copy_without_commit: error race may not have finished
+        // copy_in_newest_group: error race may not have finished
         // copy_without_wait: error uninitialised nothing has written
         // copy_without_commit: error uninitialised nothing has written
         // copy_in_newest_group: error uninitialised nothing has written
