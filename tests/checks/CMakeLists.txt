@@ -16,3 +16,4 @@ add_dependencies(test-checks-reported product)
 
 cudalab_test_programs(checks test-checks-reported reported/all.cu)
 cudalab_test_programs(checks test-checks-reported reported/all.cu OPTIMIZE)
+cudalab_test_programs(checks test-checks-scenarios debug_scenarios/*.cu)

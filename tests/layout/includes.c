@@ -16,12 +16,13 @@
 static const char *const CHAINS[] = {
     // In the student's process.
     SHARED "trace",
-    SHARED "ptx sim/base sim/alu sim/core sim/decode sim/builtins sim/isa sim/units sim/launch "
-           "checks/report checks/flow checks/order checks/warp checks/memory checks/api "
-           "checks/race checks/counters checks "
-           "debugger/frames debugger/expr debugger/queries debugger/replay "
-           "shim/hostwatch shim/perturb shim/core shim "
-           "shim/cudart shim/cuda shim/cublas shim/cublasLt shim/curand",
+    SHARED
+    "ptx sim/base sim/alu sim/core sim/decode sim/builtins sim/isa sim/units sim/launch "
+    "checks/report checks/flow checks/order checks/warp checks/memory checks/unset checks/api "
+    "checks/race checks/counters checks "
+    "debugger/frames debugger/expr debugger/queries debugger/replay "
+    "shim/hostwatch shim/perturb shim/core shim "
+    "shim/cudart shim/cuda shim/cublas shim/cublasLt shim/curand",
     // In the tool.
     LESSONS "text/layout text/reports debugger/session debugger/panes debugger/script "
             "tui/term tui/state tui/views tui/debugger tui/screen " COMMANDS,

@@ -16,7 +16,7 @@ static const char *const FINDINGS[] = {NULL,
                                        "race",
                                        "barrier",
                                        NULL,
-                                       NULL,
+                                       "uninitialised",
                                        NULL,
                                        "race"};
 

@@ -1,159 +1,208 @@
-// Finds an index that leaves one local array for its neighbour. All of a function's lie in one PTX
-// variable, its depot; under -G the DWARF says where, and the text shows which one an address came
-// from:
+// Finds an index that leaves one local array for its neighbour. An address is a base plus offsets,
+// and must stay in the variable that its base points into:
 //
-//     add.u64  %rd4, %SP, 56;        the start of an array
+//     ld.param.u64  %rd4, [row];     the base: a parameter, a loaded pointer or an array's start
 //     add.s64  %rd5, %rd4, %rd3;     plus an index
 //     st.u32   [%rd5], %r11;
 #include <inttypes.h>
 
+#include "checks/memory/local_variable.h"
 #include "checks/report/check.h"
-#include "ptx/debug_info.h"
-#include "sim/core/device.h"
+#include "ptx/flow.h"
 #include "sim/core/warp.h"
 #include "sim/decode/decoder.h"
 
-// A probe's sources.
-enum { ADDRESS, DEPOT };
+enum { RECENT_BASES = 64, LONGEST_DERIVATION = 32 };
 
-// What a register that is set only once points to.
 typedef struct {
-    const char *depot;          // NULL for anything but local memory
-    uint32_t depot_register;    // holds the depot's address, in the same space
-    const DebugVariable *array; // NULL for the depot's own address
-} PointerOrigin;
+    uint32_t index; // of the register; PTX_NO_REGISTER if it is not known
+    bool is_start;  // it is the address of a variable, and not just a pointer
+} PointerBase;
 
-// One instruction's access, which is at `offset` from its address.
+// What an instruction's base pointed into when it last ran.
 typedef struct {
-    const DebugVariable *array;
-    int64_t offset;
-    uint32_t size;
-    AccessKind kind;
-} Indexing;
+    const PtxInstruction *instruction;
+    Slot slot; // NO_SLOT if it has no base
+    bool is_start;
+    const Function *owner;
+    uint32_t owner_start;
+    PlacedVariable placed;
+} RecentBase;
 
 typedef struct {
     Check check;
-    const Function *decoded; // whose registers' `origins` these are
-    PointerOrigin *origins;
+    const Function *decoded;
+    GHashTable *flows; // Function to PtxFlow
+    RecentBase recent[RECENT_BASES];
 } LocalArrayCheck;
 
-static PointerOrigin origin_of(const PointerOrigin *origins, const PtxOperand *operand) {
-    return operand->kind == PTX_OPERAND_REGISTER ? origins[operand->index] : (PointerOrigin){0};
+static const PtxInstruction *write_of(const PtxFlow *flow, uint32_t index, uint32_t which) {
+    return ptx_instruction_at(flow->function, ptx_flow_write(flow, index, which));
 }
 
-static PointerOrigin origin_of_result(const Function *function, const PointerOrigin *origins,
-                                      const PtxInstruction *instruction) {
-    const char *opcode = instruction->opcode;
-    const PtxOperand *operands = instruction->operands;
-    PointerOrigin first = origin_of(origins, &operands[1]);
-    if (operands[1].kind == PTX_OPERAND_VARIABLE && operands[1].variable->space == PTX_LOCAL)
-        return (PointerOrigin){operands[1].variable->name, .depot_register = operands->index};
-    if (g_str_equal(opcode, "cvta.local.u64") && first.depot && !first.array)
-        return (PointerOrigin){first.depot, .depot_register = operands->index};
-    if (g_str_has_prefix(opcode, "mov.") && first.array)
-        return first;
-    if (!g_str_has_prefix(opcode, "add.") || instruction->operand_count != 3)
-        return (PointerOrigin){0};
-    if (first.depot && !first.array && operands[2].kind == PTX_OPERAND_INTEGER) {
-        first.array = debug_info_variable_at(debug_info_of(function->unit->module), first.depot,
-                                             operands[2].bits);
-        return first.array && first.array->size > 0 ? first : (PointerOrigin){0};
+static bool is_depot_address(const PtxFlow *flow, uint32_t index) {
+    if (ptx_flow_write_count(flow, index) != 1)
+        return false;
+    const PtxInstruction *write = write_of(flow, index, 0);
+    if (write->operand_count != 2)
+        return false;
+    const PtxOperand *source = &write->operands[1];
+    if (source->kind == PTX_OPERAND_VARIABLE)
+        return source->variable->space == PTX_LOCAL;
+    return g_str_equal(write->opcode, "cvta.local.u64") && source->kind == PTX_OPERAND_REGISTER &&
+           source->index != index && is_depot_address(flow, source->index);
+}
+
+// The register that the instruction copies or adds an offset to; or PTX_NO_REGISTER.
+static uint32_t derived_from(const PtxInstruction *write) {
+    if (g_str_equal(write->opcode, "add.s64") && write->operand_count == 3 &&
+        write->operands[1].kind == PTX_OPERAND_REGISTER)
+        return write->operands[1].index;
+    return ptx_copied_register(write);
+}
+
+static bool takes_address(const PtxFlow *flow, const PtxInstruction *write) {
+    return g_str_equal(write->opcode, "add.u64") && write->operand_count == 3 &&
+           write->operands[1].kind == PTX_OPERAND_REGISTER &&
+           write->operands[2].kind == PTX_OPERAND_INTEGER &&
+           is_depot_address(flow, write->operands[1].index);
+}
+
+// Whether the write gives the same value however often it runs in one call.
+static bool is_invariant(const PtxFlow *flow, const PtxInstruction *write) {
+    if (takes_address(flow, write))
+        return true;
+    const PtxOperand *address = &write->operands[write->operand_count - 1];
+    return g_str_has_prefix(write->opcode, "ld.param.") && address->item_count == 1 &&
+           address->items->kind == PTX_OPERAND_VARIABLE &&
+           g_ptr_array_find(flow->function->parameters, address->items->variable, NULL);
+}
+
+// A pointer that a loop moves has several writes. Returns false unless all lead to one base.
+static bool find_common_base(const PtxFlow *flow, uint32_t index, GHashTable *seen,
+                             uint32_t *base) {
+    if (!g_hash_table_add(seen, GUINT_TO_POINTER(index)))
+        return true;
+    const uint32_t count = ptx_flow_write_count(flow, index);
+    if (count == 1 && is_invariant(flow, write_of(flow, index, 0))) {
+        const bool is_first = *base == PTX_NO_REGISTER;
+        *base = index;
+        return is_first;
     }
-    return first.array && !origin_of(origins, &operands[2]).depot ? first : (PointerOrigin){0};
+    bool found = count > 0 && g_hash_table_size(seen) <= LONGEST_DERIVATION;
+    for (uint32_t i = 0; i < count && found; i++)
+        found = find_common_base(flow, derived_from(write_of(flow, index, i)), seen, base);
+    return found;
 }
 
-static bool sets_register(const PtxInstruction *instruction) {
-    return instruction->operand_count >= 2 && instruction->operands->kind == PTX_OPERAND_REGISTER;
-}
-
-static PointerOrigin *find_origins(const Function *function) {
-    const GArray *instructions = function->ptx->instructions;
-    const PtxInstruction *first = (const PtxInstruction *)instructions->data;
-    g_autofree uint32_t *times_set = g_new0(uint32_t, function->ptx->registers->len);
-    PointerOrigin *origins = g_new0(PointerOrigin, function->ptx->registers->len);
-    for (guint i = 0; i < instructions->len; i++)
-        if (sets_register(&first[i]))
-            times_set[first[i].operands->index]++;
-    for (guint i = 0; i < instructions->len; i++)
-        if (sets_register(&first[i]) && times_set[first[i].operands->index] == 1)
-            origins[first[i].operands->index] = origin_of_result(function, origins, &first[i]);
-    return origins;
-}
-
-// From the start of the array.
-static uint64_t offset_of(const Warp *warp, const Instruction *probe, uint32_t lane) {
-    const Indexing *indexing = probe->detail;
-    return warp_read(warp, probe->sources[ADDRESS], true, lane) + (uint64_t)indexing->offset -
-           warp_read(warp, probe->sources[DEPOT], true, lane) - indexing->array->offset;
-}
-
-static LaneMask execute_probe(Warp *warp, const Instruction *probe, LaneMask lanes) {
-    const Indexing *indexing = probe->detail;
-    const uint64_t last = indexing->array->size - indexing->size;
-    LaneMask outside = 0;
-    FOR_LANES(lane)
-        outside |= offset_of(warp, probe, lane) > last ? LANE_BITS[lane] : 0;
-    if (outside & lanes)
-        NOTIFY(probed, warp, probe, outside & lanes);
-    return 0;
-}
-
-// 0 unless the opcode ends in a type.
-static uint32_t size_of_access(const Decoder *decoder, const PtxOperand *values) {
-    const GPtrArray *modifiers = decoder->modifiers;
-    const PtxType type =
-        modifiers->len ? ptx_type_named(modifiers->pdata[modifiers->len - 1]) : PTX_NO_TYPE;
-    return type == PTX_NO_TYPE ? 0 : ptx_type_size(type) * MAX(values->item_count, 1);
-}
-
-static Slot slot_of(Decoder *decoder, uint32_t index) {
-    return decoder_source(decoder, &(PtxOperand){PTX_OPERAND_REGISTER, .index = index}, PTX_U64);
-}
-
-static void on_decoding(Listener *self, Decoder *decoder) {
-    LocalArrayCheck *check = (LocalArrayCheck *)self;
-    const bool loads = g_str_equal(decoder->mnemonic, "ld");
-    const PtxInstruction *ptx = decoder->ptx;
-    if (!(loads || g_str_equal(decoder->mnemonic, "st")) || ptx->operand_count != 2 ||
-        ptx->operands[loads].item_count != 1)
-        return;
-    if (check->decoded != decoder->function) {
-        g_free(check->origins);
-        check->decoded = decoder->function;
-        check->origins = find_origins(decoder->function);
+// A register that is written in one place still has the value that the address was made from.
+static PointerBase base_of(const PtxFlow *flow, uint32_t index) {
+    for (uint32_t step = 0; step < LONGEST_DERIVATION && ptx_flow_write_count(flow, index) == 1;
+         step++) {
+        const uint32_t from = derived_from(write_of(flow, index, 0));
+        if (from == PTX_NO_REGISTER)
+            break;
+        index = from;
     }
-    const PtxOperand *base = ptx->operands[loads].items;
-    const PointerOrigin origin = origin_of(check->origins, base);
-    const Indexing indexing = {origin.array, base->offset,
-                               size_of_access(decoder, &ptx->operands[!loads]),
-                               loads ? ACCESS_READ : ACCESS_WRITE};
-    if (origin.array && indexing.size <= origin.array->size)
-        decoder_emit(decoder, (Instruction){execute_probe,
-                                            .sources = {slot_of(decoder, base->index),
-                                                        slot_of(decoder, origin.depot_register)},
-                                            .detail = g_memdup2(&indexing, sizeof indexing)});
+    if (ptx_flow_write_count(flow, index) != 1) {
+        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+        uint32_t base = PTX_NO_REGISTER;
+        index = find_common_base(flow, index, seen, &base) ? base : PTX_NO_REGISTER;
+    }
+    if (index == PTX_NO_REGISTER || is_depot_address(flow, index) ||
+        !type_is_wide(flow->function->registers->data[index]))
+        return (PointerBase){.index = PTX_NO_REGISTER};
+    return (PointerBase){index, takes_address(flow, write_of(flow, index, 0))};
 }
 
-static void on_probed(Listener *self, const Warp *warp, const Instruction *probe, LaneMask lanes) {
-    if (probe->execute != execute_probe)
+static RecentBase find_base(LocalArrayCheck *check, const Function *function,
+                            const PtxInstruction *access) {
+    RecentBase recent = {.instruction = access};
+    const PtxOperand *address = &access->operands[access->operands->kind != PTX_OPERAND_ADDRESS];
+    if (address->kind != PTX_OPERAND_ADDRESS || address->items->kind != PTX_OPERAND_REGISTER)
+        return recent;
+    if (!g_hash_table_contains(check->flows, function))
+        g_hash_table_insert(check->flows, (void *)function, ptx_flow_new(function->ptx));
+    const PointerBase base =
+        base_of(g_hash_table_lookup(check->flows, function), address->items->index);
+    recent.slot =
+        base.index == PTX_NO_REGISTER ? NO_SLOT : function->code->register_slots[base.index];
+    recent.is_start = base.is_start;
+    return recent;
+}
+
+static PlacedVariable variable_at(RecentBase *recent, const Frame *frame, uint32_t offset) {
+    while (frame->caller && offset < frame->stack_start)
+        frame = frame->caller;
+    const PlacedVariable last = recent->placed;
+    if (recent->owner != frame->function || recent->owner_start != frame->stack_start ||
+        !last.variable || offset - last.start >= last.variable->size) {
+        recent->owner = frame->function;
+        recent->owner_start = frame->stack_start;
+        recent->placed = local_variable_at(frame, offset);
+    }
+    return recent->placed;
+}
+
+static void report(Findings *findings, const Warp *warp, uint32_t lane, uint32_t size,
+                   const DebugVariable *array, int64_t offset) {
+    const CheckFinding finding = {FINDING_OUT_OF_BOUNDS, .warp = warp, .lane = lane};
+    if (findings_repeat(findings, &finding))
         return;
-    const Indexing *indexing = probe->detail;
-    const DebugVariable *array = indexing->array;
-    const uint32_t lane = lanes_first(lanes);
-    const CheckFinding finding = {FINDING_OUT_OF_BOUNDS, .warp = warp, .lane = lane,
-                                  .count = lanes_count(lanes)};
-    if (findings_repeat(findings_of(self), &finding))
-        return;
-    const int64_t offset = (int64_t)offset_of(warp, probe, lane);
-    g_autofree char *access = describe_access(warp, lane, indexing->kind, indexing->size);
-    findings_report(findings_of(self), &finding,
+    g_autofree char *access = describe_access(warp, lane, warp->instruction->memory.kind, size);
+    findings_report(findings, &finding,
                     "%s, %" PRId64 " %s of the %" PRIu64 "-byte local variable %s", access,
                     offset < 0 ? -offset : MAX(offset - (int64_t)array->size, 0),
                     offset < 0 ? "before the start" : "past the end", array->size, array->name);
 }
 
+static LaneMask lanes_with_base(const uint64_t *bases, uint64_t base) {
+    LaneMask lanes = 0;
+    FOR_LANES(lane)
+        lanes |= -(uint32_t)(bases[lane] == base) & LANE_BITS[lane];
+    return lanes;
+}
+
+static void on_local_access(Listener *self, const Warp *warp, const AccessPattern *pattern,
+                            int64_t lowest) {
+    LocalArrayCheck *check = (LocalArrayCheck *)self;
+    const Instruction *instruction = warp->instruction;
+    RecentBase *recent = &check->recent[instruction->serial % RECENT_BASES];
+    if (recent->instruction != instruction->ptx)
+        *recent = find_base(check, warp->frame->function, instruction->ptx);
+    const uint64_t *bases = warp_register(warp, recent->slot);
+    for (LaneMask rest = recent->slot == NO_SLOT ? 0 : pattern->lanes; rest != 0;) {
+        const uint64_t base = bases[lanes_first(rest)];
+        const LaneMask lanes = rest & lanes_with_base(bases, base);
+        const uint64_t pointed = base - (LOCAL_WINDOW + STACK_ORIGIN);
+        rest &= ~lanes;
+        if (pointed >= warp->frame->stack_end)
+            continue;
+        const PlacedVariable placed = variable_at(recent, warp->frame, (uint32_t)pointed);
+        const int64_t size = placed.variable ? (int64_t)placed.variable->size : 0;
+        const int64_t start = lowest - placed.start;
+        if (size < pattern->size || (start >= 0 && start + (int64_t)pattern->span <= size))
+            continue;
+        // A pointer to a variable's start may as well be one just past the end of its neighbour.
+        const bool may_go_back = !recent->is_start && pointed == placed.start;
+        FOR_ACTIVE_LANES(lane, lanes) {
+            const int64_t offset = start + pattern->offsets[lane];
+            if (offset < 0 ? !may_go_back : offset + pattern->size > size)
+                report(check->check.findings, warp, lane, pattern->size, placed.variable, offset);
+        }
+    }
+}
+
+static void on_decoding(Listener *self, Decoder *decoder) {
+    LocalArrayCheck *check = (LocalArrayCheck *)self;
+    if (check->decoded != decoder->function)
+        local_variables_prepare(decoder->function);
+    check->decoded = decoder->function;
+}
+
 DEFINE_CHECK(local_array) {
     LocalArrayCheck *check = g_new0(LocalArrayCheck, 1);
-    check->check.listener = (Listener){.decoding = on_decoding, .probed = on_probed};
+    check->check.listener = (Listener){.decoding = on_decoding, .local_access = on_local_access};
+    check->flows = g_hash_table_new(NULL, NULL);
     return &check->check;
 }

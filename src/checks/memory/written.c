@@ -14,10 +14,17 @@ const ByteSet *written_bytes(const Region *region) {
     return tracker ? incomplete_set(tracker, region) : NULL;
 }
 
+void written_bytes_add(const Region *region, uint64_t start, uint64_t end) {
+    ByteSet *written = tracker ? incomplete_set(tracker, region) : NULL;
+    if (written)
+        byte_set_add(written, start, end);
+}
+
 static void on_region_created(Listener *self, Region *region) {
     listener_subscribe(self, region, true);
     if (region->kind == REGION_DEVICE || region->kind == REGION_HEAP ||
-        region->kind == REGION_SHARED)
+        region->kind == REGION_SHARED || region->kind == REGION_MANAGED ||
+        region->kind == REGION_PINNED)
         shadow_set(self, &region->shadows, byte_set_new(region->size));
 }
 

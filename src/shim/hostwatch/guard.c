@@ -65,20 +65,37 @@ bool guard_may_cover(uintptr_t address) {
     return address - ARENA_START < ARENA_SIZE || guards.registered > 0;
 }
 
-static gboolean arm_each(void *key G_GNUC_UNUSED, void *value, void *unused G_GNUC_UNUSED) {
-    Guard *guard = value;
+void guards_for_each(void (*visit)(Guard *guard)) {
+    for (GTreeNode *node = g_tree_node_first(guards.all); node; node = g_tree_node_next(node))
+        visit(g_tree_node_value(node));
+}
+
+static int protection_of(const Guard *guard) {
+    return guard->is_readable ? PROT_READ : PROT_NONE;
+}
+
+bool guard_arm(Guard *guard, bool against_reads) {
+    if (guard->armed || guard->syscalls > 0)
+        return guard->armed;
+    guards.some_armed = guard->armed = true;
+    guard->is_readable = !against_reads;
+    guard->stride = 1;
+    return protect(guard, guard->start, SIZE_MAX, protection_of(guard));
+}
+
+static void arm_completely(Guard *guard) {
     guards.cost++;
     if (!guard->complete && guard->syscalls == 0) {
         guard->armed = guard->complete = true;
+        guard->is_readable = false;
         guard->stride = 1;
         protect(guard, guard->start, SIZE_MAX, PROT_NONE);
     }
-    return false;
 }
 
 void guards_arm(void) {
     guards.some_armed = true;
-    g_tree_foreach(guards.all, arm_each, NULL);
+    guards_for_each(arm_completely);
 }
 
 void guard_disarm(Guard *guard) {
@@ -87,14 +104,9 @@ void guard_disarm(Guard *guard) {
     guard->armed = guard->complete = false;
 }
 
-static gboolean disarm_each(void *key G_GNUC_UNUSED, void *guard, void *unused G_GNUC_UNUSED) {
-    guard_disarm(guard);
-    return false;
-}
-
 void guards_disarm(void) {
     if (guards.some_armed)
-        g_tree_foreach(guards.all, disarm_each, NULL);
+        guards_for_each(guard_disarm);
     guards.some_armed = false;
 }
 
@@ -107,13 +119,15 @@ void guard_open(Guard *guard, uintptr_t address, size_t size) {
 
 void guard_close(const Guard *guard, uintptr_t address, size_t size) {
     if (guard->armed && guard->syscalls == 0)
-        protect(guard, address, size, PROT_NONE);
+        protect(guard, address, size, protection_of(guard));
 }
 
-void guard_unwatch(Guard *guard, uintptr_t address) {
-    guard_open(guard, page_of(address), (size_t)guard->stride * GUARD_PAGE);
+size_t guard_unwatch(Guard *guard, uintptr_t address) {
+    const size_t size = (size_t)guard->stride * GUARD_PAGE;
+    guard_open(guard, page_of(address), size);
     guard->stride = MIN(guard->stride * 2, LONGEST_STRIDE);
     guard->complete = false;
+    return size;
 }
 
 uint64_t guards_cost(void) {

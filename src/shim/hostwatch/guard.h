@@ -11,8 +11,9 @@ typedef struct {
     Region *region;
     uintptr_t start;
     uintptr_t end;
-    bool armed;    // some of the pages may be protected
-    bool complete; // all of them are
+    bool armed;       // some of the pages may be protected
+    bool complete;    // all of them are
+    bool is_readable; // its protected pages fault only on writes
     uint32_t
         syscalls;    // system calls that are using the memory, which must stay accessible for them
     uint32_t stride; // how many pages guard_unwatch opens next time
@@ -32,14 +33,20 @@ bool guard_may_cover(uintptr_t address);
 void guards_arm(void);
 void guards_disarm(void);
 
+// Protects one guard's pages against writes, and perhaps reads, unless it is armed already. Returns
+// false if it cannot.
+bool guard_arm(Guard *guard, bool against_reads);
+
+void guards_for_each(void (*visit)(Guard *guard));
+
 // For the pages that hold the bytes. Closing does nothing to a guard that is disarmed, or in use by
 // a system call.
 void guard_open(Guard *guard, uintptr_t address, size_t size);
 void guard_close(const Guard *guard, uintptr_t address, size_t size);
 
 // Stops watching the page until the guards are next armed. Each call also opens twice as many of
-// the following pages as the last.
-void guard_unwatch(Guard *guard, uintptr_t address);
+// the following pages as the last. Returns how many bytes that is.
+size_t guard_unwatch(Guard *guard, uintptr_t address);
 void guard_disarm(Guard *guard);
 
 // Roughly what all this has cost so far, in microseconds, estimated from counts so that runs are

@@ -5,6 +5,7 @@
 
 #include "shim/hostwatch/background.h"
 #include "shim/hostwatch/guard.h"
+#include "shim/hostwatch/unset_watch.h"
 #include "sim/core/device.h"
 #include "sim/launch/stream.h"
 #include "wire/call.h"
@@ -122,17 +123,23 @@ static WireFaultAction handle_fault(const WireHostAccess *access, bool *awaits) 
         return WIRE_FAULT_RETRY;
     watch.faults++;
     *awaits =
+        watch.is_armed &&
         record_or_detect_poll(host_access_at(guard, access->address, access), access->instruction);
     if (*awaits)
         watch.steps[access->instruction % INSTRUCTION_SLOTS] = 0;
 
-    // The C library may go on to pass the memory to a system call, as puts does, so it stays open.
-    if (!wire_is_in_program(access->instruction) || thread.open_count == PAGES_PER_STEP ||
-        !may_step(access->instruction)) {
-        guard_unwatch(guard, access->address);
+    // The C library may go on to pass what it reads to a system call, as puts does, so that stays
+    // open.
+    const bool is_in_program = wire_is_in_program(access->instruction);
+    if (thread.open_count == PAGES_PER_STEP ||
+        !(watch.is_armed ? is_in_program && may_step(access->instruction)
+                         : (is_in_program || (access->write && !wire_current_call())) &&
+                               unset_watch_wants_step(guard, access))) {
+        unset_watch_note_open(guard, access, guard_unwatch(guard, access->address));
         return WIRE_FAULT_RETRY;
     }
     guard_open(guard, access->address, 1);
+    unset_watch_note_step(guard, access);
     thread.open_pages[thread.open_count++] = access->address;
     return WIRE_FAULT_STEP;
 }
@@ -178,13 +185,15 @@ void watch_after_syscall(const WireHostAccess *used, size_t size) {
         return;
     guard->syscalls--;
     const size_t spacing = used->size / SAMPLES_PER_BUFFER + 1;
-    for (size_t offset = 0; guard->armed && offset < used->size; offset += spacing)
+    for (size_t offset = 0; watch.is_armed && guard->armed && offset < used->size;
+         offset += spacing)
         if (region_holds(guard->region, used->address + offset, 1))
             record_access(host_access_at(guard, used->address + offset, used));
     if (may_step(used->instruction))
         guard_close(guard, used->address, size);
     else
         guard_disarm(guard);
+    unset_watch_note_syscall(guard, used);
 }
 
 // A sleep alone starts no kernel, since the host may not yet have written what the kernel waits
@@ -211,6 +220,7 @@ static void on_region_created(Listener *self G_GNUC_UNUSED, Region *region) {
     WITH_LOCK;
     watch.shared_regions++;
     guard_add(region);
+    unset_watch_add(region);
 }
 
 static void on_region_ending(Listener *self G_GNUC_UNUSED, Region *region) {
@@ -225,6 +235,7 @@ static void on_region_ending(Listener *self G_GNUC_UNUSED, Region *region) {
 static void disarm(void) {
     guards_disarm();
     watch.is_armed = false;
+    unset_watch_pause();
 }
 
 static void on_task_started(Listener *self G_GNUC_UNUSED, const Task *task G_GNUC_UNUSED) {
@@ -233,11 +244,15 @@ static void on_task_started(Listener *self G_GNUC_UNUSED, const Task *task G_GNU
     notify_accesses();
 }
 
+static bool is_within_budget(void) {
+    return guards_cost() + watch.faults * COST_OF_FAULT < COST_BUDGET;
+}
+
 static bool is_worth_watching(void) {
     if (!watch.sites)
         watch.sites = g_hash_table_new(NULL, NULL);
     return g_hash_table_add(watch.sites, GUINT_TO_POINTER(wire_current_site())) ||
-           guards_cost() + watch.faults * COST_OF_FAULT < COST_BUDGET;
+           is_within_budget();
 }
 
 static void guard_queued_work(bool has_submitted) {
@@ -255,6 +270,12 @@ static void stop_watching(void) {
     watch.has_accesses = false;
 }
 
+// A host function runs between tasks, when nothing is protected.
+static void guard_unset_memory(void) {
+    WITH_LOCK;
+    unset_watch_resume(watch.host_work_is_queued || !is_within_budget() || !wire_handles_faults());
+}
+
 static void on_call_returning(Listener *self G_GNUC_UNUSED,
                               const ApiFailure *failure G_GNUC_UNUSED) {
     const bool has_submitted = watch.submitted != device.tasks_submitted;
@@ -268,6 +289,8 @@ static void on_call_returning(Listener *self G_GNUC_UNUSED,
     } else if (watch.is_armed || watch.has_accesses) {
         stop_watching();
     }
+    if (watch.shared_regions > 0)
+        guard_unset_memory();
     background_note_call(watch.host_work_is_queued ? IDLE_LIMIT_SHORT : limit);
 }
 

@@ -5,13 +5,28 @@
 #include <stddef.h>
 
 #include "sim/base/lanes.h"
+#include "sim/base/unset.h"
 
 // The local address of offset 0. It leaves room below, for negative indices.
 enum { STACK_ORIGIN = 1 << 24, STACK_WORD = 4 };
 
+// Which of a row's bytes are unset. Such a byte has never been written, unless its lane is among
+// the `stored` and its StackWordShadow has bits for it.
+typedef struct {
+    LaneMask unset[STACK_WORD];
+    LaneMask stored; // the lanes that have stored an unset value in the row
+} StackRowShadow;
+
+typedef struct {
+    uint8_t bits[STACK_WORD];
+    OriginId origin;
+} StackWordShadow;
+
 typedef struct {
     uint32_t (*rows)[WARP_SIZE];
-    uint32_t size; // bytes for each thread
+    StackRowShadow *row_shadows;
+    StackWordShadow (*word_shadows)[WARP_SIZE]; // NULL until an unset value is stored
+    uint32_t size;                              // bytes for each thread
     uint32_t used; // the most that has been asked for since it was wiped
 } Stack;
 
@@ -29,3 +44,26 @@ void stack_store(Stack *stack, uint32_t offset, uint32_t size, const void *value
 
 // Between two variables that start on a word.
 void stack_copy(Stack *stack, uint32_t to, uint32_t from, uint32_t size, LaneMask lanes);
+
+// Writes and stores above leave their bytes set, and a copy leaves them as its source's are.
+
+// Starts the whole words from `start` to `end` afresh: never written, or else set.
+void stack_mark_fresh(Stack *stack, uint32_t start, uint32_t end, LaneMask lanes, bool unset);
+
+// The lanes in which any of the bytes is unset.
+static inline LaneMask stack_unset_lanes(const Stack *stack, uint32_t offset, uint32_t size) {
+    LaneMask lanes = 0;
+    if ((offset | size) % STACK_WORD == 0) {
+        for (uint32_t row = offset / STACK_WORD; row < (offset + size) / STACK_WORD; row++)
+            for (uint32_t byte = 0; byte < STACK_WORD; byte++)
+                lanes |= stack->row_shadows[row].unset[byte];
+        return lanes;
+    }
+    for (uint32_t at = offset; at < offset + size; at++)
+        lanes |= stack->row_shadows[at / STACK_WORD].unset[at % STACK_WORD];
+    return lanes;
+}
+
+// For one thread's value of up to 8 bytes. The origin is 0 if all that is unset was never written.
+Unset stack_unset(const Stack *stack, uint32_t lane, uint32_t offset, uint32_t size);
+void stack_mark_unset(Stack *stack, uint32_t lane, uint32_t offset, uint32_t size, Unset unset);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "sim/core/block.h"
+#include "sim/core/definedness.h"
 #include "sim/core/device.h"
 
 #define ALWAYS_INLINE __attribute__((always_inline)) static inline
@@ -59,6 +60,19 @@ static bool is_on_stack(const Warp *warp, uint64_t address, uint64_t size) {
     return offset < WINDOW_SIZE && offset + size <= warp->frame->stack_end;
 }
 
+static inline void track_local_load(Warp *warp, LaneMask lanes, uint32_t offset, uint32_t size) {
+    FOR_ACTIVE_LANES(lane,
+                     worker->tracker ? stack_unset_lanes(&warp->stack, offset, size) & lanes : 0)
+        worker->tracker->loading_local(worker->tracker, warp, lane, offset);
+}
+
+static inline void notify_local_access(const Warp *warp, const AccessPattern *pattern,
+                                       uint64_t lowest) {
+    Listener *listener = worker->local_listener;
+    if (listener)
+        listener->local_access(listener, warp, pattern, (int64_t)(uint32_t)lowest - STACK_ORIGIN);
+}
+
 // Local memory is interleaved, so the mover is given a plain copy of each lane's bytes.
 static void move_local_by_lane(AccessRequest request, const AccessPattern *pattern,
                                uint32_t start) {
@@ -67,8 +81,11 @@ static void move_local_by_lane(AccessRequest request, const AccessPattern *patte
     const AccessPattern in_rows = pattern_strided(pattern->lanes, request.size, MAX_ACCESS_SIZE);
     const Access access = access_for(request, &in_rows, NULL, 0);
     if (access.kind == ACCESS_READ)
-        FOR_ACTIVE_LANES(lane, access.lanes)
-            stack_read(stack, lane, start + pattern->offsets[lane], copies[lane], access.size);
+        FOR_ACTIVE_LANES(lane, access.lanes) {
+            const uint32_t offset = start + pattern->offsets[lane];
+            track_local_load(request.warp, LANE_BITS[lane], offset, access.size);
+            stack_read(stack, lane, offset, copies[lane], access.size);
+        }
     request.mover(&access, copies[lanes_first(access.lanes)]);
     if (access.kind != ACCESS_READ)
         FOR_ACTIVE_LANES(lane, access.lanes)
@@ -77,6 +94,8 @@ static void move_local_by_lane(AccessRequest request, const AccessPattern *patte
 
 void access_stack(Warp *warp, const Instruction *instruction, uint32_t offset, LaneMask lanes) {
     const MemoryOperand *memory = &instruction->memory;
+    if (memory->kind == ACCESS_READ)
+        track_local_load(warp, lanes, offset, (uint32_t)memory->element_size * memory->elements);
     for (uint32_t i = 0; i < memory->elements; i++, offset += memory->element_size) {
         void *values = warp_register(warp, instruction->sources[i]);
         if (memory->kind == ACCESS_READ)
@@ -92,6 +111,7 @@ ALWAYS_INLINE bool try_on_stack(AccessRequest request, const AccessPattern *patt
         !is_on_stack(request.warp, lowest, pattern->span))
         return false;
     const uint32_t start = (uint32_t)lowest - STACK_ORIGIN;
+    notify_local_access(request.warp, pattern, lowest);
     if (pattern->span == request.size)
         access_stack(request.warp, request.instruction, start, pattern->lanes);
     else
@@ -174,6 +194,8 @@ static void move_invalid(AccessRequest request, uint32_t lane, uint64_t address,
                          LaneMask remaining_lanes) {
     const AccessPattern pattern = pattern_strided(LANE_BITS[lane], request.size, 0);
     const Access access = access_for(request, &pattern, NULL, 0);
+    if (is_in_window(address, LOCAL_WINDOW))
+        notify_local_access(request.warp, &pattern, address);
     uint8_t *data = report_invalid((InvalidAccess){.warp = access.warp,
                                                    .lane = lane,
                                                    .kind = access.kind,
@@ -328,10 +350,14 @@ bool access_bytes(Warp *warp, uint32_t lane, AccessKind kind, uint64_t address, 
                   uint32_t size) {
     Region *region = region_near(warp, address);
     if (is_on_stack(warp, address, size)) {
+        const uint32_t offset = (uint32_t)address - STACK_ORIGIN;
+        if (kind == ACCESS_READ && worker->tracker &&
+            lanes_have(stack_unset_lanes(&warp->stack, offset, size), lane))
+            worker->tracker->builtin_reading_local(worker->tracker, warp, lane, offset, size);
         if (kind == ACCESS_READ)
-            stack_read(&warp->stack, lane, (uint32_t)address - STACK_ORIGIN, bytes, size);
+            stack_read(&warp->stack, lane, offset, bytes, size);
         else
-            stack_write(&warp->stack, lane, (uint32_t)address - STACK_ORIGIN, bytes, size);
+            stack_write(&warp->stack, lane, offset, bytes, size);
     } else if (region && region_holds(region, address, size)) {
         const uint64_t start = address - region->address;
         const AccessPattern pattern = pattern_strided(LANE_BITS[lane], size, 0);

@@ -101,6 +101,7 @@ void block_end(Block *block) {
             warp_exit(warp, path.frame, path.lanes);
         }
         g_clear_pointer(&warp->pending_copies, g_array_unref);
+        g_clear_pointer(&warp->shadow, g_free);
     }
     for (uint32_t i = 0; i < block->array_count; i++)
         NOTIFY(region_ending, &block->arrays[i]);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/alu/alu_op.h"
+#include "sim/base/unset.h"
 #include "sim/core/hooks.h"
 #include "sim/core/program.h"
 
@@ -53,6 +54,18 @@ typedef struct {
     bool is_async;     // the write of a cp.async
 } MemoryOperand;
 
+// How values pass through an instruction that has an `execute`, for the value tracker.
+typedef enum {
+    DATAFLOW_PLAIN,  // its result depends on all of its sources
+    DATAFLOW_LOAD,   // to its sources; with no address, from a variable that it names
+    DATAFLOW_STORE,  // likewise, from its sources
+    DATAFLOW_SAMPLE, // a load that is blended into its sources
+    DATAFLOW_ATOMIC,
+    DATAFLOW_CONTROL, // its sources decide what its threads do next
+    DATAFLOW_RETURN,
+    DATAFLOW_OWN, // it updates the shadows itself
+} Dataflow;
+
 // One of `execute`, `compute` and `target` says what it does, the first that is set.
 struct Instruction {
     Execute execute;
@@ -64,6 +77,7 @@ struct Instruction {
     Slot sources[MAX_SOURCES]; // or the elements that a load or a store moves
     bool wide;                 // the result, or in a collective the value contributed
     bool can_speculate; // it touches nothing outside its block, but for plain loads and stores
+    uint8_t dataflow;   // a Dataflow
     PtxType type;
     uint32_t serial; // counts through every function
     union {
@@ -72,6 +86,7 @@ struct Instruction {
         const void *detail;
     };
     const PtxInstruction *ptx;
+    const AluOp *op; // that `compute` belongs to
 };
 
 // A variable in the thread's local memory, from the start of its function's part.
@@ -86,19 +101,30 @@ typedef struct {
     uint64_t bits;
 } Constant;
 
+// A register that may be read before it is written. Frames are reused, so it starts as 0, or a
+// result would depend on which block had the frame before.
+typedef struct {
+    Slot slot;
+    bool wide;
+    bool is_library; // only the toolkit's own code, inlined here, seems to read it
+    uint32_t index;  // among the PTX function's registers
+    const PtxInstruction *read;
+    OriginId origin; // for the value tracker to fill in
+} UnsetRegister;
+
 struct Code {
     Instruction *instructions;
     uint32_t instruction_count;
     uint32_t registers_size;
-    GArray *constants; // of Constant
-    GArray
-        *unset; // of Constant: registers that may be read before they are written, and start as 0
+    GArray *constants;  // of Constant
+    GArray *unset;      // of UnsetRegister
     GArray *parameters; // of StackVariable, like `results`; a kernel has neither
     GArray *results;
     Slot *register_slots;      // of each PTX register; NO_SLOT for one that nothing uses
     GHashTable *stack_offsets; // a local PtxVariable, to where it lies in the function's part
     uint32_t stack_size;
     uint32_t stack_alignment;
+    bool is_library; // the function is the toolkit's or the system's
     uint32_t serial; // counts through every function
 };
 

@@ -5,18 +5,19 @@
 #include "ptx/debug_info.h"
 #include "sim/core/worker_context.h"
 
-static void fill_in(Frame *frame, const GArray *constants) {
-    for (guint i = 0; i < constants->len; i++) {
-        const Constant constant = g_array_index(constants, Constant, i);
-        lanes_fill(frame->registers + constant.slot, constant.wide, constant.bits);
-    }
-}
-
 static Frame *frame_new(const Code *code) {
     Frame *frame = g_aligned_alloc0(1, sizeof(Frame) + code->registers_size, _Alignof(Frame));
-    fill_in(frame, code->constants);
+    for (guint i = 0; i < code->constants->len; i++) {
+        const Constant constant = g_array_index(code->constants, Constant, i);
+        lanes_fill(frame->registers + constant.slot, constant.wide, constant.bits);
+    }
     g_ptr_array_add(worker->frames, frame);
     return frame;
+}
+
+void frame_free(void *frame) {
+    g_free(((Frame *)frame)->shadows);
+    g_aligned_free(frame);
 }
 
 static Frame **spares_of(const Code *code) {
@@ -32,7 +33,10 @@ Frame *frame_enter(Function *function, Frame *caller, const Instruction *call, L
     Frame **spares = spares_of(code);
     Frame *frame = *spares ? *spares : frame_new(code);
     *spares = frame->caller;
-    fill_in(frame, code->unset);
+    for (guint i = 0; i < code->unset->len; i++) {
+        const UnsetRegister *unset = &g_array_index(code->unset, UnsetRegister, i);
+        lanes_fill(frame->registers + unset->slot, unset->wide, 0);
+    }
 
     frame->function = function;
     frame->caller = caller;
@@ -74,6 +78,11 @@ static SourcePlace place_of(const Function *function, const PtxLocation *locatio
 
 bool frame_is_in_library(const Frame *frame, const Instruction *instruction) {
     return place_is_in_library(place_of(frame->function, instruction->ptx->location));
+}
+
+bool instruction_is_library(const Function *function, const PtxInstruction *instruction) {
+    return instruction->location ? place_is_in_library(place_of(function, instruction->location))
+                                 : g_hash_table_size(function->unit->module->files) > 0;
 }
 
 static bool is_students(SourcePlace place) {

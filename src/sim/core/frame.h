@@ -3,6 +3,8 @@
 
 #include "sim/core/code.h"
 
+typedef struct RegisterShadow RegisterShadow;
+
 typedef struct Frame {
     Function *function;
     struct Frame *caller;    // NULL in a kernel
@@ -11,7 +13,9 @@ typedef struct Frame {
     uint32_t depth;
     uint32_t stack_start; // the function's part of local memory
     uint32_t stack_end;
-    uint32_t machine_stack; // bytes that the calls up to this one take on an H100; 0 in a kernel
+    uint32_t machine_stack;   // bytes that the calls up to this one take on an H100; 0 in a kernel
+    uint32_t unset_registers; // how many have an unset value in some lane; see definedness.h
+    RegisterShadow *shadows;  // NULL until one has
     _Alignas(64) uint8_t registers[];
 } Frame;
 
@@ -19,6 +23,9 @@ Frame *frame_enter(Function *function, Frame *caller, const Instruction *call, L
 
 // The frame is gone once its last lane has left.
 void frame_leave(Frame *frame, LaneMask lanes);
+
+// For the worker that made the frame.
+void frame_free(void *frame);
 
 // The student's line that the instruction belongs to: code from CUDA's own headers counts as the
 // line that called it.
@@ -31,3 +38,6 @@ SourcePlace function_place(const Function *function, const PtxInstruction *instr
 // Whether the place, or the instruction itself, is in the toolkit's or the system's headers.
 bool place_is_in_library(SourcePlace place);
 bool frame_is_in_library(const Frame *frame, const Instruction *instruction);
+
+// Like frame_is_in_library, but it also counts libdevice's code, which has no lines.
+bool instruction_is_library(const Function *function, const PtxInstruction *instruction);

@@ -168,6 +168,10 @@ struct Listener {
     void (*atomic_done)(Listener *self, const Access *access, AtomicOutcome outcome);
     // A cp.async starts to write shared memory. The `access` event comes later, when it lands.
     void (*copy_issued)(Listener *self, const Access *access);
+    // The running instruction is about to reach local memory through a pointer, whose lowest byte
+    // is at this offset in the stack or outside it. Only one listener may have this callback.
+    void (*local_access)(Listener *self, const Warp *warp, const AccessPattern *pattern,
+                         int64_t lowest);
     void (*invalid_access)(Listener *self, const InvalidAccess *invalid);
     void (*device_error)(Listener *self, const DeviceError *error);
 

@@ -1,5 +1,6 @@
 #include "sim/core/sync.h"
 
+#include "sim/core/definedness.h"
 #include "sim/core/worker_context.h"
 
 LaneMask execute_barrier(Warp *warp, const Instruction *instruction, LaneMask lanes) {
@@ -74,6 +75,17 @@ bool barrier_release(Block *block) {
     return released;
 }
 
+// A shuffle's flag says only whether its lane was in range.
+G_GNUC_NO_INLINE static void mark_result(Participant participant, CollectiveResult result) {
+    const Collective *collective = participant.instruction->detail;
+    Frame *frame = participant.warp->frame;
+    register_mark_lane(frame, participant.instruction->result, participant.lane,
+                       worker->tracker && collective->unset_for
+                           ? collective->unset_for(participant, result)
+                           : (Unset){0});
+    register_mark_set(frame, collective->flag, LANE_BITS[participant.lane]);
+}
+
 static void complete_collective(Warp *warp, const Instruction *instruction, LaneMask lanes,
                                 LaneMask arrived) {
     const Collective *collective = instruction->detail;
@@ -88,8 +100,11 @@ static void complete_collective(Warp *warp, const Instruction *instruction, Lane
         return;
     }
     FOR_ACTIVE_LANES(lane, lanes) {
-        const CollectiveResult result = collective->result_for(
-            (Participant){warp, instruction, lane, warp->member_masks[lane] & arrived});
+        const Participant participant = {warp, instruction, lane,
+                                         warp->member_masks[lane] & arrived};
+        const CollectiveResult result = collective->result_for(participant);
+        if (G_UNLIKELY(warp->shadow || result.is_absent))
+            mark_result(participant, result);
         warp_write(warp, instruction->result, false, lane, result.value);
         warp_write(warp, collective->flag, false, lane, result.flag ? UINT32_MAX : 0);
     }
@@ -104,6 +119,9 @@ LaneMask execute_collective(Warp *warp, const Instruction *instruction, LaneMask
             (LaneMask)warp_read(warp, instruction->sources[COLLECTIVE_MASK], false, lane);
         expected |= warp->member_masks[lane];
     }
+    FOR_ACTIVE_LANES(lane, warp_shadow(warp) ? lanes : 0)
+        warp->shadow->contributions[lane] =
+            register_unset(warp->frame, instruction->sources[COLLECTIVE_VALUE], lane);
     if (expected & warp->alive & ~lanes) {
         warp_add_path(warp, (Path){lanes, PATH_AT_COLLECTIVE, warp->frame, .next = instruction});
         return lanes;

@@ -34,7 +34,9 @@ typedef struct {
 
 typedef struct {
     uint32_t value;
-    bool flag; // the second result, in "d|p"
+    bool flag;      // the second result, in "d|p"
+    uint8_t source; // the lane that a shuffle reads
+    bool is_absent; // that lane takes no part
 } CollectiveResult;
 
 // A collective instruction's `detail`.
@@ -42,6 +44,8 @@ typedef struct {
     CollectiveResult (*result_for)(
         Participant participant); // NULL for __syncwarp, which orders memory and has no result
     Slot flag;
+    // The shadow of the value. If this is NULL, the value is always set.
+    Unset (*unset_for)(Participant participant, CollectiveResult result);
 } Collective;
 
 // The lanes of one mask may come by different paths, and even to different instructions.

@@ -1,6 +1,7 @@
 #include "sim/core/warp.h"
 
 #include "sim/core/block.h"
+#include "sim/core/definedness.h"
 #include "sim/core/device.h"
 #include "sim/core/sync.h"
 
@@ -12,6 +13,7 @@ void warp_start(Warp *warp, LaneMask lanes) {
     Frame *frame = frame_enter(kernel, NULL, NULL, lanes);
     stack_wipe(&warp->stack);
     stack_reserve(&warp->stack, frame->stack_end);
+    definedness_enter(warp, frame);
     FOR_LANES(lane)
         warp->last_error[lane] = 0;
     warp->alive = lanes;
@@ -82,15 +84,24 @@ void warp_broadcast(Warp *warp, const Instruction *instruction, LaneMask lanes, 
     blend(warp, instruction, &values, lanes);
 }
 
+// What a path has run that has not been accounted for yet.
+typedef struct {
+    const Instruction *first; // of the last instructions in a row
+    uint64_t executed;
+} PathProgress;
+
+static void observe_path(Warp *warp, Path path, const Instruction *stop, PathProgress progress);
+
 // Runs a path until it splits, waits or comes to `stop`, where another is waiting to join it.
 __attribute__((always_inline)) static inline void
-run_path(Warp *warp, Path path, const Instruction *stop, Listener *stepper) {
+run_path(Warp *warp, Path path, const Instruction *stop, PathProgress progress, bool is_observed) {
+    Listener *const stepper = is_observed ? worker->stepper : NULL;
     uint8_t *const registers = path.frame->registers;
     const LaneMask resident = path.frame->lanes;
     const uint32_t depth = path.frame->depth;
     const Instruction *next = path.next;
-    const Instruction *first = next;
-    uint64_t executed = 0;
+    const Instruction *first = progress.first;
+    uint64_t executed = progress.executed;
     LaneMask left = 0;
     warp->frame = path.frame;
 
@@ -101,6 +112,10 @@ run_path(Warp *warp, Path path, const Instruction *stop, Listener *stepper) {
         const Instruction *instruction = next++;
         LaneMask lanes = path.lanes;
         executed++;
+        ValueTracker *const tracker =
+            is_observed && path.frame->unset_registers > 0 ? worker->tracker : NULL;
+        if (tracker)
+            tracker->running(tracker, warp, instruction, lanes);
         if (instruction->guard != NO_SLOT) {
             lanes &= lanes_where((const uint32_t *)(registers + instruction->guard)) ^
                      instruction->guard_negation;
@@ -113,6 +128,13 @@ run_path(Warp *warp, Path path, const Instruction *stop, Listener *stepper) {
                 worker_require_main();
             warp->instruction = instruction;
             left = instruction->execute(warp, instruction, lanes);
+            if (tracker && left == 0)
+                tracker->ran(tracker, warp, instruction, lanes);
+            if (!is_observed && G_UNLIKELY(path.frame->unset_registers > 0) && left == 0) {
+                path.next = next;
+                observe_path(warp, path, stop, (PathProgress){first, executed});
+                return;
+            }
         } else if (instruction->compute) {
             // Lanes that have left the frame will never read their registers again.
             if (lanes == resident)
@@ -141,9 +163,10 @@ run_path(Warp *warp, Path path, const Instruction *stop, Listener *stepper) {
     warp_add_path(warp, (Path){path.lanes & ~left, PATH_READY, path.frame, next, path.via});
 }
 
-// A second copy of the loop, so that the ordinary one need not test for a stepper.
-G_GNUC_NO_INLINE static void step_path(Warp *warp, Path path, const Instruction *stop) {
-    run_path(warp, path, stop, worker->stepper);
+// A second copy of the loop, so that the ordinary one need not test for a stepper or a tracker.
+G_GNUC_NO_INLINE static void observe_path(Warp *warp, Path path, const Instruction *stop,
+                                          PathProgress progress) {
+    run_path(warp, path, stop, progress, true);
 }
 
 static bool is_behind(const Path *path, const Path *other) {
@@ -190,10 +213,11 @@ bool warp_run(Warp *warp) {
             return wake_yielded_paths(warp);
         const Path path = warp_take_path(warp, (uint32_t)(chosen - warp->paths));
         const Instruction *stop = reconvergence_point(warp, path.frame);
-        if (worker->stepper)
-            step_path(warp, path, stop);
+        const PathProgress progress = {.first = path.next};
+        if (worker->stepper || path.frame->unset_registers > 0)
+            observe_path(warp, path, stop, progress);
         else
-            run_path(warp, path, stop, NULL);
+            run_path(warp, path, stop, progress, false);
     }
     return false;
 }

@@ -24,6 +24,10 @@ struct Path {
     const Instruction *via; // the last branch that it took, if that is known
 };
 
+typedef struct WarpShadow WarpShadow;
+
+enum { FRAGMENT_ROWS = 16 };
+
 struct Warp {
     Block *block;
     uint32_t index; // in the block
@@ -44,9 +48,11 @@ struct Warp {
     LaneMask member_masks[WARP_SIZE];    // and the mask that it gave
     LaneMask at_barrier[H100_BARRIERS];  // the lanes that wait at each
     uint32_t last_error[WARP_SIZE];      // for cudaGetLastError in a kernel
-    uint32_t fragments[16][WARP_SIZE];   // the registers that lanes bring to a matrix instruction
-    uint32_t copy_commits[WARP_SIZE];    // counts cp.async.commit_group; only differences matter
-    GArray *pending_copies;              // of cp.async, oldest first; NULL until the first
+    uint32_t fragments[FRAGMENT_ROWS]
+                      [WARP_SIZE];    // the registers that lanes bring to a matrix instruction
+    uint32_t copy_commits[WARP_SIZE]; // counts cp.async.commit_group; only differences matter
+    GArray *pending_copies;           // of cp.async, oldest first; NULL until the first
+    WarpShadow *shadow;               // see definedness.h
 };
 
 void warp_start(Warp *warp, LaneMask lanes);

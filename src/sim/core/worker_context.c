@@ -1,10 +1,12 @@
 #include "sim/core/worker_context.h"
 
+#include "sim/core/frame.h"
+
 WorkerContext main_worker;
 _Thread_local __attribute__((tls_model("initial-exec"))) WorkerContext *worker = &main_worker;
 
 void worker_init(void) {
-    worker->frames = g_ptr_array_new_with_free_func(g_aligned_free);
+    worker->frames = g_ptr_array_new_with_free_func(frame_free);
     worker->spare_frames = g_ptr_array_new();
 }
 
@@ -50,6 +52,8 @@ void listener_register(Listener *listener) {
         assign_shadow_slot(listener);
     if (listener->stepping)
         worker->stepper = listener;
+    if (listener->local_access)
+        worker->local_listener = listener;
     if (listener->ran)
         append(worker->ran_listeners, listener);
     if (listener->access) {
@@ -59,6 +63,8 @@ void listener_register(Listener *listener) {
 }
 
 void worker_enter_replay(void) {
+    worker->tracker = NULL;
+    worker->local_listener = NULL;
     for (Listener *const *each = worker->access_listeners; *each; each++)
         if (!(*each)->needed_in_replay)
             worker->access_bits &= ~(*each)->access_bit;

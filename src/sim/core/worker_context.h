@@ -5,6 +5,8 @@
 
 #include "sim/core/hooks.h"
 
+typedef struct ValueTracker ValueTracker;
+
 enum { MAX_LISTENERS = 32 };
 
 // What a speculative worker does in place of anything whose effect would reach outside its block.
@@ -21,9 +23,11 @@ typedef struct {
     Listener *listeners[MAX_LISTENERS + 1];
     Listener *ran_listeners[MAX_LISTENERS + 1];
     Listener *access_listeners[MAX_LISTENERS + 1];
-    Listener *stepper;     // or NULL
-    uint32_t access_bits;  // those of all the access listeners
-    uint32_t shadow_slots; // a bit for each slot that one of its listeners has
+    Listener *stepper;        // or NULL
+    Listener *local_listener; // or NULL
+    ValueTracker *tracker;    // or NULL
+    uint32_t access_bits;     // those of all the access listeners
+    uint32_t shadow_slots;    // a bit for each slot that one of its listeners has
 
     PatternCache patterns;
     GPtrArray *frames;       // every one that it has made
@@ -62,5 +66,5 @@ void worker_require_main(void);
 void listener_register(Listener *listener);
 
 // In a replay the findings are known already. From here on, only the listeners that are
-// `needed_in_replay` are notified of accesses.
+// `needed_in_replay` are notified of accesses, and unset values are not followed.
 void worker_enter_replay(void);

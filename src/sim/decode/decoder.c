@@ -99,7 +99,7 @@ Instruction *decoder_emit(Decoder *decoder, Instruction instruction) {
 Instruction *decoder_emit_alu_op(Decoder *decoder, const AluOp *op, Slot result,
                                  const Slot sources[MAX_SOURCES]) {
     Instruction instruction = {
-        .compute = op->compute, .result = result, .wide = type_is_wide(op->result)};
+        .compute = op->compute, .result = result, .wide = type_is_wide(op->result), .op = op};
     memcpy(instruction.sources, sources, sizeof instruction.sources);
     return decoder_emit(decoder, instruction);
 }

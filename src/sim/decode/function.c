@@ -106,15 +106,47 @@ static void decode_body(Decoder *decoder) {
     link_branches(decoder->code, function->labels, starts);
 }
 
+// A matrix instruction is the toolkit's, but the fragments that it reads are the student's.
+static void list_unset_registers(Decoder *decoder) {
+    const Function *function = decoder->function;
+    for (uint32_t index = 0; index < function->ptx->registers->len; index++) {
+        const uint32_t position = maybe_unset_early_read(decoder->maybe_unset, index);
+        if (position == NO_POSITION)
+            continue;
+        const PtxInstruction *read = ptx_instruction_at(function->ptx, position);
+        const UnsetRegister unset = {decoder->code->register_slots[index],
+                                     type_is_wide(function->ptx->registers->data[index]),
+                                     instruction_is_library(function, read) &&
+                                         !strstr(read->opcode, "mma."),
+                                     index, .read = read};
+        g_array_append_val(decoder->code->unset, unset);
+    }
+}
+
+// An optimised function may begin with code that was inlined, so one line of the student's will do.
+static bool is_library(const Function *function) {
+    const PtxLocation *seen = NULL;
+    for (guint i = 0; i < function->ptx->instructions->len; i++) {
+        const PtxInstruction *instruction = ptx_instruction_at(function->ptx, i);
+        if (seen && instruction->location && instruction->location->file == seen->file)
+            continue;
+        if (!instruction_is_library(function, instruction))
+            return false;
+        seen = instruction->location;
+    }
+    return true;
+}
+
 Code *decode_function(Function *function, RuleLookup rule_for) {
     Code *code = g_new(Code, 1);
     *code = (Code){
         .registers_size = sizeof(LaneValues), // for NO_SLOT
         .constants = g_array_new(FALSE, FALSE, sizeof(Constant)),
-        .unset = g_array_new(FALSE, FALSE, sizeof(Constant)),
+        .unset = g_array_new(FALSE, FALSE, sizeof(UnsetRegister)),
         .register_slots = g_new0(Slot, function->ptx->registers->len),
         .stack_offsets = g_hash_table_new(NULL, NULL),
         .stack_alignment = STACK_WORD,
+        .is_library = is_library(function),
         .serial = device.functions_decoded++,
     };
     g_autoptr(GArray) instructions = g_array_new(FALSE, FALSE, sizeof(Instruction));
@@ -138,5 +170,6 @@ Code *decode_function(Function *function, RuleLookup rule_for) {
     code->results = place_on_stack(&decoder, function->ptx->results);
     code->parameters = place_on_stack(&decoder, function->ptx->parameters);
     decode_body(&decoder);
+    list_unset_registers(&decoder);
     return code;
 }

@@ -166,10 +166,7 @@ Slot decoder_source(Decoder *decoder, const PtxOperand *operand, PtxType type) {
     Slot slot = NO_SLOT;
     if (operand->kind == PTX_OPERAND_REGISTER) {
         slot = register_slot(decoder, operand, type);
-        if (maybe_unset_read(decoder->maybe_unset, operand->index))
-            g_array_append_vals(
-                decoder->code->unset,
-                &(Constant){slot, .wide = type_is_wide(register_type(decoder, operand))}, 1);
+        maybe_unset_read(decoder->maybe_unset, operand->index);
         if (type_is_wide(register_type(decoder, operand)) && !type_is_wide(type))
             slot = decoder_apply(decoder, decoder_scratch(decoder), SOURCES(slot), "cvt.u32.u64");
     } else {

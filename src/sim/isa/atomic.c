@@ -123,6 +123,7 @@ void decode_atomic(Decoder *decoder) {
     decoder_take(decoder, "noftz");
     Instruction instruction = {
         .execute = execute_atomic,
+        .dataflow = DATAFLOW_ATOMIC,
         .memory = memory_operand_take(decoder, ACCESS_ATOMIC, ORDER_RELAXED),
         .type = decoder_take_type(decoder),
     };

@@ -19,7 +19,8 @@ void decode_barrier(Decoder *decoder) {
         decoder_refuse(decoder);
 
     const uint32_t count = decoder->ptx->operand_count;
-    Instruction instruction = {execute_barrier, .number = (uint64_t)operation};
+    Instruction instruction = {execute_barrier, .dataflow = DATAFLOW_CONTROL,
+                               .number = (uint64_t)operation};
     instruction.sources[BARRIER_NUMBER] =
         decoder_source(decoder, decoder_operand(decoder, reduces), PTX_U32);
     instruction.sources[BARRIER_THREADS] =

@@ -1,6 +1,7 @@
 // call and ret. Arguments and results are variables in the threads' local memory, and are copied
 // between the caller's and the callee's.
 #include "sim/builtins/builtin.h"
+#include "sim/core/definedness.h"
 #include "sim/core/device.h"
 #include "sim/isa/rules.h"
 #include "sim/isa/stack_limit.h"
@@ -41,6 +42,7 @@ static void enter(Warp *warp, const Instruction *instruction, Function *callee, 
     Frame *frame = frame_enter(callee, caller, instruction, lanes);
     frame->machine_stack = machine_stack;
     stack_reserve(&warp->stack, frame->stack_end);
+    definedness_enter(warp, frame);
     pass(warp, frame, callee->code->parameters, caller, call->arguments, lanes);
     warp_add_path(warp, (Path){lanes, PATH_READY, frame, .next = callee->code->instructions});
 }
@@ -115,7 +117,7 @@ void decode_call(Decoder *decoder) {
     const PtxOperand *callee = decoder_operand(decoder, index++);
     call->arguments = take_variables(decoder, &index);
 
-    Instruction instruction = {execute_indirect_call, .detail = call};
+    Instruction instruction = {execute_indirect_call, .dataflow = DATAFLOW_CONTROL, .detail = call};
     if (callee->kind == PTX_OPERAND_FUNCTION) {
         const Definition *found = unit_find(decoder->function->unit, callee->name);
         call->callee = found ? found->function : NULL;
@@ -145,5 +147,5 @@ static LaneMask execute_return(Warp *warp, const Instruction *instruction G_GNUC
 
 void decode_return(Decoder *decoder) {
     decoder_take(decoder, "uni");
-    decoder_emit(decoder, (Instruction){.execute = execute_return});
+    decoder_emit(decoder, (Instruction){execute_return, .dataflow = DATAFLOW_RETURN});
 }

@@ -1,17 +1,27 @@
 #include "sim/isa/collective.h"
 
+#include "sim/core/definedness.h"
 #include "sim/core/sync.h"
+#include "sim/core/worker_context.h"
 #include "sim/isa/rules.h"
 
 // A shuffle's further sources.
 enum { SHUFFLE_LANE = COLLECTIVE_MASK + 1, SHUFFLE_BOUNDS };
 
+typedef Unset (*ResultShadow)(Participant participant, CollectiveResult result);
+
+static Unset unset_contribution(Participant participant, uint32_t lane) {
+    const WarpShadow *shadow = participant.warp->shadow;
+    return shadow ? shadow->contributions[lane] : (Unset){0};
+}
+
 // The mask is always the last operand. `result` is NO_TYPE for an instruction with no result.
 static Instruction take_collective(Decoder *decoder, CollectiveResult (*result_for)(Participant),
-                                   PtxType result) {
+                                   ResultShadow unset_for, PtxType result) {
     Collective *collective = g_new0(Collective, 1);
     collective->result_for = result_for;
-    Instruction instruction = {execute_collective, .detail = collective};
+    collective->unset_for = unset_for;
+    Instruction instruction = {execute_collective, .dataflow = DATAFLOW_OWN, .detail = collective};
     if (!decoder_take(decoder, "sync"))
         decoder_refuse(decoder);
     instruction.sources[COLLECTIVE_MASK] = decoder_source(
@@ -27,12 +37,12 @@ static Instruction take_collective(Decoder *decoder, CollectiveResult (*result_f
 
 // For "OPERATION.MODE.TYPE d, a, mask". `functions` are in the order of `modes`.
 static Instruction take_exchange(Decoder *decoder, const char *const *modes,
-                                 CollectiveResult (*const *functions)(Participant), PtxType result,
-                                 PtxType value_type) {
+                                 CollectiveResult (*const *functions)(Participant),
+                                 ResultShadow unset_for, PtxType result, PtxType value_type) {
     const int mode = decoder_take_one_of(decoder, modes, -1);
     if (mode < 0)
         decoder_refuse(decoder);
-    Instruction instruction = take_collective(decoder, functions[MAX(mode, 0)], result);
+    Instruction instruction = take_collective(decoder, functions[MAX(mode, 0)], unset_for, result);
     instruction.sources[COLLECTIVE_VALUE] =
         decoder_source(decoder, decoder_operand(decoder, 1), value_type);
     instruction.wide = type_is_wide(value_type);
@@ -41,7 +51,7 @@ static Instruction take_exchange(Decoder *decoder, const char *const *modes,
 }
 
 void collective_decode_sync(Decoder *decoder) {
-    decoder_emit(decoder, take_collective(decoder, NULL, PTX_NO_TYPE));
+    decoder_emit(decoder, take_collective(decoder, NULL, NULL, PTX_NO_TYPE));
 }
 
 static CollectiveResult no_result(Participant participant G_GNUC_UNUSED) {
@@ -81,8 +91,23 @@ static ShuffleOperands shuffle_of(Participant participant) {
 static CollectiveResult shuffled(Participant participant, int32_t source, bool in_range) {
     const uint32_t lane = in_range ? (uint32_t)source : participant.lane;
     const bool given = lane == participant.lane || lanes_have(participant.present, lane);
-    return (CollectiveResult){given ? (uint32_t)participant.warp->contributions[lane] : 0,
-                              in_range};
+    return (CollectiveResult){given ? (uint32_t)participant.warp->contributions[lane] : 0, in_range,
+                              (uint8_t)lane, !given};
+}
+
+// A lane that its own mask leaves out has a finding for that.
+static Unset unset_shuffled(Participant participant, CollectiveResult result) {
+    const Unset which = register_unset(
+        participant.warp->frame, participant.instruction->sources[SHUFFLE_LANE], participant.lane);
+    if (which.bits & (WARP_SIZE - 1))
+        return unset_computed(which);
+    if (!result.is_absent)
+        return unset_contribution(participant, result.source);
+    if (!lanes_have(participant.present, participant.lane))
+        return (Unset){0};
+    return (Unset){UINT32_MAX,
+                   worker->tracker->absent_lane(worker->tracker, participant.warp,
+                                                participant.instruction, result.source)};
 }
 
 static CollectiveResult shuffle_up(Participant participant) {
@@ -113,8 +138,8 @@ void decode_shuffle(Decoder *decoder) {
     static const char *const MODES[] = {"up", "down", "bfly", "idx", NULL};
     static CollectiveResult (*const FUNCTIONS[])(Participant) = {shuffle_up, shuffle_down,
                                                                  shuffle_butterfly, shuffle_index};
-    Instruction instruction =
-        take_exchange(decoder, MODES, FUNCTIONS, PTX_B32, decoder_take_type(decoder));
+    Instruction instruction = take_exchange(decoder, MODES, FUNCTIONS, unset_shuffled, PTX_B32,
+                                            decoder_take_type(decoder));
     decoder_expect_operands(decoder, 5);
     instruction.sources[SHUFFLE_LANE] =
         decoder_source(decoder, decoder_operand(decoder, 2), PTX_B32);
@@ -131,7 +156,7 @@ static LaneMask lanes_contributing(Participant participant, uint64_t value) {
 }
 
 static CollectiveResult truth(bool condition) {
-    return (CollectiveResult){condition ? UINT32_MAX : 0, condition};
+    return (CollectiveResult){.value = condition ? UINT32_MAX : 0, .flag = condition};
 }
 
 static CollectiveResult vote_ballot(Participant participant) {
@@ -156,23 +181,48 @@ static CollectiveResult vote_uniform(Participant participant) {
 }
 
 static CollectiveResult match_all(Participant participant) {
-    return vote_uniform(participant).flag ? (CollectiveResult){participant.present, true}
-                                          : truth(false);
+    return vote_uniform(participant).flag
+               ? (CollectiveResult){.value = participant.present, .flag = true}
+               : truth(false);
+}
+
+// For a result that depends on every lane's value.
+static Unset unset_combined(Participant participant, CollectiveResult result G_GNUC_UNUSED) {
+    Unset unset = {0};
+    FOR_ACTIVE_LANES(lane, participant.present)
+        unset = unset_join(unset, unset_contribution(participant, lane));
+    return unset_computed(unset);
+}
+
+// A ballot has a bit for each lane, and one vote that is set can settle "any" or "all".
+static Unset unset_voted(Participant participant, CollectiveResult result) {
+    const Collective *collective = participant.instruction->detail;
+    Unset unset = unset_combined(participant, result);
+    LaneMask unknown = 0;
+    FOR_ACTIVE_LANES(lane, unset.bits ? participant.present : 0)
+        unknown |= unset_contribution(participant, lane).bits ? LANE_BITS[lane] : 0;
+    const LaneMask against = lanes_contributing(participant, 0) & ~unknown;
+    if (collective->result_for == vote_ballot)
+        unset.bits = unknown;
+    else if ((collective->result_for == vote_all && against != 0) ||
+             (collective->result_for == vote_any && (against | unknown) != participant.present))
+        unset.bits = 0;
+    return unset;
 }
 
 void decode_vote(Decoder *decoder) {
     static const char *const MODES[] = {"ballot", "all", "any", "uni", NULL};
     static CollectiveResult (*const FUNCTIONS[])(Participant) = {vote_ballot, vote_all, vote_any,
                                                                  vote_uniform};
-    decoder_emit(decoder,
-                 take_exchange(decoder, MODES, FUNCTIONS, decoder_take_type(decoder), PTX_PRED));
+    decoder_emit(decoder, take_exchange(decoder, MODES, FUNCTIONS, unset_voted,
+                                        decoder_take_type(decoder), PTX_PRED));
 }
 
 void decode_match(Decoder *decoder) {
     static const char *const MODES[] = {"any", "all", NULL};
     static CollectiveResult (*const FUNCTIONS[])(Participant) = {match_any, match_all};
-    decoder_emit(decoder,
-                 take_exchange(decoder, MODES, FUNCTIONS, PTX_B32, decoder_take_type(decoder)));
+    decoder_emit(decoder, take_exchange(decoder, MODES, FUNCTIONS, unset_combined, PTX_B32,
+                                        decoder_take_type(decoder)));
 }
 
 // Flipping the sign bit makes signed values compare as unsigned ones.
@@ -202,17 +252,17 @@ void decode_reduce(Decoder *decoder) {
     const PtxType type = decoder_take_type(decoder);
     if (type == PTX_F32)
         decoder_refuse(decoder);
-    decoder_emit(decoder, take_exchange(decoder, MODES, FUNCTIONS, type, type));
+    decoder_emit(decoder, take_exchange(decoder, MODES, FUNCTIONS, unset_combined, type, type));
 }
 
 static CollectiveResult elect(Participant participant) {
     const uint32_t leader =
         lanes_first(participant.present ? participant.present : LANE_BITS[participant.lane]);
-    return (CollectiveResult){leader, leader == participant.lane};
+    return (CollectiveResult){.value = leader, .flag = leader == participant.lane};
 }
 
 void decode_elect(Decoder *decoder) {
-    decoder_emit(decoder, take_collective(decoder, elect, PTX_B32));
+    decoder_emit(decoder, take_collective(decoder, elect, NULL, PTX_B32));
 }
 
 static LaneMask execute_activemask(Warp *warp, const Instruction *instruction, LaneMask lanes) {

@@ -52,8 +52,9 @@ void decode_indexed_branch(Decoder *decoder) {
         return;
     }
     const Slot index = decoder_source(decoder, decoder_operand(decoder, 0), PTX_U32);
-    decoder_emit(decoder, (Instruction){execute_indexed_branch, .sources = {index},
-                                        .number = table->operand_count});
+    decoder_emit(decoder,
+                 (Instruction){execute_indexed_branch, .sources = {index},
+                               .dataflow = DATAFLOW_CONTROL, .number = table->operand_count});
     for (uint32_t i = 0; i < table->operand_count; i++)
         emit_branch(decoder, &table->operands[i]);
 }

@@ -53,9 +53,13 @@ static Execute execute_for(const MemoryOperand *memory) {
     return memory->space == PTX_SHARED ? access_load_shared_word : access_load_word;
 }
 
+static Dataflow dataflow_of(AccessKind kind) {
+    return kind == ACCESS_READ ? DATAFLOW_LOAD : DATAFLOW_STORE;
+}
+
 Instruction load_store_instruction(MemoryOperand memory) {
     return (Instruction){memory.kind == ACCESS_READ ? execute_load : execute_store,
-                         .memory = memory};
+                         .dataflow = dataflow_of(memory.kind), .memory = memory};
 }
 
 static LaneMask execute_on_stack(Warp *warp, const Instruction *instruction, LaneMask lanes) {
@@ -102,6 +106,7 @@ static bool take_shortcut(Decoder *decoder, Instruction *instruction, const PtxO
 static Instruction emit_access(Decoder *decoder, AccessKind kind, const PtxOperand *address,
                                const PtxOperand *values) {
     Instruction instruction = {
+        .dataflow = dataflow_of(kind),
         .memory = memory_operand_take(decoder, kind, ORDER_WEAK),
         .type = decoder_take_type(decoder),
     };

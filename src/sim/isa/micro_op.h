@@ -2,7 +2,8 @@
 // chooses which lanes run them, and how often.
 #pragma once
 
-#include "sim/core/warp.h"
+#include "sim/core/definedness.h"
+#include "sim/core/worker_context.h"
 #include "sim/decode/decoder.h"
 #include "sim/isa/load_store.h"
 
@@ -19,8 +20,13 @@ static inline LaneMask micro_op_run(Warp *warp, const Instruction *micro_op, Lan
     if (lanes == 0)
         return 0;
     const Instruction *running = warp->instruction;
+    ValueTracker *tracker = warp->frame->unset_registers > 0 ? worker->tracker : NULL;
     warp->instruction = micro_op;
+    if (tracker)
+        tracker->running(tracker, warp, micro_op, lanes);
     const LaneMask stopped = micro_op->execute(warp, micro_op, lanes);
+    if (tracker && !stopped)
+        tracker->ran(tracker, warp, micro_op, lanes);
     warp->instruction = running;
     return stopped;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "sim/core/block.h"
+#include "sim/core/definedness.h"
 #include "sim/core/device.h"
 
 // The arena holds the logs, and costs nothing until it is used. Past ARENA_BATCH_LIMIT, no further
@@ -66,6 +67,8 @@ static void append_entry(LogEntry entry, const Warp *warp) {
 static void log_access(const Access *access) {
     const AccessPattern *pattern = access->pattern;
     if (access->kind != ACCESS_READ && !access->stored)
+        speculation_abort();
+    if (!access->stored && worker->tracker && worker->tracker->reads_unset(access))
         speculation_abort();
     append_entry(
         (LogEntry){.kind = LOG_ACCESS,

@@ -5,7 +5,7 @@
 #include "sim/core/access.h"
 #include "sim/core/device.h"
 #include "sim/decode/memory_operand.h"
-#include "sim/isa/load_store.h"
+#include "sim/isa/micro_op.h"
 #include "sim/units/bulk_copy.h"
 #include "sim/units/mbarrier.h"
 #include "sim/units/rules.h"
@@ -27,6 +27,9 @@ typedef struct {
     uint32_t groups[WARP_SIZE];
     uint32_t addresses[WARP_SIZE];
     uint32_t words[WARP_SIZE][MAX_COPY_SIZE / sizeof(uint32_t)];
+    LaneMask unset_lanes; // only these have anything in the two fields below
+    uint32_t unset_bits[WARP_SIZE][MAX_COPY_SIZE / sizeof(uint32_t)];
+    OriginId origins[WARP_SIZE];
 } PendingCopy;
 
 // A load of some of the source's bytes, which replaces the warp's running instruction meanwhile.
@@ -43,18 +46,37 @@ static void move_partial(const Access *access, uint8_t *data) {
                data + access->offsets[lane], access->size);
 }
 
+// The value tracker takes the load for one into a scratch register for each word.
+static void keep_shadows(Warp *warp, const PartialLoad *partial, LaneMask lanes) {
+    PendingCopy *pending = partial->pending;
+    for (uint32_t i = 0; i < partial->load.memory.elements; i++) {
+        const Slot slot = partial->load.sources[i];
+        FOR_ACTIVE_LANES(lane, register_unset_lanes(warp->frame, slot) & lanes) {
+            const Unset unset = register_unset(warp->frame, slot, lane);
+            pending->unset_lanes |= LANE_BITS[lane];
+            pending->unset_bits[lane][partial->start / sizeof(uint32_t) + i] |=
+                (uint32_t)unset.bits << 8 * (partial->start % sizeof(uint32_t));
+            pending->origins[lane] = unset.origin;
+        }
+        register_mark_set(warp->frame, slot, lanes);
+    }
+}
+
 // An access's size is a power of two, so a source that is cut short may take several.
 static LaneMask read_source(Warp *warp, PendingCopy *pending, LaneMask lanes, uint32_t size) {
     const Instruction *instruction = warp->instruction;
     PartialLoad partial = {*instruction, pending, 0};
     partial.load.memory = ((const AsyncCopy *)instruction->detail)->source;
+    partial.load.dataflow = DATAFLOW_LOAD;
     LaneMask stopped = 0;
     warp->instruction = &partial.load;
     for (uint8_t length = MAX_COPY_SIZE; length > 0 && !stopped; length /= 2) {
         if (!(size & length))
             continue;
-        partial.load.memory.element_size = length;
+        partial.load.memory.element_size = MIN(length, sizeof(uint32_t));
+        partial.load.memory.elements = length / partial.load.memory.element_size;
         stopped = access_memory(warp, &partial.load, lanes, move_partial);
+        keep_shadows(warp, &partial, lanes);
         partial.load.memory.offset += length;
         partial.start += length;
     }
@@ -89,10 +111,14 @@ static LaneMask complete_copy(Warp *warp, const Instruction *completing, const P
         for (uint32_t i = 0; i < pending->word_count; i++)
             warp_write(warp, store.sources[i], false, lane, pending->words[lane][i]);
     }
-    warp->instruction = &store;
-    const LaneMask stopped = store.execute(warp, &store, lanes);
-    warp->instruction = completing;
-    return stopped;
+    register_mark_set(warp->frame, completing->result, lanes);
+    for (uint32_t i = 0; i < pending->word_count; i++) {
+        register_mark_set(warp->frame, store.sources[i], lanes);
+        FOR_ACTIVE_LANES(lane, lanes & pending->unset_lanes)
+            register_mark_lane(warp->frame, store.sources[i], lane,
+                               (Unset){pending->unset_bits[lane][i], pending->origins[lane]});
+    }
+    return micro_op_run(warp, &store, lanes);
 }
 
 // Completes the copies that at least `age` of their thread's commits have followed.
@@ -154,6 +180,8 @@ static LaneMask execute_copy(Warp *warp, const Instruction *instruction, LaneMas
         warp->pending_copies = g_array_new(FALSE, FALSE, sizeof(PendingCopy));
     PendingCopy pending = {site_of(warp->frame, instruction), lanes,
                            .word_count = copy->target.elements};
+    for (uint32_t i = 0; i < MAX_SOURCES; i++)
+        register_mark_set(warp->frame, instruction->sources[i], lanes);
     LaneMask by_size[MAX_COPY_SIZE + 1] = {0};
     FOR_ACTIVE_LANES(lane, lanes) {
         const uint64_t size = warp_read(warp, copy->source_size, false, lane);
@@ -193,6 +221,7 @@ static LaneMask execute_complete_all(Warp *warp, const Instruction *instruction,
 }
 
 static void emit_with_scratch(Decoder *decoder, Instruction instruction) {
+    instruction.dataflow = DATAFLOW_OWN;
     instruction.result = decoder_scratch(decoder);
     for (uint32_t i = 0; i < MAX_SOURCES; i++)
         instruction.sources[i] = decoder_scratch(decoder);

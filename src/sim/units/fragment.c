@@ -1,5 +1,6 @@
 #include "sim/units/fragment.h"
 
+#include "sim/core/definedness.h"
 #include "sim/core/device.h"
 #include "sim/isa/collective.h"
 
@@ -98,6 +99,11 @@ void fragment_emit_warp_wait(Decoder *decoder, bool orders_memory) {
 static LaneMask execute_publish(Warp *warp, const Instruction *instruction, LaneMask lanes) {
     lanes_blend32(warp->fragments[instruction->number],
                   warp_register(warp, instruction->sources[0]), lanes);
+    FOR_ACTIVE_LANES(lane, warp_shadow(warp) ? lanes : 0) {
+        const Unset unset = register_unset(warp->frame, instruction->sources[0], lane);
+        warp->shadow->fragments[instruction->number][lane] = (uint32_t)unset.bits;
+        warp->shadow->fragment_origins[instruction->number][lane] = unset.origin;
+    }
     return 0;
 }
 

@@ -1,6 +1,7 @@
 // wmma and mma. Lanes wait for each other before and after each, since they may come by different
 // paths. Around an access those waits order memory too, since the access belongs to the whole warp
 // and not to one lane.
+#include "sim/core/definedness.h"
 #include "sim/decode/memory_operand.h"
 #include "sim/isa/collective.h"
 #include "sim/isa/load_store.h"
@@ -42,8 +43,65 @@ static void collect(const Warp *warp, const Fragment *fragment, uint32_t row, Fa
     }
 }
 
+// A row of A or a column of B, with a bit for each of its elements.
+typedef struct {
+    uint32_t unset;
+    uint32_t zeros; // those that are set, and are 0
+    OriginId origin;
+} FactorShadows;
+
+static void collect_shadows(const Warp *warp, const Fragment *fragment, uint32_t row,
+                            FactorShadows *lines) {
+    const uint64_t field = low_bytes(fragment->element_size);
+    for (uint32_t element = 0; element < fragment->elements; element++) {
+        const MatrixCell first = fragment_cell(fragment, element);
+        const Packing packing = packing_of(fragment, element);
+        FOR_LANES(lane) {
+            const MatrixCell cell = fragment_shift(fragment, first, lane);
+            FactorShadows *line = &lines[fragment->transposed ? cell.column : cell.row];
+            const uint32_t bit = 1U << (fragment->transposed ? cell.row : cell.column);
+            if (warp->shadow->fragments[row + packing.index][lane] >> packing.shift & field) {
+                line->unset |= bit;
+                line->origin = warp->shadow->fragment_origins[row + packing.index][lane];
+            } else if (!(warp->fragments[row + packing.index][lane] >> packing.shift & field)) {
+                line->zeros |= bit;
+            }
+        }
+    }
+}
+
+// An element of the result is unset if its addend is, or a factor that is not multiplied by zero.
+static void mark_product(Warp *warp, const MatrixProduct *product, LaneMask lanes) {
+    FactorShadows rows[MAX_MATRIX_SIDE] = {0};
+    FactorShadows columns[MAX_MATRIX_SIDE] = {0};
+    collect_shadows(warp, &product->a, 0, rows);
+    collect_shadows(warp, &product->b, MAX_FRAGMENT_REGISTERS, columns);
+    FOR_ACTIVE_LANES(lane, lanes) {
+        Unset results[MAX_FRAGMENT_REGISTERS] = {0};
+        for (uint32_t element = 0; element < product->d.elements; element++) {
+            const MatrixCell cell =
+                fragment_shift(&product->d, fragment_cell(&product->d, element), lane);
+            const FactorShadows *row = &rows[cell.row];
+            const FactorShadows *column = &columns[cell.column];
+            const Packing from = packing_of(&product->c, element);
+            const Packing to = packing_of(&product->d, element);
+            Unset sum = register_unset(warp->frame, product->c.registers[from.index], lane);
+            sum.bits = sum.bits >> from.shift & low_bytes(product->c.element_size);
+            sum = unset_join(sum, (Unset){row->unset & ~column->zeros, row->origin});
+            sum = unset_join(sum, (Unset){column->unset & ~row->zeros, column->origin});
+            sum = unset_computed(sum);
+            sum.bits &= low_bytes(product->d.element_size) << to.shift;
+            results[to.index] = unset_join(results[to.index], sum);
+        }
+        for (uint32_t i = 0; i < product->d.register_count; i++)
+            register_mark_lane(warp->frame, product->d.registers[i], lane, results[i]);
+    }
+}
+
 static LaneMask execute_product(Warp *warp, const Instruction *instruction, LaneMask lanes) {
     const MatrixProduct *product = instruction->detail;
+    if (warp_shadow(warp))
+        mark_product(warp, product, lanes);
     Factors rows[MAX_MATRIX_SIDE];
     Factors columns[MAX_MATRIX_SIDE];
     collect(warp, &product->a, 0, rows);

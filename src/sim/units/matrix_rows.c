@@ -25,31 +25,59 @@ static LaneMask execute_move_rows(Warp *warp, const Instruction *instruction, La
     return micro_op_run(warp, &matrices->rows, lanes & row_lanes(matrices));
 }
 
-// A word of a matrix's row, from the warp's `fragments`.
-typedef uint32_t (*WordReader)(const Warp *warp, uint32_t matrix, uint32_t row, uint32_t word);
+// Where a word of a matrix's row is in the warp's `fragments`.
+typedef struct {
+    uint32_t row;
+    uint32_t lane;
+} WordPlace;
 
-static uint32_t word_in_rows(const Warp *warp, uint32_t matrix, uint32_t row, uint32_t word) {
-    return warp->fragments[word][MATRIX_ROWS * matrix + row];
+typedef WordPlace (*WordFinder)(uint32_t matrix, uint32_t row, uint32_t word);
+
+static WordPlace word_in_rows(uint32_t matrix, uint32_t row, uint32_t word) {
+    return (WordPlace){word, MATRIX_ROWS * matrix + row};
 }
 
-static uint32_t word_in_fragments(const Warp *warp, uint32_t matrix, uint32_t row, uint32_t word) {
-    return warp->fragments[matrix][ROW_WORDS * row + word];
+static WordPlace word_in_fragments(uint32_t matrix, uint32_t row, uint32_t word) {
+    return (WordPlace){matrix, ROW_WORDS * row + word};
 }
 
-static uint32_t word_of(const Warp *warp, const Matrices *matrices, WordReader read,
-                        uint32_t matrix, uint32_t row, uint32_t word) {
+// Where the halves of a word come from, and where each lies in the word that it comes from.
+typedef struct {
+    WordPlace places[2];
+    uint32_t shifts[2];
+} WordHalves;
+
+static inline WordHalves halves_of(const Matrices *matrices, WordFinder find, uint32_t matrix,
+                                   uint32_t row, uint32_t word) {
     if (!matrices->transposes)
-        return read(warp, matrix, row, word);
-    const uint32_t shift = row % 2 * 16;
-    return (uint16_t)(read(warp, matrix, 2 * word, row / 2) >> shift) |
-           read(warp, matrix, 2 * word + 1, row / 2) >> shift << 16;
+        return (WordHalves){{find(matrix, row, word), find(matrix, row, word)}, {0, 16}};
+    return (WordHalves){{find(matrix, 2 * word, row / 2), find(matrix, 2 * word + 1, row / 2)},
+                        {row % 2 * 16, row % 2 * 16}};
 }
 
-static void write_fragments(Warp *warp, const Matrices *matrices, WordReader read, LaneMask lanes) {
+static inline uint32_t join_halves(uint32_t (*words)[WARP_SIZE], WordHalves halves) {
+    const WordPlace *places = halves.places;
+    return (uint16_t)(words[places[0].row][places[0].lane] >> halves.shifts[0]) |
+           words[places[1].row][places[1].lane] >> halves.shifts[1] << 16;
+}
+
+static inline void write_word(Warp *warp, Slot slot, uint32_t lane, WordHalves halves) {
+    warp_write(warp, slot, false, lane, join_halves(warp->fragments, halves));
+    WarpShadow *shadow = warp_shadow(warp);
+    if (!shadow)
+        return;
+    const uint32_t bits = join_halves(shadow->fragments, halves);
+    const WordPlace place = halves.places[(uint16_t)bits == 0];
+    register_mark_lane(warp->frame, slot, lane,
+                       (Unset){bits, shadow->fragment_origins[place.row][place.lane]});
+}
+
+static inline void write_fragments(Warp *warp, const Matrices *matrices, WordFinder find,
+                                   LaneMask lanes) {
     for (uint32_t i = 0; i < matrices->count; i++)
         FOR_ACTIVE_LANES(lane, lanes)
-            warp_write(warp, matrices->fragments[i], false, lane,
-                       word_of(warp, matrices, read, i, lane / ROW_WORDS, lane % ROW_WORDS));
+            write_word(warp, matrices->fragments[i], lane,
+                       halves_of(matrices, find, i, lane / ROW_WORDS, lane % ROW_WORDS));
 }
 
 static LaneMask execute_rows_to_fragments(Warp *warp, const Instruction *instruction,
@@ -68,9 +96,9 @@ static LaneMask execute_fragments_to_rows(Warp *warp, const Instruction *instruc
     const Matrices *matrices = instruction->detail;
     for (uint32_t word = 0; word < ROW_WORDS; word++)
         FOR_ACTIVE_LANES(lane, lanes & row_lanes(matrices))
-            warp_write(warp, matrices->rows.sources[word], false, lane,
-                       word_of(warp, matrices, word_in_fragments, lane / MATRIX_ROWS,
-                               lane % MATRIX_ROWS, word));
+            write_word(warp, matrices->rows.sources[word], lane,
+                       halves_of(matrices, word_in_fragments, lane / MATRIX_ROWS,
+                                 lane % MATRIX_ROWS, word));
     return 0;
 }
 

@@ -3,6 +3,7 @@
 
 #include "sim/alu/format.h"
 #include "sim/core/access.h"
+#include "sim/core/definedness.h"
 #include "sim/core/device.h"
 #include "sim/units/geometry.h"
 #include "sim/units/rules.h"
@@ -40,8 +41,10 @@ static LaneMask read_taps(Warp *warp, const Texture *texture, Footprint *footpri
     load.load.memory = (MemoryOperand){.address = address,
                                        .space = PTX_GLOBAL,
                                        .kind = ACCESS_READ,
-                                       .element_size = (uint8_t)texel_size(&texture->texels),
-                                       .elements = 1};
+                                       .element_size = (uint8_t)texture->texels.channel_size,
+                                       .elements = (uint8_t)texture->texels.channels};
+    load.load.dataflow = DATAFLOW_SAMPLE;
+    memcpy(load.load.sources, sample->results, sizeof sample->results);
     LaneMask stopped = 0;
     warp->instruction = &load.load;
     for (; load.tap < texture_taps(texture, sample->gathered >= 0) && !stopped; load.tap++) {
@@ -126,9 +129,22 @@ static LaneMask sample_texture(Warp *warp, const TextureSample *sample, uint64_t
     return stopped;
 }
 
+// The results start as unset as the coordinates are. The value tracker adds what the taps read.
+static void mark_results(Frame *frame, const TextureSample *sample, LaneMask lanes) {
+    const Geometry *geometry = &sample->geometry;
+    FOR_ACTIVE_LANES(lane, frame->unset_registers > 0 ? lanes : 0) {
+        Unset unset = register_unset(frame, geometry->layer, lane);
+        for (size_t i = 0; i < G_N_ELEMENTS(geometry->coordinates); i++)
+            unset = unset_join(unset, register_unset(frame, geometry->coordinates[i], lane));
+        for (uint32_t i = 0; i < TEXEL_CHANNELS; i++)
+            register_mark_lane(frame, sample->results[i], lane, unset_computed(unset));
+    }
+}
+
 // Each lane may have a texture of its own.
 static LaneMask execute_sample(Warp *warp, const Instruction *instruction, LaneMask lanes) {
     const TextureSample *sample = instruction->detail;
+    mark_results(warp->frame, sample, lanes);
     LaneMask stopped = 0;
     while (lanes != 0 && !stopped) {
         const uint64_t handle = warp_read(warp, sample->geometry.handle, true, lanes_first(lanes));

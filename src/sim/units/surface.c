@@ -64,6 +64,9 @@ static LaneMask execute_surface(Warp *warp, const Instruction *instruction, Lane
         FOR_ACTIVE_LANES(lane, outside)
             warp_write(warp, transfer->sources[i], memory->element_size == sizeof(uint64_t), lane,
                        0);
+    for (uint32_t i = 0; memory->kind == ACCESS_READ && i < memory->elements; i++)
+        register_mark_set(warp->frame, transfer->sources[i], outside);
+    register_mark_set(warp->frame, memory->address, lanes);
     return micro_op_run(warp, transfer, lanes & ~outside);
 }
 

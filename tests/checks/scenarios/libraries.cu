@@ -51,6 +51,7 @@ SCENARIO(wrong_triangle, cudaSuccess) {
     cublasSsyrk(handle, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, 4, 4, &one, x, 4, &zero, product, 4);
     // wrong_triangle: error uninitialised cublasSsymv
     cublasSsymv(handle, CUBLAS_FILL_MODE_UPPER, 4, &one, product, 4, x, 1, &zero, y, 1);
+    cudaMemcpy(&one, y, sizeof one, cudaMemcpyDeviceToHost);
     cublasDestroy(handle);
 }
 

@@ -116,7 +116,6 @@ __global__ void scan_partial_sums(int *out) {
     if (threadIdx.x < 4)
         sums[threadIdx.x] = 1;
     __syncwarp();
-    // unwritten_upper_lanes: warning uninitialised harmless only if the value is thrown away
     int value = sums[threadIdx.x];
     for (int offset = 1; offset < 4; offset *= 2) {
         const int before = __shfl_up_sync(ALL, value, offset);

@@ -33,7 +33,9 @@ SCENARIO(texture_past_allocation, cudaSuccess) {
 SCENARIO(texture_unwritten, cudaSuccess) {
     int *data = nullptr;
     cudaMalloc(&data, 32 * sizeof(int));
-    fetch<<<1, 32>>>(texture_over(data, 32), zeros<int>(32));
+    int *out = zeros<int>(32), on_host[32];
+    fetch<<<1, 32>>>(texture_over(data, 32), out);
+    cudaMemcpy(on_host, out, sizeof on_host, cudaMemcpyDeviceToHost);
 }
 
 SCENARIO(texture_destroyed, cudaSuccess) {

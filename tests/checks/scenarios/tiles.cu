@@ -30,7 +30,7 @@ __global__ void stage(const int *in, int *out, Slip slip, int from = 0, int to =
         // copy_without_commit: error uninitialised nothing has written
         // copy_in_newest_group: error uninitialised nothing has written
         // copy_without_barrier: error uninitialised nothing has written
-        *out = tile[40] + 1;
+        out[tile[40]] = 1;
 }
 
 SCENARIO(copy, cudaSuccess) {

@@ -7,6 +7,11 @@ template <class T> T *fresh(size_t count) {
     return array;
 }
 
+void fetch(const int *array, size_t count) {
+    int on_host[128];
+    cudaMemcpy(on_host, array, count * sizeof(int), cudaMemcpyDeviceToHost);
+}
+
 __global__ void twice(int *out, const int *in) {
     // never_copied_in: error uninitialised at offset 0 of a 256-byte allocation
     // half_copied_in: error uninitialised thread (32,0,0) of block (0,0,0) reads 4 bytes that nothing
@@ -14,21 +19,27 @@ __global__ void twice(int *out, const int *in) {
     out[threadIdx.x] = 2 * in[threadIdx.x];
 }
 
+void fetch_twice(const int *in) {
+    int *out = fresh<int>(64);
+    twice<<<1, 64>>>(out, in);
+    fetch(out, 64);
+}
+
 SCENARIO(never_copied_in, cudaSuccess) {
-    twice<<<1, 64>>>(fresh<int>(64), fresh<int>(64));
+    fetch_twice(fresh<int>(64));
 }
 
 SCENARIO(half_copied_in, cudaSuccess) {
     int *in = fresh<int>(64);
     cudaMemset(in, 0, 128);
-    twice<<<1, 64>>>(fresh<int>(64), in);
+    fetch_twice(in);
 }
 
 SCENARIO(copied_on_the_device, cudaSuccess) {
     int *in = fresh<int>(64), *copy = zeros<int>(64);
     cudaMemset(in, 0, 128);
     cudaMemcpy(copy, in, 256, cudaMemcpyDeviceToDevice);
-    twice<<<1, 64>>>(fresh<int>(64), copy);
+    fetch_twice(copy);
 }
 
 SCENARIO(written_by_a_kernel, cudaSuccess) {
@@ -64,7 +75,7 @@ __global__ void reverse(int *out) {
     __shared__ int tile[64];
     tile[threadIdx.x] = threadIdx.x;
     __syncthreads();
-    // partial_tile: error uninitialised at offset 252 of the 256-byte shared array tile
+    // partial_tile: warning uninitialised at offset 252 of the 256-byte shared array tile
     out[blockIdx.x * 64 + threadIdx.x] = tile[63 - threadIdx.x];
 }
 
@@ -73,7 +84,9 @@ SCENARIO(full_tile, cudaSuccess) {
 }
 
 SCENARIO(partial_tile, cudaSuccess) {
-    reverse<<<2, 63>>>(fresh<int>(128));
+    int *out = zeros<int>(128);
+    reverse<<<2, 63>>>(out);
+    fetch(out, 128);
 }
 
 struct Padded {

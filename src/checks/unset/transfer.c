@@ -1,0 +1,175 @@
+#include "checks/unset/transfer.h"
+
+#include <inttypes.h>
+
+#include "checks/unset/host_memory.h"
+#include "checks/unset/memory_shadow.h"
+#include "checks/unset/padding.h"
+
+static uint64_t row_start(const Extent *extent, uint64_t row) {
+    return extent->offset + row * extent->pitch;
+}
+
+// The region's bytes that are set; NULL if all are. `*made` is for the caller to free.
+static const ByteSet *set_bytes(const Region *region, ByteSet **made) {
+    const ByteSet *written = written_bytes(region);
+    const ByteSet *stored = memory_stored_unset(region);
+    if (!stored || !(*made = byte_set_new(region->size)))
+        return written;
+    if (written)
+        byte_set_copy(*made, 0, written, 0, region->size);
+    else
+        byte_set_add(*made, 0, region->size);
+    for (uint64_t at = 0; (at = byte_set_find(stored, at, region->size, true)) < region->size;) {
+        const uint64_t stop = byte_set_find(stored, at, region->size, false);
+        byte_set_remove(*made, at, stop);
+        at = stop;
+    }
+    return *made;
+}
+
+typedef struct {
+    uint64_t count;
+    uint64_t first;
+} UnsetBytes;
+
+static UnsetBytes find_unset(const Extent *extent, bool allow_padding) {
+    g_autofree ByteSet *made = NULL;
+    const ByteSet *set = set_bytes(extent->region, &made);
+    UnsetBytes unset = {0};
+    for (uint64_t row = 0; set && row < extent->height; row++) {
+        uint64_t at = row_start(extent, row);
+        const uint64_t end = at + extent->width;
+        while ((at = byte_set_find(set, at, end, false)) < end) {
+            const uint64_t stop = byte_set_find(set, at, end, true);
+            if (!allow_padding || !padding_surrounds(set, at, row_start(extent, row), end)) {
+                unset.first = unset.count == 0 ? at : unset.first;
+                unset.count += stop - at;
+            }
+            at = stop;
+        }
+    }
+    return unset;
+}
+
+static char *describe_unwritten(const Transfer *transfer, UnsetBytes unwritten) {
+    const uint64_t total = transfer->read.width * transfer->read.height;
+    g_autofree char *bytes = describe_bytes(total);
+    g_autofree char *region = describe_region(transfer->read.region);
+    if (unwritten.count == total)
+        return g_strdup_printf("%s reads %s of %s, and nothing has written any of them",
+                               transfer->caller.api, bytes, region);
+    return g_strdup_printf("%s reads %s of %s, and nothing has written %" PRIu64
+                           " of them, the first at offset %" PRIu64,
+                           transfer->caller.api, bytes, region, unwritten.count, unwritten.first);
+}
+
+// Returns whether there was one.
+static bool report_computed(Origins *origins, const Transfer *transfer) {
+    const Extent *read = &transfer->read;
+    g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
+    OriginId last = 0;
+    for (uint64_t row = 0; row < read->height; row++) {
+        const uint64_t end = row_start(read, row) + read->width;
+        for (uint64_t at = row_start(read, row);
+             (at = memory_find_computed(read->region, at, end)) < end; at = (at | 3) + 1) {
+            const OriginId origin = memory_unset(read->region, at, 1).origin;
+            if (origin != last && g_hash_table_add(reported, GUINT_TO_POINTER(origin)))
+                origin_report(origins, origin,
+                              (UnsetUse){USE_HOST, .place = {.site = transfer->caller.site}});
+            last = origin;
+        }
+    }
+    return last != 0;
+}
+
+// A correct program may copy back a buffer that it has not needed to fill, so that is a warning.
+static void check_copy_to_host(Origins *origins, Findings *findings, const Transfer *transfer) {
+    const Extent *read = &transfer->read;
+    if (report_computed(origins, transfer))
+        return;
+    const UnsetBytes unset = find_unset(read, true);
+    if (unset.count == 0)
+        return;
+    const SourcePlace place = {.site = transfer->caller.site};
+    const OriginId origin = memory_unset(read->region, unset.first, 1).origin;
+    if (origin) {
+        origin_report(origins, origin, (UnsetUse){USE_COPY_TO_HOST, .place = place});
+        return;
+    }
+    const CheckFinding finding = {FINDING_UNINITIALISED, SEVERITY_WARNING, .place = place,
+                                  .region = read->region};
+    g_autofree char *description = describe_unwritten(transfer, unset);
+    findings_report(findings, &finding, "%s", description);
+}
+
+static void note_library_input(Origins *origins, LibraryWork *work, const Transfer *transfer) {
+    const UnsetBytes unset = work->input ? (UnsetBytes){0} : find_unset(&transfer->read, false);
+    if (unset.count == 0)
+        return;
+    work->site = transfer->caller.site;
+    work->input = memory_unset(transfer->read.region, unset.first, 1).origin;
+    if (work->input)
+        return;
+    g_autofree char *description = describe_unwritten(transfer, unset);
+    work->input = origin_of_transfer(origins, transfer, description);
+}
+
+// written.h carries the bytes that were never written.
+static void copy_stored(const Extent *to, const Extent *from) {
+    const ByteSet *stored = memory_stored_unset(from->region);
+    for (uint64_t row = 0; stored && row < from->height; row++) {
+        const uint64_t start = row_start(from, row);
+        const uint64_t end = start + from->width;
+        for (uint64_t at = start; (at = byte_set_find(stored, at, end, true)) < end; at++)
+            memory_mark(to->region, row_start(to, row) + (at - start), 1,
+                        memory_unset(from->region, at, 1));
+    }
+}
+
+void unset_follow_transfer(Origins *origins, Findings *findings, LibraryWork *work,
+                           const Transfer *transfer) {
+    const Extent *from = &transfer->read;
+    const Extent *to = &transfer->written;
+    if (from->region)
+        host_memory_look_for_writes(from->region, from->offset, from->offset + from->width);
+    if (from->region && host_memory_has_unset(from->region)) {
+        if (transfer->kind == TRANSFER_COMPUTE)
+            note_library_input(origins, work, transfer);
+        else if (!transfer_stays_on_device(transfer))
+            check_copy_to_host(origins, findings, transfer);
+    }
+    if (!to->region)
+        return;
+    memory_shadow_make(to->region)->filled = transfer->caller.site;
+    for (uint64_t row = 0; memory_stored_unset(to->region) && row < to->height; row++)
+        memory_mark_set(to->region, row_start(to, row), row_start(to, row) + to->width);
+    if (transfer->kind == TRANSFER_COMPUTE)
+        g_array_append_val(work->outputs, *to);
+    else if (from->region && transfer_stays_on_device(transfer))
+        copy_stored(to, from);
+}
+
+static void mark_output(const Extent *output, OriginId origin) {
+    for (uint64_t row = 0; row < output->height; row++)
+        for (uint64_t at = 0; at < output->width; at += sizeof(uint64_t))
+            memory_mark(output->region, row_start(output, row) + at,
+                        (uint32_t)MIN(output->width - at, sizeof(uint64_t)),
+                        (Unset){UINT64_MAX, origin | ORIGIN_COMPUTED});
+}
+
+// Work with no output in the device's memory gives its result straight to the host.
+void unset_finish_library_work(Origins *origins, LibraryWork *work) {
+    bool reaches_host = work->outputs->len == 0;
+    for (guint i = 0; work->input && i < work->outputs->len; i++) {
+        const Extent *output = &g_array_index(work->outputs, Extent, i);
+        if (host_memory_is_followed(output->region))
+            mark_output(output, work->input);
+        else
+            reaches_host = true;
+    }
+    if (work->input && reaches_host)
+        origin_report(origins, work->input, (UnsetUse){USE_HOST, .place = {.site = work->site}});
+    work->input = 0;
+    g_array_set_size(work->outputs, 0);
+}

@@ -1,0 +1,19 @@
+// Finds the source's variable that an unset value began in. Only a -G build names its variables.
+#pragma once
+
+#include "sim/core/frame.h"
+
+// All zeros if it is not known. The module owns the name.
+typedef struct {
+    const char *name;
+    SourcePlace declared;
+    bool is_library;
+} SourceVariable;
+
+// In the frame, or in one of its callers.
+SourceVariable variable_on_stack(const Frame *frame, uint32_t offset);
+
+SourceVariable variable_in_register(const Function *function, const UnsetRegister *unset);
+
+// The first line that does more with the register's value than to move it to another register.
+SourcePlace variable_first_read(const Function *function, const UnsetRegister *unset);

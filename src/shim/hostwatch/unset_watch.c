@@ -1,0 +1,124 @@
+#include "shim/hostwatch/unset_watch.h"
+
+#include <pthread.h>
+
+#include "checks/unset/host_memory.h"
+
+// A step takes some microseconds. Writes are stepped only in a region of one page.
+enum { MAX_STEPS = 2048, WIDEST_STORE = 64 };
+
+static struct {
+    bool has_stopped;
+    bool is_paused;
+    GPtrArray *added; // the addresses of the regions made during this call
+    bool has_thread;
+    pthread_t thread;
+    bool has_other_threads;
+    uint32_t steps[2]; // of reads and of writes
+} unset_watch;
+
+// Another thread may write while work runs, when nothing is protected.
+static void note_thread(void) {
+    if (!unset_watch.has_thread)
+        unset_watch.thread = pthread_self();
+    unset_watch.has_thread = true;
+    unset_watch.has_other_threads |= !pthread_equal(unset_watch.thread, pthread_self());
+}
+
+static void count_as_written(Guard *guard) {
+    host_memory_note_write(guard->region, 0, guard->region->size);
+}
+
+static void stop(void) {
+    if (!unset_watch.has_stopped)
+        guards_for_each(count_as_written);
+    unset_watch.has_stopped = true;
+    host_memory_stop_following();
+}
+
+static void protect_unset(Guard *guard) {
+    if (host_memory_has_unset(guard->region) &&
+        (unset_watch.has_stopped || !guard_arm(guard, host_memory_has_computed(guard->region))))
+        count_as_written(guard);
+}
+
+void unset_watch_resume(bool is_blind) {
+    note_thread();
+    if (is_blind || unset_watch.has_other_threads)
+        stop();
+    if (unset_watch.is_paused && !unset_watch.has_stopped)
+        guards_for_each(protect_unset);
+    unset_watch.is_paused = false;
+    while (unset_watch.added && unset_watch.added->len > 0) {
+        Guard *guard =
+            guard_find((uintptr_t)g_ptr_array_remove_index_fast(unset_watch.added, 0), 1);
+        if (guard)
+            protect_unset(guard);
+    }
+}
+
+void unset_watch_add(const Region *region) {
+    if (!unset_watch.added)
+        unset_watch.added = g_ptr_array_new();
+    g_ptr_array_add(unset_watch.added, (void *)region->address);
+}
+
+void unset_watch_pause(void) {
+    note_thread();
+    if (unset_watch.has_other_threads)
+        stop();
+    unset_watch.is_paused = true;
+}
+
+bool unset_watch_wants_step(const Guard *guard, const WireHostAccess *access) {
+    uint32_t *steps = &unset_watch.steps[access->write];
+    const bool matters = !access->write || guard->region->size <= GUARD_PAGE ||
+                         host_memory_has_computed(guard->region);
+    return matters && host_memory_has_unset(guard->region) && *steps < MAX_STEPS && ++*steps;
+}
+
+// A fault gives only an address. This knows the plain moves of x86-64, and gives 0 for the rest.
+static size_t size_of_store(const uint8_t *code) {
+    if (code[0] == 0xC5) // a vector, in the short form of VEX or in EVEX
+        return code[1] & 4 ? 32 : 16;
+    if (code[0] == 0x62)
+        return (size_t)16 << (code[3] >> 5 & 3);
+    const uint8_t prefix = *code == 0x66 || *code == 0xF2 || *code == 0xF3 ? *code++ : 0;
+    const uint8_t rex = (*code & 0xF0) == 0x40 ? *code++ : 0;
+    if (code[0] == 0x88 || code[0] == 0xC6)
+        return 1;
+    if (code[0] == 0x89 || code[0] == 0xC7)
+        return rex & 8 ? 8 : prefix == 0x66 ? 2 : 4;
+    if (code[0] == 0x0F && code[1] == 0x11)
+        return prefix == 0xF3 ? 4 : prefix == 0xF2 ? 8 : 16;
+    return 0;
+}
+
+static void note_access(const Guard *guard, const WireHostAccess *access, uint64_t start,
+                        uint64_t end) {
+    note_thread();
+    if (access->write)
+        host_memory_note_write(guard->region, start, end);
+    else
+        host_memory_note_read(guard->region, start, end, access->site);
+    if (!guard->armed)
+        host_memory_note_write(guard->region, 0, guard->region->size);
+}
+
+void unset_watch_note_step(const Guard *guard, const WireHostAccess *access) {
+    const uint64_t offset = access->address - guard->region->address;
+    const size_t size = access->write ? size_of_store((const uint8_t *)access->instruction) : 1;
+    note_access(guard, access, offset, offset + (size ? size : WIDEST_STORE));
+}
+
+void unset_watch_note_open(const Guard *guard, const WireHostAccess *access, size_t size) {
+    const uint64_t offset = access->address - guard->region->address;
+    const uint64_t page = access->address / GUARD_PAGE * GUARD_PAGE - guard->region->address;
+    note_access(guard, access, offset, page + size);
+    host_memory_note_write(guard->region, page, page + size);
+}
+
+void unset_watch_note_syscall(const Guard *guard, const WireHostAccess *used) {
+    const uint64_t offset = used->address - guard->region->address;
+    note_access(guard, used, offset, offset + used->size);
+}

@@ -1,0 +1,25 @@
+// Tells the check for unset values what host code writes to managed and pinned memory, and which
+// unset results it reads. It is not thread-safe: the caller holds the lock of the guards.
+//
+// While host code runs, a region with unset bytes is protected. Where a page has to be left open,
+// all of it counts as written, so an unset value may be missed but is never invented.
+#pragma once
+
+#include "shim/hostwatch/guard.h"
+#include "wire/host.h"
+
+// Call it as each CUDA call returns. `is_blind` says that the host's writes may go unseen.
+void unset_watch_resume(bool is_blind);
+
+// A region has been added, or the guards have been disarmed for work to run.
+void unset_watch_add(const Region *region);
+void unset_watch_pause(void);
+
+// Whether the faulting instruction is worth single-stepping, when nothing else needs that.
+bool unset_watch_wants_step(const Guard *guard, const WireHostAccess *access);
+
+// The faulting instruction is stepped, or else `size` bytes from its page on are left open.
+void unset_watch_note_step(const Guard *guard, const WireHostAccess *access);
+void unset_watch_note_open(const Guard *guard, const WireHostAccess *access, size_t size);
+
+void unset_watch_note_syscall(const Guard *guard, const WireHostAccess *used);

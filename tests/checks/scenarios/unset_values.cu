@@ -1,0 +1,376 @@
+// Unset values on their way through registers, calls and memory of every kind, and the correct
+// programs that carry such values without using them.
+#include <cuda_fp16.h>
+#include <cuda_pipeline.h>
+#include <mma.h>
+#include <unistd.h>
+
+#include "scenario.cuh"
+
+using namespace nvcuda;
+
+template <class T> T *fresh(size_t count) {
+    T *array = nullptr;
+    cudaMalloc(&array, count * sizeof(T));
+    return array;
+}
+
+template <class T> T *managed(size_t count) {
+    T *array = nullptr;
+    cudaMallocManaged(&array, count * sizeof(T));
+    return array;
+}
+
+template <class T> void fetch(const T *array, size_t count) {
+    static char on_host[1 << 20];
+    cudaMemcpy(on_host, array, count * sizeof(T), cudaMemcpyDeviceToHost);
+}
+
+static volatile float seen;
+
+__global__ void squash(float *out, const float *in) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    // two_kernels: error uninitialised goes into a result that reaches the host
+    // managed_half_filled: error uninitialised managed allocation
+    // managed_large_half_filled: error uninitialised managed allocation
+    // pinned_half_filled: error uninitialised at offset 128
+    // hole_in_a_large_grid: error uninitialised thread (5,0,0) of block (700,0,0)
+    const float x = in[i];
+    out[i] = fmaxf(tanhf(x), 0) + expf(x) / sqrtf(x * x + 1);
+}
+
+SCENARIO(warm_up, cudaSuccess) {
+    float *in = fresh<float>(256), *out = fresh<float>(256);
+    squash<<<4, 64>>>(out, in);
+    cudaMemset(in, 0, 1024);
+    squash<<<4, 64>>>(out, in);
+    fetch(out, 256);
+}
+
+SCENARIO(two_kernels, cudaSuccess) {
+    float *middle = fresh<float>(64), *out = fresh<float>(64), *copy = fresh<float>(64);
+    squash<<<1, 64>>>(middle, fresh<float>(64));
+    squash<<<1, 64>>>(out, middle);
+    cudaMemcpy(copy, out, 256, cudaMemcpyDeviceToDevice);
+    fetch(copy, 64);
+}
+
+SCENARIO(hole_in_a_large_grid, cudaSuccess) {
+    const int count = 1000 * 128, hole = 700 * 128 + 5;
+    float *in = fresh<float>(count), *out = fresh<float>(count);
+    cudaMemset(in, 0, hole * sizeof(float));
+    cudaMemset(in + hole + 1, 0, (count - hole - 1) * sizeof(float));
+    squash<<<1000, 128>>>(out, in);
+    fetch(out, count);
+}
+
+static void squash_managed(int count, int filled, bool warms_up) {
+    float *in = managed<float>(count), *out = managed<float>(count);
+    if (warms_up) {
+        squash<<<count / 64, 64>>>(out, in);
+        cudaDeviceSynchronize();
+    }
+    for (int i = 0; i < filled; i++)
+        in[i] = 0;
+    squash<<<count / 64, 64>>>(out, in);
+    cudaDeviceSynchronize();
+    for (int i = 0; i < count; i++)
+        seen = out[i];
+}
+
+SCENARIO(managed_filled_with_zeros, cudaSuccess) {
+    squash_managed(64, 64, false);
+    squash_managed(1 << 16, 1 << 16, false);
+}
+
+SCENARIO(managed_warm_up, cudaSuccess) {
+    squash_managed(64, 64, true);
+}
+
+SCENARIO(managed_half_filled, cudaSuccess) {
+    squash_managed(64, 32, false);
+}
+
+SCENARIO(managed_large_half_filled, cudaSuccess) {
+    squash_managed(1 << 18, 1 << 16, false);
+}
+
+SCENARIO(managed_filled_by_the_system, cudaSuccess) {
+    float *in = managed<float>(4096), *out = fresh<float>(4096);
+    FILE *zero = fopen("/dev/zero", "r");
+    if (fread(in, 1, 8192, zero) != 8192 || read(fileno(zero), in + 2048, 4096) != 4096)
+        puts("short read");
+    memset(in + 3072, 0, 4096);
+    squash<<<64, 64>>>(out, in);
+    fetch(out, 4096);
+}
+
+static void fill_with_zeros(void *array) {
+    memset(array, 0, 256);
+}
+
+SCENARIO(pinned_filled_by_a_host_function, cudaSuccess) {
+    float *in = nullptr, *out = fresh<float>(64);
+    cudaMallocHost(&in, 256);
+    cudaMemsetAsync(out, 0, 256);
+    cudaLaunchHostFunc(0, fill_with_zeros, in);
+    squash<<<1, 64>>>(out, in);
+    fetch(out, 64);
+}
+
+SCENARIO(pinned_half_filled, cudaSuccess) {
+    float *staged = nullptr, *in = fresh<float>(64), *out = fresh<float>(64);
+    cudaMallocHost(&staged, 256);
+    for (int i = 0; i < 32; i++)
+        staged[i] = i;
+    cudaMemcpy(in, staged, 256, cudaMemcpyHostToDevice);
+    squash<<<1, 64>>>(out, in);
+    fetch(out, 64);
+}
+
+__global__ void count_into(int *counters) {
+    // managed_counter: error uninitialised updates 4 bytes that nothing has written
+    // second_managed_counter: error uninitialised at offset 4
+    atomicAdd(&counters[blockIdx.x], 1);
+}
+
+static void count_managed(int count, int zeroed) {
+    int *counters = managed<int>(count);
+    for (int i = 0; i < zeroed; i++)
+        counters[i] = 0;
+    count_into<<<count, 64>>>(counters);
+    cudaDeviceSynchronize();
+    seen = counters[count - 1];
+}
+
+SCENARIO(managed_counter, cudaSuccess) {
+    count_managed(1, 0);
+}
+
+SCENARIO(second_managed_counter, cudaSuccess) {
+    count_managed(2, 1);
+}
+
+SCENARIO(managed_counter_zeroed, cudaSuccess) {
+    count_managed(1, 1);
+}
+
+SCENARIO(atomic_warm_up, cudaSuccess) {
+    int *counter = fresh<int>(1);
+    count_into<<<1, 64>>>(counter);
+    cudaMemset(counter, 0, sizeof(int));
+    count_into<<<1, 64>>>(counter);
+    fetch(counter, 1);
+}
+
+__global__ void use(int *out, const int *in, int how) {
+    // branch: error uninitialised decides a branch
+    // address: error uninitialised goes into an address
+    // printed: error uninitialised is printed
+    // compared_and_swapped: error uninitialised goes into an atomic
+    const int value = in[threadIdx.x];
+    if (how == 0)
+        for (int i = 0; i < value; i++)
+            atomicAdd(out, i);
+    else if (how == 1)
+        out[value] = 1;
+    else if (how == 2)
+        printf("%.0d", value);
+    else if (how == 3)
+        atomicCAS(out, value, 1);
+    else
+        *out = (value & in[32]) + value * in[32] + (in[32] ? value : 1) + (value << 8 & 0xff);
+}
+
+SCENARIO(branch, cudaSuccess) {
+    use<<<1, 1>>>(zeros<int>(1), fresh<int>(1), 0);
+}
+
+SCENARIO(address, cudaSuccess) {
+    use<<<1, 1>>>(zeros<int>(1), fresh<int>(1), 1);
+}
+
+SCENARIO(printed, cudaSuccess) {
+    use<<<1, 1>>>(zeros<int>(1), fresh<int>(1), 2);
+}
+
+SCENARIO(compared_and_swapped, cudaSuccess) {
+    use<<<1, 1>>>(zeros<int>(1), fresh<int>(1), 3);
+}
+
+SCENARIO(masked_away, cudaSuccess) {
+    int *in = fresh<int>(33), *out = fresh<int>(1);
+    cudaMemset(in + 32, 0, sizeof(int));
+    use<<<1, 1>>>(out, in, 4);
+    fetch(out, 1);
+}
+
+struct Flags {
+    unsigned low : 3, middle : 9, high : 20;
+};
+
+__global__ void set_parts(Flags *flags, half2 *pairs, float4 *points) {
+    flags[threadIdx.x].middle = threadIdx.x;
+    pairs[threadIdx.x].x = 1;
+    points[threadIdx.x].x = points[threadIdx.x].y = points[threadIdx.x].z = 2;
+}
+
+__global__ void use_parts(float *out, const Flags *flags, const half2 *pairs, const float4 *points,
+                          bool too_much) {
+    const float4 point = points[threadIdx.x];
+    const half2 square = __hmul2(pairs[threadIdx.x], pairs[threadIdx.x]);
+    // other_bit_field: error uninitialised nothing has written
+    out[threadIdx.x] = too_much ? flags[32].low : 0;
+    if (flags[threadIdx.x].middle > 4 && __low2float(square) > 0)
+        out[threadIdx.x] += point.x * point.y + point.z;
+}
+
+static void use_some_parts(bool too_much) {
+    Flags *flags = fresh<Flags>(33);
+    half2 *pairs = fresh<half2>(32);
+    float4 *points = fresh<float4>(32);
+    float *out = fresh<float>(32);
+    set_parts<<<1, 32>>>(flags, pairs, points);
+    use_parts<<<1, 32>>>(out, flags, pairs, points, too_much);
+    fetch(out, 32);
+}
+
+SCENARIO(parts_that_are_set, cudaSuccess) {
+    use_some_parts(false);
+}
+
+SCENARIO(other_bit_field, cudaSuccess) {
+    use_some_parts(true);
+}
+
+struct Mixed {
+    char tag;
+    double value;
+    int spare;
+};
+
+__device__ __noinline__ Mixed doubled(Mixed item) {
+    item.value *= 2;
+    return item;
+}
+
+__global__ void pass_structs(double *out) {
+    __shared__ Mixed items[32];
+    Mixed item;
+    item.tag = 'a';
+    item.value = threadIdx.x;
+    items[threadIdx.x] = doubled(item);
+    __syncthreads();
+    const Mixed other = items[31 - threadIdx.x];
+    out[threadIdx.x] = other.tag == 'a' ? other.value : 0;
+}
+
+SCENARIO(structs_with_gaps, cudaSuccess) {
+    double *out = fresh<double>(32);
+    pass_structs<<<1, 32>>>(out);
+    fetch(out, 32);
+}
+
+__global__ void scan(int *out, int filled, int kept) {
+    __shared__ int slots[64];
+    if (threadIdx.x < filled)
+        slots[threadIdx.x] = 1;
+    for (int offset = 1; offset < 64; offset *= 2) {
+        __syncthreads();
+        // spare_slots_kept: error uninitialised shared array slots
+        const int sum = slots[threadIdx.x] + (threadIdx.x >= offset ? slots[threadIdx.x - offset] : 0);
+        __syncthreads();
+        slots[threadIdx.x] = sum;
+    }
+    if (threadIdx.x < kept)
+        out[threadIdx.x] = slots[threadIdx.x];
+}
+
+SCENARIO(spare_slots, cudaSuccess) {
+    int *out = zeros<int>(64);
+    scan<<<1, 64>>>(out, 40, 40);
+    fetch(out, 64);
+}
+
+SCENARIO(spare_slots_kept, cudaSuccess) {
+    int *out = zeros<int>(64);
+    scan<<<1, 64>>>(out, 40, 41);
+    fetch(out, 64);
+}
+
+__global__ void vote(int *out, const int *in, unsigned kept) {
+    // unset_vote_kept: error uninitialised nothing has written
+    const int value = in[threadIdx.x];
+    const unsigned votes = __ballot_sync(~0U, value > 0) & kept;
+    const int first = __shfl_sync(~0U, value, 0);
+    if (__any_sync(~0U, value == 0) && threadIdx.x == 0)
+        *out = __popc(votes) + first;
+}
+
+static void vote_with_half(unsigned kept) {
+    int *in = fresh<int>(32), *out = fresh<int>(1);
+    cudaMemset(in, 0, 64);
+    vote<<<1, 32>>>(out, in, kept);
+    fetch(out, 1);
+}
+
+SCENARIO(unset_votes_dropped, cudaSuccess) {
+    vote_with_half(0xffff);
+}
+
+SCENARIO(unset_vote_kept, cudaSuccess) {
+    vote_with_half(0x1ffff);
+}
+
+__global__ void multiply(float *out, const half *a, const half *b) {
+    wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> left;
+    wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::row_major> right;
+    wmma::fragment<wmma::accumulator, 16, 16, 16, float> sum;
+    wmma::fill_fragment(sum, 0);
+    // spare_rows_fetched: error uninitialised nothing has written
+    wmma::load_matrix_sync(left, a, 16);
+    wmma::load_matrix_sync(right, b, 16);
+    wmma::mma_sync(sum, left, right, sum);
+    wmma::store_matrix_sync(out, sum, 16, wmma::mem_row_major);
+}
+
+static void multiply_ten_rows(int fetched) {
+    half *a = fresh<half>(256), *b = fresh<half>(256);
+    float *out = fresh<float>(256);
+    cudaMemset(a, 0x3c, 10 * 16 * sizeof(half));
+    cudaMemset(b, 0x3c, 256 * sizeof(half));
+    multiply<<<1, 32>>>(out, a, b);
+    fetch(out, fetched * 16);
+}
+
+SCENARIO(spare_rows, cudaSuccess) {
+    multiply_ten_rows(10);
+}
+
+SCENARIO(spare_rows_fetched, cudaSuccess) {
+    multiply_ten_rows(11);
+}
+
+__global__ void stage(int *out, const int *in) {
+    __shared__ int tile[32];
+    // staged_and_used: error uninitialised at offset 64
+    __pipeline_memcpy_async(&tile[threadIdx.x], &in[threadIdx.x], sizeof(int));
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    out[threadIdx.x] = tile[threadIdx.x] + 1;
+}
+
+static void stage_half(int fetched) {
+    int *in = fresh<int>(32), *out = fresh<int>(32);
+    cudaMemset(in, 0, 64);
+    stage<<<1, 32>>>(out, in);
+    fetch(out, fetched);
+}
+
+SCENARIO(staged_and_dropped, cudaSuccess) {
+    stage_half(16);
+}
+
+SCENARIO(staged_and_used, cudaSuccess) {
+    stage_half(17);
+}
