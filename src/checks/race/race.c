@@ -65,8 +65,11 @@ static inline void defer(const CheckedAccess *checked, ShadowMemory *shadow, Lan
 // Accesses
 
 static inline bool is_in_flight(const ShadowMemory *shadow, const Access *access) {
-    return shadow->in_flight &&
-           byte_set_find_in_pattern(shadow->in_flight, access->pattern, access->start, true);
+    const ByteSet *bytes = shadow->in_flight;
+    uint64_t nearby = 0;
+    for (uint64_t word = access->start / 64; bytes && word * 64 < access->end; word++)
+        nearby |= bytes->words[word];
+    return nearby != 0 && byte_set_find_in_pattern(bytes, access->pattern, access->start, true);
 }
 
 // An atomic read is safe against ordinary atomics, unless its own scope is too narrow.
@@ -175,13 +178,14 @@ static void check_write(const CheckedAccess *checked, ShadowMemory *shadow) {
     }
 }
 
-// Returns false if the access cannot be followed.
-static inline bool begin_check(RaceCheck *check, const Access *access, CheckedAccess *checked) {
+// `site` is 0 if it has yet to be looked up. Returns false if the access cannot be followed.
+static inline bool begin_check(RaceCheck *check, const Access *access, uint32_t site,
+                               CheckedAccess *checked) {
     Ordering *order = check->order;
     if (order->exhausted || access->is_builtin)
         return false;
     const Epoch epoch = {order->now, (uint16_t)(access->warp->index * WARP_SIZE),
-                         (uint16_t)sites_number(&check->sites, access->warp)};
+                         (uint16_t)(site ? site : sites_number(&check->sites, access->warp))};
     if (epoch.site == 0)
         order_exhaust(order);
     *checked = (CheckedAccess){check,  shadow_of(check, access->region),
@@ -190,9 +194,9 @@ static inline bool begin_check(RaceCheck *check, const Access *access, CheckedAc
     return epoch.site != 0;
 }
 
-G_GNUC_NO_INLINE static void check_access(RaceCheck *check, const Access *access) {
+G_GNUC_NO_INLINE static void check_access(RaceCheck *check, const Access *access, uint32_t site) {
     CheckedAccess checked;
-    if (!begin_check(check, access, &checked))
+    if (!begin_check(check, access, site, &checked))
         return;
     ShadowMemory *shadow = checked.shadow;
     const bool is_strong = access->warp->instruction->memory.order != ORDER_WEAK;
@@ -221,7 +225,7 @@ static void on_access(Listener *self, const Access *access) {
     if (site == 0 || !shadow || shadow->deferred_count == shadow->deferred_capacity ||
         shadow->deferring_since != check->order->current.block->barrier ||
         !access->pattern->is_cached || is_in_flight(shadow, access)) {
-        check_access(check, access);
+        check_access(check, access, site);
         return;
     }
     const Epoch epoch = {check->order->now, (uint16_t)(access->warp->index * WARP_SIZE),
@@ -245,7 +249,8 @@ static void on_atomic_done(Listener *self, const Access *access, AtomicOutcome o
 // Copies that bring the same data to the same place are common, so two copies never race.
 static void on_copy_issued(Listener *self, const Access *access) {
     CheckedAccess checked;
-    if (!is_listening(self) || !begin_check((RaceCheck *)self, access, &checked) || !checked.shadow)
+    if (!is_listening(self) || !begin_check((RaceCheck *)self, access, 0, &checked) ||
+        !checked.shadow)
         return;
     ShadowMemory *shadow = checked.shadow;
     const bool meets_copy = is_in_flight(shadow, access) || !access->pattern->is_rising;

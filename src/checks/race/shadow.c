@@ -250,33 +250,32 @@ static inline void note_retention(Recording *recording, Retention retention, Lan
     recording->needless |= retention == KEEP_OLD ? lanes : 0;
 }
 
-__attribute__((always_inline)) static inline void
-record_run(ShadowMemory *shadow, ShadowKind kind, PageRun page_run, const Ordering *order,
-           OrderBounds bounds, Epoch epoch, Recording *recording) {
-    ShadowPage *page = prepare_page(shadow, kind, page_run, bounds.retired);
-    const uint32_t finer = page_run.size_bits - page->cell_bits;
-    const uint32_t count = page_run.count << finer;
-    ShadowCell *cells = page_cells(page, page_run.start);
+// For lanes whose cells all have one epoch. Which of its lanes have which cell matters only within
+// a warp, and when it is moved.
+static inline void record_over_one(ShadowMemory *shadow, ShadowPage *page, PageRun page_run,
+                                   const Ordering *order, OrderBounds bounds, Epoch epoch,
+                                   Recording *recording) {
+    const ShadowCell *cells = page_cells(page, page_run.start);
+    Epoch old = page->epochs[cells[0] >> LANE_FIELD_BITS];
+    if (old.time >= bounds.barrier && old.thread == epoch.thread &&
+        !cells_match_lanes(cells, page_run))
+        old.thread++;
+    const Retention retention = retention_of(order, bounds, old, epoch);
+    const uint32_t together =
+        retention == MOVE_OLD && cells_match_lanes(cells, page_run) ? page_run.count : 1;
+    for (uint32_t i = 0; retention == MOVE_OLD && i < page_run.count; i += together)
+        move_to_overflow(shadow, page, page_run.start + (i << page->cell_bits), together, order);
+    if (retention == KEEP_NEW || retention == MOVE_OLD)
+        fill_cells(page, page_run, epoch);
+    note_retention(recording, retention, page_run_lanes(page_run));
+}
 
-    // Mostly one earlier access has all the cells. Which of its lanes have which matters only
-    // within a warp, and when it is moved.
-    if (count > 1 && share_epoch(cells, count)) {
-        Epoch old = page->epochs[cells[0] >> LANE_FIELD_BITS];
-        const bool is_own_warp = old.time >= bounds.barrier && old.thread == epoch.thread;
-        if (is_own_warp && (finer != 0 || !cells_match_lanes(cells, page_run)))
-            old.thread++;
-        const Retention retention = retention_of(order, bounds, old, epoch);
-        if (retention == MOVE_OLD && is_uniform(page, page_run))
-            move_to_overflow(shadow, page, page_run.start, count, order);
-        else if (retention == MOVE_OLD)
-            for (uint32_t i = 0; i < count; i++)
-                move_to_overflow(shadow, page, page_run.start + (i << page->cell_bits), 1, order);
-        if (retention == KEEP_NEW || retention == MOVE_OLD)
-            fill_cells(page, page_run, epoch);
-        note_retention(recording, retention, page_run_lanes(page_run));
-        return;
-    }
-    for (uint32_t i = 0; i < count; i++) {
+static inline void record_cell_by_cell(ShadowMemory *shadow, ShadowPage *page, PageRun page_run,
+                                       const Ordering *order, OrderBounds bounds, Epoch epoch,
+                                       Recording *recording) {
+    const uint32_t finer = page_run.size_bits - page->cell_bits;
+    ShadowCell *cells = page_cells(page, page_run.start);
+    for (uint32_t i = 0; i < page_run.count << finer; i++) {
         const uint32_t lane = page_run.lane + (i >> finer);
         const Epoch new = {epoch.time, (uint16_t)(epoch.thread + lane), epoch.site};
         const Retention retention = retention_of(order, bounds, cell_epoch(page, cells[i]), new);
@@ -286,6 +285,30 @@ record_run(ShadowMemory *shadow, ShadowKind kind, PageRun page_run, const Orderi
             cells[i] = (ShadowCell)(add_epoch(page, epoch) + lane);
         else
             note_retention(recording, retention, LANE_BITS[lane]);
+    }
+}
+
+static inline uint32_t count_sharing_epoch(const ShadowCell *cells, uint32_t most) {
+    uint32_t count = share_epoch(cells, most) ? most : 1;
+    while (count < most && (cells[count] ^ cells[0]) < WARP_SIZE)
+        count++;
+    return count;
+}
+
+// Mostly one earlier access has all the cells, or in a stencil two.
+__attribute__((always_inline)) static inline void
+record_run(ShadowMemory *shadow, ShadowKind kind, PageRun page_run, const Ordering *order,
+           OrderBounds bounds, Epoch epoch, Recording *recording) {
+    ShadowPage *page = prepare_page(shadow, kind, page_run, bounds.retired);
+    if (page_run.count == 1 || page_run.size_bits != page->cell_bits) {
+        record_cell_by_cell(shadow, page, page_run, order, bounds, epoch, recording);
+        return;
+    }
+    for (PageRun part = page_run; page_run.count > 0; page_run.count -= part.count) {
+        part.count = count_sharing_epoch(page_cells(page, part.start), page_run.count);
+        record_over_one(shadow, page, part, order, bounds, epoch, recording);
+        part.start += part.count << part.size_bits;
+        part.lane += part.count;
     }
 }
 
