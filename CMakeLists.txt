@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(cudalab VERSION 0.1.0 LANGUAGES C
+project(cudalab VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "A terminal lab that teaches CUDA through its failures")
 
 include(cmake/Compiler.cmake)

@@ -54,6 +54,9 @@ TEST(what_passes_at_home_passes_in_grading) {
                   "    fwrite(block, sizeof block, 1, fopen(name, \"w\"));\n"
                   "}");
     assert_judged_alike(scratch, "64 MB");
+    write_attempt(scratch, "    int wrong = 0;",
+                  "static char block[70 << 20];\nfwrite(block, sizeof block, 1, tmpfile());");
+    assert_judged_alike(scratch, "64 MB");
 }
 
 // A letter for each case: it hung, ended or was skipped.

@@ -52,6 +52,11 @@ static void show_default_limits(Page *page, const Command *command) {
               "output, %uG of memory and %u processes.",
               limits.seconds, limits.build_seconds, (unsigned)(limits.output_bytes >> 20),
               (unsigned)(limits.memory_bytes >> 30), limits.processes);
+    if (command->build_seconds > 0 || !command->name)
+        page_say(
+            page, FG_PLAIN,
+            "An attempt is judged within the limits of grading: a minute to build, 64M of files, "
+            "and 100 times the fixed program's instructions with more time to run them.");
 }
 
 void print_help(const Command *command) {

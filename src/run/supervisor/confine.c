@@ -42,8 +42,6 @@ static void set_limit(int resource, rlim_t most) {
 }
 
 bool confine_self(const SupervisorConfig *config) {
-    if (config->limits.disk_bytes > 0)
-        set_limit(RLIMIT_FSIZE, config->limits.disk_bytes);
     set_limit(RLIMIT_NOFILE, MOST_DESCRIPTORS);
     // With the same stack and addresses in every run, a wild pointer reads the same values.
     set_limit(RLIMIT_STACK, STACK_BYTES);

@@ -65,6 +65,9 @@ static void protect_machine(RunLimits limits) {
 static void exec_program(const Supervisor *supervisor) {
     setsid(); // so that it can neither take the terminal nor signal us as its group
     protect_machine(supervisor->config.limits);
+    const rlim_t file_size = supervisor->config.limits.disk_bytes;
+    if (file_size > 0)
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){file_size, file_size});
     if (supervisor->config.confined && !confine_self(&supervisor->config))
         return;
     prctl(PR_SET_PDEATHSIG, SIGKILL); // after that, as a change of user would undo it
