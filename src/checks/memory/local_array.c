@@ -163,8 +163,22 @@ static LaneMask lanes_with_base(const uint64_t *bases, uint64_t base) {
     return lanes;
 }
 
-static void on_local_access(Listener *self, const Warp *warp, const AccessPattern *pattern,
-                            int64_t lowest) {
+// The usual case: the first lane's base, and every lane's bytes, are in the same variable as
+// before.
+static inline bool stays_inside(const RecentBase *recent, const Frame *frame, uint64_t base,
+                                const AccessPattern *pattern, int64_t lowest) {
+    const PlacedVariable *placed = &recent->placed;
+    while (frame->caller && placed->start < frame->stack_start)
+        frame = frame->caller;
+    return placed->variable && recent->owner == frame->function &&
+           recent->owner_start == frame->stack_start &&
+           base - (LOCAL_WINDOW + STACK_ORIGIN) - placed->start < placed->variable->size &&
+           lowest >= placed->start &&
+           (uint64_t)lowest + pattern->span <= placed->start + placed->variable->size;
+}
+
+G_GNUC_NO_INLINE static void check_each_base(Listener *self, const Warp *warp,
+                                             const AccessPattern *pattern, int64_t lowest) {
     LocalArrayCheck *check = (LocalArrayCheck *)self;
     const Instruction *instruction = warp->instruction;
     RecentBase *recent = &check->recent[instruction->serial % RECENT_BASES];
@@ -191,6 +205,19 @@ static void on_local_access(Listener *self, const Warp *warp, const AccessPatter
                 report(check->check.findings, warp, lane, pattern->size, placed.variable, offset);
         }
     }
+}
+
+static void on_local_access(Listener *self, const Warp *warp, const AccessPattern *pattern,
+                            int64_t lowest) {
+    const Instruction *instruction = warp->instruction;
+    const RecentBase *recent =
+        &((LocalArrayCheck *)self)->recent[instruction->serial % RECENT_BASES];
+    if (recent->instruction != instruction->ptx ||
+        (recent->slot != NO_SLOT &&
+         !stays_inside(recent, warp->frame,
+                       warp_read(warp, recent->slot, true, lanes_first(pattern->lanes)), pattern,
+                       lowest)))
+        check_each_base(self, warp, pattern, lowest);
 }
 
 static void on_decoding(Listener *self, Decoder *decoder) {

@@ -41,10 +41,12 @@ void stack_read(const Stack *stack, uint32_t lane, uint32_t offset, void *to, si
 }
 
 static inline void mark_set(Stack *stack, uint32_t offset, uint32_t size, LaneMask lanes) {
-    if ((offset | size) % STACK_WORD == 0) {
-        for (uint32_t row = offset / STACK_WORD; row < (offset + size) / STACK_WORD; row++)
-            for (uint32_t byte = 0; byte < STACK_WORD; byte++)
-                stack->row_shadows[row].unset[byte] &= ~lanes;
+    if (offset % STACK_WORD == 0 && (size == STACK_WORD || size == 2 * STACK_WORD)) {
+        StackRowShadow *rows = &stack->row_shadows[offset / STACK_WORD];
+        for (uint32_t byte = 0; byte < STACK_WORD; byte++)
+            rows[0].unset[byte] &= ~lanes;
+        for (uint32_t byte = 0; byte < STACK_WORD && size > STACK_WORD; byte++)
+            rows[1].unset[byte] &= ~lanes;
         return;
     }
     for (uint32_t at = offset; at < offset + size; at++)
@@ -97,6 +99,7 @@ void stack_store(Stack *stack, uint32_t offset, uint32_t size, const void *value
 static void copy_shadow(Stack *stack, uint32_t to, uint32_t from, LaneMask lanes) {
     StackRowShadow *target = &stack->row_shadows[to];
     const StackRowShadow source = stack->row_shadows[from];
+#pragma omp simd
     for (uint32_t byte = 0; byte < STACK_WORD; byte++)
         target->unset[byte] ^= (target->unset[byte] ^ source.unset[byte]) & lanes;
     target->stored ^= (target->stored ^ source.stored) & lanes;

@@ -61,6 +61,14 @@ static bool is_on_stack(const Warp *warp, uint64_t address, uint64_t size) {
 }
 
 static inline void track_local_load(Warp *warp, LaneMask lanes, uint32_t offset, uint32_t size) {
+    // Most loads are of a word or two that are set, which one look at their rows shows.
+    const StackRowShadow *first = &warp->stack.row_shadows[offset / STACK_WORD];
+    const StackRowShadow *last = &warp->stack.row_shadows[(offset + size - 1) / STACK_WORD];
+    LaneMask unset = 0;
+    for (uint32_t byte = 0; byte < STACK_WORD; byte++)
+        unset |= first->unset[byte] | last->unset[byte];
+    if (G_LIKELY(last - first < 2 && (unset & lanes) == 0))
+        return;
     FOR_ACTIVE_LANES(lane,
                      worker->tracker ? stack_unset_lanes(&warp->stack, offset, size) & lanes : 0)
         worker->tracker->loading_local(worker->tracker, warp, lane, offset);
