@@ -1,1 +1,1 @@
-cudalab_module(checks OBJECT USES sim wire)
+cudalab_module(checks OBJECT USES sim timing wire)

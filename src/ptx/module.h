@@ -73,7 +73,8 @@ typedef struct {
     const PtxOperand *guard;
     const PtxOperand *operands;
     uint16_t operand_count;
-    bool is_synthetic; // by the compiler, for no line of the source; `location` is only a guess
+    bool is_synthetic;   // by the compiler, for no line of the source; `location` is only a guess
+    bool follows_pragma; // which in a function's body says not to unroll the loop
     uint32_t ptx_line;
     const PtxLocation *location; // NULL without line information
 } PtxInstruction;

@@ -92,7 +92,8 @@ static void parse_statement(PtxParser *parser) {
         parse_registers(parser);
     } else if (lexer_accept(lexer, ".loc")) {
         parse_location(parser);
-    } else if (lexer_accept(lexer, ".pragma") || lexer_at(lexer, ";")) {
+    } else if (lexer_at(lexer, ".pragma") || lexer_at(lexer, ";")) {
+        parser->after_pragma |= lexer_at(lexer, ".pragma");
         lexer_skip_past(lexer, ';');
     } else if (lexer->kind == TOKEN_DIRECTIVE) {
         parse_variable(parser, PTX_INTERNAL, parser->function->variables);

@@ -108,8 +108,10 @@ void parse_instruction(PtxParser *parser, const PtxOperand *guard, const char *o
         .operands = operands.items,
         .operand_count = operands.item_count,
         .is_synthetic = parser->is_synthetic,
+        .follows_pragma = parser->after_pragma,
         .ptx_line = ptx_line,
         .location = parser->location,
     };
+    parser->after_pragma = false;
     g_array_append_val(parser->function->instructions, instruction);
 }

@@ -28,6 +28,7 @@ typedef struct {
     GHashTable *locations; // the latest PtxLocation for each file, line and column
     const PtxLocation *location;
     bool is_synthetic;
+    bool after_pragma;
     bool in_call; // where brackets hold lists, and not constants
 } PtxParser;
 

@@ -3,7 +3,8 @@
 cudalab_module(shim OBJECT FOLDERS hostwatch perturb core USES debugger-engine)
 
 function(device_library target folder)
-  add_library(${target} SHARED ${ARGN} $<TARGET_OBJECTS:debugger-engine>)
+  add_library(${target} SHARED ${ARGN} $<TARGET_OBJECTS:debugger-engine>
+    $<TARGET_OBJECTS:timing>)
   target_link_libraries(${target} PUBLIC shim)
   target_link_options(${target} PRIVATE LINKER:-Bsymbolic)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME cudalab-device)

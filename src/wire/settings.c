@@ -4,14 +4,14 @@
 #include <stdlib.h>
 
 #define VARIABLE "CUDALAB_SETTINGS"
-#define LAYOUT "(tubbbt)"
+#define LAYOUT "(tubbbtb)"
 
 static WireSettings current;
 
 char *wire_settings_variable(WireSettings settings) {
     g_autoptr(GVariant) value =
         g_variant_new(LAYOUT, settings.seed, settings.threads, settings.unchecked,
-                      settings.counting, settings.perturbed, settings.instructions);
+                      settings.counting, settings.perturbed, settings.instructions, settings.timed);
     g_autofree char *text = g_variant_print(value, false);
     return g_strconcat(VARIABLE "=", text, NULL);
 }
@@ -26,11 +26,13 @@ __attribute__((constructor)) static void read_environment(void) {
     gboolean unchecked = false;
     gboolean counting = false;
     gboolean perturbed = false;
+    gboolean timed = false;
     g_variant_get(value, LAYOUT, &current.seed, &current.threads, &unchecked, &counting, &perturbed,
-                  &current.instructions);
+                  &current.instructions, &timed);
     current.unchecked = unchecked;
     current.counting = counting;
     current.perturbed = perturbed;
+    current.timed = timed;
     unsetenv(VARIABLE);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     bool counting;         // instructions and memory traffic are counted for each line
     bool perturbed;        // what kernels have computed is changed on its way to the host
     uint64_t instructions; // after which the run is ended; 0 for no limit
+    bool timed;            // kernels are measured for the time model from the start
 } WireSettings;
 
 // Returns the settings as NAME=VALUE, for the program's environment. The caller frees it.

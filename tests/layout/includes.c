@@ -18,6 +18,7 @@ static const char *const CHAINS[] = {
     SHARED "trace",
     SHARED
     "ptx sim/base sim/alu sim/core sim/decode sim/builtins sim/isa sim/units sim/launch "
+    "timing/model timing/code timing/memory timing "
     "checks/report checks/flow checks/order checks/warp checks/memory checks/unset checks/api "
     "checks/race checks/counters checks "
     "debugger/frames debugger/expr debugger/queries debugger/replay "

@@ -25,7 +25,7 @@ enum Variant {
     OTHER_BARRIER,
     NEW_FUNCTION,
     UNSET_LOCALS,
-    READS_CLOCK,
+    SLEEPS,
     WARP_RACE_IN_GLOBAL
 };
 
@@ -98,8 +98,8 @@ __global__ void churn(const unsigned *in, unsigned *out, unsigned *fresh, unsign
     case NEW_FUNCTION:
         value = twice(value);
         break;
-    case READS_CLOCK:
-        value += clock();
+    case SLEEPS:
+        __nanosleep(1);
         break;
     case WARP_RACE_IN_GLOBAL:
         fresh[t / 2] = t;

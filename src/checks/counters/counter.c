@@ -1,7 +1,7 @@
 #include "checks/counters/counter.h"
 
-#include "checks/counters/request.h"
 #include "sim/core/block.h"
+#include "timing/memory/request.h"
 #include "wire/report.h"
 
 enum { MOST_WARPS = 32 };

@@ -1,8 +1,8 @@
 // The `accesses` query: which lane accesses which sector or bank.
-#include "checks/counters/request.h"
 #include "debugger/expr/pointer.h"
 #include "debugger/queries/array_view.h"
 #include "debugger/queries/query.h"
+#include "timing/memory/request.h"
 
 enum { SECTOR_SIZE = 32, BANKS = 32, BANK_WIDTH = 4 };
 

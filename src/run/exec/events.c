@@ -8,6 +8,7 @@
 #include "run/result/fill.h"
 #include "run/result/profile.h"
 #include "run/result/source_map.h"
+#include "run/result/times.h"
 #include "run/symbols/arguments.h"
 #include "wire/protocol.h"
 
@@ -417,6 +418,24 @@ static void read_counts(EventReader *reader, const json_t *event) {
     profile_read_line(reader->result->profile, place_of(reader, event), event);
 }
 
+static TimesStrings times_strings(EventReader *reader, const json_t *event) {
+    return (TimesStrings){or_empty(intern_text(reader, event, "name")),
+                          intern_text(reader, event, "file"),
+                          intern_text(reader, event, "instruction")};
+}
+
+static void read_task(EventReader *reader, const json_t *event) {
+    run_times_read_task(reader->result->times, times_strings(reader, event), event);
+}
+
+static void read_omitted_tasks(EventReader *reader, const json_t *event) {
+    reader->result->times->omitted_tasks = number_in(event, "count");
+}
+
+static void read_kernel_time(EventReader *reader, const json_t *event) {
+    run_times_read_kernel(reader->result->times, times_strings(reader, event), event);
+}
+
 static const struct {
     const char *name;
     void (*read)(EventReader *reader, const json_t *event);
@@ -444,6 +463,9 @@ static const struct {
     {"fill", read_fill},
     {"scope", read_scope},
     {"registers", read_register_doubt},
+    {"task", read_task},
+    {"omitted_tasks", read_omitted_tasks},
+    {"kernel_time", read_kernel_time},
 };
 
 static void read_line(EventReader *reader) {

@@ -70,6 +70,7 @@ GStrv execution_traced_variables(const Execution *execution, const Linkage *link
     if (execution->backend == BACKEND_SIM) {
         WireSettings sim = execution->settings->sim;
         sim.instructions = execution->settings->limits.instructions;
+        sim.timed |= sim.counting || linkage->reads_clock;
         g_autofree char *settings = wire_settings_variable(sim);
         g_strv_builder_add(variables, settings);
         if (execution->settings->control_fd >= 0)

@@ -2,6 +2,7 @@
 
 #include "run/result/explain.h"
 #include "run/result/profile.h"
+#include "run/result/times.h"
 
 enum { RUN_FORMAT = 1 };
 
@@ -122,6 +123,8 @@ json_t *run_result_to_json(const RunResult *result) {
                              "sanitized", result->sanitized));
     if (result->profile->kernels->len > 0)
         json_object_set_new(object, "profile", profile_to_json(result->profile));
+    if (result->times->timeline->len > 0)
+        json_object_set_new(object, "times", run_times_to_json(result->times));
     joined(object, ending_to_json(result));
     return joined(object, costs_to_json(result));
 }

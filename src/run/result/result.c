@@ -4,6 +4,7 @@
 
 #include "run/result/profile.h"
 #include "run/result/source_map.h"
+#include "run/result/times.h"
 
 static void finding_clear(void *data) {
     Finding *finding = data;
@@ -19,6 +20,7 @@ static void run_result_clear(void *data) {
     g_array_unref(result->register_doubts);
     g_ptr_array_unref(result->notes);
     profile_free(result->profile);
+    run_times_free(result->times);
     source_map_free(result->source_map);
     g_free((void *)result->stopped_in);
     g_string_chunk_free(result->strings);
@@ -36,6 +38,7 @@ RunResult *run_result_new(Backend backend) {
         .register_doubts = g_array_new(false, false, sizeof(RegisterDoubt)),
         .notes = g_ptr_array_new(),
         .profile = profile_new(),
+        .times = run_times_new(),
         .source_map = source_map_new(),
         .limits = RUN_DEFAULT_LIMITS,
         .build_log = "",

@@ -94,6 +94,7 @@ typedef struct {
 
 typedef struct SourceMap SourceMap;
 typedef struct Profile Profile;
+typedef struct RunTimes RunTimes;
 
 // Where the simulator had got to in a kernel, when a limit stopped it.
 typedef struct {
@@ -118,6 +119,7 @@ typedef struct {
     GArray *register_doubts; // of RegisterDoubt
     GPtrArray *notes;        // of const char *: remarks on how to read the result
     Profile *profile;        // the simulator's counts; never NULL
+    RunTimes *times;         // the simulator's estimates; never NULL
     SourceMap *source_map;   // for the debugger; never NULL
 
     // Where a run that did not exit stopped: the crash, the line that a program over a limit had

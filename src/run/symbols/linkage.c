@@ -60,6 +60,19 @@ static bool add_needed_libraries(Elf *elf, Elf_Scn *section, const GElf_Shdr *he
     return has_runtime;
 }
 
+static bool imports_clock(Elf *elf, Elf_Scn *section, const GElf_Shdr *header) {
+    static const char *const CLOCKS[] = {"cudaEventElapsedTime", "cudaEventElapsedTime_v2",
+                                         "cuEventElapsedTime", "cuEventElapsedTime_v2", NULL};
+    Elf_Data *data = elf_getdata(section, NULL);
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
+        const char *name = elf_strptr(elf, header->sh_link, symbol.st_name);
+        if (name && symbol.st_shndx == SHN_UNDEF && g_strv_contains(CLOCKS, name))
+            return true;
+    }
+    return false;
+}
+
 Linkage linkage_read(int program) {
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(program, ELF_C_READ_MMAP, NULL);
@@ -69,16 +82,19 @@ Linkage linkage_read(int program) {
     g_autoptr(GStrvBuilder) libraries = g_strv_builder_new();
     bool has_runtime = false;
     bool has_device_code = false;
+    bool reads_clock = false;
     GElf_Shdr header;
     for (Elf_Scn *section = NULL;
          (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header);) {
         if (header.sh_type == SHT_DYNAMIC)
             has_runtime = add_needed_libraries(elf, section, &header, libraries);
+        if (header.sh_type == SHT_DYNSYM)
+            reads_clock = imports_clock(elf, section, &header);
         const char *name = elf_strptr(elf, section_names, header.sh_name);
         has_device_code |= g_strcmp0(name, ".nvFatBinSegment") == 0;
     }
     elf_end(elf);
-    return (Linkage){g_strv_builder_end(libraries), has_device_code && !has_runtime};
+    return (Linkage){g_strv_builder_end(libraries), has_device_code && !has_runtime, reads_clock};
 }
 
 void linkage_clear(Linkage *linkage) {

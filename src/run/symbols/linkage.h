@@ -7,6 +7,7 @@
 typedef struct {
     GStrv libraries;     // NVIDIA's shared ones that it needs, by soname
     bool static_runtime; // it has device code and its own cudart, which we cannot interpose on
+    bool reads_clock;    // it imports a function that tells the time
 } Linkage;
 
 Linkage linkage_read(int program);

@@ -5,6 +5,7 @@
 #include "shim/core/capture.h"
 #include "shim/core/host_buffer.h"
 #include "sim/launch/effect.h"
+#include "timing/timing.h"
 #include "wire/call.h"
 #include "wire/settings.h"
 #include "wire/site.h"
@@ -112,7 +113,12 @@ static Status submit(void (*run)(void *), CopyTask task, SyncMode mode, bool wai
         task_free(work.data);
         return status;
     }
+    const bool is_issued = !queue_feeds_graph(mode.queue);
+    timing_issuing_copy(is_issued);
     status = queue_submit(mode.queue, work);
+    timing_issuing_copy(false);
+    if (task.staged && is_issued)
+        timing_staged(rows_span(task.from));
     return wait && status == cudaSuccess ? queue_finish(mode.queue) : status;
 }
 

@@ -1,6 +1,7 @@
 #include "shim/core/executable.h"
 
 #include "shim/core/capture.h"
+#include "timing/timeline.h"
 
 typedef struct {
     Action *action;
@@ -172,8 +173,11 @@ Status executable_launch(Executable *executable, const Queue *queue) {
     if (!executable_exists(executable))
         return cudaErrorInvalidValue;
     const Status status = queue ? capture_refuse_in(queue) : cudaErrorInvalidResourceHandle;
-    if (status == cudaSuccess)
+    if (status == cudaSuccess) {
+        timeline_begin_graph();
         launch(executable, queue->stream);
+        timeline_end_graph();
+    }
     return status;
 }
 

@@ -1,6 +1,7 @@
 #include "shim/core/queue.h"
 
 #include "shim/core/capture.h"
+#include "timing/timing.h"
 #include "wire/report.h"
 
 enum { HANDLE_LEGACY = 1, HANDLE_PER_THREAD = 2, FIRST_HANDLE = 0x1000, HANDLE_SPACING = 16 };
@@ -9,8 +10,7 @@ enum { EVENT_BLOCKING_SYNC = 1, EVENT_UNTIMED = 2, EVENT_INTERPROCESS = 4 };
 
 typedef struct {
     uint32_t flags;
-    StreamPoint point;
-    uint64_t *time; // a box shared with the queued record; NULL if never recorded
+    StreamPoint point; // with no stream if it has not been recorded
     CapturePoint captured;
 } CudaEvent;
 
@@ -20,11 +20,10 @@ static struct {
     GHashTable *events;
     uintptr_t issued;
     Queue legacy;
-    bool explained_times;
 } handles;
 
 static void forget_record(CudaEvent *event) {
-    g_clear_pointer(&event->time, g_rc_box_release);
+    event->point = (StreamPoint){0};
     g_clear_pointer(&event->captured.nodes, g_ptr_array_unref);
 }
 
@@ -82,7 +81,10 @@ static Status wait_for(StreamPoint point) {
 }
 
 static Status poll_point(StreamPoint point) {
-    return stream_point_poll(point) ? shim_sticky_status() : cudaErrorNotReady;
+    if (!stream_point_poll(point))
+        return cudaErrorNotReady;
+    timeline_host_saw(point);
+    return shim_sticky_status();
 }
 
 bool queue_feeds_graph(const Queue *queue) {
@@ -148,10 +150,10 @@ Status queue_wait_for_event(const Queue *queue, void *handle, uint32_t flags) {
         return cudaErrorInvalidResourceHandle;
     if (flags && capture_includes(queue))
         shim_unsupported("a graph's nodes that wait for events");
-    if (event->captured.nodes || (event->time && capture_includes(queue)))
+    if (event->captured.nodes || (event->point.stream && capture_includes(queue)))
         return capture_wait(queue, event->captured);
     const Status status = capture_refuse_implicit(queue);
-    if (status == cudaSuccess && event->time)
+    if (status == cudaSuccess && event->point.stream)
         stream_wait(queue->stream, event->point);
     return status;
 }
@@ -160,6 +162,8 @@ Status event_create(void **handle, uint32_t flags) {
     const bool known = flags <= (EVENT_BLOCKING_SYNC | EVENT_UNTIMED | EVENT_INTERPROCESS);
     if (!handle || !known || (flags & (EVENT_INTERPROCESS | EVENT_UNTIMED)) == EVENT_INTERPROCESS)
         return cudaErrorInvalidValue;
+    if (!(flags & EVENT_UNTIMED))
+        meter_turn_on();
     return issue(handle, handles.events, &(CudaEvent){.flags = flags}, sizeof(CudaEvent));
 }
 
@@ -168,11 +172,8 @@ Status event_destroy(void *handle) {
                                                        : cudaErrorInvalidResourceHandle;
 }
 
-// Even with nothing between them, two events of a GPU's are a few microseconds apart.
-static void note_time(void *time) {
-    device.nanoseconds += 1000;
-    *(uint64_t *)time = device.nanoseconds;
-}
+// An event is only a place in its stream, whose time the timeline knows.
+static void pass_event(void *unused G_GNUC_UNUSED) {}
 
 Status event_record(void *handle, const Queue *queue) {
     CudaEvent *event = event_from_handle(handle);
@@ -184,9 +185,7 @@ Status event_record(void *handle, const Queue *queue) {
     forget_record(event);
     if (capture_includes(queue))
         return capture_record(queue, &event->captured);
-    event->time = g_rc_box_new0(uint64_t);
-    stream_submit(queue->stream, (StreamWork){WORK_MARKER, note_time, g_rc_box_release,
-                                              g_rc_box_acquire(event->time)});
+    stream_submit(queue->stream, (StreamWork){WORK_MARKER, .run = pass_event});
     event->point = stream_end(queue->stream);
     return cudaSuccess;
 }
@@ -209,7 +208,7 @@ Status event_query(void *handle) {
 }
 
 static bool has_time(const CudaEvent *event) {
-    return event && event->time && !(event->flags & EVENT_UNTIMED);
+    return event && event->point.stream && !(event->flags & EVENT_UNTIMED);
 }
 
 Status event_elapsed(float *milliseconds, void *start, void *end) {
@@ -225,9 +224,5 @@ Status event_elapsed(float *milliseconds, void *start, void *end) {
     const Status status = started == cudaSuccess ? poll_point(last->point) : started;
     if (status != cudaSuccess)
         return status;
-
-    if (!handles.explained_times)
-        wire_report_note("Times between events are made up by the simulator, and are not a GPU's.");
-    handles.explained_times = true;
-    return SET_RESULT(milliseconds, (float)(int64_t)(*last->time - *first->time) / 1e6F);
+    return SET_RESULT(milliseconds, (float)(timing_between(first->point, last->point) / 1e6));
 }

@@ -14,6 +14,7 @@
 #include "shim/hostwatch/watch.h"
 #include "shim/perturb/perturb.h"
 #include "sim/launch/simulator.h"
+#include "timing/timing.h"
 #include "wire/call.h"
 #include "wire/report.h"
 #include "wire/settings.h"
@@ -103,6 +104,9 @@ static void set_up_device(const WireSettings *settings) {
     recorder_attach(settings->unchecked ? NULL : checks_attach());
     if (!settings->unchecked)
         device.attach_checks = attach_checks;
+    timing_attach();
+    if (settings->timed)
+        meter_turn_on();
     if (settings->counting)
         listener_register(counter_new());
     if (settings->instructions > 0)

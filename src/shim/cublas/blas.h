@@ -5,6 +5,7 @@
 #include <cblas.h>
 
 #include "shim/core/queue.h"
+#include "timing/timing.h"
 
 typedef enum {
 #define STATUS(name, number, text) name = (number),
@@ -71,6 +72,12 @@ BlasStatus blas_illegal_value(const char *routine, int parameter);
 // Queues a copy of the `size` bytes of work that start with `routine`.
 BlasStatus blas_submit(const BlasHandle *handle, void (*run)(void *), const BlasRoutine *routine,
                        size_t size);
+
+// Tells the time model that the running routine is a product of matrices.
+static inline void blas_note_product(const BlasRoutine *routine, double multiply_adds) {
+    timing_note_routine(routine->precision == DOUBLE ? ROUTINE_FP64_PRODUCT : ROUTINE_FP32_PRODUCT,
+                        multiply_adds);
+}
 
 // Reads the scalar now if it is the host's. Returns false if its pointer is null.
 bool blas_take_scalar(const BlasHandle *handle, const BlasRoutine *routine, BlasScalar *scalar);

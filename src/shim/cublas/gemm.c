@@ -17,6 +17,7 @@ typedef struct {
     bool by_pointers; // each `start` is an array on the device, of a pointer to each matrix
     BlasScalar alpha, beta;
     DataType scalar_type;
+    bool allows_tf32;
 } Gemm;
 
 static const void *start_of(const Gemm *gemm, Matrix matrix, int index) {
@@ -58,6 +59,12 @@ static void run_gemm(void *data) {
     const Gemm *gemm = data;
     const double alpha = element_scalar_value(&gemm->routine, gemm->scalar_type, gemm->alpha);
     const double beta = element_scalar_value(&gemm->routine, gemm->scalar_type, gemm->beta);
+    const double multiply_adds = (double)gemm->m * gemm->n * gemm->k * gemm->count;
+    if (gemm->a.type == DATA_F64 || (gemm->a.type == DATA_F32 && !gemm->allows_tf32))
+        blas_note_product(&gemm->routine, multiply_adds);
+    else // tensor cores take as many bytes a cycle of any narrower type as of TF32
+        timing_note_routine(ROUTINE_TENSOR_PRODUCT,
+                            multiply_adds * element_size(gemm->a.type) / sizeof(float));
     for (int index = 0; index < gemm->count && !device.fault; index++)
         multiply(gemm, index, alpha, beta);
 }
@@ -118,6 +125,8 @@ static BlasStatus submit(const BlasHandle *handle, GemmSignature signature, Gemm
     }
     if (gemm.m == 0 || gemm.n == 0 || gemm.count == 0)
         return CUBLAS_STATUS_SUCCESS;
+    enum { MATH_MODE_MASK = 0xF, TF32_TENSOR_OP_MATH = 3 };
+    gemm.allows_tf32 = (handle->math_mode & MATH_MODE_MASK) == TF32_TENSOR_OP_MATH;
     gemm.alpha = SCALAR(alpha);
     gemm.beta = SCALAR(beta);
     if (!element_take_scalar(handle, &gemm.routine, gemm.scalar_type, &gemm.alpha) ||

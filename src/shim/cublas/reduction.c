@@ -65,6 +65,7 @@ static double reduce(const Reduction *work) {
 static void run_reduction(void *data) {
     const Reduction *work = data;
     const double value = reduce(work);
+    timing_note_routine(ROUTINE_REDUCTION, 0);
     const bool is_index = work->kind == IAMAX || work->kind == IAMIN;
     const Rows result =
         rows_flat((uint64_t)work->result, is_index ? sizeof(int) : work->routine.precision);

@@ -83,6 +83,8 @@ static void run_symm(void *data) {
     g_auto(RowsMapping) a = map_triangle(work, work->a, ACCESS_READ);
     g_auto(RowsMapping) b = map_matrix(work, work->b, ACCESS_READ);
     g_auto(RowsMapping) c = map_matrix(work, work->c, blas_output_kind(beta));
+    blas_note_product(&work->routine,
+                      (double)work->m * work->n * (work->side == LEFT ? work->m : work->n));
     COMPUTE(work, symm, CblasColMajor, side_of(work), fill_of(work), work->m, work->n, (Real)alpha,
             a.data, work->a.step, b.data, work->b.step, (Real)beta, c.data, work->c.step);
 }
@@ -96,6 +98,7 @@ static void run_syrk(void *data) {
         k > 0 ? blas_map_operated(&work->routine, work->a, work->operation, work->m, k, ACCESS_READ)
               : (RowsMapping){0};
     g_auto(RowsMapping) c = map_triangle(work, work->c, blas_output_kind(beta));
+    blas_note_product(&work->routine, (double)work->m * work->m * k / 2);
     COMPUTE(work, syrk, CblasColMajor, fill_of(work), blas_transpose(work->operation), work->m, k,
             (Real)alpha, a.data, work->a.step, (Real)beta, c.data, work->c.step);
 }
@@ -114,6 +117,8 @@ static void run_trsm(void *data) {
     g_auto(RowsMapping) a =
         alpha != 0 ? map_triangle(work, work->a, ACCESS_READ) : (RowsMapping){0};
     g_auto(RowsMapping) b = map_matrix(work, work->b, blas_output_kind(alpha));
+    blas_note_product(&work->routine,
+                      (double)work->m * work->n * (work->side == LEFT ? work->m : work->n) / 2);
     COMPUTE(work, trsm, CblasColMajor, side_of(work), fill_of(work),
             blas_transpose(work->operation), diagonal_of(work), work->m, work->n, (Real)alpha,
             a.data, work->a.step, b.data, work->b.step);

@@ -4,6 +4,7 @@
 #include "shim/core/host_memory.h"
 #include "shim/cudart/pools.h"
 #include "shim/cudart/runtime.h"
+#include "timing/timing.h"
 
 Status cudaMalloc(void **pointer, size_t size) {
     return RUNTIME_CALL(allocation_new(pointer, REGION_DEVICE, size));
@@ -100,8 +101,45 @@ static Status take_advice(const void *pointer, size_t size) {
 
 ADVICE(cudaMemAdvise)
 ADVICE(cudaMemAdvise_v2)
-ADVICE(cudaMemPrefetchAsync)
-ADVICE(cudaMemPrefetchAsync_v2)
+
+typedef struct {
+    uint64_t address;
+    uint64_t size;
+    bool to_device;
+} Prefetch;
+
+static void run_prefetch(void *data) {
+    const Prefetch *prefetch = data;
+    Region *region = memory_find(prefetch->address, prefetch->size);
+    if (region)
+        timing_note_prefetch(region, prefetch->address - region->address, prefetch->size,
+                             prefetch->to_device);
+}
+
+// It is work for its stream only where something can tell how long it takes.
+static Status prefetch(const void *pointer, size_t size, bool to_device, void *stream) {
+    const Queue *queue = queue_from_handle(stream);
+    const Status status = take_advice(pointer, size);
+    if (status != cudaSuccess || !queue || !meter_is_on() || queue_feeds_graph(queue))
+        return status;
+    const Prefetch work = {(uint64_t)pointer, size, to_device};
+    return queue_submit(
+        queue, (StreamWork){WORK_DEVICE, run_prefetch, g_free, g_memdup2(&work, sizeof work)});
+}
+
+// cudaMemLocation's type, or in its place CUDA 12's number of a device, is the low half of `to`.
+Status cudaMemPrefetchAsync_v2(const void *pointer, size_t size, uint64_t to,
+                               uint32_t flags G_GNUC_UNUSED, void *stream) {
+    enum { LOCATION_DEVICE = 1 };
+    return DEVICE_CALL(prefetch(pointer, size, (int32_t)to == LOCATION_DEVICE, stream));
+}
+
+Status cudaMemPrefetchAsync(const void *pointer, size_t size, uint64_t to, void *stream_in_12,
+                            void *stream) {
+    if (RUNTIME_MAJOR > 12)
+        return cudaMemPrefetchAsync_v2(pointer, size, to, 0, stream);
+    return DEVICE_CALL(prefetch(pointer, size, (int32_t)to >= 0, stream_in_12));
+}
 PER_THREAD_VARIANT(cudaMemPrefetchAsync, _ptsz);
 PER_THREAD_VARIANT(cudaMemPrefetchAsync_v2, _ptsz);
 

@@ -8,6 +8,7 @@
 #include "shim/hostwatch/unset_watch.h"
 #include "sim/core/device.h"
 #include "sim/launch/stream.h"
+#include "timing/timing.h"
 #include "wire/call.h"
 
 enum {
@@ -23,6 +24,7 @@ enum {
     // watched.
     COST_BUDGET = 200000,
     COST_OF_FAULT = 10,
+    MIGRATION_BUDGET = 5000000, // for seeing managed pages return to the host
 };
 
 // How long the host waits for the work. A write waits less, since the work may be waiting for that
@@ -40,6 +42,8 @@ static struct {
     uint16_t steps[INSTRUCTION_SLOTS];
     bool polls[INSTRUCTION_SLOTS];
     uint64_t faults;
+    uint64_t migration_cost;   // the part of the cost that is the time model's
+    uint64_t migrations_after; // the last task after which managed pages were protected for it
 
     // As of the last call.
     _Atomic uint64_t submitted;
@@ -114,6 +118,12 @@ static bool record_or_detect_poll(HostAccess access, uintptr_t instruction) {
     return *polls = true;
 }
 
+static void note_migration(const Guard *guard, uintptr_t address, size_t size) {
+    if (!watch.is_armed && meter_has_pages_on_device(guard->region))
+        watch.migration_cost += 2 * COST_OF_FAULT;
+    timing_host_touched(guard->region, address - guard->region->address, size);
+}
+
 static WireFaultAction handle_fault(const WireHostAccess *access, bool *awaits) {
     WITH_LOCK;
     Guard *guard = guard_find(access->address, 1);
@@ -135,11 +145,14 @@ static WireFaultAction handle_fault(const WireHostAccess *access, bool *awaits) 
         !(watch.is_armed ? is_in_program && may_step(access->instruction)
                          : (is_in_program || (access->write && !wire_current_call())) &&
                                unset_watch_wants_step(guard, access))) {
-        unset_watch_note_open(guard, access, guard_unwatch(guard, access->address));
+        const size_t opened = guard_unwatch(guard, access->address);
+        unset_watch_note_open(guard, access, opened);
+        note_migration(guard, access->address - access->address % GUARD_PAGE, opened);
         return WIRE_FAULT_RETRY;
     }
     guard_open(guard, access->address, 1);
     unset_watch_note_step(guard, access);
+    note_migration(guard, access->address, 1);
     thread.open_pages[thread.open_count++] = access->address;
     return WIRE_FAULT_STEP;
 }
@@ -194,6 +207,7 @@ void watch_after_syscall(const WireHostAccess *used, size_t size) {
     else
         guard_disarm(guard);
     unset_watch_note_syscall(guard, used);
+    note_migration(guard, used->address, used->size);
 }
 
 // A sleep alone starts no kernel, since the host may not yet have written what the kernel waits
@@ -245,7 +259,7 @@ static void on_task_started(Listener *self G_GNUC_UNUSED, const Task *task G_GNU
 }
 
 static bool is_within_budget(void) {
-    return guards_cost() + watch.faults * COST_OF_FAULT < COST_BUDGET;
+    return guards_cost() + watch.faults * COST_OF_FAULT < COST_BUDGET + watch.migration_cost;
 }
 
 static bool is_worth_watching(void) {
@@ -268,6 +282,24 @@ static void stop_watching(void) {
     disarm();
     watch.access_count = 0;
     watch.has_accesses = false;
+    watch.migrations_after = 0;
+}
+
+static void arm_if_on_device(Guard *guard) {
+    if (meter_has_pages_on_device(guard->region))
+        guard_arm(guard, true);
+}
+
+// Disarming the guards will cost as much again.
+static void guard_managed_pages(void) {
+    WITH_LOCK;
+    if (watch.migrations_after == device.tasks_started || watch.migration_cost > MIGRATION_BUDGET ||
+        !wire_handles_faults())
+        return;
+    const uint64_t cost = guards_cost();
+    guards_for_each(arm_if_on_device);
+    watch.migration_cost += 2 * (guards_cost() - cost);
+    watch.migrations_after = device.tasks_started;
 }
 
 // A host function runs between tasks, when nothing is protected.
@@ -289,6 +321,8 @@ static void on_call_returning(Listener *self G_GNUC_UNUSED,
     } else if (watch.is_armed || watch.has_accesses) {
         stop_watching();
     }
+    if (watch.shared_regions > 0 && meter_is_on())
+        guard_managed_pages();
     if (watch.shared_regions > 0)
         guard_unset_memory();
     background_note_call(watch.host_work_is_queued ? IDLE_LIMIT_SHORT : limit);

@@ -6,6 +6,9 @@
 // microseconds, so each instruction is stepped only a limited number of times, after which only its
 // first access to some pages is seen. The result is a sample: it may miss an access, but never
 // invents one.
+//
+// For the time model, managed pages that are on the device stay protected when no work is queued,
+// until the host first touches them.
 #pragma once
 
 #include "sim/core/hooks.h"

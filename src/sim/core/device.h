@@ -30,7 +30,7 @@ typedef struct {
     uint64_t tasks_started;
     uint64_t grids_started;
     uint64_t changes; // counts writes to global and shared memory, to tell progress from waiting
-    uint64_t nanoseconds; // a clock that only moves with the work done; it models no real GPU
+    uint64_t nanoseconds; // see grid_clock
 } Device;
 
 extern Device device;

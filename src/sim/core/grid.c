@@ -1,6 +1,7 @@
 #include "sim/core/grid.h"
 
 #include "sim/base/h100.h"
+#include "sim/core/block.h"
 #include "sim/core/device.h"
 
 Grid *grid_new(Kernel *kernel, Shape shape, SourcePlace launched) {
@@ -29,4 +30,14 @@ void grid_free(Grid *grid) {
         memory_free(grid->workspace, (SourcePlace){0});
     g_free(grid->parameters.data);
     g_free(grid);
+}
+
+// Without the time model, reading the clock moves it on, so that a wait for a while still ends.
+ClockReading grid_clock(const Warp *warp, uint32_t sleep) {
+    enum { READING_NANOSECONDS = 100 };
+    worker_require_main();
+    if (warp->block->grid->clock)
+        return warp->block->grid->clock(warp, sleep);
+    device.nanoseconds += sleep + READING_NANOSECONDS;
+    return (ClockReading){device.nanoseconds * H100_CLOCK_MHZ / 1000, device.nanoseconds};
 }

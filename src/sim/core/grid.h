@@ -4,6 +4,11 @@
 #include "sim/core/hooks.h"
 #include "sim/core/kernel.h"
 
+typedef struct {
+    uint64_t cycles;
+    uint64_t nanoseconds;
+} ClockReading;
+
 struct Grid {
     Kernel *kernel;
     Shape shape;
@@ -13,6 +18,10 @@ struct Grid {
     bool cooperative;
     uint64_t concurrent_parent; // the serial of a parent that it may run at the same time as; or 0
     Shadows shadows;
+
+    // The time model may set these as the grid starts.
+    ClockReading (*clock)(const Warp *warp, uint32_t sleep);
+    uint64_t next_followed; // the position of the next block that may not run speculatively; or 0
 
     // While it runs.
     uint64_t serial;
@@ -29,3 +38,6 @@ struct Grid {
 // The caller fills in the parameters, which start as zeros.
 Grid *grid_new(Kernel *kernel, Shape shape, SourcePlace launched);
 void grid_free(Grid *grid);
+
+// The warp sleeps for some nanoseconds, or with 0 reads the clock.
+ClockReading grid_clock(const Warp *warp, uint32_t sleep);

@@ -7,7 +7,7 @@
 
 typedef struct ValueTracker ValueTracker;
 
-enum { MAX_LISTENERS = 32 };
+enum { MAX_LISTENERS = 48 };
 
 // What a speculative worker does in place of anything whose effect would reach outside its block.
 typedef struct {

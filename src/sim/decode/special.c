@@ -9,17 +9,6 @@ static uint64_t workspace_of(const Grid *grid) {
     return grid->workspace ? grid->workspace->address : 0;
 }
 
-// Reading a clock moves it on, or a kernel that waits for a while would wait for ever.
-static uint64_t read_nanoseconds(void) {
-    worker_require_main();
-    device.nanoseconds += 100;
-    return device.nanoseconds;
-}
-
-static uint64_t read_cycles(void) {
-    return read_nanoseconds() * H100_CLOCK_MHZ / 1000;
-}
-
 static uint64_t block_rank(const Block *block) {
     const Dim3 size = block->grid->shape.grid;
     return ((uint64_t)block->index.z * size.y + block->index.y) * size.x + block->index.x;
@@ -48,12 +37,12 @@ static uint64_t block_rank(const Block *block) {
     SPECIAL(smid, "smid", block_rank(warp->block) % H100_MULTIPROCESSORS)                \
     SPECIAL(nsmid, "nsmid", H100_MULTIPROCESSORS)                                        \
     SPECIAL(gridid, "gridid", grid->serial)                                              \
-    SPECIAL(clock, "clock", (uint32_t)read_cycles())                                     \
-    SPECIAL(clock64, "clock64", read_cycles())                                           \
-    SPECIAL(globaltimer, "globaltimer", read_nanoseconds())                              \
-    SPECIAL(clock_hi, "clock_hi", read_cycles() >> 32)                                   \
-    SPECIAL(globaltimer_lo, "globaltimer_lo", (uint32_t)read_nanoseconds())              \
-    SPECIAL(globaltimer_hi, "globaltimer_hi", read_nanoseconds() >> 32)                  \
+    SPECIAL(clock, "clock", (uint32_t)grid_clock(warp, 0).cycles)                        \
+    SPECIAL(clock64, "clock64", grid_clock(warp, 0).cycles)                              \
+    SPECIAL(globaltimer, "globaltimer", grid_clock(warp, 0).nanoseconds)                 \
+    SPECIAL(clock_hi, "clock_hi", grid_clock(warp, 0).cycles >> 32)                      \
+    SPECIAL(globaltimer_lo, "globaltimer_lo", (uint32_t)grid_clock(warp, 0).nanoseconds) \
+    SPECIAL(globaltimer_hi, "globaltimer_hi", grid_clock(warp, 0).nanoseconds >> 32)     \
     SPECIAL(total_smem_size, "total_smem_size", warp->block->shared_size)                \
     SPECIAL(dynamic_smem_size, "dynamic_smem_size", grid->shape.dynamic_shared)          \
     SPECIAL(reserved_smem_offset_1, "reserved_smem_offset_1", reserved_shared_address()) \

@@ -1,5 +1,6 @@
 // Branches, and the instructions that end a thread or do nothing.
 #include "sim/core/device.h"
+#include "sim/core/grid.h"
 #include "sim/core/warp.h"
 #include "sim/isa/rules.h"
 
@@ -80,7 +81,7 @@ void decode_trap(Decoder *decoder) {
 }
 
 static LaneMask execute_sleep(Warp *warp, const Instruction *instruction, LaneMask lanes) {
-    device.nanoseconds += warp_read(warp, instruction->sources[0], false, lanes_first(lanes));
+    grid_clock(warp, (uint32_t)warp_read(warp, instruction->sources[0], false, lanes_first(lanes)));
     warp_poll(warp);
     return 0;
 }

@@ -5,9 +5,6 @@
 #include "sim/core/schedule.h"
 #include "sim/launch/parallel.h"
 
-// For the clock alone, which is meant to be plausible and no more.
-enum { LAUNCH_NANOSECONDS = 2000, INSTRUCTIONS_PER_NANOSECOND = 500 };
-
 enum { WORKSPACE_SIZE = 8 };
 
 static void check_for_hang(const Grid *grid, GQueue *stalled) {
@@ -74,7 +71,6 @@ static void run_one_grid(Grid *grid) {
     NOTIFY(grid_started, grid);
     run_blocks(grid);
     NOTIFY(grid_ended, grid);
-    device.nanoseconds += LAUNCH_NANOSECONDS + grid->instructions / INSTRUCTIONS_PER_NANOSECOND;
 }
 
 static void move_to_front(GQueue *queue, GQueue *grids) {

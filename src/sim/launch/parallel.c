@@ -103,7 +103,9 @@ uint64_t executor_run_batch(ParallelExecutor *executor, Grid *grid, uint64_t pos
     if (device.threads < 2 || position == 0 || position < executor->next_try || would_abort ||
         !speculation_is_allowed())
         return 0;
-    const uint64_t left = dim3_volume(grid->shape.grid) - position;
+    const uint64_t total = dim3_volume(grid->shape.grid);
+    const uint64_t left =
+        (grid->next_followed ? MIN(grid->next_followed, total) : total) - position;
     const uint64_t each = MAX(grid->instructions / position, 1);
     const uint64_t worth = left / ((FIRST_QUOTA - 1) / each + 1);
     const uint32_t threads = (uint32_t)MIN(MIN(device.threads, MAX_THREADS), worth);

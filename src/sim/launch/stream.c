@@ -30,11 +30,22 @@ struct Stream {
 typedef enum { RUN_MARKERS, RUN_WITHOUT_WAITING, RUN_ALL, RUN_DEVICE_ONLY } RunMode;
 
 static _Thread_local bool is_host_work_thread;
+static const StreamObserver *stream_observer;
+
+#define OBSERVE(event, ...) (stream_observer ? stream_observer->event(__VA_ARGS__) : (void)0)
+
+void streams_observe(const StreamObserver *observer) {
+    stream_observer = observer;
+}
 
 Stream *stream_new(StreamKind kind) {
     Stream *stream = g_new0(Stream, 1);
     stream->kind = kind;
     return stream;
+}
+
+StreamKind stream_kind(const Stream *stream) {
+    return stream->kind;
 }
 
 static StreamPoint last_point(Stream *stream) {
@@ -73,6 +84,7 @@ static void notify_task_started(Stream *stream, const StreamEntry *entry) {
         const StreamEntry *head = g_queue_peek_head(&((Stream *)device.streams->pdata[i])->queue);
         task.retired = MIN(task.retired, head->submitted_after);
     }
+    OBSERVE(starting, stream);
     NOTIFY(task_started, &task);
 }
 
@@ -139,6 +151,7 @@ static bool run_until(StreamPoint point, RunMode mode) {
             entry->work.release(entry->work.data);
         device.host_work_queued -= entry->work.kind == WORK_HOST;
         stream->finished++;
+        OBSERVE(finished, stream);
         if (stream->queue.length == 0)
             g_ptr_array_remove(device.streams, stream);
     }
@@ -154,7 +167,10 @@ static void enqueue(Stream *stream, StreamEntry entry) {
 
 void stream_wait(Stream *stream, StreamPoint point) {
     Stream *other = point.stream;
-    if (!other || other == stream || other->finished >= point.count)
+    if (!other || other == stream)
+        return;
+    OBSERVE(waiting, stream, point, other->finished < point.count);
+    if (other->finished >= point.count)
         return;
     StreamEntry *last = g_queue_peek_nth(&other->queue, (guint)(point.count - other->finished - 1));
     if (!last->followed_after)
@@ -181,11 +197,13 @@ void stream_submit(Stream *stream, StreamWork work) {
         stream_point_reach((StreamPoint){stream, before.count - MAX_QUEUED + 1});
     device.tasks_submitted += work.kind == WORK_DEVICE;
     device.host_work_queued += work.kind == WORK_HOST;
+    OBSERVE(submitted, stream, work.kind);
     enqueue(stream, (StreamEntry){.work = work, .submission = device.tasks_submitted});
 }
 
 void stream_point_reach(StreamPoint point) {
     run_until(point, RUN_ALL);
+    OBSERVE(host_waited, &point);
 }
 
 bool stream_point_poll(StreamPoint point) {
@@ -197,7 +215,8 @@ bool stream_point_poll(StreamPoint point) {
 
 void streams_finish(void) {
     while (device.streams->len > 0)
-        stream_point_reach(last_point(device.streams->pdata[schedule_stream(device.streams->len)]));
+        run_until(last_point(device.streams->pdata[schedule_stream(device.streams->len)]), RUN_ALL);
+    OBSERVE(host_waited, NULL);
 }
 
 void streams_abandon(void) {

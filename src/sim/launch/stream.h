@@ -47,6 +47,8 @@ typedef enum {
 // A stream lasts as long as the process, since a StreamPoint may refer to it.
 Stream *stream_new(StreamKind kind);
 
+StreamKind stream_kind(const Stream *stream);
+
 void stream_submit(Stream *stream, StreamWork work);
 
 // Makes the stream's later work wait for the point.
@@ -70,3 +72,18 @@ void streams_finish(void);
 void streams_abandon(void);
 
 bool stream_is_host_work_thread(void);
+
+// What the time model is told. A stream's entries are its pieces of work and its waits, and they
+// finish in the order that they came.
+typedef struct {
+    void (*submitted)(const Stream *stream, WorkKind kind);
+    // A wait needs no entry if the work that it waits for has run.
+    void (*waiting)(const Stream *stream, StreamPoint awaited, bool is_entry);
+    void (*starting)(const Stream *stream); // its oldest entry, which is work for the device
+    void (*finished)(const Stream *stream);
+    void (*host_waited)(const StreamPoint *point); // NULL for all the streams
+} StreamObserver;
+
+// There is one observer at most. It must come before any work does, and last as long as the
+// process.
+void streams_observe(const StreamObserver *observer);

@@ -26,13 +26,12 @@ uint8_t *rows_data(Rows rows) {
     return extent.region ? extent.region->data + extent.offset : (uint8_t *)rows.address;
 }
 
-static void notify_transfer(Transfer transfer, Rows rows) {
+static void notify_transfer(Transfer transfer) {
     NOTIFY(transfer, &transfer);
-    device.nanoseconds += 1 + rows.width * rows.height / H100_BYTES_PER_NANOSECOND;
 }
 
 void transfer_copy(Rows to, Rows from, Caller caller) {
-    notify_transfer((Transfer){TRANSFER_COPY, extent_of(from), extent_of(to), caller}, to);
+    notify_transfer((Transfer){TRANSFER_COPY, extent_of(from), extent_of(to), caller});
     uint8_t *target = rows_data(to);
     const uint8_t *source = rows_data(from);
     for (uint64_t row = 0; row < to.height; row++)
@@ -40,7 +39,7 @@ void transfer_copy(Rows to, Rows from, Caller caller) {
 }
 
 void transfer_fill(Rows to, uint32_t value, uint32_t element_size, Caller caller) {
-    notify_transfer((Transfer){TRANSFER_COMPUTE, .written = extent_of(to), .caller = caller}, to);
+    notify_transfer((Transfer){TRANSFER_COMPUTE, .written = extent_of(to), .caller = caller});
     uint8_t *target = rows_data(to);
     for (uint64_t row = 0; row < to.height; row++, target += to.pitch) {
         if (element_size == 1)
@@ -98,8 +97,7 @@ RowsMapping transfer_map(Rows rows, AccessKind kind, Caller caller) {
     if (!extent.region)
         return map_invalid(rows, kind, caller);
     notify_transfer((Transfer){TRANSFER_COMPUTE, kind == ACCESS_WRITE ? (Extent){0} : extent,
-                               kind == ACCESS_READ ? (Extent){0} : extent, caller},
-                    rows);
+                               kind == ACCESS_READ ? (Extent){0} : extent, caller});
     return (RowsMapping){rows, kind, extent.region->data + extent.offset, false, caller};
 }
 

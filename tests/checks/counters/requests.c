@@ -1,8 +1,8 @@
 // The rules for a request's cost, against what an H100's counters read for the same requests.
 
-#include "checks/counters/request.h"
 #include "support/check.h"
 #include "support/scratch.h"
+#include "timing/memory/request.h"
 
 enum { SECTORS, CONFLICTS, SPACE, KIND, SIZE, FIRST_LANE };
 

@@ -14,3 +14,12 @@ typedef struct {
 } MemoryRequest;
 
 Traffic request_traffic(const MemoryRequest *request);
+
+// The same rules, for the time model. L1 has the same banks as shared memory.
+typedef struct {
+    uint32_t passes;
+    uint32_t sectors;
+    uint32_t addresses; // different ones
+} RequestCost;
+
+RequestCost request_cost(const MemoryRequest *request);

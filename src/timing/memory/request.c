@@ -1,6 +1,8 @@
-#include "checks/counters/request.h"
+#include "timing/memory/request.h"
 
-enum { SECTOR_SIZE = 32, BANKS = 32, BANK_WIDTH = 4 };
+#include "timing/model/card.h"
+
+enum { BANKS = 32, BANK_WIDTH = 4 };
 
 // Lists the lanes' addresses in rising order, and returns how many there are. Most come in order
 // already, which insertion makes the quickest case.
@@ -22,7 +24,7 @@ static bool opens_piece(const uint64_t *sorted, uint32_t index, uint32_t size) {
 
 // A sector travels once, whichever lanes want it. But atomics on one address take turns, and its
 // sector travels again for each.
-static Traffic global_traffic(const MemoryRequest *request) {
+static Traffic global_traffic(const MemoryRequest *request, uint32_t *addresses) {
     uint64_t sorted[WARP_SIZE];
     const uint32_t count = sort_addresses(request, request->lanes, sorted);
     Traffic traffic = {.global_requests = 1};
@@ -31,6 +33,7 @@ static Traffic global_traffic(const MemoryRequest *request) {
     uint32_t turn = 0;  // at this address
     for (uint32_t i = 0; i < count; i++) {
         const bool repeats = !opens_piece(sorted, i, 1);
+        *addresses += !repeats;
         if (repeats && request->kind != ACCESS_ATOMIC)
             continue;
         bytes += request->size;
@@ -78,16 +81,28 @@ static uint32_t lanes_in_a_pass(const MemoryRequest *request) {
     return (paired ? 2 : 1) * BANKS * BANK_WIDTH / request->size;
 }
 
-static Traffic shared_traffic(const MemoryRequest *request) {
+static Traffic shared_traffic(const MemoryRequest *request, uint32_t *groups) {
     const uint32_t together = lanes_in_a_pass(request);
     const LaneMask group = ALL_LANES >> (WARP_SIZE - together);
     Traffic traffic = {.shared_requests = 1};
-    for (uint32_t first = 0; first < WARP_SIZE; first += together)
-        if (request->lanes & group << first)
+    for (uint32_t first = 0; first < WARP_SIZE; first += together) {
+        if (request->lanes & group << first) {
             traffic.bank_conflicts += passes_for(request, request->lanes & group << first) - 1;
+            ++*groups;
+        }
+    }
     return traffic;
 }
 
 Traffic request_traffic(const MemoryRequest *request) {
-    return request->shared ? shared_traffic(request) : global_traffic(request);
+    uint32_t unused = 0;
+    return request->shared ? shared_traffic(request, &unused) : global_traffic(request, &unused);
+}
+
+RequestCost request_cost(const MemoryRequest *request) {
+    RequestCost cost = {0};
+    const uint64_t conflicts = shared_traffic(request, &cost.passes).bank_conflicts;
+    cost.passes += (uint32_t)conflicts;
+    cost.sectors = (uint32_t)global_traffic(request, &cost.addresses).sectors;
+    return cost;
 }

@@ -1,0 +1,44 @@
+// What each instruction of a function costs a warp, worked out once, and tallies of what the
+// running launch has spent on it.
+#pragma once
+
+#include "sim/core/code.h"
+#include "timing/code/lowering.h"
+
+typedef struct {
+    Lowered lowered;
+    float issue;          // slots
+    uint32_t basic_block; // its number
+    uint32_t depth;       // how many loads of its basic block must come back before it can start
+    float wait_share;     // of a load's latency, which the rounds of an unrolled loop may share
+
+    // Sums over the instructions before this one, so that a range costs one subtraction.
+    double cycles_before;           // that a warp takes when it is alone and its loads hit L1
+    uint32_t indexed_locals_before; // accesses to local memory whose lanes may differ in index
+
+    // The launch's tallies. The first two are differences from the instruction before.
+    int64_t runs;
+    int64_t lanes;
+    float spent[TERM_COUNT]; // in any unit, since they only rank lines within a term
+} InstructionCost;
+
+typedef struct {
+    const Function *function;
+    bool optimised;
+    bool has_tallies;
+    uint32_t count;
+    InstructionCost *instructions; // one for each of PTX, and two more
+    uint32_t *boundaries; // for each decoded instruction and one more: how many of PTX come before
+} CodeCost;
+
+// The function must be decoded. Its cost lasts as long as the process.
+CodeCost *code_cost_new(const Card *card, const Function *function);
+
+// Where a run of decoded instructions starts or ends.
+static inline InstructionCost *code_cost_boundary(const CodeCost *cost, const Instruction *at) {
+    return &cost->instructions[cost->boundaries[at - cost->function->code->instructions]];
+}
+
+static inline InstructionCost *code_cost_of(const CodeCost *cost, const Instruction *instruction) {
+    return code_cost_boundary(cost, instruction + 1) - 1;
+}

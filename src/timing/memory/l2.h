@@ -1,0 +1,37 @@
+// What L2 holds, from one launch or copy to the next, and the traffic to DRAM that follows. It is
+// one fully associative cache that evicts the lines least recently used, a batch at a time.
+#pragma once
+
+#include "timing/memory/footprint.h"
+#include "timing/model/estimate.h"
+
+// The state of one line of memory. All zeros is a line that L2 does not hold.
+typedef struct {
+    uint32_t batch;  // in which it was last used
+    uint16_t launch; // that brought it in
+    uint8_t valid : 4, dirty : 4;
+    uint8_t written_bytes;
+} L2Line;
+
+enum { L2_BATCHES = 512 };
+
+typedef struct {
+    const Card *card;
+    uint32_t capacity; // in lines, like the counts below
+    uint32_t held;
+    uint32_t oldest; // batch
+    uint32_t newest;
+    uint32_t counts[L2_BATCHES];
+    float latencies[L2_BATCHES]; // of a hit in each batch
+    uint16_t launch;
+    const L2Line *last_opened;
+} L2Cache;
+
+void l2_init(L2Cache *l2, const Card *card);
+
+// Returns the cycles that a read of the line takes.
+double l2_access(L2Cache *l2, L2Line *line, TouchedLine touched, AccessKind kind,
+                 DramTraffic *traffic);
+
+// A copy or a library goes through these lines.
+void l2_sweep(L2Cache *l2, L2Line *lines, uint64_t count);

@@ -1,0 +1,40 @@
+// When each piece of the streams' work starts and ends, and how far the host has come, in
+// nanoseconds since the first CUDA call.
+//
+// The simulator runs work as late as it may, and so out of the order of time. A task's cost is
+// noted as it runs. When a time is asked for, the tasks that have run are placed in the order of
+// issue.
+#pragma once
+
+#include "sim/launch/stream.h"
+#include "timing/model/task_cost.h"
+
+// `placed` is given each entry that timeline_describe has had, with its times filled in.
+void timeline_attach(const Card *card, void (*placed)(const TimelineEntry *entry));
+
+// Says what the running task costs. `entry` is copied, and may be NULL.
+void timeline_describe(TaskCost cost, const TimelineEntry *entry);
+
+// When the running task starts, if it has the card to itself.
+double timeline_task_start(void);
+
+// The work up to the point must have run.
+double timeline_time_at(StreamPoint point);
+
+// The host's clock. Each call that issues work moves it on, and a wait moves it to when the wait
+// returns. Nothing else does, unless the host is said to have worked.
+double timeline_host_time(void);
+void timeline_host_worked(double nanoseconds);
+
+// A query has told the host that the point is past.
+void timeline_host_saw(StreamPoint point);
+
+// What a task costs the host to issue from here on. At first it is what a launch costs.
+void timeline_set_issue_cost(double nanoseconds);
+
+// The work that is issued between these two is one launch of a graph.
+void timeline_begin_graph(void);
+void timeline_end_graph(void);
+
+// Places all that has run.
+void timeline_flush(void);

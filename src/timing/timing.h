@@ -1,0 +1,27 @@
+// The time model as the shims see it: it gives each task of the device a cost, puts it on the
+// timeline, and tells the tool. docs/timing.md describes the model.
+#pragma once
+
+#include "timing/meter.h"
+#include "timing/timeline.h"
+
+// Call it once, before any work is queued. Kernels are measured only from meter_turn_on on, since
+// that slows the simulator; until then each takes as long as an empty one.
+void timing_attach(void);
+
+// The nanoseconds between two points that are past, for the program to read.
+double timing_between(StreamPoint start, StreamPoint end);
+
+// Whether the work that is being submitted is a copy, which the host issues faster than a launch.
+void timing_issuing_copy(bool is_copy);
+
+// The copy that has just been submitted returns only when it has read its pageable source.
+void timing_staged(uint64_t bytes);
+
+// For the running task, which is a library's routine or a prefetch.
+void timing_note_routine(RoutineKind kind, double multiply_adds);
+void timing_note_prefetch(Region *region, uint64_t offset, uint64_t size, bool to_device);
+
+// Host code has touched these bytes of managed memory, and waits for any that were on the
+// device. It may be called from a signal handler.
+void timing_host_touched(Region *region, uint64_t offset, uint64_t size);
