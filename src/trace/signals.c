@@ -18,9 +18,10 @@
 enum {
     SIGNAL_STACK_BYTES = 8 << 20, // the simulator's listener may run whole kernels on it
     DEEPEST_FAULT = 4,            // of faults within that listener
-    PAGE_FAULT_WRITE = 2,         // a bit of the processor's error code
-    TRAP_FLAG = 0x100,            // a bit of its flags: SIGTRAP after one instruction
-    STACK_PROBE_BYTES = 4096,     // how far below the stack pointer an overflow can be met
+    PAGE_BYTES = 4096,
+    PAGE_FAULT_WRITE = 2,     // a bit of the processor's error code
+    TRAP_FLAG = 0x100,        // a bit of its flags: SIGTRAP after one instruction
+    STACK_PROBE_BYTES = 4096, // how far below the stack pointer an overflow can be met
 };
 
 static pid_t program;
@@ -56,13 +57,26 @@ static WireSite interrupted_site(greg_t *machine, bool bad_call) {
     return wire_site_of_addresses(addresses, count);
 }
 
+// The C library's string functions round a load down to a multiple of its size, or move it back so
+// that it stays within a page. A load from one of a function's two pointer arguments is what it
+// seems, unless it is near a page's end or the other points just beyond it.
+static bool may_start_early(uintptr_t address, const greg_t *machine) {
+    if (machine[REG_ERR] & PAGE_FAULT_WRITE || wire_is_in_program(machine[REG_RIP]))
+        return false;
+    const uintptr_t to_first = (uintptr_t)machine[REG_RDI] - address;
+    const uintptr_t to_second = (uintptr_t)machine[REG_RSI] - address;
+    const uintptr_t to_other = to_first ? to_first : to_second;
+    return (to_first && to_second) || (to_other > 0 && to_other < WIRE_WIDEST_LOAD) ||
+           address % PAGE_BYTES >= PAGE_BYTES - WIRE_WIDEST_LOAD;
+}
+
 static bool listener_handles(uintptr_t address, greg_t *machine, WireSite site) {
     static _Thread_local unsigned depth;
     const WireHostListener *listener = wire_host_listener();
     if (!listener || depth == DEEPEST_FAULT)
         return false;
-    const WireHostAccess access = {address, 1, machine[REG_ERR] & PAGE_FAULT_WRITE,
-                                   machine[REG_RIP], site};
+    const WireHostAccess access = {address,          1,    machine[REG_ERR] & PAGE_FAULT_WRITE,
+                                   machine[REG_RIP], site, may_start_early(address, machine)};
     depth++;
     const WireFaultAction action = listener->fault(&access);
     depth--;

@@ -35,9 +35,9 @@ static bool before_syscall(const void *buffer, size_t size) {
 static void after_syscall(const void *buffer, size_t size, ssize_t used, BufferDirection direction,
                           const WireFrame *frame) {
     const int programs_errno = errno;
-    const WireHostAccess access = {(uintptr_t)buffer, MIN((size_t)MAX(used, 0), size),
-                                   direction == INTO_BUFFER, frame->return_address,
-                                   wire_site_of_frame(frame)};
+    const WireHostAccess access = {(uintptr_t)buffer,         MIN((size_t)MAX(used, 0), size),
+                                   direction == INTO_BUFFER,  frame->return_address,
+                                   wire_site_of_frame(frame), .may_start_early = false};
     wire_host_listener()->after_syscall(&access, size);
     errno = programs_errno;
 }

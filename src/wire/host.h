@@ -11,7 +11,10 @@ typedef struct {
     bool write;
     uintptr_t instruction;
     WireSite site;
+    bool may_start_early; // a vector load, whose first bytes the program may not have asked for
 } WireHostAccess;
+
+enum { WIRE_WIDEST_LOAD = 64 };
 
 typedef enum {
     WIRE_FAULT_FATAL,

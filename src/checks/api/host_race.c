@@ -8,6 +8,7 @@
 #include "sim/core/block.h"
 #include "sim/core/device.h"
 #include "sim/launch/stream.h"
+#include "wire/host.h"
 #include "wire/report.h"
 
 // A race, unless the task turns out to share the memory with the host on purpose.
@@ -18,6 +19,7 @@ typedef struct {
     const Kernel *kernel; // NULL for a copy or a library's routine
     SourcePlace launched;
     char *actor;
+    uint64_t untouched; // a bit for each byte that the host may have meant, and the task has left
 } CandidateRace;
 
 typedef struct {
@@ -29,7 +31,7 @@ typedef struct {
     // Of the task that is running.
     uint64_t submission;
     bool may_race;      // some host access came after it was submitted
-    GArray *candidates; // of CandidateRace, one for each of the host's places
+    GArray *candidates; // of CandidateRace, at most one certain for each of the host's places
     bool shares_with_host;
 } HostRaceCheck;
 
@@ -41,7 +43,7 @@ static int by_address(const void *left, const void *right) {
     return (address_of(left) > address_of(right)) - (address_of(left) < address_of(right));
 }
 
-// The host accesses from one address up to another.
+// The host accesses that may be to the bytes from one address up to another.
 typedef struct {
     const HostAccess *first;
     const HostAccess *end;
@@ -61,6 +63,7 @@ static const HostAccess *first_from(const GArray *host_accesses, uint64_t addres
 
 static HostAccessRange host_accesses_in(const HostRaceCheck *check, const Region *region,
                                         uint64_t start, uint64_t end) {
+    start -= MIN(start, WIRE_WIDEST_LOAD - 1);
     return (HostAccessRange){first_from(check->host_accesses, region->address + start),
                              first_from(check->host_accesses, region->address + end)};
 }
@@ -70,22 +73,46 @@ static bool conflicts(const HostRaceCheck *check, const HostAccess *host, Access
            (host->kind != ACCESS_READ || kind != ACCESS_READ);
 }
 
-static bool is_candidate(const HostRaceCheck *check, const HostAccess *host) {
-    for (guint i = 0; i < check->candidates->len; i++)
-        if (g_array_index(check->candidates, CandidateRace, i).host.site == host->site)
-            return true;
-    return false;
+// A bit for each byte from `start` up to `end` that the host may have meant.
+static uint64_t bytes_meant(const HostAccess *host, uint64_t start, uint64_t end) {
+    start = MAX(start, host->offset);
+    end = MIN(end, host->offset + host->slack + 1);
+    return start < end ? UINT64_MAX >> (64 - (end - start)) << (start - host->offset) : 0;
 }
 
-static void add_thread_candidate(HostRaceCheck *check, const HostAccess *host, const Access *access,
-                                 uint32_t lane) {
-    if (is_candidate(check, host))
+// Notes that the task accesses the bytes from `start` up to `end`. A race is certain once it has
+// accessed all that the host may have meant. Returns the candidate if it is new, to be described.
+static CandidateRace *note_overlap(HostRaceCheck *check, const HostAccess *host, uint64_t start,
+                                   uint64_t end) {
+    const uint64_t touched = bytes_meant(host, start, end);
+    if (!touched)
+        return NULL;
+    for (guint i = 0; i < check->candidates->len; i++) {
+        CandidateRace *known = &g_array_index(check->candidates, CandidateRace, i);
+        if (known->host.site == host->site &&
+            (!known->untouched || address_of(&known->host) == address_of(host))) {
+            known->untouched &= ~touched;
+            return NULL;
+        }
+    }
+    const CandidateRace added = {*host,
+                                 .untouched = bytes_meant(host, 0, host->region->size) & ~touched};
+    g_array_append_val(check->candidates, added);
+    return &g_array_index(check->candidates, CandidateRace, check->candidates->len - 1);
+}
+
+static void note_lane(HostRaceCheck *check, const HostAccess *host, const Access *access,
+                      uint32_t lane) {
+    const uint64_t start = access->start + access->offsets[lane];
+    CandidateRace *candidate = note_overlap(check, host, start, start + access->size);
+    if (!candidate)
         return;
     const Grid *grid = access->warp->block->grid;
-    const CandidateRace candidate = {
-        *host,        access->kind,   warp_place(access->warp),
-        grid->kernel, grid->launched, describe_thread(access->warp, lane)};
-    g_array_append_val(check->candidates, candidate);
+    candidate->kind = access->kind;
+    candidate->place = warp_place(access->warp);
+    candidate->kernel = grid->kernel;
+    candidate->launched = grid->launched;
+    candidate->actor = describe_thread(access->warp, lane);
 }
 
 static bool has_system_scope(const Warp *warp) {
@@ -114,8 +141,7 @@ static void on_access(Listener *self, const Access *access) {
         if (!conflicts(check, host, access->kind))
             continue;
         FOR_ACTIVE_LANES(lane, access->lanes)
-            if (host->offset - access->start - access->offsets[lane] < access->size)
-                add_thread_candidate(check, host, access, lane);
+            note_lane(check, host, access, lane);
     }
 }
 
@@ -132,11 +158,18 @@ static void check_extent(HostRaceCheck *check, const Extent *extent, AccessKind 
     const uint64_t end = extent->offset + extent->pitch * (extent->height - 1) + extent->width;
     const HostAccessRange near = host_accesses_in(check, extent->region, extent->offset, end);
     for (const HostAccess *host = near.first; host < near.end; host++) {
-        const bool in_row = (host->offset - extent->offset) % MAX(extent->pitch, 1) < extent->width;
-        if (in_row && conflicts(check, host, kind) && !is_candidate(check, host)) {
-            const CandidateRace candidate = {
-                *host, kind, {.site = caller.site}, .actor = g_strdup(caller.api)};
-            g_array_append_val(check->candidates, candidate);
+        const uint64_t row =
+            (MAX(host->offset, extent->offset) - extent->offset) / MAX(extent->pitch, 1);
+        const uint64_t start = extent->offset + MIN(row, extent->height - 1) * extent->pitch;
+        const bool is_contiguous = extent->pitch == extent->width;
+        CandidateRace *candidate =
+            conflicts(check, host, kind)
+                ? note_overlap(check, host, start, is_contiguous ? end : start + extent->width)
+                : NULL;
+        if (candidate) {
+            candidate->kind = kind;
+            candidate->place.site = caller.site;
+            candidate->actor = g_strdup(caller.api);
         }
     }
 }
@@ -182,7 +215,7 @@ static void forget_host_accesses(HostRaceCheck *check) {
 static void finish_task(HostRaceCheck *check) {
     for (guint i = 0; i < check->candidates->len; i++) {
         const CandidateRace *candidate = &g_array_index(check->candidates, CandidateRace, i);
-        if (!check->shares_with_host)
+        if (!check->shares_with_host && !candidate->untouched)
             report(check->check.findings, candidate);
         g_free(candidate->actor);
     }

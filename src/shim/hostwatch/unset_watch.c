@@ -114,7 +114,10 @@ void unset_watch_note_step(const Guard *guard, const WireHostAccess *access) {
 void unset_watch_note_open(const Guard *guard, const WireHostAccess *access, size_t size) {
     const uint64_t offset = access->address - guard->region->address;
     const uint64_t page = access->address / GUARD_PAGE * GUARD_PAGE - guard->region->address;
-    note_access(guard, access, offset, page + size);
+    // How far a library reads is not known, and a string may end long before its page does.
+    const bool is_library_read = !access->write && !wire_is_in_program(access->instruction);
+    const uint64_t certain = access->may_start_early ? 0 : 1;
+    note_access(guard, access, offset, is_library_read ? offset + certain : page + size);
     host_memory_note_write(guard->region, page, page + size);
 }
 

@@ -84,12 +84,14 @@ static void record_access(HostAccess access) {
 
 static HostAccess host_access_at(const Guard *guard, uintptr_t address,
                                  const WireHostAccess *cause) {
-    return (HostAccess){guard->region,
-                        address - guard->region->address,
-                        cause->write ? ACCESS_WRITE : ACCESS_READ,
-                        cause->site,
-                        watch.submitted,
-                        thread.slept_after == watch.submitted};
+    return (HostAccess){
+        guard->region,
+        address - guard->region->address,
+        cause->write ? ACCESS_WRITE : ACCESS_READ,
+        cause->site,
+        watch.submitted,
+        thread.slept_after == watch.submitted,
+        cause->may_start_early ? MIN(WIRE_WIDEST_LOAD, GUARD_PAGE - address % GUARD_PAGE) - 1 : 0};
 }
 
 static bool may_step(uintptr_t instruction) {

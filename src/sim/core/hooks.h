@@ -89,6 +89,7 @@ typedef struct {
     HostSite site;
     uint64_t submitted; // the `submission` of the last task that was submitted before it
     bool after_sleep;   // its thread has slept since that was submitted
+    uint32_t slack;     // the byte that the program asked for may be up to this much further on
 } HostAccess;
 
 typedef enum {

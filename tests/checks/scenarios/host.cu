@@ -379,3 +379,65 @@ SCENARIO(launches_block, cudaSuccess) {
     add_one<<<1, 32, 0, new_stream()>>>(array, array);
     expect(array[3] == 1);
 }
+
+__global__ void fill_around(char *bytes, int first, int end) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < first || i >= end)
+        bytes[i] = 'k';
+}
+
+// The C library's vector loads take in the kernel's bytes on both sides of the string.
+SCENARIO(string_between_a_kernels_bytes, cudaSuccess) {
+    static size_t (*const SCANS[])(const char *) = {
+        [](const char *text) { return strlen(text); },
+        [](const char *text) { return strnlen(text, 100); },
+        [](const char *text) { return size_t(strrchr(text, 'c') - text + 1); },
+        [](const char *text) { return size_t((char *)memchr(text, 'c', 3) - text + 1); },
+        [](const char *text) { return size_t((char *)memrchr(text, 'c', 3) - text + 1); },
+        [](const char *text) { return size_t(strstr(text, "bc") - text + 2); },
+        [](const char *text) { return strspn(text, "cba"); },
+        [](const char *text) { return size_t(3 + strcasecmp("ABC", text)); },
+        [](const char *text) { return size_t(3 + strcmp(text, "abc")); },
+        [](const char *text) { return size_t(snprintf(nullptr, 0, "%s!", text) - 1); },
+    };
+    char *bytes = (char *)pinned(2048);
+    for (int first : {4092, 4085, 4070, 4037, 1001, 5}) {
+        for (auto scan : SCANS) {
+            strcpy(bytes + first, "abc");
+            fill_around<<<32, 256>>>(bytes, first, first + 4);
+            expect(scan(bytes + first) == 3);
+            cudaDeviceSynchronize();
+        }
+    }
+}
+
+__global__ void greet(char *text) {
+    text[threadIdx.x] = "hello"[threadIdx.x];
+}
+
+SCENARIO(string_measured_early, cudaSuccess) {
+    char *text = (char *)managed(N) + 100;
+    greet<<<1, 6>>>(text);
+    // string_measured_early: error race host code reads offset 100
+    expect(strlen(text) <= 5);
+}
+
+SCENARIO(string_measured_early_at_a_pages_end, cudaSuccess) {
+    char *bytes = (char *)managed(N);
+    fill_around<<<32, 256>>>(bytes, 0, 0);
+    // string_measured_early_at_a_pages_end: error race host code reads
+    expect(strlen(bytes + 4090) < BYTES);
+}
+
+// The kernel computes from spare slots on both sides, which nothing uses.
+SCENARIO(string_between_unset_values, cudaSuccess) {
+    for (int first : {1024, 4088}) {
+        char *bytes;
+        cudaMallocManaged(&bytes, 4096);
+        int *before = (int *)(bytes + first) - 1, *after = before + 2;
+        memcpy(bytes + first, "abc", 4);
+        add_one<<<1, 2>>>(before, before, after - before);
+        cudaDeviceSynchronize();
+        expect(strlen(bytes + first) == 3);
+    }
+}
