@@ -193,6 +193,7 @@ void wire_report_argument(const WireArgument *argument) {
     wire_event_number(&event, "count", argument->count);
     add_count(&event, "size", argument->size);
     wire_event_number(&event, "class", argument->value_class);
+    wire_event_number(&event, "bits", argument->bits);
     add_holder(&event, "slots", argument->slots);
     add_holder(&event, "holder", argument->holder);
     wire_event_send(&event);

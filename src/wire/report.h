@@ -55,6 +55,7 @@ typedef struct {
     WireValueClass value_class;
     WireVariable slots; // the pointers to all the arguments
     WireVariable holder;
+    int64_t bits; // of an argument of 4 or 8 bytes that has a holder, as a signed integer
 } WireArgument;
 
 // The site of the CUDA call that this thread is inside.

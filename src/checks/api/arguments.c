@@ -2,6 +2,7 @@
 // <<<>>>; the other calls take bytes. Only the tool knows the types of what the pointers lead to,
 // so it is told where each argument lies.
 #include <inttypes.h>
+#include <string.h>
 
 #include "checks/report/check.h"
 #include "wire/site.h"
@@ -22,11 +23,25 @@ static WireValueClass class_of(const PtxVariable *parameter) {
     }
 }
 
+// A pointer that leads to no known variable may lead nowhere.
+static int64_t bits_of(const void *argument, WireVariable holder, uint64_t size) {
+    if (!holder.instruction && !holder.offset)
+        return 0;
+    int32_t narrow = 0;
+    int64_t wide = 0;
+    if (size == sizeof narrow)
+        memcpy(&narrow, argument, size);
+    else if (size == sizeof wide)
+        memcpy(&wide, argument, size);
+    return size == sizeof narrow ? narrow : wide;
+}
+
 static void send_arguments(const KernelArguments *arguments) {
     const PtxFunction *kernel = arguments->kernel->function->ptx;
     g_autofree char *name = wire_demangle(kernel->name);
     for (guint i = 0; i < kernel->parameters->len; i++) {
         const PtxVariable *parameter = kernel->parameters->pdata[i];
+        const WireVariable holder = wire_locate_variable(arguments->pointers[i]);
         wire_report_argument(&(WireArgument){
             .site = arguments->caller.site,
             .kernel = name,
@@ -36,7 +51,8 @@ static void send_arguments(const KernelArguments *arguments) {
             .size = parameter->size,
             .value_class = class_of(parameter),
             .slots = wire_locate_variable(arguments->pointers),
-            .holder = wire_locate_variable(arguments->pointers[i]),
+            .holder = holder,
+            .bits = bits_of(arguments->pointers[i], holder, parameter->size),
         });
     }
 }

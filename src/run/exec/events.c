@@ -267,9 +267,12 @@ static const char *message_of(EventReader *reader, const json_t *event, const ch
 
 static void read_argument(EventReader *reader, const json_t *event) {
     const KernelParameter parameter = {
-        intern_text(reader, event, "parameter"), (uint64_t)integer_in(event, "number"),
-        (uint64_t)integer_in(event, "count"), (uint64_t)integer_in(event, "size"),
-        (WireValueClass)CLAMP(integer_in(event, "class"), 0, WIRE_VALUE_STRUCT)};
+        intern_text(reader, event, "parameter"),
+        (uint64_t)integer_in(event, "number"),
+        (uint64_t)integer_in(event, "count"),
+        (uint64_t)integer_in(event, "size"),
+        (WireValueClass)CLAMP(integer_in(event, "class"), 0, WIRE_VALUE_STRUCT),
+        integer_in(event, "bits")};
     g_autoptr(HostVariable) slots = variable_at(reader, event, "slots");
     g_autoptr(HostVariable) argument = variable_at(reader, event, "holder");
     Finding finding = {FINDING_BAD_ARGUMENT, .place = place_of(reader, event),
@@ -343,6 +346,17 @@ static void read_running(EventReader *reader, const json_t *event) {
         (uint64_t)integer_in(event, "blocks")};
 }
 
+// For a finding about a local variable itself, and not an allocation that it points to.
+static void relate_declaration(EventReader *reader, const json_t *event, Finding *finding) {
+    g_autoptr(HostVariable) variable = variable_at(reader, event, "holder");
+    if (!variable || variable->line <= 0 || integer_in(event, "allocation_site"))
+        return;
+    const uint32_t instruction = element_at(json_object_get(event, "holder"), 0);
+    const char *file = reader->symbols.locate(instruction, reader->symbols.user_data).file;
+    if (file)
+        finding_relate(finding, (Related){{file, (uint32_t)variable->line}, "declared here"});
+}
+
 static void read_finding(EventReader *reader, const json_t *event) {
     GArray *findings = reader->result->findings;
     Finding finding = {.fatal = flag_in(event, "fatal"), .count = 1};
@@ -361,6 +375,7 @@ static void read_finding(EventReader *reader, const json_t *event) {
     finding.kernel = intern_text(reader, event, "kernel");
     finding.launch = site_at(reader, event, "launch_site");
     finding.number = (uint32_t)integer_in(event, "finding");
+    relate_declaration(reader, event, &finding);
     g_array_append_val(findings, finding);
     g_hash_table_insert(reader->findings, handle_at(event, "finding"),
                         GUINT_TO_POINTER(findings->len));

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t elements;  // from it to the end of the array that it is in; 0 if that is not known
     uint64_t remaining; // bytes from it to the end of the whole variable
     bool is_temporary;  // it is local to a function that returns a pointer, likely this one
+    int line;           // of its declaration; 0 if that is not known
 } HostVariable;
 
 // Renames "rows[0][0]" to "rows".

@@ -1,5 +1,6 @@
 #include "run/symbols/arguments.h"
 
+#include <float.h>
 #include <inttypes.h>
 
 static const char *const NOUNS[] = {
@@ -8,6 +9,24 @@ static const char *const NOUNS[] = {
     [WIRE_VALUE_BITS] = "a value",
     [WIRE_VALUE_STRUCT] = "a struct",
 };
+
+// Whether the bits are those of an everyday integer or pointer. As a floating-point number they
+// would be subnormal, or a NaN that no operation gives.
+static bool looks_like_integer(const KernelParameter *parameter) {
+    const int digits = parameter->size == sizeof(float) ? FLT_MANT_DIG : DBL_MANT_DIG;
+    const int64_t smallest_normal = INT64_C(1) << (digits - 1);
+    return parameter->bits < smallest_normal && parameter->bits > -smallest_normal / 2;
+}
+
+// For an integer in place of a floating-point number of its size, or the reverse. A program may
+// pass one's bits in the other on purpose, so the value decides.
+static bool bits_fit(const KernelParameter *parameter, Severity *severity) {
+    if (parameter->value_class == WIRE_VALUE_REAL)
+        return parameter->bits == 0 || !looks_like_integer(parameter);
+    // The kernel may turn the integer back, as __int_as_float does.
+    *severity = SEVERITY_WARNING;
+    return looks_like_integer(parameter);
+}
 
 // An array of bytes may hold anything. So may the rest of a variable, for all that is known of a
 // struct.
@@ -18,7 +37,8 @@ static bool fits(const KernelParameter *parameter, const HostVariable *argument,
         return argument->remaining >= parameter->size;
     if (parameter->value_class != WIRE_VALUE_BITS &&
         parameter->value_class != argument->value_class)
-        return false;
+        return argument->size == parameter->size && argument->value_class != WIRE_VALUE_STRUCT &&
+               bits_fit(parameter, severity);
     // The first bytes of a small integer are its value.
     if (argument->value_class == WIRE_VALUE_INTEGER && argument->type &&
         argument->size > parameter->size)

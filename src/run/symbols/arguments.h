@@ -11,6 +11,7 @@ typedef struct {
     uint64_t count;   // of all the kernel's parameters
     uint64_t size;
     WireValueClass value_class;
+    int64_t bits; // what it was given, as a signed integer, if it has 4 or 8 bytes
 } KernelParameter;
 
 // `slots` is the first of the pointers to the arguments, and `argument` what this parameter's one

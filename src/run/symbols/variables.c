@@ -143,6 +143,7 @@ static bool covers(LineTable *lines, Dwarf_Die *entry, uint64_t offset, HostVari
         .remaining = size_of(&whole) - offset,
     };
     *part = g_memdup2(&variable, sizeof variable);
+    dwarf_decl_line(entry, &(*part)->line);
     return true;
 }
 

@@ -10,12 +10,12 @@ cudaGraphExec_t record(cudaStream_t s, int *d_gain, int *d_out)
 #ifdef FIXED
     static int gain[4] = {2, 3, 5, 7};
 #else
-    int gain[4] = {2, 3, 5, 7};
+    int gain[4] = {2, 3, 5, 7}; // FAULT
 #endif
     cudaGraph_t graph;
     cudaGraphExec_t exec;
     cudaStreamBeginCapture(s, cudaStreamCaptureModeGlobal);
-    cudaMemcpyAsync(d_gain, gain, sizeof gain, cudaMemcpyHostToDevice, s); // FAULT
+    cudaMemcpyAsync(d_gain, gain, sizeof gain, cudaMemcpyHostToDevice, s);
     apply<<<1, 4, 0, s>>>(d_gain, d_out);
     cudaStreamEndCapture(s, &graph);
     cudaGraphInstantiate(&exec, graph, 0);

@@ -56,7 +56,31 @@ SCENARIO(wrong_types, cudaSuccess) {
         LAUNCH(arguments, nullptr);
 }
 
+SCENARIO(bits_on_purpose, cudaSuccess) {
+    const size_t elements = 1000;
+    double holds_a_count;
+    memcpy(&holds_a_count, &elements, sizeof elements);
+    unsigned half = 0x3f000000, zero = 0;
+    int minus_two = -0x40000000;
+    void *lists[3][4] = {{&values, &holds_a_count, &half, &range},
+                         {&values, &count, &zero, &range},
+                         {&values, &count, &minus_two, &range}};
+    LAUNCH(lists[0], nullptr);
+    LAUNCH(lists[1], nullptr);
+    LAUNCH(lists[2], nullptr);
+}
+
+SCENARIO(numbers_not_converted, cudaSuccess) {
+    double elements = 1000;
+    int negative = -3;
+    void *arguments[] = {&values, &elements, &negative, &range};
+    // numbers_not_converted: warning bad-argument argument 2 is `elements` (double, 8 bytes)
+    // numbers_not_converted: error bad-argument argument 3 is `negative` (int, 4 bytes)
+    LAUNCH(arguments, nullptr);
+}
+
 SCENARIO(wrong_order, cudaSuccess) {
+    range.last = 7;
     void *arguments[] = {&values, &count, &range.last, &range};
     // wrong_order: error bad-argument argument 3 is `range.last` (int, 4 bytes)
     cudaLaunchKernel((void *)scale, 1, 1, arguments);
