@@ -1,6 +1,7 @@
 #include "shim/core/executable.h"
 
 #include "shim/core/capture.h"
+#include "shim/core/launch.h"
 #include "timing/timeline.h"
 
 typedef struct {
@@ -115,9 +116,25 @@ static Executable *instantiate(const Graph *graph) {
     return made;
 }
 
+static Status check_graph(const Graph *graph);
+
+static Status check_action(const Action *action) {
+    return action->child ? check_graph(action->child) : launch_check_graph_work(&action->work);
+}
+
+static Status check_graph(const Graph *graph) {
+    Status status = cudaSuccess;
+    for (guint i = 0; i < graph->nodes->len && status == cudaSuccess; i++)
+        status = check_action(((GraphNode *)graph->nodes->pdata[i])->action);
+    return status;
+}
+
 Status executable_new(const Graph *graph, Executable **executable) {
     if (!executable || !graph_exists(graph))
         return cudaErrorInvalidValue;
+    const Status status = check_graph(graph);
+    if (status != cudaSuccess)
+        return status;
     Executable *made = instantiate(graph);
     if (!made)
         return shim_explain(cudaErrorInvalidValue, "the graph's dependencies form a cycle");
@@ -204,8 +221,10 @@ Status executable_set_action(Executable *executable, const GraphNode *node, Acti
     ExecNode *exec_node = find_node(executable, node);
     if (!exec_node || !actions_are_alike(exec_node->action, action))
         return cudaErrorInvalidValue;
-    take_action(exec_node, action);
-    return cudaSuccess;
+    const Status status = check_action(action);
+    if (status == cudaSuccess)
+        take_action(exec_node, action);
+    return status;
 }
 
 Status executable_enable(Executable *executable, const GraphNode *node, bool enabled) {
@@ -247,6 +266,8 @@ Status executable_update(Executable *executable, const Graph *graph, UpdateRepor
     if (report->result != UPDATED)
         return shim_explain(cudaErrorGraphExecUpdateFailure,
                             "the graph has other nodes or dependencies than the executable");
-    take_actions(executable, graph);
-    return cudaSuccess;
+    const Status status = check_graph(graph);
+    if (status == cudaSuccess)
+        take_actions(executable, graph);
+    return status;
 }

@@ -101,7 +101,9 @@ static Status check_shape(const Launch *launch) {
                             "%" G_GUINT64_FORMAT " bytes of dynamic shared memory; this kernel may "
                             "have %u, unless cudaFuncSetAttribute allows more",
                             shape.dynamic_shared, launch->kernel->max_dynamic_shared);
-    const Status registers = check_registers(launch->kernel, block);
+    // A graph's registers are checked when it is instantiated.
+    const Status registers =
+        queue_feeds_graph(launch->queue) ? cudaSuccess : check_registers(launch->kernel, block);
     return registers == cudaSuccess ? check_local_memory(launch->kernel) : registers;
 }
 
@@ -145,6 +147,11 @@ static void run_grid(void *data) {
 
 static void free_grid(void *grid) {
     grid_free(grid);
+}
+
+Status launch_check_graph_work(const StreamWork *work) {
+    const Grid *grid = work->run == run_grid ? work->data : NULL;
+    return grid ? check_registers(grid->kernel, grid->shape.block) : cudaSuccess;
 }
 
 // Whether CUDA_LAUNCH_BLOCKING is set. Like the real driver, this reads the variable only once.
@@ -204,6 +211,6 @@ Status launch_set_attribute(Kernel *kernel, int attribute, int value) {
 Status launch_set_cache_preference(Kernel *kernel, uint32_t preference) {
     if (preference > PREFER_EQUAL)
         return cudaErrorInvalidValue;
-    kernel->cache_preference = preference;
+    *(kernel ? &kernel->cache_preference : &device.cache_preference) = preference;
     return cudaSuccess;
 }

@@ -4,6 +4,7 @@
 
 #include "shim/core/attributes.h"
 #include "shim/core/capture.h"
+#include "shim/core/launch.h"
 #include "shim/cuda/driver.h"
 #include "sim/base/h100.h"
 #include "wire/status.h"
@@ -120,7 +121,7 @@ Status cuCtxGetDevice(int *ordinal) {
 }
 
 Status cuCtxSetCacheConfig(uint32_t preference) {
-    return CONTEXT_CALL(preference <= 3 ? cudaSuccess : cudaErrorInvalidValue);
+    return CONTEXT_CALL(launch_set_cache_preference(NULL, preference));
 }
 
 Status cuProfilerStart(void) {

@@ -1,18 +1,15 @@
 // The runtime's settings that say how the host waits, how caches are used or when a profiler
-// records. None changes a result, so they are only checked, and kept to be read back.
+// records. Only the cache preference has an effect, on occupancy. The others are only checked.
+#include "shim/core/launch.h"
 #include "shim/cudart/runtime.h"
 
-enum { DEVICE_MAPS_HOST = 8, MOST_CACHE_PREFERENCE = 3, FOUR_BYTE_BANKS = 1, EIGHT_BYTE_BANKS = 2 };
+enum { DEVICE_MAPS_HOST = 8, FOUR_BYTE_BANKS = 1, EIGHT_BYTE_BANKS = 2 };
 
 static uint32_t device_flags;
-static uint32_t cache_preference;
-
-static Status keep(uint32_t *setting, uint32_t value, uint32_t most) {
-    return value <= most ? SET_RESULT(setting, value) : cudaErrorInvalidValue;
-}
 
 Status cudaSetDeviceFlags(uint32_t flags) {
-    return RUNTIME_CALL(keep(&device_flags, flags, UINT8_MAX));
+    return RUNTIME_CALL(flags <= UINT8_MAX ? (device_flags = flags, cudaSuccess)
+                                           : cudaErrorInvalidValue);
 }
 
 Status cudaGetDeviceFlags(uint32_t *flags) {
@@ -20,11 +17,11 @@ Status cudaGetDeviceFlags(uint32_t *flags) {
 }
 
 Status cudaDeviceSetCacheConfig(uint32_t preference) {
-    return DEVICE_CALL(keep(&cache_preference, preference, MOST_CACHE_PREFERENCE));
+    return DEVICE_CALL(launch_set_cache_preference(NULL, preference));
 }
 
 Status cudaDeviceGetCacheConfig(uint32_t *preference) {
-    return DEVICE_CALL(SET_RESULT(preference, cache_preference));
+    return DEVICE_CALL(SET_RESULT(preference, device.cache_preference));
 }
 
 // Only Kepler's banks could be widened.

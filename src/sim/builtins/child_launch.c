@@ -14,14 +14,34 @@ static uint64_t note_status(const BuiltinCall *call, uint32_t status) {
     return status;
 }
 
-static uint32_t check_launch(Function *function, Shape shape) {
-    if (!function || !function->ptx->is_kernel)
-        return INVALID_DEVICE_FUNCTION;
-    const Kernel *kernel = kernel_of(function);
-    const bool fits = shape_is_valid(shape) && kernel_accepts_block(kernel, shape.block) &&
-                      dim3_volume(shape.block) <= kernel_max_threads(kernel) &&
-                      kernel_accepts_shared(kernel, shape.dynamic_shared);
-    return fits ? SUCCESS : INVALID_CONFIGURATION;
+// Why the kernel cannot be launched in that shape, or NULL.
+static const char *refusal_of(const Kernel *kernel, Shape shape) {
+    if (!shape_is_valid((Shape){{1, 1, 1}, shape.block, 0}))
+        return "a block has from 1 to 1024 threads in all, and at most 64 along z";
+    if (!shape_is_valid(shape))
+        return "a grid has at least 1 block each way, and at most 65535 along y and z";
+    if (!kernel_accepts_block(kernel, shape.block))
+        return "the kernel's __launch_bounds__ rule out that block";
+    if (dim3_volume(shape.block) > kernel_max_threads(kernel))
+        return "the block's threads need more registers than a block has; use smaller blocks";
+    return kernel_accepts_shared(kernel, shape.dynamic_shared)
+               ? NULL
+               : "that is more dynamic shared memory than the kernel may have";
+}
+
+static uint32_t check_launch(const BuiltinCall *call, Function *function, Shape shape) {
+    const bool is_kernel = function && function->ptx->is_kernel;
+    const char *refusal =
+        is_kernel ? refusal_of(kernel_of(function), shape) : "its function is not a kernel";
+    if (!refusal)
+        return SUCCESS;
+    g_autofree char *text = g_strdup_printf(
+        "%u x %u x %u blocks of %u x %u x %u threads, which fails with %s: %s", shape.grid.x,
+        shape.grid.y, shape.grid.z, shape.block.x, shape.block.y, shape.block.z,
+        is_kernel ? "cudaErrorInvalidConfiguration" : "cudaErrorInvalidDeviceFunction", refusal);
+    device_raise_error(
+        &(DeviceError){DEVICE_ERROR_LAUNCH, FAULT_NONE, call->warp, call->lane, .text = text});
+    return is_kernel ? INVALID_CONFIGURATION : INVALID_DEVICE_FUNCTION;
 }
 
 // (kernel, grid, block, shared bytes). The caller writes the arguments into the buffer, or skips
@@ -32,7 +52,7 @@ uint64_t builtin_parameter_buffer(const BuiltinCall *call) {
     Shape shape = {.dynamic_shared = builtin_integer_argument(call, 3)};
     builtin_read_argument(call, 1, &shape.grid, sizeof shape.grid);
     builtin_read_argument(call, 2, &shape.block, sizeof shape.block);
-    if (note_status(call, check_launch(function, shape)) != SUCCESS)
+    if (note_status(call, check_launch(call, function, shape)) != SUCCESS)
         return 0;
 
     Grid *child = grid_new(kernel_of(function), shape, warp_place(call->warp));

@@ -15,6 +15,7 @@ void device_reset(void) {
     device.fault = FAULT_NONE;
     device.heap_limit = UINT64_C(8) << 20;
     device.stack_limit = 1024;
+    device.cache_preference = PREFER_NONE;
 }
 
 void device_raise_error(const DeviceError *error) {

@@ -1,6 +1,7 @@
 // The one simulated device. Its user must let only one thread at a time into the simulator.
 #pragma once
 
+#include "sim/core/kernel.h"
 #include "sim/core/memory.h"
 #include "sim/core/program.h"
 #include "sim/core/worker_context.h"
@@ -20,6 +21,7 @@ typedef struct {
     Fault fault;
     uint64_t heap_limit;
     uint64_t stack_limit;
+    CachePreference cache_preference;
     bool muted;     // printf in kernels is dropped
     bool perturbed; // results are changed on their way to the host
 

@@ -63,6 +63,7 @@ typedef enum {
     DEVICE_ERROR_ENDLESS_LOOP,
     DEVICE_ERROR_LOST_OUTPUT,
     DEVICE_ERROR_HEAP_FULL, // malloc gives null for `size` bytes
+    DEVICE_ERROR_LAUNCH,    // of a child grid, which is refused as `text` says
     DEVICE_ERROR_TEXTURE,   // a fetch that does not fit its texture or surface, as `misfit` says
 } DeviceErrorKind;
 
@@ -85,7 +86,7 @@ typedef struct {
     uint32_t lane;
     LaneMask lanes;
     uint64_t address;
-    const char *text;     // of an assertion
+    const char *text;     // of an assertion, or of a refused launch
     TextureMisfit misfit; // the object's handle is `address`
     uint64_t size;
 } DeviceError;

@@ -217,9 +217,11 @@ static uint32_t shared_capacity_for(uint64_t bytes) {
 uint32_t kernel_shared_capacity(const Kernel *kernel) {
     static const uint32_t PERCENTAGES[] = {
         [PREFER_NONE] = 100, [PREFER_SHARED] = 100, [PREFER_L1] = 0, [PREFER_EQUAL] = 50};
-    const uint32_t percentage = kernel->carveout == NO_CARVEOUT
-                                    ? PERCENTAGES[kernel->cache_preference]
-                                    : (uint32_t)kernel->carveout;
+    const CachePreference preference = kernel->cache_preference == PREFER_NONE
+                                           ? device.cache_preference
+                                           : kernel->cache_preference;
+    const uint32_t percentage =
+        kernel->carveout == NO_CARVEOUT ? PERCENTAGES[preference] : (uint32_t)kernel->carveout;
     return shared_capacity_for(H100_SHARED_PER_MULTIPROCESSOR * percentage / 100);
 }
 

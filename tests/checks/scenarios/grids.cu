@@ -324,3 +324,14 @@ SCENARIO(launch_after_barrier, cudaSuccess) {
 SCENARIO(launch_without_barrier, cudaSuccess) {
     launch_for_block<<<1, 64>>>(zeros<int>(3), false);
 }
+
+__global__ void do_nothing() {}
+
+__global__ void launch_block_of(int threads) {
+    // child_refused: error failed-call 2048 x 1 x 1 threads, which fails with cudaErrorInvalidConfiguration
+    do_nothing<<<1, threads>>>();
+}
+
+SCENARIO(child_refused, cudaSuccess) {
+    launch_block_of<<<1, 1>>>(2048);
+}

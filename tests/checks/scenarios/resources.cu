@@ -27,6 +27,17 @@ SCENARIO(too_many_registers, cudaSuccess) {
     mix<<<1, 1024>>>(zeros<unsigned>(96), zeros<unsigned>(1024), 1);
 }
 
+SCENARIO(too_many_registers_in_a_graph, cudaSuccess) {
+    unsigned *in = zeros<unsigned>(96), *out = zeros<unsigned>(1024);
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal);
+    mix<<<1, 1024, 0, cudaStreamPerThread>>>(in, out, 1);
+    cudaStreamEndCapture(cudaStreamPerThread, &graph);
+    // too_many_registers_in_a_graph: error failed-call each thread of mix
+    cudaGraphInstantiate(&executable, graph, 0);
+}
+
 __device__ __noinline__ int count_down(const int *step, int from) {
     const int below = from > 0 ? count_down(step, from - 1) : 0;
     return below * 3 + step[below & 1];

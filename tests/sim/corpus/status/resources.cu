@@ -98,6 +98,21 @@ static void describe(const char *name, Kernel kernel) {
     printf(" then %d\n", cudaDeviceSynchronize());
 }
 
+static void launch_in_graphs(Kernel kernel, unsigned threads, unsigned shared) {
+    cudaGraph_t graph;
+    cudaGraphNode_t node;
+    cudaGraphExec_t executable;
+    const cudaKernelNodeParams launch = {(void *)kernel, 1, threads, shared, arguments};
+    cudaGraphCreate(&graph, 0);
+    show("node", cudaGraphAddKernelNode(&node, graph, nullptr, 0, &launch));
+    show("instantiate", cudaGraphInstantiate(&executable, graph, 0));
+    cudaStream_t stream;
+    cudaStreamCreate(&stream);
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    show("captured", cudaLaunchKernel((void *)kernel, 1, threads, arguments, shared, stream));
+    show("end", cudaStreamEndCapture(stream, &graph));
+}
+
 static void launch_every_way(const char *name, Kernel kernel, unsigned threads, unsigned shared) {
     printf("%s:", name);
     show("runtime", cudaLaunchKernel((void *)kernel, 1, threads, arguments, shared));
@@ -105,6 +120,7 @@ static void launch_every_way(const char *name, Kernel kernel, unsigned threads, 
     show("cooperative", cudaLaunchCooperativeKernel((void *)kernel, 1, threads, arguments, shared));
     show("driver's", cuLaunchCooperativeKernel(handle_of(kernel), 1, 1, 1, threads, 1, 1, shared, 0,
                                                arguments));
+    launch_in_graphs(kernel, threads, shared);
     show("then", cudaDeviceSynchronize());
     printf("\n");
 }
@@ -144,6 +160,9 @@ int main() {
         printf("cache preference %d\n", cache);
         show_by_shared("tiny", tiny);
     }
+    cudaDeviceSetCacheConfig(cudaFuncCachePreferL1);
+    show_by_shared("the device preferring L1", tiny);
+    cudaDeviceSetCacheConfig(cudaFuncCachePreferNone);
     cudaFuncSetAttribute(barriers, cudaFuncAttributePreferredSharedMemoryCarveout, 0);
     show_by_shared("barriers, with no carve-out", barriers);
     show("cooperative", cudaLaunchCooperativeKernel((void *)barriers, 132 * 2, 32, arguments, 5000));
