@@ -92,8 +92,9 @@ static void scenario_clear(void *data) {
 int main(int argc, char **argv) {
     g_autofree char *source = read_file(argv[1]);
     g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
-    g_autoptr(GRegex) heading =
-        g_regex_new("^SCENARIO\\((\\w+), (\\w+)\\)", G_REGEX_MULTILINE, 0, NULL);
+    // The groups are the name, the first status and the last.
+    g_autoptr(GRegex) heading = g_regex_new("^SCENARIO\\((\\w+), (?=(\\w+))(?:\\w+, )?(\\w+)\\)",
+                                            G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_autoptr(GArray) scenarios = g_array_new(FALSE, FALSE, sizeof(Scenario));
     g_array_set_clear_func(scenarios, scenario_clear);
@@ -101,7 +102,7 @@ int main(int argc, char **argv) {
          g_match_info_next(match, NULL))
         g_array_append_vals(scenarios,
                             &(Scenario){argv[1], lines, g_match_info_fetch(match, 1),
-                                        g_match_info_fetch(match, 2), argc > 2},
+                                        g_match_info_fetch(match, argc > 2 ? 3 : 2), argc > 2},
                             1);
 
     g_autofree struct CMUnitTest *tests = g_new0(struct CMUnitTest, scenarios->len);

@@ -71,12 +71,46 @@ TEST(the_compilers_warning_of_an_unset_variable_is_one_finding) {
     assert_int_equal(finding->place.line, 3);
 }
 
+TEST(the_compilers_warning_is_shown_for_host_code_and_once_for_a_template) {
+    static const char TEXT[] = "template <class T> __global__ void fill(T *out) { T value;\n"
+                               "*out = value; }\n"
+                               "void never_called() { int blocks;\n"
+                               "fill<<<blocks, 1>>>((int *)0); fill<<<1, 1>>>((float *)0); }\n"
+                               "int main() {}\n";
+    g_autoptr(RunResult) result = run_text(TEXT, true);
+    assert_contains(result->build_log, "#549-D");
+    assert_int_equal(result->findings->len, 2);
+    for (guint i = 0; i < result->findings->len; i++) {
+        const Finding *finding = &g_array_index(result->findings, Finding, i);
+        assert_int_equal(finding->severity, SEVERITY_WARNING);
+        assert_contains(finding->message, finding->place.line == 2 ? "`value`" : "`blocks`");
+    }
+}
+
+TEST(the_compilers_warning_joins_the_simulators_finding) {
+    g_autoptr(RunResult) result =
+        run_text("__global__ void add(int *out) { int total;\n"
+                 "total += threadIdx.x;\n"
+                 "for (int i = 0; i < 3; i++) total += i;\n"
+                 "if (total > 3) *out = 1; }\n"
+                 "int main() { int *d; cudaMalloc(&d, 4); add<<<1, 1>>>(d); cudaFree(d); }\n",
+                 false);
+    assert_contains(result->build_log, "#549-D");
+    const Finding *finding = only_finding(result, FINDING_UNINITIALISED, SEVERITY_ERROR);
+    assert_true(finding->related_count > 0);
+    const Related *warning = &finding->related[finding->related_count - 1];
+    assert_contains(warning->note, "the compiler warns that `total`");
+    assert_int_equal(warning->place.line, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_launch_that_only_the_debug_build_refuses_says_so),
         cmocka_unit_test(a_launch_that_only_the_optimized_build_refuses_gets_a_warning),
         cmocka_unit_test(an_overflow_gives_the_sizes),
         cmocka_unit_test(the_compilers_warning_of_an_unset_variable_is_one_finding),
+        cmocka_unit_test(the_compilers_warning_is_shown_for_host_code_and_once_for_a_template),
+        cmocka_unit_test(the_compilers_warning_joins_the_simulators_finding),
     };
     return cmocka_run_group_tests(tests, use_built_runtime, NULL);
 }

@@ -4,11 +4,14 @@
 // The programs have faults of kinds that people have reported in public. `// FAULT` marks the line,
 // `// Finding: SEVERITY KIND TEXT` and `// Repair: TEXT` say what the simulator must make of it, and
 // NAME.fixed.out is what an H100 printed for the form that -DFIXED gives.
+// `// Optimised: SEVERITY KIND TEXT` is the finding where optimising removes the marked line.
 #include <map>
 #include <stdio.h>
 #include <string>
 
 // The programs' own headers come first, outside any namespace.
+#include <cooperative_groups.h>
+#include <cuda_pipeline.h>
 #include <new>
 #include <vector>
 

@@ -170,6 +170,6 @@ __global__ void recurse(int *out) {
     *out = descend(0);
 }
 
-SCENARIO(runaway_recursion, cudaErrorLaunchFailure) {
+SCENARIO(runaway_recursion, cudaErrorLaunchFailure, cudaErrorIllegalAddress) {
     recurse<<<1, 1>>>(zeros<int>(1));
 }

@@ -1,7 +1,8 @@
 // A test program is a set of scenarios, and runs the one that its argument names.
 //
 //   SCENARIO(name, status)      defines one, after which the device must report that status,
-//                               or `never` if the run must end in a deadlock
+//                               or `never` if the run must end in a deadlock. A second status
+//                               is the one for an optimised build
 //   // name: SEVERITY KIND TEXT  says that it gives this finding on the next line, and it gives no others
 #pragma once
 
@@ -19,7 +20,7 @@ struct Scenario {
     }
 };
 
-#define SCENARIO(name, status)                    \
+#define SCENARIO(name, ...)                       \
     static void name();                           \
     static Scenario scenario_##name(#name, name); \
     static void name()
