@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
+#include "base/atomic_write.h"
 #include "run/build/cache.h"
 #include "run/build/flags.h"
 #include "run/build/gpu.h"
@@ -115,7 +116,7 @@ static void write_record(const CacheEntry *entry, const NvccOutput *output, GVar
         g_variant_new("(ix^ay^ay@" INPUTS_TYPE ")", output->code, program_size(output), output->log,
                       output->scratch, inputs));
     g_autofree char *path = g_build_filename(entry->folder, RECORD_FILE, NULL);
-    g_file_set_contents(path, g_variant_get_data(record), (gssize)g_variant_get_size(record), NULL);
+    atomic_write(path, g_variant_get_data(record), g_variant_get_size(record), WRITE_PLAIN, NULL);
 }
 
 // A run that still has the old program open keeps it, as the linker then makes a new file.

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/atomic_write.h"
 #include "run/build/cache.h"
 #include "run/result/error.h"
 
@@ -48,7 +49,7 @@ static char *query_nvcc(const char *nvcc) {
     GString *answer = g_string_new(NULL);
     if (capture_nvcc((const char *[]){nvcc, "--version", NULL}, answer) &&
         capture_nvcc((const char *[]){nvcc, "--dryrun", "program.cu", NULL}, answer))
-        g_file_set_contents(path, answer->str, (gssize)answer->len, NULL);
+        atomic_write(path, answer->str, answer->len, WRITE_PLAIN, NULL);
     return g_string_free(answer, false);
 }
 

@@ -27,7 +27,7 @@ typedef struct {
 
     // Each of the rest is 0 for none.
     uint64_t instructions; // that the simulator's warps run
-    uint64_t disk_bytes;   // in a confined program's files
+    uint64_t disk_bytes;   // in the files of a confined program, or of one that `check` runs
     // With this, `seconds` and `build_seconds` count a child's own time: what it spends on a core
     // or asleep, but not waiting for its turn. The clock stops it only after so many times as long.
     double clock_factor;
