@@ -129,7 +129,8 @@ static uint32_t frame_size_in(CubinBytes entry) {
     static const uint8_t DEFINE_FROM_R1[] = {0x0c, 0x81, 0x80, 0x80, 0x28};
     uint32_t largest = 0;
     for (size_t at = sizeof DEFINE_FROM_R1; at < entry.size; at++) {
-        if (memcmp(entry.data + at - sizeof DEFINE_FROM_R1, DEFINE_FROM_R1, sizeof DEFINE_FROM_R1))
+        if (memcmp(entry.data + at - sizeof DEFINE_FROM_R1, DEFINE_FROM_R1,
+                   sizeof DEFINE_FROM_R1) != 0)
             continue;
         uint32_t offset = 0;
         for (size_t i = 0; i < 4 && at + i < entry.size; i++) { // LEB128
