@@ -1,10 +1,11 @@
+// nvcc: -lcublas
+//
 // Times each rung of one of kernels/' ladders once, as `cudalab bench` does on a GPU: queued behind
 // other work, with a cold L2. No rung's time depends on its data, so the inputs are zeros.
 //
 // Usage: PROGRAM fill M N | dot POWER | batched COUNT M K N | igemm M K N
 // Prints "RUNG MICROSECONDS" for each rung.
 
-// nvcc: -lcublas
 #include "../../kernels/batched/1_lesson.cu"
 #include "../../kernels/batched/2_tall_matrix.cu"
 #include "../../kernels/batched/3_patches.cu"

@@ -43,9 +43,10 @@ static json_t *longest_launch(const char *name) {
 
 TEST(variants_come_in_the_order_of_hardware) {
     const char *const pairs[][2] = {
-        {"coalesced", "strided"},   {"padded", "conflicts"},   {"spread", "contended"},
-        {"pinned", "pageable"},     {"graph", "launches"},     {"two-streams", "one-stream"},
-        {"resident", "prefetched"}, {"prefetched", "faulted"}, {"resident", "faulted-again"},
+        {"coalesced", "strided"},      {"staged", "strided"},      {"padded", "conflicts"},
+        {"spread", "contended"},       {"pinned", "pageable"},     {"graph", "launches"},
+        {"two-streams", "one-stream"}, {"resident", "prefetched"}, {"prefetched", "faulted"},
+        {"resident", "faulted-again"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
         if (printed(pairs[i][0]) * 1.25 > printed(pairs[i][1]))

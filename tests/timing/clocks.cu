@@ -1,5 +1,6 @@
 // Times small pieces of work that differ by one idea each, and prints "NAME VALUE" for each. The
 // values are microseconds, unless the name says otherwise.
+#include <cuda_pipeline_primitives.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,15 @@ constexpr int N = 1 << 18, BYTES = N * sizeof(float), LAUNCHES = 1100;
 __global__ void copy(const float *in, float *out, int stride) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     out[i * stride % N + i * stride / N] = in[i];
+}
+
+__global__ void copy_staged(const float *in, float *out) {
+    __shared__ float tile[256];
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    __pipeline_memcpy_async(&tile[threadIdx.x], &in[i], sizeof(float));
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    out[i] = tile[threadIdx.x];
 }
 
 __global__ void sum_column(float *out, int pitch) {
@@ -65,6 +75,7 @@ template <class Work> static void measure(const char *name, Work work) {
 static void measure_kernels(float *a, float *b) {
     measure("coalesced", [&] { copy<<<N / 256, 256>>>(a, b, 1); });
     measure("strided", [&] { copy<<<N / 256, 256>>>(a, b, 32); });
+    measure("staged", [&] { copy_staged<<<N / 256, 256>>>(a, b); });
     measure("padded", [&] { sum_column<<<N / 256, 256>>>(b, 33); });
     measure("conflicts", [&] { sum_column<<<N / 256, 256>>>(b, 32); });
     measure("spread", [&] { add<<<64, 256>>>(b, N - 1); });

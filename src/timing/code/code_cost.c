@@ -17,6 +17,7 @@ typedef struct {
     double issued;
     double finished;
     Readiness stores[PTX_PARAM + 1]; // the latest in each space, which a load may not pass
+    const PtxOperand *stored_at[PTX_PARAM + 1]; // if they all have one base, the last one's address
     Readiness previous;
     uint32_t room;      // registers for loads that are under way
     uint32_t in_flight; // how many of those are taken
@@ -87,15 +88,22 @@ static double schedule(BlockSchedule *block, const PtxInstruction *ptx,
     for (uint32_t i = 0; i < read.count; i++)
         ready = later(ready, block->registers[read.indices[i]]);
     const PtxSpace space = lowered->space == PTX_GENERIC ? PTX_GLOBAL : lowered->space;
-    if (lowered->is_awaited && !lowered->is_read_only)
+    const PtxOperand *address = instruction_address(ptx);
+    const PtxOperand **stored_at = &block->stored_at[space];
+    const bool shares_base = addresses_share_base(address, *stored_at);
+    const bool is_elsewhere =
+        shares_base && address->offset != (*stored_at)->offset && !lowered->bypasses_l1;
+    if (lowered->is_awaited && !lowered->is_read_only && !is_elsewhere)
         ready = later(ready, block->stores[space]);
     if (!block->optimised)
         ready = later(ready, block->previous);
     const bool is_global_load = lowered->is_awaited && space == PTX_GLOBAL;
     if (is_global_load && !instruction_is(ptx, "cp") && ready.depth <= block->freed.depth)
         ready = wait_for_registers(block, ready, written.count);
-    if (lowered->role == ROLE_STORE || lowered->role == ROLE_ATOMIC)
+    if (lowered->role == ROLE_STORE || lowered->role == ROLE_ATOMIC) {
+        *stored_at = shares_base || block->stores[space].basic_block == 0 ? address : NULL;
         block->stores[space] = later(ready, block->stores[space]);
+    }
     if (round == 0)
         instruction->depth = ready.depth;
 
@@ -169,12 +177,9 @@ static void cost_instructions(CodeCost *cost, const Card *card) {
 // The simulator may take several instructions of its own for one of PTX, or none.
 static void find_boundaries(CodeCost *cost) {
     const Code *code = cost->function->code;
-    const uintptr_t first = (uintptr_t)cost->function->ptx->instructions->data;
-    for (uint32_t i = 0; i < code->instruction_count; i++) {
-        const uintptr_t position =
-            ((uintptr_t)code->instructions[i].ptx - first) / sizeof(PtxInstruction);
-        cost->boundaries[i + 1] = (uint32_t)MIN(position + 1, cost->count);
-    }
+    for (uint32_t i = 0; i < code->instruction_count; i++)
+        cost->boundaries[i + 1] =
+            (uint32_t)(code_cost_of(cost, &code->instructions[i]) - cost->instructions) + 1;
 }
 
 // Only -G gives PTX a description of its variables.

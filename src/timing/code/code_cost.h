@@ -39,6 +39,10 @@ static inline InstructionCost *code_cost_boundary(const CodeCost *cost, const In
     return &cost->instructions[cost->boundaries[at - cost->function->code->instructions]];
 }
 
+// The instruction may be a copy, as in a texture's fetch. One that is not the function's, as when a
+// cp.async lands after its function has returned, counts as the final return, which costs nothing.
 static inline InstructionCost *code_cost_of(const CodeCost *cost, const Instruction *instruction) {
-    return code_cost_boundary(cost, instruction + 1) - 1;
+    const uintptr_t first = (uintptr_t)cost->function->ptx->instructions->data;
+    const uintptr_t position = ((uintptr_t)instruction->ptx - first) / sizeof(PtxInstruction);
+    return &cost->instructions[MIN(position, cost->count - 1)];
 }

@@ -50,13 +50,18 @@ static bool has_constant_operand(const PtxInstruction *instruction, uint32_t ind
 
 // Arithmetic
 
-// An instruction has room for only the high half of a double.
-static uint8_t constant_moves(const PtxInstruction *instruction) {
+// An instruction has room for only the high half of a double. `loaded` is the last that was moved
+// into registers.
+static uint8_t constant_moves(const PtxInstruction *instruction, uint64_t *loaded) {
     uint8_t moves = 0;
-    for (uint32_t i = 1; i < instruction->operand_count; i++)
-        if (instruction->operands[i].kind == PTX_OPERAND_DOUBLE &&
-            (uint32_t)instruction->operands[i].bits)
+    for (uint32_t i = 1; i < instruction->operand_count; i++) {
+        const PtxOperand *operand = &instruction->operands[i];
+        if (operand->kind == PTX_OPERAND_DOUBLE && (uint32_t)operand->bits &&
+            operand->bits != *loaded) {
+            *loaded = operand->bits;
             moves += 2;
+        }
+    }
     return moves;
 }
 
@@ -130,6 +135,14 @@ static Lowered lower_integer(const Lowering *lowering, uint32_t position, PtxTyp
     return operation(wide ? OPERATION_LOGIC64 : OPERATION_LOGIC);
 }
 
+static bool is_constant(const Lowering *lowering, const PtxOperand *operand) {
+    const RegisterFacts facts = values_of(lowering->facts, operand);
+    const PtxInstruction *producer = ptx_instruction_at(lowering->function, facts.written_at);
+    if (facts.writes == 1 && instruction_is(producer, "mov") && producer->operand_count == 2)
+        operand = &producer->operands[1];
+    return operand->kind == PTX_OPERAND_FLOAT || operand->kind == PTX_OPERAND_DOUBLE;
+}
+
 static Lowered lower_conversion(const PtxInstruction *instruction) {
     const PtxType to = type_of(instruction, false);
     const PtxType from = type_of(instruction, true);
@@ -159,13 +172,6 @@ static Lowered lower_matrix_product(const PtxInstruction *instruction) {
 
 // Memory
 
-static const PtxOperand *base_of(const PtxInstruction *instruction) {
-    for (uint32_t i = instruction->operand_count; i-- > 0;)
-        if (instruction->operands[i].kind == PTX_OPERAND_ADDRESS)
-            return &instruction->operands[i].items[0];
-    return NULL;
-}
-
 static PtxSpace space_of(const PtxInstruction *instruction) {
     static const char *const NAMES[] = {"global", "const", "shared", "local", "param"};
     for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++)
@@ -176,7 +182,7 @@ static PtxSpace space_of(const PtxInstruction *instruction) {
 
 static Lowered lower_access(const Lowering *lowering, const PtxInstruction *instruction,
                             InstructionRole role) {
-    const PtxOperand *base = base_of(instruction);
+    const PtxOperand *base = instruction_address(instruction);
     const PtxSpace space = space_of(instruction);
     const PtxType type = type_of(instruction, true);
     // A parameter, or a constant at a known address, is simply another instruction's operand.
@@ -247,7 +253,10 @@ static Lowered lower_instruction(const Lowering *lowering, uint32_t position) {
     if (instruction_is(instruction, "tex tld4 suld sust match mbarrier"))
         return (Lowered){.role = ROLE_UNMEASURED, .operation = OPERATION_SHUFFLE, .repeats = 1};
     if (instruction_is(instruction, "cvt"))
-        return lower_conversion(instruction);
+        return lowering->optimised && instruction->operand_count == 2 &&
+                       is_constant(lowering, &instruction->operands[1])
+                   ? operation(OPERATION_NONE)
+                   : lower_conversion(instruction);
     if (instruction_is(instruction, "ret exit bar nanosleep"))
         return operation(OPERATION_ADD);
 
@@ -309,7 +318,7 @@ static void fold_offsets(const Lowering *lowering) {
     const PtxFunction *function = lowering->function;
     g_autofree uint32_t *as_address = g_new0(uint32_t, function->registers->len + 1);
     for (uint32_t position = 0; position < function->instructions->len; position++) {
-        const PtxOperand *base = base_of(ptx_instruction_at(function, position));
+        const PtxOperand *base = instruction_address(ptx_instruction_at(function, position));
         if (!base || base->kind != PTX_OPERAND_REGISTER)
             continue;
         const RegisterFacts facts = lowering->facts[base->index];
@@ -328,7 +337,7 @@ static bool is_mergeable(const Lowered *lowered) {
 // Neighbouring accesses to shared memory become one wide access, if ptxas can prove it aligned.
 static void merge_access(const Lowering *lowering, uint32_t position) {
     Lowered *access = &lowering->lowered[position];
-    const PtxOperand *base = base_of(ptx_instruction_at(lowering->function, position));
+    const PtxOperand *base = instruction_address(ptx_instruction_at(lowering->function, position));
     const bool by_register = base->kind == PTX_OPERAND_REGISTER;
     const uint32_t bits = by_register ? lowering->facts[base->index].zero_bits : MOST_ZERO_BITS;
     for (uint32_t at = position; at-- > 0 && position - at < MERGE_WINDOW;) {
@@ -336,9 +345,8 @@ static void merge_access(const Lowering *lowering, uint32_t position) {
         if (earlier[1].starts_basic_block ||
             (earlier->space == PTX_SHARED && earlier->role != access->role))
             return;
-        const PtxOperand *other = base_of(ptx_instruction_at(lowering->function, at));
-        if (!is_mergeable(earlier) || earlier->is_merged || other->kind != base->kind ||
-            (by_register ? other->index != base->index : other->variable != base->variable) ||
+        const PtxOperand *other = instruction_address(ptx_instruction_at(lowering->function, at));
+        if (!is_mergeable(earlier) || earlier->is_merged || !addresses_share_base(other, base) ||
             other->offset >> bits != base->offset >> bits || other->offset == base->offset)
             continue;
         const bool in_one_half = other->offset >> 3 == base->offset >> 3;
@@ -384,21 +392,50 @@ static bool is_predicated(const Lowering *lowering, uint32_t position, uint32_t 
     return target > position && skipped <= (lowering->optimised ? MOST_PREDICATED : 0);
 }
 
+// A guarded branch out of a loop, and an unguarded one back to its start, become one branch.
+static bool is_branch_pair(const Lowering *lowering, uint32_t position) {
+    const PtxFunction *function = lowering->function;
+    if (position + 1 >= function->instructions->len)
+        return false;
+    const PtxInstruction *first = ptx_instruction_at(function, position);
+    return lowering->optimised && instruction_is(first, "bra") && first->guard &&
+           instruction_is(first + 1, "bra") && !first[1].guard &&
+           target_of(function, first + 1) <= position && target_of(function, first) > position &&
+           lowering->lowered[position + 1].role == ROLE_BRANCH;
+}
+
+// These routines branch to a slow path for rare operands, and ptxas moves nothing across a branch.
+static bool has_branch(MachineOperation which) {
+    return (which >= OPERATION_FP32_DIVIDE && which <= OPERATION_FP64_SQRT) ||
+           which == OPERATION_DIVIDE64 || which == OPERATION_CALL ||
+           which == OPERATION_DEVICE_FENCE;
+}
+
 // It goes backwards, so that an inner branch is predicated before the one around it.
 static void find_basic_blocks(const Lowering *lowering) {
     const PtxFunction *function = lowering->function;
     for (uint32_t position = function->instructions->len; position-- > 0;) {
+        const PtxInstruction *instruction = ptx_instruction_at(function, position);
         Lowered *lowered = &lowering->lowered[position];
-        const uint32_t target = target_of(function, ptx_instruction_at(function, position));
+        const uint32_t target = target_of(function, instruction);
         if (lowered->role == ROLE_BRANCH && is_predicated(lowering, position, target))
             lowered->role = ROLE_ARITHMETIC;
-        if (lowered->role == ROLE_BRANCH)
+        // ptxas rotates a loop that is entered in its middle.
+        if (lowered->role == ROLE_BRANCH &&
+            (instruction->guard || lowering->loop_starts[target] <= position))
             lowering->lowered[target].starts_basic_block = true;
+        if (is_branch_pair(lowering, position))
+            lowered->role = ROLE_ARITHMETIC;
         if (lowered->role == ROLE_BRANCH || lowered->role == ROLE_BARRIER ||
-            lowered->operation == OPERATION_CALL || lowered->operation == OPERATION_DEVICE_FENCE ||
-            instruction_reads_clock(ptx_instruction_at(function, position)))
+            has_branch(lowered->operation) || instruction_reads_clock(instruction))
             lowered[1].starts_basic_block = true;
     }
+}
+
+// The guard that decides whether the branch is taken; or NULL.
+static const PtxOperand *guard_of(const Lowering *lowering, uint32_t position) {
+    const bool is_second = position > 0 && is_branch_pair(lowering, position - 1);
+    return ptx_instruction_at(lowering->function, position - is_second)->guard;
 }
 
 static bool is_counter_step(const PtxInstruction *instruction) {
@@ -406,8 +443,8 @@ static bool is_counter_step(const PtxInstruction *instruction) {
 }
 
 // Whether the loop ends by comparing a counter with something that it does not change.
-static bool is_counted(const Lowering *lowering, uint32_t start, const PtxInstruction *branch) {
-    const RegisterFacts guard = values_of(lowering->facts, branch->guard);
+static bool is_counted(const Lowering *lowering, uint32_t start, const PtxOperand *predicate) {
+    const RegisterFacts guard = values_of(lowering->facts, predicate);
     const PtxInstruction *test = ptx_instruction_at(lowering->function, guard.written_at);
     bool counted = guard.written_at >= start && instruction_is(test, "setp");
     for (uint32_t i = 1; i < test->operand_count; i++) {
@@ -428,8 +465,7 @@ static bool can_unroll(const Lowering *lowering, uint32_t start, uint32_t end) {
             ptx_instruction_at(lowering->function, at)->follows_pragma)
             return false;
     }
-    const PtxInstruction *branch = ptx_instruction_at(lowering->function, end);
-    return branch->guard && is_counted(lowering, start, branch);
+    return guard_of(lowering, end) && is_counted(lowering, start, guard_of(lowering, end));
 }
 
 // The unrolled rounds share one step of each counter, one comparison and one branch.
@@ -438,7 +474,7 @@ static void unroll_loop(const Lowering *lowering, uint32_t end) {
     const uint32_t start = target_of(lowering->function, branch);
     if (start > end || !can_unroll(lowering, start, end))
         return;
-    const uint32_t test = values_of(lowering->facts, branch->guard).written_at;
+    const uint32_t test = values_of(lowering->facts, guard_of(lowering, end)).written_at;
     for (uint32_t at = start; at <= end; at++) {
         const PtxInstruction *instruction = ptx_instruction_at(lowering->function, at);
         lowering->lowered[at].is_unrolled = true;
@@ -454,10 +490,12 @@ Lowered *lower_function(const PtxFunction *function, bool optimised) {
     g_autofree RegisterFacts *facts = values_analyse(function);
     g_autofree uint32_t *loop_starts = g_new0(uint32_t, count + 1);
     const Lowering lowering = {function, facts, g_new0(Lowered, count + 1), loop_starts, optimised};
+    uint64_t loaded = 0;
     find_loops(&lowering);
     for (uint32_t position = 0; position < count; position++) {
         lowering.lowered[position] = lower_instruction(&lowering, position);
-        lowering.lowered[position].moves = constant_moves(ptx_instruction_at(function, position));
+        lowering.lowered[position].moves =
+            constant_moves(ptx_instruction_at(function, position), &loaded);
     }
     if (optimised) {
         fold_offsets(&lowering);

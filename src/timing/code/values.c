@@ -21,6 +21,18 @@ bool instruction_has(const PtxInstruction *instruction, const char *modifier) {
     return false;
 }
 
+const PtxOperand *instruction_address(const PtxInstruction *instruction) {
+    for (uint32_t i = instruction->operand_count; i-- > 0;)
+        if (instruction->operands[i].kind == PTX_OPERAND_ADDRESS)
+            return &instruction->operands[i].items[0];
+    return NULL;
+}
+
+bool addresses_share_base(const PtxOperand *a, const PtxOperand *b) {
+    return a && b && a->kind == b->kind &&
+           (a->kind == PTX_OPERAND_REGISTER ? a->index == b->index : a->variable == b->variable);
+}
+
 bool instruction_reads_clock(const PtxInstruction *instruction) {
     const PtxOperand *source = instruction->operand_count == 2 ? &instruction->operands[1] : NULL;
     return source && source->kind == PTX_OPERAND_SPECIAL &&

@@ -25,6 +25,12 @@ bool instruction_is(const PtxInstruction *instruction, const char *mnemonics);
 // Whether its opcode has this modifier: "shared" is in "ld.shared::cta.f32".
 bool instruction_has(const PtxInstruction *instruction, const char *modifier);
 
+// The register or variable, with its offset, that it accesses memory through; or NULL.
+const PtxOperand *instruction_address(const PtxInstruction *instruction);
+
+// Whether two addresses differ only in their offsets.
+bool addresses_share_base(const PtxOperand *a, const PtxOperand *b);
+
 bool instruction_reads_clock(const PtxInstruction *instruction);
 
 enum { MOST_LISTED_REGISTERS = 64 };
