@@ -67,7 +67,7 @@ static void collect_instruction(const Card *card, LaunchCounts *counts, const Ke
         counts->flop_cycles += lanes * lowered->flops / (best * WARP_SIZE * operation->rate);
     }
     if (lowered->space == PTX_LOCAL) {
-        const double words = runs * MAX(lowered->size / sizeof(uint32_t), 1);
+        const double words = runs * MAX((double)lowered->size / sizeof(uint32_t), 1);
         add_local_words(card, counts, kernel, lowered->role, words);
         instruction->spent[TERM_L1] += (float)words;
         instruction->spent[TERM_L2] +=
