@@ -109,6 +109,11 @@ static void copy_shadow(Stack *stack, uint32_t to, uint32_t from, LaneMask lanes
 
 void stack_copy(Stack *stack, uint32_t to, uint32_t from, uint32_t size, LaneMask lanes) {
     for (uint32_t at = 0; at < size; at += STACK_WORD) {
+        if (lanes == ALL_LANES && stack_row_is_set(stack, (from + at) / STACK_WORD)) {
+            stack_store_rows(stack, (to + at) / STACK_WORD, false,
+                             stack->rows[(from + at) / STACK_WORD]);
+            continue;
+        }
         lanes_blend32(stack->rows[(to + at) / STACK_WORD], stack->rows[(from + at) / STACK_WORD],
                       lanes);
         copy_shadow(stack, (to + at) / STACK_WORD, (from + at) / STACK_WORD, lanes);
@@ -117,6 +122,11 @@ void stack_copy(Stack *stack, uint32_t to, uint32_t from, uint32_t size, LaneMas
 
 void stack_mark_fresh(Stack *stack, uint32_t start, uint32_t end, LaneMask lanes, bool unset) {
     const LaneMask marked = unset ? lanes : 0;
+    if (lanes == ALL_LANES) {
+        for (uint32_t row = start / STACK_WORD; row < end / STACK_WORD; row++)
+            stack->row_shadows[row] = (StackRowShadow){.unset = {marked, marked, marked, marked}};
+        return;
+    }
     for (uint32_t row = start / STACK_WORD; row < end / STACK_WORD; row++) {
         StackRowShadow *shadow = &stack->row_shadows[row];
         for (uint32_t byte = 0; byte < STACK_WORD; byte++)

@@ -2,7 +2,7 @@
 // hardware it is interleaved word by word, so one variable of all 32 threads is one row.
 #pragma once
 
-#include <stddef.h>
+#include <string.h>
 
 #include "sim/base/lanes.h"
 #include "sim/base/unset.h"
@@ -41,6 +41,41 @@ void stack_write(Stack *stack, uint32_t lane, uint32_t offset, const void *from,
 // The same aligned element of 1 to 8 bytes in each of `lanes`, to or from a register.
 void stack_load(const Stack *stack, uint32_t offset, uint32_t size, void *values, LaneMask lanes);
 void stack_store(Stack *stack, uint32_t offset, uint32_t size, const void *values, LaneMask lanes);
+
+// The same for a whole warp and an element of one word or two, as nearly all are under -G.
+static inline void stack_load_rows(const Stack *stack, uint32_t row, bool wide,
+                                   void *restrict values) {
+    const uint32_t *low = stack->rows[row];
+    if (!wide) {
+        memcpy(values, low, sizeof *stack->rows);
+        return;
+    }
+    const uint32_t *high = stack->rows[row + 1];
+    FOR_LANES(lane)
+        ((uint64_t *)values)[lane] = (uint64_t)high[lane] << 32 | low[lane];
+}
+
+static inline void stack_store_rows(Stack *stack, uint32_t row, bool wide,
+                                    const void *restrict values) {
+    uint32_t *low = stack->rows[row];
+    stack->row_shadows[row] = (StackRowShadow){0};
+    if (!wide) {
+        memcpy(low, values, sizeof *stack->rows);
+        return;
+    }
+    uint32_t *high = stack->rows[row + 1];
+    stack->row_shadows[row + 1] = (StackRowShadow){0};
+    FOR_LANES(lane) {
+        low[lane] = (uint32_t)((const uint64_t *)values)[lane];
+        high[lane] = (uint32_t)(((const uint64_t *)values)[lane] >> 32);
+    }
+}
+
+static inline bool stack_row_is_set(const Stack *stack, uint32_t row) {
+    uint64_t halves[2];
+    memcpy(halves, stack->row_shadows[row].unset, sizeof halves);
+    return (halves[0] | halves[1]) == 0;
+}
 
 // Between two variables that start on a word.
 void stack_copy(Stack *stack, uint32_t to, uint32_t from, uint32_t size, LaneMask lanes);

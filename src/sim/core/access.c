@@ -61,14 +61,6 @@ static bool is_on_stack(const Warp *warp, uint64_t address, uint64_t size) {
 }
 
 static inline void track_local_load(Warp *warp, LaneMask lanes, uint32_t offset, uint32_t size) {
-    // Most loads are of a word or two that are set, which one look at their rows shows.
-    const StackRowShadow *first = &warp->stack.row_shadows[offset / STACK_WORD];
-    const StackRowShadow *last = &warp->stack.row_shadows[(offset + size - 1) / STACK_WORD];
-    LaneMask unset = 0;
-    for (uint32_t byte = 0; byte < STACK_WORD; byte++)
-        unset |= first->unset[byte] | last->unset[byte];
-    if (G_LIKELY(last - first < 2 && (unset & lanes) == 0))
-        return;
     FOR_ACTIVE_LANES(lane,
                      worker->tracker ? stack_unset_lanes(&warp->stack, offset, size) & lanes : 0)
         worker->tracker->loading_local(worker->tracker, warp, lane, offset);
@@ -100,7 +92,8 @@ static void move_local_by_lane(AccessRequest request, const AccessPattern *patte
             stack_write(stack, lane, start + pattern->offsets[lane], copies[lane], access.size);
 }
 
-void access_stack(Warp *warp, const Instruction *instruction, uint32_t offset, LaneMask lanes) {
+G_GNUC_NO_INLINE static void access_stack_lanes(Warp *warp, const Instruction *instruction,
+                                                uint32_t offset, LaneMask lanes) {
     const MemoryOperand *memory = &instruction->memory;
     if (memory->kind == ACCESS_READ)
         track_local_load(warp, lanes, offset, (uint32_t)memory->element_size * memory->elements);
@@ -111,6 +104,21 @@ void access_stack(Warp *warp, const Instruction *instruction, uint32_t offset, L
         else
             stack_store(&warp->stack, offset, memory->element_size, values, lanes);
     }
+}
+
+void access_stack(Warp *warp, const Instruction *instruction, uint32_t offset, LaneMask lanes) {
+    const MemoryOperand *memory = &instruction->memory;
+    Stack *stack = &warp->stack;
+    const uint32_t row = offset / STACK_WORD;
+    const bool wide = memory->element_size > STACK_WORD;
+    const bool whole_rows =
+        lanes == ALL_LANES && memory->elements == 1 && memory->element_size >= STACK_WORD;
+    if (whole_rows && memory->kind != ACCESS_READ)
+        stack_store_rows(stack, row, wide, warp_register(warp, instruction->sources[0]));
+    else if (whole_rows && stack_row_is_set(stack, row) && stack_row_is_set(stack, row + wide))
+        stack_load_rows(stack, row, wide, warp_register(warp, instruction->sources[0]));
+    else
+        access_stack_lanes(warp, instruction, offset, lanes);
 }
 
 ALWAYS_INLINE bool try_on_stack(AccessRequest request, const AccessPattern *pattern,
