@@ -9,7 +9,7 @@
 #include "checks/memory/local_variable.h"
 #include "checks/report/check.h"
 #include "ptx/flow.h"
-#include "sim/core/warp.h"
+#include "sim/core/block.h"
 #include "sim/decode/decoder.h"
 
 enum { RECENT_BASES = 64, LONGEST_DERIVATION = 32 };
@@ -32,7 +32,8 @@ typedef struct {
 typedef struct {
     Check check;
     const Function *decoded;
-    GHashTable *flows; // Function to PtxFlow
+    GHashTable *flows;           // Function to PtxFlow
+    GHashTable *lowers_pointers; // a kernel's Function, to what hands_on_lowered_pointer says of it
     RecentBase recent[RECENT_BASES];
 } LocalArrayCheck;
 
@@ -115,16 +116,75 @@ static PointerBase base_of(const PtxFlow *flow, uint32_t index) {
     return (PointerBase){index, takes_address(flow, write_of(flow, index, 0))};
 }
 
+static const PtxFlow *flow_of(LocalArrayCheck *check, const Function *function) {
+    if (!g_hash_table_contains(check->flows, function))
+        g_hash_table_insert(check->flows, (void *)function, ptx_flow_new(function->ptx));
+    return g_hash_table_lookup(check->flows, function);
+}
+
+// Whether arithmetic that goes into the operand subtracts something.
+static bool is_lowered(const PtxFlow *flow, const PtxOperand *operand, GHashTable *seen) {
+    if (operand->kind == PTX_OPERAND_INTEGER)
+        return (int64_t)operand->bits < 0;
+    if (operand->kind != PTX_OPERAND_REGISTER ||
+        !g_hash_table_add(seen, GUINT_TO_POINTER(operand->index)))
+        return false;
+    for (uint32_t i = 0; i < ptx_flow_write_count(flow, operand->index); i++) {
+        const PtxInstruction *write = write_of(flow, operand->index, i);
+        if (g_str_has_prefix(write->opcode, "sub.") || g_str_has_prefix(write->opcode, "neg."))
+            return true;
+        for (uint32_t source = 1; source < write->operand_count; source++)
+            if (is_lowered(flow, &write->operands[source], seen))
+                return true;
+    }
+    return false;
+}
+
+// Whether the function, or one that it calls, passes on or stores a pointer such as `a - 1`, which
+// is how an array is given indices from 1. Such a pointer lies in the array's neighbour.
+static bool hands_on_lowered_pointer(LocalArrayCheck *check, const Function *function,
+                                     GHashTable *visited) {
+    if (!g_hash_table_add(visited, (void *)function))
+        return false;
+    const PtxFunction *ptx = function->ptx;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (uint32_t position = 0; position < ptx->instructions->len; position++) {
+        const PtxInstruction *instruction = ptx_instruction_at(ptx, position);
+        if (g_str_has_prefix(instruction->opcode, "st.") &&
+            (g_str_has_suffix(instruction->opcode, ".b64") ||
+             g_str_has_suffix(instruction->opcode, ".u64")) &&
+            is_lowered(flow_of(check, function), &instruction->operands[1], seen))
+            return true;
+        for (uint32_t i = 0; i < instruction->operand_count; i++) {
+            const PtxOperand *operand = &instruction->operands[i];
+            const Definition *callee = operand->kind == PTX_OPERAND_FUNCTION
+                                           ? unit_find(function->unit, operand->name)
+                                           : NULL;
+            if (callee && callee->function && callee->function->ptx->has_body &&
+                hands_on_lowered_pointer(check, callee->function, visited))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool kernel_lowers_pointers(LocalArrayCheck *check, const Warp *warp) {
+    const Function *kernel = warp->block->grid->kernel->function;
+    if (!g_hash_table_contains(check->lowers_pointers, kernel)) {
+        g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+        g_hash_table_insert(check->lowers_pointers, (void *)kernel,
+                            GINT_TO_POINTER(hands_on_lowered_pointer(check, kernel, visited)));
+    }
+    return g_hash_table_lookup(check->lowers_pointers, kernel);
+}
+
 static RecentBase find_base(LocalArrayCheck *check, const Function *function,
                             const PtxInstruction *access) {
     RecentBase recent = {.instruction = access};
     const PtxOperand *address = &access->operands[access->operands->kind != PTX_OPERAND_ADDRESS];
     if (address->kind != PTX_OPERAND_ADDRESS || address->items->kind != PTX_OPERAND_REGISTER)
         return recent;
-    if (!g_hash_table_contains(check->flows, function))
-        g_hash_table_insert(check->flows, (void *)function, ptx_flow_new(function->ptx));
-    const PointerBase base =
-        base_of(g_hash_table_lookup(check->flows, function), address->items->index);
+    const PointerBase base = base_of(flow_of(check, function), address->items->index);
     recent.slot =
         base.index == PTX_NO_REGISTER ? NO_SLOT : function->code->register_slots[base.index];
     recent.is_start = base.is_start;
@@ -199,9 +259,10 @@ G_GNUC_NO_INLINE static void check_each_base(Listener *self, const Warp *warp,
             continue;
         // A pointer to a variable's start may as well be one just past the end of its neighbour.
         const bool may_go_back = !recent->is_start && pointed == placed.start;
+        const bool may_go_on = !recent->is_start && kernel_lowers_pointers(check, warp);
         FOR_ACTIVE_LANES(lane, lanes) {
             const int64_t offset = start + pattern->offsets[lane];
-            if (offset < 0 ? !may_go_back : offset + pattern->size > size)
+            if (offset < 0 ? !may_go_back : offset + pattern->size > size && !may_go_on)
                 report(check->check.findings, warp, lane, pattern->size, placed.variable, offset);
         }
     }
@@ -231,5 +292,6 @@ DEFINE_CHECK(local_array) {
     LocalArrayCheck *check = g_new0(LocalArrayCheck, 1);
     check->check.listener = (Listener){.decoding = on_decoding, .local_access = on_local_access};
     check->flows = g_hash_table_new(NULL, NULL);
+    check->lowers_pointers = g_hash_table_new(NULL, NULL);
     return &check->check;
 }

@@ -113,6 +113,35 @@ SCENARIO(overrun_by_a_moving_pointer, cudaSuccess) {
     run(walk, 5);
 }
 
+__device__ int sum_from_one(const int *items, int count) {
+    int sum = 0;
+    for (int i = 1; i <= count; i++)
+        sum += items[i];
+    return sum;
+}
+
+struct Window {
+    int *origin;
+    __device__ Window(int *items, int first) : origin(items - first) {}
+    __device__ int &operator[](int index) { return origin[index]; }
+};
+
+__global__ void count_from_one(int *memory, int count) {
+    int before[4] = {0}, items[4] = {1, 2, 3, 4}, after[4] = {0};
+    memory[threadIdx.x] = sum_from_one(items - 1, count) + before[count % 4] + after[count % 4];
+}
+
+__global__ void count_from(int *memory, int first) {
+    int before[4] = {0}, items[4] = {1, 2, 3, 4}, after[4] = {0};
+    Window window(items, first);
+    memory[threadIdx.x] = window[first + 3] + before[first % 4] + after[first % 4];
+}
+
+SCENARIO(pointers_before_the_start, cudaSuccess) {
+    run(count_from_one, 4);
+    run(count_from, 3);
+}
+
 __global__ void multiply(int *memory, int fills) {
     wmma::fragment<wmma::matrix_a, 16, 16, 16, signed char, wmma::row_major> left;
     wmma::fragment<wmma::matrix_b, 16, 16, 16, signed char, wmma::col_major> right;
