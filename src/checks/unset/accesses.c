@@ -182,14 +182,17 @@ void unset_follow_access(UnsetCheck *check, const Access *access) {
 }
 
 // Returns whether the value is to be followed into the region. A shuffle's undefined result is
-// reported once it leaves its block.
+// reported once it leaves its block. Where the host's reads go unseen a result counts as read,
+// unless it comes from global memory, as a warm-up's does.
 static bool may_store(UnsetCheck *check, const Warp *warp, uint32_t lane, const Region *region,
                       OriginId origin) {
     if (region->kind == REGION_SHARED)
         return true;
     worker_require_main();
     const bool is_followed = host_memory_is_followed(region);
-    if (origin_is_shuffle(check->origins, origin) || (!is_followed && origin & ORIGIN_COMPUTED)) {
+    if (origin_is_shuffle(check->origins, origin) ||
+        (!is_followed && origin & ORIGIN_COMPUTED &&
+         !origin_is_global_memory(check->origins, origin))) {
         report_use(check, origin, USE_HOST, warp, lane);
         return false;
     }

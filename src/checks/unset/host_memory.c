@@ -23,6 +23,16 @@ bool host_memory_has_computed(const Region *region) {
     return memory_stored_unset(region) && memory_shadow_of(region)->has_computed;
 }
 
+uint64_t host_memory_find_unset(const Region *region, uint64_t start) {
+    if (start >= region->size)
+        return start;
+    const ByteSet *written = written_bytes(region);
+    const ByteSet *stored = memory_stored_unset(region);
+    const uint64_t first =
+        written ? byte_set_find(written, start, region->size, false) : region->size;
+    return stored ? byte_set_find(stored, start, first, true) : first;
+}
+
 void host_memory_note_write(const Region *region, uint64_t start, uint64_t end) {
     written_bytes_add(region, start, MIN(end, region->size));
     memory_mark_set(region, start, MIN(end, region->size));
@@ -54,6 +64,10 @@ void host_memory_look_for_writes(const Region *region, uint64_t start, uint64_t 
     const ByteSet *written = written_bytes(region);
     if (!written || !region_is_host_visible(region))
         return;
+    if (host.has_stopped) {
+        host_memory_note_write(region, 0, region->size);
+        return;
+    }
     end = MIN(MIN(end, start + 4 * NEARBY_BYTES) + NEARBY_BYTES, region->size);
     for (uint64_t byte = start - MIN(start, NEARBY_BYTES); byte < end; byte++) {
         if (region->data[byte] != 0 && !byte_set_has(written, byte)) {

@@ -10,6 +10,9 @@
 bool host_memory_has_unset(const Region *region);
 bool host_memory_has_computed(const Region *region);
 
+// For the shim. The first unset byte from `start` on; at least the region's size if there is none.
+uint64_t host_memory_find_unset(const Region *region, uint64_t start);
+
 // For the shim. A range may reach past the end of the region.
 void host_memory_note_write(const Region *region, uint64_t start, uint64_t end);
 void host_memory_note_read(const Region *region, uint64_t start, uint64_t end, HostSite site);
@@ -21,7 +24,7 @@ void host_memory_stop_following(void);
 bool host_memory_is_followed(const Region *region);
 
 // Fresh memory is all zeros here, so any other byte near these that counts as unwritten shows that
-// the host has written to the region unseen.
+// the host has written to the region unseen. Once following has stopped, that is assumed.
 void host_memory_look_for_writes(const Region *region, uint64_t start, uint64_t end);
 
 // Reports the reads that have been noted.

@@ -1,6 +1,8 @@
 // Follows unset values through a frame's registers, and finds the instructions that use them.
 #include "checks/unset/arithmetic.h"
+#include "checks/unset/inlined_math.h"
 #include "checks/unset/state.h"
+#include "sim/core/access.h"
 #include "sim/core/block.h"
 
 void unset_entered(ValueTracker *self, Frame *frame) {
@@ -19,6 +21,11 @@ void unset_entered(ValueTracker *self, Frame *frame) {
     }
 }
 
+static bool reads_math_table(Warp *warp, uint32_t lane) {
+    const Region *region = access_region_near(warp, access_address(warp, lane));
+    return region && region->symbol && g_str_has_prefix(region->symbol, "__cudart_");
+}
+
 // The toolkit's functions branch on their arguments and look them up in tables, as sinf does. To
 // the caller that is arithmetic, so it only makes the function's result unset. A library's own
 // kernel has no caller.
@@ -31,7 +38,21 @@ static bool is_inside_arithmetic(const Warp *warp, UseKind kind) {
            instruction_is_library(warp->frame->function, instruction->ptx);
 }
 
+static bool is_inlined_math(UnsetCheck *check, const Warp *warp) {
+    const PtxInstruction *branch = warp->instruction->ptx;
+    if (!g_hash_table_contains(check->inlined_math, branch))
+        g_hash_table_insert(
+            check->inlined_math, (void *)branch,
+            GINT_TO_POINTER(inlined_math_has_branch(warp->frame->function, branch)));
+    return g_hash_table_lookup(check->inlined_math, branch);
+}
+
 // Correct reductions compare what absent lanes gave them, in lanes whose results are thrown away.
+static bool is_harmless_branch(UnsetCheck *check, const Warp *warp, OriginId origin) {
+    return origin_is_shuffle(check->origins, origin) ||
+           (origin_is_memory(check->origins, origin) && is_inlined_math(check, warp));
+}
+
 void unset_use_register(UnsetCheck *check, Warp *warp, Slot slot, LaneMask lanes, UseKind kind) {
     Frame *frame = warp->frame;
     lanes &= register_unset_lanes(frame, slot);
@@ -41,12 +62,14 @@ void unset_use_register(UnsetCheck *check, Warp *warp, Slot slot, LaneMask lanes
                                unset_computed(register_unset(frame, slot, lane)));
         return;
     }
+    if (lanes != 0 && kind == USE_ADDRESS && reads_math_table(warp, lanes_first(lanes)))
+        return;
     while (lanes != 0) {
         const OriginId origin = register_unset(frame, slot, lanes_first(lanes)).origin;
         LaneMask alike = 0;
         FOR_ACTIVE_LANES(lane, lanes)
             alike |= register_unset(frame, slot, lane).origin == origin ? LANE_BITS[lane] : 0;
-        if (kind != USE_BRANCH || !origin_is_shuffle(check->origins, origin))
+        if (kind != USE_BRANCH || !is_harmless_branch(check, warp, origin))
             origin_report(check->origins, origin, (UnsetUse){kind, warp, .lanes = alike});
         lanes &= ~alike;
     }

@@ -175,6 +175,15 @@ bool origin_is_shuffle(const Origins *origins, OriginId origin) {
     return source_of(origins, origin)->kind == SOURCE_SHUFFLE;
 }
 
+bool origin_is_memory(const Origins *origins, OriginId origin) {
+    return source_of(origins, origin)->kind == SOURCE_MEMORY;
+}
+
+bool origin_is_global_memory(const Origins *origins, OriginId origin) {
+    return origin_is_memory(origins, origin) &&
+           source_of(origins, origin)->region_copy.kind != REGION_SHARED;
+}
+
 // A lane that takes no part tends to give 0, which many sums rely on, so that is a warning. A
 // broadcast from such a lane is never useful, and is an error.
 static void report_shuffle(Findings *findings, const UnsetSource *source, UnsetUse use) {

@@ -22,6 +22,8 @@ OriginId origin_of_local(Origins *origins, const Warp *warp, uint32_t offset);
 OriginId origin_of_shuffle(Origins *origins, const Warp *warp, const Instruction *shuffle,
                            uint32_t absent_lane);
 bool origin_is_shuffle(const Origins *origins, OriginId origin);
+bool origin_is_memory(const Origins *origins, OriginId origin);
+bool origin_is_global_memory(const Origins *origins, OriginId origin);
 
 typedef enum {
     USE_BRANCH,

@@ -160,15 +160,12 @@ static void mark_output(const Extent *output, OriginId origin) {
 
 // Work with no output in the device's memory gives its result straight to the host.
 void unset_finish_library_work(Origins *origins, LibraryWork *work) {
-    bool reaches_host = work->outputs->len == 0;
     for (guint i = 0; work->input && i < work->outputs->len; i++) {
         const Extent *output = &g_array_index(work->outputs, Extent, i);
         if (host_memory_is_followed(output->region))
             mark_output(output, work->input);
-        else
-            reaches_host = true;
     }
-    if (work->input && reaches_host)
+    if (work->input && work->outputs->len == 0)
         origin_report(origins, work->input, (UnsetUse){USE_HOST, .place = {.site = work->site}});
     work->input = 0;
     g_array_set_size(work->outputs, 0);

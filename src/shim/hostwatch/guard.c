@@ -70,24 +70,18 @@ void guards_for_each(void (*visit)(Guard *guard)) {
         visit(g_tree_node_value(node));
 }
 
-static int protection_of(const Guard *guard) {
-    return guard->is_readable ? PROT_READ : PROT_NONE;
-}
-
-bool guard_arm(Guard *guard, bool against_reads) {
+bool guard_arm(Guard *guard) {
     if (guard->armed || guard->syscalls > 0)
         return guard->armed;
     guards.some_armed = guard->armed = true;
-    guard->is_readable = !against_reads;
     guard->stride = 1;
-    return protect(guard, guard->start, SIZE_MAX, protection_of(guard));
+    return protect(guard, guard->start, SIZE_MAX, PROT_NONE);
 }
 
 static void arm_completely(Guard *guard) {
     guards.cost++;
     if (!guard->complete && guard->syscalls == 0) {
         guard->armed = guard->complete = true;
-        guard->is_readable = false;
         guard->stride = 1;
         protect(guard, guard->start, SIZE_MAX, PROT_NONE);
     }
@@ -119,7 +113,7 @@ void guard_open(Guard *guard, uintptr_t address, size_t size) {
 
 void guard_close(const Guard *guard, uintptr_t address, size_t size) {
     if (guard->armed && guard->syscalls == 0)
-        protect(guard, address, size, protection_of(guard));
+        protect(guard, address, size, PROT_NONE);
 }
 
 size_t guard_unwatch(Guard *guard, uintptr_t address) {

@@ -11,9 +11,8 @@ typedef struct {
     Region *region;
     uintptr_t start;
     uintptr_t end;
-    bool armed;       // some of the pages may be protected
-    bool complete;    // all of them are
-    bool is_readable; // its protected pages fault only on writes
+    bool armed;    // some of the pages may be protected
+    bool complete; // all of them are
     uint32_t
         syscalls;    // system calls that are using the memory, which must stay accessible for them
     uint32_t stride; // how many pages guard_unwatch opens next time
@@ -33,9 +32,8 @@ bool guard_may_cover(uintptr_t address);
 void guards_arm(void);
 void guards_disarm(void);
 
-// Protects one guard's pages against writes, and perhaps reads, unless it is armed already. Returns
-// false if it cannot.
-bool guard_arm(Guard *guard, bool against_reads);
+// Protects one guard's pages, unless it is armed already. Returns false if it cannot.
+bool guard_arm(Guard *guard);
 
 void guards_for_each(void (*visit)(Guard *guard));
 

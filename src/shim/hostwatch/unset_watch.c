@@ -1,16 +1,25 @@
 #include "shim/hostwatch/unset_watch.h"
 
+#include <fcntl.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include "checks/unset/host_memory.h"
 
-// A step takes some microseconds. Writes are stepped only in a region of one page.
-enum { MAX_STEPS = 2048, WIDEST_STORE = 64 };
+enum {
+    MAX_STEPS = 2048, // a step takes some microseconds
+    WIDEST_STORE = 64,
+    PAGES_PER_LOOKUP = 512,
+    MAX_LOOKUPS = 4096, // after which every page counts as touched
+};
+
+// The bits of an entry of /proc/self/pagemap that say that the page is in memory, or in swap.
+static const uint64_t PAGE_EXISTS = UINT64_C(3) << 62;
 
 static struct {
     bool has_stopped;
     bool is_paused;
-    GPtrArray *added; // the addresses of the regions made during this call
+    uint32_t lookups;
     bool has_thread;
     pthread_t thread;
     bool has_other_threads;
@@ -26,20 +35,57 @@ static void note_thread(void) {
 }
 
 static void count_as_written(Guard *guard) {
-    host_memory_note_write(guard->region, 0, guard->region->size);
+    if (host_memory_has_unset(guard->region))
+        host_memory_note_write(guard->region, 0, guard->region->size);
+}
+
+static void release(Guard *guard) {
+    if (host_memory_has_computed(guard->region))
+        guard_disarm(guard);
+    count_as_written(guard);
 }
 
 static void stop(void) {
     if (!unset_watch.has_stopped)
-        guards_for_each(count_as_written);
+        guards_for_each(release);
     unset_watch.has_stopped = true;
     host_memory_stop_following();
 }
 
-static void protect_unset(Guard *guard) {
-    if (host_memory_has_unset(guard->region) &&
-        (unset_watch.has_stopped || !guard_arm(guard, host_memory_has_computed(guard->region))))
+static void protect_results(Guard *guard) {
+    if (host_memory_has_computed(guard->region) && !guard_arm(guard))
         count_as_written(guard);
+}
+
+static bool look_up_pages(uintptr_t start, uint64_t entries[PAGES_PER_LOOKUP]) {
+    const int pagemap = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
+    if (pagemap < 0)
+        return false;
+    const ssize_t size = PAGES_PER_LOOKUP * sizeof *entries;
+    const bool is_whole = pread(pagemap, entries, (size_t)size,
+                                (off_t)(start / GUARD_PAGE * sizeof *entries)) == size;
+    close(pagemap);
+    return is_whole;
+}
+
+// A fresh page does not exist until it is touched, whether by an instruction or a system call.
+static void note_touched_pages(Guard *guard) {
+    const Region *region = guard->region;
+    if (host_memory_has_computed(region))
+        return;
+    for (uint64_t start = 0; (start = host_memory_find_unset(region, start)) < region->size;) {
+        uint64_t entries[PAGES_PER_LOOKUP];
+        start -= start % GUARD_PAGE;
+        if (unset_watch.lookups == MAX_LOOKUPS ||
+            !look_up_pages(region->address + start, entries)) {
+            count_as_written(guard);
+            return;
+        }
+        unset_watch.lookups++;
+        for (uint32_t i = 0; i < PAGES_PER_LOOKUP && start < region->size; i++, start += GUARD_PAGE)
+            if (entries[i] & PAGE_EXISTS)
+                host_memory_note_write(region, start, start + GUARD_PAGE);
+    }
 }
 
 void unset_watch_resume(bool is_blind) {
@@ -47,34 +93,22 @@ void unset_watch_resume(bool is_blind) {
     if (is_blind || unset_watch.has_other_threads)
         stop();
     if (unset_watch.is_paused && !unset_watch.has_stopped)
-        guards_for_each(protect_unset);
+        guards_for_each(protect_results);
     unset_watch.is_paused = false;
-    while (unset_watch.added && unset_watch.added->len > 0) {
-        Guard *guard =
-            guard_find((uintptr_t)g_ptr_array_remove_index_fast(unset_watch.added, 0), 1);
-        if (guard)
-            protect_unset(guard);
-    }
-}
-
-void unset_watch_add(const Region *region) {
-    if (!unset_watch.added)
-        unset_watch.added = g_ptr_array_new();
-    g_ptr_array_add(unset_watch.added, (void *)region->address);
 }
 
 void unset_watch_pause(void) {
     note_thread();
     if (unset_watch.has_other_threads)
         stop();
+    if (!unset_watch.is_paused && !unset_watch.has_stopped)
+        guards_for_each(note_touched_pages);
     unset_watch.is_paused = true;
 }
 
 bool unset_watch_wants_step(const Guard *guard, const WireHostAccess *access) {
     uint32_t *steps = &unset_watch.steps[access->write];
-    const bool matters = !access->write || guard->region->size <= GUARD_PAGE ||
-                         host_memory_has_computed(guard->region);
-    return matters && host_memory_has_unset(guard->region) && *steps < MAX_STEPS && ++*steps;
+    return host_memory_has_computed(guard->region) && *steps < MAX_STEPS && ++*steps;
 }
 
 // A fault gives only an address. This knows the plain moves of x86-64, and gives 0 for the rest.

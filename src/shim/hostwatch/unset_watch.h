@@ -1,8 +1,9 @@
 // Tells the check for unset values what host code writes to managed and pinned memory, and which
 // unset results it reads. It is not thread-safe: the caller holds the lock of the guards.
 //
-// While host code runs, a region with unset bytes is protected. Where a page has to be left open,
-// all of it counts as written, so an unset value may be missed but is never invented.
+// Fresh memory is never protected. A page that Linux says has been touched counts as written, so an
+// unset value may be missed but is never invented. Only a region that holds results worked out from
+// unset values is protected, to see whether the host reads those results or throws them away.
 #pragma once
 
 #include "shim/hostwatch/guard.h"
@@ -11,8 +12,7 @@
 // Call it as each CUDA call returns. `is_blind` says that the host's writes may go unseen.
 void unset_watch_resume(bool is_blind);
 
-// A region has been added, or the guards have been disarmed for work to run.
-void unset_watch_add(const Region *region);
+// The guards have been disarmed for work to run.
 void unset_watch_pause(void);
 
 // Whether the faulting instruction is worth single-stepping, when nothing else needs that.

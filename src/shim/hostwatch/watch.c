@@ -236,7 +236,6 @@ static void on_region_created(Listener *self G_GNUC_UNUSED, Region *region) {
     WITH_LOCK;
     watch.shared_regions++;
     guard_add(region);
-    unset_watch_add(region);
 }
 
 static void on_region_ending(Listener *self G_GNUC_UNUSED, Region *region) {
@@ -289,7 +288,7 @@ static void stop_watching(void) {
 
 static void arm_if_on_device(Guard *guard) {
     if (meter_has_pages_on_device(guard->region))
-        guard_arm(guard, true);
+        guard_arm(guard);
 }
 
 // Disarming the guards will cost as much again.

@@ -41,6 +41,9 @@ static uint8_t *obtain_backing(const Region *region) {
         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (fixed ? MAP_FIXED_NOREPLACE : 0), -1, 0);
     if (data == MAP_FAILED)
         device_unsupported(region->allocated, "more memory mappings than this computer allows");
+    // The host's writes are told by which pages exist, and a huge page would hide all of the gaps.
+    if (fixed && region->size < 8 * LARGE)
+        madvise(data, region_backing_size(region), MADV_NOHUGEPAGE);
     return data;
 }
 

@@ -2,7 +2,11 @@
 // programs that carry such values without using them.
 #include <cuda_fp16.h>
 #include <cuda_pipeline.h>
+#include <fcntl.h>
 #include <mma.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "scenario.cuh"
@@ -33,7 +37,7 @@ __global__ void squash(float *out, const float *in) {
     // two_kernels: error uninitialised goes into a result that reaches the host
     // managed_half_filled: error uninitialised managed allocation
     // managed_large_half_filled: error uninitialised managed allocation
-    // pinned_half_filled: error uninitialised at offset 128
+    // pinned_half_filled: error uninitialised at offset 4096
     // hole_in_a_large_grid: error uninitialised thread (5,0,0) of block (700,0,0)
     const float x = in[i];
     out[i] = fmaxf(tanhf(x), 0) + expf(x) / sqrtf(x * x + 1);
@@ -88,7 +92,7 @@ SCENARIO(managed_warm_up, cudaSuccess) {
 }
 
 SCENARIO(managed_half_filled, cudaSuccess) {
-    squash_managed(64, 32, false);
+    squash_managed(2048, 1024, false);
 }
 
 SCENARIO(managed_large_half_filled, cudaSuccess) {
@@ -119,18 +123,58 @@ SCENARIO(pinned_filled_by_a_host_function, cudaSuccess) {
 }
 
 SCENARIO(pinned_half_filled, cudaSuccess) {
-    float *staged = nullptr, *in = fresh<float>(64), *out = fresh<float>(64);
-    cudaMallocHost(&staged, 256);
-    for (int i = 0; i < 32; i++)
+    float *staged = nullptr, *in = fresh<float>(2048), *out = fresh<float>(2048);
+    cudaMallocHost(&staged, 8192);
+    for (int i = 0; i < 1024; i++)
         staged[i] = i;
-    cudaMemcpy(in, staged, 256, cudaMemcpyHostToDevice);
+    cudaMemcpy(in, staged, 8192, cudaMemcpyHostToDevice);
+    squash<<<32, 64>>>(out, in);
+    fetch(out, 2048);
+}
+
+// Protecting fresh memory would make a system call fail, or run the program's handler.
+SCENARIO(fresh_memory_is_ordinary, cudaSuccess) {
+    float *out = fresh<float>(64), *in = managed<float>(64), *pinned = nullptr;
+    struct stat *status = managed<struct stat>(1);
+    cudaMallocHost(&pinned, 256);
+    struct sigaction fail = {}, previous;
+    fail.sa_handler = [](int) { _exit(1); };
+    sigaction(SIGSEGV, &fail, &previous);
+    const iovec part = {pinned, 256};
+    if (stat("/", status) != 0 || preadv(open("/dev/zero", O_RDONLY), &part, 1, 0) != 256)
+        _exit(1);
+    memset(in, 0, 256);
+    sigaction(SIGSEGV, &previous, nullptr);
     squash<<<1, 64>>>(out, in);
     fetch(out, 64);
+    squash<<<1, 64>>>(out, pinned);
+    fetch(out, 64);
+}
+
+__global__ void apply_math(double *out, const float *in, const long long *whole) {
+    // math_fetched: error uninitialised goes into a result that reaches the host
+    const float x = in[threadIdx.x];
+    const float wave = sinf(x) + cosf(x) * tanf(x);
+    const float power = powf(x, x + 2) / (x + 1) + fmodf(x, 3);
+    const double precise = exp((double)x) + sin((double)x) + pow((double)x, 1.5) + log(x + 1.0);
+    const long long quotient = whole[threadIdx.x] / ((long long)x + 3);
+    if (threadIdx.x < 30)
+        out[threadIdx.x] = wave + power + precise + quotient;
+}
+
+SCENARIO(math_warm_up, cudaSuccess) {
+    apply_math<<<1, 32>>>(fresh<double>(32), fresh<float>(32), zeros<long long>(32));
+}
+
+SCENARIO(math_fetched, cudaSuccess) {
+    double *out = fresh<double>(32);
+    apply_math<<<1, 32>>>(out, fresh<float>(32), zeros<long long>(32));
+    fetch(out, 30);
 }
 
 __global__ void count_into(int *counters) {
     // managed_counter: error uninitialised updates 4 bytes that nothing has written
-    // second_managed_counter: error uninitialised at offset 4
+    // later_managed_counter: error uninitialised at offset 4096
     atomicAdd(&counters[blockIdx.x], 1);
 }
 
@@ -147,8 +191,8 @@ SCENARIO(managed_counter, cudaSuccess) {
     count_managed(1, 0);
 }
 
-SCENARIO(second_managed_counter, cudaSuccess) {
-    count_managed(2, 1);
+SCENARIO(later_managed_counter, cudaSuccess) {
+    count_managed(1025, 1024);
 }
 
 SCENARIO(managed_counter_zeroed, cudaSuccess) {
