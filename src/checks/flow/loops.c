@@ -1,6 +1,8 @@
 #include "checks/flow/loops.h"
 
-#include "ptx/flow.h"
+#include <string.h>
+
+#include "checks/flow/operands.h"
 
 static bool has_target(const PtxInstruction *instruction) {
     return ptx_is_branch(instruction) && instruction->operand_count > 0 &&
@@ -11,18 +13,46 @@ static uint32_t target_of(const PtxFunction *function, const PtxInstruction *bra
     return g_array_index(function->labels, uint32_t, branch->operands[0].index);
 }
 
-uint32_t successors_of(const PtxFunction *function, uint32_t position, uint32_t successors[2]) {
+uint32_t successors_of(const PtxFlow *flow, uint32_t position, uint32_t successors[2]) {
+    const PtxFunction *function = flow->function;
     const PtxInstruction *instruction = ptx_instruction_at(function, position);
-    const bool ends = g_str_has_prefix(instruction->opcode, "ret") ||
-                      g_str_has_prefix(instruction->opcode, "exit") ||
-                      g_str_has_prefix(instruction->opcode, "trap");
+    const bool leaves = has_target(instruction) || opcode_is(instruction, "ret") ||
+                        opcode_is(instruction, "exit") || opcode_is(instruction, "trap");
+    bool holds = true;
+    const bool is_certain = !instruction->guard || guard_is_constant(flow, instruction, &holds);
     uint32_t count = 0;
-    if (has_target(instruction) && target_of(function, instruction) < function->instructions->len)
+    if (holds && has_target(instruction) &&
+        target_of(function, instruction) < function->instructions->len)
         successors[count++] = target_of(function, instruction);
-    if ((instruction->guard || !(ends || has_target(instruction))) &&
-        position + 1 < function->instructions->len)
+    if (!(leaves && is_certain && holds) && position + 1 < function->instructions->len)
         successors[count++] = position + 1;
     return count;
+}
+
+// The targets of an indexed branch are not followed, so with one of those anything may be reached.
+bool *reachable_positions(const PtxFlow *flow) {
+    const guint length = flow->function->instructions->len;
+    bool *reached = g_new0(bool, length + 1);
+    g_autofree uint32_t *pending = g_new(uint32_t, 2 * length + 1);
+    size_t count = 0;
+    for (pending[count++] = 0; count > 0 && length > 0;) {
+        const uint32_t position = pending[--count];
+        if (opcode_is(ptx_instruction_at(flow->function, position), "brx"))
+            return memset(reached, true, length);
+        count += reached[position] ? 0 : successors_of(flow, position, pending + count);
+        reached[position] = true;
+    }
+    return reached;
+}
+
+bool loop_only_reads(const PtxFunction *function, PtxLoop loop) {
+    for (uint32_t at = loop.first; at <= loop.last; at++) {
+        const PtxInstruction *instruction = ptx_instruction_at(function, at);
+        if (opcode_is(instruction, "bar") || opcode_is(instruction, "st.") ||
+            opcode_is(instruction, "add.s32"))
+            return false;
+    }
+    return true;
 }
 
 PtxLoop innermost_loop(const PtxFunction *function, uint32_t position) {
@@ -38,15 +68,14 @@ PtxLoop innermost_loop(const PtxFunction *function, uint32_t position) {
 }
 
 // For each position of the loop, from its first, whether `goal` can be reached from there.
-static bool *find_ways_to(const PtxFunction *function, PtxLoop loop, uint32_t goal) {
+static bool *find_ways_to(const PtxFlow *flow, PtxLoop loop, uint32_t goal) {
     bool *leads = g_new0(bool, loop.last - loop.first + 1);
     leads[goal - loop.first] = true;
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t at = loop.last + 1; at-- > loop.first;) {
             uint32_t next[2];
-            for (uint32_t i = successors_of(function, at, next);
-                 i-- > 0 && !leads[at - loop.first];)
+            for (uint32_t i = successors_of(flow, at, next); i-- > 0 && !leads[at - loop.first];)
                 if (next[i] >= loop.first && next[i] <= loop.last && leads[next[i] - loop.first])
                     changed = leads[at - loop.first] = true;
         }
@@ -54,20 +83,21 @@ static bool *find_ways_to(const PtxFunction *function, PtxLoop loop, uint32_t go
     return leads;
 }
 
-GArray *loop_exits(const PtxFunction *function, uint32_t position) {
+GArray *loop_exits(const PtxFlow *flow, uint32_t position) {
+    const PtxFunction *function = flow->function;
     GArray *exits = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     const PtxLoop loop = innermost_loop(function, position);
     if (loop.last == 0)
         return exits;
-    g_autofree bool *leads = find_ways_to(function, loop, position);
+    g_autofree bool *leads = find_ways_to(flow, loop, position);
     for (uint32_t at = loop.first; at <= loop.last; at++) {
         uint32_t next[2];
         uint32_t ways_back = 0;
-        for (uint32_t i = successors_of(function, at, next); i-- > 0;)
+        const uint32_t ways = successors_of(flow, at, next);
+        for (uint32_t i = 0; i < ways; i++)
             ways_back +=
                 next[i] >= loop.first && next[i] <= loop.last && leads[next[i] - loop.first];
-        const PtxInstruction *instruction = ptx_instruction_at(function, at);
-        if (instruction->guard && has_target(instruction) && ways_back == 1)
+        if (ways == 2 && ways_back == 1)
             g_array_append_val(exits, at);
     }
     return exits;

@@ -3,7 +3,7 @@
 // backward branch and its target.
 #pragma once
 
-#include "ptx/module.h"
+#include "ptx/flow.h"
 
 typedef struct {
     uint32_t first;
@@ -11,10 +11,16 @@ typedef struct {
 } PtxLoop;
 
 // Where control may go after a position. Returns how many places there are.
-uint32_t successors_of(const PtxFunction *function, uint32_t position, uint32_t successors[2]);
+uint32_t successors_of(const PtxFlow *flow, uint32_t position, uint32_t successors[2]);
+
+// A flag for each position. The caller frees them.
+bool *reachable_positions(const PtxFlow *flow);
 
 PtxLoop innermost_loop(const PtxFunction *function, uint32_t position);
 
+// Whether it has no barrier, no store and no counter.
+bool loop_only_reads(const PtxFunction *function, PtxLoop loop);
+
 // The conditional branches of its innermost loop that decide whether a position is reached again.
 // The caller frees the array, which is of uint32_t.
-GArray *loop_exits(const PtxFunction *function, uint32_t position);
+GArray *loop_exits(const PtxFlow *flow, uint32_t position);

@@ -24,23 +24,79 @@ static bool is_constant(const PtxOperand *operand) {
            operand->kind == PTX_OPERAND_DOUBLE;
 }
 
-static bool is_uniform(const PtxFlow *flow, const PtxOperand *operand, int steps) {
-    const PtxInstruction *definition = steps > 0 ? definition_of(flow, &operand) : NULL;
-    if (!definition || definition->operand_count < 2)
-        return is_constant(operand);
+// A search for anything that could make a value differ among threads.
+typedef struct {
+    const PtxFlow *flow;
+    bool follows_loops;
+    uint32_t
+        open[MAX_STEPS]; // the registers on the way, which count as the same until shown not to
+    int steps_left;
+} UniformSearch;
+
+static bool is_uniform(UniformSearch *search, const PtxOperand *operand, int depth);
+
+static bool gives_uniform(UniformSearch *search, const PtxInstruction *definition, int depth) {
+    const PtxFunction *function = search->flow->function;
+    if (definition->operand_count < 2 || definition->guard)
+        return false;
     const PtxOperand *source = &definition->operands[1];
     if (opcode_is(definition, "ld.param"))
-        return flow->function->is_kernel && source->item_count == 1 &&
+        return function->is_kernel && source->item_count == 1 &&
                source->items[0].kind == PTX_OPERAND_VARIABLE &&
-               g_ptr_array_find(flow->function->parameters, source->items[0].variable, NULL);
+               g_ptr_array_find(function->parameters, source->items[0].variable, NULL);
     for (uint32_t i = 1; i < definition->operand_count; i++)
-        if (!is_uniform(flow, &definition->operands[i], steps - 1))
+        if (!is_uniform(search, &definition->operands[i], depth + 1))
             return false;
     return true;
 }
 
+static bool is_uniform(UniformSearch *search, const PtxOperand *operand, int depth) {
+    const PtxFlow *flow = search->flow;
+    const PtxInstruction *definition = definition_of(flow, &operand);
+    if (operand->kind != PTX_OPERAND_REGISTER)
+        return is_constant(operand);
+    for (int i = 0; i < depth; i++)
+        if (search->open[i] == operand->index)
+            return true;
+    if (depth == MAX_STEPS || search->steps_left-- <= 0)
+        return false;
+    search->open[depth] = operand->index;
+    if (definition || !search->follows_loops)
+        return definition && gives_uniform(search, definition, depth);
+    const uint32_t writes = ptx_flow_write_count(flow, operand->index);
+    for (uint32_t i = 0; i < writes; i++)
+        if (!gives_uniform(
+                search, ptx_instruction_at(flow->function, ptx_flow_write(flow, operand->index, i)),
+                depth))
+            return false;
+    return writes > 0;
+}
+
 bool is_same_in_every_thread(const PtxFlow *flow, const PtxOperand *operand) {
-    return is_uniform(flow, operand, MAX_STEPS);
+    return is_uniform(&(UniformSearch){flow, .steps_left = MAX_STEPS * MAX_STEPS}, operand, 0);
+}
+
+bool is_same_in_each_pass(const PtxFlow *flow, const PtxOperand *operand) {
+    return is_uniform(&(UniformSearch){flow, true, .steps_left = MAX_STEPS * MAX_STEPS}, operand,
+                      0);
+}
+
+bool guard_is_constant(const PtxFlow *flow, const PtxInstruction *instruction, bool *holds) {
+    const PtxOperand *operand = instruction->guard;
+    bool negated = operand && operand->negated;
+    for (int steps = 0; operand && steps < MAX_STEPS && operand->kind == PTX_OPERAND_REGISTER;
+         steps++) {
+        const PtxInstruction *definition = definition_of(flow, &operand);
+        if (!definition || definition->operand_count != 2 ||
+            !(opcode_is(definition, "mov.pred") || opcode_is(definition, "not.pred")))
+            return false;
+        negated ^= opcode_is(definition, "not.pred");
+        operand = &definition->operands[1];
+    }
+    if (!operand || operand->kind != PTX_OPERAND_INTEGER)
+        return false;
+    *holds = (operand->bits != 0) != negated;
+    return true;
 }
 
 static bool are_alike(const PtxFlow *flow, const PtxOperand *a, const PtxOperand *b, int steps) {

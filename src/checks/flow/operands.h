@@ -11,6 +11,13 @@ static inline bool opcode_is(const PtxInstruction *instruction, const char *pref
 // True of constants, the kernel's parameters, and what is computed from those alone.
 bool is_same_in_every_thread(const PtxFlow *flow, const PtxOperand *operand);
 
+// The same, or a loop's counter that starts from and moves by such values.
+bool is_same_in_each_pass(const PtxFlow *flow, const PtxOperand *operand);
+
+// A debug build keeps the branches that a template's argument rules out. This returns whether an
+// instruction's guard is a constant, and if so sets `holds`.
+bool guard_is_constant(const PtxFlow *flow, const PtxInstruction *instruction, bool *holds);
+
 // Whether two operands, such as two addresses, are computed in the same way.
 bool are_computed_alike(const PtxFlow *flow, const PtxOperand *a, const PtxOperand *b);
 

@@ -27,6 +27,7 @@ typedef struct {
     const Function *function;
     const PtxFlow *flow;
     const PtxInstruction *source; // NULL for a parameter
+    bool *reachable;
     bool *registers;
     GHashTable *variables; // the parameters and results, of the function and of its calls
     GHashTable *words;     // of local memory, each one more than its index
@@ -53,6 +54,7 @@ static Taint taint_new(TaintAnalysis *analysis, const Function *function) {
     return (Taint){analysis,
                    function,
                    taint_flow_of(analysis, function),
+                   .reachable = reachable_positions(taint_flow_of(analysis, function)),
                    .registers = g_new0(bool, function->ptx->registers->len),
                    .variables = g_hash_table_new(NULL, NULL),
                    .words = g_hash_table_new(NULL, NULL),
@@ -60,6 +62,7 @@ static Taint taint_new(TaintAnalysis *analysis, const Function *function) {
 }
 
 static void taint_clear(Taint *taint) {
+    g_free(taint->reachable);
     g_free(taint->registers);
     g_hash_table_unref(taint->variables);
     g_hash_table_unref(taint->words);
@@ -147,7 +150,7 @@ static void follow_atomic(Taint *taint, const PtxInstruction *atomic) {
     if (strstr(atomic->opcode, ".cas"))
         taint->uses.kinds |= is_retried(taint, atomic) ? USE_RETRIED
                              : last                    ? USE_SWAPPED
-                                                       : USE_DECIDES | USE_GUARDS_ATOMIC;
+                                    : USE_DECIDES | USE_GUARDS_ATOMIC | USE_COMPARED;
     else if (strstr(atomic->opcode, ".exch"))
         taint->uses.kinds |= USE_EXCHANGED;
     else
@@ -213,7 +216,7 @@ static void follow_call(Taint *taint, const PtxInstruction *instruction, const P
         uint32_t uses = uses_of_parameter(taint->analysis, call->callee, i);
         if ((uses & USE_RETURNED) && call->results)
             mark(taint, call->results);
-        if ((uses & USE_SWAPPED) && is_retried(taint, instruction))
+        if ((uses & (USE_SWAPPED | USE_COMPARED)) && is_retried(taint, instruction))
             uses = (uses & ~USE_SWAPPED) | USE_RETRIED;
         taint->uses.kinds |= uses & ~USE_RETURNED;
     }
@@ -223,21 +226,29 @@ static bool is_atomic(G_GNUC_UNUSED const Function *function, const PtxInstructi
     return opcode_is(instruction, "atom.") || opcode_is(instruction, "red.");
 }
 
+static bool runs_atomic(const Taint *taint, const PtxInstruction *instruction) {
+    PtxCall call;
+    return is_atomic(NULL, instruction) || (call_read(taint->function, instruction, &call) &&
+                                            call.callee && may_reach(call.callee, is_atomic));
+}
+
+static bool is_store(const Taint *taint, const PtxInstruction *instruction) {
+    return opcode_is(instruction, "st.") && !opcode_is(instruction, "st.param") &&
+           instruction->operand_count == 2 &&
+           stack_offset_of(taint->flow, &instruction->operands[0]) < 0;
+}
+
 // Whether an atomic comes soon after a position, before any barrier or store of data.
 static bool leads_to_atomic(const Taint *taint, uint32_t position, uint32_t *budget) {
-    const PtxFunction *function = taint->function->ptx;
-    const PtxInstruction *instruction = ptx_instruction_at(function, position);
-    PtxCall call;
-    if (is_atomic(NULL, instruction) || (call_read(taint->function, instruction, &call) &&
-                                         call.callee && may_reach(call.callee, is_atomic)))
+    const PtxInstruction *instruction = ptx_instruction_at(taint->function->ptx, position);
+    if (runs_atomic(taint, instruction))
         return true;
-    const bool stores_data = opcode_is(instruction, "st.") && !opcode_is(instruction, "st.param") &&
-                             instruction->operand_count == 2 &&
-                             stack_offset_of(taint->flow, &instruction->operands[0]) < 0 &&
+    const bool stores_data = is_store(taint, instruction) &&
                              !is_same_in_every_thread(taint->flow, &instruction->operands[1]);
     uint32_t next[2];
-    uint32_t count =
-        stores_data || opcode_is(instruction, "bar") ? 0 : successors_of(function, position, next);
+    uint32_t count = stores_data || opcode_is(instruction, "bar")
+                         ? 0
+                         : successors_of(taint->flow, position, next);
     while (count > 0 && *budget > 0) {
         --*budget;
         if (next[--count] > position && leads_to_atomic(taint, next[count], budget))
@@ -246,13 +257,37 @@ static bool leads_to_atomic(const Taint *taint, uint32_t position, uint32_t *bud
     return false;
 }
 
+// As in `if (!seen[x]) { seen[x] = 1; atomicAdd(count, 1); }`: both come before the next condition,
+// and before `end`, where the branch's other side joins.
+static bool claims(const Taint *taint, uint32_t position, uint32_t end) {
+    bool overwrites = false;
+    bool counts = false;
+    for (uint32_t next[2]; position < end; position = next[0]) {
+        const PtxInstruction *instruction = ptx_instruction_at(taint->function->ptx, position);
+        counts |= runs_atomic(taint, instruction);
+        overwrites |=
+            is_store(taint, instruction) &&
+            are_computed_alike(taint->flow, &taint->source->operands[1], &instruction->operands[0]);
+        if (successors_of(taint->flow, position, next) != 1 || next[0] <= position)
+            break;
+    }
+    return overwrites && counts;
+}
+
 static void follow_guard(Taint *taint, uint32_t position) {
     taint->uses.kinds |= USE_DECIDES;
+    const bool tests_load = taint->source && opcode_is(taint->source, "ld.");
     uint32_t next[2];
-    for (uint32_t i = successors_of(taint->function->ptx, position, next); i-- > 0;)
-        if (!(taint->uses.kinds & USE_GUARDS_ATOMIC) && next[i] > position &&
-            leads_to_atomic(taint, next[i], &(uint32_t){MAX_GUARDED_INSTRUCTIONS}))
-            taint->uses.kinds |= USE_GUARDS_ATOMIC;
+    const uint32_t count = successors_of(taint->flow, position, next);
+    for (uint32_t i = 0; i < count; i++) {
+        if (next[i] <= position ||
+            !leads_to_atomic(taint, next[i], &(uint32_t){MAX_GUARDED_INSTRUCTIONS}))
+            continue;
+        taint->uses.kinds |= USE_GUARDS_ATOMIC;
+        if (tests_load && count == 2 &&
+            claims(taint, next[i], i == 1 && next[0] > position ? next[0] : UINT32_MAX))
+            taint->uses.kinds |= USE_CLAIMS;
+    }
 }
 
 static void follow(Taint *taint, uint32_t position) {
@@ -281,7 +316,8 @@ static void propagate(Taint *taint) {
     do {
         taint->changed = false;
         for (uint32_t position = 0; position < function->instructions->len; position++)
-            follow(taint, position);
+            if (taint->reachable[position])
+                follow(taint, position);
     } while (taint->changed);
     for (guint i = 0; i < function->results->len; i++)
         if (g_hash_table_contains(taint->variables, function->results->pdata[i]))
@@ -304,13 +340,14 @@ static void mark_references(Taint *taint, const PtxOperand *arguments) {
 static void note_loop(Taint *taint) {
     const PtxFunction *function = taint->function->ptx;
     const uint32_t position = position_of(taint, taint->source);
-    g_autoptr(GArray) exits = loop_exits(function, position);
+    g_autoptr(GArray) exits = loop_exits(taint->flow, position);
     guint decided = 0;
     for (guint i = 0; i < exits->len; i++)
         decided += is_tainted(
             taint, ptx_instruction_at(function, g_array_index(exits, uint32_t, i))->guard);
-    if (innermost_loop(function, position).last != 0)
-        taint->uses.kinds |= USE_REREAD;
+    const PtxLoop loop = innermost_loop(function, position);
+    if (loop.last != 0)
+        taint->uses.kinds |= loop_only_reads(function, loop) ? USE_REREAD | USE_IDLES : USE_REREAD;
     if (decided > 0)
         taint->uses.kinds |= decided == exits->len ? USE_WAITS | USE_SPINS : USE_WAITS;
 }

@@ -17,7 +17,10 @@ typedef enum {
     USE_EXCHANGED = 1 << 7,     // it goes to atomicExch, or to an atomic store
     USE_SWAPPED = 1 << 8,       // it goes into the new value of an atomicCAS that is not retried
     USE_RETRIED = 1 << 9,       // it goes to an atomicCAS that is
-    USE_RETURNED = 1 << 10,
+    USE_COMPARED = 1 << 10,     // it is what an atomicCAS expects, and that is not retried
+    USE_CLAIMS = 1 << 11,       // having tested it, the thread overwrites it and runs an atomic
+    USE_IDLES = 1 << 12,        // the loop in which it is read does nothing else
+    USE_RETURNED = 1 << 13,
 } ValueUse;
 
 typedef struct {

@@ -1,22 +1,23 @@
 #include "checks/order/grids.h"
 
 GridOrder *grid_order_new(GridOrder *parent) {
-    GridOrder *grid = g_rc_box_new0(GridOrder);
+    GridOrder *grid = g_new0(GridOrder, 1);
+    grid->references = 1;
     if (parent) {
-        grid->parent = g_rc_box_acquire(parent);
+        grid->parent = grid_order_ref(parent);
+        grid->depth = parent->depth + 1;
         knowledge_join(&grid->from_parent, parent->from_parent);
     }
     return grid;
 }
 
-static void grid_order_clear(void *data) {
-    GridOrder *grid = data;
-    knowledge_clear(&grid->from_parent);
-    g_clear_pointer(&grid->parent, grid_order_unref);
-}
-
+// Tail launches can make a chain of parents that is too long to free by recursion.
 void grid_order_unref(GridOrder *grid) {
-    g_rc_box_release_full(grid, grid_order_clear);
+    while (grid && --grid->references == 0) {
+        g_autofree GridOrder *dead = grid;
+        knowledge_clear(&dead->from_parent);
+        grid = dead->parent;
+    }
 }
 
 // The kind goes in the low bits, so that no two kinds' numbers meet.
@@ -34,9 +35,9 @@ uint64_t child_stream(const ChildLaunch *launch, const BlockOrder *block, Tick n
 
 // The child of `ancestor` that `grid` is, or descends from; or NULL.
 static const GridOrder *branch_to(const GridOrder *grid, const GridOrder *ancestor) {
-    while (grid && grid->parent != ancestor)
+    while (grid->depth > ancestor->depth + 1)
         grid = grid->parent;
-    return grid;
+    return grid->parent == ancestor ? grid : NULL;
 }
 
 bool grid_descends_from(const GridOrder *grid, const GridOrder *ancestor) {

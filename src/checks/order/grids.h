@@ -7,6 +7,11 @@
 GridOrder *grid_order_new(GridOrder *parent);
 void grid_order_unref(GridOrder *grid);
 
+static inline GridOrder *grid_order_ref(GridOrder *grid) {
+    grid->references++;
+    return grid;
+}
+
 // A number for the stream that a thread has launched a child into, the same for each child that
 // must wait for the one before.
 uint64_t child_stream(const ChildLaunch *launch, const BlockOrder *block, Tick now);

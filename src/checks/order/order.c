@@ -6,6 +6,7 @@
 #include "checks/flow/operands.h"
 #include "checks/order/grids.h"
 #include "checks/order/thread_clocks.h"
+#include "sim/core/device.h"
 #include "sim/core/worker_context.h"
 #include "wire/report.h"
 
@@ -99,6 +100,11 @@ static void on_task_started(Listener *self, const Task *task) {
 
 // Grids
 
+// A release passes on all that its stream did before the kernel, too.
+static uint64_t key_of_stream(const Stream *stream) {
+    return UINT64_C(1) << 63 | (uintptr_t)stream;
+}
+
 static GridOrder *order_of_grid(const Listener *self, const Grid *grid) {
     return shadow_get(self, &grid->shadows);
 }
@@ -148,7 +154,11 @@ static void on_grid_started(Listener *self, Grid *grid) {
     state->start = order_tick(order);
     const bool follows_all = !parent || (state->is_tail_launch && parent->horizon == parent->start);
     state->horizon = follows_all ? state->start : parent->horizon;
-    if (!parent && order->task_horizon == order->task_started) {
+    if (!parent && !state->is_simple && order->stream) {
+        const Tick before[WARP_SIZE] = {order->task_started};
+        clock_join_times(&state->from_parent.acquired, key_of_stream(order->stream), before);
+    }
+    if (!parent && order->task_horizon == order->task_started && device.streams->len <= 1) {
         g_clear_pointer(&order->releases, g_hash_table_unref);
         order->release_count = 0;
     }
@@ -170,7 +180,7 @@ static void on_block_started(Listener *self, Block *block) {
         state->grid = grid_order_new(NULL);
         state->grid->is_simple = true;
     } else {
-        state->grid = g_rc_box_acquire(order_of_grid(self, block->grid));
+        state->grid = grid_order_ref(order_of_grid(self, block->grid));
     }
     state->grid->is_simple &= order->blocks_alive++ == 0;
     state->serial = ++order->blocks_started;
@@ -270,6 +280,13 @@ bool order_precedes_grid(const Ordering *order, Tick time) {
     return grid_precedes(order_segment(order, time)->block->grid, order->current.block->grid);
 }
 
+bool order_knows_task(const Ordering *order, Tick time, uint32_t thread) {
+    const LaneClocks *clocks =
+        lane_clocks(order->current.block, thread / WARP_SIZE, thread % WARP_SIZE);
+    const PastTask *task = clocks ? in_progress_at(order->tasks, time) : NULL;
+    return task && time < clock_time(clocks->known.acquired, key_of_stream(task->end.stream), 0);
+}
+
 static const BlockOrder *block_of(const Ordering *order, Epoch access) {
     return access.time >= order->current.start ? order->current.block
                                                : order_segment(order, access.time)->block;
@@ -290,8 +307,10 @@ static Relation relate_by_nesting(const Ordering *order, const BlockOrder *their
     if (theirs->grid != ours->grid) {
         if (grid_precedes(theirs->grid, ours->grid))
             return ORDERED;
-        return grid_descends_from(ours->grid, theirs->grid) ? CONCURRENT_WITH_PARENT
-                                                            : CONCURRENT_WITH_SIBLING;
+        return grid_descends_from(ours->grid, theirs->grid) ||
+                       grid_descends_from(theirs->grid, ours->grid)
+                   ? CONCURRENT_WITH_PARENT
+                   : CONCURRENT_WITH_SIBLING;
     }
     if (theirs != ours)
         return CONCURRENT_IN_GRID;
@@ -308,7 +327,8 @@ Relation order_relate(const Ordering *order, Epoch earlier, uint32_t thread) {
     const BlockOrder *ours = order->current.block;
     const BlockOrder *theirs = block_of(order, earlier);
     const Relation relation = relate_by_nesting(order, theirs, earlier, thread);
-    if (relation == ORDERED)
+    if (relation == ORDERED ||
+        (relation == CONCURRENT_IN_STREAMS && order_knows_task(order, earlier.time, thread)))
         return ORDERED;
     const LaneClocks *clocks = lane_clocks(ours, thread / WARP_SIZE, thread % WARP_SIZE);
     const bool is_known = clock_covers(ours->grid->from_parent.acquired, theirs->serial, earlier) ||

@@ -72,6 +72,10 @@ bool order_lacks_only_acquire(const Ordering *order, Epoch earlier, uint32_t thr
 // Whether something happened in another task, which the running one need not follow.
 bool order_is_in_concurrent_task(const Ordering *order, Tick time);
 
+// Whether a thread has learnt of such a task all the same, by a release later in that task's
+// stream.
+bool order_knows_task(const Ordering *order, Tick time, uint32_t thread);
+
 // Whether something from before the running grid's start must precede all of that grid.
 bool order_precedes_grid(const Ordering *order, Tick time);
 

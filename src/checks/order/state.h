@@ -10,13 +10,15 @@ typedef struct SyncHistory SyncHistory; // the race check's, for its messages
 // Counted by reference.
 typedef struct GridOrder GridOrder;
 struct GridOrder {
+    size_t references;
     uint64_t serial;
     GridOrder *parent; // NULL for the host's launch
+    uint64_t depth;    // how many ancestors it has
     // Siblings with the same stream run one after another.
     uint64_t stream;
     bool is_tail_launch;
     bool orders_children;  // it has made one of its streams wait for an event
-    Knowledge from_parent; // what the launching thread knew
+    Knowledge from_parent; // what the launching thread knew, or what its stream has done
     // Its blocks run one after another, and have no way to order some threads before others but
     // __syncthreads and __syncwarp.
     bool is_simple;

@@ -3,7 +3,7 @@
 #include "checks/order/thread_clocks.h"
 
 // Each release costs about 200 bytes for as long as its task may race.
-enum { MAX_RELEASES = 4 << 20 };
+enum { MAX_RELEASES = 2 << 20 };
 
 // What has been released at one address, to the device or to one block.
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
     Knowledge arrived; // at an mbarrier, in the phase that is under way
     // In a block's, when it was last added to. In the device's, when it was last overwritten.
     Tick time;
+    bool was_awaited;
 } Releases;
 
 static void releases_free(void *data) {
@@ -71,11 +72,18 @@ static void pick_up(Ordering *order, const Access *access, LaneMask lanes, Knowl
     }
 }
 
-void sync_read(Ordering *order, const Access *access, LaneMask lanes) {
+bool sync_was_awaited(const Ordering *order, const Access *access, uint32_t lane) {
+    const Releases *releases = find(order->releases, key_of(access, lane));
+    return releases && releases->was_awaited;
+}
+
+void sync_read(Ordering *order, const Access *access, LaneMask lanes, bool waits) {
     while (lanes != 0) {
         const uint32_t first = lanes_first(lanes);
         const LaneMask together = lanes_at(access, lanes, first);
-        const Releases *of_device = find(order->releases, key_of(access, first));
+        Releases *of_device = find(order->releases, key_of(access, first));
+        if (of_device && waits)
+            of_device->was_awaited = true;
         const Releases *of_block = find_in_block(order, of_device, key_of(access, first));
         if (of_block)
             pick_up(order, access, together, of_block->released, SCOPE_BLOCK);
@@ -135,7 +143,9 @@ static bool release(Ordering *order, const Access *access, uint32_t lane) {
         return true;
     const VectorClock *before = of_device->released.acquired;
     add_release(&of_device->released, released_by(order, warp, lane, SCOPE_DEVICE));
-    if (of_device->released.acquired != before && ++order->release_count == MAX_RELEASES)
+    const bool shares_leaf = lane > 0 && lanes_have(access->pattern->duplicate_lanes, lane - 1);
+    if (of_device->released.acquired != before && !shares_leaf &&
+        ++order->release_count == MAX_RELEASES)
         order_exhaust(order);
     return true;
 }

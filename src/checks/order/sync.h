@@ -24,7 +24,10 @@ static inline bool sync_may_matter(const Ordering *order, const Access *access) 
 
 // Each takes some lanes of an access that the running block makes.
 
-void sync_read(Ordering *order, const Access *access, LaneMask lanes);
+void sync_read(Ordering *order, const Access *access, LaneMask lanes, bool waits);
+
+// Whether a lane's address is a flag: a read that `waits` has picked a release up there.
+bool sync_was_awaited(const Ordering *order, const Access *access, uint32_t lane);
 
 // A read-modify-write adds to what earlier writes have released; any other write replaces that.
 // Returns whether the address now holds anything.

@@ -46,6 +46,7 @@ void block_meets(BlockOrder *block, const Block *threads);
 void lanes_arrive(BlockOrder *block, const Warp *warp, LaneMask lanes, uint32_t barrier, Tick now);
 void barrier_passed(BlockOrder *block, const Block *threads, uint32_t barrier);
 
-// What releases of block scope have left at each address, for sync.c. It is made when first wanted.
+// What the block's releases have left at each address for the block itself, for sync.c. It is made
+// when first wanted.
 GHashTable **block_releases(BlockOrder *block, const Warp *warp);
 GHashTable *block_releases_if_any(const BlockOrder *block);

@@ -26,7 +26,8 @@ void bulk_check_access(RaceCheck *check, const ShadowMemory *shadow, const Acces
             continue;
         FOR_ACTIVE_LANES(lane, access->lanes) {
             const uint64_t offset = access->start + access->offsets[lane];
-            if (!extent_contains(&bulk->extent, offset))
+            if (!extent_contains(&bulk->extent, offset) ||
+                order_knows_task(check->order, bulk->time, access->warp->index * WARP_SIZE + lane))
                 continue;
             const RaceAccess thread = {access->kind, .block = check->order->current.block,
                                        .epoch.thread =
@@ -41,14 +42,16 @@ void bulk_check_access(RaceCheck *check, const ShadowMemory *shadow, const Acces
 }
 
 typedef struct {
+    EpochVisitor visitor;
     const RaceCheck *check;
     uint32_t lane;
     Epoch found;
 } StreamSearch;
 
-static bool is_in_other_stream(void *data, uint32_t lane, Epoch earlier) {
-    StreamSearch *search = data;
-    *search = (StreamSearch){search->check, lane, earlier};
+static bool is_in_other_stream(EpochVisitor *self, uint32_t lane, Epoch earlier) {
+    StreamSearch *search = (StreamSearch *)self;
+    search->lane = lane;
+    search->found = earlier;
     return order_is_in_concurrent_task(search->check->order, earlier.time);
 }
 
@@ -58,8 +61,8 @@ static bool find_in_overflow(const RaceCheck *check, const ShadowPage *page, uin
     const OrderBounds bounds = {.horizon = check->order->task_horizon, .segment = UINT32_MAX};
     const PageRun run = {start,
                          .count = (uint32_t)MIN(end - start, PAGE_BYTES - start % PAGE_BYTES)};
-    StreamSearch search = {.check = check};
-    if (!overflow_visit(page->overflow, run, bounds, 0, is_in_other_stream, &search))
+    StreamSearch search = {.visitor.visit = is_in_other_stream, .check = check};
+    if (!overflow_visit(page->overflow, run, bounds, 0, &search.visitor))
         return false;
     *position = start + search.lane;
     *epoch = search.found;

@@ -98,7 +98,7 @@ static char *missing_release(const Handover *handover) {
     if (is_too_narrow(handover, signal) || is_too_narrow(handover, handover->our_wait))
         return g_strdup_printf(
             "and the atomic at %s, which should order the two, is for its own block only; use one "
-            "without _block",
+            "of device scope, such as atomicAdd in place of atomicAdd_block",
             is_too_narrow(handover, signal) ? line : line_of(handover, handover->our_wait));
     const Epoch earlier = handover->race->earlier.epoch;
     if (fence.time > earlier.time && fence.time <= signal.time && is_too_narrow(handover, fence))
@@ -126,19 +126,23 @@ static char *misused_flag_or_lock(const Handover *handover) {
     const bool they_signalled = signal.time != 0 && signal.address != address;
     const bool we_waited = wait.polls && wait.address != address;
     const bool they_locked = they_signalled && is_lock(handover, handover->their_wait) &&
-                             handover->their_wait.address == signal.address;
-    if (they_signalled && we_waited && signal.address == wait.address)
+                             handover->their_wait.address == signal.address &&
+                             handover->their_wait.site != signal.site;
+    if (they_signalled && we_waited && signal.address == wait.address &&
+        signal.time < race->earlier.epoch.time)
         return g_strdup_printf("and %s comes after the %s at %s, so that does not protect it",
                                line_at(handover, race->earlier.place),
                                they_locked ? "unlock" : "flag is set", call_of(handover, signal));
-    if (they_locked && we_waited && is_lock(handover, wait))
+    if (they_locked && we_waited && is_lock(handover, wait) && signal.address != wait.address)
         return g_strdup_printf("and the two hold different locks, taken at %s and %s",
                                call_of(handover, wait), call_of(handover, handover->their_wait));
-    if (they_signalled && we_waited && signal.time >= race->earlier.epoch.time)
+    if (they_signalled && we_waited && signal.address != wait.address &&
+        handover->their_fence.time > race->earlier.epoch.time)
         return g_strdup_printf(
             "and the wait at %s is not for the flag that the other thread sets at %s",
             call_of(handover, wait), call_of(handover, signal));
-    if (they_locked || (we_waited && is_lock(handover, wait)))
+    if (they_locked !=
+        (we_waited && is_lock(handover, wait) && handover->our_fence.time >= wait.time))
         return g_strdup_printf("and only one of the two holds the lock that is taken at %s",
                                call_of(handover, they_locked ? handover->their_wait : wait));
     return NULL;
@@ -162,9 +166,8 @@ static const char *missing_barrier(const Race *race) {
     case CONCURRENT_IN_GRID:
         return "and blocks run in no set order";
     case CONCURRENT_WITH_PARENT:
-        return "in the parent grid, after the launch or in another thread; a child may start at "
-               "any time, and "
-               "follows only what its launching thread has seen";
+        return "and one is in the parent grid, after the launch or in another thread; a child may "
+               "start at any time, and follows only what its launching thread has seen";
     case CONCURRENT_WITH_SIBLING:
         return "in another child grid; children run in order only if they are launched into one "
                "stream, and each block has its own";
@@ -236,7 +239,8 @@ char *race_cause(const Sites *sites, const Race *race) {
                         "never end; make the flag volatile or atomic");
     case HAZARD_NARROW_ATOMIC:
         return g_strdup_printf(
-            "and the atomic at %s is atomic only within its own block; use one without _block",
+            "and the atomic at %s is atomic only within its own block; use one of device scope, "
+            "such as atomicAdd in place of atomicAdd_block",
             line_at(&handover, (later->scope == SCOPE_BLOCK ? later : earlier)->place));
     default:
         return unordered(&handover, earlier, later);

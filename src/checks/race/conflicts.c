@@ -2,10 +2,12 @@
 
 #include <string.h>
 
+#include "checks/order/sync.h"
 #include "checks/race/cause.h"
 #include "checks/race/history.h"
 
 typedef struct {
+    EpochVisitor visitor;
     const CheckedAccess *checked;
     ShadowKind kind; // that is being searched
     // The worst so far.
@@ -62,10 +64,19 @@ static bool is_observed(const ConflictSearch *search, const Conflict *conflict, 
         (site->scope == SCOPE_DEVICE && conflict->later.site->scope == SCOPE_DEVICE);
     // The read in `*flag += 1` comes before its own write, and so before whoever observes that.
     const bool is_written = search->kind < SHADOW_READS || site->uses.stored_by;
-    return is_written && site->strength != STRENGTH_PLAIN && in_scope &&
-           history_has_observed(checked->check->order->current.block, checked->epoch.thread + lane,
-                                checked->access->region->address + offset_of(checked->access, lane),
-                                earlier.time);
+    const Ordering *order = checked->check->order;
+    const Access *access = checked->access;
+    const uint32_t thread = checked->epoch.thread + lane;
+    if (!is_written || site->strength == STRENGTH_PLAIN || !in_scope)
+        return false;
+    // A flag's own write comes just after its fence, and so is not among what it releases. Whoever
+    // knows of that fence, through a flag that has been waited for, has observed the write.
+    const Epoch before_fence = {earlier.time - 1, earlier.thread, earlier.site};
+    return history_has_observed(order->current.block, thread,
+                                access->region->address + offset_of(access, lane), earlier.time) ||
+           (sync_was_awaited(order, access, lane) &&
+            before_fence.time >= order_segment(order, earlier.time)->start &&
+            order_relate(order, before_fence, thread) == ORDERED);
 }
 
 static Hazard hazard_against(const ConflictSearch *search, uint32_t lane, Epoch earlier,
@@ -102,16 +113,35 @@ static bool is_error(Hazard hazard) {
     return hazard_severity(hazard) == SEVERITY_ERROR;
 }
 
-static bool examine(void *data, uint32_t lane, Epoch earlier) {
-    ConflictSearch *search = data;
+// Whether an access of this site's could be worse than the worst so far. A kernel may have
+// thousands of harmless reads of one address, as before a loop round atomicCAS.
+static bool could_be_worse(EpochVisitor *self, uint32_t site) {
+    const ConflictSearch *search = (const ConflictSearch *)self;
+    const CheckedAccess *checked = search->checked;
+    const Sites *sites = &checked->check->sites;
+    const Ordering *order = checked->check->order;
+    const AccessSite *theirs = sites_with_uses(sites, site);
+    const AccessSite *ours = sites_with_uses(sites, checked->epoch.site);
+    const Conflict worst = {{theirs, is_write(theirs, search->kind)},
+                            {ours, is_write(ours, checked->kind)},
+                            order->horizon < order->current.block->grid->start
+                                ? CONCURRENT_IN_STREAMS
+                                : CONCURRENT_IN_GRID,
+                            checked->access->region->kind == REGION_SHARED,
+                            .is_handed_over = !order_is_simple(order) && order->synchronised};
+    return hazard_of(sites, &worst) > search->hazard;
+}
+
+static bool examine(EpochVisitor *self, uint32_t lane, Epoch earlier) {
+    ConflictSearch *search = (ConflictSearch *)self;
     const CheckedAccess *checked = search->checked;
     const Relation relation =
         order_relate(checked->check->order, earlier, checked->epoch.thread + lane);
     const Hazard hazard =
         relation == ORDERED ? HAZARD_NONE : hazard_against(search, lane, earlier, relation);
     if (hazard > search->hazard)
-        *search =
-            (ConflictSearch){checked, search->kind, hazard, relation, lane, earlier, search->kind};
+        *search = (ConflictSearch){*self,    checked, search->kind, hazard,
+                                   relation, lane,    earlier,      search->kind};
     return is_error(hazard);
 }
 
@@ -136,11 +166,11 @@ static void report(const ConflictSearch *search, bool is_in_flight) {
 bool conflicts_report(const CheckedAccess *checked, LaneMask lanes, uint32_t others) {
     const AccessSlice slice = {checked->access->pattern, checked->access->start, lanes,
                                checked->epoch};
-    ConflictSearch search = {.checked = checked};
+    ConflictSearch search = {{examine, could_be_worse}, .checked = checked};
     FOR_ACTIVE_LANES(kind, others) {
         search.kind = kind;
         if (checked->shadow->newest[kind] >= checked->bounds.horizon &&
-            shadow_visit(checked->shadow, kind, &slice, &checked->bounds, examine, &search))
+            shadow_visit(checked->shadow, kind, &slice, &checked->bounds, &search.visitor))
             break;
     }
     if (search.hazard != HAZARD_NONE)
@@ -159,10 +189,11 @@ bool conflicts_report_in_flight(const CheckedAccess *checked) {
             continue;
         const uint64_t position = shadow->skew + byte;
         const Epoch issue = page_epoch(shadow_page(shadow, SHADOW_WRITES, position), position);
-        if (issue.time < checked->check->order->retired)
-            continue;
-        report(&(ConflictSearch){checked, .hazard = HAZARD_UNORDERED,
-                                 .relation = CONCURRENT_IN_BLOCK, .lane = lane, .earlier = issue,
+        report(&(ConflictSearch){.checked = checked,
+                                 .hazard = HAZARD_UNORDERED,
+                                 .relation = CONCURRENT_IN_BLOCK,
+                                 .lane = lane,
+                                 .earlier = issue,
                                  .earlier_kind = SHADOW_WRITES},
                true);
         return true;

@@ -33,10 +33,11 @@ static Hazard store_against_poll(const AccessSite *store) {
     return store->stores_constant ? HAZARD_PLAIN_FLAG : HAZARD_UNORDERED;
 }
 
-static Hazard between_writes(const Conflict *conflict) {
+static Hazard between_writes(const Sites *sites, const Conflict *conflict) {
     const AccessSite *earlier = conflict->earlier.site;
     const AccessSite *later = conflict->later.site;
-    if (conflict->stores_same_value)
+    if (conflict->stores_same_value || (conflict->relation <= CONCURRENT_IN_GRID &&
+                                        sites_store_one_constant(sites, earlier, later)))
         return HAZARD_NONE;
     if (polls(earlier) || polls(later))
         return store_against_poll(is_atomic(earlier) ? later : earlier);
@@ -78,12 +79,13 @@ static Hazard plain_read_against(const Conflict *conflict, const AccessSite *rea
     if ((conflict->is_handed_over && !is_atomic(write)) || conflict->relation > CONCURRENT_IN_GRID)
         return HAZARD_UNORDERED;
     if (read->strength == STRENGTH_PLAIN && is_used(read, USE_SPINS))
-        return HAZARD_PLAIN_SPIN;
-    if (is_atomic(write) && is_used(read, USE_GUARDS_ATOMIC | USE_BOUND) &&
-        !is_used(read, USE_DATA))
+        return is_used(read, USE_IDLES) ? HAZARD_PLAIN_SPIN : HAZARD_UNORDERED;
+    // A bound in shared memory is more likely a block's result than a distance that is still
+    // falling.
+    const uint32_t tolerant = USE_GUARDS_ATOMIC | (conflict->in_shared_memory ? 0 : USE_BOUND);
+    if (is_atomic(write) && is_used(read, tolerant) && !is_used(read, USE_DATA))
         return HAZARD_STALE_GUARD;
-    const bool is_flag = (write->stores_constant || site_swaps(write)) && only_decides(read) &&
-                         (!is_used(read, USE_GUARDS_ATOMIC) || is_used(read, USE_WAITS));
+    const bool is_flag = (write->stores_uniform || site_swaps(write)) && only_decides(read);
     const bool may_lack_barrier = conflict->in_shared_memory && !is_used(read, USE_WAITS);
     return is_flag && !may_lack_barrier ? HAZARD_PLAIN_FLAG : HAZARD_UNORDERED;
 }
@@ -100,6 +102,8 @@ static Hazard read_against_write(const Sites *sites, const Conflict *conflict,
         return is_strong ? HAZARD_NONE : store_against_poll(write);
     if (loses_update(read, write))
         return HAZARD_LOST_UPDATE;
+    if (is_used(read, USE_CLAIMS) && !is_atomic(write))
+        return HAZARD_UNORDERED;
     return read->strength == STRENGTH_VOLATILE && is_strong
                ? volatile_read_against(sites, conflict, read, write)
                : plain_read_against(conflict, read, write);
@@ -115,7 +119,7 @@ static Hazard hazard_if_unordered(const Sites *sites, const Conflict *conflict) 
         !(earlier->place.file && later->place.file))
         return HAZARD_NONE;
     if (conflict->earlier.writes && conflict->later.writes)
-        return between_writes(conflict);
+        return between_writes(sites, conflict);
     return conflict->earlier.writes ? read_against_write(sites, conflict, later, earlier)
                                     : read_against_write(sites, conflict, earlier, later);
 }

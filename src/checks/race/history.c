@@ -54,6 +54,9 @@ void history_observe(BlockOrder *block, const Access *access, Tick now) {
             &history->observations[(history->observation_count - 1) % MAX_OBSERVATIONS];
         if (history->observation_count > 0 && last->address == address && last->time == now)
             last->lanes |= LANE_BITS[lane];
+        else if (history->observation_count > 0 && last->address == address &&
+                 last->lanes == access->lanes)
+            last->time = now; // it polls
         else
             history->observations[history->observation_count++ % MAX_OBSERVATIONS] =
                 (Observation){address, LANE_BITS[lane], now};

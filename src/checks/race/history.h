@@ -16,7 +16,7 @@ typedef enum {
     SYNC_FENCE,
     SYNC_SIGNAL, // a strong write
     SYNC_WAIT,   // a strong read that decides a branch
-    SYNC_READ,   // any atomic read
+    SYNC_READ,   // a strong read that writes nothing
     SYNC_EVENT_COUNT
 } SyncEventKind;
 

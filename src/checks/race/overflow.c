@@ -1,7 +1,7 @@
 #include "checks/race/overflow.h"
 
 // Each write searches its page's list, so a list is bounded.
-enum { FIRST_CAPACITY = 8, MOST_TEMPORARY_ENTRIES = 1024, MOST_ENTRIES = 8192 };
+enum { FIRST_CAPACITY = 8, MOST_TEMPORARY_ENTRIES = 1024, MOST_ENTRIES = 8192, LISTED_SITES = 4 };
 
 struct Overflow {
     uint32_t count;
@@ -9,6 +9,9 @@ struct Overflow {
     // When it was last found to be mostly in use and unable to grow; 0 if it has room. It is not
     // searched for dead entries again until the next grid.
     Tick full_since;
+    // The sites that its entries have had. The count goes past the array once there are too many.
+    uint16_t sites[LISTED_SITES];
+    uint32_t site_count;
     OverflowEntry entries[];
 };
 
@@ -72,7 +75,9 @@ static void drop_lanes_before(Overflow *list, const OverflowEntry *later, const 
 static void resize(Overflow **list, uint32_t capacity, int64_t *budget) {
     const Overflow old = *list ? **list : (Overflow){0};
     *list = g_realloc(*list, sizeof(Overflow) + capacity * sizeof(OverflowEntry));
-    **list = (Overflow){.count = old.count, .capacity = capacity};
+    **list = old;
+    (*list)->capacity = capacity;
+    (*list)->full_since = 0;
     *budget -= capacity - old.capacity;
 }
 
@@ -106,6 +111,22 @@ static bool is_repeated_by(const OverflowEntry *entry, const OverflowEntry *late
            entry->is_broadcast == later->is_broadcast;
 }
 
+static void note_site(Overflow *list, uint16_t site) {
+    for (uint32_t i = 0; i < MIN(list->site_count, LISTED_SITES); i++)
+        if (list->sites[i] == site)
+            return;
+    if (list->site_count < LISTED_SITES)
+        list->sites[list->site_count] = site;
+    list->site_count = MIN(list->site_count, LISTED_SITES) + 1;
+}
+
+static bool is_wanted(const Overflow *list, EpochVisitor *visitor) {
+    bool wanted = !visitor->wants || list->site_count > LISTED_SITES;
+    for (uint32_t i = 0; !wanted && i < list->site_count; i++)
+        wanted = visitor->wants(visitor, list->sites[i]);
+    return wanted;
+}
+
 void overflow_add(Overflow **list, OverflowEntry entry, const Ordering *order, int64_t *budget) {
     if (!*list && *budget <= 0)
         return;
@@ -115,6 +136,7 @@ void overflow_add(Overflow **list, OverflowEntry entry, const Ordering *order, i
         (*list)->count--;
     if ((*list)->count == (*list)->capacity)
         make_room(list, &entry, order, budget);
+    note_site(*list, entry.epoch.site);
     if ((*list)->count < (*list)->capacity)
         (*list)->entries[(*list)->count++] = entry;
 }
@@ -138,20 +160,28 @@ void overflow_overwrite(Overflow **list, PageRun run, const Ordering *order, int
 }
 
 bool overflow_visit(const Overflow *list, PageRun run, OrderBounds bounds, uint32_t warp,
-                    EpochVisitor visitor, void *data) {
+                    EpochVisitor *visitor) {
     const int32_t start = (int32_t)(run.start % PAGE_BYTES);
     const int32_t end = start + (int32_t)(run.count << run.size_bits);
+    if (!is_wanted(list, visitor))
+        return false;
     for (const OverflowEntry *entry = list->entries; entry < list->entries + list->count; entry++) {
-        if (order_is_trivial(bounds, entry->epoch, UINT32_MAX))
+        const LaneMask touching = lanes_touching(entry, start, end);
+        if (touching == 0 || order_is_trivial(bounds, entry->epoch, UINT32_MAX))
             continue;
-        FOR_ACTIVE_LANES(other, lanes_touching(entry, start, end)) {
+        if (visitor->wants && !visitor->wants(visitor, entry->epoch.site)) {
+            if (!is_wanted(list, visitor))
+                return false;
+            continue;
+        }
+        FOR_ACTIVE_LANES(other, touching) {
             const Epoch earlier = epoch_of(entry, other);
             const int32_t first = MAX(start_of(entry, other), start) - start;
             const int32_t last =
                 MIN(start_of(entry, other) + (1 << entry->size_bits), end) - 1 - start;
             for (int32_t i = first >> run.size_bits; i <= last >> run.size_bits; i++)
                 if (!order_is_trivial(bounds, earlier, warp * WARP_SIZE + run.lane + i) &&
-                    visitor(data, run.lane + i, earlier))
+                    visitor->visit(visitor, run.lane + i, earlier))
                     return true;
         }
     }

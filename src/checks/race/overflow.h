@@ -17,8 +17,16 @@ typedef struct {
     bool is_temporary : 1;
 } OverflowEntry;
 
-// Is told of an earlier access to the bytes of one lane. It returns true to end the search.
-typedef bool (*EpochVisitor)(void *data, uint32_t lane, Epoch earlier);
+// Is told of the earlier accesses that a search finds. One with state of its own has this as its
+// first member.
+typedef struct EpochVisitor EpochVisitor;
+struct EpochVisitor {
+    // For an access to the bytes of one lane. It returns true to end the search.
+    bool (*visit)(EpochVisitor *self, uint32_t lane, Epoch earlier);
+    // Whether any access of a site's could be of interest, which spares a search of many. May be
+    // NULL.
+    bool (*wants)(EpochVisitor *self, uint32_t site);
+};
 
 // Each takes from `budget`, or gives back to it, the entries that a list has room for. An entry is
 // dropped if the list is at its limit, or the budget is spent.
@@ -32,4 +40,4 @@ void overflow_overwrite(Overflow **list, PageRun run, const Ordering *order, int
 // Visits the accesses to the run's bytes that are not trivially ordered before the lanes of `warp`.
 // Returns true if the visitor has ended the search.
 bool overflow_visit(const Overflow *list, PageRun run, OrderBounds bounds, uint32_t warp,
-                    EpochVisitor visitor, void *data);
+                    EpochVisitor *visitor);

@@ -191,6 +191,9 @@ static inline bool begin_check(RaceCheck *check, const Access *access, uint32_t 
     *checked = (CheckedAccess){check,  shadow_of(check, access->region),
                                access, access->kind == ACCESS_READ ? SHADOW_READS : SHADOW_WRITES,
                                epoch,  order_bounds(order, access->region)};
+    // A page must not forget a copy's issue at a barrier.
+    if (checked->shadow && checked->shadow->in_flight)
+        checked->bounds.retired = 0;
     return epoch.site != 0;
 }
 

@@ -107,16 +107,17 @@ static inline bool is_uniform(const ShadowPage *page, PageRun page_run) {
 }
 
 static inline bool visit_cells(const ShadowPage *page, PageRun page_run, OrderBounds bounds,
-                               uint32_t thread, EpochVisitor visitor, void *data) {
+                               uint32_t thread, EpochVisitor *visitor) {
     if (order_is_trivial(bounds, page_epoch(page, page_run.start), thread + page_run.lane) &&
-        (page_run.count << page_run.size_bits == 1U << page->cell_bits ||
+        ((page_run.count == 1 && page_run.size_bits <= page->cell_bits) ||
          is_uniform(page, page_run)))
         return false;
     const uint32_t step = 1U << MIN(page->cell_bits, page_run.size_bits);
     for (uint32_t at = 0; at < page_run.count << page_run.size_bits; at += step) {
         const uint32_t lane = page_run.lane + (at >> page_run.size_bits);
         const Epoch earlier = page_epoch(page, page_run.start + at);
-        if (!order_is_trivial(bounds, earlier, thread + lane) && visitor(data, lane, earlier))
+        if (!order_is_trivial(bounds, earlier, thread + lane) &&
+            visitor->visit(visitor, lane, earlier))
             return true;
     }
     return false;
@@ -124,7 +125,7 @@ static inline bool visit_cells(const ShadowPage *page, PageRun page_run, OrderBo
 
 // Of neighbouring lanes with the same bytes, one is enough to search a list for.
 bool shadow_visit(const ShadowMemory *shadow, ShadowKind kind, const AccessSlice *slice,
-                  const OrderBounds *bounds, EpochVisitor visitor, void *data) {
+                  const OrderBounds *bounds, EpochVisitor *visitor) {
     const uint32_t thread = slice->epoch.thread;
     const LaneMask repeats = slice->pattern->duplicate_lanes & slice->lanes >> 1;
     for (LaneMask rest = slice->lanes; rest != 0;) {
@@ -132,9 +133,9 @@ bool shadow_visit(const ShadowMemory *shadow, ShadowKind kind, const AccessSlice
         const ShadowPage *page = shadow_page(shadow, kind, page_run.start);
         if (!page || page->newest < bounds->horizon)
             continue;
-        if (visit_cells(page, page_run, *bounds, thread, visitor, data) ||
+        if (visit_cells(page, page_run, *bounds, thread, visitor) ||
             (page->overflow && (page_run_lanes(page_run) & ~repeats) != 0 &&
-             overflow_visit(page->overflow, page_run, *bounds, thread / WARP_SIZE, visitor, data)))
+             overflow_visit(page->overflow, page_run, *bounds, thread / WARP_SIZE, visitor)))
             return true;
     }
     return false;

@@ -66,7 +66,7 @@ void shadow_free(ShadowMemory *shadow);
 // Visits the accesses of one kind to the slice's bytes that are not trivially ordered before it.
 // Returns true if the visitor has ended the search.
 bool shadow_visit(const ShadowMemory *shadow, ShadowKind kind, const AccessSlice *slice,
-                  const OrderBounds *bounds, EpochVisitor visitor, void *data);
+                  const OrderBounds *bounds, EpochVisitor *visitor);
 
 // Records a store, once it has been checked, and drops what it makes needless.
 void shadow_record_write(ShadowMemory *shadow, const AccessSlice *slice, const Ordering *order,

@@ -23,11 +23,6 @@ static bool chain_goes_on(const Frame *frame, uint32_t depth) {
     return frame->caller && frame->caller->function != frame->function && depth < MAX_DEPTH;
 }
 
-static bool stores_constant(Sites *sites, const Function *function, const PtxInstruction *ptx) {
-    return opcode_is(ptx, "st.") && ptx->operand_count > 1 &&
-           is_same_in_every_thread(taint_flow_of(sites->analysis, function), &ptx->operands[1]);
-}
-
 static uint32_t add_site(Sites *sites, const Warp *warp) {
     if (sites->sites->len > UINT16_MAX)
         return 0;
@@ -41,9 +36,13 @@ static uint32_t add_site(Sites *sites, const Warp *warp) {
         memory->scope,
         memory->operation,
         .in_library = !instruction->ptx->location || frame_is_in_library(frame, instruction),
-        .stores_constant =
-            !memory->is_async && stores_constant(sites, frame->function, instruction->ptx),
     };
+    const PtxInstruction *ptx = instruction->ptx;
+    if (!memory->is_async && opcode_is(ptx, "st.") && ptx->operand_count > 1) {
+        const PtxFlow *flow = taint_flow_of(sites->analysis, frame->function);
+        site.stores_constant = is_same_in_every_thread(flow, &ptx->operands[1]);
+        site.stores_uniform = is_same_in_each_pass(flow, &ptx->operands[1]);
+    }
     CodePoint stack[MAX_DEPTH] = {{frame->function, instruction->ptx}};
     for (site.depth = 1; chain_goes_on(frame, site.depth); frame = frame->caller)
         stack[site.depth++] = (CodePoint){frame->caller->function, frame->call->ptx};
@@ -96,4 +95,13 @@ bool sites_share_address(const Sites *sites, const AccessSite *load, const Acces
            opcode_is(to.instruction, "st.") &&
            are_computed_alike(taint_flow_of(sites->analysis, from.function),
                               &from.instruction->operands[1], &to.instruction->operands[0]);
+}
+
+bool sites_store_one_constant(const Sites *sites, const AccessSite *a, const AccessSite *b) {
+    const CodePoint first = a->stack[0];
+    const CodePoint second = b->stack[0];
+    return a->stores_constant && b->stores_constant && first.function == second.function &&
+           g_str_equal(first.instruction->opcode, second.instruction->opcode) &&
+           are_computed_alike(taint_flow_of(sites->analysis, first.function),
+                              &first.instruction->operands[1], &second.instruction->operands[1]);
 }

@@ -15,6 +15,7 @@ typedef struct {
     AtomicOperation operation; // with ACCESS_ATOMIC
     bool in_library;           // the instruction is in one of CUDA's headers
     bool stores_constant;      // a value that is the same for every thread of the grid
+    bool stores_uniform;       // that, or a loop's counter, such as the level of a search
     bool ends_update; // an atomic that has been seen to store what an atomic read before it
 
     // The instruction and the calls that led to it, when it was first run.
@@ -69,3 +70,6 @@ const AccessSite *sites_with_uses(const Sites *sites, uint32_t number);
 
 // Whether a load and a store are in one function, and compute their address in the same way.
 bool sites_share_address(const Sites *sites, const AccessSite *load, const AccessSite *store);
+
+// Whether two stores in one grid always have the same value.
+bool sites_store_one_constant(const Sites *sites, const AccessSite *a, const AccessSite *b);

@@ -47,15 +47,17 @@ static bool exchange_clocks(Ordering *order, const Access *access, const AccessS
     const bool is_barrier = site->operation == ATOMIC_BARRIER;
     const bool reads =
         access->kind != ACCESS_WRITE && (is_acquire(access->warp->instruction->memory.order) ||
-                                         (site->uses.kinds & ~USE_REREAD) != 0);
+                                         (site->uses.kinds & ~(USE_REREAD | USE_IDLES)) != 0);
+    const bool waits = (site->uses.kinds & USE_WAITS) != 0;
     if (only_reads(access)) {
-        sync_read(order, access, !reads ? 0 : access->lanes & ~(is_barrier ? outcome.failed : 0));
-        return false;
+        sync_read(order, access, !reads ? 0 : access->lanes & ~(is_barrier ? outcome.failed : 0),
+                  waits);
+        return access->kind == ACCESS_ATOMIC && !reads && sync_write(order, access, access->lanes);
     }
     bool released = false;
     FOR_ACTIVE_LANES(lane, access->lanes) {
         if (reads && !is_barrier)
-            sync_read(order, access, LANE_BITS[lane]);
+            sync_read(order, access, LANE_BITS[lane], waits);
         released |= sync_write(order, access, LANE_BITS[lane] & ~outcome.failed);
         if (lanes_have(outcome.completing, lane))
             sync_complete_phase(order, access, lane);
@@ -73,6 +75,9 @@ void strong_synchronise(RaceCheck *check, const Access *access, uint32_t site,
             shadow->has_releases = true;
     }
 
+    // What cooperative groups do inside a grid.sync() explains nothing to a student.
+    if (access->region->kind == REGION_INTERNAL)
+        return;
     BlockOrder *block = order->current.block;
     const bool is_read = only_reads(access);
     const uint32_t uses = own->uses.kinds;

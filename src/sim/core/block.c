@@ -161,7 +161,8 @@ BlockState block_run(Block *block) {
             continue;
         if (!busy)
             block_report_hang(block);
-        else if ((polled && device.changes == changes) || ++busy_rounds == MAX_BUSY_ROUNDS)
+        else if ((polled && (device.changes == changes || device.reversed)) ||
+                 ++busy_rounds == MAX_BUSY_ROUNDS)
             return BLOCK_STALLED;
     }
     return BLOCK_FINISHED;

@@ -1,6 +1,6 @@
 // The order in which things run where CUDA promises none. Seed 0 gives the natural order; any other
 // shuffles it, in a way that depends on nothing but the seed and the program. With `reversed`,
-// blocks and warps run in the opposite of that order.
+// blocks and warps run in the opposite of that order, and give way to each other after each poll.
 #pragma once
 
 #include "sim/core/block.h"

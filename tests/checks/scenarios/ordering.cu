@@ -172,10 +172,12 @@ __global__ void take_turns(int *m) {
 SCENARIO(turns, cudaSuccess) { run(take_turns, 6, 1); }
 
 // A barrier for the whole grid, written by hand and used several times.
-__global__ void smooth(int *m) {
+KERNEL(smooth) {
     const int i = B * blockDim.x + T, n = gridDim.x * blockDim.x;
     int *from = m + 1024, *to = m + 2048;
     for (int round = 1; round <= 4; round++) {
+        // one_grid_barrier_too_few: error race if the threads come in another order
+        if (MISTAKE && round == 2 && T == 0) m[512] += B + 1;
         to[i] = from[(i + 1) % n] + from[(i + n - 1) % n] + from[0] + i;
         __syncthreads();
         if (T == 0) {
@@ -189,7 +191,24 @@ __global__ void smooth(int *m) {
         from = to, to = old;
     }
 }
-SCENARIO(grid_barrier, cudaSuccess) { run(smooth, 8, 64); }
+SCENARIO(grid_barrier, cudaSuccess) { run(smooth<0>, 8, 64); }
+SCENARIO(one_grid_barrier_too_few, cudaSuccess) { run(smooth<1>, 2, 64); }
+
+// The flags' own writes are observed, however many there are.
+__global__ void gather_and_reset(int *m) {
+    volatile int *flags = m;
+    if (B > 0) {
+        m[1000 + B] = B;
+        __threadfence();
+        flags[B] = 1;
+        return;
+    }
+    for (int other = 1; other < gridDim.x; other++)
+        while (!flags[other]) {}
+    __threadfence();
+    for (int other = 1; other < gridDim.x; other++) m[1000] += m[1000 + other], flags[other] = 0;
+}
+SCENARIO(flags_reset, cudaSuccess) { run(gather_and_reset, 100, 1); }
 
 // Locks
 
@@ -294,6 +313,17 @@ __global__ void guarded_maximum(int *m) {
 }
 SCENARIO(plain_guard, cudaSuccess) { run(guarded_maximum, 4, 1); }
 
+KERNEL(stop_early) {
+    // stop_flag: warning race should be volatile or atomic
+    const int stop = m[0];
+    if (MISTAKE) m[2] = stop;
+    if (stop) return;
+    // stop_flag: warning race should be volatile or atomic
+    if (B == 1) m[0] = 1;
+    atomicAdd(m + 1, 1);
+}
+SCENARIO(stop_flag, cudaSuccess) { run(stop_early<0>, 3, 1); }
+
 // Taking work from a counter hands nothing over.
 __global__ void search(int *m) {
     volatile int *found = m + 1;
@@ -379,7 +409,36 @@ SCENARIO(copies_in_stages, cudaSuccess) { run(staged<0>, 1, 64); }
 SCENARIO(issued_too_soon, cudaSuccess) { run(staged<1>, 1, 64); }
 SCENARIO(never_waited_for, cudaSuccess) { run(staged<2>, 1, 64); }
 
+__global__ void two_stages(int *m) {
+    __shared__ int s[2][32];
+    for (int stage = 0; stage < 2; stage++) {
+        __pipeline_memcpy_async(&s[stage][T], m + 1024 + T, sizeof(int));
+        __pipeline_commit();
+        __syncthreads();
+    }
+    // earlier_stage_in_flight: error race may not have finished
+    const int early = *(volatile int *)&s[0][T];
+    __pipeline_wait_prior(0);
+    if (m[2000]) m[T] = early;
+}
+SCENARIO(earlier_stage_in_flight, cudaSuccess) { run(two_stages, 1, 32); }
+
 // Streams
+
+__global__ void signal(int *m) { __threadfence(), atomicExch(m, 1); }
+__global__ void fill_one(int *m) { m[1] = 7; }
+__global__ void await_and_read(int *m) { await(m), __threadfence(), m[2] = m[1]; }
+
+SCENARIO(flag_between_streams, cudaSuccess) {
+    int *m = zeros<int>(8);
+    cudaStream_t first, second;
+    cudaStreamCreate(&first);
+    cudaStreamCreate(&second);
+    fill_one<<<1, 1, 0, first>>>(m);
+    signal<<<1, 1, 0, first>>>(m);
+    fill_one<<<1, 1, 0, first>>>(m + 4);
+    await_and_read<<<1, 1, 0, second>>>(m);
+}
 
 __global__ void copy_first(const int *from, int *to) { to[T] = from[T] + 1; }
 __global__ void overwrite(int *m) {
