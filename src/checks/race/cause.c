@@ -207,6 +207,19 @@ static char *unordered(const Handover *handover, const AccessSite *earlier,
     return g_strconcat(missing_barrier(race), is_volatile ? "; volatile orders nothing" : "", NULL);
 }
 
+const char *race_repair(const Race *race) {
+    if (race->is_in_flight)
+        return "Wait for the copy before its bytes are used. If other threads use them, put a "
+               "barrier after the wait.";
+    if (race->hazard == HAZARD_NO_ACQUIRE ||
+        (race->relation <= CONCURRENT_IN_GRID &&
+         saw_signal(&race->earlier, &race->later, race->region->address + race->offset)))
+        return "Hand data over with a fence on each side. One thread writes the data, fences, and "
+               "then sets the flag or opens the lock. The other sees that, fences, and then uses "
+               "the data.";
+    return NULL;
+}
+
 char *race_cause(const Sites *sites, const Race *race) {
     const Tick since = race->earlier.epoch.time;
     const Handover handover = {

@@ -7,5 +7,8 @@
 // for. `address` is that of the race itself, which does not count.
 bool is_handed_over(const RaceAccess *earlier, const RaceAccess *later, uint64_t address);
 
+// What to do about it, or NULL where the usual advice for a race fits.
+const char *race_repair(const Race *race);
+
 // The end of the finding's sentence. The caller frees it.
 char *race_cause(const Sites *sites, const Race *race);

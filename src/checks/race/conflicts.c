@@ -41,9 +41,24 @@ static uint64_t offset_of(const Access *access, uint32_t lane) {
     return access->start + access->offsets[lane];
 }
 
+// An atomicExch whose result is thrown away is a store, and nothing more.
+static bool only_stores(const AccessSite *site, ShadowKind kind) {
+    return kind == SHADOW_WRITES || (site->kind == ACCESS_ATOMIC &&
+                                     site->operation == ATOMIC_EXCHANGE && site->uses.kinds == 0);
+}
+
+static bool exchanges_for_same_value(const Access *access, uint32_t lane) {
+    const Instruction *exchange = access->warp->instruction;
+    const uint64_t value = warp_read(access->warp, exchange->sources[0], exchange->wide, lane);
+    return access->size <= sizeof value &&
+           memcmp(&value, access->region->data + offset_of(access, lane), access->size) == 0;
+}
+
 // The earlier store is still in memory, unless it is another lane's part of this same one.
 static bool stores_same_value(const CheckedAccess *checked, uint32_t lane, Epoch earlier) {
     const Access *access = checked->access;
+    if (access->kind == ACCESS_ATOMIC)
+        return exchanges_for_same_value(access, lane);
     const uint32_t other = earlier.thread % WARP_SIZE;
     const bool together =
         earlier.time == checked->epoch.time && earlier.site == checked->epoch.site &&
@@ -91,8 +106,9 @@ static Hazard hazard_against(const ConflictSearch *search, uint32_t lane, Epoch 
         {ours, is_write(ours, checked->kind)},
         relation,
         access->region->kind == REGION_SHARED,
-        .stores_same_value =
-            search->kind == SHADOW_WRITES && stores_same_value(checked, lane, earlier),
+        .stores_same_value = only_stores(theirs, search->kind) &&
+                             (access->kind != ACCESS_ATOMIC || only_stores(ours, checked->kind)) &&
+                             stores_same_value(checked, lane, earlier),
     };
     // Polling comes here very often, and is harmless whatever else is true.
     conflict.is_handed_over = true;

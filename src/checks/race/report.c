@@ -57,6 +57,7 @@ void race_report(Findings *findings, const Sites *sites, const Race *race) {
     if (findings_repeat(findings, &finding))
         return;
 
+    finding.repair = race_repair(race);
     g_autofree char *later = describe_side(&race->later);
     g_autofree char *earlier = describe_side(&race->earlier);
     g_autofree char *region = describe_region(race->region);

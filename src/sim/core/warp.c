@@ -54,6 +54,12 @@ void warp_poll(Warp *warp) {
     warp->polled = true;
 }
 
+// In the reversed order a thread lets the others run after each poll, even a successful one, so
+// that a flag which is reused too soon is seen to be.
+static bool must_give_way(const Warp *warp) {
+    return device.reversed && warp->polled;
+}
+
 static inline void compute(uint8_t *registers, const Instruction *instruction, void *result) {
     const Slot *sources = instruction->sources;
     instruction->compute(result, registers + sources[0], registers + sources[1],
@@ -130,6 +136,10 @@ run_path(Warp *warp, Path path, const Instruction *stop, PathProgress progress, 
             left = instruction->execute(warp, instruction, lanes);
             if (tracker && left == 0)
                 tracker->ran(tracker, warp, instruction, lanes);
+            if (!instruction->can_speculate && left == 0 && must_give_way(warp)) {
+                left = path.lanes;
+                warp_add_path(warp, (Path){left, PATH_YIELDED, path.frame, next, path.via});
+            }
             if (!is_observed && G_UNLIKELY(path.frame->unset_registers > 0) && left == 0) {
                 path.next = next;
                 observe_path(warp, path, stop, (PathProgress){first, executed});

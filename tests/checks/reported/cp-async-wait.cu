@@ -1,6 +1,6 @@
 // Stages a row of heights with asynchronous copies, and takes the step to each neighbour.
 // Finding: error race the asynchronous copy at line 13 may not have finished
-// Repair: waiting
+// Repair: Wait for the copy
 #include <cuda_pipeline.h>
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 // Finds the cheapest fare in one launch: blocks publish their best, and the last block compares them.
 // Finding: warning race no __threadfence follows the wait at line 17
-// Repair: Order the two accesses
+// Repair: a fence on each side
 #include <stdio.h>
 
 #define BLOCKS 32

@@ -1,6 +1,6 @@
 // Adds up rainfall in one launch: each block leaves a subtotal, and the last to finish adds those.
 // Finding: error race a __threadfence is missing between that access, at line 19
-// Repair: Order the two accesses
+// Repair: a fence on each side
 #include <stdio.h>
 
 #define BLOCKS 16

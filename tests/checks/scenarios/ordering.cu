@@ -324,6 +324,19 @@ KERNEL(stop_early) {
 }
 SCENARIO(stop_flag, cudaSuccess) { run(stop_early<0>, 3, 1); }
 
+// An exchange whose result is unused is one more store. Stores of one value agree in any order.
+KERNEL(raise_flag) {
+    __shared__ int any;
+    // exchange_of_other_value: error race no __syncthreads
+    if (T % 2) atomicExch(&any, 1 + MISTAKE);
+    // exchange_of_other_value: error race no __syncthreads
+    else any = 1;
+    __syncthreads();
+    if (T == 0) m[0] = any;
+}
+SCENARIO(exchange_as_store, cudaSuccess) { run(raise_flag<0>, 1, 64); }
+SCENARIO(exchange_of_other_value, cudaSuccess) { run(raise_flag<1>, 1, 64); }
+
 // Taking work from a counter hands nothing over.
 __global__ void search(int *m) {
     volatile int *found = m + 1;

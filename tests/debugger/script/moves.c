@@ -160,10 +160,10 @@ TEST(a_cell_leads_back_to_its_last_writer) {
 
 TEST(a_race_flips_between_its_accesses) {
     g_autoptr(Invocation) of_read =
-        tour("race", "finding 2; print t; flip; print t; flip; print t");
+        tour("race", "finding 1; print t; flip; print t; flip; print t");
     assert_visits(of_read, "@mirror @load @mirror");
     assert_prints(of_read, "64 31 64");
-    g_autoptr(Invocation) of_write = tour("race", "finding 3; print t; flip; print t");
+    g_autoptr(Invocation) of_write = tour("race", "finding 2; print t; flip; print t");
     assert_visits(of_write, "@load @mirror");
     assert_prints(of_write, "64 31");
 }

@@ -65,8 +65,11 @@ int main(int, char **argv) {
         use_locals<<<1, 2>>>(array, is("table") ? 2 : 1, is("own") ? 4 : 3);
     if (is("overrun"))
         overrun<<<1, 1>>>(array);
-    if (is("halo"))
+    if (is("halo")) {
+        float smoothed[4];
         smooth<<<1, 4>>>(array);
+        cudaMemcpy(smoothed, array, sizeof smoothed, cudaMemcpyDeviceToHost);
+    }
     if (is("tally"))
         tally<<<2, 64>>>(array);
     if (is("shift"))
