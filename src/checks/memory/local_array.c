@@ -253,7 +253,9 @@ G_GNUC_NO_INLINE static void check_each_base(Listener *self, const Warp *warp,
         if (pointed >= warp->frame->stack_end)
             continue;
         const PlacedVariable placed = variable_at(recent, warp->frame, (uint32_t)pointed);
-        const int64_t size = placed.variable ? (int64_t)placed.variable->size : 0;
+        if (!placed.variable)
+            continue;
+        const int64_t size = (int64_t)placed.variable->size;
         const int64_t start = lowest - placed.start;
         if (size < pattern->size || (start >= 0 && start + (int64_t)pattern->span <= size))
             continue;

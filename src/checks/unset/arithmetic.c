@@ -278,7 +278,7 @@ static void find_origins(const Frame *frame, const Instruction *instruction,
 }
 
 void arithmetic_mark_result(Frame *frame, const Instruction *instruction, LaneMask lanes) {
-    AluSources sources;
+    AluSources sources = {0};
     gather(&sources, frame, instruction);
     const Propagation rule = rule_for(instruction->op);
     LaneWords unset = {0};

@@ -1,6 +1,6 @@
 // Follows unset values through a frame's registers, and finds the instructions that use them.
 #include "checks/unset/arithmetic.h"
-#include "checks/unset/inlined_math.h"
+#include "checks/unset/choice.h"
 #include "checks/unset/state.h"
 #include "sim/core/access.h"
 #include "sim/core/block.h"
@@ -38,19 +38,49 @@ static bool is_inside_arithmetic(const Warp *warp, UseKind kind) {
            instruction_is_library(warp->frame->function, instruction->ptx);
 }
 
-static bool is_inlined_math(UnsetCheck *check, const Warp *warp) {
+static const BranchChoice *running_choice(UnsetCheck *check, const Warp *warp) {
     const PtxInstruction *branch = warp->instruction->ptx;
-    if (!g_hash_table_contains(check->inlined_math, branch))
-        g_hash_table_insert(
-            check->inlined_math, (void *)branch,
-            GINT_TO_POINTER(inlined_math_has_branch(warp->frame->function, branch)));
-    return g_hash_table_lookup(check->inlined_math, branch);
+    if (!g_hash_table_contains(check->choices, branch))
+        g_hash_table_insert(check->choices, (void *)branch,
+                            choice_of_branch(warp->frame->function, branch));
+    return g_hash_table_lookup(check->choices, branch);
+}
+
+// Returns whether the running branch only chooses a value. Until its arms meet, the shadow of the
+// decision slot has the BranchChoice for its bits. One inside another adds nothing.
+static bool begin_choice(UnsetCheck *check, Warp *warp, OriginId origin, LaneMask lanes) {
+    Frame *frame = warp->frame;
+    const BranchChoice *choice =
+        frame->function->code->is_library ? NULL : running_choice(check, warp);
+    if (!choice)
+        return false;
+    FOR_ACTIVE_LANES(lane, lanes & ~register_unset_lanes(frame, decision_slot(frame)))
+        register_mark_lane(frame, decision_slot(frame), lane, (Unset){(uintptr_t)choice, origin});
+    return true;
+}
+
+static void end_choices(Frame *frame, const Instruction *instruction, LaneMask lanes) {
+    const PtxFunction *ptx = frame->function->ptx;
+    const size_t position = (size_t)(instruction->ptx - ptx_instruction_at(ptx, 0));
+    FOR_ACTIVE_LANES(lane, lanes & register_unset_lanes(frame, decision_slot(frame))) {
+        const Unset decision = register_unset(frame, decision_slot(frame), lane);
+        const BranchChoice *choice = (const BranchChoice *)decision.bits;
+        if (position < ptx->instructions->len && choice->is_inside[position])
+            continue;
+        for (guint i = 0; i < choice->chosen->len; i++) {
+            const uint32_t index = g_array_index(choice->chosen, uint32_t, i);
+            register_mark_lane(frame, frame->function->code->register_slots[index], lane,
+                               unset_computed(decision));
+        }
+        register_mark_set(frame, decision_slot(frame), LANE_BITS[lane]);
+    }
 }
 
 // Correct reductions compare what absent lanes gave them, in lanes whose results are thrown away.
-static bool is_harmless_branch(UnsetCheck *check, const Warp *warp, OriginId origin) {
+// Fresh memory and spare slots are likewise read on purpose, which an unset variable is not.
+static bool excuse_branch(UnsetCheck *check, Warp *warp, OriginId origin, LaneMask lanes) {
     return origin_is_shuffle(check->origins, origin) ||
-           (origin_is_memory(check->origins, origin) && is_inlined_math(check, warp));
+           (origin_is_memory(check->origins, origin) && begin_choice(check, warp, origin, lanes));
 }
 
 void unset_use_register(UnsetCheck *check, Warp *warp, Slot slot, LaneMask lanes, UseKind kind) {
@@ -69,7 +99,7 @@ void unset_use_register(UnsetCheck *check, Warp *warp, Slot slot, LaneMask lanes
         LaneMask alike = 0;
         FOR_ACTIVE_LANES(lane, lanes)
             alike |= register_unset(frame, slot, lane).origin == origin ? LANE_BITS[lane] : 0;
-        if (kind != USE_BRANCH || !is_harmless_branch(check, warp, origin))
+        if (kind != USE_BRANCH || !excuse_branch(check, warp, origin, alike))
             origin_report(check->origins, origin, (UnsetUse){kind, warp, .lanes = alike});
         lanes &= ~alike;
     }
@@ -156,6 +186,8 @@ void unset_running(ValueTracker *self, Warp *warp, const Instruction *instructio
     Frame *frame = warp->frame;
     LaneMask undecided = 0;
     warp->instruction = instruction;
+    if (!frame->function->code->is_library)
+        end_choices(frame, instruction, lanes);
     if (instruction->guard != NO_SLOT) {
         undecided = lanes & register_unset_lanes(frame, instruction->guard);
         lanes &= lanes_where(warp_register(warp, instruction->guard)) ^ instruction->guard_negation;

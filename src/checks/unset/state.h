@@ -13,7 +13,7 @@ typedef struct {
     Check check;
     Origins *origins;
     LibraryWork library_work;
-    GHashTable *inlined_math; // a branch's PtxInstruction, to whether it is inside such a function
+    GHashTable *choices; // a branch's PtxInstruction to its BranchChoice, or to NULL
 } UnsetCheck;
 
 // The running instruction uses the register's value in `lanes`, in some of which it may be unset.

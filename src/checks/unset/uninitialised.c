@@ -78,7 +78,7 @@ DEFINE_CHECK(uninitialised) {
     };
     check->origins = origins_new(&check->check);
     check->library_work.outputs = g_array_new(FALSE, FALSE, sizeof(Extent));
-    check->inlined_math = g_hash_table_new(NULL, NULL);
+    check->choices = g_hash_table_new(NULL, NULL);
     worker->tracker = &check->tracker;
     if (worker == &main_worker)
         memory_shadow_use_slot(&check->check.listener);

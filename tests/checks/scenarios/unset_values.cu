@@ -172,6 +172,27 @@ SCENARIO(math_fetched, cudaSuccess) {
     fetch(out, 30);
 }
 
+__global__ void rectify(float *out, const float *in) {
+    // choice_fetched: error uninitialised goes into a result that reaches the host
+    const float x = in[threadIdx.x];
+    out[threadIdx.x] = x > 0 ? in[threadIdx.x] : 0;
+}
+
+static void rectify_half(int fetched) {
+    float *in = fresh<float>(32), *out = fresh<float>(32);
+    cudaMemset(in, 0, 64);
+    rectify<<<1, 32>>>(out, in);
+    fetch(out, fetched);
+}
+
+SCENARIO(choice_dropped, cudaSuccess) {
+    rectify_half(16);
+}
+
+SCENARIO(choice_fetched, cudaSuccess) {
+    rectify_half(17);
+}
+
 __global__ void count_into(int *counters) {
     // managed_counter: error uninitialised updates 4 bytes that nothing has written
     // later_managed_counter: error uninitialised at offset 4096

@@ -1,16 +1,14 @@
-#include "checks/unset/inlined_math.h"
-
-#include <string.h>
+#include "checks/unset/choice.h"
 
 #include "ptx/flow.h"
 
-// The tables of libdevice are read with ld.global.nc, and its long paths are functions.
+// The long paths of libdevice use an array in local memory, or are functions.
 static bool only_computes(const PtxInstruction *instruction) {
-    static const char *const PRIVATE[] = {"ld.local.", "st.local.", "ld.param.",
-                                          "st.param.", "ld.const.", "ld.global.nc."};
+    static const char *const PRIVATE[] = {"st.local.", "st.param."};
     static const char *const EFFECTS[] = {
-        "ld",   "st",  "atom", "red", "cp.",  "bar", "mbarrier", "shfl", "vote", "match",  "tex",
-        "tld4", "sul", "sus",  "sur", "wmma", "mma", "brx",      "ret",  "exit", "membar", "trap"};
+        "ld.volatile", "ld.acquire", "ld.relaxed", "ldmatrix", "st",     "atom", "red", "cp.",
+        "bar",         "mbarrier",   "shfl",       "vote",     "match",  "sus",  "sur", "wmma",
+        "mma",         "brx",        "ret",        "exit",     "membar", "trap"};
     if (g_str_has_prefix(instruction->opcode, "call")) {
         for (uint32_t i = 0; i < instruction->operand_count; i++)
             if (instruction->operands[i].kind == PTX_OPERAND_FUNCTION)
@@ -63,20 +61,66 @@ static bool computes_until(const PtxFunction *function, uint32_t branch, uint32_
     return computes;
 }
 
-bool inlined_math_has_branch(const Function *function, const PtxInstruction *branch) {
+static void mark_registers(const PtxOperand *operands, uint32_t count, bool *marked) {
+    for (const PtxOperand *operand = operands; operand < operands + count; operand++) {
+        if (operand->kind == PTX_OPERAND_REGISTER)
+            marked[operand->index] = true;
+        else if (operand->kind >= PTX_OPERAND_ADDRESS)
+            mark_registers(operand->items, operand->item_count, marked);
+    }
+}
+
+// A register that is written in one place only has the same value whichever arm is taken.
+static GArray *chosen_registers(const PtxFunction *function, const bool *is_inside) {
+    g_autofree bool *is_used_outside = g_new0(bool, function->registers->len);
+    for (uint32_t position = 0; position < function->instructions->len; position++) {
+        const PtxInstruction *instruction = ptx_instruction_at(function, position);
+        if (is_inside[position])
+            continue;
+        mark_registers(instruction->operands, instruction->operand_count, is_used_outside);
+        mark_registers(instruction->guard, instruction->guard != NULL, is_used_outside);
+    }
+    g_autoptr(PtxFlow) flow = ptx_flow_new(function);
+    GArray *chosen = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (uint32_t index = 0; index < function->registers->len; index++) {
+        const uint32_t count = ptx_flow_write_count(flow, index);
+        bool is_written = false;
+        for (uint32_t i = 0; i < count; i++)
+            is_written |= is_inside[ptx_flow_write(flow, index, i)];
+        if (is_written && count > 1 && is_used_outside[index])
+            g_array_append_val(chosen, index);
+    }
+    return chosen;
+}
+
+BranchChoice *choice_of_branch(const Function *function, const PtxInstruction *branch) {
     const PtxFunction *ptx = function->ptx;
-    if (function->unit->module->is_debug || !branch->location || !ptx_is_branch(branch))
-        return false;
+    if (!branch->location || !ptx_is_branch(branch))
+        return NULL;
     const uint32_t position = (uint32_t)(branch - ptx_instruction_at(ptx, 0));
     const size_t count = ptx->instructions->len + 1;
     g_autofree bool *reached = g_new0(bool, count);
-    g_autofree bool *seen = g_new(bool, count);
     computes_until(ptx, position, UINT32_MAX, reached);
+
+    // The arms meet at the nearest label that all of them pass, which lies inside those of the
+    // rest.
+    g_autofree bool *inside = NULL;
     for (guint i = 0; i < ptx->labels->len; i++) {
         const uint32_t join = g_array_index(ptx->labels, uint32_t, i);
-        if (join < count && reached[join] && join != position &&
-            computes_until(ptx, position, join, memset(seen, 0, count)))
-            return true;
+        if (join >= count || join == position || !(inside ? inside : reached)[join])
+            continue;
+        bool *seen = g_new0(bool, count);
+        if (computes_until(ptx, position, join, seen)) {
+            g_free(inside);
+            inside = seen;
+        } else {
+            g_free(seen);
+        }
     }
-    return false;
+    if (!inside)
+        return NULL;
+    BranchChoice *choice = g_new(BranchChoice, 1);
+    choice->chosen = chosen_registers(ptx, inside);
+    choice->is_inside = g_steal_pointer(&inside);
+    return choice;
 }
