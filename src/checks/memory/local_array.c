@@ -12,7 +12,7 @@
 #include "sim/core/block.h"
 #include "sim/decode/decoder.h"
 
-enum { RECENT_BASES = 64, LONGEST_DERIVATION = 32 };
+enum { RECENT_BASES = 64, LONGEST_DERIVATION = 32, LONGEST_CHOICE = 8 };
 
 typedef struct {
     uint32_t index; // of the register; PTX_NO_REGISTER if it is not known
@@ -96,6 +96,18 @@ static bool find_common_base(const PtxFlow *flow, uint32_t index, GHashTable *se
     return found;
 }
 
+// Whether the register only ever holds the address of some variable, as `p = c ? a : b` does.
+static bool is_always_start(const PtxFlow *flow, uint32_t index, uint32_t depth) {
+    const uint32_t count = ptx_flow_write_count(flow, index);
+    bool is_start = count > 0 && depth < LONGEST_CHOICE;
+    for (uint32_t i = 0; i < count && is_start; i++) {
+        const PtxInstruction *write = write_of(flow, index, i);
+        is_start = takes_address(flow, write) ||
+                   is_always_start(flow, ptx_copied_register(write), depth + 1);
+    }
+    return is_start;
+}
+
 // A register that is written in one place still has the value that the address was made from.
 static PointerBase base_of(const PtxFlow *flow, uint32_t index) {
     for (uint32_t step = 0; step < LONGEST_DERIVATION && ptx_flow_write_count(flow, index) == 1;
@@ -108,7 +120,9 @@ static PointerBase base_of(const PtxFlow *flow, uint32_t index) {
     if (ptx_flow_write_count(flow, index) != 1) {
         g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
         uint32_t base = PTX_NO_REGISTER;
-        index = find_common_base(flow, index, seen, &base) ? base : PTX_NO_REGISTER;
+        if (!find_common_base(flow, index, seen, &base))
+            return (PointerBase){is_always_start(flow, index, 0) ? index : PTX_NO_REGISTER, true};
+        index = base;
     }
     if (index == PTX_NO_REGISTER || is_depot_address(flow, index) ||
         !type_is_wide(flow->function->registers->data[index]))

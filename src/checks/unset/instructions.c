@@ -65,7 +65,7 @@ static void end_choices(Frame *frame, const Instruction *instruction, LaneMask l
     FOR_ACTIVE_LANES(lane, lanes & register_unset_lanes(frame, decision_slot(frame))) {
         const Unset decision = register_unset(frame, decision_slot(frame), lane);
         const BranchChoice *choice = (const BranchChoice *)decision.bits;
-        if (position < ptx->instructions->len && choice->is_inside[position])
+        if (!choice || (position < ptx->instructions->len && choice->is_inside[position]))
             continue;
         for (guint i = 0; i < choice->chosen->len; i++) {
             const uint32_t index = g_array_index(choice->chosen, uint32_t, i);

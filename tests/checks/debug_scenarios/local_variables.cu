@@ -65,7 +65,7 @@ SCENARIO(shuffled_from_an_unset_lane, cudaSuccess) {
 
 __device__ void clear(int *row, int count) {
     for (int i = 0; i < count; i++)
-        // overrun_in_a_callee: error out-of-bounds 0 past the end of the 32-byte local variable bins
+        // overrun_in_a_callee: error out-of-bounds past the end of the 32-byte local variable bins
         row[i] = 0;
 }
 
@@ -113,6 +113,21 @@ SCENARIO(overrun_by_a_moving_pointer, cudaSuccess) {
     run(walk, 5);
 }
 
+__global__ void alternate(int *memory, int index) {
+    int even[4] = {1, 2, 3, 4}, odd[4] = {5, 6, 7, 8};
+    const int *row = threadIdx.x % 2 ? odd : even;
+    // overrun_of_a_chosen_array: error out-of-bounds local variable even
+    memory[threadIdx.x] = row[threadIdx.x % 2 ? 3 : index];
+}
+
+SCENARIO(chosen_array, cudaSuccess) {
+    run(alternate, 3);
+}
+
+SCENARIO(overrun_of_a_chosen_array, cudaSuccess) {
+    run(alternate, 4);
+}
+
 __device__ int sum_from_one(const int *items, int count) {
     int sum = 0;
     for (int i = 1; i <= count; i++)
@@ -123,7 +138,9 @@ __device__ int sum_from_one(const int *items, int count) {
 struct Window {
     int *origin;
     __device__ Window(int *items, int first) : origin(items - first) {}
-    __device__ int &operator[](int index) { return origin[index]; }
+    __device__ int &operator[](int index) {
+        return origin[index];
+    }
 };
 
 __global__ void count_from_one(int *memory, int count) {

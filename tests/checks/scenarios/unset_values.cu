@@ -338,12 +338,13 @@ SCENARIO(structs_with_gaps, cudaSuccess) {
 
 __global__ void scan(int *out, int filled, int kept) {
     __shared__ int slots[64];
+    const int i = threadIdx.x;
     if (threadIdx.x < filled)
         slots[threadIdx.x] = 1;
     for (int offset = 1; offset < 64; offset *= 2) {
         __syncthreads();
         // spare_slots_kept: error uninitialised shared array slots
-        const int sum = slots[threadIdx.x] + (threadIdx.x >= offset ? slots[threadIdx.x - offset] : 0);
+        const int sum = slots[i] + (i >= offset ? slots[i - offset] : 0);
         __syncthreads();
         slots[threadIdx.x] = sum;
     }
