@@ -15,8 +15,6 @@ static SourcePlace place_of(Waiter waiter) {
 
 // The optimiser may copy a barrier, so only the source's lines can tell two apart.
 static bool wait_at_different_barriers(Waiter a, Waiter b) {
-    if (a.path->next == b.path->next)
-        return false;
     return place_of(a).line != place_of(b).line &&
            g_str_has_prefix(a.path->next->ptx->opcode, "bar.");
 }
@@ -65,7 +63,8 @@ static void on_barrier(Listener *self, Block *block, uint32_t number) {
             const Waiter waiter = {warp, path};
             if (!first.warp) {
                 first = waiter;
-            } else if (wait_at_different_barriers(first, waiter)) {
+            } else if (path->next != first.path->next &&
+                       wait_at_different_barriers(first, waiter)) {
                 report_different_barriers(findings_of(self), first, waiter);
                 return;
             }

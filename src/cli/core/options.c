@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <string.h>
 
+#include "base/cores.h"
 #include "base/suggest.h"
 
 const OptionText OPTION_TEXTS[OPTION_COUNT] = {
@@ -277,7 +278,7 @@ Arguments *arguments_parse(int argc, char **argv, GError **error) {
         .words = g_ptr_array_new(),
         .step = 1,
         .case_number = 1,
-        .jobs = g_get_num_processors(),
+        .jobs = usable_cores(),
         .nvcc_flags = g_ptr_array_new_with_free_func(g_free),
         .sbatch_options = g_ptr_array_new_with_free_func(g_free),
     };

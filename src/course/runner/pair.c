@@ -1,5 +1,6 @@
 #include "course/runner/pair.h"
 
+#include "base/cores.h"
 #include "course/judge/stored.h"
 #include "run/process/threads.h"
 
@@ -102,7 +103,7 @@ static bool run_sides(PairTask *task, PairSide *sides, GCancellable *cancellable
         sides[i].policy = (RunPolicy){pair->lesson,
                                       pair->options,
                                       .judged = judged,
-                                      .jobs = g_get_num_processors(),
+                                      .jobs = usable_cores(),
                                       .cancellable = cancellable,
                                       .progress = post_update,
                                       .user_data = &sides[i]};

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/cores.h"
 #include "grade/marking/make_mark.h"
 #include "grade/marking/marker.h"
 #include "grade/marking/review_reason.h"
@@ -188,7 +189,7 @@ static void mark_all(BatchRun *run, const char *const *keys) {
 static unsigned jobs_for(const BatchOptions *options) {
     if (options->sandbox.user)
         return 1;
-    return options->jobs > 0 ? options->jobs : g_get_num_processors();
+    return options->jobs > 0 ? options->jobs : usable_cores();
 }
 
 bool batch_run(Batch *batch, const char *const *keys, GCancellable *cancellable,

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/cores.h"
 #include "checks/checks.h"
 #include "checks/counters/counter.h"
 #include "checks/warp/run_limit.h"
@@ -96,7 +97,7 @@ static void poll_streams(void) {
 static void set_up_device(const WireSettings *settings) {
     listener_register(progress_listener_new());
     device.seed = settings->seed;
-    device.threads = settings->threads > 0 ? settings->threads : g_get_num_processors();
+    device.threads = settings->threads > 0 ? settings->threads : usable_cores();
     if (settings->perturbed)
         perturb_attach();
     // After perturb_attach, whose listener writes to the pages that this one protects.

@@ -78,6 +78,7 @@ struct Instruction {
     bool wide;                 // the result, or in a collective the value contributed
     bool can_speculate; // it touches nothing outside its block, but for plain loads and stores
     uint8_t dataflow;   // a Dataflow
+    uint8_t plain_run;  // how many in a row, from this one, only compute and have no guard
     PtxType type;
     uint32_t serial; // counts through every function
     union {

@@ -50,12 +50,14 @@ static void release_warp(Warp *warp, const Barrier *barrier, LaneMask waiting) {
     for (uint32_t i = warp->path_count; i-- > 0;) {
         if (warp->paths[i].state != PATH_AT_BARRIER || !(warp->paths[i].lanes & waiting))
             continue;
-        const Path path = warp_take_path(warp, i);
-        warp->frame = path.frame;
-        if (path.next->number != BARRIER_SYNC)
-            warp_broadcast(warp, path.next, path.lanes,
-                           reduce_votes(barrier, (BarrierOperation)path.next->number));
-        warp_add_path(warp, (Path){path.lanes, PATH_READY, path.frame, .next = path.next + 1});
+        Path *path = &warp->paths[i];
+        warp->frame = path->frame;
+        if (path->next->number != BARRIER_SYNC)
+            warp_broadcast(warp, path->next, path->lanes,
+                           reduce_votes(barrier, (BarrierOperation)path->next->number));
+        *path = (Path){path->lanes, PATH_READY, path->frame, .next = path->next + 1};
+        if (warp->path_count > 1) // it may join another
+            warp_add_path(warp, warp_take_path(warp, i));
     }
 }
 
@@ -123,6 +125,7 @@ LaneMask execute_collective(Warp *warp, const Instruction *instruction, LaneMask
         warp->shadow->contributions[lane] =
             register_unset(warp->frame, instruction->sources[COLLECTIVE_VALUE], lane);
     if (expected & warp->alive & ~lanes) {
+        warp->at_collective |= lanes;
         warp_add_path(warp, (Path){lanes, PATH_AT_COLLECTIVE, warp->frame, .next = instruction});
         return lanes;
     }
@@ -144,6 +147,7 @@ static LaneMask arrived_lanes(const Warp *warp, const Instruction *instruction,
 }
 
 static void release_lanes(Warp *warp, LaneMask arrived) {
+    warp->at_collective &= ~arrived;
     for (uint32_t i = warp->path_count; i-- > 0;) {
         const LaneMask lanes = warp->paths[i].lanes & arrived;
         if (lanes == 0 || warp->paths[i].state != PATH_AT_COLLECTIVE)

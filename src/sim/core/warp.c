@@ -17,6 +17,7 @@ void warp_start(Warp *warp, LaneMask lanes) {
     FOR_LANES(lane)
         warp->last_error[lane] = 0;
     warp->alive = lanes;
+    warp->at_collective = 0;
     warp->path_count = 0;
     warp_add_path(warp, (Path){lanes, PATH_READY, frame, .next = kernel->code->instructions});
 }
@@ -112,6 +113,15 @@ run_path(Warp *warp, Path path, const Instruction *stop, PathProgress progress, 
     warp->frame = path.frame;
 
     while (next < stop && left == 0) {
+        if (!is_observed && next->plain_run > 0 && path.lanes == resident) {
+            const Instruction *end = MIN(next + next->plain_run, stop);
+            executed += (uint64_t)(end - next);
+            do
+                compute(registers, next, registers + next->result);
+            while (++next < end);
+            if (next == stop)
+                break;
+        }
         if (stepper)
             stepper->stepping(stepper, warp,
                               &(Path){path.lanes, PATH_READY, path.frame, next, path.via});
@@ -217,7 +227,8 @@ bool warp_run(Warp *warp) {
     warp->time_slice = TIME_SLICE;
     warp->polled = false;
     while (!device.fault) {
-        collective_release(warp);
+        if (warp->at_collective != 0)
+            collective_release(warp);
         const Path *chosen = warp_next_path(warp);
         if (!chosen)
             return wake_yielded_paths(warp);

@@ -39,6 +39,7 @@ struct Warp {
 
     int32_t time_slice; // what is left, in trips round a loop
     bool polled;
+    LaneMask at_collective; // the lanes that wait at one
     uint32_t path_count;
     Path paths[WARP_SIZE];
     Stack stack;

@@ -86,6 +86,17 @@ static void link_branches(Code *code, const GArray *labels, const uint32_t *star
     }
 }
 
+static void count_plain_runs(Code *code) {
+    uint32_t run = 0;
+    for (uint32_t i = code->instruction_count; i-- > 0;) {
+        Instruction *instruction = &code->instructions[i];
+        const bool is_plain =
+            !instruction->execute && instruction->compute && instruction->guard == NO_SLOT;
+        run = is_plain ? MIN(run + 1, UINT8_MAX) : 0;
+        instruction->plain_run = (uint8_t)run;
+    }
+}
+
 static void decode_body(Decoder *decoder) {
     static const PtxInstruction FINAL_RETURN = {.opcode = "ret"};
     const PtxFunction *function = decoder->function->ptx;
@@ -104,6 +115,7 @@ static void decode_body(Decoder *decoder) {
     decoder->code->instructions = g_array_steal(decoder->instructions, &emitted);
     decoder->code->instruction_count = (uint32_t)emitted;
     link_branches(decoder->code, function->labels, starts);
+    count_plain_runs(decoder->code);
 }
 
 // A matrix instruction is the toolkit's, but the fragments that it reads are the student's.
