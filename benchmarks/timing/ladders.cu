@@ -53,7 +53,8 @@ static void time_ladder(const Rung<Problem> (&ladder)[RUNGS], const Problem &pro
         const Status status = rung.run(*handle, problem);
         cudaEventRecord(stop);
         float milliseconds;
-        if (status || cudaEventSynchronize(stop) || cudaEventElapsedTime(&milliseconds, start, stop))
+        if (status || cudaEventSynchronize(stop) ||
+            cudaEventElapsedTime(&milliseconds, start, stop))
             exit(EXIT_FAILURE);
         printf("%s %.2f\n", rung.name, milliseconds * 1000);
     }

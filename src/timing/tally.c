@@ -101,7 +101,7 @@ static uint64_t spilled_bytes(const Kernel *kernel) {
 
 // Each spilled word is taken to be stored and loaded as often as a typical instruction runs.
 static void add_spills(const Card *card, LaunchCounts *counts, const Kernel *kernel, double runs) {
-    const double words = runs * (double)(spilled_bytes(kernel) / sizeof(uint32_t));
+    const double words = runs * (double)spilled_bytes(kernel) / sizeof(uint32_t);
     add_local_words(card, counts, kernel, ROLE_LOAD, words);
     add_local_words(card, counts, kernel, ROLE_STORE, words);
     counts->busy[TERM_ISSUE] += 2 * words / card->issue_rate;

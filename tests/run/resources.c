@@ -34,13 +34,26 @@ TEST(a_launch_that_only_the_debug_build_refuses_says_so) {
                     "-G alone is the cause");
 }
 
+#define MIX_ARRAY                                                                     \
+    "__global__ void mix(unsigned *data, int rounds) { unsigned v[96], carry = 1;\n"  \
+    "#pragma unroll\nfor (int i = 0; i < 96; i++) v[i] = data[i];\n"                  \
+    "while (rounds--)\n"                                                              \
+    "#pragma unroll\nfor (int i = 0; i < 96; i++) carry = v[i] = v[i] * 3 + carry;\n" \
+    "if (carry == 7) *data = 1; }\n"
+
+TEST(a_block_that_the_occupancy_calculator_chooses_gets_no_warning) {
+    g_autoptr(RunResult) result = run_text(
+        MIX_ARRAY
+        "int main() { unsigned *d; cudaMalloc(&d, 4096); cudaMemset(d, 0, 4096);\n"
+        "int blocks, threads; cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, mix);\n"
+        "mix<<<1, threads>>>(d, 1); cudaFree(d); return threads != 1024; }\n",
+        false);
+    assert_int_equal(result->code, 0);
+    assert_int_equal(result->findings->len, 0);
+}
+
 TEST(a_launch_that_only_the_optimized_build_refuses_gets_a_warning) {
-    static const char TEXT[] =
-        "__global__ void mix(unsigned *data, int rounds) { unsigned v[96], carry = 1;\n"
-        "#pragma unroll\nfor (int i = 0; i < 96; i++) v[i] = data[i];\n"
-        "while (rounds--)\n"
-        "#pragma unroll\nfor (int i = 0; i < 96; i++) carry = v[i] = v[i] * 3 + carry;\n"
-        "if (carry == 7) *data = 1; }\n" LAUNCH_MIX;
+    static const char TEXT[] = MIX_ARRAY LAUNCH_MIX;
     g_autoptr(RunResult) debug = run_text(TEXT, false);
     const Finding *warning = only_finding(debug, FINDING_FAILED_CALL, SEVERITY_WARNING);
     assert_contains(warning->message, "works only in this -G build");
@@ -107,6 +120,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_launch_that_only_the_debug_build_refuses_says_so),
         cmocka_unit_test(a_launch_that_only_the_optimized_build_refuses_gets_a_warning),
+        cmocka_unit_test(a_block_that_the_occupancy_calculator_chooses_gets_no_warning),
         cmocka_unit_test(an_overflow_gives_the_sizes),
         cmocka_unit_test(the_compilers_warning_of_an_unset_variable_is_one_finding),
         cmocka_unit_test(the_compilers_warning_is_shown_for_host_code_and_once_for_a_template),

@@ -13,10 +13,11 @@ static bool is_one_byte(int32_t value) {
            (uint32_t)value == (uint8_t)value * 0x01010101U;
 }
 
-// Programs fill wider elements on purpose with all ones, with 0x3f or 0x7f for a large number, and
-// with patterns such as 0x55, 0xaa and 0xcd that stand out in a debugger.
+// Programs fill wider elements on purpose with all ones, with 0x3f or 0x7f for a large number, with
+// 0x80 for a very negative one, and with patterns such as 0x55, 0xaa and 0xcd that stand out in a
+// debugger.
 static bool is_bit_pattern(int32_t value) {
-    return value == -1 || value == 0x3f || value == 0x55 || value >= 0x7f || value < INT8_MIN;
+    return value == -1 || value == 0x3f || value == 0x55 || value >= 0x7f || value <= INT8_MIN;
 }
 
 static void on_hazard(Listener *self, const ApiHazard *hazard) {

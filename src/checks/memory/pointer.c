@@ -192,8 +192,12 @@ static void on_device_error(Listener *self, const DeviceError *error) {
     if (error->kind != DEVICE_ERROR_BAD_CALL)
         return;
     const bool on_host = is_host_memory(error->address);
-    const CheckFinding finding =
+    CheckFinding finding =
         finding_for_device_error(on_host ? FINDING_HOST_POINTER : FINDING_BAD_ADDRESS, error);
+    if (on_host)
+        finding.repair = "A function's address is good only on the side that takes it. Make the "
+                         "function __device__, and take its address in device code, or pass it to "
+                         "the kernel as a template argument.";
     g_autofree char *thread = describe_thread(error->warp, error->lane);
     findings_report(findings_of(self), &finding, "%s calls through a pointer to %s", thread,
                     on_host ? "a host function" : "no function");

@@ -70,7 +70,8 @@ Status attribute_set_limit(int limit, size_t value) {
 }
 
 // Without machine code, the registers are given as the most that never limit occupancy.
-KernelAttributes attributes_of_kernel(const Kernel *kernel) {
+KernelAttributes attributes_of_kernel(Kernel *kernel) {
+    kernel->limit_is_known = true;
     const Cubin *cubin = program_cubin(kernel->function->unit->program);
     return (KernelAttributes){
         .shared_size = kernel->static_shared,

@@ -38,7 +38,7 @@ typedef struct {
     uint32_t clusters_and_reserved[22];
 } KernelAttributes;
 
-KernelAttributes attributes_of_kernel(const Kernel *kernel);
+KernelAttributes attributes_of_kernel(Kernel *kernel);
 
 // How many of the kernel's blocks a multiprocessor holds.
 Status attribute_get_occupancy(uint32_t *blocks, const Kernel *kernel, int threads, size_t shared);

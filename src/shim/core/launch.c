@@ -51,6 +51,9 @@ static void report_register_doubt(Kernel *kernel, Dim3 block) {
         allowed == H100_REGISTERS_PER_THREAD ||
         kernel->registers + kernel->local_size / sizeof(uint32_t) <= allowed)
         return;
+    // A program that has asked for the limit may choose a smaller block in an optimised build.
+    if (kernel->limit_is_known && kernel->registers <= allowed)
+        return;
     kernel->doubted_threads = threads;
     wire_report_register_doubt(shim_caller().site, ptx->name, threads, allowed,
                                kernel->registers > allowed);

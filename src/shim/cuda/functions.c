@@ -60,7 +60,7 @@ Status cuKernelGetFunction(void **function, void *handle) {
 }
 
 // In the order of CUfunction_attribute. The last six are about clusters, and are 0.
-static Status get_attribute(int *value, uint32_t attribute, const Kernel *kernel) {
+static Status get_attribute(int *value, uint32_t attribute, Kernel *kernel) {
     const KernelAttributes all = attributes_of_kernel(kernel);
     const size_t values[16] = {
         all.max_threads,         all.shared_size,

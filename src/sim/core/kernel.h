@@ -41,6 +41,7 @@ struct Kernel {
     uint32_t max_dynamic_shared; // cudaFuncSetAttribute changes it
     int32_t carveout;            // the percentage of shared memory that it prefers, or NO_CARVEOUT
     CachePreference cache_preference;
+    bool limit_is_known;       // the program has asked for its largest block
     uint32_t doubted_threads;  // the largest block that wire/registers.h has been told of
     bool reads_grid_workspace; // as grid.sync() does, which needs a cooperative launch
 };

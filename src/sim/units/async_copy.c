@@ -106,10 +106,11 @@ static LaneMask complete_copy(Warp *warp, const Instruction *completing, const P
     store.ptx = pending->site->ptx;
     store.serial = pending->site->serial;
     memcpy(store.sources, completing->sources, sizeof store.sources);
-    FOR_ACTIVE_LANES(lane, lanes) {
-        warp_write(warp, completing->result, false, lane, pending->addresses[lane]);
-        for (uint32_t i = 0; i < pending->word_count; i++)
-            warp_write(warp, store.sources[i], false, lane, pending->words[lane][i]);
+    memcpy(warp_register(warp, completing->result), pending->addresses, sizeof pending->addresses);
+    for (uint32_t i = 0; i < pending->word_count; i++) {
+        uint32_t *words = warp_register(warp, store.sources[i]);
+        FOR_LANES(lane)
+            words[lane] = pending->words[lane][i];
     }
     register_mark_set(warp->frame, completing->result, lanes);
     for (uint32_t i = 0; i < pending->word_count; i++) {
@@ -125,14 +126,16 @@ static LaneMask complete_copy(Warp *warp, const Instruction *completing, const P
 static LaneMask complete_older(Warp *warp, const Instruction *completing, LaneMask lanes,
                                uint64_t age) {
     GArray *queue = warp->pending_copies;
+    const uint32_t least = (uint32_t)MIN(age, UINT32_MAX);
     LaneMask stopped = 0;
     guint kept = 0;
     for (guint i = 0; i < queue->len && !stopped; i++) {
         PendingCopy *pending = &g_array_index(queue, PendingCopy, i);
         LaneMask due = 0;
-        FOR_ACTIVE_LANES(lane, pending->lanes & lanes)
-            if (warp->copy_commits[lane] - pending->groups[lane] >= age)
-                due |= LANE_BITS[lane];
+        FOR_LANES(lane)
+            due |= -(uint32_t)(warp->copy_commits[lane] - pending->groups[lane] >= least) &
+                   LANE_BITS[lane];
+        due &= pending->lanes & lanes;
         if (due != 0)
             stopped = complete_copy(warp, completing, pending, due);
         pending->lanes &= warp->alive & ~due;
@@ -141,6 +144,19 @@ static LaneMask complete_older(Warp *warp, const Instruction *completing, LaneMa
     }
     g_array_set_size(queue, kept);
     return stopped;
+}
+
+// The lanes whose targets are aligned, and lie in this shared array.
+static LaneMask lanes_that_fit(const PendingCopy *pending, const Region *region, uint32_t size) {
+    const uint32_t start = (uint32_t)(region->address - SHARED_WINDOW);
+    const uint32_t last = (uint32_t)(region->size - size);
+    LaneMask lanes = 0;
+    FOR_LANES(lane) {
+        const uint32_t address = pending->addresses[lane];
+        lanes |=
+            -(uint32_t)(address - start <= last && (address & (size - 1)) == 0) & LANE_BITS[lane];
+    }
+    return region->kind == REGION_SHARED && region->size >= size ? lanes : 0;
 }
 
 // An address that is no good is left for the landing to report.
@@ -154,10 +170,7 @@ static void notify_issue(Warp *warp, const PendingCopy *pending) {
         const uint32_t first = lanes_first(rest);
         Region *region = access_region_near(warp, SHARED_WINDOW + pending->addresses[first]);
         LaneAddresses inside = {pending->addresses, .size = size};
-        FOR_ACTIVE_LANES(lane, region ? rest : 0)
-            if (pending->addresses[lane] % size == 0 &&
-                region_holds(region, SHARED_WINDOW + pending->addresses[lane], size))
-                inside.lanes |= LANE_BITS[lane];
+        inside.lanes = region ? rest & lanes_that_fit(pending, region, size) : 0;
         rest &= ~(inside.lanes | LANE_BITS[first]);
         if (inside.lanes == 0)
             continue;
@@ -182,21 +195,23 @@ static LaneMask execute_copy(Warp *warp, const Instruction *instruction, LaneMas
                            .word_count = copy->target.elements};
     for (uint32_t i = 0; i < MAX_SOURCES; i++)
         register_mark_set(warp->frame, instruction->sources[i], lanes);
-    LaneMask by_size[MAX_COPY_SIZE + 1] = {0};
-    FOR_ACTIVE_LANES(lane, lanes) {
-        const uint64_t size = warp_read(warp, copy->source_size, false, lane);
+    const uint32_t *targets = warp_register(warp, copy->target.address);
+    FOR_LANES(lane)
+        pending.addresses[lane] = targets[lane] + (uint32_t)copy->target.offset;
+    memcpy(pending.groups, warp->copy_commits, sizeof pending.groups);
+
+    const uint32_t *sizes = warp_register(warp, copy->source_size);
+    for (LaneMask rest = lanes; rest != 0;) {
+        const uint32_t size = sizes[lanes_first(rest)];
         if (size > pending.word_count * sizeof(uint32_t))
             device_unsupported(warp_place(warp), "a cp.async whose source is larger than its copy");
-        by_size[size] |= LANE_BITS[lane];
-        pending.groups[lane] = warp->copy_commits[lane];
-        pending.addresses[lane] = (uint32_t)(warp_read(warp, copy->target.address, false, lane) +
-                                             (uint64_t)copy->target.offset);
-    }
-    for (uint32_t size = 1; size <= MAX_COPY_SIZE; size++) {
-        const LaneMask stopped =
-            by_size[size] ? read_source(warp, &pending, by_size[size], size) : 0;
+        LaneMask alike = 0;
+        FOR_LANES(lane)
+            alike |= -(uint32_t)(sizes[lane] == size) & LANE_BITS[lane];
+        const LaneMask stopped = read_source(warp, &pending, rest & alike, size);
         if (stopped)
             return stopped;
+        rest &= ~alike;
     }
     notify_issue(warp, &pending);
     g_array_append_val(warp->pending_copies, pending);
@@ -206,8 +221,8 @@ static LaneMask execute_copy(Warp *warp, const Instruction *instruction, LaneMas
 
 static LaneMask execute_commit(Warp *warp, const Instruction *instruction G_GNUC_UNUSED,
                                LaneMask lanes) {
-    FOR_ACTIVE_LANES(lane, lanes)
-        warp->copy_commits[lane]++;
+    FOR_LANES(lane)
+        warp->copy_commits[lane] += (lanes & LANE_BITS[lane]) != 0;
     return 0;
 }
 

@@ -262,7 +262,7 @@ SCENARIO(fill_with_bytes, cudaSuccess) {
     bool *flags;
     cudaMalloc(&numbers, 64);
     cudaMalloc(&flags, 64);
-    for (int value : {0, -1, 0xff, 0x7f, 0x3f, 0xcd, 0x3f3f3f3f})
+    for (int value : {0, -1, 0xff, 0x7f, 0x3f, 0xcd, -0x80, 0x3f3f3f3f})
         cudaMemset(numbers, value, 64);
     cudaMemset(flags, 1, 64);
 }

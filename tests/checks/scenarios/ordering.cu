@@ -30,36 +30,57 @@ __device__ void unlock(int *word) {
 
 KERNEL(message) {
     if (B == 0) {
-        if (MISTAKE != 3) m[1] = 7;
-        if (MISTAKE == 2) __threadfence_block();
-        else if (MISTAKE != 1) __threadfence();
-        if (MISTAKE == 3) m[1] = 8;
-        if (MISTAKE == 4) atomicExch_block(m + 3, 1);
-        else atomicExch(m + 3, 1);
+        if (MISTAKE != 3)
+            m[1] = 7;
+        if (MISTAKE == 2)
+            __threadfence_block();
+        else if (MISTAKE != 1)
+            __threadfence();
+        if (MISTAKE == 3)
+            m[1] = 8;
+        if (MISTAKE == 4)
+            atomicExch_block(m + 3, 1);
+        else
+            atomicExch(m + 3, 1);
         return;
     }
     while (atomicAdd(m + 3, 0) == 0) {}
-    if (MISTAKE == 6) __threadfence_block();
-    else if (MISTAKE != 5) __threadfence();
-    // no_release: error race a __threadfence is missing between that access, at line 33, and the write to the flag or lock at line 38
-    // narrow_release: error race the fence at line 34 is for its own block only
-    // written_after_fence: error race a __threadfence is missing between that access, at line 36
-    // no_acquire: warning race no __threadfence follows the wait at line 41
-    // narrow_acquire: warning race the fence at line 42 is for its own block only
+    if (MISTAKE == 6)
+        __threadfence_block();
+    else if (MISTAKE != 5)
+        __threadfence();
+    // no_release: error race a __threadfence is missing between that access, at line 34, and the write to the flag or lock at line 44
+    // narrow_release: error race the fence at line 36 is for its own block only
+    // written_after_fence: error race a __threadfence is missing between that access, at line 40
+    // no_acquire: warning race no __threadfence follows the wait at line 47
+    // narrow_acquire: warning race the fence at line 49 is for its own block only
     m[2] = m[1];
 }
-SCENARIO(fenced_message, cudaSuccess) { run(message<0>, 2, 1); }
-SCENARIO(no_release, cudaSuccess) { run(message<1>, 2, 1); }
-SCENARIO(narrow_release, cudaSuccess) { run(message<2>, 2, 1); }
-SCENARIO(written_after_fence, cudaSuccess) { run(message<3>, 2, 1); }
-SCENARIO(no_acquire, cudaSuccess) { run(message<5>, 2, 1); }
-SCENARIO(narrow_acquire, cudaSuccess) { run(message<6>, 2, 1); }
+SCENARIO(fenced_message, cudaSuccess) {
+    run(message<0>, 2, 1);
+}
+SCENARIO(no_release, cudaSuccess) {
+    run(message<1>, 2, 1);
+}
+SCENARIO(narrow_release, cudaSuccess) {
+    run(message<2>, 2, 1);
+}
+SCENARIO(written_after_fence, cudaSuccess) {
+    run(message<3>, 2, 1);
+}
+SCENARIO(no_acquire, cudaSuccess) {
+    run(message<5>, 2, 1);
+}
+SCENARIO(narrow_acquire, cudaSuccess) {
+    run(message<6>, 2, 1);
+}
 
 KERNEL(volatile_message) {
     volatile int *flag = m, *data = m + 1;
     if (B == 0) {
         *data = 7;
-        if (MISTAKE != 1) __threadfence();
+        if (MISTAKE != 1)
+            __threadfence();
         *flag = 1;
         return;
     }
@@ -68,8 +89,12 @@ KERNEL(volatile_message) {
     // volatile_data: error race a __threadfence is missing
     m[2] = *data;
 }
-SCENARIO(polled_flag, cudaSuccess) { run(volatile_message<0>, 2, 1); }
-SCENARIO(volatile_data, cudaSuccess) { run(volatile_message<1>, 2, 1); }
+SCENARIO(polled_flag, cudaSuccess) {
+    run(volatile_message<0>, 2, 1);
+}
+SCENARIO(volatile_data, cudaSuccess) {
+    run(volatile_message<1>, 2, 1);
+}
 
 __global__ void plain_flag_store(int *m) {
     if (B == 0) {
@@ -83,13 +108,17 @@ __global__ void plain_flag_store(int *m) {
     __threadfence();
     m[2] = m[1];
 }
-SCENARIO(plain_flag, cudaSuccess) { run(plain_flag_store, 2, 1); }
+SCENARIO(plain_flag, cudaSuccess) {
+    run(plain_flag_store, 2, 1);
+}
 
 KERNEL(one_lane_fences) {
     if (B == 0) {
         m[10 + T] = T + 1;
-        if (MISTAKE == 0) __syncwarp();
-        if (T == 0) __threadfence(), atomicExch(m, 1);
+        if (MISTAKE == 0)
+            __syncwarp();
+        if (T == 0)
+            __threadfence(), atomicExch(m, 1);
     } else if (T == 0) {
         await(m);
         __threadfence();
@@ -97,8 +126,12 @@ KERNEL(one_lane_fences) {
         m[1] = m[11];
     }
 }
-SCENARIO(warp_then_fence, cudaSuccess) { run(one_lane_fences<0>, 2, 32); }
-SCENARIO(other_lanes_fence, cudaSuccess) { run(one_lane_fences<1>, 2, 32); }
+SCENARIO(warp_then_fence, cudaSuccess) {
+    run(one_lane_fences<0>, 2, 32);
+}
+SCENARIO(other_lanes_fence, cudaSuccess) {
+    run(one_lane_fences<1>, 2, 32);
+}
 
 KERNEL(many_readers) {
     if (B < 40) {
@@ -108,58 +141,79 @@ KERNEL(many_readers) {
         return;
     }
     for (int other = 0; other < 40; other++)
-        if (MISTAKE == 0 || other != 17) await(m + other);
+        if (MISTAKE == 0 || other != 17)
+            await(m + other);
     __threadfence();
     // one_reader_forgotten: error race of block (17,0,0) reads
     m[100] = 5;
 }
-SCENARIO(all_readers_awaited, cudaSuccess) { run(many_readers<0>, 41, 1); }
-SCENARIO(one_reader_forgotten, cudaSuccess) { run(many_readers<1>, 41, 1); }
+SCENARIO(all_readers_awaited, cudaSuccess) {
+    run(many_readers<0>, 41, 1);
+}
+SCENARIO(one_reader_forgotten, cudaSuccess) {
+    run(many_readers<1>, 41, 1);
+}
 
 // Every thread fences before the barrier, and after the next; only one of them counts the block.
 KERNEL(last_block) {
     __shared__ bool is_last;
     m[64 + B * 64 + T] = T + 1;
     __threadfence();
-    if (MISTAKE != 1) __syncthreads();
-    if (T == 0) is_last = atomicAdd(m, 1) == gridDim.x - 1;
+    if (MISTAKE != 1)
+        __syncthreads();
+    if (T == 0)
+        is_last = atomicAdd(m, 1) == gridDim.x - 1;
     __syncthreads();
-    if (!is_last) return;
+    if (!is_last)
+        return;
     __threadfence();
     int sum = 0;
-    // counted_too_soon: error race both a barrier and a __threadfence must come between
-    for (int block = 0; block < gridDim.x; block++) sum += m[64 + block * 64 + T];
+    for (int block = 0; block < gridDim.x; block++)
+        // counted_too_soon: error race both a barrier and a __threadfence must come between
+        sum += m[64 + block * 64 + T];
     m[2048 + T] = sum;
-    if (T == 0) m[0] = 0;
+    if (T == 0)
+        m[0] = 0;
 }
-SCENARIO(last_block_sums, cudaSuccess) { run(last_block<0>, 8, 64); }
-SCENARIO(counted_too_soon, cudaSuccess) { run(last_block<1>, 8, 64); }
+SCENARIO(last_block_sums, cudaSuccess) {
+    run(last_block<0>, 8, 64);
+}
+SCENARIO(counted_too_soon, cudaSuccess) {
+    run(last_block<1>, 8, 64);
+}
 
 __global__ void last_by_index(int *m) {
     atomicAdd(m, 1);
     __threadfence();
-    // not_the_last_block: error race blocks run in no set order
-    if (B == gridDim.x - 1) m[1] = m[0];
+    if (B == gridDim.x - 1)
+        // not_the_last_block: error race blocks run in no set order
+        m[1] = m[0];
 }
-SCENARIO(not_the_last_block, cudaSuccess) { run(last_by_index, 4, 1); }
+SCENARIO(not_the_last_block, cudaSuccess) {
+    run(last_by_index, 4, 1);
+}
 
 __global__ void relayed_wait(int *m) {
     __shared__ int is_set;
     if (B == 0) {
         m[64 + T] = T + 1;
         __syncthreads();
-        if (T == 0) __threadfence(), *(volatile int *)m = 1;
+        if (T == 0)
+            __threadfence(), *(volatile int *)m = 1;
         return;
     }
     do {
         __syncthreads();
-        if (T == 0) is_set = *(volatile int *)m;
+        if (T == 0)
+            is_set = *(volatile int *)m;
         __syncthreads();
     } while (!is_set);
     __threadfence();
     m[128 + T] = m[64 + T];
 }
-SCENARIO(one_thread_polls_for_all, cudaSuccess) { run(relayed_wait, 2, 64); }
+SCENARIO(one_thread_polls_for_all, cudaSuccess) {
+    run(relayed_wait, 2, 64);
+}
 
 __global__ void take_turns(int *m) {
     volatile int *turn = m;
@@ -169,15 +223,18 @@ __global__ void take_turns(int *m) {
     __threadfence();
     *turn = B + 1;
 }
-SCENARIO(turns, cudaSuccess) { run(take_turns, 6, 1); }
+SCENARIO(turns, cudaSuccess) {
+    run(take_turns, 6, 1);
+}
 
 // A barrier for the whole grid, written by hand and used several times.
 KERNEL(smooth) {
     const int i = B * blockDim.x + T, n = gridDim.x * blockDim.x;
     int *from = m + 1024, *to = m + 2048;
     for (int round = 1; round <= 4; round++) {
-        // one_grid_barrier_too_few: error race if the threads come in another order
-        if (MISTAKE && round == 2 && T == 0) m[512] += B + 1;
+        if (MISTAKE && round == 2 && T == 0)
+            // one_grid_barrier_too_few: error race if the threads come in another order
+            m[512] += B + 1;
         to[i] = from[(i + 1) % n] + from[(i + n - 1) % n] + from[0] + i;
         __syncthreads();
         if (T == 0) {
@@ -191,8 +248,12 @@ KERNEL(smooth) {
         from = to, to = old;
     }
 }
-SCENARIO(grid_barrier, cudaSuccess) { run(smooth<0>, 8, 64); }
-SCENARIO(one_grid_barrier_too_few, cudaSuccess) { run(smooth<1>, 2, 64); }
+SCENARIO(grid_barrier, cudaSuccess) {
+    run(smooth<0>, 8, 64);
+}
+SCENARIO(one_grid_barrier_too_few, cudaSuccess) {
+    run(smooth<1>, 2, 64);
+}
 
 // The flags' own writes are observed, however many there are.
 __global__ void gather_and_reset(int *m) {
@@ -206,23 +267,34 @@ __global__ void gather_and_reset(int *m) {
     for (int other = 1; other < gridDim.x; other++)
         while (!flags[other]) {}
     __threadfence();
-    for (int other = 1; other < gridDim.x; other++) m[1000] += m[1000 + other], flags[other] = 0;
+    for (int other = 1; other < gridDim.x; other++)
+        m[1000] += m[1000 + other], flags[other] = 0;
 }
-SCENARIO(flags_reset, cudaSuccess) { run(gather_and_reset, 100, 1); }
+SCENARIO(flags_reset, cudaSuccess) {
+    run(gather_and_reset, 100, 1);
+}
 
 // Locks
 
 KERNEL(locked_sum) {
     int *word = m + (MISTAKE == 1 ? B : 0);
-    if (MISTAKE != 2 || B == 0) lock(word);
+    if (MISTAKE != 2 || B == 0)
+        lock(word);
     // two_locks: error race hold different locks
     // one_forgets_the_lock: error race only one of the two holds the lock
     m[10] += B + 1;
-    if (MISTAKE != 2 || B == 0) unlock(word);
+    if (MISTAKE != 2 || B == 0)
+        unlock(word);
 }
-SCENARIO(one_lock, cudaSuccess) { run(locked_sum<0>, 6, 64); }
-SCENARIO(two_locks, cudaSuccess) { run(locked_sum<1>, 2, 1); }
-SCENARIO(one_forgets_the_lock, cudaSuccess) { run(locked_sum<2>, 2, 1); }
+SCENARIO(one_lock, cudaSuccess) {
+    run(locked_sum<0>, 6, 64);
+}
+SCENARIO(two_locks, cudaSuccess) {
+    run(locked_sum<1>, 2, 1);
+}
+SCENARIO(one_forgets_the_lock, cudaSuccess) {
+    run(locked_sum<2>, 2, 1);
+}
 
 // The block that makes the mistake takes the lock last, which hides it.
 KERNEL(second_holder) {
@@ -235,19 +307,28 @@ KERNEL(second_holder) {
         return;
     }
     lock(m);
-    if (MISTAKE == 1) m[10] = 2, atomicExch(m, 0);
-    else unlock(m);
-    if (MISTAKE == 2) m[11] = m[10];
+    if (MISTAKE == 1)
+        m[10] = 2, atomicExch(m, 0);
+    else
+        unlock(m);
+    if (MISTAKE == 2)
+        m[11] = m[10];
 }
-SCENARIO(last_has_no_release, cudaSuccess) { run(second_holder<1>, 2, 1); }
-SCENARIO(read_after_unlock, cudaSuccess) { run(second_holder<2>, 2, 1); }
+SCENARIO(last_has_no_release, cudaSuccess) {
+    run(second_holder<1>, 2, 1);
+}
+SCENARIO(read_after_unlock, cudaSuccess) {
+    run(second_holder<2>, 2, 1);
+}
 
 __global__ void block_lock(int *m) {
     __shared__ int word, sum;
-    if (T == 0) word = sum = 0;
+    if (T == 0)
+        word = sum = 0;
     __syncthreads();
     for (bool done = false; !done;) {
-        if (atomicCAS_block(&word, 0, 1) != 0) continue;
+        if (atomicCAS_block(&word, 0, 1) != 0)
+            continue;
         __threadfence_block();
         sum += T;
         __threadfence_block();
@@ -255,9 +336,12 @@ __global__ void block_lock(int *m) {
         done = true;
     }
     __syncthreads();
-    if (T == 0) m[B] = sum;
+    if (T == 0)
+        m[B] = sum;
 }
-SCENARIO(lock_in_shared_memory, cudaSuccess) { run(block_lock, 2, 64); }
+SCENARIO(lock_in_shared_memory, cudaSuccess) {
+    run(block_lock, 2, 64);
+}
 
 __global__ void ticket_lock(int *m) {
     volatile int *serving = m + 1;
@@ -268,27 +352,36 @@ __global__ void ticket_lock(int *m) {
     __threadfence();
     *serving += 1;
 }
-SCENARIO(tickets, cudaSuccess) { run(ticket_lock, 5, 1); }
+SCENARIO(tickets, cudaSuccess) {
+    run(ticket_lock, 5, 1);
+}
 
 // Updates that can be lost
 
 KERNEL(add) {
     volatile int *same = m;
-    // volatile_sum: error race volatile does not prevent
-    // volatile_sum_in_warp: error race one update can undo the other
-    if (MISTAKE == 1) *same += 1;
-    // block_atomic: error race atomic only within its own block
-    if (MISTAKE == 2) atomicAdd_block(m, 1);
+    if (MISTAKE == 1)
+        // volatile_sum: error race volatile does not prevent
+        // volatile_sum_in_warp: error race one update can undo the other
+        *same += 1;
+    if (MISTAKE == 2)
+        // block_atomic: error race atomic only within its own block
+        atomicAdd_block(m, 1);
     if (MISTAKE == 3) {
         // swap_without_loop: error race try it again in a loop
-        const int old = *m; atomicCAS(m, old, old + 1);
+        const int old = *m;
+        // swap_without_loop: error race try it again in a loop
+        atomicCAS(m, old, old + 1);
     }
-    // read_then_exchange: error race reading and then storing is two steps
-    if (MISTAKE == 4) atomicExch(m, *m + 1);
-    // atomic_read_then_exchange: error race reading and then storing is two steps
-    if (MISTAKE == 5) atomicExch(m, atomicAdd(m, 0) + 1);
+    if (MISTAKE == 4)
+        // read_then_exchange: error race reading and then storing is two steps
+        atomicExch(m, *m + 1);
+    if (MISTAKE == 5)
+        // atomic_read_then_exchange: error race reading and then storing is two steps
+        atomicExch(m, atomicAdd(m, 0) + 1);
     // volatile_maximum: error race one update can undo the other
-    if (MISTAKE == 6 && 9 - (int)B > *same) *same = 9 - B;
+    if (MISTAKE == 6 && 9 - (int)B > *same)
+        *same = 9 - B;
     if (MISTAKE == 0) {
         int old = *m, expected;
         do {
@@ -297,66 +390,108 @@ KERNEL(add) {
         } while (old != expected);
     }
 }
-SCENARIO(swap_loop, cudaSuccess) { run(add<0>, 4, 64); }
-SCENARIO(volatile_sum, cudaSuccess) { run(add<1>, 4, 1); }
-SCENARIO(volatile_sum_in_warp, cudaSuccess) { run(add<1>, 1, 32); }
-SCENARIO(block_atomic, cudaSuccess) { run(add<2>, 4, 64); }
-SCENARIO(block_atomic_in_one_block, cudaSuccess) { run(add<2>, 1, 64); }
-SCENARIO(swap_without_loop, cudaSuccess) { run(add<3>, 4, 1); }
-SCENARIO(read_then_exchange, cudaSuccess) { run(add<4>, 4, 1); }
-SCENARIO(atomic_read_then_exchange, cudaSuccess) { run(add<5>, 4, 1); }
-SCENARIO(volatile_maximum, cudaSuccess) { run(add<6>, 4, 1); }
+SCENARIO(swap_loop, cudaSuccess) {
+    run(add<0>, 4, 64);
+}
+SCENARIO(volatile_sum, cudaSuccess) {
+    run(add<1>, 4, 1);
+}
+SCENARIO(volatile_sum_in_warp, cudaSuccess) {
+    run(add<1>, 1, 32);
+}
+SCENARIO(block_atomic, cudaSuccess) {
+    run(add<2>, 4, 64);
+}
+SCENARIO(block_atomic_in_one_block, cudaSuccess) {
+    run(add<2>, 1, 64);
+}
+SCENARIO(swap_without_loop, cudaSuccess) {
+    run(add<3>, 4, 1);
+}
+SCENARIO(read_then_exchange, cudaSuccess) {
+    run(add<4>, 4, 1);
+}
+SCENARIO(atomic_read_then_exchange, cudaSuccess) {
+    run(add<5>, 4, 1);
+}
+SCENARIO(volatile_maximum, cudaSuccess) {
+    run(add<6>, 4, 1);
+}
 
 __global__ void guarded_maximum(int *m) {
     // plain_guard: warning race the value that it tests may be out of date
-    if ((int)B + 1 > m[0]) atomicMax(m, B + 1);
+    if ((int)B + 1 > m[0])
+        // plain_guard: warning race the value that it tests may be out of date
+        atomicMax(m, B + 1);
 }
-SCENARIO(plain_guard, cudaSuccess) { run(guarded_maximum, 4, 1); }
+SCENARIO(plain_guard, cudaSuccess) {
+    run(guarded_maximum, 4, 1);
+}
 
 KERNEL(stop_early) {
     // stop_flag: warning race should be volatile or atomic
     const int stop = m[0];
-    if (MISTAKE) m[2] = stop;
-    if (stop) return;
-    // stop_flag: warning race should be volatile or atomic
-    if (B == 1) m[0] = 1;
+    if (MISTAKE)
+        m[2] = stop;
+    if (stop)
+        return;
+    if (B == 1)
+        // stop_flag: warning race should be volatile or atomic
+        m[0] = 1;
     atomicAdd(m + 1, 1);
 }
-SCENARIO(stop_flag, cudaSuccess) { run(stop_early<0>, 3, 1); }
+SCENARIO(stop_flag, cudaSuccess) {
+    run(stop_early<0>, 3, 1);
+}
 
 // An exchange whose result is unused is one more store. Stores of one value agree in any order.
 KERNEL(raise_flag) {
     __shared__ int any;
-    // exchange_of_other_value: error race no __syncthreads
-    if (T % 2) atomicExch(&any, 1 + MISTAKE);
-    // exchange_of_other_value: error race no __syncthreads
-    else any = 1;
+    if (T % 2)
+        // exchange_of_other_value: error race no __syncthreads
+        atomicExch(&any, 1 + MISTAKE);
+    else
+        // exchange_of_other_value: error race no __syncthreads
+        any = 1;
     __syncthreads();
-    if (T == 0) m[0] = any;
+    if (T == 0)
+        m[0] = any;
 }
-SCENARIO(exchange_as_store, cudaSuccess) { run(raise_flag<0>, 1, 64); }
-SCENARIO(exchange_of_other_value, cudaSuccess) { run(raise_flag<1>, 1, 64); }
+SCENARIO(exchange_as_store, cudaSuccess) {
+    run(raise_flag<0>, 1, 64);
+}
+SCENARIO(exchange_of_other_value, cudaSuccess) {
+    run(raise_flag<1>, 1, 64);
+}
 
 // Taking work from a counter hands nothing over.
 __global__ void search(int *m) {
     volatile int *found = m + 1;
     for (int item; (item = atomicAdd(m, 1)) < 500 && !*found;)
-        if (item % 7 == 6) *found = 1;
+        if (item % 7 == 6)
+            *found = 1;
 }
-SCENARIO(work_queue_with_flag, cudaSuccess) { run(search, 4, 32); }
+SCENARIO(work_queue_with_flag, cudaSuccess) {
+    run(search, 4, 32);
+}
 
 __global__ void count_once(int *m) {
     // tested_then_set: error race blocks run in no set order
-    if (m[1] == 0) m[1] = 1, atomicAdd(m, 1);
+    if (m[1] == 0)
+        m[1] = 1, atomicAdd(m, 1);
 }
-SCENARIO(tested_then_set, cudaSuccess) { run(count_once, 4, 1); }
+SCENARIO(tested_then_set, cudaSuccess) {
+    run(count_once, 4, 1);
+}
 
 // The first block stores what is there already.
 __global__ void store_index(int *m) {
     // first_store_changes_nothing: error race also writes
     m[0] = B;
 }
-SCENARIO(first_store_changes_nothing, cudaSuccess) { run(store_index, 2, 1); }
+SCENARIO(first_store_changes_nothing, cudaSuccess) {
+    run(store_index, 2, 1);
+}
 
 // Within a block
 
@@ -366,15 +501,20 @@ KERNEL(scan_in_place) {
     __syncwarp();
     for (int d = 1; d < 32; d *= 2) {
         const int left = T >= d ? s[T - d] : 0;
-        if (MISTAKE == 0) __syncwarp();
+        if (MISTAKE == 0)
+            __syncwarp();
         // overwritten_while_read: error race with no __syncwarp between them
         s[T] += left;
         __syncwarp();
     }
     m[T] = s[T];
 }
-SCENARIO(warp_scan, cudaSuccess) { run(scan_in_place<0>, 1, 32); }
-SCENARIO(overwritten_while_read, cudaSuccess) { run(scan_in_place<1>, 1, 32); }
+SCENARIO(warp_scan, cudaSuccess) {
+    run(scan_in_place<0>, 1, 32);
+}
+SCENARIO(overwritten_while_read, cudaSuccess) {
+    run(scan_in_place<1>, 1, 32);
+}
 
 KERNEL(named_barriers) {
     __shared__ int s[128];
@@ -383,23 +523,33 @@ KERNEL(named_barriers) {
     // other_barrier: error race take part in no barrier together
     m[T] = s[T ^ (MISTAKE ? 64 : 32)];
 }
-SCENARIO(same_barrier, cudaSuccess) { run(named_barriers<0>, 1, 128); }
-SCENARIO(other_barrier, cudaSuccess) { run(named_barriers<1>, 1, 128); }
+SCENARIO(same_barrier, cudaSuccess) {
+    run(named_barriers<0>, 1, 128);
+}
+SCENARIO(other_barrier, cudaSuccess) {
+    run(named_barriers<1>, 1, 128);
+}
 
 KERNEL(producer) {
     __shared__ int s[32];
     if (T < 32) {
-        if (MISTAKE == 0) s[T] = T + 1;
+        if (MISTAKE == 0)
+            s[T] = T + 1;
         asm volatile("bar.arrive 1, 64;" ::: "memory");
-        if (MISTAKE == 1) s[T] = T + 2;
+        if (MISTAKE == 1)
+            s[T] = T + 2;
     } else {
         asm volatile("bar.sync 1, 64;" ::: "memory");
         // written_after_arriving: error race take part in no barrier together
         m[T] = s[T - 32];
     }
 }
-SCENARIO(arrives, cudaSuccess) { run(producer<0>, 1, 64); }
-SCENARIO(written_after_arriving, cudaSuccess) { run(producer<1>, 1, 64); }
+SCENARIO(arrives, cudaSuccess) {
+    run(producer<0>, 1, 64);
+}
+SCENARIO(written_after_arriving, cudaSuccess) {
+    run(producer<1>, 1, 64);
+}
 
 KERNEL(staged) {
     __shared__ int s[64];
@@ -409,18 +559,27 @@ KERNEL(staged) {
         // issued_too_soon: error race with no __syncthreads
         __pipeline_memcpy_async(s + T, m + 1024 + 64 * round + T, sizeof(int));
         __pipeline_commit();
-        if (MISTAKE != 2) __pipeline_wait_prior(0);
+        if (MISTAKE != 2)
+            __pipeline_wait_prior(0);
         __syncthreads();
         // issued_too_soon: error race with no __syncthreads
         // never_waited_for: error race may not have finished
         m[64 * round + T] = s[63 - T];
-        if (MISTAKE == 2) return;
-        if (MISTAKE == 0) __syncthreads();
+        if (MISTAKE == 2)
+            return;
+        if (MISTAKE == 0)
+            __syncthreads();
     }
 }
-SCENARIO(copies_in_stages, cudaSuccess) { run(staged<0>, 1, 64); }
-SCENARIO(issued_too_soon, cudaSuccess) { run(staged<1>, 1, 64); }
-SCENARIO(never_waited_for, cudaSuccess) { run(staged<2>, 1, 64); }
+SCENARIO(copies_in_stages, cudaSuccess) {
+    run(staged<0>, 1, 64);
+}
+SCENARIO(issued_too_soon, cudaSuccess) {
+    run(staged<1>, 1, 64);
+}
+SCENARIO(never_waited_for, cudaSuccess) {
+    run(staged<2>, 1, 64);
+}
 
 __global__ void two_stages(int *m) {
     __shared__ int s[2][32];
@@ -432,15 +591,24 @@ __global__ void two_stages(int *m) {
     // earlier_stage_in_flight: error race may not have finished
     const int early = *(volatile int *)&s[0][T];
     __pipeline_wait_prior(0);
-    if (m[2000]) m[T] = early;
+    if (m[2000])
+        m[T] = early;
 }
-SCENARIO(earlier_stage_in_flight, cudaSuccess) { run(two_stages, 1, 32); }
+SCENARIO(earlier_stage_in_flight, cudaSuccess) {
+    run(two_stages, 1, 32);
+}
 
 // Streams
 
-__global__ void signal(int *m) { __threadfence(), atomicExch(m, 1); }
-__global__ void fill_one(int *m) { m[1] = 7; }
-__global__ void await_and_read(int *m) { await(m), __threadfence(), m[2] = m[1]; }
+__global__ void signal(int *m) {
+    __threadfence(), atomicExch(m, 1);
+}
+__global__ void fill_one(int *m) {
+    m[1] = 7;
+}
+__global__ void await_and_read(int *m) {
+    await(m), __threadfence(), m[2] = m[1];
+}
 
 SCENARIO(flag_between_streams, cudaSuccess) {
     int *m = zeros<int>(8);
@@ -453,7 +621,9 @@ SCENARIO(flag_between_streams, cudaSuccess) {
     await_and_read<<<1, 1, 0, second>>>(m);
 }
 
-__global__ void copy_first(const int *from, int *to) { to[T] = from[T] + 1; }
+__global__ void copy_first(const int *from, int *to) {
+    to[T] = from[T] + 1;
+}
 __global__ void overwrite(int *m) {
     // second_reader_in_other_stream: error race in another stream
     m[T] = T + 1;

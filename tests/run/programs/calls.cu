@@ -1,6 +1,6 @@
 // nvcc: -lcublas -lcuda
-// Makes the calls that tests/trace/tracing.c looks for. The argument picks a scene, and a comment in
-// square brackets marks a line for the test.
+// Makes the calls that tests/trace/tracing.c looks for. The argument picks a scene, and a comment
+// in square brackets marks a line for the test.
 #include <cublas_v2.h>
 #include <cuda.h>
 #include <pthread.h>
