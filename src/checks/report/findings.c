@@ -29,7 +29,7 @@ struct Findings {
     Listener listener;
     GHashTable *tallies;      // a set of FindingTally
     GHashTable *holders;      // a WireVariable for each Region that was handed to the program
-    FindingObserver observer; // may be NULL
+    FindingObserver observer; // all NULL if there is none
     bool counts_changed;
     bool overflowed;
 };
@@ -168,9 +168,13 @@ void findings_observe(Findings *findings, FindingObserver observer) {
     findings->observer = observer;
 }
 
+const RunMoment *findings_mark_moment(const Findings *findings, const Warp *warp, uint32_t lane) {
+    return findings->observer.mark_moment ? findings->observer.mark_moment(warp, lane) : NULL;
+}
+
 static void tell_observer(const Findings *findings, const CheckFinding *finding, uint32_t number) {
-    if (findings->observer)
-        findings->observer(finding, number);
+    if (findings->observer.found)
+        findings->observer.found(finding, number);
 }
 
 void findings_report(Findings *findings, const CheckFinding *finding, const char *format, ...) {

@@ -24,6 +24,9 @@ typedef struct {
     uint64_t address;
 } ConcurrentAccess;
 
+// A point in the run, which only the observer understands.
+typedef struct RunMoment RunMoment;
+
 // Findings repeat each other if they agree in kind, in severity, in being fatal and in all their
 // places.
 typedef struct {
@@ -40,6 +43,7 @@ typedef struct {
     RelatedPlace related; // one more place, if it has a note
     uint32_t lane;        // the lane that the message names
     const ConcurrentAccess *concurrent; // of a race
+    const RunMoment *moment;            // when the fault began, if that was before it was found
     const char *repair; // whole sentences on what to do, where the kind's usual ones would mislead
     WireVariable variable; // with no region, the host's variable that the message names
 } CheckFinding;
@@ -47,9 +51,15 @@ typedef struct {
 Findings *findings_new(void);
 Listener *findings_listener(Findings *findings);
 
-// Tells an observer of each finding that is sent, or given a new message, and of its number.
-typedef void (*FindingObserver)(const CheckFinding *finding, uint32_t number);
+typedef struct {
+    // It is told of each finding that is sent, or given a new message, and of its number.
+    void (*found)(const CheckFinding *finding, uint32_t number);
+    const RunMoment *(*mark_moment)(const Warp *warp, uint32_t lane);
+} FindingObserver;
 void findings_observe(Findings *findings, FindingObserver observer);
+
+// The instruction that this thread is running, for a later finding. NULL if there is no observer.
+const RunMoment *findings_mark_moment(const Findings *findings, const Warp *warp, uint32_t lane);
 
 // The host's variable that the region's address was stored in; all zeros if that is not known.
 WireVariable findings_holder_of(const Findings *findings, const Region *region);

@@ -16,7 +16,7 @@ static Unset local_unset(UnsetCheck *check, const Warp *warp, uint32_t lane, uin
                          uint32_t size) {
     Unset unset = stack_unset(&warp->stack, lane, offset, size);
     if (unset.bits && !unset.origin)
-        unset.origin = origin_of_local(check->origins, warp, offset);
+        unset.origin = origin_of_local(check->origins, warp, lane, offset);
     return unset.origin ? unset : (Unset){0};
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     const Region *region;
     Region region_copy;
     HostSite filled;
+    const RunMoment *moment; // of the first read, for the debugger
 
     // A register is described only if it is reported, since most never are.
     const Function *function;
@@ -89,10 +90,12 @@ OriginId origin_of_access(Origins *origins, const Access *access, uint32_t lane,
     g_autofree char *region = describe_region(access->region);
     char *description = g_strdup_printf("%s that nothing has written, at offset %" PRIu64 " of %s",
                                         action, access->start + access->offsets[lane], region);
-    return add_origin(origins, hash,
-                      (UnsetSource){SOURCE_MEMORY, warp_place(warp), description,
-                                    .region = access->region, .filled = filled},
-                      warp);
+    return add_origin(
+        origins, hash,
+        (UnsetSource){SOURCE_MEMORY, warp_place(warp), description, .region = access->region,
+                      .filled = filled,
+                      .moment = findings_mark_moment(origins->check->findings, warp, lane)},
+        warp);
 }
 
 OriginId origin_of_transfer(Origins *origins, const Transfer *transfer, const char *description) {
@@ -138,7 +141,7 @@ static bool is_read_by_library(const Warp *warp) {
     return instruction_is_library(function, read) && !(path && strstr(path, "/mma.h"));
 }
 
-OriginId origin_of_local(Origins *origins, const Warp *warp, uint32_t offset) {
+OriginId origin_of_local(Origins *origins, const Warp *warp, uint32_t lane, uint32_t offset) {
     if (is_read_by_library(warp))
         return 0;
     const SourceVariable variable = variable_on_stack(warp->frame, offset);
@@ -151,7 +154,8 @@ OriginId origin_of_local(Origins *origins, const Warp *warp, uint32_t offset) {
     const OriginId known = known_origin(origins, hash);
     if (known)
         return known;
-    UnsetSource source = {.kind = SOURCE_VARIABLE};
+    UnsetSource source = {SOURCE_VARIABLE,
+                          .moment = findings_mark_moment(origins->check->findings, warp, lane)};
     describe_source(&source, variable, warp_place(warp));
     return add_origin(origins, hash, source, warp);
 }
@@ -260,6 +264,7 @@ void origin_report(Origins *origins, OriginId origin, UnsetUse use) {
         .launched = source->launched,
         .region = region_of(source),
         .count = lanes_count(use.lanes),
+        .moment = source->moment,
         .related = place_equal(source->first_use.place, source->place)
                        ? (RelatedPlace){.note = NULL}
                        : source->first_use,

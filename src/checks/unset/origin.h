@@ -17,7 +17,7 @@ OriginId origin_of_transfer(Origins *origins, const Transfer *transfer, const ch
 OriginId origin_of_register(Origins *origins, const Frame *frame, const UnsetRegister *unset);
 
 // 0 if the bytes are taken for set, since the toolkit's own code owns or reads them.
-OriginId origin_of_local(Origins *origins, const Warp *warp, uint32_t offset);
+OriginId origin_of_local(Origins *origins, const Warp *warp, uint32_t lane, uint32_t offset);
 
 OriginId origin_of_shuffle(Origins *origins, const Warp *warp, const Instruction *shuffle,
                            uint32_t absent_lane);

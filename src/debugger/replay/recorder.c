@@ -229,17 +229,33 @@ static FindingRecord *finding_record_for(uint32_t number) {
                : NULL;
 }
 
-// A finding in a host call is placed at the host's next stop.
+struct RunMoment {
+    FindingRecord record;
+};
+
+// With no warp, it is the host's next stop.
+static FindingRecord record_of_now(const Warp *warp, uint32_t lane) {
+    FindingRecord record = {.time = recorder.phase == RECORDING ? shared_state->end - (warp != NULL)
+                                                                : NEVER,
+                            .calls = recorder.calls};
+    if (warp)
+        record.thread = thread_of(warp, lane);
+    return record;
+}
+
+static const RunMoment *mark_moment(const Warp *warp, uint32_t lane) {
+    return recorder.is_program
+               ? g_memdup2(&(RunMoment){record_of_now(warp, lane)}, sizeof(RunMoment))
+               : NULL;
+}
+
 static void on_finding(const CheckFinding *finding, uint32_t number) {
     FindingRecord *record = recorder.is_program ? finding_record_for(number) : NULL;
     if (!record)
         return;
-    const Warp *warp = finding->warp;
-    *record = (FindingRecord){
-        number, recorder.phase == RECORDING ? shared_state->end - (warp != NULL) : NEVER,
-        .calls = recorder.calls};
-    if (warp)
-        record->thread = thread_of(warp, finding->lane);
+    *record =
+        finding->moment ? finding->moment->record : record_of_now(finding->warp, finding->lane);
+    record->number = number;
     const ConcurrentAccess *concurrent = finding->concurrent;
     if (concurrent) {
         record->is_race = true;
@@ -291,5 +307,5 @@ void recorder_attach(Findings *findings) {
     tracker_attach();
     listener_register(&listener);
     if (findings)
-        findings_observe(findings, on_finding);
+        findings_observe(findings, (FindingObserver){on_finding, mark_moment});
 }

@@ -71,7 +71,7 @@ TEST(the_check_agrees_with_plain_vector_clocks) {
         for (size_t i = 0; i < PARAMETERS; i++)
             regions[i] = memory_allocate(REGION_DEVICE, sizes[i], (SourcePlace){0});
         check->check.findings = findings_new();
-        findings_observe(check->check.findings, on_finding);
+        findings_observe(check->check.findings, (FindingObserver){.found = on_finding});
         g_array_set_size(check->sites.sites, 1); // or the kernels would use up all the numbers
         device.seed = seed % 4 == 0 ? seed : 0;
         run_kernel(text, regions);

@@ -158,6 +158,12 @@ TEST(a_cell_leads_back_to_its_last_writer) {
     assert_says(run->out, "On line @clear, cudaMemset writes d_flag[0].");
 }
 
+TEST(an_unset_value_that_reaches_the_host_leads_to_its_read) {
+    g_autoptr(Invocation) run = tour("unset", "finding 1; print t");
+    assert_visits(run, "@mirror");
+    assert_prints(run, "0");
+}
+
 TEST(a_race_flips_between_its_accesses) {
     g_autoptr(Invocation) of_read =
         tour("race", "finding 1; print t; flip; print t; flip; print t");
@@ -206,6 +212,7 @@ int main(void) {
         cmocka_unit_test(a_new_turn_of_its_loop_does_not_change_a_variable),
         cmocka_unit_test(each_condition_on_one_access_is_tried),
         cmocka_unit_test(a_cell_leads_back_to_its_last_writer),
+        cmocka_unit_test(an_unset_value_that_reaches_the_host_leads_to_its_read),
         cmocka_unit_test(a_race_flips_between_its_accesses),
         cmocka_unit_test(children_and_calls_lie_on_one_timeline),
         cmocka_unit_test(no_move_passes_a_fault_in_silence),

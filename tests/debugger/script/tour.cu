@@ -134,6 +134,11 @@ int main(int argc, char **argv) {
         sums<<<2, 64>>>(d_out, argc > 2 ? atoi(argv[2]) : 3); // @launch
     if (!strcmp(name, "reverse") || !strcmp(name, "race") || !strcmp(name, "all"))
         reverse<<<1, 96>>>(d_out, strcmp(name, "race") != 0);
+    if (!strcmp(name, "unset")) {
+        int reversed[64];
+        reverse<<<1, 64>>>(d_out, true);
+        cudaMemcpy(reversed, d_out, sizeof reversed, cudaMemcpyDeviceToHost);
+    }
     if (!strcmp(name, "family") || !strcmp(name, "all"))
         parent<<<1, 1>>>(d_out);
     if (!strcmp(name, "calls"))
