@@ -126,6 +126,30 @@ bool are_computed_alike(const PtxFlow *flow, const PtxOperand *a, const PtxOpera
     return are_alike(flow, a, b, MAX_STEPS);
 }
 
+// An address as one operand, with all of its constant offsets gathered into that.
+static PtxOperand gather_offsets(const PtxFlow *flow, const PtxOperand *address) {
+    if (address->kind == PTX_OPERAND_ADDRESS && address->item_count == 1)
+        address = address->items;
+    uint64_t offset = (uint64_t)address->offset;
+    for (int steps = 0; steps < MAX_STEPS && address->kind == PTX_OPERAND_REGISTER; steps++) {
+        const PtxInstruction *sum = definition_of(flow, &address);
+        if (!sum || !opcode_is(sum, "add.") || sum->operand_count != 3 ||
+            sum->operands[2].kind != PTX_OPERAND_INTEGER)
+            break;
+        offset += sum->operands[2].bits;
+        address = &sum->operands[1];
+    }
+    PtxOperand gathered = *address;
+    gathered.offset = (int64_t)offset;
+    return gathered;
+}
+
+bool are_same_address(const PtxFlow *flow, const PtxOperand *a, const PtxOperand *b) {
+    const PtxOperand first = gather_offsets(flow, a);
+    const PtxOperand second = gather_offsets(flow, b);
+    return are_computed_alike(flow, &first, &second);
+}
+
 const PtxVariable *shared_scalar_of(const PtxFlow *flow, const PtxOperand *address) {
     if (address->kind != PTX_OPERAND_ADDRESS || address->item_count == 0)
         return NULL;

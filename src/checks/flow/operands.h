@@ -21,6 +21,9 @@ bool guard_is_constant(const PtxFlow *flow, const PtxInstruction *instruction, b
 // Whether two operands, such as two addresses, are computed in the same way.
 bool are_computed_alike(const PtxFlow *flow, const PtxOperand *a, const PtxOperand *b);
 
+// The same for two addresses or pointers, however their constant offsets are added.
+bool are_same_address(const PtxFlow *flow, const PtxOperand *a, const PtxOperand *b);
+
 // The shared variable that an address leads into, if no index is added to it; or NULL.
 const PtxVariable *shared_scalar_of(const PtxFlow *flow, const PtxOperand *address);
 

@@ -274,6 +274,35 @@ static bool claims(const Taint *taint, uint32_t position, uint32_t end) {
     return overwrites && counts;
 }
 
+// Whether the first atomic from here, before any other condition, is on the load's own address. In
+// a debug build, the address is passed to a function that has the atomic.
+static bool replaces(const Taint *taint, uint32_t position) {
+    const PtxOperand *loaded = &taint->source->operands[1];
+    bool is_passed = false;
+    for (uint32_t next[2];; position = next[0]) {
+        const PtxInstruction *instruction = ptx_instruction_at(taint->function->ptx, position);
+        if (opcode_is(instruction, "atom."))
+            return are_same_address(taint->flow, loaded, &instruction->operands[1]);
+        if (runs_atomic(taint, instruction))
+            return is_passed;
+        is_passed |= opcode_is(instruction, "st.param") && instruction->operand_count > 1 &&
+                     are_same_address(taint->flow, loaded, &instruction->operands[1]);
+        if (successors_of(taint->flow, position, next) != 1 || next[0] <= position)
+            return false;
+    }
+}
+
+// setp result, a, b
+static bool ranks(const Taint *taint, const PtxInstruction *test) {
+    if (!opcode_is(test, "setp.") || opcode_is(test, "setp.eq") || opcode_is(test, "setp.ne") ||
+        test->operand_count < 3)
+        return false;
+    const PtxOperand *a = &test->operands[1];
+    const PtxOperand *b = &test->operands[2];
+    return is_tainted(taint, a) != is_tainted(taint, b) &&
+           !is_same_in_every_thread(taint->flow, is_tainted(taint, a) ? b : a);
+}
+
 static void follow_guard(Taint *taint, uint32_t position) {
     taint->uses.kinds |= USE_DECIDES;
     const bool tests_load = taint->source && opcode_is(taint->source, "ld.");
@@ -284,6 +313,8 @@ static void follow_guard(Taint *taint, uint32_t position) {
             !leads_to_atomic(taint, next[i], &(uint32_t){MAX_GUARDED_INSTRUCTIONS}))
             continue;
         taint->uses.kinds |= USE_GUARDS_ATOMIC;
+        if (tests_load && replaces(taint, next[i]))
+            taint->uses.kinds |= USE_REPLACED;
         if (tests_load && count == 2 &&
             claims(taint, next[i], i == 1 && next[0] > position ? next[0] : UINT32_MAX))
             taint->uses.kinds |= USE_CLAIMS;
@@ -295,6 +326,8 @@ static void follow(Taint *taint, uint32_t position) {
     PtxCall call;
     if (instruction->guard && is_tainted(taint, instruction->guard))
         follow_guard(taint, position);
+    if (ranks(taint, instruction))
+        taint->uses.kinds |= USE_RANKED;
     if (call_read(taint->function, instruction, &call))
         follow_call(taint, instruction, &call);
     else if (is_atomic(NULL, instruction))

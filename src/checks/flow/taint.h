@@ -20,7 +20,9 @@ typedef enum {
     USE_COMPARED = 1 << 10,     // it is what an atomicCAS expects, and that is not retried
     USE_CLAIMS = 1 << 11,       // having tested it, the thread overwrites it and runs an atomic
     USE_IDLES = 1 << 12,        // the loop in which it is read does nothing else
-    USE_RETURNED = 1 << 13,
+    USE_RANKED = 1 << 13,   // it is tested for being more or less than a value of the thread's own
+    USE_REPLACED = 1 << 14, // having tested it, the thread runs an atomic on its address
+    USE_RETURNED = 1 << 15,
 } ValueUse;
 
 typedef struct {

@@ -179,6 +179,9 @@ static const char *missing_barrier(const Race *race) {
 static const char *lost_update(const AccessSite *earlier, const AccessSite *later) {
     const uint32_t uses = earlier->uses.kinds | later->uses.kinds;
     const AccessSite *atomic = earlier->strength == STRENGTH_ATOMIC ? earlier : later;
+    if ((uses & USE_RANKED) && (uses & USE_REPLACED))
+        return "so one update can undo the other, as testing and then storing is two steps; use "
+               "one atomic, such as atomicMax";
     if ((uses & USE_SWAPPED) ||
         (atomic->ends_update && atomic->operation == ATOMIC_COMPARE_AND_SWAP))
         return "so the atomicCAS may fail and its update be lost; try it again in a loop until it "

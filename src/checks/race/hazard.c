@@ -46,6 +46,10 @@ static Hazard between_writes(const Sites *sites, const Conflict *conflict) {
 
 // Whether the value that is read goes back to the same place, past a write of the same kind.
 static bool loses_update(const AccessSite *read, const AccessSite *write) {
+    // As in `if (x > *most) atomicExch(most, x)`, where atomicMax would be safe.
+    if (site_swaps(write) && write->uses.kinds == 0 && is_used(read, USE_RANKED) &&
+        is_used(read, USE_REPLACED) && !is_used(read, USE_WAITS))
+        return true;
     if (is_atomic(write))
         return read->uses.stored_by || is_used(read, USE_EXCHANGED | USE_SWAPPED);
     return read->uses.stored_by &&

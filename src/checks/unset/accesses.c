@@ -91,26 +91,31 @@ static void follow_load(UnsetRead *read) {
     }
 }
 
+static bool has_unset_atomic(const Region *region) {
+    const MemoryShadow *shadow = memory_shadow_of(region);
+    return shadow && shadow->atomic_origin &&
+           memory_unset(region, shadow->atomic_offset, 1).origin == shadow->atomic_origin;
+}
+
 // An atomic that only adds to a result decides nothing yet: a warm-up's result is thrown away.
 static void store_atomic_result(const Warp *warp, Region *region, uint64_t offset, uint32_t size,
                                 Unset unset) {
     MemoryShadow *shadow = memory_shadow_make(region);
-    const bool has_earlier = shadow->has_computed && shadow->atomic_place.file &&
-                             memory_unset(region, shadow->atomic_offset, 1).bits;
-    if (unset.bits && region->kind != REGION_SHARED && !has_earlier) {
+    if (unset.bits && region->kind != REGION_SHARED && !has_unset_atomic(region)) {
+        shadow->atomic_origin = unset.origin | ORIGIN_COMPUTED;
         shadow->atomic_offset = offset + (uint32_t)__builtin_ctzll(unset.bits) / 8;
         shadow->atomic_place = warp_place(warp);
     }
     memory_mark(region, offset, size, (Unset){unset.bits, unset.origin | ORIGIN_COMPUTED});
 }
 
+// A sum of another array's unset values is like any result of a warm-up, and matters only if the
+// host reads it.
 void unset_check_atomics(UnsetCheck *check, const Region *region) {
     const MemoryShadow *shadow = memory_shadow_of(region);
-    const OriginId origin = shadow && shadow->atomic_place.file
-                                ? memory_unset(region, shadow->atomic_offset, 1).origin
-                                : 0;
-    if (origin & ORIGIN_COMPUTED)
-        origin_report(check->origins, origin,
+    if (has_unset_atomic(region) && shadow->atomic_place.file &&
+        !origin_is_other_array(check->origins, shadow->atomic_origin, region))
+        origin_report(check->origins, shadow->atomic_origin,
                       (UnsetUse){USE_ATOMIC, .place = shadow->atomic_place});
 }
 
@@ -183,7 +188,8 @@ void unset_follow_access(UnsetCheck *check, const Access *access) {
 
 // Returns whether the value is to be followed into the region. A shuffle's undefined result is
 // reported once it leaves its block. Where the host's reads go unseen a result counts as read,
-// unless it comes from global memory, as a warm-up's does.
+// unless it comes from global memory, as a warm-up's does. One from shared memory may be a spare
+// slot's, and gets a warning.
 static bool may_store(UnsetCheck *check, const Warp *warp, uint32_t lane, const Region *region,
                       OriginId origin) {
     if (region->kind == REGION_SHARED)
@@ -193,7 +199,8 @@ static bool may_store(UnsetCheck *check, const Warp *warp, uint32_t lane, const 
     if (origin_is_shuffle(check->origins, origin) ||
         (!is_followed && origin & ORIGIN_COMPUTED &&
          !origin_is_global_memory(check->origins, origin))) {
-        report_use(check, origin, USE_HOST, warp, lane);
+        const bool is_spare = origin_is_memory(check->origins, origin);
+        report_use(check, origin, is_spare ? USE_COPY_TO_HOST : USE_HOST, warp, lane);
         return false;
     }
     return is_followed && region->kind != REGION_INTERNAL;

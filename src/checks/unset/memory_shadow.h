@@ -13,8 +13,9 @@ typedef struct {
     HostSite filled;   // the last call that wrote to the region
     bool has_computed; // some origin has ever had ORIGIN_COMPUTED
 
-    // An atomic whose result is unset, if that byte still is.
+    // An atomic whose result is unset, if that byte still has this origin.
     uint64_t atomic_offset;
+    OriginId atomic_origin;
     SourcePlace atomic_place;
 } MemoryShadow;
 

@@ -188,6 +188,11 @@ bool origin_is_global_memory(const Origins *origins, OriginId origin) {
            source_of(origins, origin)->region_copy.kind != REGION_SHARED;
 }
 
+bool origin_is_other_array(const Origins *origins, OriginId origin, const Region *region) {
+    return origin_is_global_memory(origins, origin) &&
+           source_of(origins, origin)->region_copy.address != region->address;
+}
+
 // A lane that takes no part tends to give 0, which many sums rely on, so that is a warning. A
 // broadcast from such a lane is never useful, and is an error.
 static void report_shuffle(Findings *findings, const UnsetSource *source, UnsetUse use) {

@@ -25,6 +25,9 @@ bool origin_is_shuffle(const Origins *origins, OriginId origin);
 bool origin_is_memory(const Origins *origins, OriginId origin);
 bool origin_is_global_memory(const Origins *origins, OriginId origin);
 
+// Whether it is in global memory, outside this region.
+bool origin_is_other_array(const Origins *origins, OriginId origin, const Region *region);
+
 typedef enum {
     USE_BRANCH,
     USE_ADDRESS,

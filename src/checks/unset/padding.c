@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-enum { MAX_ALIGNMENT = 16, MAX_STRUCT_SIZE = 256 };
+enum { MAX_ALIGNMENT = 16, MAX_STRUCT_SIZE = PADDING_REACH - 4 * MAX_ALIGNMENT };
 
 static bool is_gap(const ByteSet *written, uint64_t start, uint64_t end) {
     return start > 0 && end <= written->size && byte_set_has(written, start - 1) &&

@@ -10,22 +10,22 @@ static uint64_t row_start(const Extent *extent, uint64_t row) {
     return extent->offset + row * extent->pitch;
 }
 
-// The region's bytes that are set; NULL if all are. `*made` is for the caller to free.
-static const ByteSet *set_bytes(const Region *region, ByteSet **made) {
+// Which of the region's bytes from `start` to `end` are set, numbered from `start`. NULL if there
+// is no room.
+static ByteSet *set_bytes(const Region *region, uint64_t start, uint64_t end) {
     const ByteSet *written = written_bytes(region);
     const ByteSet *stored = memory_stored_unset(region);
-    if (!stored || !(*made = byte_set_new(region->size)))
-        return written;
-    if (written)
-        byte_set_copy(*made, 0, written, 0, region->size);
-    else
-        byte_set_add(*made, 0, region->size);
-    for (uint64_t at = 0; (at = byte_set_find(stored, at, region->size, true)) < region->size;) {
-        const uint64_t stop = byte_set_find(stored, at, region->size, false);
-        byte_set_remove(*made, at, stop);
+    ByteSet *set = byte_set_new(end - start);
+    if (set && written)
+        byte_set_copy(set, 0, written, start, end - start);
+    else if (set)
+        byte_set_add(set, 0, end - start);
+    for (uint64_t at = start; set && stored && (at = byte_set_find(stored, at, end, true)) < end;) {
+        const uint64_t stop = byte_set_find(stored, at, end, false);
+        byte_set_remove(set, at - start, stop - start);
         at = stop;
     }
-    return *made;
+    return set;
 }
 
 typedef struct {
@@ -33,22 +33,32 @@ typedef struct {
     uint64_t first;
 } UnsetBytes;
 
-static UnsetBytes find_unset(const Extent *extent, bool allow_padding) {
-    g_autofree ByteSet *made = NULL;
-    const ByteSet *set = set_bytes(extent->region, &made);
-    UnsetBytes unset = {0};
-    for (uint64_t row = 0; set && row < extent->height; row++) {
-        uint64_t at = row_start(extent, row);
-        const uint64_t end = at + extent->width;
-        while ((at = byte_set_find(set, at, end, false)) < end) {
-            const uint64_t stop = byte_set_find(set, at, end, true);
-            if (!allow_padding || !padding_surrounds(set, at, row_start(extent, row), end)) {
-                unset.first = unset.count == 0 ? at : unset.first;
-                unset.count += stop - at;
-            }
-            at = stop;
+static void find_in_row(UnsetBytes *unset, const Region *region, uint64_t start, uint64_t end,
+                        bool allow_padding) {
+    const ByteSet *written = written_bytes(region);
+    const ByteSet *stored = memory_stored_unset(region);
+    if ((!written || byte_set_find(written, start, end, false) == end) &&
+        (!stored || byte_set_find(stored, start, end, true) == end))
+        return;
+    const uint64_t base = (start - MIN(start, PADDING_REACH)) / PADDING_REACH * PADDING_REACH;
+    g_autofree ByteSet *set = set_bytes(region, base, MIN(end + PADDING_REACH, region->size));
+    start -= base;
+    end -= base;
+    for (uint64_t at = start; set && (at = byte_set_find(set, at, end, false)) < end;) {
+        const uint64_t stop = byte_set_find(set, at, end, true);
+        if (!allow_padding || !padding_surrounds(set, at, start, end)) {
+            unset->first = unset->count == 0 ? base + at : unset->first;
+            unset->count += stop - at;
         }
+        at = stop;
     }
+}
+
+static UnsetBytes find_unset(const Extent *extent, bool allow_padding) {
+    UnsetBytes unset = {0};
+    for (uint64_t row = 0; row < extent->height; row++)
+        find_in_row(&unset, extent->region, row_start(extent, row),
+                    row_start(extent, row) + extent->width, allow_padding);
     return unset;
 }
 

@@ -428,6 +428,17 @@ SCENARIO(plain_guard, cudaSuccess) {
     run(guarded_maximum, 4, 1);
 }
 
+__global__ void replace_if_larger(int *m) {
+    const int mine = B + 1;
+    // tested_then_exchanged: error race testing and then storing is two steps
+    if (mine > m[1])
+        // tested_then_exchanged: error race testing and then storing is two steps
+        atomicExch(&m[1], mine);
+}
+SCENARIO(tested_then_exchanged, cudaSuccess) {
+    run(replace_if_larger, 4, 1);
+}
+
 KERNEL(stop_early) {
     // stop_flag: warning race should be volatile or atomic
     const int stop = m[0];

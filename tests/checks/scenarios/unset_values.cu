@@ -228,6 +228,28 @@ SCENARIO(atomic_warm_up, cudaSuccess) {
     fetch(counter, 1);
 }
 
+__global__ void sum_into(float *sum, const float *in) {
+    // sum_fetched: error uninitialised goes into a result that reaches the host
+    atomicAdd(sum, in[threadIdx.x]);
+}
+
+SCENARIO(sum_warm_up, cudaSuccess) {
+    sum_into<<<1, 64>>>(zeros<float>(1), fresh<float>(64));
+}
+
+SCENARIO(sum_fetched, cudaSuccess) {
+    float *sum = zeros<float>(1);
+    sum_into<<<1, 64>>>(sum, fresh<float>(64));
+    fetch(sum, 1);
+}
+
+SCENARIO(counter_reused_by_a_warm_up, cudaSuccess) {
+    int *counter = fresh<int>(64);
+    count_into<<<1, 64>>>(counter);
+    cudaMemset(counter, 0, sizeof(int));
+    squash<<<1, 64>>>((float *)counter, fresh<float>(64));
+}
+
 __global__ void use(int *out, const int *in, int how) {
     // branch: error uninitialised decides a branch
     // address: error uninitialised goes into an address
