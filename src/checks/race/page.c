@@ -8,7 +8,7 @@
 enum { MAX_EPOCHS = 1 << (16 - LANE_FIELD_BITS) };
 
 // Up to this many cells for each epoch, a full list grows without being searched for dead ones.
-enum { CELLS_PER_CHEAP_EPOCH = 16 };
+enum { CELLS_PER_CHEAP_EPOCH = 4 };
 
 ShadowPage *page_new(uint32_t cell_count, uint32_t cell_bits, uint32_t epoch_capacity) {
     const size_t size =
@@ -61,6 +61,16 @@ static ShadowPage *make_room_for_epoch(ShadowPage *page) {
     if (page->epoch_count <= page->epoch_capacity / 2 || page->epoch_capacity == MAX_EPOCHS)
         return page;
     return page_remake(page, page->cell_bits, MIN(2U * page->epoch_capacity, MAX_EPOCHS));
+}
+
+void page_survey(ShadowPage *page) {
+    ShadowCell least = UINT16_MAX;
+    for (uint32_t i = 0; i < page->cell_count; i++)
+        least = MIN(least, page->cells[i]);
+    page->oldest = page->newest;
+    for (uint32_t i = least >> LANE_FIELD_BITS; i < page->epoch_count; i++)
+        page->oldest = MIN(page->oldest, page->epochs[i].time);
+    page->surveyed = page->newest;
 }
 
 ShadowPage *page_make_room(ShadowPage *page, uint32_t cell_bits) {

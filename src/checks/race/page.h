@@ -16,6 +16,8 @@ typedef struct {
     Epoch *epochs;      // of lane 0; they lie after the cells
     Overflow *overflow; // further accesses that its cells have no room for; may be NULL
     Tick newest;
+    Tick oldest;   // no cell's time is before this; an empty cell's is 0
+    Tick surveyed; // `newest`, when `oldest` was last worked out
     uint16_t epoch_count;
     uint16_t epoch_capacity;
     uint16_t cell_count;
@@ -38,6 +40,9 @@ ShadowPage *page_new(uint32_t cell_count, uint32_t cell_bits, uint32_t epoch_cap
 // Returns the page, or one that replaces it, with cells no larger than 2^cell_bits bytes and with
 // room for an epoch.
 ShadowPage *page_make_room(ShadowPage *page, uint32_t cell_bits);
+
+// Brings `oldest` up to date.
+void page_survey(ShadowPage *page);
 
 static inline LaneMask page_run_lanes(PageRun run) {
     return (LaneMask)(((UINT64_C(1) << run.count) - 1) << run.lane);

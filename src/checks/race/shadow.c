@@ -58,6 +58,7 @@ G_GNUC_NO_INLINE static ShadowPage *prepare_page_slowly(ShadowMemory *shadow, Sh
     } else if (page->newest < retired) {
         memset(page->cells, 0, page->cell_count * sizeof(ShadowCell));
         page->epoch_count = 1;
+        page->oldest = 0;
         overflow_free(&page->overflow, &shadow->overflow_budget);
     }
     return shadow->pages[index][kind] = page_make_room(page, page_run.size_bits);
@@ -163,6 +164,7 @@ static void drop_overwritten(ShadowMemory *shadow, PageRun page_run, const Order
         return;
     const uint32_t start = page_run.start % PAGE_BYTES;
     memset(reads->cells + start, 0, page_run.count * sizeof(ShadowCell));
+    reads->oldest = 0;
     if (start + page_run.count == PAGE_BYTES && share_epoch(reads->cells, PAGE_BYTES))
         page_free(shadow, &pages[SHADOW_READS]);
 }
@@ -296,10 +298,24 @@ static inline uint32_t count_sharing_epoch(const ShadowCell *cells, uint32_t mos
     return count;
 }
 
+// Whether retention_of would say KEEP_OLD of each of the page's cells, as it soon does where every
+// block reads the same array.
+static inline bool is_covered(ShadowPage *page, const Ordering *order, OrderBounds bounds) {
+    if (!page || page->newest >= bounds.segment || page->newest < order->simple_since)
+        return false;
+    if (page->surveyed != page->newest)
+        page_survey(page);
+    return page->oldest >= order->simple_since && page->oldest >= bounds.horizon;
+}
+
 // Mostly one earlier access has all the cells, or in a stencil two.
 __attribute__((always_inline)) static inline void
 record_run(ShadowMemory *shadow, ShadowKind kind, PageRun page_run, const Ordering *order,
            OrderBounds bounds, Epoch epoch, Recording *recording) {
+    if (is_covered(shadow->pages[page_run.start >> PAGE_BITS][kind], order, bounds)) {
+        recording->needless |= page_run_lanes(page_run);
+        return;
+    }
     ShadowPage *page = prepare_page(shadow, kind, page_run, bounds.retired);
     if (page_run.count == 1 || page_run.size_bits != page->cell_bits) {
         record_cell_by_cell(shadow, page, page_run, order, bounds, epoch, recording);

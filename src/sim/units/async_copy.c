@@ -41,9 +41,13 @@ typedef struct {
 
 static void move_partial(const Access *access, uint8_t *data) {
     const PartialLoad *partial = (const PartialLoad *)access->warp->instruction;
-    FOR_ACTIVE_LANES(lane, access->lanes)
-        memcpy((uint8_t *)partial->pending->words[lane] + partial->start,
-               data + access->offsets[lane], access->size);
+    uint8_t *words = (uint8_t *)partial->pending->words + partial->start;
+    if (access->size == sizeof(uint32_t)) // so common that it is worth a copy of a known size
+        FOR_ACTIVE_LANES(lane, access->lanes)
+            memcpy(words + lane * MAX_COPY_SIZE, data + access->offsets[lane], sizeof(uint32_t));
+    else
+        FOR_ACTIVE_LANES(lane, access->lanes)
+            memcpy(words + lane * MAX_COPY_SIZE, data + access->offsets[lane], access->size);
 }
 
 // The value tracker takes the load for one into a scratch register for each word.
