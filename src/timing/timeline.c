@@ -201,10 +201,6 @@ static void on_host_waited(const StreamPoint *point) {
 
 // The host
 
-double timeline_host_time(void) {
-    return timeline.host;
-}
-
 void timeline_host_worked(double nanoseconds) {
     timeline.host += nanoseconds;
 }

@@ -21,9 +21,8 @@ double timeline_task_start(void);
 // The work up to the point must have run.
 double timeline_time_at(StreamPoint point);
 
-// The host's clock. Each call that issues work moves it on, and a wait moves it to when the wait
-// returns. Nothing else does, unless the host is said to have worked.
-double timeline_host_time(void);
+// Moves the host's clock on. So does each call that issues work, and a wait moves it to when the
+// wait returns. Nothing else does.
 void timeline_host_worked(double nanoseconds);
 
 // A query has told the host that the point is past.

@@ -257,19 +257,24 @@ static bool leads_to_atomic(const Taint *taint, uint32_t position, uint32_t *bud
     return false;
 }
 
+// The one position that follows this, going forwards; UINT32_MAX at a condition, a loop or the end.
+static uint32_t next_in_line(const Taint *taint, uint32_t position) {
+    uint32_t next[2];
+    return successors_of(taint->flow, position, next) == 1 && next[0] > position ? next[0]
+                                                                                 : UINT32_MAX;
+}
+
 // As in `if (!seen[x]) { seen[x] = 1; atomicAdd(count, 1); }`: both come before the next condition,
 // and before `end`, where the branch's other side joins.
 static bool claims(const Taint *taint, uint32_t position, uint32_t end) {
     bool overwrites = false;
     bool counts = false;
-    for (uint32_t next[2]; position < end; position = next[0]) {
+    for (; position < end; position = next_in_line(taint, position)) {
         const PtxInstruction *instruction = ptx_instruction_at(taint->function->ptx, position);
         counts |= runs_atomic(taint, instruction);
         overwrites |=
             is_store(taint, instruction) &&
             are_computed_alike(taint->flow, &taint->source->operands[1], &instruction->operands[0]);
-        if (successors_of(taint->flow, position, next) != 1 || next[0] <= position)
-            break;
     }
     return overwrites && counts;
 }
@@ -279,7 +284,7 @@ static bool claims(const Taint *taint, uint32_t position, uint32_t end) {
 static bool replaces(const Taint *taint, uint32_t position) {
     const PtxOperand *loaded = &taint->source->operands[1];
     bool is_passed = false;
-    for (uint32_t next[2];; position = next[0]) {
+    for (; position != UINT32_MAX; position = next_in_line(taint, position)) {
         const PtxInstruction *instruction = ptx_instruction_at(taint->function->ptx, position);
         if (opcode_is(instruction, "atom."))
             return are_same_address(taint->flow, loaded, &instruction->operands[1]);
@@ -287,9 +292,8 @@ static bool replaces(const Taint *taint, uint32_t position) {
             return is_passed;
         is_passed |= opcode_is(instruction, "st.param") && instruction->operand_count > 1 &&
                      are_same_address(taint->flow, loaded, &instruction->operands[1]);
-        if (successors_of(taint->flow, position, next) != 1 || next[0] <= position)
-            return false;
     }
+    return false;
 }
 
 // setp result, a, b

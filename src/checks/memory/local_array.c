@@ -233,7 +233,7 @@ static void report(Findings *findings, const Warp *warp, uint32_t lane, uint32_t
 static LaneMask lanes_with_base(const uint64_t *bases, uint64_t base) {
     LaneMask lanes = 0;
     FOR_LANES(lane)
-        lanes |= -(uint32_t)(bases[lane] == base) & LANE_BITS[lane];
+        lanes |= lane_bit_if(bases[lane] == base, lane);
     return lanes;
 }
 

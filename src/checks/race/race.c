@@ -120,12 +120,11 @@ static LaneMask silent_lanes(const Access *access, const AccessSite *site) {
     LaneMask lanes = 0;
     if (size == sizeof(uint32_t))
         FOR_LANES(lane)
-            lanes |= -(uint32_t)(old.narrow[lane] == ((const uint32_t *)access->stored)[lane]) &
-                     LANE_BITS[lane];
+            lanes |=
+                lane_bit_if(old.narrow[lane] == ((const uint32_t *)access->stored)[lane], lane);
     else
         FOR_LANES(lane)
-            lanes |= -(uint32_t)(old.wide[lane] == ((const uint64_t *)access->stored)[lane]) &
-                     LANE_BITS[lane];
+            lanes |= lane_bit_if(old.wide[lane] == ((const uint64_t *)access->stored)[lane], lane);
     return lanes;
 }
 

@@ -290,7 +290,7 @@ void arithmetic_mark_result(Frame *frame, const Instruction *instruction, LaneMa
     LaneMask unset_lanes = 0;
     FOR_LANES(lane) {
         unset[lane] &= bits;
-        unset_lanes |= -(uint32_t)(unset[lane] != 0) & LANE_BITS[lane];
+        unset_lanes |= lane_bit_if(unset[lane] != 0, lane);
     }
     RegisterShadow *shadow = register_mark(frame, instruction->result, lanes, lanes & unset_lanes);
     if (shadow) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "checks/unset/variable.h"
+#include "sim/base/hash.h"
 #include "sim/core/block.h"
 #include "sim/core/worker_context.h"
 
@@ -42,16 +43,11 @@ Origins *origins_new(const Check *check) {
     return origins;
 }
 
-static uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-    return hash ^ hash >> 32;
-}
-
 // One instruction of a library's function stands for each line that calls it.
 static uint64_t hash_of_calls(const Frame *frame, const Instruction *instruction) {
-    uint64_t hash = mix(0, (uintptr_t)instruction->ptx);
+    uint64_t hash = hash_mix(0, (uintptr_t)instruction->ptx);
     for (; frame->caller && frame->function->code->is_library; frame = frame->caller)
-        hash = mix(hash, frame->call->serial);
+        hash = hash_mix(hash, frame->call->serial);
     return hash;
 }
 
@@ -81,8 +77,8 @@ static UnsetSource *source_of(const Origins *origins, OriginId origin) {
 OriginId origin_of_access(Origins *origins, const Access *access, uint32_t lane, HostSite filled) {
     const Warp *warp = access->warp;
     const uint64_t hash =
-        mix(mix(hash_of_calls(warp->frame, warp->instruction), access->region->address),
-            warp->block->grid->host_site);
+        hash_mix(hash_mix(hash_of_calls(warp->frame, warp->instruction), access->region->address),
+                 warp->block->grid->host_site);
     const OriginId known = known_origin(origins, hash);
     if (known)
         return known;
@@ -100,7 +96,7 @@ OriginId origin_of_access(Origins *origins, const Access *access, uint32_t lane,
 
 OriginId origin_of_transfer(Origins *origins, const Transfer *transfer, const char *description) {
     const Region *region = transfer->read.region;
-    const uint64_t hash = mix(mix(0, transfer->caller.site), region->address);
+    const uint64_t hash = hash_mix(hash_mix(0, transfer->caller.site), region->address);
     const OriginId known = known_origin(origins, hash);
     return known ? known
                  : add_origin(origins, hash,
@@ -113,7 +109,7 @@ OriginId origin_of_transfer(Origins *origins, const Transfer *transfer, const ch
 
 OriginId origin_of_register(Origins *origins, const Frame *frame, const UnsetRegister *unset) {
     worker_require_main();
-    return add_origin(origins, mix(0, (uintptr_t)unset),
+    return add_origin(origins, hash_mix(0, (uintptr_t)unset),
                       (UnsetSource){SOURCE_VARIABLE, .kernel = frame->function->kernel,
                                     .function = frame->function, .unset_register = unset},
                       NULL);
@@ -147,10 +143,11 @@ OriginId origin_of_local(Origins *origins, const Warp *warp, uint32_t lane, uint
     const SourceVariable variable = variable_on_stack(warp->frame, offset);
     if (variable.is_library)
         return 0;
-    const uint64_t hash = variable.name
-                              ? mix(mix(mix(0, (uintptr_t)variable.name), variable.declared.line),
-                                    (uintptr_t)variable.declared.file)
-                              : hash_of_calls(warp->frame, warp->instruction);
+    const uint64_t hash =
+        variable.name
+            ? hash_mix(hash_mix(hash_mix(0, (uintptr_t)variable.name), variable.declared.line),
+                       (uintptr_t)variable.declared.file)
+            : hash_of_calls(warp->frame, warp->instruction);
     const OriginId known = known_origin(origins, hash);
     if (known)
         return known;

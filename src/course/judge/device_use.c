@@ -131,10 +131,6 @@ static size_t first_unchanged_line(const PerturbedOutput *attempt, const Perturb
     return 2 * unchanged > expected ? first : 0;
 }
 
-static bool exited_with_zero(const RunResult *run) {
-    return run->outcome == OUTCOME_EXITED && run->code == 0;
-}
-
 #define PERTURBED "With the GPU's results changed on purpose, "
 
 static CaseVerdict judge_perturbation(const Lesson *lesson, const CaseResults *attempt,
@@ -160,7 +156,8 @@ static CaseVerdict judge_perturbation(const Lesson *lesson, const CaseResults *a
             "its line %zu was still %s.",
             line, quote);
     }
-    if (exited_with_zero(attempt->perturbed) && !exited_with_zero(fixed->perturbed))
+    if (run_result_exited_with_zero(attempt->perturbed) &&
+        !run_result_exited_with_zero(fixed->perturbed))
         return case_verdict_new(
             FAILURE_NO_CHECK, NOWHERE,
             "The program no longer checks its results. " PERTURBED

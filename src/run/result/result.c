@@ -171,12 +171,15 @@ const char *run_result_only_file(const RunResult *result) {
     return only;
 }
 
+bool run_result_exited_with_zero(const RunResult *result) {
+    return result->outcome == OUTCOME_EXITED && result->code == 0;
+}
+
 bool run_result_succeeded(const RunResult *result) {
     for (guint i = 0; i < result->findings->len; i++)
         if (g_array_index(result->findings, Finding, i).severity == SEVERITY_ERROR)
             return false;
-    return result->outcome == OUTCOME_EXITED && result->code == 0 &&
-           !run_result_first_failure(result);
+    return run_result_exited_with_zero(result) && !run_result_first_failure(result);
 }
 
 char *run_output_text(GBytes *bytes) {

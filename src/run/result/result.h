@@ -177,6 +177,8 @@ const Call *run_result_first_failure(const RunResult *result);
 // place; NULL if there are several or none.
 const char *run_result_only_file(const RunResult *result);
 
+bool run_result_exited_with_zero(const RunResult *result);
+
 // Whether the program exited with 0, no call failed and no finding is an error.
 bool run_result_succeeded(const RunResult *result);
 

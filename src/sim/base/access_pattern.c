@@ -46,10 +46,9 @@ static void classify(AccessPattern *pattern) {
     FOR_LANES(lane) {
         const uint32_t offset = pattern->offsets[lane];
         highest = MAX(highest, offset);
-        following |=
-            -(uint32_t)((offset - before[lane] == pattern->size) & (offset != 0)) & LANE_BITS[lane];
-        equal |= -(uint32_t)(offset == before[lane]) & LANE_BITS[lane];
-        rising |= -(uint32_t)(offset > before[lane]) & LANE_BITS[lane];
+        following |= lane_bit_if((offset - before[lane] == pattern->size) & (offset != 0), lane);
+        equal |= lane_bit_if(offset == before[lane], lane);
+        rising |= lane_bit_if(offset > before[lane], lane);
     }
     pattern->span = (uint64_t)highest + pattern->size;
     pattern->contiguous_lanes = following & lanes & lanes << 1;

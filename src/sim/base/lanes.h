@@ -34,6 +34,11 @@ static inline uint32_t lanes_select(LaneMask lanes, uint32_t lane) {
     return -(uint32_t)lanes_have(lanes, lane);
 }
 
+// The lane's bit, or 0. It has no branch, so a loop over the lanes that gathers a mask vectorises.
+static inline LaneMask lane_bit_if(bool holds, uint32_t lane) {
+    return -(uint32_t)holds & LANE_BITS[lane];
+}
+
 static inline uint32_t lanes_first(LaneMask lanes) {
     return (uint32_t)__builtin_ctz(lanes);
 }

@@ -1,19 +1,15 @@
 #include "sim/core/livelock.h"
 
+#include "sim/base/hash.h"
 #include "sim/core/block.h"
 #include "sim/core/device.h"
 
 // Most waits are short, and not worth a fingerprint.
 enum { FIRST_CHECKPOINT = 4 };
 
-static uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-    return hash ^ hash >> 32;
-}
-
 static uint64_t mix_words(uint64_t hash, const void *words, size_t size) {
     for (size_t i = 0; i < size / sizeof(uint64_t); i++)
-        hash = mix(hash, ((const uint64_t *)words)[i]);
+        hash = hash_mix(hash, ((const uint64_t *)words)[i]);
     return hash;
 }
 
@@ -22,9 +18,9 @@ static uint64_t fingerprint_of(const Block *block) {
     for (const Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
         hash = mix_words(hash, warp->stack.rows, (size_t)warp->stack.size * WARP_SIZE);
         for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++) {
-            hash = mix(mix(hash, path->lanes), (uintptr_t)path->next);
+            hash = hash_mix(hash_mix(hash, path->lanes), (uintptr_t)path->next);
             for (const Frame *frame = path->frame; frame; frame = frame->caller)
-                hash = mix_words(mix(hash, (uintptr_t)frame->call), frame->registers,
+                hash = mix_words(hash_mix(hash, (uintptr_t)frame->call), frame->registers,
                                  frame->function->code->registers_size);
         }
     }

@@ -137,8 +137,7 @@ static LaneMask complete_older(Warp *warp, const Instruction *completing, LaneMa
         PendingCopy *pending = &g_array_index(queue, PendingCopy, i);
         LaneMask due = 0;
         FOR_LANES(lane)
-            due |= -(uint32_t)(warp->copy_commits[lane] - pending->groups[lane] >= least) &
-                   LANE_BITS[lane];
+            due |= lane_bit_if(warp->copy_commits[lane] - pending->groups[lane] >= least, lane);
         due &= pending->lanes & lanes;
         if (due != 0)
             stopped = complete_copy(warp, completing, pending, due);
@@ -157,8 +156,7 @@ static LaneMask lanes_that_fit(const PendingCopy *pending, const Region *region,
     LaneMask lanes = 0;
     FOR_LANES(lane) {
         const uint32_t address = pending->addresses[lane];
-        lanes |=
-            -(uint32_t)(address - start <= last && (address & (size - 1)) == 0) & LANE_BITS[lane];
+        lanes |= lane_bit_if(address - start <= last && (address & (size - 1)) == 0, lane);
     }
     return region->kind == REGION_SHARED && region->size >= size ? lanes : 0;
 }
@@ -211,7 +209,7 @@ static LaneMask execute_copy(Warp *warp, const Instruction *instruction, LaneMas
             device_unsupported(warp_place(warp), "a cp.async whose source is larger than its copy");
         LaneMask alike = 0;
         FOR_LANES(lane)
-            alike |= -(uint32_t)(sizes[lane] == size) & LANE_BITS[lane];
+            alike |= lane_bit_if(sizes[lane] == size, lane);
         const LaneMask stopped = read_source(warp, &pending, rest & alike, size);
         if (stopped)
             return stopped;
@@ -226,7 +224,7 @@ static LaneMask execute_copy(Warp *warp, const Instruction *instruction, LaneMas
 static LaneMask execute_commit(Warp *warp, const Instruction *instruction G_GNUC_UNUSED,
                                LaneMask lanes) {
     FOR_LANES(lane)
-        warp->copy_commits[lane] += (lanes & LANE_BITS[lane]) != 0;
+        warp->copy_commits[lane] += lanes_have(lanes, lane);
     return 0;
 }
 

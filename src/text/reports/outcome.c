@@ -7,14 +7,10 @@
 
 enum { MAX_LOG_LINES = 400 };
 
-static bool ended_well(const RunResult *run) {
-    return run->outcome == OUTCOME_EXITED && run->code == 0;
-}
-
 static Foreground outcome_foreground(const RunResult *run) {
     if (run->outcome == OUTCOME_UNSUPPORTED)
         return FG_WARNING_STRONG;
-    if (!ended_well(run))
+    if (!run_result_exited_with_zero(run))
         return FG_BAD_STRONG;
     return run_result_succeeded(run) ? FG_GOOD : FG_PLAIN;
 }
@@ -60,7 +56,7 @@ void link_lines(Page *page, size_t first, Side side, Place place) {
 void show_outcome(Page *page, Side side, const RunResult *run) {
     const size_t first = page_length(page);
     const char *sign = run->outcome == OUTCOME_UNSUPPORTED ? "! "
-                       : !ended_well(run)                  ? "✗ "
+                       : !run_result_exited_with_zero(run) ? "✗ "
                        : run_result_succeeded(run)         ? "✓ "
                                                            : "· ";
     g_autoptr(Line) lead = line_of(outcome_foreground(run), sign);
